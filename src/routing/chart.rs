@@ -1,0 +1,135 @@
+//! Every step's price for one movement type, remembered in a byte.
+
+use crate::rules::{Direction, Map, MovementId, Points, Rules, Tile, TileId, price_step};
+
+/// The code of a step that cannot be taken.
+pub(super) const SHUT: u8 = 0;
+/// The code of a step that is priced afresh each time: one across a seam, or one whose price
+/// found no code free.
+pub(super) const UNLISTED: u8 = u8::MAX;
+
+/// A cache of [`price_step`].
+#[derive(Clone)]
+pub(super) struct Chart {
+    pub movement: MovementId,
+    /// For each tile, a code for each direction.
+    pub cells: Vec<[u8; 8]>,
+    /// The price of each code.
+    pub prices: Box<[Points; 256]>,
+    codes_used: u8,
+    /// No tile on the map is cheaper.
+    pub cheapest_tile: Points,
+    /// No step on the map is dearer.
+    pub dearest_step: Points,
+    /// Every price is a multiple of this.
+    pub measure: Points,
+}
+
+impl Chart {
+    pub fn new(map: &Map, rules: &Rules, movement: MovementId) -> Self {
+        let grid = map.grid();
+        let mut chart = Self {
+            movement,
+            cells: Vec::with_capacity(grid.area()),
+            prices: Box::new([Points::ZERO; 256]),
+            codes_used: 0,
+            cheapest_tile: Points::MOST,
+            dearest_step: Points::ZERO,
+            measure: Points::ZERO,
+        };
+        // Most tiles have the same surroundings as one seen lately.
+        let mut lately = vec![(u128::MAX, [SHUT; 8]); (grid.area() / 16).clamp(1, 1 << 14)];
+        for tile in grid.tiles() {
+            let cell = match surroundings(map, tile) {
+                None => chart.survey(map, rules, tile),
+                Some(key) => {
+                    let mixed =
+                        (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                    let slot = ((mixed >> 32) * lately.len() as u64) >> 32;
+                    let slot = &mut lately[slot as usize];
+                    if slot.0 != key {
+                        *slot = (key, chart.survey(map, rules, tile));
+                    }
+                    slot.1
+                }
+            };
+            chart.cells.push(cell);
+        }
+        chart
+    }
+
+    /// Prices again the steps that a change to `tile` or its edges can touch.
+    pub fn refresh(&mut self, map: &Map, rules: &Rules, tile: Tile) {
+        for near in map.grid().neighbours(tile).chain([tile]) {
+            self.cells[map.grid().index(near)] = self.survey(map, rules, near);
+        }
+    }
+
+    fn survey(&mut self, map: &Map, rules: &Rules, tile: Tile) -> [u8; 8] {
+        let layout = map.grid().layout();
+        let mut cell = [SHUT; 8];
+        let Some(own_cost) = map.terrain().tile_cost(self.movement, map.id_at(tile)) else {
+            return cell;
+        };
+        self.cheapest_tile = self.cheapest_tile.min(own_cost);
+        for direction in layout.directions() {
+            if let Some((to, price)) = price_step(map, rules, self.movement, tile, direction) {
+                let code = self.code_for(price);
+                cell[direction.0] =
+                    if to == layout.beside(tile, direction) { code } else { UNLISTED };
+            }
+        }
+        cell
+    }
+
+    fn code_for(&mut self, price: Points) -> u8 {
+        if let Some(code) = (1..=self.codes_used).find(|&c| self.prices[usize::from(c)] == price) {
+            return code;
+        }
+        self.dearest_step = self.dearest_step.max(price);
+        self.measure = self.measure.common_measure(price);
+        if self.codes_used + 1 == UNLISTED {
+            return UNLISTED;
+        }
+        self.codes_used += 1;
+        self.prices[usize::from(self.codes_used)] = price;
+        self.codes_used
+    }
+
+    /// The same answer as [`price_step`], for a tile on which the unit can stand.
+    #[inline]
+    pub fn step(
+        &self,
+        map: &Map,
+        rules: &Rules,
+        from: Tile,
+        direction: Direction,
+    ) -> Option<(Tile, Points)> {
+        match self.cells[map.grid().index(from)][direction.0] {
+            SHUT => None,
+            UNLISTED => price_step(map, rules, self.movement, from, direction),
+            code => {
+                Some((map.grid().layout().beside(from, direction), self.prices[usize::from(code)]))
+            }
+        }
+    }
+}
+
+/// All that decides a tile's steps, where it has no border or edge nearby.
+#[inline]
+fn surroundings(map: &Map, tile: Tile) -> Option<u128> {
+    let grid = map.grid();
+    if tile.x == 0 || tile.y == 0 || tile.x == grid.width() - 1 || tile.y == grid.height() - 1 {
+        return None;
+    }
+    let mut key = grid.layout().shift(tile) as u128;
+    for dy in -1..=1 {
+        let first = grid.index(Tile::new(tile.x - 1, tile.y + dy));
+        let &[TileId(a), TileId(b), TileId(c)] = map.ids()[first..].first_chunk()?;
+        if (first..first + 3).any(|index| map.owns_edge(index)) {
+            return None;
+        }
+        key = key << 24 | u128::from(u32::from_le_bytes([a, b, c, 0]));
+    }
+    Some(key)
+}

@@ -1,0 +1,35 @@
+//! The fastest route, counted in turns.
+//!
+//! Time is points elapsed (`Clock`). Leaving later never arrives sooner, so each free tile needs
+//! one label: the earliest time at which the unit can stand on it. A run of occupied tiles is one
+//! move from free tile to free tile (`crossing`).
+//!
+//! There is one search (`search`), an A* that may reopen tiles. It reads step prices from a
+//! `Chart`, is steered by a lower `Bound`, and also floods the map for the reach of a turn, the
+//! heat map and the `Landmarks`. It keeps no parent pointers. The route is read back from the
+//! labels (`trace`) by a rule that looks only at true arrival times, so it is the same however
+//! good the bound was, and whether or not a background thread had the landmarks ready.
+//!
+//! A `Planner` puts these together: `Regions` and a small backward flood (`pocket`) rule out
+//! hopeless targets, the route is first sought on an empty map, and only if the units then slow
+//! it down (`timetable`) is it sought again among them.
+
+mod atlas;
+mod bound;
+mod chart;
+mod crossing;
+mod frontier;
+mod landmarks;
+mod planner;
+mod pocket;
+mod regions;
+mod search;
+mod straighten;
+mod timetable;
+mod trace;
+mod traffic;
+
+pub(crate) use atlas::Atlas;
+pub(crate) use planner::{Found, Planner};
+pub(crate) use timetable::Timetable;
+pub(crate) use traffic::{Carried, Nobody, Presence, Start, Traffic};

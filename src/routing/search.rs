@@ -1,0 +1,174 @@
+//! The one search: earliest arrival at each free tile, steered by a lower bound.
+
+use super::{
+    bound::Guide,
+    chart::{SHUT, UNLISTED},
+    crossing::Crossing,
+    frontier::{Entry, Labels, Queue},
+    planner::Planner,
+    traffic::{Presence, Start, Traffic},
+};
+use crate::rules::{Clock, Pace, Points, Shortfall, Tile};
+
+/// Memory that one search leaves for the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub labels: Labels,
+    queue: Queue,
+}
+
+pub(super) struct Search<'a, T, G> {
+    pub planner: &'a Planner<'a>,
+    pub labels: &'a mut Labels,
+    queue: &'a mut Queue,
+    pub start: Start,
+    pub traffic: &'a T,
+    pub guide: &'a G,
+    /// Every crossing of occupied tiles that was as early as any other way to its end.
+    pub crossings: Vec<Crossing>,
+    /// The goal tiles reached at `arrival`.
+    pub goals: Vec<Tile>,
+    pub arrival: Clock,
+    /// Tiles with a later estimate are not expanded.
+    limit: Clock,
+    /// Whether every tied route must be labelled. If not, `trace` works out the ties it needs.
+    pub exhaustive: bool,
+}
+
+impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
+    pub fn new(
+        planner: &'a Planner<'a>,
+        scratch: &'a mut Scratch,
+        start: Start,
+        traffic: &'a T,
+        guide: &'a G,
+    ) -> Self {
+        let Scratch { labels, queue } = scratch;
+        labels.reset(planner.ground.map.grid().area());
+        queue.reset(Points(planner.ground.chart.cheapest_tile.min(planner.pace.speed).0 / 16));
+        let (crossings, goals, never) = (Vec::new(), Vec::new(), Clock::NEVER);
+        Self {
+            planner,
+            labels,
+            queue,
+            start,
+            traffic,
+            guide,
+            crossings,
+            goals,
+            arrival: never,
+            limit: never,
+            exhaustive: true,
+        }
+    }
+
+    /// Searches from all `sources` at the start's time, as far as `limit` or the goal.
+    pub fn run(&mut self, sources: &[Tile], limit: Clock) {
+        self.limit = limit;
+        for &tile in sources {
+            let index = self.planner.ground.map.grid().index(tile);
+            self.reach(tile, index, self.start.time);
+        }
+        // One copy of the loop for each rule, with the choice compiled out of it.
+        match self.planner.pace.shortfall {
+            Shortfall::Enter => self.expand_all(Shortfall::Enter),
+            Shortfall::Carry => self.expand_all(Shortfall::Carry),
+            Shortfall::Wait => self.expand_all(Shortfall::Wait),
+        }
+    }
+
+    #[inline(always)]
+    fn expand_all(&mut self, shortfall: Shortfall) {
+        let pace = Pace { shortfall, ..self.planner.pace };
+        let (grid, chart) = (*self.planner.ground.map.grid(), &*self.planner.ground.chart);
+        let moves = [0, 1].map(|shift| grid.layout().moves(shift));
+        let strides = moves.map(|moves| moves.map(|(dx, dy)| (dy * grid.width() + dx) as isize));
+        while let Some(Entry { estimate, time, tile }) = self.queue.pop(self.limit) {
+            let index = grid.index(tile);
+            if estimate > self.limit || self.labels.get(index) != time {
+                continue;
+            }
+            let cell = chart.cells[index];
+            if !T::NOBODY || time == self.start.time || cell.contains(&UNLISTED) {
+                self.expand_with_care(tile, time);
+                continue;
+            }
+            // Find the neighbours that improve without branching, as the outcome is a coin toss.
+            let (shift, after) = (grid.layout().shift(tile), pace.departing(time));
+            let arrival = |direction: usize| after(chart.prices[usize::from(cell[direction])]);
+            let mut improved = 0_u32;
+            for (direction, &stride) in strides[shift].iter().enumerate() {
+                let next =
+                    index.wrapping_add_signed(if cell[direction] == SHUT { 0 } else { stride });
+                improved |= u32::from(arrival(direction) < self.labels.get(next)) << direction;
+            }
+            while improved != 0 {
+                let direction = improved.trailing_zeros() as usize % 8;
+                improved &= improved - 1;
+                let (dx, dy) = moves[shift][direction];
+                let next = index.wrapping_add_signed(strides[shift][direction]);
+                self.reach(Tile::new(tile.x + dx, tile.y + dy), next, arrival(direction));
+            }
+        }
+    }
+
+    /// Expands a tile where units, carried points or a seam may matter.
+    #[inline(never)]
+    fn expand_with_care(&mut self, tile: Tile, now: Clock) {
+        let (planner, grid) = (self.planner, self.planner.ground.map.grid());
+        let mut may_cross = false;
+        for (to, price) in planner.ground.steps(tile) {
+            if self.labels.get(grid.index(to)) <= now {
+                continue;
+            }
+            match self.traffic.presence(to) {
+                Presence::Free => {
+                    let time = planner.enter(&self.start, self.traffic, now, to, price);
+                    if time < self.labels.get(grid.index(to)) {
+                        self.reach(to, grid.index(to), time);
+                    }
+                }
+                Presence::Passable => may_cross = true,
+                Presence::Shut => {}
+            }
+        }
+        if may_cross {
+            for crossing in planner.crossings(&self.start, self.traffic, tile, now) {
+                let index = grid.index(crossing.to);
+                if crossing.arrival < self.labels.get(index) {
+                    self.reach(crossing.to, index, crossing.arrival);
+                }
+                if crossing.arrival == self.labels.get(index) {
+                    self.crossings.push(crossing);
+                }
+            }
+        }
+    }
+
+    /// Gives a tile a better label.
+    #[inline(always)]
+    fn reach(&mut self, tile: Tile, index: usize, time: Clock) {
+        self.labels.set(index, time);
+        if self.guide.is_goal(tile) {
+            return self.arrive(tile, time);
+        }
+        // Carried points can beat the bound, but only from the start.
+        let remaining = if time == self.start.time { 0 } else { self.guide.remaining(tile, index) };
+        let estimate = Clock(time.0 + remaining);
+        if estimate <= self.limit {
+            self.queue.push(Entry { estimate, time, tile });
+        }
+    }
+
+    #[cold]
+    fn arrive(&mut self, tile: Tile, time: Clock) {
+        if time < self.arrival {
+            self.goals.clear();
+            self.arrival = time;
+            self.limit = Clock(time.0.saturating_sub(u64::from(!self.exhaustive)));
+        }
+        if time == self.arrival {
+            self.goals.push(tile);
+        }
+    }
+}

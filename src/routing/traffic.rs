@@ -1,0 +1,74 @@
+//! What a search is told about the unit that moves and the units in its way.
+
+use crate::rules::{Clock, Points, Tile};
+
+/// What other units make of a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Free,
+    /// It may be crossed, but no turn may end on it.
+    Passable,
+    Shut,
+}
+
+/// The other units, as one unit sees them.
+pub(crate) trait Traffic {
+    /// Lets the search leave out every check of other units.
+    const NOBODY: bool = false;
+
+    fn presence(&self, tile: Tile) -> Presence;
+
+    /// Whether entering the tile ends the turn.
+    fn in_zone(&self, tile: Tile) -> bool;
+
+    fn is_free(&self, tile: Tile) -> bool {
+        self.presence(tile) == Presence::Free
+    }
+}
+
+/// An empty map.
+pub(crate) struct Nobody;
+
+impl Traffic for Nobody {
+    const NOBODY: bool = true;
+
+    fn presence(&self, _: Tile) -> Presence {
+        Presence::Free
+    }
+
+    fn in_zone(&self, _: Tile) -> bool {
+        false
+    }
+}
+
+/// Points paid on earlier turns toward one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Carried {
+    pub toward: Tile,
+    pub paid: Points,
+}
+
+/// Where and when a route begins.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    pub at: Tile,
+    pub time: Clock,
+    pub carried: Option<Carried>,
+}
+
+impl Start {
+    pub fn fresh(at: Tile) -> Self {
+        Self { at, time: Clock::START, carried: None }
+    }
+
+    /// What is still to pay for a step begun at `now`. Only a first step can be part paid.
+    #[inline]
+    pub fn due(&self, now: Clock, to: Tile, cost: Points) -> Points {
+        match self.carried {
+            Some(Carried { toward, paid }) if now == self.time && toward == to => {
+                Points(cost.0.saturating_sub(paid.0).max(1))
+            }
+            _ => cost,
+        }
+    }
+}

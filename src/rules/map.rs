@@ -1,0 +1,154 @@
+//! The ground: a tile type for each tile, and the edges between them.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{
+    Direction, EdgeId, EdgeType, Grid, Layout, Refusal, Terrain, Tile, TileId, TileType, Wrap,
+};
+
+/// A grid of tiles, with rivers and walls between them.
+#[derive(Clone, Debug)]
+pub struct Map {
+    grid: Grid,
+    terrain: Arc<Terrain>,
+    tiles: Vec<TileId>,
+    /// For each tile, its sides in the even directions: 0, or an edge type's id plus one.
+    /// Empty until the first edge is set.
+    edges: Vec<[u8; 3]>,
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        (self.grid, &self.terrain, &self.tiles) == (other.grid, &other.terrain, &other.tiles)
+            && self.edges().eq(other.edges())
+    }
+}
+
+impl Map {
+    /// A map covered with the named tile type.
+    pub fn filled(terrain: Terrain, grid: Grid, tile_type: &str) -> Result<Self, Refusal> {
+        let tiles = vec![terrain.tile_id(tile_type)?; grid.area()];
+        Ok(Self { grid, terrain: Arc::new(terrain), tiles, edges: Vec::new() })
+    }
+
+    /// A map from rows of tile symbols, top row first.
+    pub fn from_rows(
+        terrain: Terrain,
+        layout: Layout,
+        wrap: Wrap,
+        rows: &[impl AsRef<str>],
+    ) -> Result<Self, Refusal> {
+        let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        let grid = Grid::new(width, rows.len(), layout, wrap)?;
+        let symbols = || terrain.tile_types().iter().map(TileType::symbol);
+        let ids: HashMap<_, _> = symbols().zip((0..=u8::MAX).map(TileId)).collect();
+        let mut tiles = Vec::with_capacity(grid.area());
+        for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
+            for (x, symbol) in row.chars().enumerate() {
+                tiles.push(*ids.get(&symbol).ok_or_else(|| Refusal::UnknownSymbol {
+                    symbol,
+                    at: Tile::new(x as i32, y as i32),
+                    known: symbols().map(|s| format!("{s:?}")).collect::<Vec<_>>().join(" "),
+                })?);
+            }
+            let found = tiles.len() - y * width;
+            if found != width {
+                return Err(Refusal::UnevenRow { row: y, found, expected: width });
+            }
+        }
+        Ok(Self { grid, terrain: Arc::new(terrain), tiles, edges: Vec::new() })
+    }
+
+    /// The size, layout and wrapping.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The tile, edge and movement types.
+    #[inline]
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// The type of a tile, or `None` off the map.
+    pub fn tile_type(&self, tile: Tile) -> Option<&TileType> {
+        self.grid.contains(tile).then(|| self.terrain.tile_type(self.id_at(tile)))
+    }
+
+    /// The edge between two tiles, if there is one.
+    pub fn edge_type(&self, a: Tile, b: Tile) -> Option<&EdgeType> {
+        let id = self.edge_at(a, self.side(a, b).ok()?)?;
+        Some(self.terrain.edge_type(id))
+    }
+
+    /// Gives a tile the named type.
+    pub fn set_tile(&mut self, tile: Tile, tile_type: &str) -> Result<(), Refusal> {
+        self.put_tile(self.grid.check(tile)?, self.terrain.tile_id(tile_type)?);
+        Ok(())
+    }
+
+    /// Lays the named edge type between two tiles that share a side, or clears it with `None`.
+    pub fn set_edge(&mut self, a: Tile, b: Tile, edge_type: Option<&str>) -> Result<(), Refusal> {
+        self.put_edge(a, b, edge_type.map(|name| self.terrain.edge_id(name)).transpose()?)
+    }
+
+    #[inline]
+    pub(crate) fn id_at(&self, tile: Tile) -> TileId {
+        self.tiles[self.grid.index(tile)]
+    }
+
+    pub(crate) fn ids(&self) -> &[TileId] {
+        &self.tiles
+    }
+
+    pub(crate) fn put_tile(&mut self, tile: Tile, id: TileId) {
+        self.tiles[self.grid.index(tile)] = id;
+    }
+
+    pub(crate) fn put_edge(&mut self, a: Tile, b: Tile, id: Option<EdgeId>) -> Result<(), Refusal> {
+        let side = self.side(a, b)?;
+        let owner = if side.0 % 2 == 0 { a } else { b };
+        self.edges.resize(self.tiles.len(), [0; 3]);
+        self.edges[self.grid.index(owner)][side.0 / 2] = id.map_or(0, |id| id.0 + 1);
+        Ok(())
+    }
+
+    fn side(&self, a: Tile, b: Tile) -> Result<Direction, Refusal> {
+        let direction = self.grid.direction(self.grid.check(a)?, self.grid.check(b)?);
+        let side = direction.filter(|&direction| !self.grid.layout().is_diagonal(direction));
+        side.ok_or(Refusal::NoSharedSide(a, b))
+    }
+
+    #[inline]
+    pub(crate) fn edge_at(&self, tile: Tile, side: Direction) -> Option<EdgeId> {
+        if self.edges.is_empty() {
+            return None;
+        }
+        let owner =
+            if side.0.is_multiple_of(2) { tile } else { self.grid.neighbour(tile, side)? };
+        self.edges[self.grid.index(owner)][side.0 / 2].checked_sub(1).map(EdgeId)
+    }
+
+    /// Whether an edge is filed under the tile with this index.
+    #[inline]
+    pub(crate) fn owns_edge(&self, index: usize) -> bool {
+        self.edges.get(index).is_some_and(|sides| *sides != [0; 3])
+    }
+
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
+        self.grid.tiles().zip(&self.edges).flat_map(move |(tile, sides)| {
+            sides.iter().enumerate().filter_map(move |(slot, stored)| {
+                let id = EdgeId(stored.checked_sub(1)?);
+                Some((tile, self.grid.neighbour(tile, Direction(slot * 2))?, id))
+            })
+        })
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = String> {
+        let symbol = |&id| self.terrain.tile_type(id).symbol;
+        self.tiles
+            .chunks(self.grid.width() as usize)
+            .map(move |row| row.iter().map(symbol).collect())
+    }
+}

@@ -1,0 +1,19 @@
+//! Points, grids, terrain, and the one function that prices a step.
+
+mod grid;
+mod map;
+mod points;
+mod refusal;
+mod settings;
+mod step;
+mod terrain;
+
+pub(crate) use grid::{Direction, MAX_SIDE};
+pub use grid::{Grid, HexLayout, Layout, Tile, Wrap};
+pub use map::Map;
+pub use points::Points;
+pub use refusal::Refusal;
+pub use settings::{Diagonal, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked};
+pub(crate) use step::{Clock, Pace, price_step};
+pub(crate) use terrain::{DrawAs, EdgeId, MovementId, TileId, WALK, folded};
+pub use terrain::{EdgeType, Elsewhere, MovementType, Terrain, TileType};

@@ -1,0 +1,92 @@
+//! Why something asked of the rules cannot be done.
+
+use super::{MAX_SIDE, Tile};
+
+/// Why a value or command was refused. Whatever was refused has changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
+pub enum Refusal {
+    #[error("{0:?} is not an amount of points; write one like 2, 1.5 or \"1/3\"")]
+    NotPoints(String),
+    #[error("a cost or speed must be from 0.001 to 1,000, and this is {0}")]
+    PointsOutOfRange(String),
+    #[error("the map is empty; it needs at least one row of one tile")]
+    EmptyMap,
+    #[error("the map is {0}×{1}, and the limit is 2,048 tiles a side")]
+    MapTooLarge(usize, usize),
+    #[error("a wrapped side must be at least 3 tiles long, and this one is {0}")]
+    WrapTooShort(usize),
+    #[error("staggered hex rows or columns wrap only in even numbers, and there are {0}")]
+    WrapUneven(usize),
+    #[error("this row has {found} tiles, but the first has {expected}")]
+    #[non_exhaustive]
+    UnevenRow { row: usize, found: usize, expected: usize },
+    #[error("no tile type has the symbol {symbol:?}; the symbols are {known}")]
+    #[non_exhaustive]
+    UnknownSymbol { symbol: char, at: Tile, known: String },
+    #[error("there is no {kind} called {name:?}; {advice}")]
+    #[non_exhaustive]
+    UnknownName { kind: &'static str, name: String, advice: String },
+    #[error("a name cannot be empty")]
+    EmptyName,
+    #[error("the name {0:?} is given twice")]
+    NameTaken(String),
+    #[error("the symbol {0:?} is given twice; {1} has it already")]
+    SymbolTaken(char, String),
+    #[error("the movement type \"walk\" is built in; choose another name")]
+    WalkIsReserved,
+    #[error("too many {0}: the limit is {1}")]
+    TooMany(&'static str, &'static str),
+    #[error("{0} is off the map, which runs from (0, 0) to {1}")]
+    OffMap(Tile, Tile),
+    #[error("{0} and {1} share no side, so no edge lies between them")]
+    NoSharedSide(Tile, Tile),
+    #[error("{unit} cannot stand on {tile_type} at {at}")]
+    #[non_exhaustive]
+    CannotStand { unit: String, tile_type: String, at: Tile },
+    #[error("{unit} and {other} are both at {at}; only `other_units: Stack` allows that")]
+    #[non_exhaustive]
+    Occupied { unit: String, other: String, at: Tile },
+    #[error("the flag at {0} is given twice")]
+    FlagTwice(Tile),
+    #[error("there is no such unit")]
+    NoSuchUnit,
+    #[error("the game is over")]
+    GameOver,
+    #[error("there is nothing to undo")]
+    NothingToUndo,
+    #[error("there is nothing to redo")]
+    NothingToRedo,
+}
+
+const _: () = assert!(MAX_SIDE == 2048, "MapTooLarge names the limit");
+
+impl Refusal {
+    pub(crate) fn unknown_name<'a>(
+        kind: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let (name, advice) = (name.to_owned(), Self::advice(name, known));
+        Self::UnknownName { kind, name, advice }
+    }
+
+    /// The likeliest of the `known` words to have been meant, and a list of them.
+    pub(crate) fn advice<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+        const MOST_LISTED: usize = 20;
+        let known: Vec<_> = known.into_iter().collect();
+        if known.is_empty() {
+            return "none is defined".to_owned();
+        }
+        let word = word.to_lowercase();
+        let likeness = |other: &&str| strsim::jaro_winkler(&word, &other.to_lowercase());
+        let likeliest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let guess = likeliest.filter(|other| likeness(other) > 0.8);
+        let guess = guess.map_or(String::new(), |other| format!("did you mean `{other}`? "));
+        let listed = known[..known.len().min(MOST_LISTED)].join("`, `");
+        let more = if known.len() > MOST_LISTED { " and more" } else { "" };
+        let the = if guess.is_empty() { "the" } else { "The" };
+        format!("{guess}{the} choices are `{listed}`{more}")
+    }
+}

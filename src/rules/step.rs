@@ -1,0 +1,113 @@
+//! The price of a step, and when a unit that pays it arrives.
+//!
+//! The search, the reach, the turn markers and Next Turn all get their numbers from here.
+
+use super::{Diagonal, Direction, Map, MovementId, Points, Rules, Shortfall, Tile};
+
+/// Where a step leads and what it costs, or `None` if the terrain shuts it.
+pub(crate) fn price_step(
+    map: &Map,
+    rules: &Rules,
+    movement: MovementId,
+    from: Tile,
+    direction: Direction,
+) -> Option<(Tile, Points)> {
+    let (grid, terrain) = (map.grid(), map.terrain());
+    let tile_cost = |tile| terrain.tile_cost(movement, map.id_at(tile));
+    let edge_cost = |tile, side| match map.edge_at(tile, side) {
+        Some(edge) => terrain.edge_cost(movement, edge),
+        None => Some(Points::ZERO),
+    };
+    let to = grid.neighbour(from, direction)?;
+    let entry = tile_cost(to)?;
+    if !grid.layout().is_diagonal(direction) {
+        return Some((to, entry + edge_cost(from, direction)?));
+    }
+
+    let (dx, dy) = grid.layout().moves(0)[direction.0];
+    let (across, down) = (Direction(usize::from(dx < 0)), Direction(2 + usize::from(dy < 0)));
+    let (beside, below) = (Tile::new(to.x, from.y), Tile::new(from.x, to.y));
+    if !rules.cut_corners {
+        tile_cost(beside).and(tile_cost(below))?;
+    }
+    let round_corner = |first, via, second| Some(edge_cost(from, first)? + edge_cost(via, second)?);
+    let ways = [round_corner(across, beside, down), round_corner(down, below, across)];
+    Some((to, rules.slantwise(entry) + ways.into_iter().flatten().min()?))
+}
+
+impl Rules {
+    /// What a tile of this cost comes to when entered by a diagonal.
+    pub(crate) fn slantwise(&self, cost: Points) -> Points {
+        match self.diagonal {
+            Diagonal::One => cost,
+            Diagonal::Euclidean => cost.times_root_two(),
+        }
+    }
+}
+
+/// Time for one unit, as points elapsed: whole turns × speed + points spent.
+///
+/// The end of one turn and the start of the next are the same instant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Clock(pub u64);
+
+impl Clock {
+    pub const START: Self = Self(0);
+    /// Later than any route on the largest map ends, with room above it for a few more steps.
+    pub const NEVER: Self = Self(1 << 54);
+}
+
+/// How a unit turns points into time. Leaving later never arrives sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pace {
+    pub speed: Points,
+    pub shortfall: Shortfall,
+}
+
+impl Pace {
+    /// When a step begun at `now` ends: `Clock::NEVER` or later if it cannot be taken.
+    #[inline]
+    pub fn after(self, now: Clock, cost: Points) -> Clock {
+        self.departing(now)(cost)
+    }
+
+    /// [`Self::after`] for several steps that begin at the same time.
+    #[inline(always)]
+    pub fn departing(self, now: Clock) -> impl Fn(Points) -> Clock {
+        let left = if self.shortfall == Shortfall::Carry { 0 } else { self.in_hand(now).0 };
+        move |Points(cost)| {
+            let taken = match self.shortfall {
+                Shortfall::Carry => cost,
+                Shortfall::Enter => cost.min(left),
+                Shortfall::Wait if cost > self.speed.0 => Clock::NEVER.0,
+                Shortfall::Wait => cost + if cost > left { left } else { 0 },
+            };
+            Clock(now.0 + taken)
+        }
+    }
+
+    /// The points to hand for a step begun at `now`: all of them when a turn has just ended.
+    #[inline]
+    pub fn in_hand(self, now: Clock) -> Points {
+        Points(self.speed.0 - now.0 % self.speed.0)
+    }
+
+    /// The turn in which something that ends at `time` ends; 0 for the start.
+    pub fn turn_of(self, time: Clock) -> u64 {
+        time.0.div_ceil(self.speed.0)
+    }
+
+    pub fn end_of_turn(self, turn: u64) -> Clock {
+        Clock(turn * self.speed.0)
+    }
+
+    /// `time` with the rest of its turn given up.
+    pub fn rested(self, time: Clock) -> Clock {
+        self.end_of_turn(self.turn_of(time))
+    }
+
+    /// What a unit that arrives at `time` has left.
+    pub fn left_at(self, time: Clock) -> Points {
+        if time == Clock::START { self.speed } else { Points(self.rested(time).0 - time.0) }
+    }
+}

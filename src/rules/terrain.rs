@@ -1,0 +1,335 @@
+//! Tile, edge and movement types, and what each movement type pays for the others.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Points, Refusal};
+
+pub(crate) const WALK: &str = "walk";
+const MOST_TYPES: usize = 255;
+
+/// Names match in any letter case.
+pub(crate) fn folded(name: &str) -> String {
+    name.to_uppercase().to_lowercase()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TileId(pub u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct EdgeId(pub u8);
+
+/// 0 is `walk`, and the terrain's own follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct MovementId(pub u8);
+
+/// How a tile type meets its neighbours on the board. No rule reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum DrawAs {
+    #[default]
+    Land,
+    Road,
+    Water,
+}
+
+/// A kind of ground.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileType {
+    pub(crate) name: String,
+    pub(crate) symbol: char,
+    pub(crate) color: [u8; 3],
+    pub(crate) cost: Option<Points>,
+    pub(crate) image: Option<PathBuf>,
+    pub(crate) draw_as: DrawAs,
+}
+
+impl TileType {
+    /// A tile type that walkers pay `cost` to enter, or cannot enter if that is `None`.
+    pub fn new(
+        name: impl Into<String>,
+        symbol: char,
+        color: [u8; 3],
+        cost: Option<Points>,
+    ) -> Self {
+        Self { name: name.into(), symbol, color, cost, image: None, draw_as: DrawAs::Land }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The character that stands for it in a map's rows.
+    pub fn symbol(&self) -> char {
+        self.symbol
+    }
+
+    /// Its colour, in sRGB.
+    pub fn color(&self) -> [u8; 3] {
+        self.color
+    }
+}
+
+/// Something that lies between two tiles, such as a river or a wall.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EdgeType {
+    pub(crate) name: String,
+    pub(crate) color: [u8; 3],
+    pub(crate) cost: Option<Points>,
+}
+
+impl EdgeType {
+    /// An edge type that walkers pay `extra_cost` to cross, or cannot cross if that is `None`.
+    pub fn new(name: impl Into<String>, color: [u8; 3], extra_cost: Option<Points>) -> Self {
+        Self { name: name.into(), color, cost: extra_cost }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its colour, in sRGB.
+    pub fn color(&self) -> [u8; 3] {
+        self.color
+    }
+}
+
+/// What a movement type pays for the tile types that it does not list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Elsewhere {
+    /// What walkers pay.
+    Walking,
+    /// This much, even where walkers cannot go.
+    Cost(Points),
+    /// It cannot enter them.
+    Forbidden,
+}
+
+/// A way of moving, with its own prices for tile and edge types.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MovementType {
+    pub(crate) name: String,
+    pub(crate) costs: Vec<(String, Points)>,
+    pub(crate) forbidden: Vec<String>,
+    pub(crate) elsewhere: Elsewhere,
+}
+
+impl MovementType {
+    /// A movement type with no prices of its own yet.
+    pub fn new(name: impl Into<String>, elsewhere: Elsewhere) -> Self {
+        Self { name: name.into(), costs: Vec::new(), forbidden: Vec::new(), elsewhere }
+    }
+
+    /// Sets its price for a tile or edge type.
+    #[must_use]
+    pub fn cost(mut self, name: impl Into<String>, cost: impl Into<Points>) -> Self {
+        self.costs.push((name.into(), cost.into()));
+        self
+    }
+
+    /// Shuts a tile or edge type to it, whatever its price.
+    #[must_use]
+    pub fn forbid(mut self, name: impl Into<String>) -> Self {
+        self.forbidden.push(name.into());
+        self
+    }
+
+    fn price(&self, name: &str, otherwise: Option<Points>) -> Option<Points> {
+        let name = folded(name);
+        if self.forbidden.iter().any(|shut| folded(shut) == name) {
+            return None;
+        }
+        let listed = self.costs.iter().find(|(listed, _)| folded(listed) == name);
+        listed.map(|&(_, cost)| cost).or(otherwise)
+    }
+
+    fn tile_price(&self, tile_type: &TileType) -> Option<Points> {
+        let otherwise = match self.elsewhere {
+            Elsewhere::Walking => tile_type.cost,
+            Elsewhere::Cost(cost) => Some(cost),
+            Elsewhere::Forbidden => None,
+        };
+        self.price(&tile_type.name, otherwise)
+    }
+}
+
+/// A movement type with its prices looked up, by id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tariff {
+    movement: MovementType,
+    tiles: Vec<Option<Points>>,
+    edges: Vec<Option<Points>>,
+}
+
+/// All the tile, edge and movement types of a game: up to 255 of each.
+///
+/// The default has only the built-in movement type `walk`. [`Terrain::shipped`] is the game's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terrain {
+    tile_types: Vec<TileType>,
+    edge_types: Vec<EdgeType>,
+    tariffs: Vec<Tariff>,
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        let movement = MovementType::new(WALK, Elsewhere::Walking);
+        let walk = Tariff { movement, tiles: Vec::new(), edges: Vec::new() };
+        Self { tile_types: Vec::new(), edge_types: Vec::new(), tariffs: vec![walk] }
+    }
+}
+
+impl Terrain {
+    /// Adds a tile type. Its name and symbol must be new.
+    pub fn add_tile_type(&mut self, new: TileType) -> Result<(), Refusal> {
+        room_for_one_more("tile types", self.tile_types.len())?;
+        check_new_name(&new.name, self.ground_names())?;
+        if let Some(other) = self.tile_types.iter().find(|other| other.symbol == new.symbol) {
+            return Err(Refusal::SymbolTaken(new.symbol, other.name.clone()));
+        }
+        new.cost.map(Points::positive).transpose()?;
+        for tariff in &mut self.tariffs {
+            tariff.tiles.push(tariff.movement.tile_price(&new));
+        }
+        self.tile_types.push(new);
+        Ok(())
+    }
+
+    /// Adds an edge type. Tile and edge types share one set of names.
+    pub fn add_edge_type(&mut self, new: EdgeType) -> Result<(), Refusal> {
+        room_for_one_more("edge types", self.edge_types.len())?;
+        check_new_name(&new.name, self.ground_names())?;
+        new.cost.map(Points::positive_or_zero).transpose()?;
+        for tariff in &mut self.tariffs {
+            tariff.edges.push(new.cost);
+        }
+        self.edge_types.push(new);
+        Ok(())
+    }
+
+    /// Adds a movement type. The tile and edge types that it names must be there already.
+    pub fn add_movement_type(&mut self, movement: MovementType) -> Result<(), Refusal> {
+        room_for_one_more("movement types", self.tariffs.len() - 1)?;
+        if folded(&movement.name) == WALK {
+            return Err(Refusal::WalkIsReserved);
+        }
+        check_new_name(&movement.name, self.movement_names())?;
+        for (name, cost) in &movement.costs {
+            self.check_price(name, *cost)?;
+        }
+        for name in &movement.forbidden {
+            self.is_tile_type(name)?;
+        }
+        if let Elsewhere::Cost(cost) = movement.elsewhere {
+            cost.positive()?;
+        }
+        let tiles = self.tile_types.iter().map(|tile| movement.tile_price(tile)).collect();
+        let edges = self.edge_types.iter().map(|e| movement.price(&e.name, e.cost)).collect();
+        self.tariffs.push(Tariff { movement, tiles, edges });
+        Ok(())
+    }
+
+    /// The tile types, in the order they were added.
+    pub fn tile_types(&self) -> &[TileType] {
+        &self.tile_types
+    }
+
+    /// The edge types, in the order they were added.
+    pub fn edge_types(&self) -> &[EdgeType] {
+        &self.edge_types
+    }
+
+    /// What a movement type pays for a tile or edge type, or `None` if it is shut to it.
+    pub fn cost(&self, movement: &str, name: &str) -> Result<Option<Points>, Refusal> {
+        let movement = self.movement_id(movement)?;
+        Ok(if self.is_tile_type(name)? {
+            self.tile_cost(movement, self.tile_id(name)?)
+        } else {
+            self.edge_cost(movement, self.edge_id(name)?)
+        })
+    }
+
+    /// The movement types, by id.
+    pub(crate) fn movement_types(&self) -> impl Iterator<Item = &MovementType> + Clone {
+        self.tariffs.iter().map(|tariff| &tariff.movement)
+    }
+
+    pub(crate) fn movement_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.movement_types().map(|movement| movement.name.as_str())
+    }
+
+    fn ground_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.tile_types.iter().map(TileType::name).chain(self.edge_types.iter().map(EdgeType::name))
+    }
+
+    /// Tells a tile type's name from an edge type's.
+    pub(crate) fn is_tile_type(&self, name: &str) -> Result<bool, Refusal> {
+        Ok(position("tile or edge type", name, self.ground_names())? < self.tile_types.len())
+    }
+
+    pub(crate) fn check_price(&self, name: &str, cost: Points) -> Result<Points, Refusal> {
+        if self.is_tile_type(name)? { cost.positive() } else { cost.positive_or_zero() }
+    }
+
+    pub(crate) fn tile_id(&self, name: &str) -> Result<TileId, Refusal> {
+        Ok(TileId(position("tile type", name, self.tile_types.iter().map(TileType::name))? as u8))
+    }
+
+    pub(crate) fn edge_id(&self, name: &str) -> Result<EdgeId, Refusal> {
+        Ok(EdgeId(position("edge type", name, self.edge_types.iter().map(EdgeType::name))? as u8))
+    }
+
+    pub(crate) fn movement_id(&self, name: &str) -> Result<MovementId, Refusal> {
+        Ok(MovementId(position("movement type", name, self.movement_names())? as u8))
+    }
+
+    pub(crate) fn movement_name(&self, id: MovementId) -> &str {
+        &self.tariffs[usize::from(id.0)].movement.name
+    }
+
+    pub(crate) fn tile_type(&self, id: TileId) -> &TileType {
+        &self.tile_types[usize::from(id.0)]
+    }
+
+    pub(crate) fn edge_type(&self, id: EdgeId) -> &EdgeType {
+        &self.edge_types[usize::from(id.0)]
+    }
+
+    #[inline]
+    pub(crate) fn tile_cost(&self, movement: MovementId, id: TileId) -> Option<Points> {
+        self.tariffs[usize::from(movement.0)].tiles[usize::from(id.0)]
+    }
+
+    #[inline]
+    pub(crate) fn edge_cost(&self, movement: MovementId, id: EdgeId) -> Option<Points> {
+        self.tariffs[usize::from(movement.0)].edges[usize::from(id.0)]
+    }
+}
+
+fn room_for_one_more(kind: &'static str, count: usize) -> Result<(), Refusal> {
+    if count < MOST_TYPES { Ok(()) } else { Err(Refusal::TooMany(kind, "255")) }
+}
+
+fn check_new_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<(), Refusal> {
+    let key = folded(name);
+    if name.trim().is_empty() {
+        Err(Refusal::EmptyName)
+    } else if taken.any(|other| folded(other) == key) {
+        Err(Refusal::NameTaken(name.to_owned()))
+    } else {
+        Ok(())
+    }
+}
+
+fn position<'a>(
+    kind: &'static str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, Refusal> {
+    let key = folded(name);
+    let found = known.clone().position(|other| folded(other) == key);
+    found.ok_or_else(|| Refusal::unknown_name(kind, name, known))
+}

@@ -1,0 +1,108 @@
+//! A unit: as it is described, and as a game holds it.
+
+use std::sync::Arc;
+
+use super::Order;
+use crate::{
+    routing::{Carried, Start},
+    rules::{Clock, MovementId, Points, Tile, WALK},
+};
+
+pub(crate) const PLAYER: &str = "Player";
+pub(crate) const MOST_UNITS: usize = 10_000;
+
+/// Names a unit within one [`Game`](crate::Game). Ids are not reused, and sort in the order that
+/// the units were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TeamId(pub usize);
+
+/// Who a unit is and where it stands.
+///
+/// ```
+/// # use marchland::Unit;
+/// let skiff = Unit::new("Skiff", (0, 1)).with_speed(3).with_movement("hover");
+/// assert_eq!(skiff.team(), "Player");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub(crate) name: Arc<str>,
+    pub(crate) at: Tile,
+    pub(crate) speed: Points,
+    pub(crate) movement: Arc<str>,
+    pub(crate) team: Arc<str>,
+}
+
+impl Unit {
+    /// A walker of speed 2 on the team `Player`.
+    pub fn new(name: &str, at: impl Into<Tile>) -> Self {
+        let (movement, team) = (WALK.into(), PLAYER.into());
+        Self { name: name.into(), at: at.into(), speed: Points::whole(2), movement, team }
+    }
+
+    /// Sets the points that it has each turn.
+    #[must_use]
+    pub fn with_speed(self, speed: impl Into<Points>) -> Self {
+        Self { speed: speed.into(), ..self }
+    }
+
+    /// Sets its movement type, by name.
+    #[must_use]
+    pub fn with_movement(self, movement: &str) -> Self {
+        Self { movement: movement.into(), ..self }
+    }
+
+    /// Sets its team, by name.
+    #[must_use]
+    pub fn with_team(self, team: &str) -> Self {
+        Self { team: team.into(), ..self }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The tile on which it stands.
+    pub fn at(&self) -> Tile {
+        self.at
+    }
+
+    /// The points that it has each turn.
+    pub fn speed(&self) -> Points {
+        self.speed
+    }
+
+    /// The name of its movement type.
+    pub fn movement(&self) -> &str {
+        &self.movement
+    }
+
+    /// The name of its team.
+    pub fn team(&self) -> &str {
+        &self.team
+    }
+}
+
+/// A unit in play.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub unit: Unit,
+    pub movement: MovementId,
+    pub team: TeamId,
+    pub carried: Option<Carried>,
+    pub order: Option<Order>,
+}
+
+impl Piece {
+    pub fn start(&self) -> Start {
+        Start { at: self.unit.at, time: Clock::START, carried: self.carried }
+    }
+
+    /// Whether friends count it as traffic, not as an obstacle.
+    pub fn is_marching(&self) -> bool {
+        self.order.as_ref().is_some_and(Order::is_under_way)
+    }
+}
