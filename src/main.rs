@@ -1,1 +1,5 @@
-fn main() {}
+//! The Marchland game and its command line.
+
+fn main() -> std::process::ExitCode {
+    marchland::main()
+}

@@ -92,6 +92,8 @@ pub enum Wrap {
 }
 
 impl Wrap {
+    pub(crate) const ALL: [Self; 4] = [Self::Off, Self::EastWest, Self::NorthSouth, Self::Both];
+
     /// Whether x and y wrap.
     pub(crate) fn axes(self) -> [bool; 2] {
         [matches!(self, Self::EastWest | Self::Both), matches!(self, Self::NorthSouth | Self::Both)]
@@ -120,6 +122,19 @@ const HEX_COLUMNS: [Moves; 2] = [
 ];
 
 impl Layout {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Square8,
+        Self::Square4,
+        Self::Hex(HexLayout::OddRows),
+        Self::Hex(HexLayout::EvenRows),
+        Self::Hex(HexLayout::OddColumns),
+        Self::Hex(HexLayout::EvenColumns),
+    ];
+
+    pub(crate) fn is_hex(self) -> bool {
+        matches!(self, Self::Hex(_))
+    }
+
     /// Whether rows, and whether columns, are staggered.
     pub(crate) fn staggered(self) -> [bool; 2] {
         use HexLayout::{EvenColumns, EvenRows, OddColumns, OddRows};
@@ -254,6 +269,28 @@ impl Grid {
         let grid = *self;
         let directions = self.layout.directions().filter(move |_| grid.contains(tile));
         directions.filter_map(move |direction| grid.neighbour(tile, direction))
+    }
+
+    /// The tiles that share a side with this one.
+    pub(crate) fn across_sides(&self, tile: Tile) -> impl Iterator<Item = Tile> + use<> {
+        let grid = *self;
+        self.layout.sides().filter_map(move |side| grid.neighbour(tile, side))
+    }
+
+    /// About `most` tiles that `admit` lets in, breadth first across sides from the `seeds`.
+    pub(crate) fn flood(
+        &self,
+        mut seeds: Vec<Tile>,
+        most: usize,
+        mut admit: impl FnMut(Tile) -> bool,
+    ) -> Vec<Tile> {
+        seeds.retain(|&seed| admit(seed));
+        let (mut tiles, mut done) = (seeds, 0);
+        while let Some(&tile) = tiles.get(done).filter(|_| tiles.len() < most) {
+            tiles.extend(self.across_sides(tile).filter(|&next| admit(next)));
+            done += 1;
+        }
+        tiles
     }
 
     pub(crate) fn check(&self, tile: Tile) -> Result<Tile, Refusal> {

@@ -114,7 +114,7 @@ impl Map {
         Ok(())
     }
 
-    fn side(&self, a: Tile, b: Tile) -> Result<Direction, Refusal> {
+    pub(crate) fn side(&self, a: Tile, b: Tile) -> Result<Direction, Refusal> {
         let direction = self.grid.direction(self.grid.check(a)?, self.grid.check(b)?);
         let side = direction.filter(|&direction| !self.grid.layout().is_diagonal(direction));
         side.ok_or(Refusal::NoSharedSide(a, b))

@@ -30,6 +30,8 @@ pub(crate) enum DrawAs {
     #[default]
     Land,
     Road,
+    /// Roads run up to it.
+    Town,
     Water,
 }
 

@@ -125,6 +125,7 @@ impl Game {
         sides: &[(Tile, Tile)],
         name: Option<&str>,
     ) -> Result<Vec<Event>, Refusal> {
+        sides.iter().try_for_each(|&(a, b)| self.map.side(a, b).map(drop))?;
         let map = Arc::make_mut(&mut self.map);
         sides.iter().try_for_each(|&(a, b)| map.set_edge(a, b, name))?;
         let tiles: Vec<_> = sides.iter().flat_map(|&(a, b)| [a, b]).collect();
@@ -165,6 +166,14 @@ impl Game {
     fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
         self.rules.shortfall == Shortfall::Carry
             && self.planner(id).price(self.piece(id).unit.at, carried.toward).is_some()
+    }
+
+    /// The same map, teams and flags, for a saved game to put its units on.
+    pub(crate) fn without_units(&self) -> Self {
+        let mut game = self.clone();
+        self.units().for_each(|(id, _)| drop(game.remove_unit(id)));
+        game.position.pieces.clear();
+        game
     }
 
     /// Gives a unit what a saved game says it had. False if no game could have come to that.

@@ -176,6 +176,12 @@ impl Game {
         self.atlas.prepare(&self.map, &self.rules, movers, proceed);
     }
 
+    /// [`Self::prepare`] for one unit alone.
+    pub(crate) fn prepare_for(&self, id: UnitId) {
+        let mover = self.known(id).map(|piece| (piece.movement, piece.unit.speed));
+        self.atlas.prepare(&self.map, &self.rules, mover.into_iter(), |_| true);
+    }
+
     /// A copy without the history, and without the tables, which are large.
     pub(crate) fn without_tables(&self) -> Self {
         Self { atlas: Atlas::default(), history: None, ..self.clone() }

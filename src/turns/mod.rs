@@ -7,6 +7,7 @@ mod flags;
 mod game;
 mod history;
 mod march;
+mod news;
 mod order;
 mod rivals;
 mod route;

@@ -2,7 +2,7 @@
 
 use super::{Course, Game, Order, UnitId};
 use crate::{
-    routing::Nobody,
+    routing::{Found, Nobody},
     rules::{Clock, Points, Refusal, Tile},
 };
 
@@ -162,12 +162,12 @@ impl Game {
         self.planner(unit).turns_to_all(&self.piece(unit).start(), &self.obstacles(unit))
     }
 
-    /// The turns that a unit would need to reach a tile if it were alone on the map.
-    pub(crate) fn turns_alone(&self, unit: UnitId, to: Tile) -> Option<u64> {
-        let planner = self.planner(unit);
-        match planner.find(&self.piece(unit).start(), &Nobody, to) {
-            crate::routing::Found::Way { arrival, .. } => Some(planner.pace.turn_of(arrival)),
-            _ => None,
-        }
+    /// Whether a unit alone on the map could reach a tile within so many turns.
+    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
+        let (planner, start) = (self.planner(unit), self.piece(unit).start());
+        let in_time = |found| matches!(found, Found::Way { arrival, .. } if planner.pace.turn_of(arrival) <= turns);
+        planner.may_reach(start.at, to)
+            && planner.fewest_turns(&start, to) <= turns
+            && in_time(planner.find(&start, &Nobody, to))
     }
 }

@@ -42,6 +42,12 @@ impl Unit {
         Self { name: name.into(), at: at.into(), speed: Points::whole(2), movement, team }
     }
 
+    /// Sets the tile on which it stands.
+    #[must_use]
+    pub fn with_position(self, at: impl Into<Tile>) -> Self {
+        Self { at: at.into(), ..self }
+    }
+
     /// Sets the points that it has each turn.
     #[must_use]
     pub fn with_speed(self, speed: impl Into<Points>) -> Self {

@@ -1,0 +1,100 @@
+//! The command line: the subcommands that open no window, and the way into the game.
+
+mod arguments;
+mod route;
+mod simulate;
+
+use std::{
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use crate::{
+    files::{self, FileError, Scenario},
+    rules::{Grid, Refusal},
+};
+use arguments::{Arguments, Subcommand};
+
+const NO_ROUTE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("error: {0}")]
+    Refused(#[from] Refusal),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("error: {0}")]
+    Other(String),
+}
+
+/// The `marchland` binary.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut out = BufWriter::new(io::stdout());
+    let status = match arguments.subcommand {
+        None => play(arguments.file.as_deref()),
+        Some(Subcommand::Check { files }) => Ok(check(&files)),
+        Some(Subcommand::Route(query)) => route::run(&query, &mut out),
+        Some(Subcommand::Simulate { file, turns, json }) => {
+            simulate::run(&file, turns, json, &mut out)
+        }
+        Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, output }) => {
+            Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {
+                files::write_atomically(&output, &Scenario::generate(grid, seed)?.to_ron(None))?;
+                Ok(ExitCode::SUCCESS)
+            })
+        }
+    };
+    match status.and_then(|status| Ok(out.flush().map(|()| status)?)) {
+        Ok(status) => status,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            complain(&failure.to_string());
+            BAD_INPUT.into()
+        }
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic on a closed pipe.
+fn complain(message: &str) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+fn check(paths: &[PathBuf]) -> ExitCode {
+    let mut status = ExitCode::SUCCESS;
+    for path in paths {
+        match files::check(path) {
+            Ok(warnings) => {
+                warnings.iter().for_each(|warning| complain(&warning.as_warning()));
+                // The verdict is the exit status, so a closed pipe must not cut the checks short.
+                writeln!(io::stdout(), "{}: ok", path.display()).ok();
+            }
+            Err(error) => {
+                complain(&error.to_string());
+                status = BAD_INPUT.into();
+            }
+        }
+    }
+    status
+}
+
+#[cfg(feature = "game")]
+fn play(file: Option<&Path>) -> Result<ExitCode, Failure> {
+    crate::app::play(crate::app::first_game(file)?).map_err(Failure::Other)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(not(feature = "game"))]
+fn play(_: Option<&Path>) -> Result<ExitCode, Failure> {
+    let cause =
+        "this build has no window; use a subcommand (see --help), or build with the feature `game`";
+    Err(Failure::Other(cause.into()))
+}

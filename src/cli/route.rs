@@ -1,0 +1,141 @@
+//! `marchland route`: one route as JSON or as a drawing, or a batch of them.
+
+use std::{collections::HashMap, io::Write, path::Path, process::ExitCode};
+
+use super::{
+    Failure, NO_ROUTE,
+    arguments::{RouteQuery, tile},
+};
+use crate::{
+    files::{Scenario, Source},
+    rules::{Points, Refusal, Tile},
+    turns::{Command, Game, Outcome, Route, Step, UnitId},
+};
+
+/// Fewer queries than this are answered before the tables could help.
+const WORTH_PREPARING: usize = 8;
+
+#[derive(serde::Serialize)]
+struct Answer<'a> {
+    outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points_left: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<&'a [Step]>,
+}
+
+pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, Failure> {
+    let mut game = Scenario::load(&query.file)?.into_game();
+    let no_units = || Failure::Other(format!("{} has no units", query.file.display()));
+    let unit = match &query.unit {
+        Some(name) => game.unit_named(name)?,
+        None => game.units().next().ok_or_else(no_units)?.0,
+    };
+    if !game.is_over() {
+        game.apply(Command::Stop(unit))?;
+    }
+    if let Some(queries) = &query.batch {
+        return batch(game, unit, queries, out);
+    }
+    if let Some(from) = query.from {
+        put(&mut game, unit, from)?;
+    }
+    let route = game.preview(unit, query.to.unwrap_or_default())?;
+    let printed =
+        if query.json { print_json(&route, true, out) } else { draw(&game, unit, &route, out) };
+    if route.outcome() == Outcome::NoRoute {
+        return Ok(NO_ROUTE.into());
+    }
+    printed.map(|()| ExitCode::SUCCESS)
+}
+
+fn put(game: &mut Game, id: UnitId, at: Tile) -> Result<(), Refusal> {
+    let unit = game.unit(id).ok_or(Refusal::NoSuchUnit)?.clone();
+    game.replace_unit(id, unit.with_position(at)).map(drop)
+}
+
+fn batch(
+    mut game: Game,
+    unit: UnitId,
+    path: &Path,
+    out: &mut impl Write,
+) -> Result<ExitCode, Failure> {
+    let source = Source::read(path)?;
+    let mut queries = Vec::new();
+    for line in source.text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let mut splits = line.match_indices(char::is_whitespace).map(|(at, _)| line.split_at(at));
+        let query = splits.find_map(|(from, to)| Some((tile(from).ok()?, tile(to).ok()?)));
+        let (from, to) =
+            query.ok_or_else(|| source.fault(line, "a query is `X,Y X,Y`: from, then to"))?;
+        let possible = put(&mut game, unit, from).and_then(|()| game.map().grid().check(to));
+        possible.map_err(|refusal| source.fault(line, refusal))?;
+        queries.push((from, to));
+    }
+    if queries.len() >= WORTH_PREPARING {
+        let twin = game.clone();
+        std::thread::spawn(move || twin.prepare_for(unit));
+    }
+    for (from, to) in queries {
+        put(&mut game, unit, from)?;
+        print_json(&game.preview(unit, to)?, false, out)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_json(route: &Route, with_steps: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let answer = Answer {
+        outcome: route.outcome(),
+        turns: route.turns(),
+        points_left: route.points_left().map(Points::to_f64),
+        cost: route.cost().map(Points::to_f64),
+        steps: route.turns().filter(|_| with_steps).map(|_| route.steps()),
+    };
+    serde_json::to_writer(&mut *out, &answer).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<(), Failure> {
+    let mut marks: HashMap<_, _> =
+        game.units().map(|(_, unit)| (unit.at(), "&".to_owned())).collect();
+    marks.extend(route.steps().iter().map(|step| (step.at, "*".to_owned())));
+    marks.insert(route.destination(), "X".to_owned());
+    marks.extend(route.turn_ends().filter_map(|step| Some((step.at, step.turn?.to_string()))));
+    marks.insert(route.start(), "@".to_owned());
+
+    let (map, layout) = (game.map(), game.map().grid().layout());
+    let width = marks.values().map(|mark| mark.len() + 1).max().unwrap_or(2).next_multiple_of(2);
+    let [shifted_rows, shifted_columns] = layout.staggered();
+    for (y, row) in (0..).zip(map.rows()) {
+        // Staggered columns take two lines a row.
+        for half in 0..=usize::from(shifted_columns) {
+            let indent = usize::from(shifted_rows) * layout.shift(Tile::new(0, y)) * width / 2;
+            let cells = (0..).zip(row.chars()).map(|(x, symbol)| match (Tile::new(x, y), symbol) {
+                (tile, _) if shifted_columns && layout.shift(tile) != half => " ".repeat(width),
+                (tile, _) if marks.contains_key(&tile) => format!("{:width$}", marks[&tile]),
+                (_, symbol) => format!("{symbol:width$}"),
+            });
+            writeln!(out, "{:indent$}{}", "", cells.collect::<String>().trim_end())?;
+        }
+    }
+
+    let (name, to) = (game.known(id)?.unit.name(), route.destination());
+    let verdict = match (route.outcome(), route.turns().zip(route.points_left()).zip(route.cost()))
+    {
+        (outcome, Some(((turns, left), cost))) => {
+            let nearest =
+                if outcome == Outcome::Nearest { ", the nearest it can get," } else { "" };
+            let (plural, left, cost) =
+                (if turns == 1 { "" } else { "s" }, left.rounded(), cost.rounded());
+            format!(
+                "{name} reaches {to}{nearest} in {turns} turn{plural} with {left} left, at a cost of {cost}."
+            )
+        }
+        (Outcome::Blocked, _) => format!("{name} is blocked: other units bar the way to {to}."),
+        _ => format!("{name} has no route to {to}: the terrain allows none."),
+    };
+    Ok(writeln!(out, "\n{verdict}\n@ start   * step   1 2 3 end of a turn   & another unit")?)
+}

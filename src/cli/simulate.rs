@@ -1,0 +1,93 @@
+//! `marchland simulate`: presses Next Turn and reports, a turn at a time.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use serde::Serialize;
+
+use super::Failure;
+use crate::{
+    files::Scenario,
+    rules::Tile,
+    turns::{Command, Event, Game},
+};
+
+#[derive(Serialize)]
+struct TurnReport<'a> {
+    turn: u64,
+    units: Vec<UnitReport<'a>>,
+    flags: Vec<FlagReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct UnitReport<'a> {
+    name: &'a str,
+    at: Tile,
+    destination: Option<Tile>,
+}
+
+#[derive(Serialize)]
+struct FlagReport<'a> {
+    at: Tile,
+    team: Option<&'a str>,
+}
+
+pub(super) fn run(
+    file: &Path,
+    turns: u64,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<ExitCode, Failure> {
+    let mut game = Scenario::load(file)?.into_game();
+    let twin = game.clone();
+    std::thread::spawn(move || twin.prepare());
+    if json {
+        write!(out, "{{\"turns\":[")?;
+    }
+    for played in 0..turns {
+        if game.is_over() {
+            break;
+        }
+        let events = game.apply(Command::NextTurn)?;
+        if json {
+            write!(out, "{}", if played == 0 { "" } else { "," })?;
+            serde_json::to_writer(&mut *out, &report(&game)).map_err(io::Error::from)?;
+        } else {
+            print_turn(&game, &events, out)?;
+        }
+    }
+    match (json, game.is_over(), game.winner()) {
+        (true, over, winner) => {
+            writeln!(out, "],\"over\":{over},\"winner\":{}}}", serde_json::Value::from(winner))?;
+        }
+        (false, _, Some(winner)) => writeln!(out, "{winner} wins.")?,
+        (false, true, None) => writeln!(out, "It is a draw.")?,
+        (false, false, None) => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn report(game: &Game) -> TurnReport<'_> {
+    let units = game.units().map(|(id, unit)| UnitReport {
+        name: unit.name(),
+        at: unit.at(),
+        destination: game.destination(id),
+    });
+    let flags = game.flags().iter().map(|flag| FlagReport { at: flag.at(), team: flag.team() });
+    TurnReport { turn: game.turns_played(), units: units.collect(), flags: flags.collect() }
+}
+
+fn print_turn(game: &Game, events: &[Event], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "Turn {}", game.turns_played())?;
+    for UnitReport { name, at, destination } in report(game).units {
+        let bound = destination.map_or(String::new(), |to| format!(", bound for {to}"));
+        writeln!(out, "  {name} at {at}{bound}")?;
+    }
+    events
+        .iter()
+        .filter_map(|event| game.news(event))
+        .try_for_each(|news| writeln!(out, "  {news}"))
+}

@@ -1,0 +1,115 @@
+//! Where bytes come from and go to: the disk, or the assets built into the binary.
+
+use std::{
+    borrow::Cow,
+    env, fs,
+    io::{self, Read, Write},
+    path::{Component, Path, PathBuf},
+    sync::LazyLock,
+};
+
+use super::FileError;
+
+/// A path that begins with this names one of the game's own assets.
+const SHIPPED: &str = "@shipped";
+const MOST_BYTES: u64 = 64 << 20;
+
+pub(super) static BUILT_IN: include_dir::Dir =
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// The assets folder, for a program that is run from the checkout that it was built in.
+static CHECKOUT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let by_cargo = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    let mut places =
+        [by_cargo, env::current_dir().ok(), env::current_exe().ok()].into_iter().flatten();
+    places.any(|place| place.starts_with(root)).then(|| root.join("assets")).filter(|f| f.is_dir())
+});
+
+pub(crate) fn shipped(name: impl AsRef<Path>) -> PathBuf {
+    Path::new(SHIPPED).join(name)
+}
+
+/// The file that a path stands for, unless it is built in.
+pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
+    match path.strip_prefix(SHIPPED) {
+        Ok(name) => Some(CHECKOUT.as_ref()?.join(name)),
+        Err(_) => Some(path.to_owned()),
+    }
+}
+
+/// The path of something that `file` names.
+pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
+    let folder = file.parent().filter(|_| !Path::new(name).starts_with(SHIPPED));
+    let path = folder.unwrap_or(Path::new("")).join(name);
+    if !path.starts_with(SHIPPED) {
+        return path;
+    }
+    // Built-in files have no real folders to climb out of.
+    path.components().fold(PathBuf::new(), |path, part| match (part, path.parent()) {
+        (Component::ParentDir, Some(parent)) => parent.to_owned(),
+        _ => path.join(part),
+    })
+}
+
+/// How a file in `folder` should name `path`, so that [`beside`] finds it again.
+pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
+    let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    let full = if path.starts_with(SHIPPED) { path.to_owned() } else { absolute(path) };
+    let name = folder.and_then(|folder| full.strip_prefix(absolute(folder)).ok()).unwrap_or(&full);
+    name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub(crate) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+    let Some(real) = on_disk(path) else {
+        let file = path.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_file(name));
+        return file.map(|file| file.contents().into()).ok_or(io::ErrorKind::NotFound.into());
+    };
+    let mut bytes = Vec::new();
+    fs::File::open(real)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 64 MB"));
+    }
+    Ok(bytes.into())
+}
+
+/// The `.ron` files in a folder, shipped or not, in the order of their names.
+pub(crate) fn ron_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = if let Some(real) = on_disk(folder) {
+        let entries = fs::read_dir(real).into_iter().flatten().flatten();
+        entries.map(|entry| folder.join(entry.file_name())).collect()
+    } else {
+        let built_in = folder.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_dir(name));
+        built_in.iter().flat_map(|dir| dir.files()).map(|file| shipped(file.path())).collect()
+    };
+    let hidden = |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
+    paths.retain(|path| {
+        path.extension().is_some_and(|e| e.eq_ignore_ascii_case("ron")) && !hidden(path)
+    });
+    paths.sort();
+    paths
+}
+
+/// Replaces a file whole or not at all.
+pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
+    let write = || {
+        if text.len() as u64 > MOST_BYTES {
+            return Err(io::Error::other("it would be larger than the limit of 64 MB"));
+        }
+        // A link is written through, not replaced.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+        if let Ok(old) = fs::metadata(&path) {
+            if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file_mut().write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| FileError::new(path, format!("cannot write this file: {cause}")))
+}

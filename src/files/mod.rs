@@ -1,0 +1,23 @@
+//! Files in and out. Raw names become checked ids once, here.
+
+mod disk;
+mod error;
+mod moving_ai;
+mod save;
+mod scenario;
+mod scenario_reader;
+mod source;
+mod terrain_reader;
+#[cfg(test)]
+mod tests;
+mod warnings;
+mod writer;
+
+pub(crate) use disk::{shipped, write_atomically};
+pub use error::FileError;
+pub(crate) use save::SavedGame;
+pub use scenario::Scenario;
+pub(crate) use source::Source;
+pub(crate) use warnings::check;
+
+pub(crate) use disk::{on_disk, read, ron_files};

@@ -1,0 +1,173 @@
+//! Reads a scenario file.
+
+use std::{collections::HashSet, path::PathBuf};
+
+use serde::Deserialize;
+
+use super::{
+    FileError, Scenario, Source,
+    disk::beside,
+    source::{Entries, Raw},
+};
+use crate::{
+    rules::{Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
+    turns::{Game, Unit, UnitId},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Scenario", deny_unknown_fields, bound = "'de: 'a")]
+pub(super) struct RawScenario<'a> {
+    version: Raw<'a>,
+    name: Raw<'a>,
+    #[serde(default)]
+    briefing: String,
+    pub terrain: Option<Raw<'a>>,
+    #[serde(default)]
+    grid: Layout,
+    wrap: Option<Raw<'a>>,
+    #[serde(default)]
+    rules: Rules,
+    map: Raw<'a>,
+    #[serde(default)]
+    edges: Entries<Raw<'a>, Vec<Raw<'a>>>,
+    pub units: Vec<Raw<'a>>,
+    #[serde(default)]
+    computer: Vec<Raw<'a>>,
+    #[serde(default)]
+    pub flags: Vec<Raw<'a>>,
+    pub par: Option<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Unit", deny_unknown_fields, bound = "'de: 'a")]
+pub(super) struct RawUnit<'a> {
+    name: Raw<'a>,
+    at: Raw<'a>,
+    speed: Option<Raw<'a>>,
+    movement: Option<Raw<'a>>,
+    team: Option<Raw<'a>>,
+    pub destination: Option<Raw<'a>>,
+}
+
+impl Source {
+    /// A saved game brings its own terrain, and any other scenario names a file.
+    pub(super) fn scenario(
+        &self,
+        whole: Raw,
+        own_terrain: Option<Terrain>,
+    ) -> Result<Scenario, FileError> {
+        let file: RawScenario = self.value(whole)?;
+        self.check_version(file.version)?;
+        let name: String = self.value(file.name)?;
+        if name.trim().is_empty() {
+            return Err(self.fault(file.name.0, Refusal::EmptyName));
+        }
+        let terrain_file = self.terrain_named(file.terrain)?;
+        let terrain = match (own_terrain, file.terrain) {
+            (Some(terrain), _) => terrain,
+            (None, None) => Terrain::load(&terrain_file)?,
+            (None, Some(raw)) => Terrain::load(&terrain_file).map_err(|error| {
+                let unplaced = format!("{}: {}", error.path().display(), error.cause());
+                if error.position().is_some() { error } else { self.fault(raw.0, unplaced) }
+            })?,
+        };
+        let mut map = self.map(&file, terrain)?;
+        self.lay_edges(&mut map, &file.edges)?;
+
+        let mut game = Game::new(map, file.rules);
+        let (mut names, mut orders) = (HashSet::new(), Vec::new());
+        for &raw in &file.units {
+            let raw: RawUnit = self.value(raw)?;
+            let id = self.add_unit(&mut game, &raw, &mut names)?;
+            if let Some(to) = raw.destination {
+                orders.push((id, vec![self.blame(to, game.map().grid().check(self.tile(to)?))?]));
+            }
+        }
+        let mut teams = HashSet::new();
+        for &team in &file.computer {
+            self.name_once(team, &mut teams, |team| game.set_computer(team, true))?;
+        }
+        for &flag in &file.flags {
+            self.blame(flag, game.add_flag(self.tile(flag)?))?;
+        }
+        let par = self.optional(file.par)?;
+        game.plan_afresh(orders);
+        Ok(Scenario { name, briefing: file.briefing, par, terrain_file, game })
+    }
+
+    fn terrain_named(&self, raw: Option<Raw>) -> Result<PathBuf, FileError> {
+        let name = self.optional::<String>(raw)?;
+        Ok(name.map_or_else(Scenario::shipped_terrain_file, |name| beside(&self.path, &name)))
+    }
+
+    fn tile(&self, raw: Raw) -> Result<Tile, FileError> {
+        let cause = "a position is two whole numbers in round brackets, like (3, 0)";
+        self.value(raw).map_err(|_| self.fault(raw.0, cause))
+    }
+
+    fn map(&self, file: &RawScenario, terrain: Terrain) -> Result<Map, FileError> {
+        let raw_rows: Vec<Raw> = self.value(file.map)?;
+        let rows =
+            raw_rows.iter().map(|&row| self.value(row)).collect::<Result<Vec<String>, _>>()?;
+        let wrap: Wrap = self.optional(file.wrap)?.unwrap_or_default();
+        Map::from_rows(terrain, file.grid, wrap, &rows).map_err(|refusal| {
+            let part = match refusal {
+                Refusal::UnevenRow { row, .. } => raw_rows[row].0,
+                Refusal::UnknownSymbol { symbol, at, .. } => {
+                    let row = raw_rows[at.y as usize].0;
+                    let inside = row.split_once('"').map_or(row, |(_, inside)| inside);
+                    inside.matches(symbol).next().unwrap_or(row)
+                }
+                Refusal::WrapTooShort(_) | Refusal::WrapUneven(_) => {
+                    file.wrap.unwrap_or(file.map).0
+                }
+                _ => file.map.0,
+            };
+            self.fault(part, refusal)
+        })
+    }
+
+    fn lay_edges(&self, map: &mut Map, edges: &Entries<Raw, Vec<Raw>>) -> Result<(), FileError> {
+        let mut names = HashSet::new();
+        for (name, sides) in &edges.0 {
+            let (_, id) = self.name_once(*name, &mut names, |name| map.terrain().edge_id(name))?;
+            for &side in sides {
+                let cause = "an edge is a pair of positions, like ((3, 0), (4, 0))";
+                let (a, b) = self.value(side).map_err(|_| self.fault(side.0, cause))?;
+                if map.edge_type(a, b).is_some() {
+                    let cause = format!("the edge between {a} and {b} is given twice");
+                    return Err(self.fault(side.0, cause));
+                }
+                self.blame(side, map.put_edge(a, b, Some(id)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_unit(
+        &self,
+        game: &mut Game,
+        raw: &RawUnit,
+        names: &mut HashSet<String>,
+    ) -> Result<UnitId, FileError> {
+        let (name, ()) = self.name_once(raw.name, names, |_| Ok(()))?;
+        let mut unit = Unit::new(&name, self.tile(raw.at)?);
+        if let Some(speed) = raw.speed {
+            unit = unit.with_speed(self.points(speed, Points::positive)?);
+        }
+        if let Some(movement) = self.optional::<String>(raw.movement)? {
+            unit = unit.with_movement(&movement);
+        }
+        if let Some(team) = self.optional::<String>(raw.team)? {
+            unit = unit.with_team(&team);
+        }
+        let added = game.add_unit(unit);
+        let part = match added {
+            Err(Refusal::UnknownName { .. }) => raw.movement,
+            Err(Refusal::EmptyName) if !name.trim().is_empty() => raw.team,
+            Err(Refusal::EmptyName | Refusal::TooMany(..)) => None,
+            _ => Some(raw.at),
+        };
+        self.blame(part.unwrap_or(raw.name), added)
+    }
+}

@@ -1,0 +1,208 @@
+//! A file's text, and RON values read from it with their places kept for messages.
+
+use std::{
+    fmt,
+    marker::PhantomData,
+    path::{Path, PathBuf},
+};
+
+use ron::{error::Position, extensions::Extensions, value::RawValue};
+use serde::{Deserialize, Deserializer, de};
+
+use super::{FileError, disk};
+use crate::rules::{Points, Refusal};
+
+pub(super) const VERSION: u64 = 1;
+
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// The text of one value, not yet read: a slice of the source, so its place is known.
+#[derive(Clone, Copy)]
+pub(super) struct Raw<'a>(pub &'a str);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|raw| Self(raw.trim().get_ron()))
+    }
+}
+
+/// The entries of a map or struct, with any that is given twice kept.
+pub(super) struct Entries<K, V>(pub Vec<(K, V)>);
+
+impl<K, V> Default for Entries<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Entries<K, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(EntriesVisitor(PhantomData))
+    }
+}
+
+struct EntriesVisitor<K, V>(PhantomData<(K, V)>);
+
+impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> de::Visitor<'de> for EntriesVisitor<K, V> {
+    type Value = Entries<K, V>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("fields in brackets, like `(version: 1, …)`")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
+    }
+}
+
+/// The top-level fields of a file of any kind or version.
+struct Outline<'a>(Entries<String, Raw<'a>>);
+
+impl<'de> Deserialize<'de> for Outline<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EntriesVisitor(PhantomData)).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Terrain,
+    Scenario,
+    SavedGame,
+    MovingAi,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let unreadable = |cause| FileError::new(path, format!("cannot read this file: {cause}"));
+        let bytes = disk::read(path).map_err(unreadable)?;
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self::new(path, &text);
+        match source.text.matches(char::REPLACEMENT_CHARACTER).next().filter(|_| garbled) {
+            Some(at) => Err(source.fault(at, "this is not UTF-8 text; save the file as UTF-8")),
+            None => Ok(source),
+        }
+    }
+
+    pub fn new(path: &Path, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Self { path: path.to_owned(), text }
+    }
+
+    /// An error at `part`, which is a slice of the text.
+    pub fn fault(&self, part: &str, cause: impl ToString) -> FileError {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        FileError::new(&self.path, cause).at(&self.text, start..start + part.len())
+    }
+
+    pub(super) fn blame<T>(&self, raw: Raw, result: Result<T, Refusal>) -> Result<T, FileError> {
+        result.map_err(|refusal| self.fault(raw.0, refusal))
+    }
+
+    pub(super) fn whole(&self) -> Raw<'_> {
+        Raw(&self.text)
+    }
+
+    /// What kind of file this is, once its version is known to be one that can be read.
+    pub(super) fn kind(&self) -> Result<Kind, FileError> {
+        if self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("map")) {
+            return Ok(Kind::MovingAi);
+        }
+        if self.text.trim().is_empty() {
+            return Err(self.fault(&self.text, "the file is empty"));
+        }
+        let Outline(Entries(fields)) = self.value(self.whole())?;
+        let field = |name: &str| fields.iter().find(|field| field.0 == name).map(|field| field.1);
+        if let Some(raw) = field("version") {
+            self.check_version(raw)?;
+        }
+        Ok(if field("progress").is_some() {
+            Kind::SavedGame
+        } else if ["name", "map", "units"].into_iter().any(|name| field(name).is_some()) {
+            Kind::Scenario
+        } else {
+            Kind::Terrain
+        })
+    }
+
+    pub(super) fn check_version(&self, raw: Raw) -> Result<(), FileError> {
+        let cause = match self.value::<u64>(raw) {
+            Ok(VERSION) => return Ok(()),
+            Ok(newer) if newer > VERSION => format!(
+                "this file is version {newer}, newer than this program reads (version {VERSION}); \
+                 update Marchland"
+            ),
+            _ => format!("there is no version {}; write `version: {VERSION}`", raw.0),
+        };
+        Err(self.fault(raw.0, cause))
+    }
+
+    pub(super) fn value<'a, T: Deserialize<'a>>(&self, raw: Raw<'a>) -> Result<T, FileError> {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        options.from_str(raw.0).map_err(|error| {
+            let [start, end] = [error.span.start, error.span.end].map(|at| offset(raw.0, at));
+            let part = raw.0.get(start..end).unwrap_or(&raw.0[end..end]);
+            let part = match error.code {
+                ron::Error::MissingStructField { .. } if raw.0.len() < self.text.len() => raw.0,
+                _ => part.trim_start(),
+            };
+            self.fault(part, explain(&error.code))
+        })
+    }
+
+    pub(super) fn optional<'a, T: Deserialize<'a>>(
+        &self,
+        raw: Option<Raw<'a>>,
+    ) -> Result<Option<T>, FileError> {
+        raw.map(|raw| self.value(raw)).transpose()
+    }
+
+    /// Reads `2`, `1.5` or `"1/3"`, and holds it to the range that `check` allows.
+    pub(super) fn points(
+        &self,
+        raw: Raw,
+        check: impl FnOnce(Points) -> Result<Points, Refusal>,
+    ) -> Result<Points, FileError> {
+        let points = match (self.value::<f64>(raw), self.value::<String>(raw)) {
+            (Ok(number), _) => Points::from_f64(number),
+            (_, Ok(text)) => text.parse(),
+            _ => Err(Refusal::NotPoints(raw.0.to_owned())),
+        };
+        self.blame(raw, points.and_then(check))
+    }
+}
+
+fn offset(text: &str, at: Position) -> usize {
+    let line: usize = text.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
+    line + text[line..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()
+}
+
+fn explain(error: &ron::Error) -> String {
+    use ron::Error;
+    let advice = |word, known: &[&str]| Refusal::advice(word, known.iter().copied());
+    match error {
+        Error::NoSuchStructField { expected, found, .. } => {
+            format!("unknown field `{found}`; {}", advice(found, expected))
+        }
+        Error::NoSuchEnumVariant { expected, found, .. } => {
+            format!("unknown choice `{found}`; {}", advice(found, expected))
+        }
+        Error::MissingStructField { field, .. } => format!("the field `{field}` is missing"),
+        Error::DuplicateStructField { field, .. } => format!("the field `{field}` is given twice"),
+        Error::ExpectedChar => "a symbol is one character in single quotes, like '~'".into(),
+        Error::ExpectedString => "expected text in straight double quotes".into(),
+        Error::ExpectedIdentifier => "expected a word without quotes".into(),
+        Error::ExpectedBoolean => "expected `true` or `false`".into(),
+        Error::ExpectedInteger => "expected a whole number".into(),
+        Error::InvalidEscape(_) => "a backslash in quotes is written twice: `\\\\`".into(),
+        Error::Eof => "the file ends too soon; a bracket or a quote is not closed".into(),
+        Error::TrailingCharacters => "unexpected text after the end of the value".into(),
+        Error::ExpectedComma => {
+            "expected a comma or a closing bracket; a fraction needs quotes, like \"1/3\"".into()
+        }
+        other => other.to_string().replacen("Expected", "expected", 1),
+    }
+}

@@ -1,0 +1,182 @@
+//! Reads a terrain file.
+
+use std::{collections::HashSet, path::Path};
+
+use serde::Deserialize;
+
+use super::{
+    FileError, Source,
+    disk::{BUILT_IN, beside, shipped},
+    source::{Entries, Kind, Raw},
+};
+use crate::rules::{
+    DrawAs, EdgeType, Elsewhere, MovementType, Points, Refusal, Terrain, TileType, folded,
+};
+
+pub(super) const SHIPPED_TERRAIN: &str = "terrain.ron";
+
+#[derive(Deserialize)]
+#[serde(rename = "Terrain", deny_unknown_fields, bound = "'de: 'a")]
+pub(super) struct RawTerrain<'a> {
+    version: Raw<'a>,
+    pub tile_types: Vec<Raw<'a>>,
+    #[serde(default)]
+    edge_types: Vec<Raw<'a>>,
+    #[serde(default)]
+    movement_types: Vec<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "TileType", deny_unknown_fields, bound = "'de: 'a")]
+pub(super) struct RawTileType<'a> {
+    name: Raw<'a>,
+    symbol: Raw<'a>,
+    color: Raw<'a>,
+    movement_cost: Option<Raw<'a>>,
+    walkable: Option<bool>,
+    pub image: Option<Raw<'a>>,
+    #[serde(default)]
+    draw_as: DrawAs,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "EdgeType", deny_unknown_fields, bound = "'de: 'a")]
+struct RawEdgeType<'a> {
+    name: Raw<'a>,
+    color: Raw<'a>,
+    extra_cost: Option<Raw<'a>>,
+    walkable: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "MovementType", deny_unknown_fields, bound = "'de: 'a")]
+struct RawMovementType<'a> {
+    name: Raw<'a>,
+    #[serde(default)]
+    costs: Entries<Raw<'a>, Raw<'a>>,
+    #[serde(default)]
+    forbidden: Vec<Raw<'a>>,
+    elsewhere: Option<RawElsewhere<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "'de: 'a")]
+enum RawElsewhere<'a> {
+    Walking,
+    Cost(Raw<'a>),
+    Forbidden,
+}
+
+impl Terrain {
+    /// The game's own terrain, as built into the crate: `assets/terrain.ron`.
+    pub fn shipped() -> Self {
+        let text = BUILT_IN.get_file(SHIPPED_TERRAIN).and_then(|file| file.contents_utf8());
+        let source = Source::new(&shipped(SHIPPED_TERRAIN), text.unwrap_or_default());
+        source.terrain_file().expect("the tests read the shipped terrain")
+    }
+
+    /// Reads a terrain file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Source::read(path.as_ref())?.terrain_file()
+    }
+
+    /// Reads the text of a terrain file. Its images are sought from the working directory.
+    pub fn from_ron(text: &str) -> Result<Self, FileError> {
+        Source::new(Path::new("terrain"), text).terrain_file()
+    }
+}
+
+impl Source {
+    pub(super) fn terrain_file(&self) -> Result<Terrain, FileError> {
+        match self.kind()? {
+            Kind::Terrain => self.terrain(self.whole()),
+            _ => Err(FileError::new(
+                &self.path,
+                "this is a scenario, where a terrain file is needed",
+            )),
+        }
+    }
+
+    pub(super) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
+        let file: RawTerrain = self.value(whole)?;
+        self.check_version(file.version)?;
+        if file.tile_types.is_empty() {
+            let field = whole.0.matches("tile_types").last().unwrap_or(whole.0);
+            return Err(self.fault(field, "a terrain needs at least one tile type"));
+        }
+        let mut terrain = Terrain::default();
+        file.tile_types.into_iter().try_for_each(|raw| self.add_tile_type(&mut terrain, raw))?;
+        file.edge_types.into_iter().try_for_each(|raw| self.add_edge_type(&mut terrain, raw))?;
+        file.movement_types.into_iter().try_for_each(|raw| self.add_movement(&mut terrain, raw))?;
+        Ok(terrain)
+    }
+
+    fn add_tile_type(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+        let raw: RawTileType = self.value(raw)?;
+        let cost = raw.movement_cost.map(|cost| self.points(cost, Points::positive)).transpose()?;
+        let added = terrain.add_tile_type(TileType {
+            name: self.value(raw.name)?,
+            symbol: self.value(raw.symbol)?,
+            color: self.color(raw.color)?,
+            cost: raw.walkable.unwrap_or(true).then(|| cost.unwrap_or(Points::whole(1))),
+            image: self.optional::<String>(raw.image)?.map(|name| beside(&self.path, &name)),
+            draw_as: raw.draw_as,
+        });
+        let symbol_taken = matches!(added, Err(Refusal::SymbolTaken(..)));
+        self.blame(if symbol_taken { raw.symbol } else { raw.name }, added)
+    }
+
+    fn add_edge_type(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+        let raw: RawEdgeType = self.value(raw)?;
+        let cost = raw.extra_cost.map(|cost| self.points(cost, Ok)).transpose()?;
+        let cost = raw.walkable.unwrap_or(true).then(|| cost.unwrap_or_default());
+        let new = EdgeType { name: self.value(raw.name)?, color: self.color(raw.color)?, cost };
+        self.blame(raw.name, terrain.add_edge_type(new))
+    }
+
+    fn add_movement(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+        let raw: RawMovementType = self.value(raw)?;
+        let elsewhere = match raw.elsewhere {
+            None | Some(RawElsewhere::Walking) => Elsewhere::Walking,
+            Some(RawElsewhere::Cost(cost)) => Elsewhere::Cost(self.points(cost, Points::positive)?),
+            Some(RawElsewhere::Forbidden) => Elsewhere::Forbidden,
+        };
+        let mut movement = MovementType::new(self.value::<String>(raw.name)?, elsewhere);
+        let (mut priced, mut shut) = (HashSet::new(), HashSet::new());
+        for (name, cost) in raw.costs.0 {
+            let name = self.name_once(name, &mut priced, |name| terrain.is_tile_type(name))?.0;
+            let cost = self.points(cost, |cost| terrain.check_price(&name, cost))?;
+            movement = movement.cost(name, cost);
+        }
+        for name in raw.forbidden {
+            movement =
+                movement.forbid(self.name_once(name, &mut shut, |n| terrain.is_tile_type(n))?.0);
+        }
+        self.blame(raw.name, terrain.add_movement_type(movement))
+    }
+
+    /// Reads a name that `look_up` knows and that has not been `seen` in its list.
+    pub(super) fn name_once<T>(
+        &self,
+        raw: Raw,
+        seen: &mut HashSet<String>,
+        look_up: impl FnOnce(&str) -> Result<T, Refusal>,
+    ) -> Result<(String, T), FileError> {
+        let name: String = self.value(raw)?;
+        if !seen.insert(folded(&name)) {
+            return Err(self.fault(raw.0, Refusal::NameTaken(name)));
+        }
+        let found = self.blame(raw, look_up(&name))?;
+        Ok((name, found))
+    }
+
+    fn color(&self, raw: Raw) -> Result<[u8; 3], FileError> {
+        let text = self.value::<String>(raw).unwrap_or_default();
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let digits = digits.filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Ok([red, green, blue]),
+            None => Err(self.fault(raw.0, "a colour is written \"#rrggbb\", like \"#7fb24a\"")),
+        }
+    }
+}

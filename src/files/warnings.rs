@@ -1,0 +1,107 @@
+//! What loads but cannot be meant.
+
+use std::path::Path;
+
+use super::{
+    FileError, Source, disk,
+    scenario_reader::{RawScenario, RawUnit},
+    source::Kind,
+    terrain_reader::{RawTerrain, RawTileType},
+};
+use crate::{
+    rules::{Terrain, Tile},
+    turns::Game,
+};
+
+const MOST_WARNINGS: usize = 50;
+
+/// Reads a file of any kind, and returns the warnings about it.
+pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
+    let source = Source::read(path)?;
+    match source.kind()? {
+        Kind::Terrain => source.missing_images(&source.terrain_file()?),
+        Kind::Scenario => source.doubts(),
+        Kind::SavedGame | Kind::MovingAi => source.playable().map(|_| Vec::new()),
+    }
+}
+
+impl Source {
+    fn missing_images(&self, terrain: &Terrain) -> Result<Vec<FileError>, FileError> {
+        let (file, mut warnings) = (self.value::<RawTerrain>(self.whole())?, Vec::new());
+        for (raw, tile_type) in file.tile_types.into_iter().zip(terrain.tile_types()) {
+            if let (Some(raw), Some(path)) =
+                (self.value::<RawTileType>(raw)?.image, &tile_type.image)
+                && let Err(cause) = disk::read(path)
+            {
+                let (name, path) = (tile_type.name(), path.display());
+                let doubt =
+                    format!("{name} will be drawn plain, as {path} cannot be read: {cause}");
+                warnings.push(self.fault(raw.0, doubt));
+            }
+        }
+        Ok(warnings)
+    }
+
+    fn doubts(&self) -> Result<Vec<FileError>, FileError> {
+        let scenario = self.scenario(self.whole(), None)?;
+        let (file, game) = (self.value::<RawScenario>(self.whole())?, &scenario.game);
+        let mut doubts = Vec::new();
+        for (&raw, (id, unit)) in file.units.iter().zip(game.units()) {
+            let name = unit.name();
+            let mut neighbours = game.map().grid().neighbours(unit.at());
+            if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
+                doubts.push((
+                    raw,
+                    format!("{name} can never move: every step from {} is shut to it", unit.at()),
+                ));
+            } else if let (Some(to), None) =
+                (self.value::<RawUnit>(raw)?.destination, game.destination(id))
+            {
+                doubts.push((
+                    to,
+                    format!("{name} has no route to its destination, so it starts with no order"),
+                ));
+            }
+        }
+        let mut never_ends = game.flags().is_empty();
+        for (&raw, flag) in file.flags.iter().zip(game.flags()) {
+            if !anybody_reaches(game, flag.at(), u64::MAX) {
+                doubts.push((
+                    raw,
+                    format!("nobody can reach the flag at {}, so the game cannot end", flag.at()),
+                ));
+                never_ends = true;
+            }
+        }
+        if let (Some(raw), Some(par)) = (file.par, scenario.par) {
+            let why = if never_ends {
+                Some("this game never ends".into())
+            } else {
+                beyond_par(game, par)
+            };
+            doubts.extend(why.map(|why| (raw, format!("a par of {par} is impossible: {why}"))));
+        }
+        let placed =
+            doubts.into_iter().take(MOST_WARNINGS).map(|(raw, doubt)| self.fault(raw.0, doubt));
+        let images = Source::read(&scenario.terrain_file)?.missing_images(game.map().terrain())?;
+        Ok(placed.chain(images).collect())
+    }
+}
+
+fn anybody_reaches(game: &Game, tile: Tile, turns: u64) -> bool {
+    let mut units: Vec<_> = game.units().collect();
+    units.sort_by_cached_key(|(_, unit)| game.map().grid().distance(unit.at(), tile));
+    units.into_iter().any(|(id, _)| game.can_reach_alone(id, tile, turns))
+}
+
+/// Why the game certainly cannot be over in `par` turns.
+fn beyond_par(game: &Game, par: u64) -> Option<String> {
+    let (flags, units) = (game.flags().len() as u64, game.units().count() as u64);
+    if flags > units.saturating_mul(par) {
+        return Some(format!(
+            "a unit takes one flag a turn at most, and there are {flags} to take"
+        ));
+    }
+    let too_far = game.flags().iter().find(|flag| !anybody_reaches(game, flag.at(), par))?;
+    Some(format!("nobody can reach the flag at {} that soon", too_far.at()))
+}

@@ -1,0 +1,183 @@
+//! Writes scenarios and terrain as a person would lay them out, with defaults left out.
+
+use std::{fmt::Debug, path::Path};
+
+use super::{Scenario, disk::name_from, source::VERSION};
+use crate::{
+    rules::{DrawAs, Elsewhere, Layout, Map, MovementType, Points, Rules, Terrain, Wrap},
+    turns::{Game, Unit, UnitId},
+};
+
+const INDENT: &str = "    ";
+
+/// The fields of one RON struct.
+#[derive(Default)]
+pub(super) struct Fields(Vec<String>);
+
+impl Fields {
+    pub fn versioned() -> Self {
+        Self::default().with("version", VERSION)
+    }
+
+    pub fn with(self, name: &str, value: impl ToString) -> Self {
+        self.maybe(name, Some(value))
+    }
+
+    pub fn maybe(mut self, name: &str, value: Option<impl ToString>) -> Self {
+        self.0.extend(value.map(|value| format!("{name}: {}", value.to_string())));
+        self
+    }
+
+    /// For enums and booleans, whose `Debug` form is their RON.
+    fn unless<T: Debug + PartialEq>(self, name: &str, value: &T, default: &T) -> Self {
+        self.maybe(name, (value != default).then(|| format!("{value:?}")))
+    }
+
+    fn list(self, name: &str, items: Vec<String>, lay_out: fn(&[String]) -> String) -> Self {
+        self.maybe(name, (!items.is_empty()).then(|| lay_out(&items)))
+    }
+
+    pub fn inline(self) -> String {
+        format!("({})", self.0.join(", "))
+    }
+
+    pub fn block(self) -> String {
+        block('(', &self.0, ')')
+    }
+}
+
+fn block(open: char, items: &[String], close: char) -> String {
+    let lines = items.iter().map(|item| [INDENT, &item.replace('\n', "\n    "), ",\n"].concat());
+    format!("{open}\n{}{close}", lines.collect::<String>())
+}
+
+pub(super) fn column(items: &[String]) -> String {
+    if items.is_empty() { "[]".into() } else { block('[', items, ']') }
+}
+
+/// One line if it is short, else a few items to a line.
+fn rows(items: &[String]) -> String {
+    match items.chunks(4).map(|row| row.join(", ")).collect::<Vec<_>>().as_slice() {
+        [row] => format!("[{row}]"),
+        rows => column(rows),
+    }
+}
+
+pub(super) fn to_ron(value: &(impl serde::Serialize + ?Sized)) -> String {
+    ron::to_string(value).expect("text, numbers and lists always serialise")
+}
+
+fn points(points: Points) -> String {
+    let text = points.to_string();
+    if text.contains('/') { to_ron(&text) } else { text }
+}
+
+fn color([red, green, blue]: [u8; 3]) -> String {
+    format!("\"#{red:02x}{green:02x}{blue:02x}\"")
+}
+
+impl Scenario {
+    /// The text of a scenario file for this folder. Without one, the terrain's path is absolute.
+    pub(crate) fn to_ron(&self, folder: Option<&Path>) -> String {
+        let (game, grid) = (&self.game, self.game.map().grid());
+        let own_terrain = self.terrain_file != Self::shipped_terrain_file();
+        let computer = game.teams().filter(|&(.., computer)| computer).map(|team| to_ron(team.1));
+        let units: Vec<_> = game.units().map(|(id, unit)| unit_fields(game, id, unit)).collect();
+        let fields = Fields::versioned()
+            .with("name", to_ron(&self.name))
+            .maybe("briefing", (!self.briefing.is_empty()).then(|| to_ron(&self.briefing)))
+            .maybe("terrain", own_terrain.then(|| to_ron(&name_from(folder, &self.terrain_file))))
+            .unless("grid", &grid.layout(), &Layout::default())
+            .unless("wrap", &grid.wrap(), &Wrap::default())
+            .maybe("rules", (*game.rules() != Rules::default()).then(|| rule_fields(game.rules())))
+            .list("map", game.map().rows().map(|row| to_ron(&row)).collect(), column)
+            .list("edges", edge_lists(game.map()), |lists| block('{', lists, '}'))
+            .with("units", column(&units))
+            .list("computer", computer.collect(), rows)
+            .list("flags", game.flags().iter().map(|flag| flag.at().to_string()).collect(), rows)
+            .maybe("par", self.par);
+        fields.block() + "\n"
+    }
+}
+
+fn rule_fields(rules: &Rules) -> String {
+    let default = Rules::default();
+    Fields::default()
+        .unless("shortfall", &rules.shortfall, &default.shortfall)
+        .unless("diagonal", &rules.diagonal, &default.diagonal)
+        .unless("cut_corners", &rules.cut_corners, &default.cut_corners)
+        .unless("other_units", &rules.other_units, &default.other_units)
+        .unless("zone_of_control", &rules.zone_of_control, &default.zone_of_control)
+        .unless("when_blocked", &rules.when_blocked, &default.when_blocked)
+        .unless("unreachable", &rules.unreachable, &default.unreachable)
+        .inline()
+}
+
+fn edge_lists(map: &Map) -> Vec<String> {
+    let mut sides = vec![Vec::new(); map.terrain().edge_types().len()];
+    for (a, b, id) in map.edges() {
+        sides[usize::from(id.0)].push(format!("({a}, {b})"));
+    }
+    let lists = map.terrain().edge_types().iter().zip(sides).filter(|(_, sides)| !sides.is_empty());
+    lists.map(|(edge, sides)| format!("{}: {}", to_ron(edge.name()), rows(&sides))).collect()
+}
+
+fn unit_fields(game: &Game, id: UnitId, unit: &Unit) -> String {
+    let plain = Unit::new(unit.name(), unit.at());
+    Fields::default()
+        .with("name", to_ron(unit.name()))
+        .with("at", unit.at())
+        .maybe("speed", (unit.speed() != plain.speed()).then(|| points(unit.speed())))
+        .maybe("movement", (unit.movement() != plain.movement()).then(|| to_ron(unit.movement())))
+        .maybe("team", (unit.team() != plain.team()).then(|| to_ron(unit.team())))
+        .maybe("destination", game.destination(id))
+        .inline()
+}
+
+pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
+    let tile_types = terrain.tile_types().iter().map(|tile| {
+        Fields::default()
+            .with("name", to_ron(&tile.name))
+            .with("symbol", to_ron(&tile.symbol))
+            .with("color", color(tile.color))
+            .maybe("movement_cost", tile.cost.map(points))
+            .unless("walkable", &tile.cost.is_some(), &true)
+            .maybe("image", tile.image.as_ref().map(|path| to_ron(&name_from(None, path))))
+            .unless("draw_as", &tile.draw_as, &DrawAs::default())
+            .inline()
+    });
+    let edge_types = terrain.edge_types().iter().map(|edge| {
+        Fields::default()
+            .with("name", to_ron(&edge.name))
+            .with("color", color(edge.color))
+            .maybe("extra_cost", edge.cost.map(points))
+            .unless("walkable", &edge.cost.is_some(), &true)
+            .inline()
+    });
+    Fields::versioned()
+        .list("tile_types", tile_types.collect(), column)
+        .list("edge_types", edge_types.collect(), column)
+        .list(
+            "movement_types",
+            terrain.movement_types().skip(1).map(movement_fields).collect(),
+            column,
+        )
+        .block()
+}
+
+fn movement_fields(movement: &MovementType) -> String {
+    let cost = |(name, cost): &(String, Points)| format!("{}: {}", to_ron(name), points(*cost));
+    let elsewhere = match movement.elsewhere {
+        Elsewhere::Walking => None,
+        Elsewhere::Cost(cost) => Some(format!("Cost({})", points(cost))),
+        Elsewhere::Forbidden => Some("Forbidden".into()),
+    };
+    Fields::default()
+        .with("name", to_ron(&movement.name))
+        .list("costs", movement.costs.iter().map(cost).collect(), |costs| {
+            format!("{{{}}}", costs.join(", "))
+        })
+        .list("forbidden", movement.forbidden.iter().map(to_ron).collect(), rows)
+        .maybe("elsewhere", elsewhere)
+        .inline()
+}

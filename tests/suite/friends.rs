@@ -1,0 +1,231 @@
+//! Friends on the march, in every file order.
+
+use marchland::{Event, Game};
+
+use crate::support::{at, destination, game, go, turns, way};
+
+/// The game with its units listed in each possible order.
+fn in_every_order(fields: &str, units: &[&str]) -> Vec<Game> {
+    fn orders(units: &[&str]) -> Vec<String> {
+        let starting_with = |first: usize| {
+            let rest = [&units[..first], &units[first + 1..]].concat();
+            orders(&rest).into_iter().map(move |rest| format!("({}), {rest}", units[first]))
+        };
+        if units.is_empty() {
+            vec![String::new()]
+        } else {
+            (0..units.len()).flat_map(starting_with).collect()
+        }
+    }
+    orders(units).iter().map(|units| game(&format!("{fields}, units: [{units}]"))).collect()
+}
+
+fn rule_sets() -> impl Iterator<Item = String> {
+    let with = |shortfall| {
+        ["Reroute", "Halt"].map(|when| format!("shortfall: {shortfall}, when_blocked: {when}"))
+    };
+    ["Enter", "Carry", "Wait"].into_iter().flat_map(with)
+}
+
+#[test]
+fn a_column_marches_without_gaps() {
+    let units = [
+        r#"name: "A", at: (2, 0), destination: (11, 0)"#,
+        r#"name: "B", at: (1, 0), destination: (10, 0)"#,
+        r#"name: "C", at: (0, 0), destination: (9, 0)"#,
+    ];
+    for (rules, mode) in
+        rule_sets().flat_map(|rules| ["PassFriends", "Block"].map(|m| (rules.clone(), m)))
+    {
+        for mut game in in_every_order(
+            &format!(r#"rules: ({rules}, other_units: {mode}), map: ["............"]"#),
+            &units,
+        ) {
+            for turn in 1..=4 {
+                turns(&mut game, 1);
+                assert_eq!(
+                    ["C", "B", "A"].map(|name| at(&game, name).0),
+                    [0, 1, 2].map(|x| x + 2 * turn),
+                    "{rules} {mode}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_faster_unit_overtakes_only_where_it_may_pass() {
+    let units = [
+        r#"name: "Slow", at: (1, 0), speed: 1, destination: (10, 0)"#,
+        r#"name: "Fast", at: (0, 0), speed: 3, destination: (11, 0)"#,
+    ];
+    for (mode, expected) in [("PassFriends", 6), ("Block", 2)] {
+        for mut game in in_every_order(
+            &format!(r#"rules: (other_units: {mode}), map: ["............"]"#),
+            &units,
+        ) {
+            turns(&mut game, 2);
+            assert_eq!((at(&game, "Slow").0, at(&game, "Fast").0), (3, expected));
+        }
+    }
+}
+
+#[test]
+fn nobody_takes_the_long_way_round_a_ring_because_of_a_friend_ahead() {
+    let map = r#"grid: Square4, map: [".......", ".^^^^^.", "......."]"#;
+    let units = [
+        r#"name: "Lead", at: (2, 0), speed: 1, destination: (6, 1)"#,
+        r#"name: "Rear", at: (1, 0), speed: 2"#,
+    ];
+    for (rules, mode) in
+        rule_sets().flat_map(|rules| ["PassFriends", "Block"].map(|m| (rules.clone(), m)))
+    {
+        for mut game in
+            in_every_order(&format!("rules: ({rules}, other_units: {mode}), {map}"), &units)
+        {
+            go(&mut game, "Rear", (6, 0));
+            let (drawn, rear) = (way(&game, "Rear"), game.unit_named("Rear").unwrap());
+            assert_eq!(drawn, [(2, 0), (3, 0), (4, 0), (5, 0), (6, 0)]);
+            let walked = turns(&mut game, 7).into_iter().filter_map(|event| match event {
+                Event::Stepped { unit, to, .. } if unit == rear => Some(to.into()),
+                _ => None,
+            });
+            assert_eq!(walked.collect::<Vec<(i32, i32)>>(), drawn, "{rules} {mode}");
+            assert_eq!(at(&game, "Lead"), (6, 1), "{rules} {mode}");
+        }
+    }
+}
+
+#[test]
+fn a_crowd_files_through_a_pass_and_nobody_turns_back() {
+    let map = r#"map: ["...^....", "...n....", "...^....", "...^....", "...^....", "...^....", "........"]"#;
+    let units = [
+        r#"name: "A", at: (2, 0), destination: (7, 0)"#,
+        r#"name: "B", at: (2, 1), destination: (7, 1)"#,
+        r#"name: "C", at: (1, 1), destination: (6, 0)"#,
+        r#"name: "D", at: (1, 0), destination: (6, 1)"#,
+    ];
+    for mut game in in_every_order(map, &units) {
+        for event in turns(&mut game, 8) {
+            assert!(
+                !matches!(event, Event::Stepped { from, to, .. } if to.x < from.x || to.y > 2),
+                "{event:?}"
+            );
+        }
+        assert_eq!(
+            ["A", "B", "C", "D"].map(|name| at(&game, name)),
+            [(7, 0), (7, 1), (6, 0), (6, 1)]
+        );
+    }
+}
+
+#[test]
+fn two_who_meet_head_on_get_past_at_any_speed() {
+    for (rules, east, west) in
+        rule_sets().flat_map(|r| (0..9).map(move |n| (r.clone(), 1 + n / 3, 1 + n % 3)))
+    {
+        for length in [2, 5, 6] {
+            let end = length - 1;
+            let east =
+                format!(r#"name: "East", at: (0, 0), speed: {east}, destination: ({end}, 0)"#);
+            let west =
+                format!(r#"name: "West", at: ({end}, 0), speed: {west}, destination: (0, 0)"#);
+            let fields = format!(r#"rules: ({rules}), map: ["{}"]"#, ".".repeat(length as usize));
+            for mut game in in_every_order(&fields, &[&east, &west]) {
+                turns(&mut game, length as usize);
+                assert_eq!(
+                    (at(&game, "East").0, at(&game, "West").0),
+                    (end, 0),
+                    "{rules} {east} {west}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_swap_spends_the_turn_and_needs_each_to_enter_in_one() {
+    let units = [
+        r#"name: "East", at: (1, 0), destination: (3, 0)"#,
+        r#"name: "West", at: (2, 0), destination: (0, 0)"#,
+    ];
+    for (rules, swaps) in [("", true), ("other_units: Block", false), ("shortfall: Carry", false)] {
+        for mut game in in_every_order(&format!(r#"rules: ({rules}), map: [".nn."]"#), &units) {
+            turns(&mut game, 1);
+            assert_eq!(
+                (at(&game, "East").0, at(&game, "West").0),
+                if swaps { (2, 1) } else { (1, 2) },
+                "{rules}"
+            );
+        }
+    }
+}
+
+#[test]
+fn under_block_two_who_meet_in_the_open_go_round_each_other() {
+    let units = [
+        r#"name: "East", at: (0, 0), destination: (5, 0)"#,
+        r#"name: "West", at: (5, 0), destination: (0, 0)"#,
+    ];
+    for mut game in in_every_order(
+        r#"grid: Square4, rules: (other_units: Block), map: ["......", "......"]"#,
+        &units,
+    ) {
+        turns(&mut game, 5);
+        assert_eq!((at(&game, "East"), at(&game, "West")), ((5, 0), (0, 0)));
+    }
+}
+
+#[test]
+fn units_sent_to_one_tile_gather_round_it() {
+    let units = [
+        r#"name: "A", at: (0, 0), destination: (6, 1)"#,
+        r#"name: "B", at: (0, 1), destination: (6, 1), speed: 3"#,
+        r#"name: "C", at: (0, 2), destination: (6, 1)"#,
+        r#"name: "D", at: (1, 1), destination: (6, 1), speed: 1"#,
+    ];
+    for rules in rule_sets() {
+        for mut game in in_every_order(
+            &format!(r#"rules: ({rules}), map: ["........", "........", "........"]"#),
+            &units,
+        ) {
+            turns(&mut game, 7);
+            assert_eq!(game.units_at((6, 1).into()).len(), 1);
+            for name in ["A", "B", "C", "D"] {
+                assert!(
+                    at(&game, name).0 >= 5 && destination(&game, name).is_none(),
+                    "{rules}: {game:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn in_a_corridor_they_gather_in_a_queue() {
+    let units = [0, 1, 2].map(|x| format!(r#"name: "U{x}", at: ({x}, 0), destination: (7, 0)"#));
+    for mut game in in_every_order(r#"map: ["........"]"#, &units.each_ref().map(String::as_str)) {
+        turns(&mut game, 5);
+        assert!(game.units().all(|(id, unit)| unit.at().x >= 5 && game.destination(id).is_none()));
+    }
+}
+
+#[test]
+fn carried_points_wait_a_turn_for_their_tile_to_clear() {
+    let fields = r#"grid: Square4, rules: (shortfall: Carry), map: ["^.^", ".T.", "^.^"]"#;
+    let units = [
+        r#"name: "Ox", at: (0, 1), destination: (2, 1)"#,
+        r#"name: "Bird", at: (1, 0), movement: "fly", speed: 1"#,
+    ];
+    for mut game in in_every_order(fields, &units) {
+        let ox = game.unit_named("Ox").unwrap();
+        turns(&mut game, 1);
+        go(&mut game, "Bird", (1, 1));
+        turns(&mut game, 2);
+        assert_eq!((at(&game, "Bird"), at(&game, "Ox")), ((1, 1), (0, 1)));
+        assert_eq!(game.carried(ox).map(|(toward, ..)| toward.into()), Some((1, 1)));
+        go(&mut game, "Bird", (1, 2));
+        turns(&mut game, 2);
+        assert_ne!(at(&game, "Ox"), (0, 1), "the points already paid still count");
+    }
+}

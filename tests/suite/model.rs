@@ -1,0 +1,148 @@
+//! The rules played by brute force: every legal move, turn by turn. It shares no code with the
+//! product, not even the geometry, and counts in 693,000ths of a point.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use marchland::{Diagonal, HexLayout, Layout, OtherUnits, Rules, Shortfall, Wrap};
+
+pub type At = (i32, i32);
+/// Where a turn begins, and the tile toward which so much has been paid.
+pub type State = (At, Option<(At, u64)>);
+/// For each tile, the fewest turns and then the most points left.
+pub type Arrivals = BTreeMap<At, (u64, u64)>;
+
+/// The world as one unit finds it.
+#[derive(Clone)]
+pub struct Model {
+    pub size: At,
+    pub layout: Layout,
+    pub wrap: Wrap,
+    pub rules: Rules,
+    pub speed: u64,
+    /// Only the tiles that it can enter.
+    pub costs: BTreeMap<At, u64>,
+    /// In both directions; `None` is a wall.
+    pub edges: BTreeMap<(At, At), Option<u64>>,
+    pub friends: Vec<At>,
+    pub enemies: Vec<At>,
+}
+
+impl Model {
+    pub fn neighbours(&self, (x, y): At) -> Vec<At> {
+        let straight = [(1, 0), (-1, 0), (0, 1), (0, -1)];
+        let lean = |shifted: bool| if shifted { 1 } else { -1 };
+        let slanted = match self.layout {
+            Layout::Square8 => vec![(1, 1), (1, -1), (-1, 1), (-1, -1)],
+            Layout::Hex(HexLayout::OddRows) => vec![(lean(y % 2 == 1), 1), (lean(y % 2 == 1), -1)],
+            Layout::Hex(HexLayout::EvenRows) => vec![(lean(y % 2 == 0), 1), (lean(y % 2 == 0), -1)],
+            Layout::Hex(HexLayout::OddColumns) => {
+                vec![(1, lean(x % 2 == 1)), (-1, lean(x % 2 == 1))]
+            }
+            Layout::Hex(_) => vec![(1, lean(x % 2 == 0)), (-1, lean(x % 2 == 0))],
+            _ => vec![],
+        };
+        let on_axis = |at: i32, side: i32, wraps: bool| {
+            (wraps || (0..side).contains(&at)).then(|| at.rem_euclid(side))
+        };
+        let east = matches!(self.wrap, Wrap::EastWest | Wrap::Both);
+        let south = matches!(self.wrap, Wrap::NorthSouth | Wrap::Both);
+        let on_map =
+            |(dx, dy)| on_axis(x + dx, self.size.0, east).zip(on_axis(y + dy, self.size.1, south));
+        straight.into_iter().chain(slanted).filter_map(on_map).collect()
+    }
+
+    pub fn is_diagonal(&self, a: At, b: At) -> bool {
+        self.layout == Layout::Square8 && a.0 != b.0 && a.1 != b.1
+    }
+
+    pub fn price(&self, from: At, to: At) -> Option<u64> {
+        let edge = |a, b| *self.edges.get(&(a, b)).unwrap_or(&Some(0));
+        let cost = *self.costs.get(&to)?;
+        if !self.is_diagonal(from, to) {
+            return Some(cost + edge(from, to)?);
+        }
+        let corners = [(from.0, to.1), (to.0, from.1)];
+        if !self.rules.cut_corners && !corners.iter().all(|corner| self.costs.contains_key(corner))
+        {
+            return None;
+        }
+        let round =
+            corners.iter().filter_map(|&corner| Some(edge(from, corner)? + edge(corner, to)?));
+        let factor = if self.rules.diagonal == Diagonal::Euclidean { 2_f64.sqrt() } else { 1.0 };
+        Some((cost as f64 * factor).round() as u64 + round.min()?)
+    }
+
+    fn is_free(&self, at: At) -> bool {
+        self.rules.other_units == OtherUnits::Stack
+            || !(self.friends.contains(&at) || self.enemies.contains(&at))
+    }
+
+    fn may_pass(&self, at: At) -> bool {
+        self.is_free(at)
+            || self.rules.other_units == OtherUnits::PassAll
+            || self.rules.other_units == OtherUnits::PassFriends && self.friends.contains(&at)
+    }
+
+    /// Every way in which a turn can end, with the points left.
+    fn play_turn(&self, start: State) -> Vec<(State, u64)> {
+        let (mut ends, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut pending = vec![(start, self.speed)];
+        while let Some((state @ (at, carried), left)) = pending.pop() {
+            if !seen.insert((state, left)) {
+                continue;
+            }
+            if self.is_free(at) {
+                ends.push((state, left));
+            }
+            for to in self.neighbours(at).into_iter().filter(|&to| left > 0 && self.may_pass(to)) {
+                let Some(price) = self.price(at, to) else { continue };
+                let paid = carried.filter(|carried| carried.0 == to).map_or(0, |carried| carried.1);
+                let in_zone = self.rules.zone_of_control
+                    && self.neighbours(to).iter().any(|near| self.enemies.contains(near));
+                if price - paid <= left || self.rules.shortfall == Shortfall::Enter {
+                    let left = if in_zone { 0 } else { left.saturating_sub(price - paid) };
+                    pending.push(((to, None), left));
+                } else if self.rules.shortfall == Shortfall::Carry
+                    && self.is_free(at)
+                    && self.is_free(to)
+                {
+                    ends.push(((at, Some((to, paid + left))), 0));
+                }
+            }
+        }
+        ends
+    }
+
+    pub fn arrivals(&self, start: State) -> Arrivals {
+        let mut best = Arrivals::from([(start.0, (0, self.speed))]);
+        let (mut seen, mut states) = (BTreeSet::from([start]), vec![start]);
+        for turn in 1.. {
+            if states.is_empty() {
+                break;
+            }
+            for (state, left) in
+                std::mem::take(&mut states).into_iter().flat_map(|s| self.play_turn(s))
+            {
+                let known = best.entry(state.0).or_insert((turn, left));
+                if known.0 == turn {
+                    known.1 = known.1.max(left);
+                }
+                states.extend(seen.insert(state).then_some(state));
+            }
+        }
+        best
+    }
+
+    pub fn alone(&self) -> Self {
+        Self { friends: Vec::new(), enemies: Vec::new(), ..self.clone() }
+    }
+
+    /// The tiles of `among` that are fewest steps from `target` on an empty grid.
+    pub fn nearest(&self, target: At, among: &Arrivals) -> Vec<At> {
+        let mut ball = BTreeSet::from([target]);
+        while !ball.iter().any(|at| among.contains_key(at)) {
+            ball.extend(ball.clone().into_iter().flat_map(|at| self.neighbours(at)));
+        }
+        ball.into_iter().filter(|at| among.contains_key(at)).collect()
+    }
+}
