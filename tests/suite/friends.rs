@@ -73,13 +73,12 @@ fn a_faster_unit_overtakes_only_where_it_may_pass() {
 #[test]
 fn nobody_takes_the_long_way_round_a_ring_because_of_a_friend_ahead() {
     let map = r#"grid: Square4, map: [".......", ".^^^^^.", "......."]"#;
-    let units = [
-        r#"name: "Lead", at: (2, 0), speed: 1, destination: (6, 1)"#,
-        r#"name: "Rear", at: (1, 0), speed: 2"#,
-    ];
     for (rules, mode) in
         rule_sets().flat_map(|rules| ["PassFriends", "Block"].map(|m| (rules.clone(), m)))
     {
+        let speed = if mode == "Block" { 1 } else { 2 };
+        let lead = format!(r#"name: "Lead", at: (2, 0), speed: {speed}, destination: (6, 1)"#);
+        let units = [&lead, r#"name: "Rear", at: (1, 0)"#];
         for mut game in
             in_every_order(&format!("rules: ({rules}, other_units: {mode}), {map}"), &units)
         {
@@ -211,21 +210,23 @@ fn in_a_corridor_they_gather_in_a_queue() {
 }
 
 #[test]
-fn carried_points_wait_a_turn_for_their_tile_to_clear() {
-    let fields = r#"grid: Square4, rules: (shortfall: Carry), map: ["^.^", ".T.", "^.^"]"#;
-    let units = [
-        r#"name: "Ox", at: (0, 1), destination: (2, 1)"#,
-        r#"name: "Bird", at: (1, 0), movement: "fly", speed: 1"#,
-    ];
-    for mut game in in_every_order(fields, &units) {
-        let ox = game.unit_named("Ox").unwrap();
-        turns(&mut game, 1);
-        go(&mut game, "Bird", (1, 1));
-        turns(&mut game, 2);
-        assert_eq!((at(&game, "Bird"), at(&game, "Ox")), ((1, 1), (0, 1)));
-        assert_eq!(game.carried(ox).map(|(toward, ..)| toward.into()), Some((1, 1)));
-        go(&mut game, "Bird", (1, 2));
-        turns(&mut game, 2);
-        assert_ne!(at(&game, "Ox"), (0, 1), "the points already paid still count");
+fn carried_points_wait_one_turn_for_their_tile_to_clear() {
+    let fields = r#"grid: Square4, rules: (shortfall: Carry, other_units: Block), map: ["...", ".^.", ".n.", "^.^"]"#;
+    for (team, leaves) in [("Player", true), ("Player", false), ("Rival", true), ("Rival", false)] {
+        let bird =
+            format!(r#"name: "Bird", at: (1, 3), movement: "fly", speed: 3, team: "{team}""#);
+        for mut game in
+            in_every_order(fields, &[r#"name: "Ox", at: (0, 2), destination: (2, 2)"#, &bird])
+        {
+            turns(&mut game, 1);
+            go(&mut game, "Bird", (1, 2));
+            turns(&mut game, 1);
+            assert_eq!((at(&game, "Bird"), at(&game, "Ox")), ((1, 2), (0, 2)));
+            if leaves {
+                go(&mut game, "Bird", (1, 3));
+            }
+            turns(&mut game, 1);
+            assert_eq!(at(&game, "Ox"), if leaves { (2, 2) } else { (0, 0) });
+        }
     }
 }

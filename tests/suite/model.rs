@@ -1,7 +1,7 @@
 //! The rules played by brute force: every legal move, turn by turn. It shares no code with the
 //! product, not even the geometry, and counts in 693,000ths of a point.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use marchland::{Diagonal, HexLayout, Layout, OtherUnits, Rules, Shortfall, Wrap};
 
@@ -25,6 +25,14 @@ pub struct Model {
     pub edges: BTreeMap<(At, At), Option<u64>>,
     pub friends: Vec<At>,
     pub enemies: Vec<At>,
+}
+
+/// The one shortcut: to be in the same place again with no more points is not played on from.
+fn is_record<K: Ord>(records: &mut BTreeMap<K, Option<u64>>, place: K, points: u64) -> bool {
+    let record = records.entry(place).or_default();
+    let beaten = Some(points) > *record;
+    *record = (*record).max(Some(points));
+    beaten
 }
 
 impl Model {
@@ -85,10 +93,10 @@ impl Model {
 
     /// Every way in which a turn can end, with the points left.
     fn play_turn(&self, start: State) -> Vec<(State, u64)> {
-        let (mut ends, mut seen) = (Vec::new(), BTreeSet::new());
-        let mut pending = vec![(start, self.speed)];
-        while let Some((state @ (at, carried), left)) = pending.pop() {
-            if !seen.insert((state, left)) {
+        let (mut ends, mut seen) = (Vec::new(), BTreeMap::new());
+        let mut pending = VecDeque::from([(start, self.speed)]);
+        while let Some((state @ (at, carried), left)) = pending.pop_front() {
+            if !is_record(&mut seen, state, left) {
                 continue;
             }
             if self.is_free(at) {
@@ -101,7 +109,7 @@ impl Model {
                     && self.neighbours(to).iter().any(|near| self.enemies.contains(near));
                 if price - paid <= left || self.rules.shortfall == Shortfall::Enter {
                     let left = if in_zone { 0 } else { left.saturating_sub(price - paid) };
-                    pending.push(((to, None), left));
+                    pending.push_back(((to, None), left));
                 } else if self.rules.shortfall == Shortfall::Carry
                     && self.is_free(at)
                     && self.is_free(to)
@@ -115,7 +123,7 @@ impl Model {
 
     pub fn arrivals(&self, start: State) -> Arrivals {
         let mut best = Arrivals::from([(start.0, (0, self.speed))]);
-        let (mut seen, mut states) = (BTreeSet::from([start]), vec![start]);
+        let (mut seen, mut states) = (BTreeMap::new(), vec![start]);
         for turn in 1.. {
             if states.is_empty() {
                 break;
@@ -127,7 +135,10 @@ impl Model {
                 if known.0 == turn {
                     known.1 = known.1.max(left);
                 }
-                states.extend(seen.insert(state).then_some(state));
+                let (toward, paid) = state.1.unzip();
+                states.extend(
+                    is_record(&mut seen, (state.0, toward), paid.unwrap_or(0)).then_some(state),
+                );
             }
         }
         best

@@ -84,7 +84,8 @@ pub fn game(rng: &mut Rng, longest: u32) -> Game {
         }
     }
     let mut game = Game::new(map, rules(rng));
-    for number in 0..=rng.u32(..pick(rng, &[1, 4, 12, 20])) {
+    let most = pick(rng, &[1, 4, 12, 20]);
+    for number in 0..=rng.u32(..most) {
         let unit = Unit::new(&format!("U{number}"), any_tile(&game, rng))
             .with_speed(pick(rng, &SPEEDS).parse::<Points>().unwrap())
             .with_movement(pick(rng, &["walk", "walk", "odd"]))

@@ -62,7 +62,7 @@ pub fn binary(folder: impl AsRef<Path>) -> process::Command {
 }
 
 pub fn run(folder: impl AsRef<Path>, line: &str) -> Run {
-    let output = binary(folder).args(line.split_whitespace()).output().unwrap();
+    let output = binary(&folder).args(line.split_whitespace()).output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { status: output.status.code(), out, err }
 }

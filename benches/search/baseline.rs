@@ -1,0 +1,86 @@
+//! The `pathfinding` crate's A*, given every advantage that needs no search of its own: tiles as
+//! indices, each step's cost looked up in a table, and the exact open-ground distance.
+
+use marchland::{Diagonal, Game, Layout, Tile};
+
+use crate::Query;
+
+const POINT: f64 = 30_000.0;
+
+pub struct Baseline {
+    width: i32,
+    layout: Layout,
+    /// The steps of tile `n` are `steps[first[n]..first[n + 1]]`: where to, and at what cost.
+    first: Vec<u32>,
+    steps: Vec<(u32, u32)>,
+    cheapest: u32,
+    cheapest_diagonal: u32,
+}
+
+impl Baseline {
+    /// For a walker on an unwrapped `Square8` or `Hex(OddRows)` map.
+    pub fn new(game: &Game) -> Self {
+        let (map, grid, rules) = (game.map(), game.map().grid(), game.rules());
+        let price = |name: &str| Some(map.terrain().cost("walk", name).ok()??.to_f64() * POINT);
+        let prices: Vec<_> =
+            map.terrain().tile_types().iter().map(|t| (t.symbol(), price(t.name()))).collect();
+        let cost = |tile| {
+            prices.iter().find(|(symbol, _)| map.tile_type(tile).unwrap().symbol() == *symbol)?.1
+        };
+        let edge = |a, b| map.edge_type(a, b).map_or(Some(0.0), |edge| price(edge.name()));
+        let slant = if rules.diagonal == Diagonal::Euclidean { 2_f64.sqrt() } else { 1.0 };
+        let step = |from: Tile, to: Tile| {
+            if grid.layout() != Layout::Square8 || from.x == to.x || from.y == to.y {
+                return Some(cost(to)? + edge(from, to)?);
+            }
+            let corners = [Tile::new(from.x, to.y), Tile::new(to.x, from.y)];
+            let clear = rules.cut_corners || corners.iter().all(|&corner| cost(corner).is_some());
+            let round =
+                corners.iter().filter_map(|&corner| Some(edge(from, corner)? + edge(corner, to)?));
+            Some(cost(to).filter(|_| clear)? * slant + round.reduce(f64::min)?)
+        };
+        let (mut first, mut steps) = (vec![0], Vec::new());
+        for from in grid.tiles() {
+            let open =
+                grid.neighbours(from).filter_map(|to| Some((to, cost(from).and(step(from, to))?)));
+            steps.extend(
+                open.map(|(to, cost)| ((to.y * grid.width() + to.x) as u32, cost.round() as u32)),
+            );
+            first.push(steps.len() as u32);
+        }
+        let cheapest = grid.tiles().filter_map(cost).fold(f64::MAX, f64::min);
+        let [cheapest, cheapest_diagonal] =
+            [cheapest, cheapest * slant].map(|cost| cost.round() as u32);
+        Self {
+            width: grid.width(),
+            layout: grid.layout(),
+            first,
+            steps,
+            cheapest,
+            cheapest_diagonal,
+        }
+    }
+
+    /// The cost of the cheapest route.
+    pub fn cost(&self, (from, to): Query) -> Option<f64> {
+        let [start, goal] = [from, to].map(|tile| (tile.y * self.width + tile.x) as u32);
+        let successors = |&n: &u32| {
+            self.steps[self.first[n as usize] as usize..self.first[n as usize + 1] as usize]
+                .iter()
+                .copied()
+        };
+        let estimate = |&n: &u32| {
+            let (x, y) = (n as i32 % self.width, n as i32 / self.width);
+            if self.layout == Layout::Square8 {
+                let (dx, dy) = (x.abs_diff(to.x), y.abs_diff(to.y));
+                dx.abs_diff(dy) * self.cheapest + dx.min(dy) * self.cheapest_diagonal
+            } else {
+                let (dq, dr) = ((x - y / 2) - (to.x - to.y / 2), y - to.y);
+                (dq.abs() + dr.abs() + (dq + dr).abs()) as u32 / 2 * self.cheapest
+            }
+        };
+        let (_, cost) =
+            pathfinding::directed::astar::astar(&start, successors, estimate, |&n| n == goal)?;
+        Some(f64::from(cost) / POINT)
+    }
+}

@@ -1,0 +1,46 @@
+//! The search beside the `pathfinding` crate's A*, in the same run. See `docs/performance.md`.
+//!
+//! Arguments: a folder of Moving AI maps, and any of `worlds`, `hopeless`, `march` and `limits`.
+//! With none, all that needs no folder is run.
+
+mod baseline;
+mod moving_ai;
+mod worlds;
+
+use std::{hint::black_box, path::Path, time::Instant};
+
+use marchland::{Game, Route, Tile, UnitId};
+
+type Query = (Tile, Tile);
+
+fn main() {
+    let parts: [(_, fn()); 4] = [
+        ("worlds", worlds::routes),
+        ("hopeless", worlds::hopeless_targets),
+        ("march", worlds::next_turn),
+        ("limits", worlds::at_the_limits),
+    ];
+    let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if asked.is_empty() {
+        parts.iter().for_each(|(_, run)| run());
+    }
+    for word in asked {
+        match parts.iter().find(|(name, _)| *name == word) {
+            Some((_, run)) => run(),
+            None => moving_ai::run(Path::new(&word)),
+        }
+    }
+}
+
+/// The result of some work, and the seconds that it took.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (black_box(work()), began.elapsed().as_secs_f64())
+}
+
+/// A query as `route --batch` answers it: the unit is put there, and every step is listed.
+fn route(game: &mut Game, id: UnitId, (from, to): Query) -> Route {
+    let unit = game.unit(id).unwrap().clone().with_position(from);
+    game.replace_unit(id, unit).unwrap();
+    game.preview(id, to).unwrap()
+}

@@ -1,0 +1,146 @@
+//! Generated worlds: routes, hopeless targets, and armies on the march.
+
+use fastrand::Rng;
+use marchland::{
+    Command, Game, Grid, HexLayout, Layout, Outcome, Rules, Scenario, Shortfall, Tile, Unit,
+    UnitId, Wrap,
+};
+
+use crate::{Query, baseline::Baseline, route, timed};
+
+const QUERIES: usize = 100;
+
+/// A world with one walker of speed 2 on its largest land, and no flags.
+fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
+    let generated = Scenario::generate(Grid::new(side, side, layout, Wrap::Off).unwrap(), 1)
+        .unwrap()
+        .into_game();
+    let mut rules = Rules::default();
+    rules.shortfall = shortfall;
+    let mut game = Game::new(generated.map().clone(), rules);
+    let id = game.add_unit(Unit::new("Walker", generated.flags()[0].at())).unwrap();
+    (game, id)
+}
+
+/// Random tiles to which the unit's route has this outcome, though walkers can stand there.
+fn targets(game: &Game, id: UnitId, outcome: Outcome) -> impl Iterator<Item = Tile> {
+    let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
+    std::iter::repeat_with(move || Tile::new(rng.i32(0..side), rng.i32(0..side))).filter(
+        move |&tile| {
+            game.map()
+                .terrain()
+                .cost("walk", game.map().tile_type(tile).unwrap().name())
+                .unwrap()
+                .is_some()
+                && game.preview(id, tile).unwrap().outcome() == outcome
+        },
+    )
+}
+
+fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
+    let tiles: Vec<_> = targets(game, id, Outcome::Reached).take(2 * count).collect();
+    tiles.chunks(2).map(|pair| (pair[0], pair[1])).collect()
+}
+
+fn time_routes(game: &mut Game, id: UnitId, queries: &[Query]) -> f64 {
+    timed(|| queries.iter().filter_map(|&query| route(game, id, query).turns()).sum::<u64>()).1
+}
+
+pub fn routes() {
+    println!("\n| 1024×1024 | shortfall | baseline, ms | unprepared | prepared | preparation, s |");
+    for layout in [Layout::Square8, Layout::Hex(HexLayout::OddRows)] {
+        // `Wait` reaches the fewest tiles, so its queries suit all three.
+        let (game, id) = world(1024, layout, Shortfall::Wait);
+        let (queries, baseline) = (pairs(&game, id, QUERIES), Baseline::new(&game));
+        let theirs =
+            timed(|| queries.iter().map(|&query| baseline.cost(query).unwrap()).sum::<f64>()).1;
+        for shortfall in [Shortfall::Enter, Shortfall::Carry, Shortfall::Wait] {
+            let (mut game, id) = world(1024, layout, shortfall);
+            let before = theirs / time_routes(&mut game, id, &queries);
+            let preparation = timed(|| game.prepare()).1;
+            let after = theirs / time_routes(&mut game, id, &queries);
+            let mean = theirs / QUERIES as f64 * 1e3;
+            println!(
+                "| {layout:?} | {shortfall:?} | {mean:.1} | {before:.1}× | {after:.1}× | {preparation:.2} |"
+            );
+        }
+    }
+}
+
+pub fn hopeless_targets() {
+    let (mut game, id) = world(1024, Layout::Square8, Shortfall::Enter);
+    game.prepare();
+    let queries = pairs(&game, id, QUERIES);
+    let mean = time_routes(&mut game, id, &queries) / QUERIES as f64;
+    println!("\n| 1024×1024, prepared | µs | share of a mean query ({:.0} µs) |", mean * 1e6);
+    let report = |what: &str, game: &Game, targets: &[Tile], outcome| {
+        let all = || {
+            assert!(targets.iter().all(|&to| game.preview(id, to).unwrap().outcome() == outcome))
+        };
+        let each = timed(all).1 / targets.len() as f64;
+        println!("| {what} | {:.1} | {:.2}% |", each * 1e6, each / mean * 100.0);
+    };
+    let islands: Vec<_> = targets(&game, id, Outcome::NoRoute).take(QUERIES).collect();
+    report("cut off by terrain", &game, &islands, Outcome::NoRoute);
+    let ringed: Vec<_> = queries.iter().map(|&(_, to)| to).collect();
+    for tile in ringed.iter().flat_map(|&to| game.map().grid().neighbours(to)).collect::<Vec<_>>() {
+        game.add_unit(Unit::new("Guard", tile).with_team("Rival")).ok();
+    }
+    report("ringed by units", &game, &ringed, Outcome::Blocked);
+}
+
+/// The seconds that planning every order takes, and the mean of the ten turns that follow.
+fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
+    let (mut game, scout) = world(side, Layout::Square8, Shortfall::Enter);
+    game.prepare();
+    let mut orders = Vec::new();
+    for ((from, to), team) in
+        pairs(&game, scout, units * 11 / 10).into_iter().zip(teams.iter().cycle())
+    {
+        if orders.len() < units
+            && let Ok(id) = game.add_unit(Unit::new("Marcher", from).with_team(team))
+        {
+            orders.push(Command::Go(id, to));
+        }
+    }
+    game.remove_unit(scout).unwrap();
+    orders.into_iter().for_each(|order| drop(game.apply(order).unwrap()));
+    let marchers: Vec<_> =
+        game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect();
+    let planning = timed(|| marchers.iter().for_each(|&(id, to)| drop(game.preview(id, to)))).1;
+    (
+        planning,
+        timed(|| (0..10).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 10.0,
+    )
+}
+
+pub fn next_turn() {
+    println!("\n| 1,000 units on 512×512 | planning all, ms | Next Turn, ms | share |");
+    for (what, teams) in
+        [("one team", &["Player"][..]), ("two teams, mingled", &["Player", "Rival"])]
+    {
+        let (planning, turn) = march(512, 1000, teams);
+        println!(
+            "| {what} | {:.0} | {:.1} | {:.1}% |",
+            planning * 1e3,
+            turn * 1e3,
+            turn / planning * 100.0
+        );
+    }
+}
+
+pub fn at_the_limits() {
+    println!("\n| side | generating, s | preparation, s | mean query, ms |");
+    for side in [512, 1024, 2048] {
+        let ((mut game, id), generating) = timed(|| world(side, Layout::Square8, Shortfall::Enter));
+        let preparation = timed(|| game.prepare()).1;
+        let queries = pairs(&game, id, QUERIES);
+        let query = time_routes(&mut game, id, &queries) / QUERIES as f64 * 1e3;
+        println!("| {side} | {generating:.2} | {preparation:.2} | {query:.2} |");
+    }
+    println!("\n| units on 512×512 | planning all, ms | Next Turn, ms |");
+    for units in [1000, 9999] {
+        let (planning, turn) = march(512, units, &["Player"]);
+        println!("| {units} | {:.0} | {:.1} |", planning * 1e3, turn * 1e3);
+    }
+}
