@@ -5,8 +5,14 @@
     allow(dead_code, unused_imports, reason = "only the game saves and edits")
 )]
 
+#[cfg(feature = "game")]
+mod app;
 mod cli;
+#[cfg(all(feature = "game", not(target_family = "wasm")))]
+mod editor;
 mod files;
+#[cfg(feature = "game")]
+pub mod plugins;
 mod routing;
 mod rules;
 mod turns;

@@ -88,8 +88,10 @@ fn check(paths: &[PathBuf]) -> ExitCode {
 
 #[cfg(feature = "game")]
 fn play(file: Option<&Path>) -> Result<ExitCode, Failure> {
-    crate::app::play(crate::app::first_game(file)?).map_err(Failure::Other)?;
-    Ok(ExitCode::SUCCESS)
+    let mut app = crate::app::windowed(crate::app::first_game(file)?);
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(crate::editor::plugin);
+    Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[cfg(not(feature = "game"))]

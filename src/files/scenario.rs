@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, SavedGame, Source, disk::shipped, source::Kind, terrain_reader::SHIPPED_TERRAIN,
+    FileError, SavedGame, Source, disk::shipped, scenario_reader::RawScenario, source::Kind,
+    terrain_reader::SHIPPED_TERRAIN,
 };
 use crate::turns::Game;
 
@@ -73,6 +74,15 @@ impl Scenario {
 }
 
 impl Source {
+    /// The name and par of a scenario, for a list, without the work of setting it up.
+    pub fn heading(&self) -> Result<Option<(String, Option<u64>)>, FileError> {
+        if self.kind()? != Kind::Scenario {
+            return Ok(None);
+        }
+        let file: RawScenario = self.value(self.whole())?;
+        Ok(Some((self.value(file.name)?, self.optional(file.par)?)))
+    }
+
     /// Reads any file that can be played. A scenario is a game saved before its first move.
     pub fn playable(&self) -> Result<SavedGame, FileError> {
         let start = match self.kind()? {

@@ -18,7 +18,7 @@ use crate::{
 #[serde(rename = "Scenario", deny_unknown_fields, bound = "'de: 'a")]
 pub(super) struct RawScenario<'a> {
     version: Raw<'a>,
-    name: Raw<'a>,
+    pub name: Raw<'a>,
     #[serde(default)]
     briefing: String,
     pub terrain: Option<Raw<'a>>,

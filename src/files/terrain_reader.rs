@@ -87,7 +87,7 @@ impl Terrain {
 }
 
 impl Source {
-    pub(super) fn terrain_file(&self) -> Result<Terrain, FileError> {
+    pub fn terrain_file(&self) -> Result<Terrain, FileError> {
         match self.kind()? {
             Kind::Terrain => self.terrain(self.whole()),
             _ => Err(FileError::new(

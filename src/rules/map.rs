@@ -93,6 +93,27 @@ impl Map {
         self.put_edge(a, b, edge_type.map(|name| self.terrain.edge_id(name)).transpose()?)
     }
 
+    pub(crate) fn shared_terrain(&self) -> Arc<Terrain> {
+        self.terrain.clone()
+    }
+
+    /// The same symbols and edges, as another terrain reads them.
+    pub(crate) fn with_terrain(&self, terrain: Terrain) -> Result<Self, Refusal> {
+        let rows: Vec<_> = self.rows().collect();
+        let mut map = Self::from_rows(terrain, self.grid.layout(), self.grid.wrap(), &rows)?;
+        self.edges().try_for_each(|(a, b, id)| {
+            map.set_edge(a, b, Some(self.terrain.edge_type(id).name()))
+        })?;
+        Ok(map)
+    }
+
+    /// Whether a tile, or an edge filed under it, is not the same on another map of this grid.
+    pub(crate) fn differs_at(&self, other: &Self, tile: Tile) -> bool {
+        let index = self.grid.index(tile);
+        let at = |map: &Self| (map.tiles[index], map.edges.get(index).copied().unwrap_or_default());
+        at(self) != at(other)
+    }
+
     #[inline]
     pub(crate) fn id_at(&self, tile: Tile) -> TileId {
         self.tiles[self.grid.index(tile)]

@@ -118,6 +118,11 @@ impl Game {
         &self.map
     }
 
+    /// While this is held, a change to the map makes a new one, so its address tells them apart.
+    pub(crate) fn shared_map(&self) -> Arc<Map> {
+        self.map.clone()
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         &self.rules

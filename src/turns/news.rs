@@ -30,7 +30,7 @@ impl Game {
     pub(crate) fn why_no_route(&self, id: UnitId, to: Tile) -> Option<String> {
         let (piece, ground) = (self.known(id).ok()?, self.map.tile_type(to)?.name());
         let name = piece.unit.name();
-        Some(match self.map.terrain().tile_cost(piece.movement, self.map.id_at(to)) {
+        Some(match self.entry_cost(id, to) {
             None => format!("{name} cannot enter {ground}."),
             Some(cost) if self.planner(id).pace.after(Clock::START, cost) >= Clock::NEVER => {
                 format!("{ground} costs {cost}, more than {name} has in a turn.")

@@ -157,6 +157,11 @@ impl Game {
         ))
     }
 
+    /// What a unit pays for the ground of a tile of the map, if it can enter it.
+    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
+        self.map.terrain().tile_cost(self.known(unit).ok()?.movement, self.map.id_at(tile))
+    }
+
     /// The turns that a unit needs to reach each tile, by index.
     pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
         self.planner(unit).turns_to_all(&self.piece(unit).start(), &self.obstacles(unit))

@@ -1,0 +1,69 @@
+//! The scenarios on offer, and the player's best results in them.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use super::{Opened, Storage};
+use crate::{
+    FileError,
+    files::{Source, ron_files, shipped},
+};
+
+const RESULTS: &str = "results.ron";
+
+pub(super) struct Entry {
+    pub path: PathBuf,
+    pub name: String,
+    pub par: Option<u64>,
+}
+
+/// The shipped scenarios and then the player's own. A broken file is listed too, so that opening
+/// it can say what is wrong.
+pub(super) fn scenarios(storage: &Storage) -> Vec<Entry> {
+    let paths = [shipped("scenarios"), storage.scenarios()]
+        .into_iter()
+        .flat_map(|folder| ron_files(&folder));
+    let entry = |path: PathBuf| {
+        let by_file = || Some((path.file_name()?.to_string_lossy().into_owned(), None));
+        let (name, par) = Source::read(&path)
+            .and_then(|source| source.heading())
+            .unwrap_or_else(|_| by_file())?;
+        Some(Entry { path, name, par })
+    };
+    paths.filter_map(entry).collect()
+}
+
+pub(crate) fn first_game(file: Option<&Path>) -> Result<Opened, FileError> {
+    let folder = shipped("scenarios");
+    let first = || scenarios(&Storage::of_user()).into_iter().next().map(|entry| entry.path);
+    let path = file.map(Path::to_owned).or_else(first);
+    Opened::read(&path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?)
+}
+
+/// The fewest turns in which each scenario has been won, by name.
+pub(super) fn best_results(storage: &Storage) -> Result<BTreeMap<String, u64>, FileError> {
+    if !storage.has(RESULTS) {
+        return Ok(BTreeMap::new());
+    }
+    let source = storage.read(RESULTS)?;
+    ron::from_str(&source.text).map_err(|error| FileError::new(&source.path, error))
+}
+
+/// Records a win, and returns the best before it.
+pub(super) fn record_win(
+    storage: &Storage,
+    name: &str,
+    turns: u64,
+) -> Result<Option<u64>, FileError> {
+    let mut results = best_results(storage)?;
+    let before = results.get(name).copied();
+    if before.is_none_or(|best| turns < best) {
+        results.insert(name.to_owned(), turns);
+        let text = ron::ser::to_string_pretty(&results, ron::ser::PrettyConfig::default());
+        storage
+            .write(RESULTS, &text.map_err(|error| FileError::new(Path::new(RESULTS), error))?)?;
+    }
+    Ok(before)
+}

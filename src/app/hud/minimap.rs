@@ -1,0 +1,154 @@
+//! The whole map in small, with the units, the flags and the view. A click moves the view.
+
+use bevy::{prelude::*, window::PrimaryWindow};
+
+use crate::{
+    app::{
+        camera::Rig,
+        pieces::{FREE_FLAG, team_color},
+        ui::{MinimapFrame, Operate},
+    },
+    plugins::{
+        Board, Overview,
+        screen::{INK, Input, Stage, Target},
+    },
+};
+
+const MOST_DOTS: usize = 300;
+
+#[derive(Component)]
+struct Minimap;
+
+#[derive(Component)]
+struct Dots;
+
+/// A wrapped view can run off one side and onto the other, so it has four outlines.
+#[derive(Component)]
+struct ViewOutline(Vec2);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostStartup, spawn).add_systems(
+        Update,
+        (move_view.in_set(Operate), (fit, outline_view, dot).in_set(Stage::Draw)),
+    );
+}
+
+fn placed(area: Rect) -> Node {
+    let [left, top, width, height] =
+        [area.min.x, area.min.y, area.width(), area.height()].map(|share| percent(100.0 * share));
+    Node { position_type: PositionType::Absolute, left, top, width, height, ..default() }
+}
+
+fn spawn(mut commands: Commands, frame: Single<Entity, With<MinimapFrame>>) {
+    let picture = ImageNode::default().with_mode(NodeImageMode::Stretch);
+    let minimap = commands.spawn((Minimap, Button, picture, ChildOf(*frame))).id();
+    commands.spawn((Dots, placed(Rect::new(0.0, 0.0, 1.0, 1.0)), ChildOf(minimap)));
+    for copy in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+        commands.spawn((
+            ViewOutline(copy),
+            Node::default(),
+            BorderColor::all(Color::WHITE),
+            ChildOf(minimap),
+        ));
+    }
+}
+
+/// A point of the world as a share of the minimap, from its top left.
+fn share(overview: &Overview, point: Vec2) -> Vec2 {
+    (point - overview.area.center()) / overview.area.size() * Vec2::new(1.0, -1.0) + 0.5
+}
+
+fn fit(
+    overview: Res<Overview>,
+    frame: Single<&ComputedNode, With<MinimapFrame>>,
+    minimap: Single<(&mut Node, &mut ImageNode), With<Minimap>>,
+) {
+    let (mut node, picture) = minimap.into_inner();
+    let stretch = overview.area.size() / frame.size().max(Vec2::ONE);
+    let area = Rect::from_center_size(Vec2::splat(0.5), stretch / stretch.max_element());
+    node.set_if_neq(Node { overflow: Overflow::clip(), ..placed(area) });
+    picture.map_unchanged(|picture| &mut picture.image).set_if_neq(overview.image.clone());
+}
+
+fn outline_view(
+    board: Res<Board>,
+    overview: Res<Overview>,
+    rig: Res<Rig>,
+    mut outlines: Query<(&ViewOutline, &mut Node)>,
+) {
+    let seen =
+        Rect::from_corners(share(&overview, rig.area().min), share(&overview, rig.area().max));
+    let seen = Rect::from_center_size(
+        seen.center(),
+        seen.size().clamp(Vec2::splat(0.04), Vec2::splat(2.0)),
+    );
+    let wraps = Vec2::from(board.map().grid().wrap().axes().map(f32::from));
+    for (ViewOutline(copy), mut node) in &mut outlines {
+        let apart = *copy
+            * wraps
+            * (0.5 - seen.center()).signum()
+            * Vec2::select(seen.size().cmplt(Vec2::ONE), Vec2::ONE, Vec2::ZERO);
+        let area = Rect::from_center_size(seen.center() + apart, seen.size())
+            .intersect(Rect::new(0.0, 0.0, 1.0, 1.0));
+        let display = if area.is_empty() { Display::None } else { Display::Flex };
+        node.set_if_neq(Node { display, border: UiRect::all(px(1)), ..placed(area) });
+    }
+}
+
+fn dot(
+    mut commands: Commands,
+    board: Res<Board>,
+    overview: Res<Overview>,
+    dots: Single<Entity, With<Dots>>,
+) {
+    if !board.is_changed() {
+        return;
+    }
+    let flags = board
+        .flags()
+        .iter()
+        .filter(|flag| flag.team().is_none())
+        .map(|flag| (flag.at(), FREE_FLAG));
+    let units = board.units().map(|(_, unit)| (unit.at(), team_color(&board, unit.team())));
+    commands.entity(*dots).despawn_children();
+    for (tile, color) in flags.take(MOST_DOTS).chain(units.take(MOST_DOTS)) {
+        let at = share(&overview, board.tile_to_world(tile));
+        let (size, margin) = (px(6), UiRect::all(px(-3)));
+        let node = Node {
+            width: size,
+            height: size,
+            margin,
+            border: UiRect::all(px(1)),
+            border_radius: BorderRadius::MAX,
+            ..placed(Rect::from_corners(at, at))
+        };
+        commands.spawn((
+            node,
+            BackgroundColor(color),
+            BorderColor::all(INK),
+            Pickable::IGNORE,
+            ChildOf(*dots),
+        ));
+    }
+}
+
+fn move_view(
+    overview: Res<Overview>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    minimap: Single<(Entity, &ComputedNode, &UiGlobalTransform), With<Minimap>>,
+    mut inputs: MessageReader<Input>,
+    mut rig: ResMut<Rig>,
+) {
+    let (entity, node, place) = *minimap;
+    for input in inputs.read() {
+        if let Input::Press { at, on, .. } | Input::Drag { to: at, on, .. } = *input
+            && on == Target::Ui(entity)
+        {
+            let from_middle =
+                (at * window.scale_factor() - place.translation) / node.size().max(Vec2::ONE);
+            rig.look_at(
+                overview.area.center() + from_middle * Vec2::new(1.0, -1.0) * overview.area.size(),
+            );
+        }
+    }
+}

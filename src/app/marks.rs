@@ -1,0 +1,145 @@
+//! What is marked on the ground: the board's frame, the reach, zones of control and the heat map.
+
+use std::sync::Arc;
+
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{Action, actions::Perform};
+use crate::{
+    Game, Tile, UnitId,
+    plugins::{
+        Background, Board, Hovered, Outlook, Selected, Shading, TILE, TileArt,
+        screen::{INK, Layer, Stage, Stamp, Stamps, View},
+    },
+};
+
+const ZONE: Color = Color::srgb(0.8, 0.12, 0.1);
+const FRAME: Color = Color::srgb(0.36, 0.26, 0.18);
+
+#[derive(Resource, Default)]
+pub(super) struct HeatMap {
+    pub on: bool,
+    shown: Option<Arc<Heat>>,
+}
+
+struct Heat {
+    turns: Vec<Option<u16>>,
+    wash: Arc<Vec<[u8; 4]>>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<HeatMap>()
+        .add_systems(Update, (toggle_heat.in_set(Perform), measure_heat.in_set(Stage::Animate)))
+        .add_systems(Update, (draw_frame, mark_tiles).chain().in_set(Stage::Draw));
+}
+
+fn toggle_heat(mut actions: MessageReader<Action>, mut heat: ResMut<HeatMap>) {
+    heat.on ^= actions.read().filter(|&action| *action == Action::HeatMap).count() % 2 == 1;
+}
+
+fn heat(game: &Game, id: UnitId) -> Heat {
+    let turns = game.turns_to_all(id);
+    let most = turns.iter().flatten().copied().max().unwrap_or(0);
+    let shade = |turn: u16| {
+        let far = f32::from(turn) / f32::from(most.max(1));
+        Srgba::from(Oklcha::new(0.95 - 0.55 * far, 0.17, 105.0 - 190.0 * far, 0.72)).to_u8_array()
+    };
+    let shades: Vec<_> = (0..=most).map(shade).collect();
+    let wash =
+        turns.iter().map(|turn| turn.map_or([20, 20, 26, 170], |turn| shades[usize::from(turn)]));
+    Heat { wash: Arc::new(wash.collect()), turns }
+}
+
+fn measure_heat(
+    (board, selected): (Res<Board>, Res<Selected>),
+    mut map: ResMut<HeatMap>,
+    mut shading: ResMut<Shading>,
+    mut background: Local<Background<UnitId, Heat>>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| map.on);
+    map.shown = id.and_then(|id| background.ask(&board, id, heat));
+    if id.is_some() && map.shown.is_none() {
+        redraw.write(RequestRedraw);
+    }
+    let wash = map.shown.as_ref().map(|heat| heat.wash.clone());
+    if wash.as_ref().map(Arc::as_ptr) != shading.0.as_ref().map(Arc::as_ptr) {
+        shading.0 = wash;
+    }
+}
+
+/// A wooden edge along each side of a square board that does not wrap.
+fn draw_frame(board: Res<Board>, view: Res<View>, mut stamps: ResMut<Stamps>) {
+    let grid = board.map().grid();
+    let (Rect { min, max }, wraps) = (grid.extent(), grid.wrap().axes());
+    let width = (TILE * 0.16).max(3.0 * view.pixel);
+    for axis in [0, 1].into_iter().filter(|&axis| !wraps[axis] && !grid.layout().is_hex()) {
+        let (out, along) = (Vec2::AXES[axis], Vec2::AXES[1 - axis]);
+        let overhang = along * if wraps[1 - axis] { 0.0 } else { width };
+        let length = (max - min) * along;
+        for [a, b] in [
+            [min, min + length].map(|end| end - out * width / 2.0),
+            [max - length, max].map(|end| end + out * width / 2.0),
+        ] {
+            stamps.bar(Layer::Ground, [a - overhang, b + overhang], width, FRAME);
+        }
+    }
+}
+
+fn mark_tiles(
+    (board, view, art): (Res<Board>, Res<View>, Res<TileArt>),
+    (selected, hovered, outlook, heat): (Res<Selected>, Res<Hovered>, Res<Outlook>, Res<HeatMap>),
+    mut stamps: ResMut<Stamps>,
+) {
+    if !view.is_near() {
+        return;
+    }
+    let (grid, layout) = (board.map().grid(), board.map().grid().layout());
+    let id = selected.0.and_then(|piece| board.id(piece));
+    let home = id
+        .and_then(|id| board.unit(id))
+        .map(|unit| unit.at())
+        .filter(|_| !outlook.reach.is_empty());
+    let in_reach = |tile| Some(tile) == home || outlook.reach.contains(&tile);
+    let fill = |at, color| Stamp::new(Layer::Ground, at, TileArt::span(layout), color);
+
+    // Stamps repeat by themselves, so no tile is visited twice on a wrapped map.
+    let seen = layout.tiles_touching(view.area);
+    let [east, south] = grid.wrap().axes();
+    let columns =
+        (seen.min.x..=seen.max.x).take(if east { grid.width() as usize } else { usize::MAX });
+    let rows =
+        (seen.min.y..=seen.max.y).take(if south { grid.height() as usize } else { usize::MAX });
+    let mut outline = Vec::new();
+    for tile in
+        rows.flat_map(|y| columns.clone().filter_map(move |x| grid.wrapped(Tile::new(x, y))))
+    {
+        let at = layout.to_world(tile);
+        if id
+            .is_some_and(|id| board.in_enemy_zone(id, tile) && board.entry_cost(id, tile).is_some())
+        {
+            stamps.image(fill(at, ZONE.with_alpha(0.55)), &art.hatched);
+        }
+        if in_reach(tile) {
+            stamps.image(fill(at, Color::WHITE.with_alpha(0.07)), &art.blank);
+            let rim =
+                layout.sides().filter(|&side| !grid.neighbour(tile, side).is_some_and(in_reach));
+            outline.extend(rim.map(|side| layout.side_ends(side).map(|end| at + end)));
+        }
+        if hovered.tile == Some(tile) {
+            stamps.image(fill(at, Color::WHITE.with_alpha(0.2)), &art.blank);
+        }
+        let turns = heat.shown.as_ref().and_then(|heat| heat.turns[grid.index(tile)]);
+        if let Some(turns) = turns.filter(|&turns| turns > 0 && view.tile_pixels() >= 30.0) {
+            let corner = at + Vec2::new(0.0, -TILE * 0.3);
+            stamps.disc(
+                Stamp::new(Layer::Ground, corner, 0.0, INK.with_alpha(0.7))
+                    .sized(Vec2::new(26.0, 20.0)),
+            );
+            stamps.label(Stamp::new(Layer::Ground, corner, 15.0, Color::WHITE), turns.to_string());
+        }
+    }
+    for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, Color::srgb(1.0, 0.98, 0.9))] {
+        outline.iter().for_each(|&ends| stamps.bar(Layer::Ground, ends, width * view.pixel, color));
+    }
+}

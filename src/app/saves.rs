@@ -1,0 +1,155 @@
+//! Save, load, and an autosave after each turn.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+    window::RequestRedraw,
+};
+
+use super::{
+    Action, Opened, Session, Storage,
+    actions::Perform,
+    session,
+    ui::{Notices, describe},
+};
+use crate::{
+    FileError,
+    files::{SavedGame, Source},
+    plugins::{Board, Report, screen::Stage},
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot(&'static str);
+
+pub(super) const QUICK: Slot = Slot("save");
+pub(super) const AUTO: Slot = Slot("autosave");
+
+/// Tells the text that was last written, which need not be read through to know that it is sound.
+type Fingerprint = Option<u64>;
+
+fn fingerprint(text: &str) -> Fingerprint {
+    Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(text))
+}
+
+impl Slot {
+    fn name(self, number: usize) -> String {
+        if number < 2 { format!("{}.ron", self.0) } else { format!("{}-{number}.ron", self.0) }
+    }
+
+    /// A save that cannot be read is never overwritten. The slot moves on to the next number.
+    fn latest(self, storage: &Storage) -> usize {
+        (1..).take_while(|&number| storage.has(&self.name(number))).count()
+    }
+
+    pub fn is_used(self, storage: &Storage) -> bool {
+        self.latest(storage) > 0
+    }
+
+    fn read(self, storage: &Storage) -> Result<Opened, String> {
+        match self.latest(storage) {
+            0 => Err("No game has been saved yet.".into()),
+            number => storage
+                .read(&self.name(number))
+                .and_then(Opened::from_source)
+                .map_err(|error| describe(&error)),
+        }
+    }
+
+    fn write(
+        self,
+        storage: &Storage,
+        saved: &SavedGame,
+        last: Fingerprint,
+    ) -> Result<Fingerprint, FileError> {
+        let (latest, text) = (self.latest(storage), saved.to_ron());
+        let is_sound = |old: Source| fingerprint(&old.text) == last || old.playable().is_ok();
+        let replace = storage.read(&self.name(latest)).is_ok_and(is_sound);
+        storage.write(&self.name(latest + usize::from(!replace)), &text)?;
+        Ok(fingerprint(&text))
+    }
+}
+
+/// One is written at a time, off the main thread, and only the newest waits its turn.
+#[derive(Resource, Default)]
+struct Autosave {
+    waiting: Option<SavedGame>,
+    writing: Option<Task<Result<Fingerprint, FileError>>>,
+    last: Fingerprint,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Autosave>()
+        .add_systems(Update, (save_or_load.in_set(Perform), autosave.in_set(Stage::React)))
+        .add_systems(Startup, offer_to_continue);
+    #[cfg(not(target_family = "wasm"))]
+    app.add_systems(Last, finish_autosave.run_if(on_message::<AppExit>));
+}
+
+fn offer_to_continue(storage: Res<Storage>, mut notices: ResMut<Notices>) {
+    if AUTO.is_used(&storage) {
+        notices.tell("Your last game can be continued from the menu.");
+    }
+}
+
+fn save_or_load(
+    mut commands: Commands,
+    (board, session, storage): (Res<Board>, Res<Session>, Res<Storage>),
+    mut actions: MessageReader<Action>,
+    mut notices: ResMut<Notices>,
+    mut last: Local<Fingerprint>,
+) {
+    for action in actions.read() {
+        match action {
+            Action::Save => match QUICK.write(&storage, &session.saved(&board), *last) {
+                Ok(written) => {
+                    *last = written;
+                    notices.tell("Saved.");
+                }
+                Err(error) => notices.warn(format!("Not saved. {}", describe(&error))),
+            },
+            Action::Load => session::open(&mut commands, |world| QUICK.read(world.resource())),
+            Action::Continue => session::open(&mut commands, |world| AUTO.read(world.resource())),
+            _ => {}
+        }
+    }
+}
+
+fn autosave(
+    (board, session, storage): (Res<Board>, Res<Session>, Res<Storage>),
+    mut reports: MessageReader<Report>,
+    mut autosave: ResMut<Autosave>,
+    mut notices: ResMut<Notices>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if reports.read().filter(|report| matches!(report, Report::TurnEnded { .. })).count() > 0 {
+        autosave.waiting = Some(session.saved(&board));
+    }
+    if let Some(written) = autosave.writing.as_mut().and_then(check_ready) {
+        autosave.writing = None;
+        match written {
+            Ok(written) => autosave.last = written,
+            Err(error) => notices.warn(format!("The autosave failed. {}", describe(&error))),
+        }
+    }
+    if autosave.writing.is_none()
+        && let Some(saved) = autosave.waiting.take()
+    {
+        let (storage, last) = (storage.clone(), autosave.last);
+        autosave.writing =
+            Some(IoTaskPool::get().spawn(async move { AUTO.write(&storage, &saved, last) }));
+    }
+    if autosave.writing.is_some() {
+        redraw.write(RequestRedraw);
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn finish_autosave(storage: Res<Storage>, mut autosave: ResMut<Autosave>) {
+    let earlier = autosave.writing.take().map(bevy::tasks::block_on);
+    let last = autosave.waiting.take().map(|saved| AUTO.write(&storage, &saved, None));
+    if let Some(Err(error)) = last.or(earlier) {
+        error!("the autosave failed: {error}");
+    }
+}

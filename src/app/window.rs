@@ -1,0 +1,119 @@
+//! The window, and how the game rests when nothing in it moves.
+
+use std::time::Duration;
+
+use bevy::{
+    log::{Level, LogPlugin},
+    platform::time::Instant,
+    prelude::*,
+    render::{RenderPlugin, renderer::RenderAdapterInfo},
+    window::{RequestRedraw, WindowEvent, WindowResizeConstraints},
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::{
+    Opened, Storage,
+    ui::{Notices, theme},
+};
+use crate::plugins::{Board, BoardTilemapPlugin, Preparation};
+
+/// Layout, assets and pipelines each settle a frame after their cause.
+const FRAMES_TO_SETTLE: u8 = 6;
+/// Bevy's own limit on the time that one frame may stand for.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+pub(crate) fn windowed(first: Opened) -> App {
+    explain_missing_graphics();
+    let window = Window {
+        title: "Marchland".into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 320.0,
+            min_height: 320.0,
+            ..default()
+        },
+        fit_canvas_to_parent: true,
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() });
+    let mut app = App::new();
+    app.add_plugins((plugins, BoardTilemapPlugin, super::plugin))
+        .insert_resource(ClearColor(theme::TABLE))
+        .insert_resource(Storage::of_user())
+        .add_systems(PostStartup, spare_software_renderer)
+        .add_systems(Last, rest);
+    first.start(app.world_mut(), false);
+    app
+}
+
+/// Bevy can only panic when it finds no display or GPU.
+fn explain_missing_graphics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let message = panic.payload_as_str().unwrap_or_default();
+        let lacking = match () {
+            () if message.contains("Failed to build event loop") => {
+                "a display, and cannot open one"
+            }
+            () if message.contains("Unable to find a GPU") => {
+                "a GPU or a software renderer, and found neither"
+            }
+            () if message.contains("xkbcommon") => {
+                "the library libxkbcommon-x11, and cannot load it"
+            }
+            () => return usual(panic),
+        };
+        eprintln!("error: the game needs {lacking}; the subcommands in --help work without.");
+        std::process::exit(2);
+    }));
+}
+
+/// Multisampling halves the frame rate where there is no GPU.
+fn spare_software_renderer(adapter: Res<RenderAdapterInfo>, mut msaa: Single<&mut Msaa>) {
+    if format!("{:?}", adapter.device_type) == "Cpu" || adapter.name.contains("SwiftShader") {
+        **msaa = Msaa::Off;
+    }
+}
+
+#[derive(Default)]
+struct Wakefulness {
+    quiet_frames: u8,
+    frames_awake: u8,
+}
+
+fn rest(
+    (mut events, mut redraws): (MessageReader<WindowEvent>, MessageReader<RequestRedraw>),
+    (board, notices, preparation): (Res<Board>, Res<Notices>, Res<Preparation>),
+    mut settings: ResMut<WinitSettings>,
+    mut time: ResMut<Time<Virtual>>,
+    mut state: Local<Wakefulness>,
+) {
+    // The mouse's raw motion is reported even while it is over other windows.
+    let events = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_)));
+    let stirred = events.count() + redraws.read().count() > 0 || board.is_changed();
+    state.quiet_frames = if stirred { 0 } else { state.quiet_frames.saturating_add(1) };
+    let awake = state.quiet_frames < FRAMES_TO_SETTLE;
+    state.frames_awake = if awake { state.frames_awake.saturating_add(1) } else { 0 };
+    // The time spent asleep must not count toward whatever begins to move on waking.
+    time.set_max_delta(if state.frames_awake > 2 {
+        LONGEST_FRAME
+    } else {
+        Duration::from_millis(16)
+    });
+
+    let until_notice =
+        notices.next_expiry().map(|expiry| expiry.saturating_duration_since(Instant::now()));
+    let wait = preparation.percent_done().map(|_| LONGEST_FRAME).or(until_notice);
+    let mode = if awake {
+        UpdateMode::Continuous
+    } else {
+        UpdateMode::reactive_low_power(wait.unwrap_or(Duration::from_secs(60)))
+    };
+    (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
+}

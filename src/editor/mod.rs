@@ -1,0 +1,1 @@
+pub(crate) fn plugin(_: &mut bevy::prelude::App) {}

@@ -1,0 +1,118 @@
+//! The game's state as a resource.
+
+use std::{
+    ops::Deref,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+
+use super::TILE;
+use crate::{Game, Terrain, Tile, UnitId};
+
+/// Tells apart every state of every board, so that work done for one is never shown on another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Revision(u64);
+
+impl Revision {
+    fn next() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// The [`Game`] being played, to which it dereferences.
+///
+/// Each unit of the game has an entity with a [`Piece`](super::Piece). Inserting another board
+/// despawns the pieces of the old one.
+#[derive(Resource)]
+pub struct Board {
+    game: Arc<Game>,
+    revision: Revision,
+    pub(super) entities: HashMap<UnitId, Entity>,
+    pub(super) ids: EntityHashMap<UnitId>,
+}
+
+impl Board {
+    /// The distance between the centres of tiles that share a side, in world units.
+    pub const TILE_SIZE: f32 = TILE;
+
+    /// A board for a game, which may have units already.
+    pub fn new(game: Game) -> Self {
+        Self {
+            game: Arc::new(game),
+            revision: Revision::next(),
+            entities: default(),
+            ids: default(),
+        }
+    }
+
+    /// Changes the game directly, as with [`Game::set_rules`]. The pieces follow, but no
+    /// [`Report`](super::Report) is sent.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
+        self.revision = Revision::next();
+        change(Arc::make_mut(&mut self.game))
+    }
+
+    /// The game's id for a piece, from the first update after it was spawned.
+    pub fn id(&self, piece: Entity) -> Option<UnitId> {
+        self.ids.get(&piece).copied().filter(|&id| self.unit(id).is_some())
+    }
+
+    /// The entity of a unit.
+    pub fn entity(&self, id: UnitId) -> Option<Entity> {
+        self.entities.get(&id).copied()
+    }
+
+    /// The centre of a tile in the world. Tile `(0, 0)` is at the origin, unless its row or column
+    /// is staggered, and the map runs right and down from there.
+    pub fn tile_to_world(&self, tile: Tile) -> Vec2 {
+        self.map().grid().layout().to_world(tile)
+    }
+
+    /// The tile at a point of the world. A wrapped map repeats without end.
+    pub fn world_to_tile(&self, point: Vec2) -> Option<Tile> {
+        self.map().grid().wrapped(self.map().grid().layout().to_tile(point))
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// The game as it is now, for another thread.
+    pub(crate) fn snapshot(&self) -> Arc<Game> {
+        self.game.clone()
+    }
+
+    pub(super) fn link(&mut self, id: UnitId, entity: Entity) {
+        self.entities.insert(id, entity);
+        self.ids.insert(entity, id);
+    }
+
+    pub(super) fn unlink(&mut self, entity: Entity) -> Option<UnitId> {
+        self.ids.remove(&entity).inspect(|id| _ = self.entities.remove(id))
+    }
+}
+
+impl Deref for Board {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
+    }
+}
+
+/// The [`Board`]'s tile, edge and movement types. It changes only when they do.
+#[derive(Resource, Default, PartialEq)]
+pub struct TileTypes(pub(super) Arc<Terrain>);
+
+impl Deref for TileTypes {
+    type Target = Terrain;
+
+    fn deref(&self) -> &Terrain {
+        &self.0
+    }
+}

@@ -1,0 +1,74 @@
+//! The routes that are on show, each either right for the board as it is now, or absent.
+
+use std::sync::Arc;
+
+use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
+
+use super::{Background, Board, Hovered, Selected};
+use crate::{Route, Tile, UnitId};
+
+/// More lines than this would hide the map.
+const MOST_ROUTES: usize = 200;
+
+#[derive(Resource, Default)]
+pub(crate) struct Outlook {
+    /// The selected unit's order.
+    pub route: Arc<Option<Route>>,
+    /// The tiles that it can reach this turn.
+    pub reach: Arc<HashSet<Tile>>,
+    /// What a click would give it.
+    pub preview: Arc<Option<Route>>,
+    pub all_routes: Arc<Vec<(UnitId, Route)>>,
+}
+
+#[derive(Default)]
+pub(super) struct Questions {
+    route: Background<UnitId, Option<Route>>,
+    reach: Background<UnitId, HashSet<Tile>>,
+    preview: Background<(UnitId, (Tile, bool)), Option<Route>>,
+    all_routes: Background<(), Vec<(UnitId, Route)>>,
+}
+
+/// An answer that was not asked for, or is not ready, is empty.
+fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc<A> {
+    *waiting |= matches!(answer, Some(None));
+    answer.flatten().unwrap_or_default()
+}
+
+pub(super) fn look_ahead(
+    board: Res<Board>,
+    selected: Res<Selected>,
+    hovered: Res<Hovered>,
+    mut outlook: ResMut<Outlook>,
+    mut questions: Local<Questions>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let Questions { route, reach, preview, all_routes } = &mut *questions;
+    let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
+    let click = id.zip(hovered.order).filter(|&(id, (to, _))| board.destination(id) != Some(to));
+
+    let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
+    let reach = id.map(|id| reach.ask(&board, id, |game, id| game.reach(id).into_iter().collect()));
+    let preview = click.map(|click| {
+        preview
+            .ask(&board, click, |game, (id, (to, onward))| game.preview_click(id, to, onward).ok())
+    });
+    let all_routes = (!board.is_over()).then(|| {
+        all_routes.ask(&board, (), |game, ()| {
+            game.units()
+                .filter_map(|(id, _)| Some((id, game.route(id)?)))
+                .take(MOST_ROUTES)
+                .collect()
+        })
+    });
+    let mut waiting = false;
+    *outlook = Outlook {
+        route: settle(route, &mut waiting),
+        reach: settle(reach, &mut waiting),
+        preview: settle(preview, &mut waiting),
+        all_routes: settle(all_routes, &mut waiting),
+    };
+    if waiting {
+        redraw.write(RequestRedraw);
+    }
+}

@@ -1,0 +1,194 @@
+//! Routes as gizmo lines, with a numbered marker where each turn ends.
+
+use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
+
+use super::{
+    Board, Hovered, Outlook, Selected, TILE, outlook,
+    screen::{self, INK, Layer, Stage, Stamp, Stamps, View},
+};
+use crate::{Outcome, Route, Tile};
+
+const ORDER: Color = Color::srgb(1.0, 0.82, 0.2);
+const PREVIEW: Color = Color::WHITE;
+const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
+const FRIEND: Color = Color::srgba(1.0, 1.0, 1.0, 0.55);
+const RIVAL: Color = Color::srgba(0.72, 0.1, 0.08, 0.65);
+/// The room that a line leaves round a unit, since gizmos draw over every sprite.
+const UNIT_RADIUS: f32 = TILE * 0.42;
+
+/// Draws the [`Selected`] piece's route in full and the others' faintly. With
+/// [`ClickToOrderPlugin`](super::ClickToOrderPlugin) it also previews the route to the pointer.
+#[derive(Default)]
+pub struct PathGizmosPlugin;
+
+impl Plugin for PathGizmosPlugin {
+    fn build(&self, app: &mut App) {
+        screen::watch(app);
+        screen::paint(app);
+        app.init_resource::<Selected>()
+            .init_resource::<Hovered>()
+            .init_resource::<Outlook>()
+            .init_gizmo_group::<ThinLines>()
+            .init_gizmo_group::<BoldLines>()
+            .add_systems(Update, outlook::look_ahead.in_set(Stage::Think))
+            .add_systems(Update, (fit_line_widths, draw_routes).chain().in_set(Stage::Draw));
+    }
+}
+
+#[derive(Default, Reflect, GizmoConfigGroup)]
+struct BoldLines;
+
+#[derive(Default, Reflect, GizmoConfigGroup)]
+struct ThinLines;
+
+/// The width of a bold line on screen.
+fn bold_width(view: &View) -> f32 {
+    (view.tile_pixels() * 0.09).clamp(2.5, 7.0)
+}
+
+fn fit_line_widths(view: Res<View>, mut store: ResMut<GizmoConfigStore>) {
+    let width = bold_width(&view) * view.scale_factor;
+    store.config_mut::<BoldLines>().0.line.width = width;
+    store.config_mut::<ThinLines>().0.line.width = width * 0.55;
+}
+
+#[derive(SystemParam)]
+struct Pen<'w, 's> {
+    board: Res<'w, Board>,
+    view: Res<'w, View>,
+    stamps: ResMut<'w, Stamps>,
+    bold: Gizmos<'w, 's, BoldLines>,
+    thin: Gizmos<'w, 's, ThinLines>,
+}
+
+fn draw_routes(mut pen: Pen, outlook: Res<Outlook>, selected: Res<Selected>) {
+    let shown = [(&*outlook.route, ORDER), (&*outlook.preview, PREVIEW)];
+    let shown = shown.into_iter().filter_map(|(route, color)| Some((route.as_ref()?, color)));
+    let mut marked = HashSet::new();
+    for (route, color) in shown.clone() {
+        pen.markers(route, color, &mut marked);
+    }
+    // Where a preview runs along the order, the order is the one drawn.
+    let mut drawn = HashSet::new();
+    for (route, color) in shown {
+        let color = if route.outcome() == Outcome::Blocked { TROUBLE } else { color };
+        pen.line(route, color, true, &marked, &mut drawn);
+    }
+    for (id, route) in outlook.all_routes.iter() {
+        if pen.board.entity(*id) != selected.0 {
+            let color = if pen.board.is_computer(*id) { RIVAL } else { FRIEND };
+            pen.line(route, color, false, &marked, &mut drawn);
+            let (at, size) = (pen.board.tile_to_world(route.destination()), pen.marker_radius());
+            pen.stamps.disc(Stamp::new(Layer::Path, at, size, color));
+        }
+    }
+}
+
+impl Pen<'_, '_> {
+    fn marker_radius(&self) -> f32 {
+        (TILE * 0.2).clamp(8.0 * self.view.pixel, 18.0 * self.view.pixel)
+    }
+
+    fn line(
+        &mut self,
+        route: &Route,
+        color: Color,
+        in_full: bool,
+        marked: &HashSet<Tile>,
+        drawn: &mut HashSet<(Tile, Tile)>,
+    ) {
+        let (grid, width) = (*self.board.map().grid(), bold_width(&self.view) * self.view.pixel);
+        let near = self.view.is_near();
+        let room = |tile| match () {
+            () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
+            () if marked.contains(&tile) => self.marker_radius() + 2.0 * self.view.pixel,
+            () => 0.0,
+        };
+        // From afar a marker is wider than a tile, so the steps near one are left out too.
+        let markers: Vec<_> = marked
+            .iter()
+            .filter(|_| !near && in_full)
+            .map(|&tile| self.board.tile_to_world(tile))
+            .collect();
+        let under_marker =
+            |at: Vec2| markers.iter().any(|marker| marker.distance(at) < self.marker_radius());
+        let mut pieces = Vec::new();
+        let mut from = route.start();
+        for step in route.steps() {
+            let (start, stride) = (self.board.tile_to_world(from), grid.stride(from, step.at));
+            let before = std::mem::replace(&mut from, step.at);
+            if self.view.copies(start, 2.0 * TILE).next().is_none()
+                || under_marker(start)
+                || (in_full && !drawn.insert((before, step.at)))
+            {
+                continue;
+            }
+            let (heading, length) = stride.normalize_and_length();
+            let (begin, end) = (room(before), length - room(step.at));
+            // A blocked order promises nothing, so its line is broken.
+            let dashes: &[_] =
+                if step.turn.is_none() && near { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
+            for (a, b) in
+                dashes.iter().map(|(a, b)| ((a * length).max(begin), (b * length).min(end)))
+            {
+                let ends = self
+                    .view
+                    .copies(start, 2.0 * TILE)
+                    .map(|at| [at + heading * a, at + heading * b]);
+                pieces.extend(ends.filter(|_| a < b).map(|ends| (ends, step.turn == Some(1))));
+            }
+        }
+        for ([a, b], this_turn) in pieces {
+            match (in_full, this_turn) {
+                (true, true) => self.bold.line_2d(a, b, color),
+                (true, false) => self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.3)),
+                (false, _) => self.thin.line_2d(a, b, color),
+            }
+            if in_full && near {
+                let casing = if this_turn { width } else { width * 0.55 } + 3.0 * self.view.pixel;
+                self.stamps.bar(
+                    Layer::Path,
+                    [a, b],
+                    casing,
+                    INK.with_alpha(if this_turn { 0.8 } else { 0.45 }),
+                );
+            }
+        }
+    }
+
+    fn markers(&mut self, route: &Route, color: Color, marked: &mut HashSet<Tile>) {
+        let radius = self.marker_radius();
+        let mut last = self.board.tile_to_world(route.start());
+        let mut marks =
+            vec![(route.destination(), true, route.turns().map(|turns| turns.to_string()))];
+        // From afar, only as many turns are marked as there is room for.
+        for step in route.turn_ends().filter(|step| step.at != route.destination()) {
+            let at = self.board.tile_to_world(step.at);
+            if self.view.is_near() || at.distance(last) > radius * 8.0 {
+                marks.push((step.at, false, step.turn.map(|turn| turn.to_string())));
+                last = at;
+            }
+        }
+        marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
+
+        for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
+            let occupied = !self.board.units_at(tile).is_empty() && self.view.is_near();
+            let at = self.board.tile_to_world(tile)
+                + if occupied { Vec2::splat(-TILE * 0.28) } else { Vec2::ZERO };
+            let (fill, text) = match (text, route.outcome()) {
+                (Some(text), _) => (color, text),
+                (None, Outcome::Blocked) => (TROUBLE, "!".into()),
+                (None, _) => (TROUBLE, "✕".into()),
+            };
+            let disc = |size: f32, color| Stamp::new(Layer::Marker, at, 2.0 * size, color);
+            if is_destination && !occupied {
+                self.stamps.ring(disc(radius * 1.85, INK.with_alpha(0.5)));
+                self.stamps.ring(disc(radius * 1.75, fill));
+            }
+            self.stamps.disc(disc(radius + 1.5 * self.view.pixel, INK));
+            self.stamps.disc(disc(radius, fill));
+            let size = radius * [1.35, 1.15, 0.85, 0.65][(text.chars().count() - 1).min(3)];
+            self.stamps.label(Stamp::new(Layer::Marker, at, size, INK), text);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What the plugins that see, hear or draw have in common.
+
+mod input;
+mod pictures;
+mod stamps;
+mod view;
+
+use bevy::prelude::*;
+
+pub(crate) use input::{Input, Pointer, Target};
+pub(crate) use pictures::{Drawing, Fonts, INK, shape, texture};
+pub(crate) use stamps::{DISC_MARGIN, Layer, Stamp, Stamps};
+pub(crate) use view::View;
+
+use super::{Board, MovementSystems};
+
+/// The parts of a frame, in order. [`MovementSystems`] comes between the first two.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stage {
+    /// Input becomes requests.
+    Act,
+    /// Reports are heard, and the camera moves.
+    React,
+    /// The [`View`] is taken.
+    Look,
+    Animate,
+    /// Routes are worked out.
+    Think,
+    Draw,
+    /// What was drawn becomes entities.
+    Flush,
+}
+
+pub(super) fn stages(app: &mut App) {
+    use Stage::{Act, Animate, Draw, Flush, Look, React, Think};
+    let stages = (Act, MovementSystems, React, Look, Animate, Think, Draw, Flush);
+    app.configure_sets(Update, stages.chain().run_if(resource_exists::<Board>));
+}
+
+/// Provides the [`View`].
+pub(super) fn watch(app: &mut App) {
+    if !app.world().contains_resource::<View>() {
+        app.add_plugins((stages, view::plugin));
+    }
+}
+
+/// Provides [`Input`] and the [`Pointer`].
+pub(super) fn listen(app: &mut App) {
+    if !app.world().contains_resource::<Pointer>() {
+        app.add_plugins(input::plugin);
+    }
+}
+
+/// Provides [`Stamps`] and [`Fonts`].
+pub(super) fn paint(app: &mut App) {
+    if !app.world().contains_resource::<Stamps>() {
+        app.add_plugins(stamps::plugin);
+    }
+}

@@ -1,0 +1,143 @@
+//! Fonts, drawings and plain shapes, as Bevy assets.
+
+use std::path::Path;
+
+use bevy::{
+    asset::RenderAssetUsages,
+    image::ImageSampler,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+use resvg::{
+    tiny_skia::{self, FilterQuality, Pixmap, PixmapPaint},
+    usvg,
+};
+
+use crate::files;
+
+/// The colour of outlines.
+pub(crate) const INK: Color = Color::srgb(0.12, 0.11, 0.13);
+const SMALLEST_MIP: u32 = 8;
+
+#[derive(Resource)]
+pub(crate) struct Fonts {
+    pub regular: Handle<Font>,
+    pub bold: Handle<Font>,
+}
+
+impl FromWorld for Fonts {
+    fn from_world(world: &mut World) -> Self {
+        let faces = [dejavu::sans::regular(), dejavu::sans::bold()];
+        let [regular, bold] = faces.map(|face| world.add_asset(Font::from_bytes(face.to_vec())));
+        Self { regular, bold }
+    }
+}
+
+/// An image file. One that is n times as wide as it is high holds n variants side by side.
+pub(crate) enum Drawing {
+    Vector(Box<usvg::Tree>),
+    Raster(Pixmap),
+}
+
+impl Drawing {
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let bytes = files::read(path).map_err(|error| error.to_string())?;
+        match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+            Some(ending) if ending == "svg" => usvg::Tree::from_data(&bytes, &default())
+                .map(|tree| Self::Vector(Box::new(tree)))
+                .map_err(|error| error.to_string()),
+            Some(ending) if ending == "png" => {
+                Pixmap::decode_png(&bytes).map(Self::Raster).map_err(|error| error.to_string())
+            }
+            _ => Err("an image must be an .svg or a .png".into()),
+        }
+    }
+
+    fn size(&self) -> Vec2 {
+        match self {
+            Self::Vector(tree) => Vec2::new(tree.size().width(), tree.size().height()),
+            Self::Raster(image) => Vec2::new(image.width() as f32, image.height() as f32),
+        }
+    }
+
+    pub fn variants(&self) -> usize {
+        ((self.size().x / self.size().y).round() as usize).max(1)
+    }
+
+    /// One variant as a square of premultiplied pixels.
+    pub fn render(&self, variant: usize, side: u32) -> Option<Pixmap> {
+        let mut canvas = Pixmap::new(side, side)?;
+        let scale = side as f32 * Vec2::new(self.variants() as f32, 1.0) / self.size();
+        let place = tiny_skia::Transform::from_scale(scale.x, scale.y)
+            .post_translate(-(variant as f32) * side as f32, 0.0);
+        match self {
+            Self::Vector(tree) => resvg::render(tree, place, &mut canvas.as_mut()),
+            Self::Raster(image) => {
+                // Pixel art that is blown up stays sharp.
+                let quality =
+                    if scale.y > 2.0 { FilterQuality::Nearest } else { FilterQuality::Bicubic };
+                canvas.draw_pixmap(
+                    0,
+                    0,
+                    image.as_ref(),
+                    &PixmapPaint { quality, ..default() },
+                    place,
+                    None,
+                );
+            }
+        }
+        Some(canvas)
+    }
+
+    /// The first variant as a sprite's image.
+    pub fn to_image(&self, side: u32) -> Image {
+        let pixels = self.render(0, side).into_iter().flat_map(|canvas| canvas.pixels().to_vec());
+        let pixels = pixels
+            .map(|pixel| pixel.demultiply())
+            .map(|c| [c.red(), c.green(), c.blue(), c.alpha()]);
+        texture(UVec2::splat(side), vec![pixels.collect()])
+    }
+}
+
+/// A white square image whose opacity `cover` gives, for points from -1 to 1 with y up.
+pub(crate) fn shape(side: u32, cover: impl Fn(Vec2) -> f32) -> Image {
+    let point = |n: u32| {
+        (Vec2::new((n % side) as f32, (side - 1 - n / side) as f32) + 0.5) / side as f32 * 2.0 - 1.0
+    };
+    let pixels = (0..side * side).map(|n| [255, 255, 255, (cover(point(n)) * 255.0) as u8]);
+    texture(UVec2::splat(side), vec![pixels.collect()])
+}
+
+/// A texture with its mipmaps, which keep it from shimmering when it is drawn small.
+pub(crate) fn texture(size: UVec2, layers: Vec<Vec<[u8; 4]>>) -> Image {
+    let extent =
+        Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers.len() as u32 };
+    let usage = RenderAssetUsages::default();
+    let mut image =
+        Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, usage);
+    let levels = 1 + (size.min_element() / SMALLEST_MIP).max(1).ilog2();
+    let mut data = Vec::with_capacity(layers.len() * size.element_product() as usize * 16 / 3 + 64);
+    for mut pixels in layers {
+        for level in 0..levels {
+            data.extend_from_slice(pixels.as_flattened());
+            pixels = halved(&pixels, (size.x >> level) as usize);
+        }
+    }
+    (image.data, image.sampler, image.texture_descriptor.mip_level_count) =
+        (Some(data), ImageSampler::linear(), levels);
+    image
+}
+
+fn halved(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 4]> {
+    let mut half = Vec::with_capacity(pixels.len() / 4);
+    for (upper, lower) in pixels.chunks_exact(2 * width).map(|rows| rows.split_at(width)) {
+        for (&[a, b], &[c, d]) in upper.as_chunks().0.iter().zip(lower.as_chunks().0) {
+            let mean = |n: usize| {
+                ((u16::from(a[n]) + u16::from(b[n]) + u16::from(c[n]) + u16::from(d[n]) + 2) / 4)
+                    as u8
+            };
+            half.push([mean(0), mean(1), mean(2), mean(3)]);
+        }
+    }
+    half
+}

@@ -1,0 +1,167 @@
+//! Sprites and labels that last one frame, like gizmos. Each appears on every copy of a wrapped
+//! map that is in view, and costs nothing when it is out of view.
+
+use bevy::prelude::*;
+
+use super::{Fonts, Stage, View, shape};
+
+/// How much wider than its circle the image of a disc is, so that its rim can fade.
+pub(crate) const DISC_MARGIN: f32 = 1.25;
+
+/// What is drawn over what, as z. A game's own pieces belong between `Path` and `Marker`.
+#[derive(Clone, Copy)]
+pub(crate) enum Layer {
+    Tiles = -30,
+    Ground = -20,
+    Path = -10,
+    Pieces = 0,
+    Marker = 100,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stamp {
+    layer: Layer,
+    at: Vec2,
+    size: Vec2,
+    color: Color,
+    turn: Rot2,
+}
+
+impl Stamp {
+    pub fn new(layer: Layer, at: Vec2, size: f32, color: Color) -> Self {
+        Self { layer, at, size: Vec2::splat(size), color, turn: Rot2::IDENTITY }
+    }
+
+    pub fn sized(self, size: Vec2) -> Self {
+        Self { size, ..self }
+    }
+}
+
+enum Face {
+    Image(Handle<Image>),
+    Label(String),
+}
+
+/// Within a layer, later stamps are on top.
+#[derive(Resource)]
+pub(crate) struct Stamps {
+    pub disc: Handle<Image>,
+    ring: Handle<Image>,
+    bar: Handle<Image>,
+    queued: Vec<(Stamp, Face)>,
+}
+
+impl FromWorld for Stamps {
+    fn from_world(world: &mut World) -> Self {
+        let within = |radius: f32, distance: f32| {
+            (0.5 + (radius - distance * DISC_MARGIN) * 50.0).clamp(0.0, 1.0)
+        };
+        Self {
+            disc: world.add_asset(shape(128, |point| within(1.0, point.length()))),
+            ring: world.add_asset(shape(128, |point| {
+                within(1.0, point.length()) - within(0.82, point.length())
+            })),
+            bar: world.add_asset(shape(32, |point| within(1.0, point.y.abs()))),
+            queued: Vec::new(),
+        }
+    }
+}
+
+impl Stamps {
+    pub fn image(&mut self, stamp: Stamp, image: &Handle<Image>) {
+        self.queued.push((stamp, Face::Image(image.clone())));
+    }
+
+    pub fn disc(&mut self, stamp: Stamp) {
+        self.image(stamp.sized(stamp.size * DISC_MARGIN), &self.disc.clone());
+    }
+
+    pub fn ring(&mut self, stamp: Stamp) {
+        self.image(stamp.sized(stamp.size * DISC_MARGIN), &self.ring.clone());
+    }
+
+    pub fn bar(&mut self, layer: Layer, [a, b]: [Vec2; 2], width: f32, color: Color) {
+        let (size, turn) =
+            (Vec2::new(a.distance(b), width * DISC_MARGIN), Rot2::radians((b - a).to_angle()));
+        self.image(Stamp { layer, at: a.midpoint(b), size, color, turn }, &self.bar.clone());
+    }
+
+    /// The stamp's size is the font's, in world units.
+    pub fn label(&mut self, stamp: Stamp, text: String) {
+        self.queued.push((stamp, Face::Label(text)));
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Fonts>()
+        .init_resource::<Stamps>()
+        .add_systems(Update, flush.in_set(Stage::Flush));
+}
+
+#[derive(Component)]
+struct Pooled;
+
+type Label<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a mut Transform);
+
+fn flush(
+    mut commands: Commands,
+    view: Res<View>,
+    fonts: Res<Fonts>,
+    mut stamps: ResMut<Stamps>,
+    mut sprites: Query<(Entity, &mut Sprite, &mut Transform), With<Pooled>>,
+    mut labels: Query<(Entity, Label), (With<Pooled>, Without<Sprite>)>,
+) {
+    let (mut sprites, mut labels) = (sprites.iter_mut(), labels.iter_mut());
+    let count = stamps.queued.len() as f32;
+    for (order, (stamp, face)) in stamps.queued.drain(..).enumerate() {
+        let z = stamp.layer as i32 as f32 + 9.0 * order as f32 / count;
+        for at in view.copies(stamp.at, stamp.size.max_element()) {
+            let place = Transform::from_translation(at.extend(z));
+            match &face {
+                Face::Image(image) => {
+                    let place = place.with_rotation(Quat::from_rotation_z(stamp.turn.as_radians()));
+                    let new = Sprite {
+                        color: stamp.color,
+                        custom_size: Some(stamp.size),
+                        ..Sprite::from_image(image.clone())
+                    };
+                    match sprites.next() {
+                        Some((_, mut sprite, mut transform)) => {
+                            (*sprite, *transform) = (new, place)
+                        }
+                        None => _ = commands.spawn((Pooled, new, place)),
+                    }
+                }
+                Face::Label(text) => {
+                    // Set at its size on screen, so that it is sharp at any zoom.
+                    let new = TextFont::from_font_size(
+                        (stamp.size.y / view.pixel).round().clamp(4.0, 96.0),
+                    )
+                    .with_font(fonts.bold.clone());
+                    let place = place.with_scale(Vec3::new(view.pixel, view.pixel, 1.0));
+                    if let Some((_, (mut label, mut font, mut color, mut transform))) =
+                        labels.next()
+                    {
+                        label
+                            .reborrow()
+                            .map_unchanged(|label| &mut label.0)
+                            .clone_from_if_neq(text);
+                        font.set_if_neq(new);
+                        (color.0, *transform) = (stamp.color, place);
+                    } else {
+                        commands.spawn((
+                            Pooled,
+                            Text2d::new(text),
+                            new,
+                            TextColor(stamp.color),
+                            place,
+                        ));
+                    }
+                }
+            }
+        }
+    }
+    for spare in sprites.map(|sprite| sprite.0).chain(labels.map(|label| label.0)) {
+        commands.entity(spare).despawn();
+    }
+}

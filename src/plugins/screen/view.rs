@@ -1,0 +1,87 @@
+//! What part of the world the camera shows.
+
+use bevy::prelude::*;
+
+use super::Stage;
+use crate::plugins::{Board, TILE};
+
+/// With smaller tiles than this the map is drawn as a single picture.
+const NEAR_PIXELS: f32 = 14.0;
+/// A thin wrapped map could fit in the window hundreds of times.
+const MOST_COPIES_EACH_WAY: f32 = 8.0;
+
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub(crate) struct View {
+    pub area: Rect,
+    /// The world units in a logical pixel.
+    pub pixel: f32,
+    pub scale_factor: f32,
+    /// The world at the window's top left corner.
+    origin: Vec2,
+    period: Vec2,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let (area, origin, period) = default();
+    app.insert_resource(View { area, pixel: 1.0, scale_factor: 1.0, origin, period })
+        .add_systems(Update, look.in_set(Stage::Look));
+}
+
+impl View {
+    pub fn to_world(&self, on_screen: Vec2) -> Vec2 {
+        self.origin + on_screen * Vec2::new(1.0, -1.0) * self.pixel
+    }
+
+    pub fn tile_pixels(&self) -> f32 {
+        TILE / self.pixel
+    }
+
+    pub fn is_near(&self) -> bool {
+        self.tile_pixels() >= NEAR_PIXELS
+    }
+
+    /// Each place within `margin` of the view at which a point of the map appears.
+    pub fn copies(&self, point: Vec2, margin: f32) -> impl Iterator<Item = Vec2> + use<> {
+        let (area, period) = (self.area.inflate(margin), self.period);
+        let [across, down] = [0, 1].map(|axis| {
+            let (low, high) = (area.min[axis] - point[axis], area.max[axis] - point[axis]);
+            if period[axis] == 0.0 {
+                return 0..i32::from(low <= 0.0 && 0.0 <= high);
+            }
+            let (low, high) = (low / period[axis], high / period[axis]);
+            let middle = low.midpoint(high);
+            let first = low.max(middle - MOST_COPIES_EACH_WAY).ceil() as i32;
+            first..high.min(middle + MOST_COPIES_EACH_WAY).floor() as i32 + 1
+        });
+        across.flat_map(move |x| {
+            down.clone().map(move |y| point + IVec2::new(x, y).as_vec2() * period)
+        })
+    }
+}
+
+type Placing<'a> = (&'a Transform, &'a GlobalTransform, Has<ChildOf>);
+
+fn look(
+    board: Res<Board>,
+    cameras: Query<(&Camera, Placing), With<Camera2d>>,
+    mut view: ResMut<View>,
+) {
+    let first = cameras
+        .iter()
+        .filter(|(camera, _)| camera.is_active)
+        .min_by_key(|(camera, _)| camera.order);
+    let seen = first.and_then(|(camera, (local, global, has_parent))| {
+        // The global transform is a frame old.
+        let place = if has_parent { *global } else { GlobalTransform::from(*local) };
+        let to_world = |point| camera.viewport_to_world_2d(&place, point).ok();
+        let screen = camera.logical_viewport_rect().filter(|screen| !screen.is_empty())?;
+        let area = Rect::from_corners(to_world(screen.min)?, to_world(screen.max)?);
+        let (pixel, scale_factor) =
+            (area.width() / screen.width(), camera.target_scaling_factor()?);
+        let origin = to_world(Vec2::ZERO)?;
+        Some(View { area, pixel, scale_factor, origin, period: board.map().grid().period() })
+    });
+    if let Some(seen) = seen.filter(|seen| seen.pixel.is_normal()) {
+        view.set_if_neq(seen);
+    }
+}

@@ -1,0 +1,168 @@
+//! Paints each tile type's drawing on a tile of its colour and of the grid's shape.
+
+use bevy::{
+    prelude::*,
+    render::render_resource::{TextureViewDescriptor, TextureViewDimension},
+};
+
+use super::ROAD;
+use crate::{
+    Layout, Tile, TileType,
+    plugins::{
+        Board, TILE, TileTypes,
+        screen::{Drawing, shape, texture},
+    },
+    rules::{DrawAs, TileId},
+};
+
+/// The pixels along a side of a tile's image.
+const SIDE: u32 = 192;
+/// The most that WebGL2 allows in one texture.
+const MOST_LAYERS: usize = 256;
+const MOST_VARIANTS: usize = 8;
+
+#[derive(Resource, Default)]
+pub(crate) struct TileArt {
+    /// Every variant of every tile type.
+    pub(super) layers: Handle<Image>,
+    /// For each tile type, its first layer and its number of variants.
+    variants: Vec<(u32, u32)>,
+    /// For each tile type, a picture for a legend.
+    pub icons: Vec<Handle<Image>>,
+    /// A white tile.
+    pub blank: Handle<Image>,
+    /// A white tile of slanting stripes.
+    pub hatched: Handle<Image>,
+    /// A sentence for each image that could not be read.
+    pub problems: Vec<String>,
+    painted_for: Option<Layout>,
+}
+
+impl TileArt {
+    /// Reads the image files again.
+    pub fn reload(&mut self) {
+        self.painted_for = None;
+    }
+
+    /// The side of the square that a tile's image fills, in world units. Neighbours overlap a
+    /// little, which leaves no seam between them.
+    pub fn span(layout: Layout) -> f32 {
+        TILE * if layout.is_hex() { 1.25 } else { 1.004 }
+    }
+
+    pub(super) fn layer(&self, id: TileId, tile: Tile) -> u32 {
+        let (first, count) = self.variants.get(usize::from(id.0)).copied().unwrap_or((0, 1));
+        first + scatter(tile) % count
+    }
+}
+
+/// A number for each tile that shows no pattern from one to the next.
+pub(super) fn scatter(tile: Tile) -> u32 {
+    fastrand::Rng::with_seed((tile.x as u64) << 32 ^ tile.y as u64).u32(..)
+}
+
+pub(super) fn repaint(
+    board: Res<Board>,
+    types: Res<TileTypes>,
+    mut art: ResMut<TileArt>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let layout = board.map().grid().layout();
+    let same_shape = art.painted_for.is_some_and(|old| old.staggered() == layout.staggered());
+    if same_shape && !types.is_changed() {
+        return;
+    }
+    let (depth, span) = (layout.depth_inside(), TileArt::span(layout));
+    let depths: Vec<_> = (0..SIDE * SIDE).map(|n| depth(point(n) * span)).collect();
+    let inside = |point: Vec2| (0.5 + depth(point * span / 2.0) * 2.0).clamp(0.0, 1.0);
+    let stripes = |point: Vec2| {
+        (((point.x - point.y) * std::f32::consts::TAU * 2.0).sin() * 4.0 - 1.0).clamp(0.25, 1.0)
+    };
+    let blank = images.add(shape(128, inside));
+    let hatched = images.add(shape(128, |point| inside(point) * stripes(point)));
+    *art = TileArt { blank, hatched, painted_for: Some(layout), ..default() };
+
+    let mut layers = Vec::new();
+    for tile_type in types.tile_types() {
+        let drawing = tile_type.image.as_ref().and_then(|path| {
+            let problem = |cause| {
+                format!(
+                    "{} is drawn plain, as {} cannot be read: {cause}",
+                    tile_type.name(),
+                    path.display()
+                )
+            };
+            Drawing::load(path).map_err(|cause| art.problems.push(problem(cause))).ok()
+        });
+        let most = (MOST_LAYERS / types.tile_types().len()).min(MOST_VARIANTS);
+        let count = drawing.as_ref().map_or(1, Drawing::variants).min(most);
+        art.variants.push((layers.len() as u32, count as u32));
+        let first = layers.len();
+        layers.extend(
+            (0..count).map(|variant| paint(layout, &depths, tile_type, drawing.as_ref(), variant)),
+        );
+        art.icons.push(images.add(icon(layers[first].clone(), tile_type)));
+    }
+    // OpenGL takes one layer for a plain texture, and a multiple of six for cubes.
+    while layers.len() < 2 || layers.len() % 6 == 0 {
+        layers.push(vec![[0; 4]; depths.len()]);
+    }
+    let mut stack = texture(UVec2::splat(SIDE), layers);
+    stack.texture_view_descriptor =
+        Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
+    art.layers = images.add(stack);
+    art.problems.iter().for_each(|problem| warn!("{problem}"));
+}
+
+/// Where a pixel lies in its image, from -0.5 to 0.5.
+fn point(pixel: u32) -> Vec2 {
+    (Vec2::new((pixel % SIDE) as f32, (pixel / SIDE) as f32) + 0.5) / SIDE as f32 - 0.5
+}
+
+fn paint(
+    layout: Layout,
+    depths: &[f32],
+    tile_type: &TileType,
+    drawing: Option<&Drawing>,
+    variant: usize,
+) -> Vec<[u8; 4]> {
+    // On a hex, a solid picture covers the tile, and a drawing with a clear corner fits inside it.
+    let solid = |drawing: &Drawing| {
+        drawing.render(variant, 8).is_some_and(|small| small.pixels()[0].alpha() > 0)
+    };
+    let side = if layout.is_hex() && !drawing.is_some_and(solid) { SIDE * 4 / 5 } else { SIDE };
+    let (picture, margin) =
+        (drawing.and_then(|drawing| drawing.render(variant, side)), (SIDE - side) / 2);
+    let tone = [1.0, 0.975, 1.02, 0.99][variant % 4];
+    let pixel = |(n, &depth): (u32, &f32)| {
+        let (x, y) = ((n % SIDE).wrapping_sub(margin), (n / SIDE).wrapping_sub(margin));
+        let over = picture
+            .as_ref()
+            .filter(|_| x < side && y < side)
+            .map(|picture| picture.pixels()[(y * side + x) as usize]);
+        let over = over
+            .map_or([0; 4], |over| [over.red(), over.green(), over.blue(), over.alpha()])
+            .map(f32::from);
+        // A soft rim shows the grid without a hard line that could shimmer.
+        let rim = 1.0 - 0.13 * (1.0 - depth / 1.6).clamp(0.0, 1.0);
+        let channel = |c: usize| {
+            (over[c] + f32::from(tile_type.color[c]) * tone * rim * (1.0 - over[3] / 255.0)) as u8
+        };
+        [channel(0), channel(1), channel(2), ((3.6 + depth * 3.0) * 255.0) as u8]
+    };
+    (0..).zip(depths).map(pixel).collect()
+}
+
+/// On the board a road is drawn to join its neighbours, so its icon needs a stretch of one.
+fn icon(mut pixels: Vec<[u8; 4]>, tile_type: &TileType) -> Image {
+    for (n, pixel) in (0..).zip(&mut pixels) {
+        if tile_type.draw_as == DrawAs::Road && point(n).y.abs() < 0.14 {
+            pixel[..3].copy_from_slice(&if point(n).y.abs() < 0.1 {
+                ROAD
+            } else {
+                ROAD.map(|c| c / 2)
+            });
+        }
+    }
+    texture(UVec2::splat(SIDE), vec![pixels])
+}

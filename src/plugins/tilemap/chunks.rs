@@ -1,0 +1,151 @@
+//! Spawns the chunks of tiles that are in view, and despawns the rest.
+
+use std::sync::Arc;
+
+use bevy::{
+    ecs::system::SystemParam, platform::collections::HashMap, prelude::*, window::RequestRedraw,
+};
+use bevy_ecs_tilemap::prelude::*;
+
+use super::{Shading, TileArt, features};
+use crate::{
+    Map, Tile,
+    plugins::{
+        Board, TILE,
+        screen::{Layer, Stamps, View},
+    },
+};
+
+/// Tiles along a side. It is even, so all chunks are staggered alike.
+const CHUNK: i32 = 16;
+
+/// Chunks are counted on the endless plane, so a wrapped map simply has more of them.
+#[derive(Default)]
+pub(super) struct Chunks {
+    shown: HashMap<IVec2, Entity>,
+    map: Option<Arc<Map>>,
+    material: Option<Handle<ColorMaterial>>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Workshop<'w, 's> {
+    commands: Commands<'w, 's>,
+    art: Res<'w, TileArt>,
+    shading: Res<'w, Shading>,
+    stamps: Res<'w, Stamps>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<ColorMaterial>>,
+}
+
+fn cells(area: IRect) -> impl Iterator<Item = IVec2> + Clone {
+    (area.min.y..=area.max.y)
+        .flat_map(move |y| (area.min.x..=area.max.x).map(move |x| IVec2::new(x, y)))
+}
+
+/// The tiles of a chunk and a `margin` round it: where each is on the plane, and on the map.
+fn tiles(map: &Map, chunk: IVec2, margin: i32) -> impl Iterator<Item = (Tile, Tile)> + Clone {
+    let area = IRect::from_corners(chunk * CHUNK, chunk * CHUNK + (CHUNK - 1)).inflate(margin);
+    cells(area)
+        .map(|cell| Tile::new(cell.x, cell.y))
+        .filter_map(|place| Some((place, map.grid().wrapped(place)?)))
+}
+
+pub(super) fn show(
+    board: Res<Board>,
+    view: Res<View>,
+    mut workshop: Workshop,
+    mut chunks: Local<Chunks>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let map = board.shared_map();
+    let old = chunks.map.replace(map.clone()).filter(|old| old.grid() == map.grid());
+    let old = old.filter(|_| !workshop.art.is_changed() && !workshop.shading.is_changed());
+    let seen = map.grid().layout().tiles_touching(view.area);
+    let wanted = IRect::from_corners(
+        seen.min.div_euclid(IVec2::splat(CHUNK)),
+        seen.max.div_euclid(IVec2::splat(CHUNK)),
+    );
+    let is_current = |chunk| {
+        old.as_ref().is_some_and(|old| {
+            Arc::ptr_eq(old, &map)
+                || !tiles(&map, chunk, 2).any(|(_, tile)| map.differs_at(old, tile))
+        })
+    };
+    chunks.shown.retain(|&chunk, entity| {
+        let keep = view.is_near() && wanted.contains(chunk) && is_current(chunk);
+        if !keep {
+            workshop.commands.entity(*entity).despawn();
+        }
+        keep
+    });
+    let material = chunks
+        .material
+        .get_or_insert_with(|| workshop.materials.add(workshop.stamps.disc.clone()))
+        .clone();
+    for chunk in view.is_near().then(|| cells(wanted)).into_iter().flatten() {
+        if !chunks.shown.contains_key(&chunk) && tiles(&map, chunk, 0).next().is_some() {
+            chunks.shown.insert(chunk, workshop.spawn(&map, chunk, &material));
+            redraw.write(RequestRedraw);
+        }
+    }
+}
+
+impl Workshop<'_, '_> {
+    fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) -> Entity {
+        let layout = map.grid().layout();
+        // The tilemap's y runs up, so its first row is the chunk's last, which is odd.
+        let first = Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1);
+        let long = TILE / 0.75_f32.sqrt();
+        let (map_type, grid_size) = match (layout.staggered(), layout.shift(first)) {
+            ([true, _], 0) => (TilemapType::Hexagon(HexCoordSystem::RowOdd), Vec2::new(TILE, long)),
+            ([true, _], _) => {
+                (TilemapType::Hexagon(HexCoordSystem::RowEven), Vec2::new(TILE, long))
+            }
+            ([_, true], 0) => {
+                (TilemapType::Hexagon(HexCoordSystem::ColumnEven), Vec2::new(long, TILE))
+            }
+            ([_, true], _) => {
+                (TilemapType::Hexagon(HexCoordSystem::ColumnOdd), Vec2::new(long, TILE))
+            }
+            _ => (TilemapType::Square, Vec2::splat(TILE)),
+        };
+        let (size, tilemap) =
+            (TilemapSize::from(UVec2::splat(CHUNK as u32)), self.commands.spawn_empty().id());
+        let mut storage = TileStorage::empty(size);
+        for (place, tile) in tiles(map, chunk, 0) {
+            let position = TilePos::new((place.x - first.x) as u32, (first.y - place.y) as u32);
+            let texture_index = TileTextureIndex(self.art.layer(map.id_at(tile), tile));
+            let bundle =
+                TileBundle { position, texture_index, tilemap_id: TilemapId(tilemap), ..default() };
+            storage.set(&position, self.commands.spawn((bundle, ChildOf(tilemap))).id());
+        }
+        let origin = layout.to_world(first);
+        let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
+        self.commands.entity(tilemap).insert(TilemapBundle {
+            map_type,
+            size,
+            storage,
+            transform,
+            grid_size: grid_size.into(),
+            tile_size: Vec2::splat(TileArt::span(layout)).into(),
+            texture: TilemapTexture::TextureContainer(self.art.layers.clone()),
+            render_settings: TilemapRenderSettings {
+                render_chunk_size: size.into(),
+                y_sort: false,
+            },
+            ..default()
+        });
+
+        let own = tiles(map, chunk, 0).map(|(place, tile)| (layout.to_world(place) - origin, tile));
+        for (height, mesh) in features::meshes(map, own, &self.shading) {
+            let place = Transform::from_xyz(0.0, 0.0, height);
+            self.commands.spawn((
+                Mesh2d(self.meshes.add(mesh)),
+                MeshMaterial2d(material.clone()),
+                place,
+                ChildOf(tilemap),
+            ));
+        }
+        tilemap
+    }
+}

@@ -1,0 +1,192 @@
+//! What runs between tiles: shores, rivers, walls and roads, as meshes of soft-edged strokes.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    mesh::{Indices, PrimitiveTopology},
+    prelude::*,
+};
+
+use super::{ROAD, Shading, art::scatter};
+use crate::{
+    EdgeType, Map, Tile,
+    plugins::screen::{DISC_MARGIN, INK},
+    rules::{Direction, DrawAs},
+};
+
+const BEACH: Color = Color::srgb(0.89, 0.83, 0.62);
+const SHALLOWS: Color = Color::srgb(0.47, 0.7, 0.84);
+
+/// Triangles that sample the image of a disc, whose rim smooths their edges.
+#[derive(Default)]
+struct Coat {
+    positions: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    colors: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+impl Coat {
+    fn polygon(&mut self, corners: &[(Vec2, [f32; 2])], color: Color) {
+        let first = self.positions.len() as u32;
+        for &(at, uv) in corners {
+            self.positions.push(at.extend(0.0).into());
+            self.uvs.push(uv);
+            self.colors.push(color.to_linear().to_f32_array());
+        }
+        self.indices
+            .extend((2..corners.len() as u32).flat_map(|n| [first, first + n - 1, first + n]));
+    }
+
+    /// A line through the points, with round ends and joins.
+    fn stroke(&mut self, points: &[Vec2], width: f32, color: Color) {
+        let half = width * DISC_MARGIN / 2.0;
+        for pair in points.windows(2) {
+            let (a, b, out) =
+                (pair[0], pair[1], (pair[1] - pair[0]).normalize_or_zero().perp() * half);
+            self.polygon(
+                &[
+                    (a - out, [0.5, 0.0]),
+                    (b - out, [0.5, 0.0]),
+                    (b + out, [0.5, 1.0]),
+                    (a + out, [0.5, 1.0]),
+                ],
+                color,
+            );
+        }
+        for &at in points {
+            let corner = |uv: [f32; 2]| (at + (Vec2::from(uv) * 2.0 - 1.0) * half, uv);
+            self.polygon(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner), color);
+        }
+    }
+
+    fn into_mesh(self) -> Mesh {
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+            .with_inserted_indices(Indices::U32(self.indices))
+    }
+}
+
+/// From the bottom up. Each is a mesh of its own, so that strokes join across chunks.
+#[derive(Default)]
+struct Coats {
+    shallows: Coat,
+    banks: Coat,
+    water: Coat,
+    outlines: Coat,
+    surfaces: Coat,
+    shading: Coat,
+}
+
+/// The meshes for these tiles, each given with its centre, and how high each mesh lies.
+pub(super) fn meshes(
+    map: &Map,
+    tiles: impl Iterator<Item = (Vec2, Tile)>,
+    shading: &Shading,
+) -> impl Iterator<Item = (f32, Mesh)> {
+    let (grid, mut coats) = (map.grid(), Coats::default());
+    let mut corners: Vec<_> =
+        grid.layout().sides().map(|side| grid.layout().side_ends(side)[0]).collect();
+    corners.sort_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
+    for (centre, tile) in tiles {
+        for side in grid.layout().sides() {
+            let Some(beyond) = grid.neighbour(tile, side) else { continue };
+            let ends = grid.layout().side_ends(side).map(|end| centre + end);
+            if look(map, tile) == DrawAs::Water && look(map, beyond) != DrawAs::Water {
+                let inward = -grid.layout().stride(side).normalize() * 3.5;
+                coats.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
+                coats.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
+            }
+            if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {
+                coats.edge(map.terrain().edge_type(edge), ends, tile);
+            }
+        }
+        if look(map, tile) == DrawAs::Road {
+            coats.road(map, centre, tile);
+        }
+        if let Some(&[red, green, blue, alpha @ 1..=255]) =
+            shading.0.as_ref().and_then(|wash| wash.get(grid.index(tile)))
+        {
+            let outline: Vec<_> =
+                corners.iter().map(|&corner| (centre + corner, [0.5; 2])).collect();
+            coats.shading.polygon(&outline, Color::srgba_u8(red, green, blue, alpha));
+        }
+    }
+    let Coats { shallows, banks, water, outlines, surfaces, shading } = coats;
+    let stacked =
+        (1_u8..).map(f32::from).zip([shallows, banks, water, outlines, surfaces, shading]);
+    stacked
+        .filter(|(_, coat)| !coat.indices.is_empty())
+        .map(|(height, coat)| (height, coat.into_mesh()))
+}
+
+fn look(map: &Map, tile: Tile) -> DrawAs {
+    map.terrain().tile_type(map.id_at(tile)).draw_as
+}
+
+fn wavy([a, b]: [Vec2; 2], tile: Tile, sway: f32) -> [Vec2; 9] {
+    let sway =
+        (b - a).normalize().perp() * sway * [1.0, -1.0, 0.7, -0.6][scatter(tile) as usize % 4];
+    std::array::from_fn(|n| {
+        a.lerp(b, n as f32 / 8.0) + sway * (n as f32 / 8.0 * std::f32::consts::TAU).sin()
+    })
+}
+
+/// Whether a road leaves this way: to a road or town, unless two other stretches already lead there.
+fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
+    let (grid, layout) = (map.grid(), map.grid().layout());
+    let paved = |tile: &Tile| matches!(look(map, *tile), DrawAs::Road | DrawAs::Town);
+    let Some(to) = grid.neighbour(tile, direction).filter(paved) else { return false };
+    if layout.is_diagonal(direction) {
+        return ![Tile::new(tile.x, to.y), Tile::new(to.x, tile.y)].iter().any(paved);
+    }
+    map.edge_type(tile, to).is_none_or(|edge| edge.cost.is_some())
+}
+
+impl Coats {
+    /// An edge that walkers can cross is drawn as a river, and any other as a wall.
+    fn edge(&mut self, edge: &EdgeType, ends @ [a, b]: [Vec2; 2], tile: Tile) {
+        let color = Color::srgb_u8(edge.color[0], edge.color[1], edge.color[2]);
+        if edge.cost.is_some() {
+            let course = wavy(ends, tile, a.distance(b) * 0.045);
+            self.banks.stroke(&course, 12.0, color.darker(0.14));
+            self.water.stroke(&course, 8.5, color.lighter(0.06));
+            self.water.stroke(&course[3..5], 1.6, color.lighter(0.45));
+        } else {
+            self.outlines.stroke(&ends, 12.0, INK);
+            self.surfaces.stroke(&ends, 8.5, color);
+            let stones = (a.distance(b) / 15.0).round();
+            for stone in (0..stones as u8).map(f32::from) {
+                self.surfaces.stroke(
+                    &[0.28, 0.72].map(|part| a.lerp(b, (stone + part) / stones)),
+                    5.5,
+                    color.lighter(0.2),
+                );
+            }
+        }
+    }
+
+    fn road(&mut self, map: &Map, centre: Vec2, tile: Tile) {
+        let layout = map.grid().layout();
+        let exits = layout.directions().filter(|&direction| joins(map, tile, direction));
+        let exits: Vec<_> =
+            exits.map(|direction| centre + layout.stride(direction) / 2.0).collect();
+        let bend = |a: Vec2, b: Vec2| {
+            (0..=6_u8)
+                .map(|n| f32::from(n) / 6.0)
+                .map(|t| a.lerp(centre, t).lerp(centre.lerp(b, t), t))
+                .collect()
+        };
+        let stretches: Vec<Vec<_>> = match exits[..] {
+            [] => vec![vec![centre - Vec2::X * 14.0, centre + Vec2::X * 14.0]],
+            [a, b] => vec![bend(a, b)],
+            _ => exits.iter().map(|&exit| vec![centre, exit]).collect(),
+        };
+        let color = Color::srgb_u8(ROAD[0], ROAD[1], ROAD[2]);
+        for stretch in stretches {
+            self.outlines.stroke(&stretch, 17.0, Color::srgb(0.52, 0.42, 0.26));
+            self.surfaces.stroke(&stretch, 13.0, color);
+        }
+    }
+}

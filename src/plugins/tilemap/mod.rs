@@ -1,0 +1,49 @@
+//! The map on screen: chunks of tiles where the camera is near, and one picture from afar.
+
+mod art;
+mod chunks;
+mod features;
+mod overview;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+pub(crate) use art::TileArt;
+pub(crate) use overview::Overview;
+
+use super::screen::{self, Stage};
+
+/// Draws the [`Board`](super::Board)'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
+///
+/// Only the tiles in view are entities, so a large map costs no more than a small one. Tile types
+/// are drawn with their `image`, or in their plain colour.
+#[derive(Default)]
+pub struct BoardTilemapPlugin;
+
+impl Plugin for BoardTilemapPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
+            app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
+        }
+        app.add_plugins(tile_art_plugin)
+            .add_systems(Update, (chunks::show, overview::show).in_set(Stage::Draw));
+    }
+}
+
+/// The pictures alone, which need no renderer.
+pub(crate) fn tile_art_plugin(app: &mut App) {
+    screen::watch(app);
+    screen::paint(app);
+    app.init_resource::<TileArt>()
+        .init_resource::<Overview>()
+        .init_resource::<Shading>()
+        .add_systems(Update, (art::repaint, overview::repaint).in_set(Stage::Think));
+}
+
+/// A wash of colour over each tile, by index.
+#[derive(Resource, Default)]
+pub(crate) struct Shading(pub Option<Arc<Vec<[u8; 4]>>>);
+
+/// The colour of a road's surface.
+const ROAD: [u8; 3] = [226, 203, 150];
