@@ -145,8 +145,8 @@ fn announce(
     for event in
         reports.read().filter_map(|report| report.clone().map_unit(|piece| board.id(piece)))
     {
-        let mut by_computer = false;
-        event.clone().map_unit(|id| Some(by_computer = board.is_computer(id)));
+        let by_computer =
+            event.clone().map_unit(|id| (!board.is_computer(id)).then_some(id)).is_none();
         match (board.news(&event), event) {
             (Some(news), crate::Event::FlagTaken { .. }) => notices.tell(news),
             (Some(news), _) if !by_computer => notices.warn(news),

@@ -17,7 +17,7 @@ const ZONE: Color = Color::srgb(0.8, 0.12, 0.1);
 const FRAME: Color = Color::srgb(0.36, 0.26, 0.18);
 
 #[derive(Resource, Default)]
-pub(super) struct HeatMap {
+pub(crate) struct HeatMap {
     pub on: bool,
     shown: Option<Arc<Heat>>,
 }
@@ -121,13 +121,13 @@ fn mark_tiles(
             stamps.image(fill(at, ZONE.with_alpha(0.55)), &art.hatched);
         }
         if in_reach(tile) {
-            stamps.image(fill(at, Color::WHITE.with_alpha(0.07)), &art.blank);
+            stamps.image(fill(at, Color::srgba(1.0, 0.95, 0.5, 0.05)), &art.blank);
             let rim =
                 layout.sides().filter(|&side| !grid.neighbour(tile, side).is_some_and(in_reach));
             outline.extend(rim.map(|side| layout.side_ends(side).map(|end| at + end)));
         }
         if hovered.tile == Some(tile) {
-            stamps.image(fill(at, Color::WHITE.with_alpha(0.2)), &art.blank);
+            stamps.image(fill(at, Color::srgba(1.0, 1.0, 0.8, 0.14)), &art.blank);
         }
         let turns = heat.shown.as_ref().and_then(|heat| heat.turns[grid.index(tile)]);
         if let Some(turns) = turns.filter(|&turns| turns > 0 && view.tile_pixels() >= 30.0) {

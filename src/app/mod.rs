@@ -25,6 +25,7 @@ use bevy::prelude::*;
 pub(crate) use actions::{Action, KeyPress};
 pub(crate) use campaign::first_game;
 pub(crate) use hud::{hovered_ground, title};
+pub(crate) use marks::HeatMap;
 pub(crate) use menu::{Tool, Tools};
 pub(crate) use pieces::team_color;
 pub(crate) use session::{Mode, Opened, Session, Started, unless_unsaved};

@@ -74,6 +74,14 @@ impl Scenario {
 }
 
 impl Source {
+    /// Whether a scenario has more comment marks than its names and rows account for.
+    pub fn has_comments(&self) -> bool {
+        let marks = |text: &str| text.matches("//").count() + text.matches("/*").count();
+        let bare =
+            self.playable().map_or(0, |saved| marks(&saved.start.to_ron(self.path.parent())));
+        marks(&self.text) > bare
+    }
+
     /// The name and par of a scenario, for a list, without the work of setting it up.
     pub fn heading(&self) -> Result<Option<(String, Option<u64>)>, FileError> {
         if self.kind()? != Kind::Scenario {

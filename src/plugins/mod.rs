@@ -46,6 +46,8 @@ pub use path_gizmos::PathGizmosPlugin;
 pub use slide::{Slide, SlidePlugin};
 pub use tilemap::BoardTilemapPlugin;
 
+#[cfg(test)]
+pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
     click_to_order::{Hovered, OrderButtons},
@@ -53,5 +55,5 @@ pub(crate) use {
     outlook::Outlook,
     preparation::Preparation,
     slide::Gliding,
-    tilemap::{Overview, Shading, TileArt, tile_art_plugin},
+    tilemap::{Overview, Shading, TileArt},
 };

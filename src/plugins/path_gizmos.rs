@@ -36,9 +36,11 @@ impl Plugin for PathGizmosPlugin {
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
+#[reflect(no_auto_register)]
 struct BoldLines;
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
+#[reflect(no_auto_register)]
 struct ThinLines;
 
 /// The width of a bold line on screen.
@@ -85,6 +87,10 @@ fn draw_routes(mut pen: Pen, outlook: Res<Outlook>, selected: Res<Selected>) {
 }
 
 impl Pen<'_, '_> {
+    fn has_flag(&self, tile: Tile) -> bool {
+        self.board.flags().iter().any(|flag| flag.at() == tile)
+    }
+
     fn marker_radius(&self) -> f32 {
         (TILE * 0.2).clamp(8.0 * self.view.pixel, 18.0 * self.view.pixel)
     }
@@ -101,6 +107,7 @@ impl Pen<'_, '_> {
         let near = self.view.is_near();
         let room = |tile| match () {
             () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
+            () if marked.contains(&tile) && self.has_flag(tile) => UNIT_RADIUS,
             () if marked.contains(&tile) => self.marker_radius() + 2.0 * self.view.pixel,
             () => 0.0,
         };
@@ -172,18 +179,24 @@ impl Pen<'_, '_> {
         marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
 
         for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
-            let occupied = !self.board.units_at(tile).is_empty() && self.view.is_near();
+            // A marker stands aside for a unit or a flag.
+            let occupied = (self.has_flag(tile) || !self.board.units_at(tile).is_empty())
+                && self.view.is_near();
             let at = self.board.tile_to_world(tile)
-                + if occupied { Vec2::splat(-TILE * 0.28) } else { Vec2::ZERO };
+                + if occupied { Vec2::new(0.3, -0.3) * TILE } else { Vec2::ZERO };
             let (fill, text) = match (text, route.outcome()) {
                 (Some(text), _) => (color, text),
                 (None, Outcome::Blocked) => (TROUBLE, "!".into()),
                 (None, _) => (TROUBLE, "✕".into()),
             };
             let disc = |size: f32, color| Stamp::new(Layer::Marker, at, 2.0 * size, color);
-            if is_destination && !occupied {
-                self.stamps.ring(disc(radius * 1.85, INK.with_alpha(0.5)));
-                self.stamps.ring(disc(radius * 1.75, fill));
+            if is_destination {
+                let (centre, size) = (
+                    self.board.tile_to_world(tile),
+                    if occupied { 2.0 * UNIT_RADIUS } else { radius * 3.5 },
+                );
+                self.stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
+                self.stamps.ring(Stamp::new(Layer::Path, centre, size, fill));
             }
             self.stamps.disc(disc(radius + 1.5 * self.view.pixel, INK));
             self.stamps.disc(disc(radius, fill));

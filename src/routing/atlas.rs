@@ -43,6 +43,10 @@ fn landmarks_key(rules: &Rules, movement: MovementId, speed: Points) -> (Movemen
 }
 
 impl Atlas {
+    pub fn shares_tables_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tables, &other.tables)
+    }
+
     pub fn planner<'a>(
         &'a self,
         map: &'a Map,

@@ -107,6 +107,23 @@ impl Map {
         Ok(map)
     }
 
+    /// Whether both would be written as the same rows and edges, whatever their terrain says.
+    pub(crate) fn is_laid_out_like(&self, other: &Self) -> bool {
+        let named = |map: &Self| {
+            map.edges()
+                .map(|(a, b, id)| (a, b, map.terrain.edge_type(id).name.clone()))
+                .collect::<Vec<_>>()
+        };
+        match self.terrain == other.terrain {
+            true => std::ptr::eq(self, other) || self == other,
+            false => {
+                self.grid == other.grid
+                    && self.rows().eq(other.rows())
+                    && named(self) == named(other)
+            }
+        }
+    }
+
     /// Whether a tile, or an edge filed under it, is not the same on another map of this grid.
     pub(crate) fn differs_at(&self, other: &Self, tile: Tile) -> bool {
         let index = self.grid.index(tile);

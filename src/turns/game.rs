@@ -123,6 +123,10 @@ impl Game {
         self.map.clone()
     }
 
+    pub(crate) fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         &self.rules

@@ -43,6 +43,10 @@ impl Game {
         self.history.as_ref().is_some_and(|history| !history.future.is_empty())
     }
 
+    pub(crate) fn drop_history(&mut self) {
+        self.history = None;
+    }
+
     pub(super) fn forget_history(&mut self) {
         if let Some(history) = &mut self.history {
             *history = History::default();

@@ -39,10 +39,10 @@ pub(in crate::app) fn scores(game: &Game, art: &PieceArt) -> Vec<Widget> {
         teams.sort_by_key(|&(flags, _)| std::cmp::Reverse(flags));
     }
     let named = teams.len() <= 2;
-    let chip = |flags: usize, name: &str, color| {
+    let chip = |flags: usize, name: &str, color: Color| {
         let name: String = name.chars().take(if named { 10 } else { 0 }).collect();
         let parts = [
-            Widget::image(&art.flag, 20.0).color(color),
+            Widget::image(&art.flag, 20.0).color(color.lighter(0.12)),
             Widget::line(flags.to_string()).bold().size(15.0),
             Widget::line(name).faint(),
         ];

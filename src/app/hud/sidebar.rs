@@ -143,14 +143,9 @@ pub(super) fn legend(
         )
     });
     let edges = (0..=u8::MAX).zip(types.edge_types()).map(|(id, edge)| {
-        let swatch = Widget::default().card(
-            Color::srgb_u8(edge.color[0], edge.color[1], edge.color[2]).lighter(0.08),
-            0.0,
-            3.0,
-        );
         row(
             on_map.edges.contains(&EdgeId(id)),
-            swatch.width(21.0),
+            Widget::swatch(edge.color()),
             edge.name(),
             price(types.edge_cost(movement, EdgeId(id)), "+"),
         )

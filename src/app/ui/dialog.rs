@@ -10,7 +10,7 @@ use crate::{
 
 /// A longer column scrolls.
 const MOST_ROWS: usize = 12;
-const LONGEST_TYPED: usize = 40;
+const LONGEST_TYPED: usize = 300;
 
 struct Choice {
     label: String,
@@ -39,11 +39,6 @@ impl Page {
         self
     }
 
-    /// Shows [`Dialog::typed`], and lets the keys change it.
-    pub fn asking_text(self) -> Self {
-        Self { asks_text: true, ..self }
-    }
-
     pub fn choice(self, label: impl Into<String>, does: Does) -> Self {
         self.noted(label, "", does)
     }
@@ -69,12 +64,20 @@ pub(crate) struct Dialog {
     /// The first row shown of the last column.
     scrolled: usize,
     pub typed: String,
+    /// The text is still the suggestion, which the first letter typed replaces.
+    untouched: bool,
 }
 
 impl Dialog {
     pub fn open(&mut self, page: Page) {
         (self.focus, self.scrolled) = ((0, 0), 0);
         self.update(page);
+    }
+
+    /// Opens a page with a line of text that the keys change: [`Self::typed`].
+    pub fn ask(&mut self, page: Page, text: &str) {
+        self.open(Page { asks_text: true, ..page });
+        (self.typed, self.untouched) = (text.into(), true);
     }
 
     /// Opens the same page again with a setting changed, so the focus stays.
@@ -142,6 +145,9 @@ fn take_keys(
             continue;
         };
         let letters = text.as_deref().filter(|text| typing && !text.contains(char::is_control));
+        if std::mem::take(&mut dialog.untouched) && letters.is_some() {
+            dialog.typed.clear();
+        }
         match (name.as_str(), letters) {
             (_, Some(letters)) if dialog.typed.chars().count() < LONGEST_TYPED => {
                 dialog.typed.push_str(letters)
@@ -189,7 +195,10 @@ fn show(dialog: Res<Dialog>, mut panels: ResMut<Panels>) {
         Widget::row(columns).gap(16.0).styled(|node| node.align_items = AlignItems::Start);
     let title = Widget::text(&page.title).bold().size(24.0).color(theme::GOLD);
     let field = page.asks_text.then(|| {
-        Widget::line(format!("{}▏", dialog.typed)).size(15.0).card(theme::TABLE, 9.0, 6.0)
+        Widget::text(format!("{}|", dialog.typed))
+            .size(15.0)
+            .color(if dialog.untouched { theme::GOLD } else { theme::TEXT })
+            .card(theme::TABLE, 9.0, 6.0)
     });
     let sheet =
         Widget::column([title].into_iter().chain(page.body.clone()).chain(field).chain([columns]));

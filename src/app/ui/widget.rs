@@ -73,6 +73,11 @@ impl Widget {
         Self { image: Some(image.clone()), ..default() }.width(side).height(side)
     }
 
+    /// A short bar of an edge type's colour.
+    pub fn swatch([red, green, blue]: [u8; 3]) -> Self {
+        Self::default().card(Color::srgb_u8(red, green, blue).lighter(0.08), 0.0, 3.0).width(21.0)
+    }
+
     pub fn row(children: impl IntoIterator<Item = Self>) -> Self {
         let node = Node { align_items: AlignItems::Center, min_width: px(0), ..default() };
         Self { node, children: children.into_iter().collect(), ..default() }.gap(6.0)
@@ -182,7 +187,7 @@ impl Widget {
             let layout = TextLayout::linebreak(if self.one_line {
                 LineBreak::NoWrap
             } else {
-                LineBreak::WordOrCharacter
+                LineBreak::WordBoundary
             });
             // The text is a child, since a node clips only its children.
             let node =

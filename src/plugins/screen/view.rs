@@ -10,7 +10,7 @@ const NEAR_PIXELS: f32 = 14.0;
 /// A thin wrapped map could fit in the window hundreds of times.
 const MOST_COPIES_EACH_WAY: f32 = 8.0;
 
-#[derive(Resource, Clone, Copy, PartialEq)]
+#[derive(Resource, PartialEq)]
 pub(crate) struct View {
     pub area: Rect,
     /// The world units in a logical pixel.
