@@ -42,7 +42,7 @@ fn heat(game: &Game, id: UnitId) -> Heat {
     let most = turns.iter().flatten().copied().max().unwrap_or(0);
     let shade = |turn: u16| {
         let far = f32::from(turn) / f32::from(most.max(1));
-        Srgba::from(Oklcha::new(0.95 - 0.55 * far, 0.17, 105.0 - 190.0 * far, 0.72)).to_u8_array()
+        Srgba::from(Oklcha::new(0.95 - 0.55 * far, 0.17, 105.0 - 190.0 * far, 0.55)).to_u8_array()
     };
     let shades: Vec<_> = (0..=most).map(shade).collect();
     let wash =

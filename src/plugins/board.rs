@@ -73,6 +73,11 @@ impl Board {
         self.map().grid().layout().to_world(tile)
     }
 
+    /// The part of the world that the map takes up.
+    pub fn area(&self) -> Rect {
+        self.map().grid().extent()
+    }
+
     /// The tile at a point of the world. A wrapped map repeats without end.
     pub fn world_to_tile(&self, point: Vec2) -> Option<Tile> {
         self.map().grid().wrapped(self.map().grid().layout().to_tile(point))

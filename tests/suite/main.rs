@@ -1,5 +1,6 @@
 //! Tests through the public API and the binary. They share one executable, to link Bevy once.
 
+mod campaign;
 mod cases;
 mod command_line;
 mod files;
@@ -7,6 +8,11 @@ mod flags;
 mod friends;
 mod model;
 mod orders;
+#[cfg(feature = "game")]
+mod plugins;
 mod properties;
 mod random;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod real_window;
+mod released;
 mod support;

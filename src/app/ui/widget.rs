@@ -187,11 +187,10 @@ impl Widget {
             let layout = TextLayout::linebreak(if self.one_line {
                 LineBreak::NoWrap
             } else {
-                LineBreak::WordBoundary
+                LineBreak::WordOrCharacter
             });
             // The text is a child, since a node clips only its children.
-            let node =
-                Node { flex_shrink: f32::from(!self.one_line), min_width: px(0), ..default() };
+            let node = Node { flex_shrink: f32::from(!self.one_line), ..default() };
             entity.with_child((
                 Text::new(text),
                 font,

@@ -169,9 +169,17 @@ impl Coats {
 
     fn road(&mut self, map: &Map, centre: Vec2, tile: Tile) {
         let layout = map.grid().layout();
-        let exits = layout.directions().filter(|&direction| joins(map, tile, direction));
+        let mut exits: Vec<_> =
+            layout.directions().filter(|&direction| joins(map, tile, direction)).collect();
+        // A road that ends at the border runs on off the map.
+        if let [only] = exits[..]
+            && !layout.is_diagonal(only)
+            && map.grid().neighbour(tile, only.opposite()).is_none()
+        {
+            exits.push(only.opposite());
+        }
         let exits: Vec<_> =
-            exits.map(|direction| centre + layout.stride(direction) / 2.0).collect();
+            exits.into_iter().map(|direction| centre + layout.stride(direction) / 2.0).collect();
         let bend = |a: Vec2, b: Vec2| {
             (0..=6_u8)
                 .map(|n| f32::from(n) / 6.0)

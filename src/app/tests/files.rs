@@ -1,0 +1,115 @@
+//! Saves, and files that change under the running game.
+
+use std::fs;
+
+use bevy::input::keyboard::Key;
+
+use super::Player;
+
+const LANE: &str = r#"grid: Square4, map: ["......", ".~~~~.", "......"], units: [(name: "A", at: (0, 1), destination: (5, 1))]"#;
+
+impl Player {
+    fn way(&self) -> usize {
+        self.board().route(self.board().unit_named("A").unwrap()).unwrap().steps().len()
+    }
+}
+
+#[test]
+fn a_save_opens_after_its_files_are_gone_and_can_be_restarted() {
+    let mut player = Player::new(LANE);
+    player.key(Key::Space);
+    let saved_at = player.at("A");
+    player.key(Key::F5);
+    player.key(Key::Space);
+    ["s.ron", "t.ron"].into_iter().for_each(|name| fs::remove_file(player.path(name)).unwrap());
+    player.key(Key::F9);
+    assert_eq!((player.at("A"), player.destination("A")), (saved_at, Some((5, 1))));
+    assert!(player.sees("Turn 2") && !player.sees("cannot read") && !player.sees("Cannot read"));
+    player.key(Key::Escape);
+    player.press("Restart");
+    assert_eq!(player.at("A"), (0, 1));
+}
+
+#[test]
+fn the_autosave_continues_from_the_last_turn() {
+    let mut player = Player::new(LANE);
+    player.key(Key::Space);
+    let after_a_turn = player.at("A");
+    while !player.path("data/autosave.ron").exists() {
+        player.frames(1);
+    }
+    player.keys("z");
+    player.key(Key::Escape);
+    player.press("Continue last game");
+    assert_eq!(player.at("A"), after_a_turn);
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
+    for (old, new, words) in
+        [("version: 1", "version: 9", "newer"), ("progress: (", "progress: ", "line")]
+    {
+        let mut player = Player::new(LANE);
+        player.key(Key::F5);
+        player.rewrite("data/save.ron", old, new);
+        let unreadable = player.read("data/save.ron");
+        player.key(Key::Space);
+        player.key(Key::F9);
+        assert!(player.sees(words) && player.board().turns_played() == 1);
+        player.key(Key::Escape);
+        for key in [Key::F5, Key::Space, Key::F9] {
+            player.key(key);
+        }
+        assert_eq!((player.read("data/save.ron"), player.board().turns_played()), (unreadable, 1));
+    }
+}
+
+#[test]
+fn a_failure_to_save_is_shown() {
+    let mut player = Player::new(LANE);
+    fs::write(player.path("data"), "a file where the folder should be").unwrap();
+    player.key(Key::F5);
+    assert!(player.sees("Not saved"));
+}
+
+#[test]
+fn a_terrain_change_keeps_the_game_going_and_a_broken_one_is_shown_until_mended() {
+    let mut player = Player::new(LANE);
+    assert_eq!(player.way(), 7);
+    player.rewrite("t.ron", "movement_cost: 2", "movement_cost: 0.5");
+    assert!(player.way() == 5 && player.sees("0.5"));
+    player.key(Key::Space);
+    player.rewrite("t.ron", "0.5", "oops");
+    assert!(player.sees("line 3") && player.way() == 1);
+    player.rewrite("t.ron", "movement_cost: oops", "walkable: false");
+    assert!(player.sees("A cannot stand on Swamp") && player.sees("line 3"));
+    player.key(Key::Space);
+    assert!(!player.sees("cannot stand") && player.board().turns_played() == 2);
+    assert_eq!(player.board().map().terrain().cost("walk", "Swamp"), Ok(None));
+}
+
+#[test]
+fn a_scenario_change_restarts_it_with_the_camera_where_it_was() {
+    let mut player = Player::new(LANE);
+    player.key(Key::Space);
+    player.drag(&[(3, 0), (4, 1)]);
+    let corner = player.on_screen((0, 0));
+    player.rewrite("s.ron", ".~~~~.", ".~~~~");
+    assert!(player.sees("has 5 tiles") && player.board().turns_played() == 1);
+    player.rewrite("s.ron", ".~~~~", "......");
+    assert_eq!(
+        (player.board().turns_played(), player.way(), player.on_screen((0, 0))),
+        (0, 5, corner)
+    );
+    assert!(!player.sees("has 5 tiles"));
+}
+
+#[test]
+fn a_missing_image_is_named_until_it_appears() {
+    let mut player = Player::new(LANE);
+    player.rewrite("t.ron", "movement_cost: 2", "image: \"bog.svg\"");
+    assert!(player.sees("bog.svg"));
+    fs::copy("assets/art/swamp.svg", player.path("bog.svg")).unwrap();
+    player.frames(4);
+    assert!(!player.sees("bog.svg"));
+}

@@ -1,0 +1,197 @@
+//! The real systems in an app with no window or renderer, worked by the events a window sends.
+
+mod files;
+mod playing;
+
+use std::{fs, path::PathBuf, time::Duration};
+
+use bevy::{
+    input::{
+        ButtonState,
+        keyboard::{Key, KeyboardInput, NativeKeyCode},
+        mouse::MouseButtonInput,
+    },
+    log::LogPlugin,
+    prelude::*,
+    render::{RenderPlugin, settings::WgpuSettings},
+    time::TimeUpdateStrategy,
+    window::WindowEvent,
+    winit::WinitPlugin,
+};
+
+use super::{Opened, Storage};
+use crate::{
+    Tile,
+    plugins::{Board, screen::View, tile_art_plugin},
+};
+
+pub(crate) const TERRAIN: &str = r##"(version: 1, tile_types: [
+    (name: "Grass", symbol: '.', color: "#7fb24a"),
+    (name: "Swamp", symbol: '~', color: "#5d6b3c", movement_cost: 2),
+    (name: "Mountain", symbol: '^', color: "#8a8580", walkable: false),
+], edge_types: [(name: "River", color: "#3f7fbf", extra_cost: 1)])"##;
+
+pub(crate) struct Player {
+    pub app: App,
+    folder: tempfile::TempDir,
+    window: Entity,
+}
+
+impl Player {
+    /// Plays `s.ron`, which has these fields and the terrain `t.ron`.
+    pub fn new(fields: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let scenario = format!("(version: 1, name: \"Test\", terrain: \"t.ron\", {fields})");
+        fs::write(folder.path().join("s.ron"), scenario).unwrap();
+        fs::write(folder.path().join("t.ron"), TERRAIN).unwrap();
+        let render = RenderPlugin {
+            render_creation: WgpuSettings { backends: None, ..default() }.into(),
+            ..default()
+        };
+        let window = WindowPlugin { close_when_requested: false, ..default() };
+        let plugins =
+            DefaultPlugins.set(render).set(window).disable::<WinitPlugin>().disable::<LogPlugin>();
+        let mut app = App::new();
+        app.add_plugins((plugins, tile_art_plugin, super::plugin, crate::editor::plugin))
+            .insert_resource(Storage { folder: folder.path().join("data") })
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+        Opened::read(&folder.path().join("s.ron")).unwrap().start(app.world_mut(), false);
+        app.finish();
+        app.cleanup();
+        let window =
+            app.world_mut().query_filtered::<Entity, With<Window>>().single(app.world()).unwrap();
+        let mut player = Self { app, folder, window };
+        player.frames(5);
+        player
+    }
+
+    pub fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.app.update());
+    }
+
+    pub fn board(&self) -> &Board {
+        self.app.world().resource()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Saves a file by rename, with a change.
+    pub fn rewrite(&mut self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old));
+        fs::write(self.path("draft"), self.read(name).replacen(old, new, 1)).unwrap();
+        fs::rename(self.path("draft"), self.path(name)).unwrap();
+        self.frames(4);
+    }
+
+    pub fn at(&self, name: &str) -> (i32, i32) {
+        self.board().unit(self.board().unit_named(name).unwrap()).unwrap().at().into()
+    }
+
+    pub fn destination(&self, name: &str) -> Option<(i32, i32)> {
+        self.board().destination(self.board().unit_named(name).unwrap()).map(Into::into)
+    }
+
+    pub fn rows(&self) -> Vec<String> {
+        self.board().map().rows().collect()
+    }
+
+    pub fn send(&mut self, event: impl Into<WindowEvent>) {
+        self.app.world_mut().write_message(event.into());
+    }
+
+    /// Where the camera's own projection puts a tile.
+    pub fn on_screen(&mut self, tile: (i32, i32)) -> Vec2 {
+        let middle = self.app.world().resource::<View>().area.center();
+        let point = self
+            .board()
+            .map()
+            .grid()
+            .copy_nearest(self.board().tile_to_world(Tile::from(tile)), middle);
+        let world = self.app.world_mut();
+        let (camera, place) = world.query::<(&Camera, &GlobalTransform)>().single(world).unwrap();
+        camera.world_to_viewport(place, point.extend(0.0)).unwrap()
+    }
+
+    /// Presses at the first point and lets go at the last, all within one frame.
+    pub fn gesture(&mut self, button: MouseButton, points: &[Vec2]) {
+        let window = self.window;
+        for (index, &position) in points.iter().enumerate() {
+            self.send(CursorMoved { window, position, delta: None });
+            if index == 0 {
+                self.send(MouseButtonInput { button, state: ButtonState::Pressed, window });
+            }
+        }
+        self.send(MouseButtonInput { button, state: ButtonState::Released, window });
+    }
+
+    pub fn click(&mut self, tile: (i32, i32)) {
+        self.drag(&[tile]);
+    }
+
+    pub fn drag(&mut self, tiles: &[(i32, i32)]) {
+        let points: Vec<_> = tiles.iter().map(|&tile| self.on_screen(tile)).collect();
+        self.gesture(MouseButton::Left, &points);
+        self.frames(3);
+    }
+
+    fn find(&mut self, matches: impl Fn(&str) -> bool) -> Option<Vec2> {
+        let world = self.app.world_mut();
+        let scale = world.query::<&Window>().single(world).unwrap().scale_factor();
+        let mut texts = world.query::<(&Text, &ComputedNode, &UiGlobalTransform)>();
+        let shown = texts.iter(world).filter(|(text, node, _)| matches(text) && !node.is_empty());
+        shown.map(|(.., place)| place.translation / scale).min_by(|a, b| {
+            a.distance(Vec2::splat(500.0)).total_cmp(&b.distance(Vec2::splat(500.0)))
+        })
+    }
+
+    pub fn sees(&mut self, words: &str) -> bool {
+        self.find(|text| text.contains(words)).is_some()
+    }
+
+    pub fn press(&mut self, label: &str) {
+        let at = self.find(|text| text == label).unwrap_or_else(|| panic!("no {label} on screen"));
+        self.gesture(MouseButton::Left, &[at]);
+        self.frames(4);
+    }
+
+    pub fn hold(&mut self, key_code: KeyCode, down: bool) {
+        let state = if down { ButtonState::Pressed } else { ButtonState::Released };
+        self.send(KeyboardInput {
+            key_code,
+            logical_key: Key::Shift,
+            state,
+            text: None,
+            repeat: false,
+            window: self.window,
+        });
+    }
+
+    pub fn strike(&mut self, logical_key: Key) {
+        let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
+        let (key_code, state) =
+            (KeyCode::Unidentified(NativeKeyCode::Unidentified), ButtonState::Pressed);
+        self.send(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text,
+            repeat: false,
+            window: self.window,
+        });
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.strike(key);
+        self.frames(4);
+    }
+
+    pub fn keys(&mut self, letters: &str) {
+        letters.chars().for_each(|letter| self.key(Key::Character(letter.to_string().into())));
+    }
+}

@@ -1,0 +1,222 @@
+//! Clicks, keys and what they put on screen.
+
+use std::time::Duration;
+
+use bevy::{
+    input::{
+        keyboard::Key,
+        mouse::{MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
+    },
+    prelude::*,
+    time::TimeUpdateStrategy,
+    window::WindowResized,
+};
+
+use super::Player;
+use crate::{
+    Layout,
+    plugins::{Outlook, Piece, Selected, TILE},
+};
+
+const FIELD: &str = r#"map: ["........", "..^^^...", "........", "........"],
+    units: [(name: "Scout", at: (0, 0)), (name: "Warden", at: (0, 3))]"#;
+
+impl Player {
+    fn picture(&mut self, name: &str) -> Vec2 {
+        let world = self.app.world_mut();
+        let mut pieces = world.query::<(&Piece, &Transform)>();
+        pieces.iter(world).find(|(piece, _)| piece.name() == name).unwrap().1.translation.xy()
+    }
+
+    fn selected(&self) -> String {
+        let world = self.app.world();
+        world.get::<Piece>(world.resource::<Selected>().0.unwrap()).unwrap().name().into()
+    }
+}
+
+#[test]
+fn a_click_makes_a_path_and_the_button_spends_points() {
+    let mut player = Player::new(FIELD);
+    player.click((5, 0));
+    let route = player.app.world().resource::<Outlook>().route.clone();
+    assert_eq!(
+        (*route).as_ref().unwrap().turn_ends().map(|step| step.at.x).collect::<Vec<_>>(),
+        [2, 4, 5]
+    );
+    assert!(player.sees("3 turns to go") && player.at("Scout") == (0, 0));
+    player.press("Next Turn");
+    assert_eq!((player.at("Scout"), player.destination("Scout")), ((2, 0), Some((5, 0))));
+    assert!(player.sees("Turn 2") && player.sees("2 turns to go"));
+}
+
+#[test]
+fn a_mountain_clears_the_path_and_a_drag_or_the_hud_gives_no_order() {
+    let mut player = Player::new(FIELD);
+    player.click((5, 0));
+    player.click((3, 1));
+    assert!(player.destination("Scout").is_none() && player.sees("Scout cannot enter Mountain"));
+    player.drag(&[(5, 2), (7, 2)]);
+    player.press("Swamp");
+    assert_eq!(player.destination("Scout"), None);
+}
+
+#[test]
+fn selecting_waypoints_clearing_and_undoing() {
+    let mut player = Player::new(FIELD);
+    player.click((0, 3));
+    let at = player.on_screen((3, 3));
+    player.gesture(MouseButton::Right, &[at]);
+    player.hold(KeyCode::ShiftLeft, true);
+    player.click((3, 2));
+    player.hold(KeyCode::ShiftLeft, false);
+    let route = player.board().route(player.board().unit_named("Warden").unwrap()).unwrap();
+    assert_eq!((route.waypoints(), route.destination()), (&[(3, 3).into()][..], (3, 2).into()));
+    player.key(Key::Backspace);
+    assert_eq!(player.destination("Warden"), None);
+    player.press("Undo");
+    assert_eq!(player.destination("Warden"), Some((3, 2)));
+    player.key(Key::Tab);
+    assert_eq!(player.selected(), "Scout");
+    player.key(Key::Tab);
+    assert_eq!(player.selected(), "Scout", "it is the only one without orders");
+}
+
+#[test]
+fn each_unit_of_a_stack_can_be_picked() {
+    let mut player = Player::new(
+        r#"rules: (other_units: Stack), map: ["..."], units: [(name: "A", at: (1, 0)), (name: "B", at: (1, 0)), (name: "C", at: (1, 0))]"#,
+    );
+    for name in ["B", "C", "A"] {
+        player.click((1, 0));
+        assert_eq!(player.selected(), name);
+    }
+}
+
+#[test]
+fn the_slide_passes_through_each_tile_at_the_same_pace_at_any_frame_rate() {
+    let track = |frame_millis: u64| {
+        let mut player = Player::new(
+            r#"grid: Square4, map: ["..", "^."], units: [(name: "A", at: (0, 0), destination: (1, 1))]"#,
+        );
+        player.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            frame_millis,
+        )));
+        player.strike(Key::Space);
+        player.frames(1);
+        assert_eq!((player.at("A"), player.picture("A")), ((1, 1), Vec2::ZERO));
+        [0; 5].map(|_| {
+            player.frames((100 / frame_millis) as usize);
+            (player.picture("A") / TILE * 100.0).round() / 100.0
+        })
+    };
+    let expected = [(0.5, 0.0), (1.0, 0.0), (1.0, -0.5), (1.0, -1.0), (1.0, -1.0)].map(Vec2::from);
+    assert_eq!((track(10), track(100)), (expected, expected));
+}
+
+#[test]
+fn input_during_a_slide_is_kept_in_order_and_the_picture_catches_up() {
+    let mut player = Player::new(FIELD);
+    let [east, south] = [(7, 0), (4, 2)].map(|tile| player.on_screen(tile));
+    player.gesture(MouseButton::Left, &[east]);
+    (0..3).for_each(|_| player.strike(Key::Space));
+    player.gesture(MouseButton::Left, &[south]);
+    (0..2).for_each(|_| player.strike(Key::Enter));
+    player.strike(Key::Character("z".into()));
+    player.strike(Key::Character("y".into()));
+    player.frames(100);
+    assert_eq!((player.board().turns_played(), player.at("Scout")), (5, (4, 2)));
+    assert_eq!(player.picture("Scout"), player.board().tile_to_world((4, 2).into()));
+}
+
+#[test]
+fn the_slide_crosses_a_seam_the_short_way() {
+    let mut player = Player::new(
+        r#"wrap: EastWest, map: ["........"], units: [(name: "A", at: (0, 0), destination: (7, 0))]"#,
+    );
+    player.strike(Key::Space);
+    for _ in 0..15 {
+        player.frames(1);
+        assert!(matches!(player.picture("A").x / TILE, -1.0..=0.0 | 7.0..=8.0));
+    }
+}
+
+#[test]
+fn picking_stays_right_after_a_pan_a_zoom_a_resize_and_a_new_scale_factor() {
+    for layout in Layout::ALL {
+        let mut player = Player::new(&format!("grid: {layout:?}, {FIELD}"));
+        let (window, at) = (player.window, player.on_screen((5, 2)));
+        player.gesture(MouseButton::Middle, &[at, at + 37.0]);
+        player.send(MouseWheel {
+            unit: MouseScrollUnit::Line,
+            x: 0.0,
+            y: 2.0,
+            window,
+            phase: TouchPhase::Moved,
+        });
+        player.frames(3);
+        assert!(player.on_screen((5, 2)).distance(at + 37.0) < 0.1, "the zoom is at the cursor");
+        let mut resized = player.app.world_mut().get_mut::<Window>(window).unwrap();
+        resized.resolution.set_scale_factor(1.5);
+        resized.resolution.set(1000.0, 700.0);
+        player.app.world_mut().write_message(WindowResized {
+            window,
+            width: 1000.0,
+            height: 700.0,
+        });
+        player.frames(4);
+        player.click((4, 2));
+        assert_eq!(player.destination("Scout"), Some((4, 2)), "{layout:?}");
+    }
+}
+
+#[test]
+fn a_tap_orders() {
+    let mut player = Player::new(FIELD);
+    let (position, window) = (player.on_screen((5, 2)), player.window);
+    for phase in [TouchPhase::Started, TouchPhase::Ended] {
+        player.send(TouchInput { phase, position, window, force: None, id: 1 });
+    }
+    player.frames(2);
+    assert_eq!(player.destination("Scout"), Some((5, 2)));
+}
+
+#[test]
+fn in_real_time_a_unit_never_stops_is_slower_in_swamp_and_waits_when_paused() {
+    let mut player = Player::new(
+        r#"map: [".....~~~......"], units: [(name: "A", at: (0, 0), destination: (13, 0))]"#,
+    );
+    player.keys("t");
+    let strides: Vec<_> = (0..220)
+        .map(|_| {
+            let before = player.picture("A").x;
+            player.frames(1);
+            player.picture("A").x - before
+        })
+        .collect();
+    assert!(
+        strides.iter().all(|&stride| stride > 0.0) && strides[30] > 1.8 * strides[170],
+        "{strides:?}"
+    );
+    player.key(Key::Space);
+    player.frames(150);
+    assert_eq!((player.board().turns_played(), player.at("A")), (5, (7, 0)));
+}
+
+#[test]
+fn a_win_shows_the_end_screen_and_is_remembered_in_the_menu() {
+    let mut player = Player::new(&format!("{FIELD}, flags: [(2, 0)], par: 2"));
+    std::fs::create_dir_all(player.path("data/scenarios")).unwrap();
+    std::fs::write(player.path("data/scenarios/mine.ron"), player.read("s.ron")).unwrap();
+    player.click((2, 0));
+    player.key(Key::Space);
+    player.frames(30);
+    assert!(player.sees("You won") && player.sees("1 under par"));
+    player.press("Retry");
+    assert_eq!((player.at("Scout"), player.board().is_over()), ((0, 0), false));
+    player.key(Key::Escape);
+    assert!(player.sees("best 1, par 2"));
+    player.key(Key::ArrowRight);
+    player.key(Key::Enter);
+    assert!(player.sees("The Marches") && player.board().unit_named("Éclaireur").is_ok());
+}

@@ -1,0 +1,78 @@
+//! Each shipped scenario can be won in par, and none wins itself.
+
+use marchland::{Command, Game, Scenario};
+
+use crate::support::{go, run, turns};
+
+/// Before which turn, whom to send, and where.
+type Line = &'static [(u64, &'static str, (i32, i32))];
+
+#[rustfmt::skip]
+const WINNING_LINES: [(&str, Line); 8] = [
+    ("01-the-marches", &[(1, "Scout", (10, 5)), (1, "Éclaireur", (12, 3)), (1, "Warden", (12, 8))]),
+    ("02-the-kings-road", &[(1, "Drover", (12, 1)), (1, "Herald", (4, 4)), (2, "Herald", (5, 10))]),
+    ("03-the-undercroft", &[(1, "Lamplighter", (6, 7)), (2, "Delver", (8, 1)), (3, "Lamplighter", (4, 1)), (6, "Delver", (13, 7)), (7, "Lamplighter", (13, 1))]),
+    ("04-the-six-ways", &[(1, "Tinker", (7, 7)), (1, "Shepherd", (3, 2)), (3, "Shepherd", (12, 5))]),
+    ("05-the-skerries", &[(1, "Kite", (9, 2)), (1, "Cog", (10, 6)), (1, "Skiff", (8, 9))]),
+    ("06-the-long-haul", &[(1, "Porter", (11, 5)), (1, "Ox cart", (7, 3)), (5, "Porter", (7, 8))]),
+    ("07-the-narrows", &[(1, "Sentinel", (9, 5)), (1, "Squire", (5, 7)), (3, "Squire", (2, 8)), (5, "Squire", (6, 1))]),
+    ("08-round-the-world", &[(1, "Pilgrim", (15, 7)), (2, "Voyager", (7, 2)), (3, "Pilgrim", (0, 7))]),
+];
+
+/// Plays a scenario to its end, and gives its par too.
+fn play(name: &str, mut give_orders: impl FnMut(&mut Game)) -> (Game, u64) {
+    let scenario = Scenario::load(format!("assets/scenarios/{name}.ron")).unwrap();
+    let (par, mut game) = (scenario.par().unwrap(), scenario.into_game());
+    while !game.is_over() && game.turns_played() < 40 {
+        give_orders(&mut game);
+        turns(&mut game, 1);
+    }
+    (game, par)
+}
+
+#[test]
+fn each_scenario_is_free_of_warnings_and_is_won_in_par() {
+    for (name, line) in WINNING_LINES {
+        assert_eq!(run(".", &format!("check assets/scenarios/{name}.ron")).err, "");
+        let (game, par) = play(name, |game| {
+            let now = game.turns_played() + 1;
+            line.iter()
+                .filter(|order| order.0 == now)
+                .for_each(|&(_, unit, to)| drop(go(game, unit, to)));
+        });
+        assert_eq!((game.winner(), game.turns_played()), (Some("Player"), par), "{name}");
+    }
+}
+
+#[test]
+fn against_a_rival_doing_nothing_loses() {
+    for (name, _) in WINNING_LINES {
+        let (game, _) = play(name, |_| {});
+        let has_rival = game.units().any(|(id, _)| game.is_computer(id));
+        assert_eq!(game.winner(), has_rival.then_some("Rival"), "{name}");
+    }
+}
+
+#[test]
+fn sending_each_unit_to_its_nearest_flag_loses_or_misses_par() {
+    let to_nearest_flags = |game: &mut Game| {
+        for id in
+            game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id)).collect::<Vec<_>>()
+        {
+            let free = game.flags().iter().filter(|flag| flag.team().is_none());
+            let routes = free.map(|flag| game.preview(id, flag.at()).unwrap());
+            if let Some((.., to)) =
+                routes.filter_map(|r| Some((r.turns()?, r.cost(), r.destination()))).min()
+            {
+                game.apply(Command::Go(id, to)).unwrap();
+            }
+        }
+    };
+    let mut losses = 0;
+    for (name, _) in WINNING_LINES {
+        let (game, par) = play(name, to_nearest_flags);
+        losses += usize::from(game.winner() == Some("Rival"));
+        assert!(game.winner() != Some("Player") || game.turns_played() > par, "{name}");
+    }
+    assert!(losses >= 3);
+}
