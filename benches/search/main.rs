@@ -44,3 +44,15 @@ fn route(game: &mut Game, id: UnitId, (from, to): Query) -> Route {
     game.replace_unit(id, unit).unwrap();
     game.preview(id, to).unwrap()
 }
+
+/// The total seconds of each contender over all queries. They take turns a few queries at a time,
+/// so that a drift in the machine's speed falls on all alike.
+fn race<Q, const N: usize>(queries: &[Q], mut contenders: [&mut dyn FnMut(&Q); N]) -> [f64; N] {
+    let mut totals = [0.0; N];
+    for batch in queries.chunks(10) {
+        for (total, answer) in totals.iter_mut().zip(&mut contenders) {
+            *total += timed(|| batch.iter().for_each(&mut **answer)).1;
+        }
+    }
+    totals
+}

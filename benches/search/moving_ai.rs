@@ -2,15 +2,9 @@
 
 use std::{fs, path::Path};
 
-use marchland::{Scenario, Tile};
+use marchland::{Game, Scenario, Tile};
 
-use crate::{Query, baseline::Baseline, route, timed};
-
-/// The baseline takes minutes over all of a large map's queries, so about this many, evenly
-/// spread, are timed. All are checked.
-const TIMED: usize = 400;
-/// A pass shorter than this is repeated, and the best time kept.
-const LONG_ENOUGH: f64 = 0.5;
+use crate::{Query, baseline::Baseline, race, route, timed};
 
 fn queries(map: &Path) -> Vec<(Query, f64)> {
     let text = fs::read_to_string(map.with_extension("map.scen")).expect("a .scen beside each map");
@@ -23,11 +17,6 @@ fn queries(map: &Path) -> Vec<(Query, f64)> {
     text.lines().skip(1).filter_map(query).collect()
 }
 
-fn best_of(mut pass: impl FnMut() -> f64) -> f64 {
-    let first = pass();
-    (1..((LONG_ENOUGH / first) as usize).min(50)).map(|_| pass()).fold(first, f64::min)
-}
-
 pub fn run(folder: &Path) {
     let entries =
         fs::read_dir(folder).expect("a folder of maps").map(|entry| entry.unwrap().path());
@@ -38,36 +27,27 @@ pub fn run(folder: &Path) {
     let mut ratios = Vec::new();
     for path in maps {
         let all = queries(&path);
-        let sample: Vec<_> = all.iter().step_by(all.len().div_ceil(TIMED)).copied().collect();
-        let load = || Scenario::load(&path).unwrap().into_game();
-        let answer = |game: &mut marchland::Game, queries: &[(Query, f64)]| {
-            let id = game.units().next().unwrap().0;
-            for &(query, length) in queries {
-                let cost = route(game, id, query).cost().unwrap().to_f64();
-                assert!((cost - length).abs() <= 0.01, "{query:?} is {cost}, not {length}");
-            }
+        let [mut plain, mut prepared] =
+            [(); 2].map(|()| Scenario::load(&path).unwrap().into_game());
+        let (baseline, id) = (Baseline::new(&plain), plain.units().next().unwrap().0);
+        let preparation = timed(|| prepared.prepare()).1;
+        let answer = |game: &mut Game, &(query, length): &(Query, f64)| {
+            let cost = route(game, id, query).cost().unwrap().to_f64();
+            assert!((cost - length).abs() <= 0.01, "{query:?} is {cost}, not {length}");
         };
-        let mut game = load();
-        let baseline = Baseline::new(&game);
-        let theirs = best_of(|| {
-            timed(|| {
-                sample.iter().for_each(|&(query, length)| {
+        let [theirs, unprepared, prepared] = race(
+            &all,
+            [
+                &mut |&(query, length)| {
                     assert!((baseline.cost(query).unwrap() - length).abs() < 0.05)
-                })
-            })
-            .1
-        });
-        // A fresh game each time, so that its step table and regions are paid for here.
-        let unprepared = best_of(|| {
-            let mut game = load();
-            timed(|| answer(&mut game, &sample)).1
-        });
-        let preparation = timed(|| game.prepare()).1;
-        let prepared = best_of(|| timed(|| answer(&mut game, &sample)).1);
-        answer(&mut game, &all);
+                },
+                // Its step table and regions are built, and paid for, in the first query.
+                &mut |query| answer(&mut plain, query),
+                &mut |query| answer(&mut prepared, query),
+            ],
+        );
 
-        let (name, mean) =
-            (path.file_stem().unwrap().display(), theirs / sample.len() as f64 * 1e6);
+        let (name, mean) = (path.file_stem().unwrap().display(), theirs / all.len() as f64 * 1e6);
         let (count, before, after) = (all.len(), theirs / unprepared, theirs / prepared);
         println!(
             "| {name} | {count} | {mean:.0} | {before:.1}× | {after:.1}× | {preparation:.2} |"

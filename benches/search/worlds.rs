@@ -6,7 +6,7 @@ use marchland::{
     UnitId, Wrap,
 };
 
-use crate::{Query, baseline::Baseline, route, timed};
+use crate::{Query, baseline::Baseline, race, route, timed};
 
 const QUERIES: usize = 100;
 
@@ -22,23 +22,14 @@ fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
     (game, id)
 }
 
-/// Random tiles to which the unit's route has this outcome, though walkers can stand there.
-fn targets(game: &Game, id: UnitId, outcome: Outcome) -> impl Iterator<Item = Tile> {
-    let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
-    std::iter::repeat_with(move || Tile::new(rng.i32(0..side), rng.i32(0..side))).filter(
-        move |&tile| {
-            game.map()
-                .terrain()
-                .cost("walk", game.map().tile_type(tile).unwrap().name())
-                .unwrap()
-                .is_some()
-                && game.preview(id, tile).unwrap().outcome() == outcome
-        },
-    )
-}
-
+/// Pairs of random tiles that the unit can reach.
 fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
-    let tiles: Vec<_> = targets(game, id, Outcome::Reached).take(2 * count).collect();
+    let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
+    let tiles = std::iter::repeat_with(|| Tile::new(rng.i32(0..side), rng.i32(0..side)));
+    let tiles: Vec<_> = tiles
+        .filter(|&tile| game.preview(id, tile).unwrap().turns().is_some())
+        .take(2 * count)
+        .collect();
     tiles.chunks(2).map(|pair| (pair[0], pair[1])).collect()
 }
 
@@ -52,13 +43,19 @@ pub fn routes() {
         // `Wait` reaches the fewest tiles, so its queries suit all three.
         let (game, id) = world(1024, layout, Shortfall::Wait);
         let (queries, baseline) = (pairs(&game, id, QUERIES), Baseline::new(&game));
-        let theirs =
-            timed(|| queries.iter().map(|&query| baseline.cost(query).unwrap()).sum::<f64>()).1;
         for shortfall in [Shortfall::Enter, Shortfall::Carry, Shortfall::Wait] {
-            let (mut game, id) = world(1024, layout, shortfall);
-            let before = theirs / time_routes(&mut game, id, &queries);
-            let preparation = timed(|| game.prepare()).1;
-            let after = theirs / time_routes(&mut game, id, &queries);
+            let [(mut plain, id), (mut prepared, _)] =
+                [(); 2].map(|()| world(1024, layout, shortfall));
+            let preparation = timed(|| prepared.prepare()).1;
+            let [theirs, unprepared, prepared] = race(
+                &queries,
+                [
+                    &mut |&query| assert!(baseline.cost(query).is_some()),
+                    &mut |&query| assert!(route(&mut plain, id, query).turns().is_some()),
+                    &mut |&query| assert!(route(&mut prepared, id, query).turns().is_some()),
+                ],
+            );
+            let (before, after) = (theirs / unprepared, theirs / prepared);
             let mean = theirs / QUERIES as f64 * 1e3;
             println!(
                 "| {layout:?} | {shortfall:?} | {mean:.1} | {before:.1}× | {after:.1}× | {preparation:.2} |"
@@ -80,13 +77,16 @@ pub fn hopeless_targets() {
         let each = timed(all).1 / targets.len() as f64;
         println!("| {what} | {:.1} | {:.2}% |", each * 1e6, each / mean * 100.0);
     };
-    let islands: Vec<_> = targets(&game, id, Outcome::NoRoute).take(QUERIES).collect();
-    report("cut off by terrain", &game, &islands, Outcome::NoRoute);
-    let ringed: Vec<_> = queries.iter().map(|&(_, to)| to).collect();
-    for tile in ringed.iter().flat_map(|&to| game.map().grid().neighbours(to)).collect::<Vec<_>>() {
+    let targets: Vec<_> = queries.iter().map(|&(_, to)| to).collect();
+    let rings: Vec<_> = targets.iter().flat_map(|&to| game.map().grid().neighbours(to)).collect();
+    let mut walled = game.clone();
+    walled.apply(Command::SetTiles(rings.clone(), "Water".into())).unwrap();
+    walled.prepare();
+    report("cut off by terrain", &walled, &targets, Outcome::NoRoute);
+    for tile in rings {
         game.add_unit(Unit::new("Guard", tile).with_team("Rival")).ok();
     }
-    report("ringed by units", &game, &ringed, Outcome::Blocked);
+    report("ringed by units", &game, &targets, Outcome::Blocked);
 }
 
 /// The seconds that planning every order takes, and the mean of the ten turns that follow.

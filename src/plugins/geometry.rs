@@ -39,8 +39,7 @@ impl Layout {
 
     /// From a tile's centre to its neighbour's.
     pub(crate) fn stride(self, direction: Direction) -> Vec2 {
-        let origin = Tile::default();
-        self.to_world(self.beside(origin, direction)) - self.to_world(origin)
+        self.halves_to_world(self.strides()[direction.0])
     }
 
     /// The two ends of a side, from the tile's centre.

@@ -81,11 +81,14 @@ impl<'a> Bound<'a> {
     }
 
     /// The least time between any two tiles of the goal's region.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, from: Tile, to: Tile) -> Points {
-        let by_landmarks = self.landmarks.map_or(0, |(table, _)| {
-            table.bound(table.row(self.grid.index(from)), table.row(self.grid.index(to)))
-        });
+        let by_landmarks = match self.landmarks {
+            Some((table, _)) => {
+                table.bound(table.row(self.grid.index(from)), table.row(self.grid.index(to)))
+            }
+            None => 0,
+        };
         Points(self.by_distance(from, to, 0).max(by_landmarks))
     }
 }

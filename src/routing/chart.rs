@@ -1,12 +1,17 @@
 //! Every step's price for one movement type, remembered in a byte.
 
-use crate::rules::{Direction, Map, MovementId, Points, Rules, Tile, TileId, price_step};
+use crate::rules::{
+    Diagonal, Direction, Layout, Map, MovementId, Points, Rules, Shortfall, Tile, TileId,
+    price_step,
+};
 
 /// The code of a step that cannot be taken.
 pub(super) const SHUT: u8 = 0;
 /// The code of a step that is priced afresh each time: one across a seam, or one whose price
 /// found no code free.
-pub(super) const UNLISTED: u8 = u8::MAX;
+pub(super) const UNLISTED: u8 = 127;
+/// Added to the first code of a tile in the middle of even ground: see `pruning`.
+pub(super) const EVEN: u8 = 128;
 
 /// A cache of [`price_step`].
 #[derive(Clone)]
@@ -60,7 +65,7 @@ impl Chart {
 
     /// Prices again the steps that a change to `tile` or its edges can touch.
     pub fn refresh(&mut self, map: &Map, rules: &Rules, tile: Tile) {
-        for near in map.grid().neighbours(tile).chain([tile]) {
+        for near in map.grid().block(tile, 1) {
             self.cells[map.grid().index(near)] = self.survey(map, rules, near);
         }
     }
@@ -79,6 +84,9 @@ impl Chart {
                     if to == layout.beside(tile, direction) { code } else { UNLISTED };
             }
         }
+        if cell[0] != UNLISTED && is_even_ground(map, rules, tile) {
+            cell[0] += EVEN;
+        }
         cell
     }
 
@@ -93,6 +101,7 @@ impl Chart {
         }
         self.codes_used += 1;
         self.prices[usize::from(self.codes_used)] = price;
+        self.prices[usize::from(self.codes_used + EVEN)] = price;
         self.codes_used
     }
 
@@ -113,6 +122,14 @@ impl Chart {
             }
         }
     }
+}
+
+/// Whether every step in the block of nine round a tile is alike, and their order cannot matter.
+fn is_even_ground(map: &Map, rules: &Rules, tile: Tile) -> bool {
+    let one_price = rules.diagonal == Diagonal::One || map.grid().layout() != Layout::Square8;
+    (one_price || rules.shortfall == Shortfall::Carry)
+        && surroundings(map, tile).is_some()
+        && map.grid().block(tile, 1).all(|near| map.id_at(near) == map.id_at(tile))
 }
 
 /// All that decides a tile's steps, where it has no border or edge nearby.

@@ -43,6 +43,8 @@ pub(super) struct Entry {
     pub estimate: Clock,
     pub time: Clock,
     pub tile: Tile,
+    /// A bit for each direction that is worth trying if the tile is in even ground.
+    pub onward: u8,
 }
 
 const RING: usize = 4096;

@@ -22,6 +22,7 @@ mod frontier;
 mod landmarks;
 mod planner;
 mod pocket;
+mod pruning;
 mod regions;
 mod search;
 mod straighten;

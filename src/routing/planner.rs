@@ -78,6 +78,11 @@ impl Planner<'_> {
         self.atlas.lend_scratch()
     }
 
+    /// No step takes longer, with a wait before it and the rest of a turn lost after it.
+    pub(super) fn longest_step(&self) -> u64 {
+        self.ground.chart.dearest_step.0 + 2 * self.pace.speed.0
+    }
+
     /// False only if the terrain certainly allows no route.
     pub fn may_reach(&self, from: Tile, to: Tile) -> bool {
         self.regions.joins(&self.ground, self.dearest, from, to)

@@ -2,13 +2,17 @@
 
 use super::{
     bound::Guide,
-    chart::{SHUT, UNLISTED},
+    chart::{EVEN, SHUT, UNLISTED},
     crossing::Crossing,
     frontier::{Entry, Labels, Queue},
     planner::Planner,
+    pruning,
     traffic::{Presence, Start, Traffic},
 };
 use crate::rules::{Clock, Pace, Points, Shortfall, Tile};
+
+/// Longer runs stray too far past where the bound would have stopped them.
+const LONGEST_RUN: u32 = 5;
 
 /// Memory that one search leaves for the next.
 #[derive(Default)]
@@ -65,9 +69,10 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     /// Searches from all `sources` at the start's time, as far as `limit` or the goal.
     pub fn run(&mut self, sources: &[Tile], limit: Clock) {
         self.limit = limit;
+        let every_way = pruning::every_way(self.planner.ground.map.grid().layout());
         for &tile in sources {
             let index = self.planner.ground.map.grid().index(tile);
-            self.reach(tile, index, self.start.time);
+            self.reach(tile, index, self.start.time, every_way);
         }
         // One copy of the loop for each rule, with the choice compiled out of it.
         match self.planner.pace.shortfall {
@@ -83,31 +88,62 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let (grid, chart) = (*self.planner.ground.map.grid(), &*self.planner.ground.chart);
         let moves = [0, 1].map(|shift| grid.layout().moves(shift));
         let strides = moves.map(|moves| moves.map(|(dx, dy)| (dy * grid.width() + dx) as isize));
-        while let Some(Entry { estimate, time, tile }) = self.queue.pop(self.limit) {
+        let onward_of = pruning::onward(grid.layout());
+        while let Some(Entry { estimate, time, tile, onward }) = self.queue.pop(self.limit) {
             let index = grid.index(tile);
             if estimate > self.limit || self.labels.get(index) != time {
                 continue;
             }
             let cell = chart.cells[index];
-            if !T::NOBODY || time == self.start.time || cell.contains(&UNLISTED) {
+            let is_even = cell[0] >= EVEN;
+            if time == self.start.time
+                || !self.traffic.is_clear_round(tile)
+                || cell.contains(&UNLISTED)
+            {
                 self.expand_with_care(tile, time);
                 continue;
             }
-            // Find the neighbours that improve without branching, as the outcome is a coin toss.
             let (shift, after) = (grid.layout().shift(tile), pace.departing(time));
             let arrival = |direction: usize| after(chart.prices[usize::from(cell[direction])]);
-            let mut improved = 0_u32;
-            for (direction, &stride) in strides[shift].iter().enumerate() {
-                let next =
-                    index.wrapping_add_signed(if cell[direction] == SHUT { 0 } else { stride });
-                improved |= u32::from(arrival(direction) < self.labels.get(next)) << direction;
+            let mut worthwhile = u32::from(onward);
+            if !is_even {
+                // Find the neighbours that improve without branching, as the outcome is a coin toss.
+                worthwhile = 0;
+                for (direction, &stride) in strides[shift].iter().enumerate() {
+                    let next =
+                        index.wrapping_add_signed(if cell[direction] == SHUT { 0 } else { stride });
+                    worthwhile |=
+                        u32::from(arrival(direction) < self.labels.get(next)) << direction;
+                }
             }
-            while improved != 0 {
-                let direction = improved.trailing_zeros() as usize % 8;
-                improved &= improved - 1;
-                let (dx, dy) = moves[shift][direction];
-                let next = index.wrapping_add_signed(strides[shift][direction]);
-                self.reach(Tile::new(tile.x + dx, tile.y + dy), next, arrival(direction));
+            while worthwhile != 0 {
+                let direction = worthwhile.trailing_zeros() as usize % 8;
+                worthwhile &= worthwhile - 1;
+                let (price, onward) =
+                    (chart.prices[usize::from(cell[direction])], onward_of[direction]);
+                let (mut tile, mut index, mut time) = (tile, index, arrival(direction));
+                // Where there is only one way on, a few tiles are run through without queueing.
+                for run in 1.. {
+                    let shift = grid.layout().shift(tile);
+                    let (dx, dy) = moves[shift][direction];
+                    (tile, index) = (
+                        Tile::new(tile.x + dx, tile.y + dy),
+                        index.wrapping_add_signed(strides[shift][direction]),
+                    );
+                    if time >= self.labels.get(index) {
+                        break;
+                    }
+                    let runs_on = run < LONGEST_RUN
+                        && is_even
+                        && onward.is_power_of_two()
+                        && chart.cells[index][0] >= EVEN;
+                    if !(runs_on && self.traffic.is_clear_round(tile)) || self.guide.is_goal(tile) {
+                        self.reach(tile, index, time, onward);
+                        break;
+                    }
+                    self.labels.set(index, time);
+                    time = pace.after(time, price);
+                }
             }
         }
     }
@@ -116,7 +152,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     #[inline(never)]
     fn expand_with_care(&mut self, tile: Tile, now: Clock) {
         let (planner, grid) = (self.planner, self.planner.ground.map.grid());
-        let mut may_cross = false;
+        let (every_way, mut may_cross) = (pruning::every_way(grid.layout()), false);
         for (to, price) in planner.ground.steps(tile) {
             if self.labels.get(grid.index(to)) <= now {
                 continue;
@@ -125,7 +161,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                 Presence::Free => {
                     let time = planner.enter(&self.start, self.traffic, now, to, price);
                     if time < self.labels.get(grid.index(to)) {
-                        self.reach(to, grid.index(to), time);
+                        self.reach(to, grid.index(to), time, every_way);
                     }
                 }
                 Presence::Passable => may_cross = true,
@@ -136,7 +172,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             for crossing in planner.crossings(&self.start, self.traffic, tile, now) {
                 let index = grid.index(crossing.to);
                 if crossing.arrival < self.labels.get(index) {
-                    self.reach(crossing.to, index, crossing.arrival);
+                    self.reach(crossing.to, index, crossing.arrival, every_way);
                 }
                 if crossing.arrival == self.labels.get(index) {
                     self.crossings.push(crossing);
@@ -147,7 +183,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
 
     /// Gives a tile a better label.
     #[inline(always)]
-    fn reach(&mut self, tile: Tile, index: usize, time: Clock) {
+    fn reach(&mut self, tile: Tile, index: usize, time: Clock, onward: u8) {
         self.labels.set(index, time);
         if self.guide.is_goal(tile) {
             return self.arrive(tile, time);
@@ -156,7 +192,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let remaining = if time == self.start.time { 0 } else { self.guide.remaining(tile, index) };
         let estimate = Clock(time.0 + remaining);
         if estimate <= self.limit {
-            self.queue.push(Entry { estimate, time, tile });
+            self.queue.push(Entry { estimate, time, tile, onward });
         }
     }
 

@@ -9,19 +9,46 @@
 
 use super::{
     bound::{Bound, Guide},
+    chart::SHUT,
     search::Search,
     traffic::Traffic,
 };
-use crate::rules::{Clock, Direction, Grid, Tile};
+use crate::rules::{Clock, Direction, Layout, Tile};
 
 /// The label of a tile whose guess came to nothing.
 const DEAD_END: Clock = Clock(Clock::NEVER.0 - 1);
 
+const NOT_A_SOURCE: u64 = 1 << 62;
+
 struct Link {
     tile: Tile,
     time: Clock,
+    /// Whether the estimate here is the arrival. Behind any other tile, every label is known.
+    may_guess: bool,
     /// A bit for each direction already tried.
     tried: u8,
+}
+
+/// Ranks the ways back from a tile: first by the length left to the start, then by distance from
+/// the straight line. Positions are in half tiles from the start.
+struct Straightness {
+    layout: Layout,
+    goal: (i32, i32),
+    strides: [(i32, i32); 8],
+}
+
+impl Straightness {
+    #[inline(always)]
+    fn ranks(&self, (x, y): (i32, i32), layout: Layout) -> [u64; 8] {
+        std::array::from_fn(|direction| {
+            let (x, y) = (x + self.strides[direction].0, y + self.strides[direction].1);
+            let (steps, diagonals) = layout.span(x.unsigned_abs(), y.unsigned_abs());
+            let length =
+                5 * steps + 2 * (diagonals + u32::from(layout.is_diagonal(Direction(direction))));
+            let off_line = (x * self.goal.1 - y * self.goal.0).unsigned_abs();
+            NOT_A_SOURCE | u64::from(length) << 35 | u64::from(off_line) << 3 | direction as u64
+        })
+    }
 }
 
 impl<T: Traffic> Search<'_, T, Bound<'_>> {
@@ -32,9 +59,10 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             let (dx, dy) = grid.offset(tile, target);
             (dx * dx + dy * dy, tile)
         })?;
-        let line = grid.offset(self.start.at, goal);
+        let (layout, line) = (grid.layout(), grid.offset(self.start.at, goal));
+        let straightness = Straightness { layout, goal: line, strides: layout.strides() };
         let mut chain = Vec::with_capacity(2 * grid.distance(self.start.at, goal) as usize + 1);
-        chain.push(Link { tile: goal, time: self.arrival, tried: 0 });
+        chain.push(Link { tile: goal, time: self.arrival, may_guess: !self.exhaustive, tried: 0 });
         loop {
             let link = chain.last_mut()?;
             if link.time == self.start.time {
@@ -43,7 +71,7 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
                     chain.iter().rev().skip(1).map(|link| link.tile).collect(),
                 ));
             }
-            if let Some(before) = self.step_back(link, line, only_source) {
+            if let Some(before) = self.step_back(link, &straightness, only_source) {
                 chain.push(before);
                 continue;
             }
@@ -54,7 +82,12 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             });
             if let Some(best) = crossings.min_by_key(|c| (c.through.len(), c.since, c.from)) {
                 let tiles = best.through.iter().chain([&best.from]);
-                chain.extend(tiles.map(|&tile| Link { tile, time: best.since, tried: 0 }));
+                chain.extend(tiles.map(|&tile| Link {
+                    tile,
+                    time: best.since,
+                    may_guess: false,
+                    tried: 0,
+                }));
             } else {
                 self.labels.set(grid.index(tile), DEAD_END);
                 chain.pop();
@@ -63,66 +96,77 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
     }
 
     /// The best neighbour not yet tried from which `link` is reached on time.
-    #[inline]
-    fn step_back(&self, link: &mut Link, line: (i32, i32), only_source: bool) -> Option<Link> {
-        let grid = self.planner.ground.map.grid();
-        let mut ranks = [u64::MAX; 8];
-        for direction in grid.layout().directions().filter(|d| link.tried & 1 << d.0 == 0) {
-            if let Some(before) = grid.neighbour(link.tile, direction) {
-                let is_source = self.labels.get(grid.index(before)) == self.start.time;
-                let crookedness = crookedness(grid, self.start.at, line, before, direction);
-                ranks[direction.0] =
-                    u64::from(!is_source) << 62 | crookedness << 3 | direction.0 as u64;
+    #[inline(always)]
+    fn step_back(
+        &self,
+        link: &mut Link,
+        straightness: &Straightness,
+        only_source: bool,
+    ) -> Option<Link> {
+        let (grid, place) = (self.planner.ground.map.grid(), link.tile);
+        let mut ranks = match straightness.layout {
+            // A copy with the commonest layout compiled in.
+            Layout::Square8 => {
+                straightness.ranks(grid.offset(self.start.at, place), Layout::Square8)
+            }
+            layout => straightness.ranks(grid.offset(self.start.at, place), layout),
+        };
+        let cell = self.planner.ground.chart.cells[grid.index(place)];
+        let near_source = link.time.0 - self.start.time.0 <= self.planner.longest_step();
+        for (direction, rank) in ranks.iter_mut().enumerate() {
+            // Terrain that shuts a step shuts its reverse too.
+            if cell[direction] == SHUT || link.tried & 1 << direction != 0 {
+                *rank = u64::MAX;
+            } else if near_source
+                && self.labels.get(grid.index(grid.neighbour(place, Direction(direction))?))
+                    == self.start.time
+            {
+                *rank &= !NOT_A_SOURCE;
             }
         }
         loop {
-            let best = ranks.into_iter().min().filter(|&rank| rank != u64::MAX)?;
-            let direction = Direction(best as usize % 8);
+            let best = ranks.into_iter().fold(u64::MAX, u64::min);
+            let direction = Direction((best != u64::MAX).then_some(best as usize % 8)?);
             ranks[direction.0] = u64::MAX;
             link.tried |= 1 << direction.0;
-            let tile = grid.neighbour(link.tile, direction)?;
-            if let Some(time) = self.departure(tile, direction.opposite(), link.time, only_source) {
-                return Some(Link { tile, time, tried: 0 });
+            let from = grid.neighbour(place, direction)?;
+            if let Some(before) = self.departure(from, direction.opposite(), link, only_source) {
+                return Some(before);
             }
         }
     }
 
-    /// The label or guess of `from`, if a step from there ends at exactly `arrival`.
-    #[inline]
+    /// `from` with its label or guess, if a step from there ends at exactly the time of `link`.
+    #[inline(always)]
     fn departure(
         &self,
         from: Tile,
         direction: Direction,
-        arrival: Clock,
+        link: &Link,
         only_source: bool,
-    ) -> Option<Clock> {
-        let (to, price) = self.planner.ground.step(from, direction)?;
-        let on_time =
-            |now| self.planner.enter(&self.start, self.traffic, now, to, price) == arrival;
+    ) -> Option<Link> {
         let index = self.planner.ground.map.grid().index(from);
         let label = self.labels.get(index);
-        if label < arrival && on_time(label) {
-            return Some(label);
-        }
-        if self.exhaustive || label == DEAD_END {
+        if label == DEAD_END || (label >= link.time && !link.may_guess) {
             return None;
         }
-        let guess = Clock(self.arrival.0.checked_sub(self.guide.remaining(from, index))?);
-        let paid = self.start.carried.map_or(0, |carried| carried.paid.0);
-        let soon_enough = || {
-            !only_source
-                || self.start.time.0 + self.guide.between(self.start.at, from).0 <= guess.0 + paid
+        let (to, price) = self.planner.ground.step(from, direction)?;
+        let on_time =
+            |now| self.planner.enter(&self.start, self.traffic, now, to, price) == link.time;
+        let guess = if link.may_guess {
+            self.arrival.0.saturating_sub(self.guide.remaining(from, index))
+        } else {
+            u64::MAX
         };
-        (self.start.time < guess && guess < label && on_time(guess) && soon_enough())
-            .then_some(guess)
+        if label < link.time && on_time(label) {
+            return Some(Link { tile: from, time: label, may_guess: guess <= label.0, tried: 0 });
+        }
+        let (guess, paid) = (Clock(guess), self.start.carried.map_or(0, |carried| carried.paid.0));
+        if guess <= self.start.time || guess >= label || !on_time(guess) {
+            return None;
+        }
+        let too_soon = only_source
+            && self.start.time.0 + self.guide.between(self.start.at, from).0 > guess.0 + paid;
+        (!too_soon).then_some(Link { tile: from, time: guess, may_guess: true, tried: 0 })
     }
-}
-
-/// Ranks a way back: first by the length left to the start, then by distance from the line.
-#[inline]
-fn crookedness(grid: &Grid, start: Tile, line: (i32, i32), before: Tile, step: Direction) -> u64 {
-    let (steps, diagonals) = grid.span(start, before);
-    let length = 5 * steps + 2 * (diagonals + u32::from(grid.layout().is_diagonal(step)));
-    let (dx, dy) = grid.offset(start, before);
-    u64::from(length) << 32 | u64::from((dx * line.1 - dy * line.0).unsigned_abs())
 }

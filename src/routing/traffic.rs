@@ -21,6 +21,9 @@ pub(crate) trait Traffic {
     /// Whether entering the tile ends the turn.
     fn in_zone(&self, tile: Tile) -> bool;
 
+    /// Whether it is certain that no unit bears on a step to any neighbour of the tile.
+    fn is_clear_round(&self, tile: Tile) -> bool;
+
     fn is_free(&self, tile: Tile) -> bool {
         self.presence(tile) == Presence::Free
     }
@@ -38,6 +41,11 @@ impl Traffic for Nobody {
 
     fn in_zone(&self, _: Tile) -> bool {
         false
+    }
+
+    #[inline(always)]
+    fn is_clear_round(&self, _: Tile) -> bool {
+        true
     }
 }
 

@@ -1,10 +1,10 @@
-//! Which tiles there are, which are neighbours, and how far apart they lie.
+//! Which tiles a map has, how its sides join, and how far apart tiles lie.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
+use super::{Direction, Layout, Refusal};
 
 pub(crate) const MAX_SIDE: usize = 2048;
 
@@ -49,33 +49,6 @@ impl fmt::Debug for Tile {
     }
 }
 
-/// The shape of the tiles and which of them are neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub enum Layout {
-    /// Squares with eight neighbours.
-    #[default]
-    Square8,
-    /// Squares with four neighbours.
-    Square4,
-    /// Hexagons.
-    Hex(HexLayout),
-}
-
-/// Which rows or columns of a hex map are shifted by half a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub enum HexLayout {
-    /// Pointy-top; odd rows sit to the right.
-    OddRows,
-    /// Pointy-top; even rows sit to the right.
-    EvenRows,
-    /// Flat-top; odd columns sit lower.
-    OddColumns,
-    /// Flat-top; even columns sit lower.
-    EvenColumns,
-}
-
 /// Which opposite sides of the map are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
@@ -100,107 +73,6 @@ impl Wrap {
     }
 }
 
-/// One of a tile's ways out. Opposites are paired: 0 and 1, 2 and 3, and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Direction(pub usize);
-
-impl Direction {
-    pub fn opposite(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-}
-
-type Moves = [(i32, i32); 8];
-const SQUARE: Moves = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
-const HEX_ROWS: [Moves; 2] = [
-    [(1, 0), (-1, 0), (0, 1), (-1, -1), (-1, 1), (0, -1), (0, 0), (0, 0)],
-    [(1, 0), (-1, 0), (1, 1), (0, -1), (0, 1), (1, -1), (0, 0), (0, 0)],
-];
-const HEX_COLUMNS: [Moves; 2] = [
-    [(0, 1), (0, -1), (1, 0), (-1, -1), (1, -1), (-1, 0), (0, 0), (0, 0)],
-    [(0, 1), (0, -1), (1, 1), (-1, 0), (1, 0), (-1, 1), (0, 0), (0, 0)],
-];
-
-impl Layout {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Square8,
-        Self::Square4,
-        Self::Hex(HexLayout::OddRows),
-        Self::Hex(HexLayout::EvenRows),
-        Self::Hex(HexLayout::OddColumns),
-        Self::Hex(HexLayout::EvenColumns),
-    ];
-
-    pub(crate) fn is_hex(self) -> bool {
-        matches!(self, Self::Hex(_))
-    }
-
-    /// Whether rows, and whether columns, are staggered.
-    pub(crate) fn staggered(self) -> [bool; 2] {
-        use HexLayout::{EvenColumns, EvenRows, OddColumns, OddRows};
-        [
-            matches!(self, Self::Hex(OddRows | EvenRows)),
-            matches!(self, Self::Hex(OddColumns | EvenColumns)),
-        ]
-    }
-
-    /// 1 for a tile in a row or column that is shifted by half a tile, else 0.
-    #[inline]
-    pub(crate) fn shift(self, tile: Tile) -> usize {
-        let parity = match self {
-            Self::Square8 | Self::Square4 => 0,
-            Self::Hex(HexLayout::OddRows) => tile.y,
-            Self::Hex(HexLayout::EvenRows) => !tile.y,
-            Self::Hex(HexLayout::OddColumns) => tile.x,
-            Self::Hex(HexLayout::EvenColumns) => !tile.x,
-        };
-        (parity & 1) as usize
-    }
-
-    /// The change of position in each direction, for tiles with this `shift`.
-    #[inline]
-    pub(crate) fn moves(self, shift: usize) -> &'static Moves {
-        match self.staggered() {
-            [true, _] => &HEX_ROWS[shift],
-            [_, true] => &HEX_COLUMNS[shift],
-            _ => &SQUARE,
-        }
-    }
-
-    /// A tile's centre, in half tiles.
-    #[inline]
-    pub(crate) fn centre(self, tile: Tile) -> (i32, i32) {
-        let [right, down] = self.staggered().map(|on| i32::from(on) * self.shift(tile) as i32);
-        (2 * tile.x + right, 2 * tile.y + down)
-    }
-
-    /// The neighbour on an endless, unwrapped plane.
-    #[inline]
-    pub(crate) fn beside(self, tile: Tile, direction: Direction) -> Tile {
-        let (dx, dy) = self.moves(self.shift(tile))[direction.0];
-        Tile::new(tile.x + dx, tile.y + dy)
-    }
-
-    pub(crate) fn directions(self) -> impl Iterator<Item = Direction> + use<> {
-        let count = match self {
-            Self::Square8 => 8,
-            Self::Square4 => 4,
-            Self::Hex(_) => 6,
-        };
-        (0..count).map(Direction)
-    }
-
-    /// The directions that cross a side, not a corner.
-    pub(crate) fn sides(self) -> impl Iterator<Item = Direction> + use<> {
-        self.directions().filter(move |&direction| !self.is_diagonal(direction))
-    }
-
-    #[inline]
-    pub(crate) fn is_diagonal(self, direction: Direction) -> bool {
-        self == Self::Square8 && direction.0 >= 4
-    }
-}
-
 /// A map's size, layout and wrapping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
@@ -208,6 +80,8 @@ pub struct Grid {
     height: i32,
     layout: Layout,
     wrap: Wrap,
+    /// The steps round the map in x and in y: more than any distance if that axis does not wrap.
+    way_round: [u32; 2],
 }
 
 impl Grid {
@@ -229,7 +103,9 @@ impl Grid {
                 return Err(Refusal::WrapUneven(length));
             }
         }
-        Ok(Self { width: width as i32, height: height as i32, layout, wrap })
+        let way_round = [(east, width), (south, height)]
+            .map(|(wraps, side)| if wraps { side as u32 } else { 1 << 20 });
+        Ok(Self { width: width as i32, height: height as i32, layout, wrap, way_round })
     }
 
     /// The number of columns.
@@ -308,7 +184,7 @@ impl Grid {
     }
 
     /// The tile of the map that a position on the endless plane shows, if any.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wrapped(&self, tile: Tile) -> Option<Tile> {
         if self.contains(tile) {
             return Some(tile);
@@ -326,7 +202,13 @@ impl Grid {
 
     #[inline]
     pub(crate) fn direction(&self, from: Tile, to: Tile) -> Option<Direction> {
-        self.layout.directions().find(|&direction| self.neighbour(from, direction) == Some(to))
+        let moves = self.layout.moves(self.layout.shift(from));
+        let change = (to.x.wrapping_sub(from.x), to.y.wrapping_sub(from.y));
+        let unwrapped = self.layout.directions().find(|direction| moves[direction.0] == change);
+        let across_seam = || {
+            self.layout.directions().find(|&direction| self.neighbour(from, direction) == Some(to))
+        };
+        unwrapped.filter(|_| self.contains(to)).or_else(across_seam)
     }
 
     /// The short way from one centre to another, in half tiles.
@@ -342,17 +224,16 @@ impl Grid {
 
     /// The fewest steps between two tiles on open ground, and the fewest of those that must be
     /// diagonals.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn span(&self, from: Tile, to: Tile) -> (u32, u32) {
-        let (dx, dy) = self.offset(from, to);
-        let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
-        let hex = |along: u32, across: u32| (across / 2 + along.saturating_sub(across / 2) / 2, 0);
-        match self.layout {
-            Layout::Square8 => (dx.max(dy) / 2, dx.min(dy) / 2),
-            Layout::Square4 => ((dx + dy) / 2, 0),
-            Layout::Hex(HexLayout::OddRows | HexLayout::EvenRows) => hex(dx, dy),
-            Layout::Hex(_) => hex(dy, dx),
+        let short =
+            |a: i32, b: i32, round: u32| a.abs_diff(b).min(round.wrapping_sub(a.abs_diff(b)));
+        let [east, south] = self.way_round;
+        if !self.layout.is_hex() {
+            return self.layout.span(2 * short(from.x, to.x, east), 2 * short(from.y, to.y, south));
         }
+        let (from, to) = (self.layout.centre(from), self.layout.centre(to));
+        self.layout.span(short(from.0, to.0, 2 * east), short(from.1, to.1, 2 * south))
     }
 
     #[inline]
@@ -360,13 +241,19 @@ impl Grid {
         self.span(from, to).0
     }
 
-    /// The tiles at most `radius` steps from `centre`. On a small wrapped map some come twice.
-    pub(crate) fn around(&self, centre: Tile, radius: u32) -> impl Iterator<Item = Tile> + use<> {
+    /// The tiles at most `radius` columns and rows from `centre`. On a small wrapped map some come
+    /// twice.
+    pub(crate) fn block(&self, centre: Tile, radius: u32) -> impl Iterator<Item = Tile> + use<> {
         let grid = *self;
         let (across, down) = ((radius as i32).min(grid.width), (radius as i32).min(grid.height));
         (-down..=down)
             .flat_map(move |dy| (-across..=across).map(move |dx| (dx, dy)))
             .filter_map(move |(dx, dy)| grid.wrapped(Tile::new(centre.x + dx, centre.y + dy)))
-            .filter(move |&tile| grid.distance(centre, tile) <= radius)
+    }
+
+    /// The tiles of the [`Self::block`] that are at most `radius` steps from `centre`.
+    pub(crate) fn around(&self, centre: Tile, radius: u32) -> impl Iterator<Item = Tile> + use<> {
+        let grid = *self;
+        self.block(centre, radius).filter(move |&tile| grid.distance(centre, tile) <= radius)
     }
 }

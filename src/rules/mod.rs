@@ -1,6 +1,7 @@
 //! Points, grids, terrain, and the one function that prices a step.
 
 mod grid;
+mod layout;
 mod map;
 mod points;
 mod refusal;
@@ -8,8 +9,10 @@ mod settings;
 mod step;
 mod terrain;
 
-pub(crate) use grid::{Direction, MAX_SIDE};
-pub use grid::{Grid, HexLayout, Layout, Tile, Wrap};
+pub(crate) use grid::MAX_SIDE;
+pub use grid::{Grid, Tile, Wrap};
+pub(crate) use layout::Direction;
+pub use layout::{HexLayout, Layout};
 pub use map::Map;
 pub use points::Points;
 pub use refusal::Refusal;

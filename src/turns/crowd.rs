@@ -13,7 +13,7 @@ use crate::{
 pub(super) struct Crowd {
     grid: Grid,
     standing: HashMap<Tile, Vec<UnitId>>,
-    /// How many units are on or next to each tile, so that most tiles need no look-up.
+    /// How many units are within two columns and rows of each tile, so that most tiles need no look-up.
     near: Vec<u16>,
 }
 
@@ -25,7 +25,7 @@ impl Crowd {
     pub fn add(&mut self, id: UnitId, tile: Tile) {
         let here = self.standing.entry(tile).or_default();
         here.insert(here.partition_point(|&other| other < id), id);
-        for near in self.grid.neighbours(tile).chain([tile]) {
+        for near in self.grid.block(tile, 2) {
             self.near[self.grid.index(near)] += 1;
         }
     }
@@ -36,7 +36,7 @@ impl Crowd {
         if here.is_empty() {
             self.standing.remove(&tile);
         }
-        for near in self.grid.neighbours(tile).chain([tile]) {
+        for near in self.grid.block(tile, 2) {
             self.near[self.grid.index(near)] -= 1;
         }
     }
@@ -101,6 +101,11 @@ impl Traffic for Others<'_> {
             OtherUnits::PassFriends if friend => Presence::Passable,
             OtherUnits::PassFriends | OtherUnits::Block => Presence::Shut,
         }
+    }
+
+    #[inline(always)]
+    fn is_clear_round(&self, tile: Tile) -> bool {
+        self.game.crowd.is_quiet(tile)
     }
 
     #[inline]

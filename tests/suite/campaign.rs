@@ -9,13 +9,13 @@ type Line = &'static [(u64, &'static str, (i32, i32))];
 
 #[rustfmt::skip]
 const WINNING_LINES: [(&str, Line); 8] = [
-    ("01-the-marches", &[(1, "Scout", (10, 5)), (1, "Éclaireur", (12, 3)), (1, "Warden", (12, 8))]),
+    ("01-the-marches", &[(1, "Scout", (12, 8)), (1, "Éclaireur", (12, 3)), (1, "Warden", (10, 5))]),
     ("02-the-kings-road", &[(1, "Drover", (12, 1)), (1, "Herald", (4, 4)), (2, "Herald", (5, 10))]),
     ("03-the-undercroft", &[(1, "Lamplighter", (6, 7)), (2, "Delver", (8, 1)), (3, "Lamplighter", (4, 1)), (6, "Delver", (13, 7)), (7, "Lamplighter", (13, 1))]),
     ("04-the-six-ways", &[(1, "Tinker", (7, 7)), (1, "Shepherd", (3, 2)), (3, "Shepherd", (12, 5))]),
     ("05-the-skerries", &[(1, "Kite", (9, 2)), (1, "Cog", (10, 6)), (1, "Skiff", (8, 9))]),
     ("06-the-long-haul", &[(1, "Porter", (11, 5)), (1, "Ox cart", (7, 3)), (5, "Porter", (7, 8))]),
-    ("07-the-narrows", &[(1, "Sentinel", (9, 5)), (1, "Squire", (5, 7)), (3, "Squire", (2, 8)), (5, "Squire", (6, 1))]),
+    ("07-the-narrows", &[(1, "Sentinel", (9, 5)), (1, "Squire", (6, 1)), (3, "Squire", (5, 7)), (6, "Squire", (2, 8))]),
     ("08-round-the-world", &[(1, "Pilgrim", (15, 7)), (2, "Voyager", (7, 2)), (3, "Pilgrim", (0, 7))]),
 ];
 
