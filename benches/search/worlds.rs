@@ -89,7 +89,7 @@ pub fn hopeless_targets() {
     report("ringed by units", &game, &targets, Outcome::Blocked);
 }
 
-/// The seconds that planning every order takes, and the mean of the ten turns that follow.
+/// The seconds that planning every order takes, and the mean of the three turns that follow.
 fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
     let (mut game, scout) = world(side, Layout::Square8, Shortfall::Enter);
     game.prepare();
@@ -110,7 +110,7 @@ fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
     let planning = timed(|| marchers.iter().for_each(|&(id, to)| drop(game.preview(id, to)))).1;
     (
         planning,
-        timed(|| (0..10).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 10.0,
+        timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 3.0,
     )
 }
 
