@@ -108,10 +108,7 @@ fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
     let marchers: Vec<_> =
         game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect();
     let planning = timed(|| marchers.iter().for_each(|&(id, to)| drop(game.preview(id, to)))).1;
-    (
-        planning,
-        timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 3.0,
-    )
+    (planning, timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 3.0)
 }
 
 pub fn next_turn() {

@@ -131,7 +131,7 @@ fn draw_units(
                 initial,
             );
         }
-        if let Some((toward, paid, cost)) = board.carried(id) {
+        if let Some((toward, paid, cost)) = board.carried(id).filter(|_| !slide.is_moving()) {
             let heading = board.map().grid().stride(piece.at(), toward).normalize_or_zero();
             draw_progress(
                 &mut stamps,

@@ -178,6 +178,10 @@ impl Pen<'_, '_> {
         }
         marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
 
+        // From afar, a marker next to the unit would hide it.
+        let (grid, clearance) =
+            (*self.board.map().grid(), if self.view.is_near() { 0.0 } else { 1.6 * radius });
+        marks.retain(|mark| grid.stride(route.start(), mark.0).length() >= clearance);
         for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
             // A marker stands aside for a unit or a flag.
             let occupied = (self.has_flag(tile) || !self.board.units_at(tile).is_empty())

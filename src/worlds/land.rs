@@ -54,14 +54,17 @@ fn sinking(grid: &Grid, tile: Tile) -> f32 {
 
 pub(super) fn raise(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Map, Refusal> {
     let side = grid.width().max(grid.height()).max(24);
-    let continents = Field::new(grid, side as f32 * 0.55, side.ilog2() - 2, rng);
-    let ridges = Field::new(grid, 24.0 + side as f32 / 12.0, 3, rng);
+    // 0 for a map that is one country, and 1 for a world with room for continents and climates.
+    let vastness = ((side - 24) as f32 / 300.0).min(1.0);
+    let continent_size = side as f32 * (0.55 - 0.2 * vastness);
+    let continents = Field::new(grid, continent_size, side.ilog2() - 2, rng);
+    let ridges = Field::new(grid, 24.0 + side as f32 / 5.0, side.ilog2().max(6) - 3, rng);
     let (passes, wetness) = (Field::new(grid, 15.0, 1, rng), Field::new(grid, 14.0, 2, rng));
-    let climate = Field::new(grid, side as f32 / 4.0, 1, rng);
+    let climate = Field::new(grid, side as f32 / 5.0, 3, rng);
 
     let heights: Vec<_> =
         grid.tiles().map(|tile| continents.at(tile) - sinking(&grid, tile)).collect();
-    let rank = (heights.len() as f32 * SEA_SHARE) as usize;
+    let rank = (heights.len() as f32 * (SEA_SHARE + 0.12 * vastness)) as usize;
     let sea_level = *heights.clone().select_nth_unstable_by(rank, f32::total_cmp).1;
     let is_sea = |tile| heights[grid.index(tile)] < sea_level;
 
@@ -73,15 +76,16 @@ pub(super) fn raise(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Map, 
     let range_width = 0.05 + 2.0 / side as f32;
     for tile in grid.tiles().filter(|&tile| !is_sea(tile)) {
         let height = heights[grid.index(tile)] - sea_level;
-        let off_ridge = ridges.at(tile).abs() + (0.1 - height).max(0.0);
-        let wet = wetness.at(tile) + 0.3 * climate.at(tile);
+        let off_ridge = ridges.at(tile).abs() + (0.1 + 0.05 * vastness - height).max(0.0);
+        let wet =
+            (1.0 - 0.55 * vastness) * wetness.at(tile) + (0.3 + 0.6 * vastness) * climate.at(tile);
         let ground = match () {
-            () if off_ridge < range_width && passes.at(tile) > -0.25 => mountain,
+            () if off_ridge < range_width && passes.at(tile) > -0.25 - 0.15 * vastness => mountain,
             () if off_ridge < range_width * 1.6 && passes.at(tile) > -0.55 => hills,
             () if wet < -0.15 && height < 0.1 && grid.across_sides(tile).any(is_sea) => sand,
             () if wet > 0.55 || (wet > 0.3 && height < 0.12) => swamp,
             () if wet > 0.22 => forest,
-            () if wet < -0.68 => sand,
+            () if wet < -0.68 + 0.18 * vastness => sand,
             () => grassland,
         };
         map.put_tile(tile, ground);
