@@ -1,4 +1,29 @@
-//! Civilization-style movement on tile maps.
+//! Civilization-style movement on tile maps: the route that arrives in the fewest turns, and turns
+//! that keep to it.
+//!
+//! A [`Terrain`] says what ground there is, a [`Map`] lays it out, and a [`Game`] puts [`Unit`]s on
+//! it under some [`Rules`]. Ask the game for a [`Route`], or give it [`Command`]s and hear the
+//! [`Event`]s. A [`Scenario`] is all of this read from a RON file.
+//!
+//! ```
+//! use marchland::{Command, Game, Layout, Map, Rules, Terrain, Tile, Unit, Wrap};
+//!
+//! let rows = ["..~~~..", "..~^~..", "...=..."];
+//! let map = Map::from_rows(Terrain::shipped(), Layout::Square8, Wrap::Off, &rows)?;
+//! let mut game = Game::new(map, Rules::default());
+//! let scout = game.add_unit(Unit::new("Scout", (0, 0)).with_speed(2))?;
+//!
+//! let route = game.preview(scout, Tile::new(6, 0))?;
+//! game.apply(Command::Go(scout, route.destination()))?;
+//! for promised in route.turn_ends() {
+//!     game.apply(Command::NextTurn)?;
+//!     assert_eq!(game.unit(scout).map(Unit::at), Some(promised.at));
+//! }
+//! # Ok::<(), marchland::Refusal>(())
+//! ```
+//!
+//! The default feature `game` adds the module `plugins`, for Bevy, and the game itself. With
+//! `default-features = false` there is no Bevy in the crate.
 
 #![cfg_attr(
     not(feature = "game"),
@@ -26,3 +51,8 @@ pub use rules::{
     Refusal, Rules, Shortfall, Terrain, Tile, TileType, Unreachable, WhenBlocked, Wrap,
 };
 pub use turns::{Cause, Command, Event, Flag, Game, Outcome, Route, Step, Unit, UnitId};
+
+/// Runs the manual's examples as tests.
+#[cfg(all(doctest, feature = "game"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;
