@@ -198,6 +198,9 @@ fn explain(error: &ron::Error) -> String {
         Error::ExpectedBoolean => "expected `true` or `false`".into(),
         Error::ExpectedInteger => "expected a whole number".into(),
         Error::InvalidEscape(_) => "a backslash in quotes is written twice: `\\\\`".into(),
+        Error::UnexpectedChar(blank) if blank.is_whitespace() => {
+            format!("{blank:?} is not an ordinary space; type one in its place")
+        }
         Error::Eof => "the file ends too soon; a bracket or a quote is not closed".into(),
         Error::TrailingCharacters => "unexpected text after the end of the value".into(),
         Error::ExpectedComma => {

@@ -102,6 +102,7 @@ fn each_mistake_in_a_scenario_is_placed_and_explained() {
         |text| Scenario::from_ron(text).err(),
         &[
             ["speed: 2", "▸sped: 2", "did you mean `speed`"],
+            ["speed: 2", "speed:▸\u{a0}2", "not an ordinary space"],
             ["flags", "▸flag", "did you mean `flags`"],
             ["shortfall", "▸short_fall", "did you mean `shortfall`"],
             ["Square8", "▸square8", "`Square8`, `Square4`, `Hex`"],

@@ -1,1 +1,75 @@
-//! x
+//! Files of every released version still open, whole. The samples are never edited.
+
+use marchland::{
+    Diagonal, Game, HexLayout, Layout, OtherUnits, Scenario, Shortfall, Terrain, Unreachable,
+    WhenBlocked, Wrap,
+};
+
+use crate::support::{at, destination, id, tile, turns};
+
+fn is_the_sample_terrain(terrain: &Terrain) {
+    let prices = |movement| {
+        let names = ["Grass", "Болото", "Road", "Inn", "Lake", "Brook", "Hedge"];
+        let cost = |name| terrain.cost(movement, name).unwrap();
+        names.map(|name| cost(name).map_or("-".into(), |cost| cost.to_string())).join(" ")
+    };
+    assert_eq!(prices("walk"), "1 2.5 1/3 1 - 1 -");
+    assert_eq!(prices("punt"), "- - - - 1 0 -");
+    assert_eq!(prices("glide"), "0.5 0.5 0.5 - 0.5 1 -");
+    assert_eq!(prices("ride"), prices("walk"));
+    let swamp = &terrain.tile_types()[1];
+    assert_eq!((swamp.symbol(), swamp.color()), ('~', [0x66, 0x80, 0x5a]));
+}
+
+/// Opens a file, and checks all that play leaves unchanged.
+fn open_the_sample(path: &str) -> Game {
+    let scenario = Scenario::load(path).unwrap();
+    let heading = (scenario.name(), scenario.briefing(), scenario.par());
+    assert_eq!(heading, ("Sample", "All that a file can say.", Some(4)));
+
+    let game = scenario.into_game();
+    let (map, grid, rules) = (game.map(), game.map().grid(), game.rules());
+    is_the_sample_terrain(map.terrain());
+    assert_eq!((grid.layout(), grid.wrap()), (Layout::Hex(HexLayout::EvenColumns), Wrap::NorthSouth));
+    let symbols: String = grid.tiles().map(|tile| map.tile_type(tile).unwrap().symbol()).collect();
+    assert_eq!(symbols, ".~~..==v...~~...ww...~~...ww...~~.......");
+    let edges = [4, 8].map(|x| map.edge_type(tile(x, 1), tile(x, 2)).unwrap().name());
+    assert_eq!(edges, ["Brook", "Hedge"]);
+
+    assert_eq!((rules.shortfall, rules.diagonal), (Shortfall::Carry, Diagonal::Euclidean));
+    assert_eq!((rules.other_units, rules.when_blocked), (OtherUnits::PassAll, WhenBlocked::Halt));
+    assert!(rules.unreachable == Unreachable::Approach && rules.zone_of_control && !rules.cut_corners);
+
+    let units = game.units().map(|(id, unit)| {
+        let (name, speed, movement) = (unit.name(), unit.speed(), unit.movement());
+        format!("{name} {speed} {movement} {} {}", unit.team(), game.is_computer(id))
+    });
+    assert!(units.eq(["Éclaireur 2 walk Player false", "Punt 1.5 punt Player false", "Raider 1 ride Rival true"]));
+    assert!(game.flags().iter().map(|flag| flag.at()).eq([tile(4, 1), tile(8, 3)]));
+    game
+}
+
+#[test]
+fn a_terrain_of_version_1_opens() {
+    is_the_sample_terrain(&Terrain::load("tests/formats/v1/terrain.ron").unwrap());
+}
+
+#[test]
+fn a_scenario_of_version_1_opens() {
+    let game = open_the_sample("tests/formats/v1/scenario.ron");
+    assert_eq!((at(&game, "Éclaireur"), destination(&game, "Éclaireur")), ((0, 1), Some((4, 1))));
+}
+
+#[test]
+fn a_save_of_version_1_opens_and_plays_on() {
+    let mut game = open_the_sample("tests/formats/v1/save.ron");
+    assert_eq!((game.turns_played(), game.flags()[1].team()), (2, Some("Rival")));
+    assert_eq!((at(&game, "Éclaireur"), at(&game, "Punt")), ((1, 1), (6, 1)));
+    let (_, paid, cost) = game.carried(id(&game, "Éclaireur")).unwrap();
+    assert_eq!((paid.to_f64(), cost.to_f64()), (1.5, 2.5));
+    let route = game.route(id(&game, "Éclaireur")).unwrap();
+    assert_eq!((route.waypoints(), route.destination()), (&[tile(4, 1)][..], tile(5, 0)));
+
+    turns(&mut game, 2);
+    assert_eq!((at(&game, "Éclaireur"), game.flags()[0].team()), ((5, 0), None));
+}
