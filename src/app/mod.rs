@@ -45,5 +45,9 @@ fn plugin(app: &mut App) {
             camera::plugin,
         ))
         .add_plugins((pieces::plugin, marks::plugin, hud::plugin, menu::plugin, result::plugin))
-        .add_plugins((real_time::plugin, saves::plugin, worlds::plugin, reload::plugin));
+        .add_plugins((real_time::plugin, saves::plugin, worlds::plugin));
+    // A browser has neither files to follow nor threads to follow them with.
+    if cfg!(not(target_family = "wasm")) {
+        app.add_plugins(reload::plugin);
+    }
 }

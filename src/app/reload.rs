@@ -58,7 +58,6 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A resting game runs no frames, so a thread looks at the files for it.
 fn wake_on_change(watch: Res<Watch>, event_loop: Option<Res<EventLoopProxyWrapper>>) {
-    #[cfg(not(target_family = "wasm"))]
     if let Some(event_loop) = event_loop {
         let (files, event_loop) = (watch.files.clone(), (**event_loop).clone());
         thread::spawn(move || {

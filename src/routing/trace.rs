@@ -40,14 +40,20 @@ struct Straightness {
 impl Straightness {
     #[inline(always)]
     fn ranks(&self, (x, y): (i32, i32), layout: Layout) -> [u64; 8] {
-        std::array::from_fn(|direction| {
-            let (x, y) = (x + self.strides[direction].0, y + self.strides[direction].1);
+        // A plain loop, as `array::from_fn` is not inlined here and then `layout` is no constant.
+        let mut ranks = [0; 8];
+        for (direction, (dx, dy)) in self.strides.into_iter().enumerate() {
+            let (x, y) = (x + dx, y + dy);
             let (steps, diagonals) = layout.span(x.unsigned_abs(), y.unsigned_abs());
             let length =
                 5 * steps + 2 * (diagonals + u32::from(layout.is_diagonal(Direction(direction))));
             let off_line = (x * self.goal.1 - y * self.goal.0).unsigned_abs();
-            NOT_A_SOURCE | u64::from(length) << 35 | u64::from(off_line) << 3 | direction as u64
-        })
+            ranks[direction] = NOT_A_SOURCE
+                | u64::from(length) << 35
+                | u64::from(off_line) << 3
+                | direction as u64;
+        }
+        ranks
     }
 }
 

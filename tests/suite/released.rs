@@ -30,7 +30,10 @@ fn open_the_sample(path: &str) -> Game {
     let game = scenario.into_game();
     let (map, grid, rules) = (game.map(), game.map().grid(), game.rules());
     is_the_sample_terrain(map.terrain());
-    assert_eq!((grid.layout(), grid.wrap()), (Layout::Hex(HexLayout::EvenColumns), Wrap::NorthSouth));
+    assert_eq!(
+        (grid.layout(), grid.wrap()),
+        (Layout::Hex(HexLayout::EvenColumns), Wrap::NorthSouth)
+    );
     let symbols: String = grid.tiles().map(|tile| map.tile_type(tile).unwrap().symbol()).collect();
     assert_eq!(symbols, ".~~..==v...~~...ww...~~...ww...~~.......");
     let edges = [4, 8].map(|x| map.edge_type(tile(x, 1), tile(x, 2)).unwrap().name());
@@ -38,13 +41,19 @@ fn open_the_sample(path: &str) -> Game {
 
     assert_eq!((rules.shortfall, rules.diagonal), (Shortfall::Carry, Diagonal::Euclidean));
     assert_eq!((rules.other_units, rules.when_blocked), (OtherUnits::PassAll, WhenBlocked::Halt));
-    assert!(rules.unreachable == Unreachable::Approach && rules.zone_of_control && !rules.cut_corners);
+    assert!(
+        rules.unreachable == Unreachable::Approach && rules.zone_of_control && !rules.cut_corners
+    );
 
     let units = game.units().map(|(id, unit)| {
         let (name, speed, movement) = (unit.name(), unit.speed(), unit.movement());
         format!("{name} {speed} {movement} {} {}", unit.team(), game.is_computer(id))
     });
-    assert!(units.eq(["Éclaireur 2 walk Player false", "Punt 1.5 punt Player false", "Raider 1 ride Rival true"]));
+    assert!(units.eq([
+        "Éclaireur 2 walk Player false",
+        "Punt 1.5 punt Player false",
+        "Raider 1 ride Rival true"
+    ]));
     assert!(game.flags().iter().map(|flag| flag.at()).eq([tile(4, 1), tile(8, 3)]));
     game
 }
