@@ -80,5 +80,5 @@ fn a_save_of_version_1_opens_and_plays_on() {
     assert_eq!((route.waypoints(), route.destination()), (&[tile(4, 1)][..], tile(5, 0)));
 
     turns(&mut game, 2);
-    assert_eq!((at(&game, "Éclaireur"), game.flags()[0].team()), ((5, 0), None));
+    assert_eq!((at(&game, "Éclaireur"), destination(&game, "Éclaireur")), ((5, 1), Some((5, 0))));
 }
