@@ -14,6 +14,7 @@ use crate::{
 };
 
 const EMBLEMS: [&str; 5] = ["walk", "hover", "fly", "sail", "other"];
+const PAID: Color = Color::srgb(0.1, 0.62, 0.25);
 const PLAYER_COLORS: [Color; 3] =
     [Color::srgb(0.17, 0.42, 0.86), Color::srgb(0.08, 0.6, 0.56), Color::srgb(0.5, 0.33, 0.8)];
 const RIVAL_COLORS: [Color; 3] =
@@ -150,5 +151,6 @@ fn draw_progress(stamps: &mut Stamps, from: Vec2, heading: Vec2, share: f32) {
     let [start, end] = [-0.3, 0.3].map(|part| middle + along * part);
     let rim = along * 0.03;
     stamps.bar(Layer::Marker, [start - rim, end + rim], 11.0, INK);
-    stamps.bar(Layer::Marker, [start, start.lerp(end, share.min(1.0))], 7.0, theme::GOOD);
+    stamps.bar(Layer::Marker, [start, end], 7.0, theme::TEXT);
+    stamps.bar(Layer::Marker, [start, start.lerp(end, share.min(1.0))], 7.0, PAID);
 }

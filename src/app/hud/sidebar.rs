@@ -50,16 +50,18 @@ fn unit_card(board: &Board, id: UnitId, route: Option<&Route>, art: &PieceArt) -
         (_, Some(Some(turns))) => format!("{} to go", count(turns, "turn")),
         (_, Some(None)) => "Blocked by units".into(),
     };
-    let paid = board
-        .carried(id)
-        .map(|(_, paid, cost)| format!(" · paid {} of {}", paid.rounded(), cost.rounded()));
+    let paid = board.carried(id).map(|(_, paid, cost)| {
+        Widget::line(format!("Paid {} of {}", paid.rounded(), cost.rounded()))
+            .size(12.0)
+            .color(theme::GOOD)
+    });
     let words = [
         Widget::line(unit.name()).bold().size(14.0),
         Widget::line(format!("Speed {} · {}", unit.speed().rounded(), unit.movement())).faint(),
-        Widget::line(status + &paid.unwrap_or_default()).size(12.0).color(theme::GOLD),
+        Widget::line(status).size(12.0).color(theme::GOLD),
     ];
     Some(
-        Widget::row([token, Widget::column(words).gap(1.0).grow()])
+        Widget::row([token, Widget::column(words.into_iter().chain(paid)).gap(1.0).grow()])
             .pressable(Does::send(Action::FindUnit))
             .card(theme::BUTTON, 5.0, 5.0),
     )
