@@ -26,8 +26,12 @@
 //! `default-features = false` there is no Bevy in the crate.
 
 #![cfg_attr(
-    not(feature = "game"),
-    allow(dead_code, unused_imports, reason = "only the game saves and edits")
+    any(not(feature = "game"), target_family = "wasm"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "only the game saves, and only in a window does it edit"
+    )
 )]
 
 #[cfg(feature = "game")]

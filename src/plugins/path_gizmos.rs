@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
 use super::{
-    Board, Hovered, Outlook, Selected, TILE, outlook,
+    Board, Hovered, Outlook, Selected, Slide, TILE, outlook,
     screen::{self, INK, Layer, Stage, Stamp, Stamps, View},
 };
 use crate::{Outcome, Route, Tile};
@@ -13,6 +13,8 @@ const PREVIEW: Color = Color::WHITE;
 const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
 const FRIEND: Color = Color::srgba(1.0, 1.0, 1.0, 0.55);
 const RIVAL: Color = Color::srgba(0.72, 0.1, 0.08, 0.65);
+/// The width of a thin line, as a share of a bold one.
+const THIN: f32 = 0.55;
 /// The room that a line leaves round a unit, since gizmos draw over every sprite.
 const UNIT_RADIUS: f32 = TILE * 0.42;
 
@@ -51,7 +53,7 @@ fn bold_width(view: &View) -> f32 {
 fn fit_line_widths(view: Res<View>, mut store: ResMut<GizmoConfigStore>) {
     let width = bold_width(&view) * view.scale_factor;
     store.config_mut::<BoldLines>().0.line.width = width;
-    store.config_mut::<ThinLines>().0.line.width = width * 0.55;
+    store.config_mut::<ThinLines>().0.line.width = width * THIN;
 }
 
 #[derive(SystemParam)]
@@ -63,7 +65,15 @@ struct Pen<'w, 's> {
     thin: Gizmos<'w, 's, ThinLines>,
 }
 
-fn draw_routes(mut pen: Pen, outlook: Res<Outlook>, selected: Res<Selected>) {
+fn draw_routes(
+    mut pen: Pen,
+    outlook: Res<Outlook>,
+    selected: Res<Selected>,
+    slides: Query<&Slide>,
+) {
+    if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok()) {
+        pen.lead_in(slide.way_left(), (*outlook.route).as_ref());
+    }
     let shown = [(&*outlook.route, ORDER), (&*outlook.preview, PREVIEW)];
     let shown = shown.into_iter().filter_map(|(route, color)| Some((route.as_ref()?, color)));
     let mut marked = HashSet::new();
@@ -103,8 +113,7 @@ impl Pen<'_, '_> {
         marked: &HashSet<Tile>,
         drawn: &mut HashSet<(Tile, Tile)>,
     ) {
-        let (grid, width) = (*self.board.map().grid(), bold_width(&self.view) * self.view.pixel);
-        let near = self.view.is_near();
+        let (grid, near) = (*self.board.map().grid(), self.view.is_near());
         let room = |tile| match () {
             () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
             () if marked.contains(&tile) && self.has_flag(tile) => UNIT_RADIUS,
@@ -146,20 +155,50 @@ impl Pen<'_, '_> {
             }
         }
         for ([a, b], this_turn) in pieces {
-            match (in_full, this_turn) {
-                (true, true) => self.bold.line_2d(a, b, color),
-                (true, false) => self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.3)),
-                (false, _) => self.thin.line_2d(a, b, color),
+            if in_full {
+                self.stroke([a, b], color, this_turn);
+            } else {
+                self.thin.line_2d(a, b, color);
             }
-            if in_full && near {
-                let casing = if this_turn { width } else { width * 0.55 } + 3.0 * self.view.pixel;
-                self.stamps.bar(
-                    Layer::Path,
-                    [a, b],
-                    casing,
-                    INK.with_alpha(if this_turn { 0.8 } else { 0.45 }),
-                );
+        }
+    }
+
+    /// A route starts at the unit's tile. This joins it to a picture that is still sliding there.
+    fn lead_in(&mut self, mut way: Vec<Vec2>, route: Option<&Route>) {
+        if way.len() < 2 {
+            return;
+        }
+        let onward = route.and_then(|route| {
+            Some(self.board.map().grid().stride(route.start(), route.steps().first()?.at))
+        });
+        way.extend(way.last().zip(onward).map(|(&tile, on)| tile + on.normalize() * UNIT_RADIUS));
+        let mut hidden = UNIT_RADIUS;
+        for &[from, to] in way.array_windows() {
+            let (begin, length) = (from.move_towards(to, hidden), from.distance(to));
+            if length > hidden {
+                for at in self.view.copies(begin, 2.0 * TILE).collect::<Vec<_>>() {
+                    self.stroke([at, at + to - begin], ORDER, true);
+                }
             }
+            hidden = (hidden - length).max(0.0);
+        }
+    }
+
+    fn stroke(&mut self, [a, b]: [Vec2; 2], color: Color, this_turn: bool) {
+        let (width, ink) = if this_turn {
+            self.bold.line_2d(a, b, color);
+            (bold_width(&self.view), 0.8)
+        } else {
+            self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.3));
+            (bold_width(&self.view) * THIN, 0.45)
+        };
+        if self.view.is_near() {
+            self.stamps.bar(
+                Layer::Path,
+                [a, b],
+                (width + 3.0) * self.view.pixel,
+                INK.with_alpha(ink),
+            );
         }
     }
 

@@ -53,6 +53,14 @@ impl Slide {
         !self.legs.is_empty()
     }
 
+    /// Where the picture is, and the points that it has still to pass on the way to the unit's tile.
+    pub(super) fn way_left(&self) -> Vec<Vec2> {
+        let centre = self.end.map(|(_, centre)| centre);
+        let legs =
+            self.legs.iter().rposition(|leg| Some(leg.to) == centre).map_or(0, |last| last + 1);
+        [self.at].into_iter().chain(self.legs.iter().take(legs).map(|leg| leg.to)).collect()
+    }
+
     fn jump(&mut self, board: &Board, tile: Tile) {
         let at = board.tile_to_world(tile);
         *self = Self { at, legs: VecDeque::new(), end: Some((tile, at)) };
