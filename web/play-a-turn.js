@@ -12,7 +12,7 @@ const isBlue = (red, green, blue) => red < 70 && green < 130 && blue > 170;
 const isGold = (red, green, blue) => red > 235 && green > 190 && green < 235 && blue < 130;
 
 // The centre of a tile of the first scenario, in a window of 1280×720.
-const tile = (x, y) => ({ x: 527 + (x - 8) * 57.4, y: 351 + (y - 4.5) * 57.4 });
+const tile = (x, y) => ({ x: 528 + (x - 8) * 56.7, y: 351 + (y - 4.5) * 56.7 });
 const nextTurn = { x: 1168, y: 688 };
 
 const server = createServer(sirv(`${import.meta.dirname}/dist`)).listen(0, "127.0.0.1");

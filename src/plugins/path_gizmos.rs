@@ -205,12 +205,14 @@ impl Pen<'_, '_> {
     fn markers(&mut self, route: &Route, color: Color, marked: &mut HashSet<Tile>) {
         let radius = self.marker_radius();
         let mut last = self.board.tile_to_world(route.start());
+        let end = self.board.tile_to_world(route.destination());
         let mut marks =
             vec![(route.destination(), true, route.turns().map(|turns| turns.to_string()))];
         // From afar, only as many turns are marked as there is room for.
         for step in route.turn_ends().filter(|step| step.at != route.destination()) {
             let at = self.board.tile_to_world(step.at);
-            if self.view.is_near() || at.distance(last) > radius * 8.0 {
+            let has_room = at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0;
+            if self.view.is_near() || has_room {
                 marks.push((step.at, false, step.turn.map(|turn| turn.to_string())));
                 last = at;
             }
