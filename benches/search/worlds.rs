@@ -89,8 +89,17 @@ pub fn hopeless_targets() {
     report("ringed by units", &game, &targets, Outcome::Blocked);
 }
 
-/// The seconds that planning every order takes, and the mean of the three turns that follow.
-fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
+/// Seconds spent on a whole army.
+struct March {
+    /// Giving the orders one by one, each among the units that still stand idle.
+    ordering: f64,
+    /// Planning them all again once everyone is on the march.
+    planning: f64,
+    /// The mean of the three turns that follow.
+    turn: f64,
+}
+
+fn march(side: usize, units: usize, teams: &[&str]) -> March {
     let (mut game, scout) = world(side, Layout::Square8, Shortfall::Enter);
     game.prepare();
     let mut orders = Vec::new();
@@ -104,11 +113,13 @@ fn march(side: usize, units: usize, teams: &[&str]) -> (f64, f64) {
         }
     }
     game.remove_unit(scout).unwrap();
-    orders.into_iter().for_each(|order| drop(game.apply(order).unwrap()));
+    let ordering =
+        timed(|| orders.into_iter().for_each(|order| drop(game.apply(order).unwrap()))).1;
     let marchers: Vec<_> =
         game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect();
     let planning = timed(|| marchers.iter().for_each(|&(id, to)| drop(game.preview(id, to)))).1;
-    (planning, timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1 / 3.0)
+    let turns = timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1;
+    March { ordering, planning, turn: turns / 3.0 }
 }
 
 pub fn next_turn() {
@@ -116,7 +127,7 @@ pub fn next_turn() {
     for (what, teams) in
         [("one team", &["Player"][..]), ("two teams, mingled", &["Player", "Rival"])]
     {
-        let (planning, turn) = march(512, 1000, teams);
+        let March { planning, turn, .. } = march(512, 1000, teams);
         println!(
             "| {what} | {:.0} | {:.1} | {:.1}% |",
             planning * 1e3,
@@ -135,9 +146,9 @@ pub fn at_the_limits() {
         let query = time_routes(&mut game, id, &queries) / QUERIES as f64 * 1e3;
         println!("| {side} | {generating:.2} | {preparation:.2} | {query:.2} |");
     }
-    println!("\n| units on 512×512 | planning all, ms | Next Turn, ms |");
+    println!("\n| units on 512×512 | ordering one by one, s | planning all, s | Next Turn, s |");
     for units in [1000, 9999] {
-        let (planning, turn) = march(512, units, &["Player"]);
-        println!("| {units} | {:.0} | {:.1} |", planning * 1e3, turn * 1e3);
+        let March { ordering, planning, turn } = march(512, units, &["Player"]);
+        println!("| {units} | {ordering:.1} | {planning:.1} | {turn:.2} |");
     }
 }
