@@ -40,10 +40,12 @@ mod cli;
 #[cfg(all(feature = "game", not(target_family = "wasm")))]
 mod editor;
 mod files;
+mod planning;
 #[cfg(feature = "game")]
 pub mod plugins;
 mod routing;
 mod rules;
+mod state;
 mod turns;
 mod worlds;
 
@@ -54,7 +56,8 @@ pub use rules::{
     Diagonal, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType, OtherUnits, Points,
     Refusal, Rules, Shortfall, Terrain, Tile, TileType, Unreachable, WhenBlocked, Wrap,
 };
-pub use turns::{Cause, Command, Event, Flag, Game, Outcome, Route, Step, Unit, UnitId};
+pub use state::{Cause, Flag, Unit, UnitId};
+pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step};
 
 /// Runs the manual's examples as tests.
 #[cfg(all(doctest, feature = "game"))]

@@ -1,8 +1,9 @@
 //! The search beside the `pathfinding` crate's A*, in the same run. See `docs/performance.md`.
 //!
-//! Arguments: a folder of Moving AI maps, and any of `worlds`, `hopeless`, `march` and `limits`.
-//! With none, all that needs no folder is run.
+//! Arguments: a folder of Moving AI maps, and any of `worlds`, `hopeless`, `march`, `crowd` and `limits`.
+//! With none, all is run but `crowd`, which takes many minutes, and what needs a folder.
 
+mod armies;
 mod baseline;
 mod moving_ai;
 mod worlds;
@@ -14,15 +15,16 @@ use marchland::{Game, Route, Tile, UnitId};
 type Query = (Tile, Tile);
 
 fn main() {
-    let parts: [(_, fn()); 4] = [
+    let parts: [(_, fn()); 5] = [
         ("worlds", worlds::routes),
         ("hopeless", worlds::hopeless_targets),
-        ("march", worlds::next_turn),
+        ("march", armies::march),
+        ("crowd", armies::crowd),
         ("limits", worlds::at_the_limits),
     ];
     let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
     if asked.is_empty() {
-        parts.iter().for_each(|(_, run)| run());
+        parts.iter().filter(|(name, _)| *name != "crowd").for_each(|(_, run)| run());
     }
     for word in asked {
         match parts.iter().find(|(name, _)| *name == word) {

@@ -1,4 +1,4 @@
-//! Generated worlds: routes, hopeless targets, and armies on the march.
+//! Generated worlds: routes and hopeless targets.
 
 use fastrand::Rng;
 use marchland::{
@@ -11,7 +11,7 @@ use crate::{Query, baseline::Baseline, race, route, timed};
 const QUERIES: usize = 100;
 
 /// A world with one walker of speed 2 on its largest land, and no flags.
-fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
+pub fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
     let generated = Scenario::generate(Grid::new(side, side, layout, Wrap::Off).unwrap(), 1)
         .unwrap()
         .into_game();
@@ -23,7 +23,7 @@ fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
 }
 
 /// Pairs of random tiles that the unit can reach.
-fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
+pub fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
     let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
     let tiles = std::iter::repeat_with(|| Tile::new(rng.i32(0..side), rng.i32(0..side)));
     let tiles: Vec<_> = tiles
@@ -89,54 +89,6 @@ pub fn hopeless_targets() {
     report("ringed by units", &game, &targets, Outcome::Blocked);
 }
 
-/// Seconds spent on a whole army.
-struct March {
-    /// Giving the orders one by one, each among the units that still stand idle.
-    ordering: f64,
-    /// Planning them all again once everyone is on the march.
-    planning: f64,
-    /// The mean of the three turns that follow.
-    turn: f64,
-}
-
-fn march(side: usize, units: usize, teams: &[&str]) -> March {
-    let (mut game, scout) = world(side, Layout::Square8, Shortfall::Enter);
-    game.prepare();
-    let mut orders = Vec::new();
-    for ((from, to), team) in
-        pairs(&game, scout, units * 11 / 10).into_iter().zip(teams.iter().cycle())
-    {
-        if orders.len() < units
-            && let Ok(id) = game.add_unit(Unit::new("Marcher", from).with_team(team))
-        {
-            orders.push(Command::Go(id, to));
-        }
-    }
-    game.remove_unit(scout).unwrap();
-    let ordering =
-        timed(|| orders.into_iter().for_each(|order| drop(game.apply(order).unwrap()))).1;
-    let marchers: Vec<_> =
-        game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect();
-    let planning = timed(|| marchers.iter().for_each(|&(id, to)| drop(game.preview(id, to)))).1;
-    let turns = timed(|| (0..3).for_each(|_| drop(game.apply(Command::NextTurn).unwrap()))).1;
-    March { ordering, planning, turn: turns / 3.0 }
-}
-
-pub fn next_turn() {
-    println!("\n| 1,000 units on 512×512 | planning all, ms | Next Turn, ms | share |");
-    for (what, teams) in
-        [("one team", &["Player"][..]), ("two teams, mingled", &["Player", "Rival"])]
-    {
-        let March { planning, turn, .. } = march(512, 1000, teams);
-        println!(
-            "| {what} | {:.0} | {:.1} | {:.1}% |",
-            planning * 1e3,
-            turn * 1e3,
-            turn / planning * 100.0
-        );
-    }
-}
-
 pub fn at_the_limits() {
     println!("\n| side | generating, s | preparation, s | mean query, ms |");
     for side in [512, 1024, 2048] {
@@ -145,10 +97,5 @@ pub fn at_the_limits() {
         let queries = pairs(&game, id, QUERIES);
         let query = time_routes(&mut game, id, &queries) / QUERIES as f64 * 1e3;
         println!("| {side} | {generating:.2} | {preparation:.2} | {query:.2} |");
-    }
-    println!("\n| units on 512×512 | ordering one by one, s | planning all, s | Next Turn, s |");
-    for units in [1000, 9999] {
-        let March { ordering, planning, turn } = march(512, units, &["Player"]);
-        println!("| {units} | {ordering:.1} | {planning:.1} | {turn:.2} |");
     }
 }

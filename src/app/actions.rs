@@ -8,7 +8,7 @@ use super::{
     Mode,
     ui::{self, Notices},
 };
-use crate::plugins::{Board, Refused, Report, Request, Selected, screen::Stage};
+use crate::plugins::{Board, Group, Refused, Report, Request, Selected, screen::Stage};
 
 #[derive(Message, Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -55,10 +55,11 @@ impl KeyPress {
 }
 
 /// The keys and what they do, as the player is told.
-pub(super) const CONTROLS: [(&str, &str); 15] = [
+pub(super) const CONTROLS: [(&str, &str); 16] = [
     ("Click a tile", "Send the selected unit there"),
     ("Click a unit", "Select it (right-click sends to its tile)"),
     ("Shift-click", "Go on to this tile afterward"),
+    ("Ctrl-click, Shift-drag", "Select several units"),
     ("Space, Enter", "Next turn"),
     ("Tab", "Next unit without orders"),
     ("Backspace", "Clear the order"),
@@ -123,15 +124,15 @@ fn press_keys(
 
 fn command(
     mode: Res<Mode>,
-    selected: Res<Selected>,
+    (selected, group): (Res<Selected>, Res<Group>),
     mut actions: MessageReader<Action>,
     mut requests: MessageWriter<Request>,
 ) {
-    requests.write_batch(actions.read().filter_map(|action| match (action, *mode) {
-        (Action::ClearOrder, _) => selected.0.map(Request::Stop),
-        (Action::Undo, Mode::Playing) => Some(Request::Undo),
-        (Action::Redo, Mode::Playing) => Some(Request::Redo),
-        _ => None,
+    requests.write_batch(actions.read().flat_map(|action| match (action, *mode) {
+        (Action::ClearOrder, _) => group.with(*selected).into_iter().map(Request::Stop).collect(),
+        (Action::Undo, Mode::Playing) => vec![Request::Undo],
+        (Action::Redo, Mode::Playing) => vec![Request::Redo],
+        _ => Vec::new(),
     }));
 }
 
@@ -147,7 +148,7 @@ fn announce(
     {
         let by_computer =
             event.clone().map_unit(|id| (!board.is_computer(id)).then_some(id)).is_none();
-        match (board.news(&event), event) {
+        match (crate::turns::news(&board, &event), event) {
             (Some(news), crate::Event::FlagTaken { .. }) => notices.tell(news),
             (Some(news), _) if !by_computer => notices.warn(news),
             _ => {}

@@ -86,13 +86,14 @@ pub(super) fn plugin(app: &mut App) {
 
 fn follow_pointer(
     board: Res<Board>,
-    mode: Res<Mode>,
+    (mode, pointer): (Res<Mode>, Res<Pointer>),
     mut inputs: MessageReader<Input>,
     mut rig: ResMut<Rig>,
 ) {
     for input in inputs.read() {
         match *input {
-            Input::Drag { button: MouseButton::Left, .. } if *mode == Mode::Tool => {}
+            Input::Drag { button: MouseButton::Left, .. }
+                if *mode == Mode::Tool || pointer.shift => {}
             Input::Drag { from, to, on: Target::Board, .. } => rig.pan(to - from),
             Input::Scroll { at, notches, on: Target::Board } => rig.zoom(&board, at, notches),
             _ => {}

@@ -7,7 +7,7 @@ use crate::{
     Game, Unit,
     files::shipped,
     plugins::{
-        Board, Piece, Selected, Slide, TILE, place_in_stack,
+        Board, Group, Piece, Selected, Slide, TILE, place_in_stack,
         screen::{Drawing, INK, Layer, Stage, Stamp, Stamps, View},
     },
     rules::folded,
@@ -92,6 +92,7 @@ fn draw_flags(board: Res<Board>, view: Res<View>, art: Res<PieceArt>, mut stamps
 
 fn draw_units(
     (board, view, selected, art): (Res<Board>, Res<View>, Res<Selected>, Res<PieceArt>),
+    group: Res<Group>,
     pieces: Query<(Entity, &Piece, &Slide, &Transform)>,
     mut stamps: ResMut<Stamps>,
 ) {
@@ -103,6 +104,7 @@ fn draw_units(
     in_view.sort_by_key(|&(id, (entity, _, slide, _))| {
         (Some(entity) == selected.0, slide.is_moving(), id)
     });
+    let members = group.with(*selected);
     let smallest = if in_view.len() > 200 { 7.0 } else { 16.0 };
     for (id, (entity, piece, slide, place)) in in_view {
         let (mut at, mut size) = (place.translation.xy(), TILE * 0.8);
@@ -116,7 +118,7 @@ fn draw_units(
         }
         let size = size.max(smallest * view.pixel);
         let stamp = |size, color| Stamp::new(Layer::Pieces, at, size, color);
-        if Some(entity) == selected.0 {
+        if members.contains(&entity) {
             stamps.disc(stamp(size * 1.14, INK.with_alpha(0.6)));
             stamps.disc(stamp(size * 1.08, theme::GOLD));
         }

@@ -167,7 +167,7 @@ fn change_terrain(world: &mut World, terrain: &Terrain) -> Result<(), Refusal> {
     change(&mut start)?;
     let mut game = Game::clone(world.resource::<Board>());
     let dropped = change(&mut game)?;
-    for news in dropped.iter().filter_map(|event| game.news(event)) {
+    for news in dropped.iter().filter_map(|event| crate::turns::news(&game, event)) {
         world.resource_mut::<Notices>().warn(news);
     }
     world.resource_mut::<Board>().edit(|old| *old = game);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Action, Mode, actions::Perform, camera::Rig};
-use crate::plugins::{Board, Selected, screen::Stage};
+use crate::plugins::{Board, Group, Selected, screen::Stage};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (next_unit.in_set(Perform), keep_one_selected.in_set(Stage::React)));
@@ -21,6 +21,7 @@ fn next_unit(
     board: Res<Board>,
     mut actions: MessageReader<Action>,
     mut selected: ResMut<Selected>,
+    mut group: ResMut<Group>,
     mut rig: ResMut<Rig>,
 ) {
     for _ in actions.read().filter(|&action| *action == Action::NextUnit) {
@@ -29,7 +30,7 @@ fn next_unit(
         let next =
             own.min_by_key(|&(id, _)| (board.destination(id).is_some(), Some(id) <= current, id));
         if let Some((id, unit)) = next {
-            selected.0 = board.entity(id);
+            group.set(Vec::from_iter(board.entity(id)), &mut selected);
             rig.bring_into_view(&board, board.tile_to_world(unit.at()));
         }
     }

@@ -70,15 +70,14 @@ pub(super) enum Subcommand {
 pub(super) struct RouteQuery {
     /// A scenario, a .map or a saved game
     pub file: PathBuf,
-    /// The destination
+    /// The destination [default: print the unit's standing order]
     #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true)]
-    #[arg(required_unless_present = "batch")]
     pub to: Option<Tile>,
     /// The unit to plan for [default: the first]
     #[arg(long, value_name = "NAME")]
     pub unit: Option<String>,
     /// Put the unit here first
-    #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true, requires = "to")]
     pub from: Option<Tile>,
     /// Print JSON, not the map
     #[arg(long)]

@@ -9,7 +9,8 @@ use super::{
 use crate::{
     files::{Scenario, Source},
     rules::{Points, Refusal, Tile},
-    turns::{Command, Game, Outcome, Route, Step, UnitId},
+    state::{Cause, UnitId},
+    turns::{Command, Game, Outcome, Route, Step, delays, reason},
 };
 
 /// Fewer queries than this are answered before the tables could help.
@@ -26,6 +27,17 @@ struct Answer<'a> {
     cost: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<&'a [Step]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    waits: &'a [Step],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked_by: Option<Cause>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Totals,
+    Steps,
+    StepsAndCause,
 }
 
 pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, Failure> {
@@ -35,7 +47,8 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
         Some(name) => game.unit_named(name)?,
         None => game.units().next().ok_or_else(no_units)?.0,
     };
-    if !game.is_over() {
+    let is_hypothetical = query.from.is_some() || query.batch.is_some();
+    if is_hypothetical && !game.is_over() {
         game.apply(Command::Stop(unit))?;
     }
     if let Some(queries) = &query.batch {
@@ -44,9 +57,15 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
     if let Some(from) = query.from {
         put(&mut game, unit, from)?;
     }
-    let route = game.preview(unit, query.to.unwrap_or_default())?;
+    let name = game.known(unit)?.unit.name();
+    let no_order = || Failure::Other(format!("{name} has no order; say where to with `--to X,Y`"));
+    let route = match query.to {
+        Some(to) => game.preview(unit, to)?,
+        None => game.route(unit).ok_or_else(no_order)?,
+    };
+    let detail = if query.to.is_some() { Detail::Steps } else { Detail::StepsAndCause };
     let printed =
-        if query.json { print_json(&route, true, out) } else { draw(&game, unit, &route, out) };
+        if query.json { print_json(&route, detail, out) } else { draw(&game, unit, &route, out) };
     if route.outcome() == Outcome::NoRoute {
         return Ok(NO_ROUTE.into());
     }
@@ -65,6 +84,9 @@ fn batch(
     out: &mut impl Write,
 ) -> Result<ExitCode, Failure> {
     let source = Source::read(path)?;
+    // A unit that is put on another's line bends it, which must not carry over to the next query.
+    let untouched =
+        game.units().any(|(id, _)| game.destination(id).is_some()).then(|| game.clone());
     let mut queries = Vec::new();
     for line in source.text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let mut splits = line.match_indices(char::is_whitespace).map(|(at, _)| line.split_at(at));
@@ -80,19 +102,25 @@ fn batch(
         std::thread::spawn(move || twin.prepare_for(unit));
     }
     for (from, to) in queries {
+        if let Some(untouched) = &untouched {
+            game = untouched.clone();
+        }
         put(&mut game, unit, from)?;
-        print_json(&game.preview(unit, to)?, false, out)?;
+        print_json(&game.preview(unit, to)?, Detail::Totals, out)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_json(route: &Route, with_steps: bool, out: &mut impl Write) -> Result<(), Failure> {
+fn print_json(route: &Route, detail: Detail, out: &mut impl Write) -> Result<(), Failure> {
+    let with_steps = detail != Detail::Totals;
     let answer = Answer {
         outcome: route.outcome(),
         turns: route.turns(),
         points_left: route.points_left().map(Points::to_f64),
         cost: route.cost().map(Points::to_f64),
         steps: route.turns().filter(|_| with_steps).map(|_| route.steps()),
+        waits: if with_steps { route.waits() } else { &[] },
+        blocked_by: route.blocked_by().filter(|_| detail == Detail::StepsAndCause),
     };
     serde_json::to_writer(&mut *out, &answer).map_err(std::io::Error::from)?;
     Ok(writeln!(out)?)
@@ -134,8 +162,13 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
                 "{name} reaches {to}{nearest} in {turns} turn{plural} with {left} left, at a cost of {cost}."
             )
         }
-        (Outcome::Blocked, _) => format!("{name} is blocked: other units bar the way to {to}."),
+        (Outcome::Blocked, _) => {
+            let cause = reason(route.blocked_by().unwrap_or(Cause::UnitsInTheWay));
+            format!("{name} is blocked on the way to {to}: {cause}.")
+        }
         _ => format!("{name} has no route to {to}: the terrain allows none."),
     };
+    let verdict =
+        [Some(verdict), delays(game, route)].into_iter().flatten().collect::<Vec<_>>().join("\n");
     Ok(writeln!(out, "\n{verdict}\n@ start   * step   1 2 3 end of a turn   & another unit")?)
 }

@@ -88,6 +88,6 @@ fn print_turn(game: &Game, events: &[Event], out: &mut impl Write) -> io::Result
     }
     events
         .iter()
-        .filter_map(|event| game.news(event))
+        .filter_map(|event| crate::turns::news(game, event))
         .try_for_each(|news| writeln!(out, "  {news}"))
 }

@@ -11,16 +11,17 @@ use crate::{
         ui::{Dialog, Does, Notices, Page, Widget, after, sentence, theme},
     },
     plugins::{Board, Selected},
-    turns::PLAYER,
+    state::PLAYER,
 };
 
 const RIVAL: &str = "Rival";
 
 fn edit(world: &mut World, change: impl FnOnce(&mut Game) -> Result<Vec<Event>, Refusal>) {
     let warnings: Vec<_> = match world.resource_mut::<Board>().edit(change) {
-        Ok(events) => {
-            events.iter().filter_map(|event| world.resource::<Board>().news(event)).collect()
-        }
+        Ok(events) => events
+            .iter()
+            .filter_map(|event| crate::turns::news(world.resource::<Board>(), event))
+            .collect(),
         Err(refusal) => vec![sentence(&refusal)],
     };
     warnings.into_iter().for_each(|warning| world.resource_mut::<Notices>().warn(warning));

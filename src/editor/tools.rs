@@ -211,7 +211,7 @@ fn apply(
     if let Some(ground) = terrain.tile_types().get(usize::from(kit.ground.0)) {
         paint.tiles.retain(|&tile| board.map().id_at(tile) != kit.ground);
         for (_, piece) in board
-            .pieces()
+            .movers()
             .filter(|(_, piece)| terrain.tile_cost(piece.movement, kit.ground).is_none())
         {
             if paint.tiles.remove(&piece.unit.at()) {
@@ -235,7 +235,10 @@ fn apply(
         let edge = terrain.edge_types().get(kit.edge).map(|edge| edge.name());
         events = board.edit(|game| game.set_edges(&paint.sides, edge))?;
     }
-    events.iter().filter_map(|event| board.news(event)).for_each(|news| notices.warn(news));
+    events
+        .iter()
+        .filter_map(|event| crate::turns::news(board, event))
+        .for_each(|news| notices.warn(news));
     Ok(())
 }
 

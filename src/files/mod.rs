@@ -4,6 +4,7 @@ mod disk;
 mod error;
 mod moving_ai;
 mod save;
+mod saved_unit;
 mod scenario;
 mod scenario_reader;
 mod source;

@@ -3,7 +3,8 @@
 use super::{FileError, Scenario, Source, disk::shipped};
 use crate::{
     rules::{Diagonal, Grid, Layout, Map, Rules, Shortfall, Terrain, Wrap},
-    turns::{Game, Unit},
+    state::Unit,
+    turns::Game,
 };
 
 const OPEN: [char; 3] = ['.', 'G', 'S'];

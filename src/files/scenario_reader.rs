@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     rules::{Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
-    turns::{Game, Unit, UnitId},
+    state::{Unit, UnitId},
+    turns::Game,
 };
 
 #[derive(Deserialize)]
@@ -91,7 +92,7 @@ impl Source {
             self.blame(flag, game.add_flag(self.tile(flag)?))?;
         }
         let par = self.optional(file.par)?;
-        game.plan_afresh(orders);
+        game.give_first_orders(orders);
         Ok(Scenario { name, briefing: file.briefing, par, terrain_file, game })
     }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::{FileError, disk};
 use crate::rules::{Points, Refusal};
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 
 pub(crate) struct Source {
     pub path: PathBuf,
@@ -128,9 +128,9 @@ impl Source {
         })
     }
 
-    pub(super) fn check_version(&self, raw: Raw) -> Result<(), FileError> {
+    pub(super) fn check_version(&self, raw: Raw) -> Result<u64, FileError> {
         let cause = match self.value::<u64>(raw) {
-            Ok(VERSION) => return Ok(()),
+            Ok(version @ 1..=VERSION) => return Ok(version),
             Ok(newer) if newer > VERSION => format!(
                 "this file is version {newer}, newer than this program reads (version {VERSION}); \
                  update Marchland"

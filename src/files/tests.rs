@@ -79,7 +79,7 @@ fn loading_and_playing_on_equals_never_having_stopped() {
                 format!("{:?}", resumed.game.flags()),
                 format!("{:?}", unbroken.game.flags())
             );
-            assert!(resumed.game.pieces().eq(unbroken.game.pieces()), "seed {seed}");
+            assert!(resumed.game.movers().eq(unbroken.game.movers()), "seed {seed}");
         }
         assert_eq!(resumed.game.map(), unbroken.game.map());
     }

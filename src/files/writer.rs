@@ -5,7 +5,8 @@ use std::{fmt::Debug, path::Path};
 use super::{Scenario, disk::name_from, source::VERSION};
 use crate::{
     rules::{DrawAs, Elsewhere, Layout, Map, MovementType, Points, Rules, Terrain, Wrap},
-    turns::{Game, Unit, UnitId},
+    state::{Unit, UnitId},
+    turns::Game,
 };
 
 const INDENT: &str = "    ";

@@ -21,10 +21,10 @@ impl<Q, A> Default for Background<Q, A> {
     }
 }
 
-impl<Q: Copy + PartialEq + Send + 'static, A: Send + 'static> Background<Q, A> {
+impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Background<Q, A> {
     /// The answer for this board, if it is ready. Ask again each frame until it is.
     pub fn ask(&mut self, board: &Board, question: Q, work: fn(&Game, Q) -> A) -> Option<Arc<A>> {
-        let key = (board.revision(), question);
+        let key = (board.revision(), question.clone());
         if let Some(answer) = self.running.as_mut().and_then(|(_, task)| check_ready(task)) {
             self.answered = self.running.take().map(|(key, _)| (key, Arc::new(answer)));
         }

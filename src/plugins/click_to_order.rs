@@ -12,7 +12,8 @@ use crate::Tile;
 ///
 /// A left click on a unit that the computer does not play selects it, or the next in its stack.
 /// Any other click on a tile sends the [`Selected`] unit there, and with Shift adds a waypoint.
-/// The end of a drag does nothing, nor does a click on a `Button` or on UI with a background.
+/// A click with Ctrl, or a drag with Shift, selects several, and a click then sends them all.
+/// The end of any other drag does nothing, nor does a click on a `Button` or on UI with a background.
 #[derive(Default)]
 pub struct ClickToOrderPlugin;
 
@@ -21,6 +22,7 @@ impl Plugin for ClickToOrderPlugin {
         screen::watch(app);
         screen::listen(app);
         app.init_resource::<Selected>()
+            .init_resource::<Group>()
             .init_resource::<Hovered>()
             .init_resource::<OrderButtons>()
             .add_systems(Update, (click.in_set(Stage::Act), hover.in_set(Stage::Animate)));
@@ -30,6 +32,28 @@ impl Plugin for ClickToOrderPlugin {
 /// The piece that clicks give orders to, and whose path is drawn in full.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Selected(pub Option<Entity>);
+
+/// The pieces that are selected together. They count only while the [`Selected`] one is among them.
+#[derive(Resource, Default)]
+pub(crate) struct Group {
+    members: Vec<Entity>,
+    /// The corners of the box that is being dragged, in the world.
+    pub dragged_box: Option<[Vec2; 2]>,
+}
+
+impl Group {
+    /// Every selected piece.
+    pub fn with(&self, selected: Selected) -> Vec<Entity> {
+        let is_member = selected.0.is_some_and(|piece| self.members.contains(&piece));
+        if is_member { self.members.clone() } else { Vec::from_iter(selected.0) }
+    }
+
+    pub fn set(&mut self, members: Vec<Entity>, selected: &mut Selected) {
+        if let Some(&last) = members.last() {
+            (self.members, selected.0) = (members, Some(last));
+        }
+    }
+}
 
 /// The buttons that give orders. The others are left to other tools.
 #[derive(Resource)]
@@ -65,26 +89,58 @@ fn pick(board: &Board, point: Vec2, selected: Selected) -> Option<Entity> {
 }
 
 fn click(
-    board: Res<Board>,
-    view: Res<View>,
-    buttons: Res<OrderButtons>,
-    mut selected: ResMut<Selected>,
+    (board, view, pointer, buttons): (Res<Board>, Res<View>, Res<Pointer>, Res<OrderButtons>),
+    (mut selected, mut group): (ResMut<Selected>, ResMut<Group>),
     mut inputs: MessageReader<Input>,
     mut requests: MessageWriter<Request>,
 ) {
     for input in inputs.read() {
-        let &Input::Click { at, button, on: Target::Board, shift } = input else { continue };
+        let (at, button, shift) = match *input {
+            Input::Click { at, button, on: Target::Board, shift } => (at, button, shift),
+            Input::Press { at, button: MouseButton::Left, on: Target::Board, shift: true } => {
+                group.dragged_box = Some([view.to_world(at); 2]).filter(|_| buttons.0.len() > 1);
+                continue;
+            }
+            Input::Drag { to, .. } => {
+                group.dragged_box.iter_mut().for_each(|corners| corners[1] = view.to_world(to));
+                continue;
+            }
+            Input::Release => {
+                if let Some([a, b]) = group.dragged_box.take().filter(|[a, b]| a != b) {
+                    let area = Rect::from_corners(a, b).inflate(TILE * 0.3);
+                    let place = |tile| {
+                        board.map().grid().copy_nearest(board.tile_to_world(tile), area.center())
+                    };
+                    let inside = board.units().filter(|&(id, unit)| {
+                        !board.is_computer(id) && area.contains(place(unit.at()))
+                    });
+                    group.set(
+                        inside.filter_map(|(id, _)| board.entity(id)).collect(),
+                        &mut selected,
+                    );
+                }
+                continue;
+            }
+            _ => continue,
+        };
         let tile = board.world_to_tile(view.to_world(at));
         let Some(tile) = tile.filter(|_| buttons.0.contains(&button)) else { continue };
         let selects = !shift && (button == MouseButton::Left || selected.0.is_none());
-        if let Some(piece) = pick(&board, view.to_world(at), *selected).filter(|_| selects) {
-            selected.0 = Some(piece);
-        } else if let Some(piece) = selected.0 {
-            requests.write(if shift {
-                Request::GoOn(piece, tile)
-            } else {
-                Request::Go(piece, tile)
-            });
+        let mut members = group.with(*selected);
+        members.retain(|&piece| board.id(piece).is_some());
+        match (pick(&board, view.to_world(at), *selected).filter(|_| selects), &*members) {
+            (Some(piece), _) if pointer.control => {
+                if members.extract_if(.., |member| *member == piece).count() == 0 {
+                    members.push(piece);
+                }
+                group.set(members, &mut selected);
+            }
+            (Some(piece), _) => group.set(vec![piece], &mut selected),
+            (None, []) => {}
+            (None, _) if pointer.control => {}
+            (None, &[piece]) if shift => _ = requests.write(Request::GoOn(piece, tile)),
+            (None, &[piece]) => _ = requests.write(Request::Go(piece, tile)),
+            (None, _) => _ = requests.write(Request::GoTogether(members, tile)),
         }
     }
 }
@@ -103,6 +159,6 @@ fn hover(
         buttons.0.contains(&MouseButton::Left) && !pointer.is_dragging() && !board.is_over();
     let selects =
         !pointer.shift && at.is_some_and(|at| pick(&board, view.to_world(at), *selected).is_some());
-    let target = tile.filter(|_| may_order && !selects);
+    let target = tile.filter(|_| may_order && !selects && !pointer.control);
     hovered.set_if_neq(Hovered { tile, order: target.map(|tile| (tile, pointer.shift)) });
 }

@@ -50,7 +50,7 @@ pub use tilemap::BoardTilemapPlugin;
 pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
-    click_to_order::{Hovered, OrderButtons},
+    click_to_order::{Group, Hovered, OrderButtons},
     geometry::{TILE, place_in_stack},
     outlook::Outlook,
     preparation::Preparation,

@@ -130,7 +130,7 @@ fn apply_requests(
 ) {
     for request in requests.read() {
         let mut piece = None;
-        let command = request.clone().map_unit(|entity| board.id(*piece.insert(entity)));
+        let command = request.clone().map_units(|entity| board.id(*piece.insert(entity)));
         match command
             .ok_or(Refusal::NoSuchUnit)
             .and_then(|command| board.edit(|game| game.apply(command)))

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{Background, Board, Hovered, Selected};
+use super::{Background, Board, Group, Hovered, Selected};
 use crate::{Route, Tile, UnitId};
 
 /// More lines than this would hide the map.
 const MOST_ROUTES: usize = 200;
+
+type Routes = Vec<(UnitId, Route)>;
 
 #[derive(Resource, Default)]
 pub(crate) struct Outlook {
@@ -16,8 +18,8 @@ pub(crate) struct Outlook {
     pub route: Arc<Option<Route>>,
     /// The tiles that it can reach this turn.
     pub reach: Arc<HashSet<Tile>>,
-    /// What a click would give it.
-    pub preview: Arc<Option<Route>>,
+    /// What a click would give each selected unit.
+    pub previews: Arc<Vec<(UnitId, Route)>>,
     pub all_routes: Arc<Vec<(UnitId, Route)>>,
 }
 
@@ -25,7 +27,7 @@ pub(crate) struct Outlook {
 pub(super) struct Questions {
     route: Background<UnitId, Option<Route>>,
     reach: Background<UnitId, HashSet<Tile>>,
-    preview: Background<(UnitId, (Tile, bool)), Option<Route>>,
+    preview: Background<(Vec<UnitId>, (Tile, bool)), Routes>,
     all_routes: Background<(), Vec<(UnitId, Route)>>,
 }
 
@@ -37,7 +39,7 @@ fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc
 
 pub(super) fn look_ahead(
     board: Res<Board>,
-    selected: Res<Selected>,
+    (selected, group): (Res<Selected>, Res<Group>),
     hovered: Res<Hovered>,
     mut outlook: ResMut<Outlook>,
     mut questions: Local<Questions>,
@@ -45,13 +47,19 @@ pub(super) fn look_ahead(
 ) {
     let Questions { route, reach, preview, all_routes } = &mut *questions;
     let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
-    let click = id.zip(hovered.order).filter(|&(id, (to, _))| board.destination(id) != Some(to));
+    let ids: Vec<_> =
+        group.with(*selected).into_iter().filter_map(|piece| board.id(piece)).collect();
+    let click = id
+        .zip(hovered.order)
+        .filter(|&(id, (to, _))| ids.len() > 1 || board.destination(id) != Some(to));
 
     let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
     let reach = id.map(|id| reach.ask(&board, id, |game, id| game.reach(id).into_iter().collect()));
-    let preview = click.map(|click| {
-        preview
-            .ask(&board, click, |game, (id, (to, onward))| game.preview_click(id, to, onward).ok())
+    let preview = click.map(|(_, click)| {
+        preview.ask(&board, (ids, click), |game, (ids, (to, onward))| match *ids {
+            [id] if onward => game.preview_onward(id, to).unwrap_or_default(),
+            _ => game.preview_together(&ids, to).unwrap_or_default(),
+        })
     });
     let all_routes = (!board.is_over()).then(|| {
         all_routes.ask(&board, (), |game, ()| {
@@ -65,7 +73,7 @@ pub(super) fn look_ahead(
     *outlook = Outlook {
         route: settle(route, &mut waiting),
         reach: settle(reach, &mut waiting),
-        preview: settle(preview, &mut waiting),
+        previews: settle(preview, &mut waiting),
         all_routes: settle(all_routes, &mut waiting),
     };
     if waiting {

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
 use super::{
-    Board, Hovered, Outlook, Selected, Slide, TILE, outlook,
+    Board, Group, Hovered, Outlook, Selected, Slide, TILE, outlook,
     screen::{self, INK, Layer, Stage, Stamp, Stamps, View},
 };
 use crate::{Outcome, Route, Tile};
@@ -28,6 +28,7 @@ impl Plugin for PathGizmosPlugin {
         screen::watch(app);
         screen::paint(app);
         app.init_resource::<Selected>()
+            .init_resource::<Group>()
             .init_resource::<Hovered>()
             .init_resource::<Outlook>()
             .init_gizmo_group::<ThinLines>()
@@ -68,31 +69,37 @@ struct Pen<'w, 's> {
 fn draw_routes(
     mut pen: Pen,
     outlook: Res<Outlook>,
-    selected: Res<Selected>,
+    (selected, group): (Res<Selected>, Res<Group>),
     slides: Query<&Slide>,
 ) {
     if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok()) {
         pen.lead_in(slide.way_left(), (*outlook.route).as_ref());
     }
-    let shown = [(&*outlook.route, ORDER), (&*outlook.preview, PREVIEW)];
-    let shown = shown.into_iter().filter_map(|(route, color)| Some((route.as_ref()?, color)));
+    let members = group.with(*selected);
+    let is_selected = |id| members.iter().any(|&piece| pen.board.id(piece) == Some(id));
+    let (companions, others): (Vec<_>, Vec<_>) =
+        outlook.all_routes.iter().partition(|(id, _)| is_selected(*id));
+    let orders = outlook.route.iter().chain(companions.iter().map(|(_, route)| route));
+    let previews = outlook.previews.iter().map(|(_, route)| (route, PREVIEW));
+    let shown: Vec<_> = orders.map(|route| (route, ORDER)).chain(previews).collect();
     let mut marked = HashSet::new();
-    for (route, color) in shown.clone() {
+    if let Some([a, b]) = group.dragged_box {
+        pen.thin.rect_2d(a.midpoint(b), (a - b).abs(), ORDER);
+    }
+    for &(route, color) in &shown {
         pen.markers(route, color, &mut marked);
     }
     // Where a preview runs along the order, the order is the one drawn.
     let mut drawn = HashSet::new();
-    for (route, color) in shown {
+    for &(route, color) in &shown {
         let color = if route.outcome() == Outcome::Blocked { TROUBLE } else { color };
         pen.line(route, color, true, &marked, &mut drawn);
     }
-    for (id, route) in outlook.all_routes.iter() {
-        if pen.board.entity(*id) != selected.0 {
-            let color = if pen.board.is_computer(*id) { RIVAL } else { FRIEND };
-            pen.line(route, color, false, &marked, &mut drawn);
-            let (at, size) = (pen.board.tile_to_world(route.destination()), pen.marker_radius());
-            pen.stamps.disc(Stamp::new(Layer::Path, at, size, color));
-        }
+    for (id, route) in others {
+        let color = if pen.board.is_computer(*id) { RIVAL } else { FRIEND };
+        pen.line(route, color, false, &marked, &mut drawn);
+        let (at, size) = (pen.board.tile_to_world(route.destination()), pen.marker_radius());
+        pen.stamps.disc(Stamp::new(Layer::Path, at, size, color));
     }
 }
 
@@ -209,11 +216,21 @@ impl Pen<'_, '_> {
         let mut marks =
             vec![(route.destination(), true, route.turns().map(|turns| turns.to_string()))];
         // From afar, only as many turns are marked as there is room for.
-        for step in route.turn_ends().filter(|step| step.at != route.destination()) {
-            let at = self.board.tile_to_world(step.at);
+        let ends: Vec<_> =
+            route.turn_ends().filter(|step| step.at != route.destination()).collect();
+        for stay in ends.chunk_by(|a, b| a.at == b.at) {
+            let at = self.board.tile_to_world(stay[0].at);
             let has_room = at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0;
             if self.view.is_near() || has_room {
-                marks.push((step.at, false, step.turn.map(|turn| turn.to_string())));
+                // A unit that waits for friends ends several turns on one tile.
+                let [first, final_turn] =
+                    [stay[0], stay[stay.len() - 1]].map(|step| step.turn.unwrap_or(0));
+                let text = if stay.len() == 1 {
+                    first.to_string()
+                } else {
+                    format!("{first}–{final_turn}")
+                };
+                marks.push((stay[0].at, false, Some(text)));
                 last = at;
             }
         }

@@ -13,7 +13,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::Board;
-use crate::{Points, routing::Atlas, rules::MovementId};
+use crate::{Points, routing::Tables, rules::MovementId};
 
 /// On a smaller map every search is quick without tables.
 const SMALLEST_AREA: usize = 128 * 128;
@@ -29,7 +29,7 @@ struct Progress {
 #[derive(Resource, Default)]
 pub(crate) struct Preparation {
     /// What the latest tables are for.
-    subject: Option<(Atlas, BTreeSet<(MovementId, Points)>)>,
+    subject: Option<(Tables, BTreeSet<(MovementId, Points)>)>,
     running: Option<(JoinHandle<()>, Arc<Progress>)>,
 }
 
@@ -44,15 +44,15 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
     if !board.is_changed() {
         return;
     }
-    let movers = board.pieces().map(|(_, piece)| (piece.movement, piece.unit.speed())).collect();
+    let movers = board.movers().map(|(_, piece)| (piece.movement, piece.unit.speed())).collect();
     if preparation
         .subject
         .as_ref()
-        .is_some_and(|old| old.0.shares_tables_with(board.atlas()) && old.1 == movers)
+        .is_some_and(|old| old.0.is_shared_with(board.tables()) && old.1 == movers)
     {
         return;
     }
-    let edited = preparation.subject.replace((board.atlas().clone(), movers)).is_some();
+    let edited = preparation.subject.replace((board.tables().clone(), movers)).is_some();
     if let Some((_, progress)) = preparation.running.take() {
         progress.unwanted.store(true, Relaxed);
     }

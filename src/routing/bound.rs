@@ -3,7 +3,7 @@
 //! `trace` relies on each bound being one of two kinds: *consistent* (no step takes less time
 //! than the bound falls along it) or *strict* (always less than the truth, short of the goal).
 
-use super::{landmarks::Landmarks, planner::Planner};
+use super::{ground::Ground, landmarks::Landmarks, search::Guide};
 use crate::rules::{Grid, Points, Shortfall, Tile};
 
 /// Where a search may end: any free tile within `radius` steps of `target`.
@@ -16,29 +16,6 @@ pub(super) struct Goal {
 impl Goal {
     pub fn tile(target: Tile) -> Self {
         Self { target, radius: 0 }
-    }
-}
-
-/// What steers a search.
-pub(super) trait Guide {
-    /// The least time that can remain from a tile.
-    fn remaining(&self, tile: Tile, index: usize) -> u64;
-
-    fn is_goal(&self, tile: Tile) -> bool;
-}
-
-/// No goal: the search floods outward.
-pub(super) struct Everywhere;
-
-impl Guide for Everywhere {
-    #[inline(always)]
-    fn remaining(&self, _: Tile, _: usize) -> u64 {
-        0
-    }
-
-    #[inline(always)]
-    fn is_goal(&self, _: Tile) -> bool {
-        false
     }
 }
 
@@ -55,18 +32,18 @@ pub(super) struct Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
-    pub fn new(planner: &Planner, landmarks: Option<&'a Landmarks>, goal: Goal) -> Self {
-        let (chart, speed) = (&planner.ground.chart, planner.pace.speed);
-        let (grid, cheapest) = (*planner.ground.map.grid(), chart.cheapest_tile);
-        let (per_step, per_diagonal, free_steps) = if planner.pace.shortfall == Shortfall::Enter {
+    pub fn new(ground: &Ground, landmarks: Option<&'a Landmarks>, goal: Goal) -> Self {
+        let (prices, speed) = (&ground.prices, ground.pace.speed);
+        let (grid, cheapest) = (*ground.map.grid(), prices.cheapest_tile);
+        let (per_step, per_diagonal, free_steps) = if ground.pace.shortfall == Shortfall::Enter {
             // A turn holds only so many steps, however little its last one is paid.
             let per_step = speed.0 / speed.0.div_ceil(cheapest.0);
             let always_paid =
-                speed <= cheapest || chart.measure.common_measure(speed).0 >= per_step;
+                speed <= cheapest || prices.measure.common_measure(speed).0 >= per_step;
             (per_step, 0, u32::from(!always_paid))
         } else {
-            let slantwise = planner.ground.rules.slantwise(cheapest);
-            (cheapest.0, if goal.radius == 0 { slantwise.0 - cheapest.0 } else { 0 }, 0)
+            let diagonal = ground.rules.diagonal_cost(cheapest);
+            (cheapest.0, if goal.radius == 0 { diagonal.0 - cheapest.0 } else { 0 }, 0)
         };
         let landmarks = landmarks.filter(|_| goal.radius == 0);
         let landmarks = landmarks.map(|table| (table, table.row(grid.index(goal.target))));

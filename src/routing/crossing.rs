@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    planner::Planner,
+    ground::Ground,
     traffic::{Presence, Start, Traffic},
 };
 use crate::rules::{Clock, Points, Tile};
@@ -21,7 +21,7 @@ pub(super) struct Crossing {
     pub arrival: Clock,
 }
 
-impl Planner<'_> {
+impl Ground<'_> {
     /// The times at which a unit that has stood since `now` might begin a crossing, each with
     /// the end of that turn: at once, or with the next turn's full points.
     pub(super) fn chances_to_cross(&self, now: Clock) -> impl Iterator<Item = (Clock, Clock)> {
@@ -66,7 +66,7 @@ impl Planner<'_> {
                     found.push(Crossing { from, since, through, to: tile, arrival: now });
                     continue;
                 }
-                for step @ (to, _) in self.ground.steps(tile) {
+                for step @ (to, _) in self.steps(tile) {
                     let open = match traffic.presence(to) {
                         Presence::Free => tile != from,
                         Presence::Passable => true,

@@ -5,10 +5,10 @@
 //! and nothing need be taken off.
 
 use super::{
-    bound::Everywhere,
-    planner::Planner,
-    regions::NO_REGION,
-    search::Search,
+    ground::Ground,
+    regions::{NO_REGION, Regions},
+    scratch::Scratch,
+    search::{Everywhere, Search},
     traffic::{Nobody, Start},
 };
 use crate::rules::{Clock, Shortfall, Tile};
@@ -32,11 +32,17 @@ pub(super) struct Landmarks {
 impl Landmarks {
     /// Floods the map `count` times, each from the tiles farthest from the landmarks so far.
     /// Gives up when `proceed` says so.
-    pub fn new(planner: &Planner, count: usize, mut proceed: impl FnMut() -> bool) -> Option<Self> {
-        let (ground, pace) = (&planner.ground, planner.pace);
+    pub fn new(
+        ground: &Ground,
+        regions: &Regions,
+        scratch: &mut Scratch,
+        count: usize,
+        mut proceed: impl FnMut() -> bool,
+    ) -> Option<Self> {
+        let pace = ground.pace;
         let grid = ground.map.grid();
         let by_cost = pace.shortfall == Shortfall::Carry;
-        let measure = ground.chart.measure;
+        let measure = ground.prices.measure;
         let unit = if by_cost { measure } else { measure.common_measure(pace.speed) }.0.max(1);
         let same_both_ways = |tile| {
             grid.layout().directions().step_by(2).all(|direction| {
@@ -54,15 +60,14 @@ impl Landmarks {
         };
 
         let mut nearest = vec![u32::MAX; grid.area()];
-        let mut scratch = planner.scratch();
         // The first flood is from anywhere, and only finds the rim.
         for landmark in [None].into_iter().chain((0..count).map(Some)) {
-            let sources = farthest_in_each_region(planner, &nearest);
+            let sources = farthest_in_each_region(ground, regions, &nearest);
             let start = Start::fresh(sources.first().copied().unwrap_or_default());
-            let mut search = Search::new(planner, scratch.get(), start, &Nobody, &Everywhere);
+            let mut search = Search::new(ground, scratch, start, &Nobody, &Everywhere);
             search.run(&sources, Clock::NEVER);
             for (index, nearest) in nearest.iter_mut().enumerate() {
-                if planner.regions.labels[index] == NO_REGION {
+                if regions.labels[index] == NO_REGION {
                     continue;
                 }
                 // Capping keeps the bound true, and makes "never" as late as can be.
@@ -104,15 +109,14 @@ impl Landmarks {
     }
 }
 
-fn farthest_in_each_region(planner: &Planner, nearest: &[u32]) -> Vec<Tile> {
-    let regions = &planner.regions;
+fn farthest_in_each_region(ground: &Ground, regions: &Regions, nearest: &[u32]) -> Vec<Tile> {
     let mut farthest = vec![(0, 0); regions.sizes.len()];
     for (index, (&label, &time)) in regions.labels.iter().zip(nearest).enumerate() {
         if time >= farthest[label as usize].0 {
             farthest[label as usize] = (time, index as i32);
         }
     }
-    let width = planner.ground.map.grid().width();
+    let width = ground.map.grid().width();
     let large = farthest.into_iter().zip(&regions.sizes).filter(|&(_, &n)| n >= SMALLEST_REGION);
     large.map(|((_, index), _)| Tile::new(index % width, index / width)).collect()
 }

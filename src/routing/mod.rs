@@ -4,33 +4,34 @@
 //! one label: the earliest time at which the unit can stand on it. A run of occupied tiles is one
 //! move from free tile to free tile (`crossing`).
 //!
-//! There is one search (`search`), an A* that may reopen tiles. It reads step prices from a
-//! `Chart`, is steered by a lower `Bound`, and also floods the map for the reach of a turn, the
+//! There is one search (`search`), an A* that may reopen tiles. It reads
+//! `StepPrices`, is steered by a lower `Bound`, and also floods the map for the reach of a turn, the
 //! heat map and the `Landmarks`. It keeps no parent pointers. The route is read back from the
 //! labels (`trace`) by a rule that looks only at true arrival times, so it is the same however
 //! good the bound was, and whether or not a background thread had the landmarks ready.
 //!
-//! A `Planner` puts these together: `Regions` and a small backward flood (`pocket`) rule out
+//! A `Router` puts these together: `Regions` and a small backward flood (`pocket`) rule out
 //! hopeless targets, the route is first sought on an empty map, and only if the units then slow
 //! it down (`timetable`) is it sought again among them.
 
-mod atlas;
 mod bound;
-mod chart;
 mod crossing;
 mod frontier;
+mod ground;
 mod landmarks;
-mod planner;
 mod pocket;
+mod prices;
 mod pruning;
 mod regions;
+mod router;
+mod scratch;
 mod search;
 mod straighten;
+mod tables;
 mod timetable;
 mod trace;
 mod traffic;
 
-pub(crate) use atlas::Atlas;
-pub(crate) use planner::{Found, Planner};
-pub(crate) use timetable::Timetable;
+pub(crate) use router::{Found, Router};
+pub(crate) use tables::Tables;
 pub(crate) use traffic::{Carried, Nobody, Presence, Start, Traffic};

@@ -1,12 +1,13 @@
 //! Tells from close by that units have sealed a target off, which spares a flood of the map.
 
 use super::{
-    planner::Planner,
+    frontier::Labels,
+    ground::Ground,
     traffic::{Presence, Traffic},
 };
 use crate::rules::{Clock, Points, Shortfall, Tile};
 
-impl Planner<'_> {
+impl Ground<'_> {
     /// Whether it is certain, after a look at `budget` tiles, that no unit from `origin` can get
     /// to `target`. The look goes backward from the target.
     pub(super) fn is_sealed(
@@ -15,14 +16,13 @@ impl Planner<'_> {
         origin: Tile,
         target: Tile,
         budget: usize,
+        needs: &mut Labels,
     ) -> bool {
         if !traffic.is_free(target) {
             return true;
         }
-        let grid = self.ground.map.grid();
-        let mut scratch = self.scratch();
+        let grid = self.map.grid();
         // A label here is what a turn must still pay from the tile to land on a free one.
-        let needs = &mut scratch.get().labels;
         needs.reset(grid.area());
         needs.set(grid.index(target), Clock::START);
         let mut pending = vec![target];
@@ -31,7 +31,7 @@ impl Planner<'_> {
             let needed = needs.get(grid.index(tile)).0;
             for direction in grid.layout().directions() {
                 let Some(from) = grid.neighbour(tile, direction) else { continue };
-                let Some((_, price)) = self.ground.step(from, direction.opposite()) else {
+                let Some((_, price)) = self.step(from, direction.opposite()) else {
                     continue;
                 };
                 if from == origin {

@@ -1,6 +1,6 @@
 //! Which tiles the terrain joins, so that a cut-off target costs no search.
 
-use super::planner::Ground;
+use super::ground::Ground;
 use crate::rules::{Points, Tile};
 
 /// The label of a tile that cannot be entered.
@@ -20,10 +20,10 @@ impl Regions {
     pub fn new(ground: &Ground, dearest: Points) -> Self {
         let (grid, terrain) = (ground.map.grid(), ground.map.terrain());
         let enterable = |tile| {
-            let cost = terrain.tile_cost(ground.chart.movement, ground.map.id_at(tile));
+            let cost = terrain.tile_cost(ground.prices.movement, ground.map.id_at(tile));
             cost.is_some_and(|cost| cost <= dearest)
         };
-        let all_affordable = ground.chart.dearest_step <= dearest;
+        let all_affordable = ground.prices.dearest_step <= dearest;
         let mut regions =
             Self { labels: vec![NO_REGION; grid.area()], sizes: vec![0], two_way: true };
         let mut pending = std::collections::VecDeque::new();

@@ -1,12 +1,12 @@
 //! The one search: earliest arrival at each free tile, steered by a lower bound.
 
 use super::{
-    bound::Guide,
-    chart::{EVEN, SHUT, UNLISTED},
     crossing::Crossing,
     frontier::{Entry, Labels, Queue},
-    planner::Planner,
+    ground::Ground,
+    prices::{EVEN, SHUT, UNLISTED},
     pruning,
+    scratch::Scratch,
     traffic::{Presence, Start, Traffic},
 };
 use crate::rules::{Clock, Pace, Points, Shortfall, Tile};
@@ -14,15 +14,31 @@ use crate::rules::{Clock, Pace, Points, Shortfall, Tile};
 /// Longer runs stray too far past where the bound would have stopped them.
 const LONGEST_RUN: u32 = 5;
 
-/// Memory that one search leaves for the next.
-#[derive(Default)]
-pub(super) struct Scratch {
-    pub labels: Labels,
-    queue: Queue,
+/// What steers a search.
+pub(super) trait Guide {
+    /// The least time that can remain from a tile.
+    fn remaining(&self, tile: Tile, index: usize) -> u64;
+
+    fn is_goal(&self, tile: Tile) -> bool;
+}
+
+/// No goal: the search floods outward.
+pub(super) struct Everywhere;
+
+impl Guide for Everywhere {
+    #[inline(always)]
+    fn remaining(&self, _: Tile, _: usize) -> u64 {
+        0
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, _: Tile) -> bool {
+        false
+    }
 }
 
 pub(super) struct Search<'a, T, G> {
-    pub planner: &'a Planner<'a>,
+    pub ground: &'a Ground<'a>,
     pub labels: &'a mut Labels,
     queue: &'a mut Queue,
     pub start: Start,
@@ -37,22 +53,24 @@ pub(super) struct Search<'a, T, G> {
     limit: Clock,
     /// Whether every tied route must be labelled. If not, `trace` works out the ties it needs.
     pub exhaustive: bool,
+    /// Whether any tile was left out for being past the limit.
+    pub cut_short: bool,
 }
 
 impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     pub fn new(
-        planner: &'a Planner<'a>,
+        ground: &'a Ground<'a>,
         scratch: &'a mut Scratch,
         start: Start,
         traffic: &'a T,
         guide: &'a G,
     ) -> Self {
         let Scratch { labels, queue } = scratch;
-        labels.reset(planner.ground.map.grid().area());
-        queue.reset(Points(planner.ground.chart.cheapest_tile.min(planner.pace.speed).0 / 16));
+        labels.reset(ground.map.grid().area());
+        queue.reset(Points(ground.prices.cheapest_tile.min(ground.pace.speed).0 / 16));
         let (crossings, goals, never) = (Vec::new(), Vec::new(), Clock::NEVER);
         Self {
-            planner,
+            ground,
             labels,
             queue,
             start,
@@ -63,19 +81,20 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             arrival: never,
             limit: never,
             exhaustive: true,
+            cut_short: false,
         }
     }
 
     /// Searches from all `sources` at the start's time, as far as `limit` or the goal.
     pub fn run(&mut self, sources: &[Tile], limit: Clock) {
         self.limit = limit;
-        let every_way = pruning::every_way(self.planner.ground.map.grid().layout());
+        let every_way = pruning::every_way(self.ground.map.grid().layout());
         for &tile in sources {
-            let index = self.planner.ground.map.grid().index(tile);
+            let index = self.ground.map.grid().index(tile);
             self.reach(tile, index, self.start.time, every_way);
         }
         // One copy of the loop for each rule, with the choice compiled out of it.
-        match self.planner.pace.shortfall {
+        match self.ground.pace.shortfall {
             Shortfall::Enter => self.expand_all(Shortfall::Enter),
             Shortfall::Carry => self.expand_all(Shortfall::Carry),
             Shortfall::Wait => self.expand_all(Shortfall::Wait),
@@ -84,8 +103,8 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
 
     #[inline(always)]
     fn expand_all(&mut self, shortfall: Shortfall) {
-        let pace = Pace { shortfall, ..self.planner.pace };
-        let (grid, chart) = (*self.planner.ground.map.grid(), &*self.planner.ground.chart);
+        let pace = Pace { shortfall, ..self.ground.pace };
+        let (grid, prices) = (*self.ground.map.grid(), &*self.ground.prices);
         let moves = [0, 1].map(|shift| grid.layout().moves(shift));
         let strides = moves.map(|moves| moves.map(|(dx, dy)| (dy * grid.width() + dx) as isize));
         let onward_of = pruning::onward(grid.layout());
@@ -94,7 +113,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             if estimate > self.limit || self.labels.get(index) != time {
                 continue;
             }
-            let cell = chart.cells[index];
+            let cell = prices.cells[index];
             let is_even = cell[0] >= EVEN;
             if time == self.start.time
                 || !self.traffic.is_clear_round(tile)
@@ -104,7 +123,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                 continue;
             }
             let (shift, after) = (grid.layout().shift(tile), pace.departing(time));
-            let arrival = |direction: usize| after(chart.prices[usize::from(cell[direction])]);
+            let arrival = |direction: usize| after(prices.by_code[usize::from(cell[direction])]);
             let mut worthwhile = u32::from(onward);
             if !is_even {
                 // Find the neighbours that improve without branching, as the outcome is a coin toss.
@@ -120,7 +139,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                 let direction = worthwhile.trailing_zeros() as usize % 8;
                 worthwhile &= worthwhile - 1;
                 let (price, onward) =
-                    (chart.prices[usize::from(cell[direction])], onward_of[direction]);
+                    (prices.by_code[usize::from(cell[direction])], onward_of[direction]);
                 let (mut tile, mut index, mut time) = (tile, index, arrival(direction));
                 // Where there is only one way on, a few tiles are run through without queueing.
                 for run in 1.. {
@@ -136,7 +155,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                     let runs_on = run < LONGEST_RUN
                         && is_even
                         && onward.is_power_of_two()
-                        && chart.cells[index][0] >= EVEN;
+                        && prices.cells[index][0] >= EVEN;
                     if !(runs_on && self.traffic.is_clear_round(tile)) || self.guide.is_goal(tile) {
                         self.reach(tile, index, time, onward);
                         break;
@@ -151,15 +170,15 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     /// Expands a tile where units, carried points or a seam may matter.
     #[inline(never)]
     fn expand_with_care(&mut self, tile: Tile, now: Clock) {
-        let (planner, grid) = (self.planner, self.planner.ground.map.grid());
+        let (ground, grid) = (self.ground, self.ground.map.grid());
         let (every_way, mut may_cross) = (pruning::every_way(grid.layout()), false);
-        for (to, price) in planner.ground.steps(tile) {
+        for (to, price) in ground.steps(tile) {
             if self.labels.get(grid.index(to)) <= now {
                 continue;
             }
             match self.traffic.presence(to) {
                 Presence::Free => {
-                    let time = planner.enter(&self.start, self.traffic, now, to, price);
+                    let time = ground.enter(&self.start, self.traffic, now, to, price);
                     if time < self.labels.get(grid.index(to)) {
                         self.reach(to, grid.index(to), time, every_way);
                     }
@@ -169,7 +188,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             }
         }
         if may_cross {
-            for crossing in planner.crossings(&self.start, self.traffic, tile, now) {
+            for crossing in ground.crossings(&self.start, self.traffic, tile, now) {
                 let index = grid.index(crossing.to);
                 if crossing.arrival < self.labels.get(index) {
                     self.reach(crossing.to, index, crossing.arrival, every_way);
@@ -193,6 +212,8 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let estimate = Clock(time.0 + remaining);
         if estimate <= self.limit {
             self.queue.push(Entry { estimate, time, tile, onward });
+        } else {
+            self.cut_short = true;
         }
     }
 

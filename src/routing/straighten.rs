@@ -1,20 +1,20 @@
 //! Where diagonals are free, irons out a swerve that gains nothing.
 
 use super::{
-    planner::Planner,
+    ground::Ground,
     traffic::{Start, Traffic},
 };
-use crate::rules::{Clock, Diagonal, Layout, Tile};
+use crate::rules::{Diagonal, Layout, Tile};
 
-impl Planner<'_> {
+impl Ground<'_> {
     /// Replaces each "out, along, back in" with the straight run that it bypasses, if that is
     /// no slower.
     pub(super) fn straighten(&self, start: &Start, traffic: &impl Traffic, way: &mut [Tile]) {
-        let grid = self.ground.map.grid();
-        if grid.layout() != Layout::Square8 || self.ground.rules.diagonal != Diagonal::One {
+        let grid = self.map.grid();
+        if grid.layout() != Layout::Square8 || self.rules.diagonal != Diagonal::One {
             return;
         }
-        let mut times = self.timetable(start, traffic, way, Clock::NEVER).times;
+        let mut times = self.timetable(start, traffic, way).times;
         // The diagonals of the route so far that a later one might cancel.
         let mut swerves: Vec<usize> = Vec::new();
         for back_in in 0..times.len() {
@@ -41,7 +41,7 @@ impl Planner<'_> {
                 0 => *start,
                 _ => Start { at: from, time: times[out - 1], carried: None },
             };
-            let run_times = self.timetable(&leaving, traffic, &run, Clock::NEVER).times;
+            let run_times = self.timetable(&leaving, traffic, &run).times;
             if run_times.get(back_in - out) == Some(&times[back_in]) {
                 way[out..=back_in].copy_from_slice(&run);
                 times[out..=back_in].copy_from_slice(&run_times);

@@ -8,9 +8,9 @@
 //! would be. Such a guess is tried, and taken back if it leads to no labelled tile.
 
 use super::{
-    bound::{Bound, Guide},
-    chart::SHUT,
-    search::Search,
+    bound::Bound,
+    prices::SHUT,
+    search::{Guide, Search},
     traffic::Traffic,
 };
 use crate::rules::{Clock, Direction, Layout, Tile};
@@ -60,7 +60,7 @@ impl Straightness {
 impl<T: Traffic> Search<'_, T, Bound<'_>> {
     /// The source from which the route leaves, and the tiles that it enters.
     pub fn trace(&mut self, only_source: bool) -> Option<(Tile, Vec<Tile>)> {
-        let (grid, target) = (*self.planner.ground.map.grid(), self.guide.goal.target);
+        let (grid, target) = (*self.ground.map.grid(), self.guide.goal.target);
         let goal = *self.goals.iter().min_by_key(|&&tile| {
             let (dx, dy) = grid.offset(tile, target);
             (dx * dx + dy * dy, tile)
@@ -109,7 +109,7 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         straightness: &Straightness,
         only_source: bool,
     ) -> Option<Link> {
-        let (grid, place) = (self.planner.ground.map.grid(), link.tile);
+        let (grid, place) = (self.ground.map.grid(), link.tile);
         let mut ranks = match straightness.layout {
             // A copy with the commonest layout compiled in.
             Layout::Square8 => {
@@ -117,8 +117,8 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             }
             layout => straightness.ranks(grid.offset(self.start.at, place), layout),
         };
-        let cell = self.planner.ground.chart.cells[grid.index(place)];
-        let near_source = link.time.0 - self.start.time.0 <= self.planner.longest_step();
+        let cell = self.ground.prices.cells[grid.index(place)];
+        let near_source = link.time.0 - self.start.time.0 <= self.ground.longest_step();
         for (direction, rank) in ranks.iter_mut().enumerate() {
             // Terrain that shuts a step shuts its reverse too.
             if cell[direction] == SHUT || link.tried & 1 << direction != 0 {
@@ -151,14 +151,14 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         link: &Link,
         only_source: bool,
     ) -> Option<Link> {
-        let index = self.planner.ground.map.grid().index(from);
+        let index = self.ground.map.grid().index(from);
         let label = self.labels.get(index);
         if label == DEAD_END || (label >= link.time && !link.may_guess) {
             return None;
         }
-        let (to, price) = self.planner.ground.step(from, direction)?;
+        let (to, price) = self.ground.step(from, direction)?;
         let on_time =
-            |now| self.planner.enter(&self.start, self.traffic, now, to, price) == link.time;
+            |now| self.ground.enter(&self.start, self.traffic, now, to, price) == link.time;
         let guess = if link.may_guess {
             self.arrival.0.saturating_sub(self.guide.remaining(from, index))
         } else {

@@ -256,4 +256,24 @@ impl Grid {
         let grid = *self;
         self.block(centre, radius).filter(move |&tile| grid.distance(centre, tile) <= radius)
     }
+
+    /// The tiles of a way, each a step from the last, that are at most `radius` steps from `centre`.
+    pub(crate) fn within(
+        &self,
+        way: &[Tile],
+        centre: Tile,
+        radius: u32,
+    ) -> impl Iterator<Item = Tile> {
+        let mut index = 0;
+        std::iter::from_fn(move || {
+            loop {
+                let &tile = way.get(index)?;
+                let beyond = self.distance(tile, centre).saturating_sub(radius);
+                index += beyond.max(1) as usize;
+                if beyond == 0 {
+                    return Some(tile);
+                }
+            }
+        })
+    }
 }

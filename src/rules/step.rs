@@ -32,12 +32,12 @@ pub(crate) fn price_step(
     }
     let round_corner = |first, via, second| Some(edge_cost(from, first)? + edge_cost(via, second)?);
     let ways = [round_corner(across, beside, down), round_corner(down, below, across)];
-    Some((to, rules.slantwise(entry) + ways.into_iter().flatten().min()?))
+    Some((to, rules.diagonal_cost(entry) + ways.into_iter().flatten().min()?))
 }
 
 impl Rules {
     /// What a tile of this cost comes to when entered by a diagonal.
-    pub(crate) fn slantwise(&self, cost: Points) -> Points {
+    pub(crate) fn diagonal_cost(&self, cost: Points) -> Points {
         match self.diagonal {
             Diagonal::One => cost,
             Diagonal::Euclidean => cost.times_root_two(),
@@ -48,7 +48,7 @@ impl Rules {
 /// Time for one unit, as points elapsed: whole turns × speed + points spent.
 ///
 /// The end of one turn and the start of the next are the same instant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Clock(pub u64);
 
 impl Clock {

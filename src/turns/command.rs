@@ -1,7 +1,10 @@
 //! What can be asked of a game, and what it reports back.
 
-use super::{Outcome, UnitId};
-use crate::rules::{Points, Tile};
+use super::route::Outcome;
+use crate::{
+    rules::{Points, Tile},
+    state::{Cause, UnitId},
+};
 
 /// Something for [`Game::apply`](crate::Game::apply) to do. `U` is how units are named.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,22 +18,34 @@ pub enum Command<U = UnitId> {
     Stop(U),
     /// Move every unit by one turn.
     NextTurn,
-    /// Give these tiles the named tile type, and plan every order again.
+    /// Give these tiles the named tile type. Orders follow the change.
     SetTiles(Vec<Tile>, String),
-    /// Lay the named edge type between two tiles, or clear the edge, and plan every order again.
+    /// Lay the named edge type between two tiles, or clear the edge. Orders follow the change.
     SetEdge(Tile, Tile, Option<String>),
     /// Take back the last order or turn. It needs [`Game::keep_history`](crate::Game::keep_history).
     Undo,
     /// Do again what was last undone.
     Redo,
+    /// Send several units to a tile and those round it, one each, so that the last arrives soon.
+    GoTogether(Vec<U>, Tile),
 }
 
 impl<U> Command<U> {
-    /// The same command with its unit named another way, or `None` if `rename` gives none.
+    /// [`Self::map_units`] for a `rename` that can be called only once. A command for several
+    /// units gives `None`.
     pub fn map_unit<V>(self, rename: impl FnOnce(U) -> Option<V>) -> Option<Command<V>> {
+        let mut rename = Some(rename);
+        self.map_units(|unit| rename.take()?(unit))
+    }
+
+    /// The same command with its units named another way, or `None` if `rename` gives none for one.
+    pub fn map_units<V>(self, mut rename: impl FnMut(U) -> Option<V>) -> Option<Command<V>> {
         Some(match self {
             Self::Go(unit, to) => Command::Go(rename(unit)?, to),
             Self::GoOn(unit, to) => Command::GoOn(rename(unit)?, to),
+            Self::GoTogether(units, to) => {
+                Command::GoTogether(units.into_iter().map(rename).collect::<Option<_>>()?, to)
+            }
             Self::Stop(unit) => Command::Stop(rename(unit)?),
             Self::NextTurn => Command::NextTurn,
             Self::SetTiles(tiles, name) => Command::SetTiles(tiles, name),
@@ -39,20 +54,6 @@ impl<U> Command<U> {
             Self::Redo => Command::Redo,
         })
     }
-}
-
-/// What held a unit up or ended its order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The terrain allows no route.
-    Terrain,
-    /// A unit stands on the destination.
-    DestinationTaken,
-    /// Units stand in the way.
-    UnitsInTheWay,
-    /// A friend on the march has yet to move on.
-    Traffic,
 }
 
 /// Something that happened. `U` is how units are named.
@@ -71,7 +72,7 @@ pub enum Event<U = UnitId> {
     /// `unit` put `spent` more toward entering a tile, and has now `paid` this much of its `cost`.
     #[non_exhaustive]
     Paid { unit: U, toward: Tile, spent: Points, paid: Points, cost: Points },
-    /// `unit` finished its order `at` the destination, or beside the friends who are there.
+    /// `unit` finished its order `at` the destination, or beside the friend who holds it.
     #[non_exhaustive]
     Arrived { unit: U, at: Tile },
     /// `unit` will arrive later than it was going to.

@@ -1,29 +1,18 @@
-//! The state of a game, and the one door through which commands change it.
+//! A game, and the one door through which commands change it.
 
 use std::{fmt, sync::Arc};
 
-use super::{Command, Event, Flag, Piece, TeamId, Unit, UnitId, crowd::Crowd, history::History};
-use crate::{
-    routing::{Atlas, Planner},
-    rules::{Map, Refusal, Rules, Tile},
+use super::{
+    command::{Command, Event},
+    history::History,
+    march,
+    orders::{self, Instruction},
 };
-
-/// All that orders and turns change. Undo keeps copies of this, and not of the map.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Position {
-    /// By id; a removed unit leaves a gap.
-    pub pieces: Vec<Option<Piece>>,
-    pub flags: Vec<Flag>,
-    pub turns_played: u64,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Team {
-    pub name: Arc<str>,
-    pub key: String,
-    pub computer: bool,
-    pub units: usize,
-}
+use crate::{
+    routing::Tables,
+    rules::{Map, Refusal, Rules, Tile, folded},
+    state::{Mover, State, TeamId, Unit, UnitId},
+};
 
 /// A map, its rules, and the units on it.
 ///
@@ -46,128 +35,133 @@ pub(super) struct Team {
 /// ```
 #[derive(Clone)]
 pub struct Game {
-    pub(super) map: Arc<Map>,
-    pub(super) rules: Rules,
-    pub(super) teams: Vec<Team>,
-    pub(super) position: Position,
-    pub(super) crowd: Crowd,
-    pub(super) atlas: Atlas,
-    pub(super) history: Option<History>,
-    pub(super) unit_count: usize,
+    pub(super) state: State,
+    pub(super) history: History,
 }
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut game = f.debug_struct("Game");
-        game.field("grid", self.map.grid()).field("rules", &self.rules);
-        game.field("position", &self.position).finish_non_exhaustive()
+        game.field("grid", self.map().grid()).field("rules", self.rules());
+        game.field("position", &self.state.position).finish_non_exhaustive()
     }
 }
 
 impl Game {
     /// A game with no units yet.
     pub fn new(map: Map, rules: Rules) -> Self {
-        Self {
-            crowd: Crowd::new(*map.grid()),
-            map: Arc::new(map),
-            rules,
-            teams: Vec::new(),
-            position: Position::default(),
-            atlas: Atlas::default(),
-            history: None,
-            unit_count: 0,
-        }
+        Self { state: State::new(Arc::new(map), rules), history: History::default() }
     }
 
     /// Carries out a command and reports what happened, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
-        let mut events = Vec::new();
-        match command {
-            Command::Go(unit, to) | Command::GoOn(unit, to) => {
-                let stops = self.stops_for(unit, to, matches!(command, Command::GoOn(..)))?;
-                self.play(|game| game.give_order(unit, stops, &mut events))?;
-            }
-            Command::Stop(unit) => {
-                if self.known(unit)?.order.is_some() {
-                    self.play(|game| game.piece_mut(unit).order = None)?;
-                }
-            }
-            Command::NextTurn => self.play(|game| game.next_turn(&mut events))?,
+        let instruction = match command {
+            Command::Go(unit, to) => Instruction::Go(vec![unit], to),
+            Command::GoTogether(units, to) => Instruction::Go(units, to),
+            Command::GoOn(unit, to) => Instruction::GoOn(unit, to),
+            Command::Stop(unit) => Instruction::Stop(unit),
+            Command::NextTurn => return self.play(march::next_turn),
             Command::SetTiles(tiles, name) => return self.set_tiles(&tiles, &name),
             Command::SetEdge(a, b, name) => return self.set_edges(&[(a, b)], name.as_deref()),
-            Command::Undo => return self.undo(),
-            Command::Redo => return self.redo(),
+            Command::Undo => {
+                return self.history.undo(&mut self.state).map(|()| vec![Event::Restored]);
+            }
+            Command::Redo => {
+                return self.history.redo(&mut self.state).map(|()| vec![Event::Restored]);
+            }
+        };
+        match instruction.checked(&self.state)? {
+            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
+            None => Ok(Vec::new()),
         }
-        Ok(events)
     }
 
     /// Makes a move that undo can take back.
-    fn play(&mut self, make_move: impl FnOnce(&mut Self)) -> Result<(), Refusal> {
+    fn play(&mut self, act: impl FnOnce(&mut State) -> Vec<Event>) -> Result<Vec<Event>, Refusal> {
         if self.is_over() {
             return Err(Refusal::GameOver);
         }
-        if let Some(history) = &mut self.history {
-            history.record(&self.position);
-        }
-        make_move(self);
-        Ok(())
+        self.history.record(&self.state.position);
+        Ok(act(&mut self.state))
+    }
+
+    /// Starts remembering orders and turns for [`Command::Undo`].
+    ///
+    /// A change to the map, the rules or the set of units cannot be undone, and starts the
+    /// history afresh.
+    pub fn keep_history(&mut self) {
+        self.history.is_kept = true;
+    }
+
+    /// Whether there is something to undo.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is something to redo.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub(crate) fn drop_history(&mut self) {
+        self.history = History::default();
     }
 
     /// The map.
     pub fn map(&self) -> &Map {
-        &self.map
+        &self.state.map
     }
 
     /// While this is held, a change to the map makes a new one, so its address tells them apart.
     pub(crate) fn shared_map(&self) -> Arc<Map> {
-        self.map.clone()
+        self.state.map.clone()
     }
 
-    pub(crate) fn atlas(&self) -> &Atlas {
-        &self.atlas
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.state.tables
     }
 
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        &self.state.rules
     }
 
     /// How many turns have been played.
     pub fn turns_played(&self) -> u64 {
-        self.position.turns_played
+        self.state.position.turns_played
     }
 
     /// A unit, unless it has been removed.
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.known(id).ok().map(|piece| &piece.unit)
+        self.state.get(id).map(|mover| &mover.unit)
     }
 
     /// Every unit, in the order they were added.
     pub fn units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
-        self.pieces().map(|(id, piece)| (id, &piece.unit))
+        self.movers().map(|(id, mover)| (id, &mover.unit))
     }
 
     /// The units on a tile.
     pub fn units_at(&self, tile: Tile) -> &[UnitId] {
-        if self.map.grid().contains(tile) { self.crowd.at(tile) } else { &[] }
+        if self.map().grid().contains(tile) { self.state.crowd.at(tile) } else { &[] }
     }
 
     /// The first unit with this name, in any letter case.
     pub fn unit_named(&self, name: &str) -> Result<UnitId, Refusal> {
-        let key = crate::rules::folded(name);
-        let found = self.units().find(|(_, unit)| crate::rules::folded(unit.name()) == key);
+        let key = folded(name);
+        let found = self.units().find(|(_, unit)| folded(unit.name()) == key);
         let names = self.units().map(|(_, unit)| unit.name());
         found.map(|(id, _)| id).ok_or_else(|| Refusal::unknown_name("unit", name, names))
     }
 
     /// Where a unit's order ends, if it has one.
     pub fn destination(&self, id: UnitId) -> Option<Tile> {
-        Some(self.known(id).ok()?.order.as_ref()?.destination)
+        Some(self.state.get(id)?.order.as_ref()?.destination)
     }
 
     /// Whether the computer plays this unit's team.
     pub fn is_computer(&self, id: UnitId) -> bool {
-        self.known(id).is_ok_and(|piece| self.teams[piece.team.0].computer)
+        self.state.get(id).is_some_and(|mover| self.state.teams[mover.team.0].computer)
     }
 
     /// Builds tables that make long searches several times faster, for the units there now.
@@ -181,56 +175,33 @@ impl Game {
 
     /// [`Self::prepare`], telling `proceed` the share that is done and stopping if it says so.
     pub(crate) fn prepare_while(&self, proceed: impl FnMut(f32) -> bool) {
-        let movers = self.pieces().map(|(_, piece)| (piece.movement, piece.unit.speed));
-        self.atlas.prepare(&self.map, &self.rules, movers, proceed);
+        let movers = self.movers().map(|(_, mover)| (mover.movement, mover.unit.speed));
+        self.tables().prepare(self.map(), self.rules(), movers, proceed);
     }
 
     /// [`Self::prepare`] for one unit alone.
     pub(crate) fn prepare_for(&self, id: UnitId) {
-        let mover = self.known(id).map(|piece| (piece.movement, piece.unit.speed));
-        self.atlas.prepare(&self.map, &self.rules, mover.into_iter(), |_| true);
+        let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
+        self.tables().prepare(self.map(), self.rules(), mover.into_iter(), |_| true);
     }
 
     /// A copy without the history, and without the tables, which are large.
     pub(crate) fn without_tables(&self) -> Self {
-        Self { atlas: Atlas::default(), history: None, ..self.clone() }
+        let state = State { tables: Tables::default(), ..self.state.clone() };
+        Self { state, history: History::default() }
     }
 
     /// The teams that have units, in order of first appearance.
     pub(crate) fn teams(&self) -> impl Iterator<Item = (TeamId, &str, bool)> {
-        let teams = self.teams.iter().enumerate().filter(|(_, team)| team.units > 0);
+        let teams = self.state.teams.iter().enumerate().filter(|(_, team)| !team.units.is_empty());
         teams.map(|(id, team)| (TeamId(id), &*team.name, team.computer))
     }
 
-    pub(crate) fn known(&self, id: UnitId) -> Result<&Piece, Refusal> {
-        self.position.pieces.get(id.0 as usize).and_then(Option::as_ref).ok_or(Refusal::NoSuchUnit)
+    pub(crate) fn known(&self, id: UnitId) -> Result<&Mover, Refusal> {
+        self.state.get(id).ok_or(Refusal::NoSuchUnit)
     }
 
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (UnitId, &Piece)> {
-        let slots = (0..).map(UnitId).zip(&self.position.pieces);
-        slots.filter_map(|(id, piece)| Some((id, piece.as_ref()?)))
-    }
-
-    #[inline]
-    pub(super) fn piece(&self, id: UnitId) -> &Piece {
-        self.position.pieces[id.0 as usize].as_ref().expect("ids are checked at the door")
-    }
-
-    pub(super) fn piece_mut(&mut self, id: UnitId) -> &mut Piece {
-        self.position.pieces[id.0 as usize].as_mut().expect("ids are checked at the door")
-    }
-
-    pub(super) fn planner(&self, id: UnitId) -> Planner<'_> {
-        let piece = self.piece(id);
-        self.atlas.planner(&self.map, &self.rules, piece.movement, piece.unit.speed)
-    }
-
-    /// Puts a unit on a tile, with no check.
-    pub(super) fn shift_to(&mut self, id: UnitId, to: Tile) {
-        let piece = self.piece_mut(id);
-        piece.carried = None;
-        let from = std::mem::replace(&mut piece.unit.at, to);
-        self.crowd.remove(id, from);
-        self.crowd.add(id, to);
+    pub(crate) fn movers(&self) -> impl Iterator<Item = (UnitId, &Mover)> {
+        self.state.movers()
     }
 }

@@ -1,346 +1,245 @@
-//! Next Turn: who moves when, and how friends get out of each other's way.
-//!
-//! Orders are planned as if friends on the march were not there. Where each turn ends is settled
-//! here, against whoever is there now.
+//! Next Turn: plays the schedules. Nothing is planned for a unit that no rival has disturbed.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use super::{Cause, Course, Event, Game, Order, UnitId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    command::Event,
+    orders::{replan, set_order},
+};
 use crate::{
-    routing::{Carried, Timetable, Traffic},
-    rules::{Clock, OtherUnits, Points, Shortfall, Tile},
+    planning::{Ahead, Draft, View, give_orders},
+    routing::Carried,
+    rules::{Clock, Points, Shortfall},
+    state::{Cause, Order, State, TeamId, UnitId},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
-    Fresh,
-    /// It has let a friend go first, or found no room yet.
-    Waiting,
-    Done,
-}
-
 struct March<'a> {
-    game: &'a mut Game,
-    events: &'a mut Vec<Event>,
-    /// By unit id.
-    progress: Vec<Progress>,
-    /// The units in the order that their turns ended.
-    finished: Vec<UnitId>,
+    state: &'a mut State,
+    events: Vec<Event>,
+    /// The units that have had their move.
+    done: BTreeSet<UnitId>,
+    /// How many units have changed tile in this turn: in all, and by team.
+    moved: usize,
+    moved_by_team: Vec<usize>,
+    /// How many rivals had moved when a unit's order was last reviewed.
+    reviewed: FxHashMap<UnitId, usize>,
 }
 
-impl Game {
-    pub(super) fn next_turn(&mut self, events: &mut Vec<Event>) {
-        self.order_rivals(events);
-        let mut queue: Vec<_> = self.units().map(|(id, _)| id).collect();
-        queue.sort_by_key(|&id| Reverse(self.piece(id).unit.speed));
-        let progress = vec![Progress::Fresh; self.position.pieces.len()];
-        let mut march = March { game: self, events, progress, finished: Vec::new() };
-        let stuck = queue.into_iter().flat_map(|id| march.call_up(id)).collect();
-        march.untangle(stuck);
-        let finished = march.finished;
+pub(super) fn next_turn(state: &mut State) -> Vec<Event> {
+    let moved_by_team = vec![0; state.teams.len()];
+    let (events, done, reviewed) = Default::default();
+    let mut march = March { state, events, done, moved: 0, moved_by_team, reviewed };
+    march.order_computer_teams();
+    march.move_everybody();
+    march.end_turn();
+    march.events
+}
 
-        self.position.turns_played += 1;
-        self.take_flags(&finished, events);
-        events.push(Event::TurnEnded { turn: self.turns_played() });
-        events.extend(self.is_over().then_some(Event::GameOver));
-    }
-
-    /// How far along its order a unit gets this turn among `traffic`.
-    fn this_turn(&self, id: UnitId, traffic: &impl Traffic) -> Timetable {
-        let planner = self.planner(id);
-        planner.timetable(
-            &self.piece(id).start(),
-            traffic,
-            self.open_way(id),
-            planner.pace.end_of_turn(1),
-        )
-    }
-
-    fn open_way(&self, id: UnitId) -> &[Tile] {
-        self.piece(id).order.as_ref().map_or(&[], Order::open_way)
-    }
-
-    /// The tile toward which a unit would carry what it has left after these steps.
-    fn paying_toward(&self, id: UnitId, times: &[Clock]) -> Option<Tile> {
-        let has_left = times.last().is_none_or(|time| time.0 < self.piece(id).unit.speed.0);
-        let next = self.open_way(id).get(times.len()).copied();
-        next.filter(|_| has_left && self.rules.shortfall == Shortfall::Carry)
-    }
-
-    /// The tiles that a unit would use this turn if its marching friends had moved on, and how
-    /// many of them it would enter.
-    fn wanted(&self, id: UnitId) -> (&[Tile], usize) {
-        let obstacles = self.obstacles(id);
-        let times = self.this_turn(id, &obstacles).times;
-        let pays = self.paying_toward(id, &times).is_some_and(|tile| obstacles.is_free(tile));
-        (&self.open_way(id)[..times.len() + usize::from(pays)], times.len())
-    }
-
-    /// The friend on the march who stands on a tile where `id` cannot join it.
-    fn traffic_on(&self, id: UnitId, tile: Tile) -> Option<UnitId> {
-        let in_the_way = self.obstacles(id).is_free(tile) && !self.everyone_but(id).is_free(tile);
-        self.crowd.at(tile).first().copied().filter(|_| in_the_way)
-    }
-
-    /// Whether a unit touches the knot of friends that has formed on `centre`.
-    fn has_gathered(&self, id: UnitId, centre: Tile) -> bool {
-        let (mut seen, mut pending) = (BTreeSet::from([centre]), vec![centre]);
-        while let Some(tile) = pending.pop() {
-            if tile == self.piece(id).unit.at {
-                return true;
-            }
-            if self.friend_holds(id, tile) {
-                pending.extend(self.map.grid().neighbours(tile).filter(|&near| seen.insert(near)));
-            }
-        }
-        false
-    }
-
-    fn why_blocked(&self, id: UnitId, order: &Order) -> Cause {
-        let taken = !self.obstacles(id).is_free(order.destination);
-        if taken { Cause::DestinationTaken } else { Cause::UnitsInTheWay }
-    }
+/// The fastest moves first, and equals in the order that they were added.
+fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
+    (Reverse(state.mover(id).unit.speed), id)
 }
 
 impl March<'_> {
-    fn progress(&mut self, id: UnitId) -> &mut Progress {
-        &mut self.progress[id.0 as usize]
-    }
-
-    /// Moves a unit, after any friend who would cut its move short. Returns those who found no room.
-    fn call_up(&mut self, first: UnitId) -> Vec<UnitId> {
-        let mut stuck = Vec::new();
-        let mut called =
-            if *self.progress(first) == Progress::Fresh { vec![first] } else { vec![] };
-        while let Some(&id) = called.last() {
-            let again =
-                std::mem::replace(self.progress(id), Progress::Waiting) == Progress::Waiting;
-            // A carrier's one turn of patience is not to be used up twice in the same turn.
-            if !again || !self.game.open_way(id).is_empty() {
-                self.review(id);
-            }
-            if let Some(friend) = self.goes_first(id) {
-                called.push(friend);
+    fn order_computer_teams(&mut self) {
+        for team in self.state.team_ids() {
+            if !self.state.teams[team.0].computer {
                 continue;
             }
-            called.pop();
-            if !self.try_to_move(id) {
-                stuck.push(id);
+            for (unit, order) in give_orders(View::new(self.state, team)).into_changes() {
+                let is_cleared = order.is_none();
+                let event = set_order(self.state, unit, order, Cause::Traffic);
+                self.events.extend(event.filter(|_| !is_cleared));
             }
         }
-        stuck
     }
 
-    fn goes_first(&self, id: UnitId) -> Option<UnitId> {
-        let game = &*self.game;
-        let (wanted, entered) = game.wanted(id);
-        let possible = game.this_turn(id, &game.everyone_but(id)).times.len();
-        let beyond = &wanted[possible.min(entered)..];
-        let mut friends = beyond.iter().rev().filter_map(|&tile| game.traffic_on(id, tile));
-        friends.find(|friend| self.progress[friend.0 as usize] == Progress::Fresh)
-    }
-
-    /// Brings a unit's order up to date, and says what has changed for the worse.
-    fn review(&mut self, unit: UnitId) {
-        let Some(before) = self.game.piece(unit).order.as_ref() else { return };
-        let (was, destination) = (before.course, before.destination);
-        let Some(mut order) = self.game.reviewed(unit) else {
-            return self.drop_order(unit, destination, Cause::Terrain);
-        };
-        if !order.is_under_way() && self.game.has_gathered(unit, order.next_stop()) {
-            if order.waypoints.is_empty() {
-                return self.arrive(unit);
+    fn move_everybody(&mut self) {
+        // An idle unit of the computer's may be told to make way while the turn is played.
+        loop {
+            let ordered = self.state.teams.iter().flat_map(|team| &team.ordered).copied();
+            let mut queue: Vec<_> = ordered.filter(|id| !self.done.contains(id)).collect();
+            if queue.is_empty() {
+                return;
             }
-            order.waypoints.remove(0);
+            queue.sort_by_key(|&id| initiative(self.state, id));
+            queue.into_iter().for_each(|id| self.move_after_leaders(id));
         }
-        let cause = self.game.why_blocked(unit, &order);
-        match (was, order.course) {
-            (Course::Promised { due: was, .. }, Course::Promised { due, .. }) if due > was => {
-                self.events.push(Event::Delayed { unit, cause });
+    }
+
+    fn team(&self, id: UnitId) -> TeamId {
+        self.state.mover(id).team
+    }
+
+    fn draft(&self, id: UnitId) -> Draft<'_> {
+        Draft::new(View::new(self.state, self.team(id)))
+    }
+
+    fn rivals_moved(&self, team: TeamId) -> usize {
+        self.moved - self.moved_by_team[team.0]
+    }
+
+    fn replan(&mut self, id: UnitId, plan: impl FnOnce(&mut Draft)) {
+        let events = replan(self.state, self.state.mover(id).team, Some(id), plan);
+        self.events.extend(events);
+    }
+
+    fn move_after_leaders(&mut self, first: UnitId) {
+        let (turn, rivals_moved) =
+            (self.state.position.turns_played + 1, self.rivals_moved(self.team(first)));
+        let (mut chain, mut in_chain) = (Vec::new(), FxHashSet::default());
+        while !self.done.contains(&first) {
+            if chain.is_empty() {
+                (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
             }
-            (_, Course::Obstructed) if cause == Cause::DestinationTaken => {
-                return self.drop_order(unit, destination, cause);
-            }
-            (_, Course::Waiting) => self.events.push(Event::Delayed { unit, cause }),
-            (Course::Promised { .. } | Course::Waiting, Course::Blocked { .. })
-                if !self.game.friend_holds(unit, destination) =>
-            {
-                self.events.push(Event::Blocked { unit, cause });
-            }
-            _ => {}
-        }
-        self.game.piece_mut(unit).order = Some(order);
-    }
-
-    fn drop_order(&mut self, unit: UnitId, destination: Tile, cause: Cause) {
-        self.game.piece_mut(unit).order = None;
-        self.events.push(Event::Dropped { unit, destination, cause });
-    }
-
-    fn arrive(&mut self, unit: UnitId) {
-        let piece = self.game.piece_mut(unit);
-        piece.order = None;
-        self.events.push(Event::Arrived { unit, at: piece.unit.at });
-    }
-
-    /// Takes a unit's turn, unless friends leave it no room to do anything.
-    fn try_to_move(&mut self, id: UnitId) -> bool {
-        let game = &*self.game;
-        let everyone = game.everyone_but(id);
-        let times = game.this_turn(id, &everyone).times;
-        let toward = game.paying_toward(id, &times).filter(|&tile| everyone.is_free(tile));
-        let (wanted, entered) = game.wanted(id);
-        if times.is_empty() && toward.is_none() && !wanted.is_empty() {
-            return false;
-        }
-        let cut_short =
-            times.len() < entered || times.len() + usize::from(toward.is_some()) < wanted.len();
-        self.walk(id, &times);
-        let spent = times.last().map_or(0, |time| time.0);
-        let left = Points(self.game.piece(id).unit.speed.0.saturating_sub(spent));
-        if let Some(toward) = toward {
-            self.pay(id, toward, left);
-        }
-        self.finish(id, cut_short, left > Points::ZERO && toward.is_none());
-        true
-    }
-
-    fn walk(&mut self, unit: UnitId, times: &[Clock]) {
-        let (mut from, mut before) = (self.game.piece(unit).unit.at, Clock::START);
-        let Some(order) = self.game.piece_mut(unit).order.as_mut() else { return };
-        for &time in times {
-            let to = order.way()[0];
-            order.take_step();
-            self.events.push(Event::Stepped { unit, from, to, spent: Points(time.0 - before.0) });
-            (from, before) = (to, time);
-        }
-        if !times.is_empty() {
-            self.game.shift_to(unit, from);
-        }
-    }
-
-    fn pay(&mut self, unit: UnitId, toward: Tile, spent: Points) {
-        let at = self.game.piece(unit).unit.at;
-        let Some(cost) = self.game.planner(unit).price(at, toward) else { return };
-        let piece = self.game.piece_mut(unit);
-        let earlier = piece.carried.filter(|carried| carried.toward == toward);
-        let paid = earlier.map_or(spent, |carried| carried.paid + spent);
-        piece.carried = Some(Carried { toward, paid });
-        self.events.push(Event::Paid { unit, toward, spent, paid, cost });
-    }
-
-    /// Ends a unit's turn, and its order too if that is done or has run into an obstacle.
-    fn finish(&mut self, unit: UnitId, cut_short: bool, could_step: bool) {
-        *self.progress(unit) = Progress::Done;
-        self.finished.push(unit);
-        let game = &*self.game;
-        let piece = game.piece(unit);
-        let Some(order) = &piece.order else { return };
-        let rest = || {
-            game.planner(unit).timetable(
-                &piece.start(),
-                &game.obstacles(unit),
-                order.way(),
-                Clock::NEVER,
-            )
-        };
-        match order.course {
-            _ if order.way().is_empty() && piece.unit.at == order.destination => self.arrive(unit),
-            Course::Obstructed if could_step && rest().times.is_empty() => {
-                self.drop_order(unit, order.destination, Cause::UnitsInTheWay);
-            }
-            // Friends who move later must know whether this one has come to a stand.
-            Course::Blocked { advance } if advance > 0 => self.review(unit),
-            Course::Promised { due: was, unhindered } if cut_short => {
-                let turns = rest().arrival.map_or(0, |time| game.planner(unit).pace.turn_of(time));
-                let due = was.max(game.turns_played() + 1 + turns);
-                self.events
-                    .extend((due > was).then_some(Event::Delayed { unit, cause: Cause::Traffic }));
-                if let Some(order) = &mut self.game.piece_mut(unit).order {
-                    order.course = Course::Promised { due, unhindered };
+            let id = chain[chain.len() - 1];
+            if self.reviewed.insert(id, rivals_moved).unwrap_or(0) != rivals_moved {
+                let before = self.state.mover(id).order.clone();
+                self.replan(id, |draft| draft.review(id, Ahead::TwoTurns));
+                // Its new plan may have changed who follows whom.
+                if self.state.mover(id).order != before {
+                    chain.clear();
+                    continue;
                 }
             }
-            _ => {}
+            let movers = match self.draft(id).leaders(id, turn).first() {
+                Some(&leader) if in_chain.insert(leader) => {
+                    chain.push(leader);
+                    continue;
+                }
+                // Each of a ring takes the next one's tile, so they go as one.
+                Some(leader) => {
+                    chain.split_off(chain.iter().position(|id| id == leader).unwrap_or(0))
+                }
+                None => chain.split_off(chain.len() - 1),
+            };
+            let spent: Vec<_> = movers.iter().map(|&id| self.make_move(id)).collect();
+            movers.into_iter().zip(spent).for_each(|(id, spent)| self.finish(id, spent));
         }
     }
 
-    /// Gives the units that found no room another chance, and breaks their deadlocks.
-    fn untangle(&mut self, mut stuck: Vec<UnitId>) {
-        loop {
-            let count = stuck.len();
-            stuck.retain(|&id| *self.progress(id) != Progress::Done && !self.try_to_move(id));
-            if stuck.len() == count {
-                let rings = self.deadlocks(&stuck);
-                let broken = rings.iter().filter(|ring| self.swap(ring) || self.step_aside(ring));
-                if broken.count() == 0 {
+    /// Plays this turn's part of a schedule, and returns the points that it took.
+    fn make_move(&mut self, unit: UnitId) -> Points {
+        self.done.insert(unit);
+        let (state, mover) = (&*self.state, self.state.mover(unit));
+        let (ground, speed) = (state.router(unit).ground, mover.unit.speed);
+        let (mut at, mut now, mut carried) = (mover.unit.at, Clock(mover.spent.0), mover.carried);
+        let mut order = mover.order.clone();
+        if let Some(order) = &mut order {
+            for step in order.schedule.clone().moves_after(state.position.turns_played) {
+                if step.ends > ground.pace.end_of_turn(1) {
+                    let (toward, spent) = (step.to, Points(speed.0 - now.0));
+                    if state.rules.shortfall == Shortfall::Carry
+                        && spent > Points::ZERO
+                        && let Some(cost) = ground.price(at, toward)
+                    {
+                        let earlier = carried.filter(|carried| carried.toward == toward);
+                        let paid = earlier.map_or(spent, |carried| carried.paid + spent);
+                        carried = Some(Carried { toward, paid });
+                        self.events.push(Event::Paid { unit, toward, spent, paid, cost });
+                    }
                     break;
                 }
+                order.schedule.skip(1);
+                if step.to != at {
+                    let spent = Points(step.ends.0 - now.0);
+                    self.events.push(Event::Stepped { unit, from: at, to: step.to, spent });
+                    order.enter(step.to);
+                    (at, carried) = (step.to, None);
+                }
+                now = step.ends;
             }
         }
-        for id in stuck {
-            self.finish(id, true, false);
+        if at != mover.unit.at {
+            self.moved += 1;
+            self.moved_by_team[mover.team.0] += 1;
+        }
+        self.state.update(unit, |mover| {
+            (mover.unit.at, mover.spent, mover.carried, mover.order) = (at, speed, carried, order);
+        });
+        Points(now.0)
+    }
+
+    /// Ends an order that is done, or that has run into an obstacle under `Halt`.
+    fn finish(&mut self, unit: UnitId, spent: Points) {
+        let mover = self.state.mover(unit);
+        let Some(order) = &mover.order else { return };
+        if order.is_promised() && order.schedule.is_empty() {
+            self.end_order(unit, Event::Arrived { unit, at: mover.unit.at });
+        } else if let Some(cause) = self.draft(unit).halted_by(unit, spent < mover.unit.speed) {
+            self.end_order(unit, Event::Dropped { unit, destination: order.destination, cause });
         }
     }
 
-    /// The first tile on which a stuck unit could stop but for a friend, as a count of steps, and
-    /// that friend.
-    fn waits_for(&self, id: UnitId) -> Option<(usize, UnitId)> {
-        let mut wanted = self.game.wanted(id).0.iter().zip(1..);
-        wanted.find_map(|(&tile, steps)| Some((steps, self.game.traffic_on(id, tile)?)))
+    fn end_order(&mut self, unit: UnitId, event: Event) {
+        self.state.update(unit, |mover| mover.order = None);
+        self.events.push(event);
     }
 
-    /// The rings of units in which each waits for the next. Two who meet head-on are one.
-    fn deadlocks(&self, stuck: &[UnitId]) -> Vec<Vec<UnitId>> {
-        let mut unvisited: BTreeSet<_> = stuck.iter().copied().collect();
-        let mut rings = Vec::new();
-        for &first in stuck {
-            let (mut chain, mut next) = (Vec::new(), Some(first));
-            while let Some(id) = next.filter(|id| unvisited.remove(id)) {
-                chain.push(id);
-                next = self.waits_for(id).map(|(_, friend)| friend);
+    fn end_turn(&mut self) {
+        self.state.position.turns_played += 1;
+        for &id in &self.done {
+            self.state.update(id, |mover| mover.spent = Points::ZERO);
+        }
+        for team in self.state.team_ids() {
+            let intervened = self.rivals_moved(team) > 0;
+            let is_promised = |&id: &UnitId| self.order(id).is_some_and(Order::is_promised);
+            let (promised, others): (Vec<_>, Vec<_>) =
+                self.state.teams[team.0].ordered.iter().copied().partition(is_promised);
+            for id in promised.into_iter().filter(|_| intervened) {
+                self.replan(id, |draft| draft.review(id, Ahead::ToTheEnd));
             }
-            if let Some(start) = chain.iter().position(|&id| Some(id) == next) {
-                rings.push(chain.split_off(start));
+            for &id in &others {
+                self.replan(id, |draft| draft.retry(id, intervened));
+            }
+            self.gather(others);
+        }
+        self.take_flags();
+        self.events.push(Event::TurnEnded { turn: self.state.position.turns_played });
+        self.events.extend(self.state.position.is_over().then_some(Event::GameOver));
+    }
+
+    fn order(&self, id: UnitId) -> Option<&Order> {
+        self.state.mover(id).order.as_ref()
+    }
+
+    /// Ends the orders of units that have come as near as they can to a tile that a friend holds.
+    fn gather(&mut self, mut blocked: Vec<UnitId>) {
+        let mut count = usize::MAX;
+        while std::mem::replace(&mut count, blocked.len()) != count {
+            blocked.retain(|&unit| {
+                let (Some(order), Some(friends)) =
+                    (self.order(unit), self.draft(unit).gathered(unit))
+                else {
+                    return true;
+                };
+                let (at, destination) = (self.state.mover(unit).unit.at, order.destination);
+                if !order.waypoints.is_empty() {
+                    self.replan(unit, |draft| draft.skip_waypoint(unit));
+                } else if friends == 1 {
+                    self.end_order(unit, Event::Arrived { unit, at });
+                } else {
+                    let cause = Cause::DestinationTaken;
+                    self.end_order(unit, Event::Dropped { unit, destination, cause });
+                }
+                false
+            });
+        }
+    }
+
+    /// Gives each free flag to the first of the units on it to have moved.
+    fn take_flags(&mut self) {
+        let state = &mut *self.state;
+        for index in 0..state.position.flags.len() {
+            let (flag, turn) = (&state.position.flags[index], state.position.turns_played);
+            let on_it = state.crowd.at(flag.at).iter().filter(|_| flag.taken.is_none());
+            if let Some(&unit) = on_it.min_by_key(|&&id| initiative(state, id)) {
+                self.events.push(Event::FlagTaken { unit, at: flag.at });
+                state.position.flags[index].taken =
+                    Some((state.mover(unit).unit.team.clone(), turn));
             }
         }
-        rings
-    }
-
-    /// Moves each unit of a ring onto the next one's tile, if all can get there in this turn.
-    fn swap(&mut self, ring: &[UnitId]) -> bool {
-        let hop = |(index, &id): (usize, &UnitId)| {
-            let (steps, friend) = self.waits_for(id)?;
-            let times = self.game.this_turn(id, &self.game.obstacles(id)).times;
-            times
-                .get(..steps)
-                .filter(|_| friend == ring[(index + 1) % ring.len()])
-                .map(<[_]>::to_vec)
-        };
-        let hops: Option<Vec<_>> = ring.iter().enumerate().map(hop).collect();
-        let Some(hops) = hops.filter(|_| self.game.rules.other_units != OtherUnits::Block) else {
-            return false;
-        };
-        ring.iter().zip(hops).for_each(|(&id, times)| self.walk(id, &times));
-        ring.iter().for_each(|&id| self.finish(id, true, false));
-        true
-    }
-
-    /// Sends one unit of a ring round the others. The same one always yields, so they get past.
-    fn step_aside(&mut self, ring: &[UnitId]) -> bool {
-        let mut ring = ring.to_vec();
-        ring.sort_unstable_by_key(|&id| Reverse(id));
-        ring.iter().any(|&id| {
-            let stops = self.game.piece(id).order.as_ref().map_or(Vec::new(), Order::stops);
-            let traffic = self.game.obstacles_and(id, &ring);
-            let Some(mut detour) = self.game.plan_among(id, stops, &traffic).1 else {
-                return false;
-            };
-            let Course::Promised { unhindered, .. } = &mut detour.course else { return false };
-            // It counts as the fastest way, or the next review would turn the unit back.
-            *unhindered = true;
-            self.game.piece_mut(id).order = Some(detour);
-            self.events.push(Event::Delayed { unit: id, cause: Cause::Traffic });
-            self.try_to_move(id)
-        })
     }
 }

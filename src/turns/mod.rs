@@ -1,22 +1,19 @@
-//! Units, their orders, and what Next Turn does with them.
+//! `Game`: the commands that change a game, and the questions that it answers.
 
 mod command;
-mod crowd;
 mod edit;
 mod flags;
 mod game;
 mod history;
 mod march;
 mod news;
-mod order;
-mod rivals;
+mod orders;
+mod preview;
+mod resume;
 mod route;
-mod unit;
 
-pub use command::{Cause, Command, Event};
-pub use flags::Flag;
+pub use command::{Command, Event};
 pub use game::Game;
-pub(crate) use order::{Course, Order};
-pub use route::{Outcome, Route, Step};
-pub(crate) use unit::{MOST_UNITS, PLAYER, Piece, TeamId};
-pub use unit::{Unit, UnitId};
+pub(crate) use news::{delays, news, reason};
+pub(crate) use resume::{SavedOrder, SavedUnit};
+pub use route::{Delay, Outcome, Route, Step};

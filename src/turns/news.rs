@@ -1,50 +1,68 @@
 //! Events in words, for those that a player must be told of.
 
-use super::{Cause, Event, Game, UnitId};
-use crate::rules::{Clock, Tile};
+use super::{command::Event, game::Game, route::Route};
+use crate::{
+    rules::{Shortfall, Tile},
+    state::{Cause, UnitId},
+};
 
-impl Game {
-    /// A sentence about an order that is held up or lost, or a flag that is taken.
-    pub(crate) fn news(&self, event: &Event) -> Option<String> {
-        let name = |id| Some(self.unit(id)?.name());
-        Some(match *event {
-            Event::Delayed { unit, cause } => {
-                format!("{} is delayed: {}.", name(unit)?, reason(cause))
-            }
-            Event::Blocked { unit, cause } => {
-                format!("{} is blocked: {}.", name(unit)?, reason(cause))
-            }
-            Event::Dropped { unit, destination, cause: Cause::Terrain } => {
-                self.why_no_route(unit, destination)?
-            }
-            Event::Dropped { unit, cause, .. } => {
-                format!("{} has halted: {}.", name(unit)?, reason(cause))
-            }
-            Event::FlagTaken { unit, .. } => {
-                format!("{} takes a flag for {}.", name(unit)?, self.unit(unit)?.team())
-            }
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn why_no_route(&self, id: UnitId, to: Tile) -> Option<String> {
-        let (piece, ground) = (self.known(id).ok()?, self.map.tile_type(to)?.name());
-        let name = piece.unit.name();
-        Some(match self.entry_cost(id, to) {
-            None => format!("{name} cannot enter {ground}."),
-            Some(cost) if self.planner(id).pace.after(Clock::START, cost) >= Clock::NEVER => {
-                format!("{ground} costs {cost}, more than {name} has in a turn.")
-            }
-            Some(_) => format!("{name} has no route there: the terrain cuts it off."),
-        })
-    }
+/// A sentence about an order that is held up or lost, or a flag that is taken.
+pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
+    let name = |id| Some(game.unit(id)?.name());
+    Some(match *event {
+        Event::Delayed { unit, cause } => {
+            format!("{} is delayed: {}.", name(unit)?, reason(cause))
+        }
+        Event::Blocked { unit, cause } => {
+            format!("{} is blocked: {}.", name(unit)?, reason(cause))
+        }
+        Event::Dropped { unit, destination, cause: Cause::Terrain } => {
+            why_no_route(game, unit, destination)?
+        }
+        Event::Dropped { unit, cause, .. } => {
+            format!("{} has halted: {}.", name(unit)?, reason(cause))
+        }
+        Event::FlagTaken { unit, .. } => {
+            format!("{} takes a flag for {}.", name(unit)?, game.unit(unit)?.team())
+        }
+        _ => return None,
+    })
 }
 
-fn reason(cause: Cause) -> &'static str {
+/// A sentence about the friends whom a previewed order would delay.
+pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let each = route.delays().iter().take(MOST_NAMED).filter_map(|delay| {
+        let name = game.unit(delay.unit)?.name();
+        Some(match delay.turns {
+            Some(1) => format!("delays {name} by 1 turn"),
+            Some(turns) => format!("delays {name} by {turns} turns"),
+            None => format!("blocks {name}"),
+        })
+    });
+    let others = route.delays().len().saturating_sub(MOST_NAMED);
+    let parts: Vec<_> =
+        each.chain((others > 0).then(|| format!("holds up {others} more"))).collect();
+    (!parts.is_empty()).then(|| format!("This {}.", parts.join(", ")))
+}
+
+fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
+    let (unit, ground) = (game.unit(id)?, game.map().tile_type(to)?.name());
+    let name = unit.name();
+    Some(match game.entry_cost(id, to) {
+        None => format!("{name} cannot enter {ground}."),
+        Some(cost) if game.rules().shortfall == Shortfall::Wait && cost > unit.speed() => {
+            format!("{ground} costs {cost}, more than {name} has in a turn.")
+        }
+        Some(_) => format!("{name} has no route there: the terrain cuts it off."),
+    })
+}
+
+pub(crate) fn reason(cause: Cause) -> &'static str {
     match cause {
         Cause::Terrain => "the terrain allows no route",
-        Cause::DestinationTaken => "another unit stands on its destination",
+        Cause::DestinationTaken => "another unit has its destination",
         Cause::UnitsInTheWay => "other units are in the way",
-        Cause::Traffic => "a friend has yet to move on",
+        Cause::Traffic => "friends on the march need the way",
     }
 }

@@ -1,9 +1,9 @@
-//! Routes as players and programs see them, and the other questions that change nothing.
+//! Routes as players and programs see them.
 
-use super::{Course, Game, Order, UnitId};
 use crate::{
-    routing::{Found, Nobody},
-    rules::{Clock, Points, Refusal, Tile},
+    planning::{Draft, tidied},
+    rules::{Clock, Points, Tile},
+    state::{Cause, Order, State, UnitId},
 };
 
 /// What an order comes to.
@@ -31,8 +31,33 @@ pub struct Step {
     pub turn: Option<u64>,
 }
 
-/// The way that a unit takes, or would take: in the fewest turns and then with most points left.
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Outcome {
+    /// What became of an order through the `asked` stops for a unit on `at`.
+    pub(super) fn of(order: Option<&Order>, at: Tile, asked: Vec<Tile>) -> Self {
+        match order {
+            None => Self::NoRoute,
+            Some(order) if !order.is_promised() => Self::Blocked,
+            Some(order) if order.stops() != tidied(at, asked) => Self::Nearest,
+            Some(_) => Self::Reached,
+        }
+    }
+}
+
+/// What an order would cost a friend, because there is no other way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Delay {
+    /// The friend.
+    pub unit: UnitId,
+    /// How many turns later it would arrive, or `None` if it would be blocked.
+    pub turns: Option<u64>,
+}
+
+/// The way that a unit takes, or would take: in the fewest turns and then with most points left,
+/// as far as friends on the march allow.
+///
+/// Two routes are equal whatever their [`delays`](Self::delays).
+#[derive(Clone, Debug, Eq)]
 pub struct Route {
     outcome: Outcome,
     from: Tile,
@@ -41,9 +66,66 @@ pub struct Route {
     /// Turns, and points left.
     arrival: Option<(u64, Points)>,
     cost: Points,
+    waits: Vec<Step>,
+    blocked_by: Option<Cause>,
+    delays: Vec<Delay>,
+}
+
+impl PartialEq for Route {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { outcome, from, stops, steps, arrival, cost, waits, blocked_by, delays: _ } =
+            self;
+        (outcome, from, stops, steps) == (&other.outcome, &other.from, &other.stops, &other.steps)
+            && (arrival, cost, waits) == (&other.arrival, &other.cost, &other.waits)
+            && *blocked_by == other.blocked_by
+    }
 }
 
 impl Route {
+    /// The route of a unit's order in a draft, which was to lead through the `asked` stops.
+    pub(super) fn of(state: &State, draft: &Draft, unit: UnitId, asked: Vec<Tile>) -> Self {
+        let (order, start) = (draft.order(unit), state.mover(unit).start());
+        let mut route = Self {
+            from: start.at,
+            stops: order.map_or_else(|| asked.last().copied().into_iter().collect(), Order::stops),
+            outcome: Outcome::of(order, start.at, asked),
+            steps: Vec::new(),
+            arrival: None,
+            cost: Points::ZERO,
+            waits: Vec::new(),
+            blocked_by: draft.blocked_by(unit),
+            delays: Vec::new(),
+        };
+        let Some(order) = order else { return route };
+        if !order.is_promised() {
+            route.steps = order.way.iter().map(|&at| Step { at, turn: None }).collect();
+            return route;
+        }
+        let ground = state.router(unit).ground;
+        let (pace, mut at, mut time): (_, _, Clock) = (ground.pace, start.at, start.time);
+        for next in order.schedule.moves_after(state.position.turns_played) {
+            let step = Step { at: next.to, turn: Some(pace.turn_of(next.ends)) };
+            if next.to != at {
+                route.cost = route.cost + ground.price(at, next.to).unwrap_or_default();
+                route.steps.push(step);
+            } else if pace.turn_of(next.ends) > pace.turn_of(time) {
+                route.waits.push(step);
+            }
+            (at, time) = (next.to, next.ends);
+        }
+        route.arrival = Some((pace.turn_of(time), pace.left_at(time)));
+        route
+    }
+
+    pub(super) fn with_delays(self, delays: Vec<Delay>) -> Self {
+        Self { delays, ..self }
+    }
+
+    pub(super) fn without_steps_if_blocked(mut self) -> Self {
+        self.steps.retain(|step| step.turn.is_some());
+        self
+    }
+
     /// Whether it gets there.
     pub fn outcome(&self) -> Outcome {
         self.outcome
@@ -69,10 +151,28 @@ impl Route {
         &self.steps
     }
 
-    /// The steps on which a turn's march ends.
+    /// The turns in which the unit stands still to let friends by, and where.
+    pub fn waits(&self) -> &[Step] {
+        &self.waits
+    }
+
+    /// Where each turn's march ends, and each of the [`waits`](Self::waits), in order of time.
     pub fn turn_ends(&self) -> impl Iterator<Item = Step> {
         let turns = self.steps.chunk_by(|a, b| a.turn == b.turn);
-        turns.filter_map(|steps| steps.last().copied()).filter(|step| step.turn.is_some())
+        let ends = turns.filter_map(|steps| steps.last()).filter(|step| step.turn.is_some());
+        let mut ends: Vec<_> = ends.chain(&self.waits).copied().collect();
+        ends.sort_by_key(|step| step.turn);
+        ends.into_iter()
+    }
+
+    /// Why it promises no turn, if the outcome is [`Outcome::Blocked`].
+    pub fn blocked_by(&self) -> Option<Cause> {
+        self.blocked_by
+    }
+
+    /// In a preview: the friends who would arrive later if the order were given.
+    pub fn delays(&self) -> &[Delay] {
+        &self.delays
     }
 
     /// How many presses of Next Turn it takes, if it gets there.
@@ -88,91 +188,5 @@ impl Route {
     /// The listed costs of its steps added up, if it gets there.
     pub fn cost(&self) -> Option<Points> {
         self.arrival.map(|_| self.cost)
-    }
-}
-
-impl Game {
-    /// The route that [`Command::Go`](crate::Command::Go) would give. A blocked one has no steps.
-    pub fn preview(&self, unit: UnitId, to: Tile) -> Result<Route, Refusal> {
-        let (outcome, order) = self.plan(unit, self.stops_for(unit, to, false)?);
-        Ok(self.timed(unit, to, outcome, order))
-    }
-
-    /// The route that a click would leave on the board, where a blocked one shows its way too.
-    pub(crate) fn preview_click(
-        &self,
-        unit: UnitId,
-        to: Tile,
-        onward: bool,
-    ) -> Result<Route, Refusal> {
-        let (outcome, order) = self.plan(unit, self.stops_for(unit, to, onward)?);
-        Ok(self.timed(unit, to, outcome, order.map(|order| self.with_a_way(unit, order))))
-    }
-
-    /// The route of a unit's standing order. If no other unit moves and the map stays as it is,
-    /// the unit keeps to it exactly.
-    pub fn route(&self, unit: UnitId) -> Option<Route> {
-        self.known(unit).ok()?;
-        let order = self.reviewed(unit)?;
-        let promised = matches!(order.course, Course::Promised { .. });
-        let outcome = if promised { Outcome::Reached } else { Outcome::Blocked };
-        Some(self.timed(unit, order.destination, outcome, Some(order)))
-    }
-
-    fn timed(&self, id: UnitId, asked: Tile, outcome: Outcome, order: Option<Order>) -> Route {
-        let start = self.piece(id).start();
-        let (from, steps, cost) = (start.at, Vec::new(), Points::ZERO);
-        let mut route = Route { outcome, from, stops: vec![asked], steps, arrival: None, cost };
-        let Some(order) = order else { return route };
-        let mut times = Vec::new();
-        let planner = self.planner(id);
-        if outcome != Outcome::Blocked {
-            let table = planner.timetable(&start, &self.obstacles(id), order.way(), Clock::NEVER);
-            let arrival = |time| (planner.pace.turn_of(time), planner.pace.left_at(time));
-            (route.arrival, route.cost, times) =
-                (table.arrival.map(arrival), table.cost, table.times);
-        }
-        let turn = |index| times.get(index).map(|&time| planner.pace.turn_of(time));
-        route.steps =
-            order.way().iter().enumerate().map(|(i, &at)| Step { at, turn: turn(i) }).collect();
-        route.stops = order.stops();
-        route
-    }
-
-    /// The other tiles to which a unit has a route of one turn.
-    pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
-        let reach =
-            |piece: &super::Piece| self.planner(unit).reach(&piece.start(), &self.obstacles(unit));
-        self.known(unit).map_or(Vec::new(), reach)
-    }
-
-    /// The tile toward which a unit has carried points, what it has paid, and the step's cost.
-    pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
-        let piece = self.known(unit).ok()?;
-        let carried = piece.carried?;
-        Some((
-            carried.toward,
-            carried.paid,
-            self.planner(unit).price(piece.unit.at, carried.toward)?,
-        ))
-    }
-
-    /// What a unit pays for the ground of a tile of the map, if it can enter it.
-    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        self.map.terrain().tile_cost(self.known(unit).ok()?.movement, self.map.id_at(tile))
-    }
-
-    /// The turns that a unit needs to reach each tile, by index.
-    pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
-        self.planner(unit).turns_to_all(&self.piece(unit).start(), &self.obstacles(unit))
-    }
-
-    /// Whether a unit alone on the map could reach a tile within so many turns.
-    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
-        let (planner, start) = (self.planner(unit), self.piece(unit).start());
-        let in_time = |found| matches!(found, Found::Way { arrival, .. } if planner.pace.turn_of(arrival) <= turns);
-        planner.may_reach(start.at, to)
-            && planner.fewest_turns(&start, to) <= turns
-            && in_time(planner.find(&start, &Nobody, to))
     }
 }

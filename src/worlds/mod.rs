@@ -11,7 +11,8 @@ use fastrand::Rng;
 use crate::{
     files::{FileError, Scenario},
     rules::{Grid, Map, Points, Refusal, Rules, Terrain, Tile},
-    turns::{Game, PLAYER, Unit},
+    state::{PLAYER, Unit},
+    turns::Game,
 };
 
 const RIVAL: &str = "Rival";

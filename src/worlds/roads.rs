@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use crate::{
     rules::{Diagonal, Map, Refusal, Rules, Shortfall, Tile},
-    turns::{Game, Unit},
+    state::Unit,
+    turns::Game,
 };
 
 pub(super) fn build(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {

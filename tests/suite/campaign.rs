@@ -56,11 +56,14 @@ fn against_a_rival_doing_nothing_loses() {
 #[test]
 fn sending_each_unit_to_its_nearest_flag_loses_or_misses_par() {
     let to_nearest_flags = |game: &mut Game| {
+        // With no thought for where the others are going.
+        let mut unordered = game.clone();
+        game.units().for_each(|(id, _)| drop(unordered.apply(Command::Stop(id))));
         for id in
             game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id)).collect::<Vec<_>>()
         {
             let free = game.flags().iter().filter(|flag| flag.team().is_none());
-            let routes = free.map(|flag| game.preview(id, flag.at()).unwrap());
+            let routes = free.map(|flag| unordered.preview(id, flag.at()).unwrap());
             if let Some((.., to)) =
                 routes.filter_map(|r| Some((r.turns()?, r.cost(), r.destination()))).min()
             {

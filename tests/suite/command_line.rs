@@ -117,3 +117,14 @@ fn help_has_examples_and_version_works() {
     assert!(run(".", "--help").out.contains("Examples:"));
     assert_eq!(run(".", "--version").out.trim(), concat!("marchland ", env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn route_without_a_target_prints_the_standing_order() {
+    let order = run(".", "route tests/cases/friends/doorway.ron --unit East --json").json();
+    assert_eq!((&order["outcome"], &order["turns"]), (&"reached".into(), &3.into()));
+    assert_eq!(order["steps"].as_array().unwrap().last().unwrap()["at"], serde_json::json!([0, 1]));
+    let barred = run(".", "route tests/cases/friends/false-arrival.ron --unit Van --json").json();
+    assert_eq!(barred, serde_json::json!({"outcome": "blocked", "blocked_by": "units_in_the_way"}));
+    let idle = run(".", "route tests/cases/friends/idle-teammate.ron");
+    assert!(idle.status == Some(2) && idle.err.contains("Skiff has no order"), "{}", idle.err);
+}

@@ -44,3 +44,40 @@ fn the_computer_takes_the_hard_ground_only_when_the_easy_way_is_blocked() {
         assert_eq!(at(&game, "R").1, through);
     }
 }
+
+#[test]
+fn the_computer_goes_by_the_time_to_a_flag_and_not_by_how_near_it_looks() {
+    let behind_the_wall: Vec<_> = (0..16).map(|n| (n % 4, n / 4)).collect();
+    let rows = ["....^................"; 12].map(|row| format!("{row:?}")).join(",");
+    let mut game = game(&format!(
+        r#"map: [{rows}, "....................."], flags: [(13, 1), {}], computer: ["Red"],
+        units: [(name: "R", at: (5, 1), team: "Red")]"#,
+        format!("{behind_the_wall:?}").trim_matches(['[', ']'])
+    ));
+    turns(&mut game, 1);
+    assert_eq!(destination(&game, "R"), Some((13, 1)));
+}
+
+#[test]
+fn the_computer_has_an_order_for_every_unit_of_a_large_group() {
+    let each = |item: fn(i32) -> String| (0..17).map(item).collect::<Vec<_>>().join(",");
+    let mut game = game(&format!(
+        r#"map: [{}], flags: [{}], units: [{}], computer: ["Red"]"#,
+        each(|_| format!("{:?}", ".".repeat(20))),
+        each(|n| format!("(19, {n})")),
+        each(|n| format!(r#"(name: "U{n}", at: ({}, {}), team: "Red")"#, n % 4, n / 4)),
+    ));
+    turns(&mut game, 1);
+    assert!(game.units().all(|(id, _)| game.route(id).unwrap().turns().is_some()));
+}
+
+#[test]
+fn the_computer_leaves_a_one_way_step_until_last() {
+    // From the far bank the river and the swamp together cost more than a turn's points.
+    let mut game = game(
+        r#"rules: (shortfall: Wait), map: [".....~.."], edges: {"River": [((5, 0), (6, 0))]},
+        flags: [(0, 0), (6, 0)], computer: ["Red"], units: [(name: "R", at: (5, 0), team: "Red")]"#,
+    );
+    turns(&mut game, 7);
+    assert_eq!(game.winner(), Some("Red"));
+}

@@ -1,8 +1,8 @@
 //! Friends on the march, in every file order.
 
-use marchland::{Event, Game};
+use marchland::{Cause, Command, Event, Game, Scenario};
 
-use crate::support::{at, destination, game, go, turns, way};
+use crate::support::{at, destination, game, go, id, tile, turns, way};
 
 /// The game with its units listed in each possible order.
 fn in_every_order(fields: &str, units: &[&str]) -> Vec<Game> {
@@ -96,7 +96,7 @@ fn nobody_takes_the_long_way_round_a_ring_because_of_a_friend_ahead() {
 }
 
 #[test]
-fn a_crowd_files_through_a_pass_and_nobody_turns_back() {
+fn a_crowd_shares_out_a_narrow_pass_and_the_long_way_round() {
     let map = r#"map: ["...^....", "...n....", "...^....", "...^....", "...^....", "...^....", "........"]"#;
     let units = [
         r#"name: "A", at: (2, 0), destination: (7, 0)"#,
@@ -105,12 +105,7 @@ fn a_crowd_files_through_a_pass_and_nobody_turns_back() {
         r#"name: "D", at: (1, 0), destination: (6, 1)"#,
     ];
     for mut game in in_every_order(map, &units) {
-        for event in turns(&mut game, 8) {
-            assert!(
-                !matches!(event, Event::Stepped { from, to, .. } if to.x < from.x || to.y > 2),
-                "{event:?}"
-            );
-        }
+        turns(&mut game, 6);
         assert_eq!(
             ["A", "B", "C", "D"].map(|name| at(&game, name)),
             [(7, 0), (7, 1), (6, 0), (6, 1)]
@@ -210,13 +205,12 @@ fn in_a_corridor_they_gather_in_a_queue() {
 }
 
 #[test]
-fn carried_points_wait_one_turn_for_their_tile_to_clear() {
+fn carried_points_wait_one_turn_for_a_rival_to_clear_their_tile() {
     let fields = r#"grid: Square4, rules: (shortfall: Carry, other_units: Block), map: ["...", ".^.", ".n.", "^.^"]"#;
-    for (team, leaves) in [("Player", true), ("Player", false), ("Rival", true), ("Rival", false)] {
-        let bird =
-            format!(r#"name: "Bird", at: (1, 3), movement: "fly", speed: 3, team: "{team}""#);
+    for leaves in [true, false] {
+        let bird = r#"name: "Bird", at: (1, 3), movement: "fly", speed: 3, team: "Rival""#;
         for mut game in
-            in_every_order(fields, &[r#"name: "Ox", at: (0, 2), destination: (2, 2)"#, &bird])
+            in_every_order(fields, &[r#"name: "Ox", at: (0, 2), destination: (2, 2)"#, bird])
         {
             turns(&mut game, 1);
             go(&mut game, "Bird", (1, 2));
@@ -229,4 +223,111 @@ fn carried_points_wait_one_turn_for_their_tile_to_clear() {
             assert_eq!(at(&game, "Ox"), if leaves { (2, 2) } else { (0, 0) });
         }
     }
+}
+
+#[test]
+fn the_small_cases_are_done_in_time() {
+    for file in std::fs::read_dir("tests/cases/friends").unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let by = text.split("Done by turn ").nth(1).unwrap().split('.').next().unwrap();
+        let mut game = Scenario::from_ron(&text).unwrap().into_game();
+        let goals: Vec<_> =
+            game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect();
+        while game.turns_played() < by.parse().unwrap() && !game.is_over() {
+            turns(&mut game, 1);
+        }
+        let is_done =
+            |&(id, to)| game.unit(id).unwrap().at() == to && game.destination(id).is_none();
+        assert!(
+            goals.iter().all(is_done) && (game.is_over() || !goals.is_empty()),
+            "{text}{game:?}"
+        );
+    }
+}
+
+const CORRIDOR: &str = r#"grid: Square4, rules: (other_units: Block), map: [".......", "^^^.^^^"]"#;
+
+#[test]
+fn an_order_waits_for_a_friend_rather_than_delay_it_and_the_wait_is_on_its_line() {
+    let mut game = game(&format!(
+        r#"{CORRIDOR}, units: [(name: "A", at: (0, 0), speed: 1, destination: (6, 0)), (name: "B", at: (3, 1))]"#
+    ));
+    let (first, route) =
+        (game.route(id(&game, "A")), game.preview(id(&game, "B"), tile(0, 0)).unwrap());
+    let waits: Vec<_> = route.waits().iter().map(|wait| (wait.at, wait.turn.unwrap())).collect();
+    assert_eq!(waits, [1, 2, 3].map(|turn| (tile(3, 1), turn)));
+    assert_eq!((route.turns(), route.turn_ends().count(), route.delays()), (Some(5), 5, &[][..]));
+    go(&mut game, "B", (0, 0));
+    assert_eq!(game.route(id(&game, "A")), first);
+
+    game.apply(Command::Stop(id(&game, "A"))).unwrap();
+    let route = game.route(id(&game, "B")).unwrap();
+    assert_eq!(route.blocked_by(), Some(Cause::DestinationTaken));
+}
+
+#[test]
+fn where_there_is_no_other_way_the_preview_names_the_friend_that_it_delays() {
+    let mut game = game(&format!(
+        r#"{CORRIDOR}, units: [(name: "A", at: (3, 1), destination: (4, 0)), (name: "B", at: (0, 0))]"#
+    ));
+    let (a, route) = (id(&game, "A"), game.preview(id(&game, "B"), tile(6, 0)).unwrap());
+    let delays: Vec<_> = route.delays().iter().map(|delay| (delay.unit, delay.turns)).collect();
+    assert_eq!((route.turns(), delays), (Some(3), vec![(a, Some(2))]));
+    let events = go(&mut game, "B", (6, 0));
+    assert!(matches!(events[1], Event::Delayed { unit, cause: Cause::Traffic, .. } if unit == a));
+
+    game.apply(Command::Stop(id(&game, "B"))).unwrap();
+    assert_eq!(game.route(a).unwrap().turns(), Some(1));
+}
+
+#[test]
+fn two_neighbours_who_are_ordered_one_after_the_other_change_places() {
+    for (rules, mode) in rule_sets().flat_map(|r| ["PassFriends", "Block"].map(|m| (r.clone(), m)))
+    {
+        let fields = format!(r#"rules: ({rules}, other_units: {mode}), map: ["..", ".."]"#);
+        for mut game in
+            in_every_order(&fields, &[r#"name: "A", at: (0, 0)"#, r#"name: "B", at: (1, 0)"#])
+        {
+            go(&mut game, "A", (1, 0));
+            go(&mut game, "B", (0, 0));
+            turns(&mut game, 2);
+            assert_eq!((at(&game, "A"), at(&game, "B")), ((1, 0), (0, 0)), "{rules} {mode}");
+        }
+    }
+}
+
+#[test]
+fn nobody_arrives_through_a_wall() {
+    let mut game = game(
+        r#"grid: Square4, map: ["..", ".."], edges: {"Wall": [((0, 0), (1, 0))]},
+        units: [(name: "A", at: (0, 0), speed: 1, destination: (1, 0)), (name: "B", at: (1, 0))]"#,
+    );
+    turns(&mut game, 3);
+    assert_eq!((at(&game, "A"), destination(&game, "A")), ((1, 1), None));
+}
+
+#[test]
+fn the_obvious_opening_of_the_first_scenario_goes_as_promised() {
+    let mut game = Scenario::load("assets/scenarios/01-the-marches.ron").unwrap().into_game();
+    let orders = [("Scout", (10, 5)), ("Éclaireur", (12, 3)), ("Warden", (12, 8))];
+    orders.iter().for_each(|&(name, to)| drop(go(&mut game, name, to)));
+    let due = orders.map(|(name, _)| game.route(id(&game, name)).unwrap().turns().unwrap());
+    for turn in 1..=*due.iter().max().unwrap() {
+        turns(&mut game, 1);
+        assert_eq!(orders.map(|(name, to)| at(&game, name) == to), due.map(|due| due <= turn));
+    }
+    assert!(game.is_over());
+}
+
+#[test]
+fn a_group_ends_round_its_target_with_the_slowest_on_the_near_side() {
+    let mut game = game(
+        r#"map: ["............", "............", "............"], units: [(name: "Ox", at: (0, 1), speed: 1),
+        (name: "A", at: (0, 0), speed: 3), (name: "B", at: (0, 2), speed: 3), (name: "C", at: (1, 1))]"#,
+    );
+    let all = game.units().map(|(id, _)| id).collect();
+    game.apply(Command::GoTogether(all, tile(10, 1))).unwrap();
+    turns(&mut game, 9);
+    assert!(game.units().all(|(id, unit)| unit.at().x >= 9 && game.destination(id).is_none()));
+    assert_eq!(game.units_at(tile(10, 1)).len(), 1);
 }

@@ -15,4 +15,5 @@ mod random;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod real_window;
 mod released;
+mod squads;
 mod support;

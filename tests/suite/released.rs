@@ -7,6 +7,8 @@ use marchland::{
 
 use crate::support::{at, destination, id, tile, turns};
 
+const VERSIONS: [&str; 2] = ["tests/formats/v1", "tests/formats/v2"];
+
 fn is_the_sample_terrain(terrain: &Terrain) {
     let prices = |movement| {
         let names = ["Grass", "Болото", "Road", "Inn", "Lake", "Brook", "Hedge"];
@@ -59,26 +61,38 @@ fn open_the_sample(path: &str) -> Game {
 }
 
 #[test]
-fn a_terrain_of_version_1_opens() {
-    is_the_sample_terrain(&Terrain::load("tests/formats/v1/terrain.ron").unwrap());
+fn a_terrain_of_each_version_opens() {
+    for folder in VERSIONS {
+        is_the_sample_terrain(&Terrain::load(format!("{folder}/terrain.ron")).unwrap());
+    }
 }
 
 #[test]
-fn a_scenario_of_version_1_opens() {
-    let game = open_the_sample("tests/formats/v1/scenario.ron");
-    assert_eq!((at(&game, "Éclaireur"), destination(&game, "Éclaireur")), ((0, 1), Some((4, 1))));
+fn a_scenario_of_each_version_opens() {
+    for folder in VERSIONS {
+        let game = open_the_sample(&format!("{folder}/scenario.ron"));
+        assert_eq!(
+            (at(&game, "Éclaireur"), destination(&game, "Éclaireur")),
+            ((0, 1), Some((4, 1)))
+        );
+    }
 }
 
 #[test]
-fn a_save_of_version_1_opens_and_plays_on() {
-    let mut game = open_the_sample("tests/formats/v1/save.ron");
-    assert_eq!((game.turns_played(), game.flags()[1].team()), (2, Some("Rival")));
-    assert_eq!((at(&game, "Éclaireur"), at(&game, "Punt")), ((1, 1), (6, 1)));
-    let (_, paid, cost) = game.carried(id(&game, "Éclaireur")).unwrap();
-    assert_eq!((paid.to_f64(), cost.to_f64()), (1.5, 2.5));
-    let route = game.route(id(&game, "Éclaireur")).unwrap();
-    assert_eq!((route.waypoints(), route.destination()), (&[tile(4, 1)][..], tile(5, 0)));
+fn a_save_of_each_version_opens_and_plays_on() {
+    for folder in VERSIONS {
+        let mut game = open_the_sample(&format!("{folder}/save.ron"));
+        assert_eq!((game.turns_played(), game.flags()[1].team()), (2, Some("Rival")));
+        assert_eq!((at(&game, "Éclaireur"), at(&game, "Punt")), ((1, 1), (6, 1)));
+        let (_, paid, cost) = game.carried(id(&game, "Éclaireur")).unwrap();
+        assert_eq!((paid.to_f64(), cost.to_f64()), (1.5, 2.5));
+        let route = game.route(id(&game, "Éclaireur")).unwrap();
+        assert_eq!((route.waypoints(), route.destination()), (&[tile(4, 1)][..], tile(5, 0)));
 
-    turns(&mut game, 2);
-    assert_eq!((at(&game, "Éclaireur"), destination(&game, "Éclaireur")), ((5, 1), Some((5, 0))));
+        turns(&mut game, 2);
+        assert_eq!(
+            (at(&game, "Éclaireur"), destination(&game, "Éclaireur")),
+            ((5, 1), Some((5, 0)))
+        );
+    }
 }

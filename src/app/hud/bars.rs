@@ -11,7 +11,8 @@ use crate::{
         real_time::RealTime,
         ui::{Does, Panels, Slot, Widget, theme},
     },
-    plugins::{Board, Selected, screen::View},
+    plugins::{Board, Group, Outlook, Selected, screen::View},
+    turns::{delays, reason},
 };
 
 /// With more teams than this, only the leaders' scores are shown.
@@ -84,7 +85,7 @@ pub(super) fn top(
 
 pub(super) fn bottom(
     (board, session, selected): (Res<Board>, Res<Session>, Res<Selected>),
-    (clock, view): (Res<RealTime>, Res<View>),
+    (clock, view, outlook, group): (Res<RealTime>, Res<View>, Res<Outlook>, Res<Group>),
     mut panels: ResMut<Panels>,
 ) {
     let unit = selected
@@ -93,9 +94,19 @@ pub(super) fn bottom(
         .and_then(|id| Some((id, board.unit(id)?.name())));
     let any_idle =
         || board.units().any(|(id, _)| !board.is_computer(id) && board.destination(id).is_none());
+    let preview = outlook.previews.first().map(|(_, route)| route);
+    let cause = outlook.route.as_ref().as_ref().and_then(|route| route.blocked_by());
+    let members = group.with(*selected).len();
     let hint = match unit {
+        _ if let Some(delays) = preview.and_then(|route| delays(&board, route)) => delays,
         _ if board.is_over() => "The last flag has been taken.".into(),
         None => "You have no units here. Press Next Turn to watch.".into(),
+        Some((_, name)) if let Some(cause) = cause => {
+            format!("{name} is blocked: {}.", reason(cause))
+        }
+        Some((id, _)) if members > 1 && board.destination(id).is_none() => {
+            format!("Click a tile to send these {members} units there.")
+        }
         Some((_, name)) if !view.is_near() => {
             format!("Click a tile to send {name} there, or press C to zoom in on it.")
         }

@@ -92,18 +92,24 @@ pub(crate) fn hovered_ground(
         )
     });
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
-    let last =
-        match (standing, (*outlook.preview).as_ref().map(|route| (route.outcome(), route.turns())))
-        {
-            (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
-            (_, Some((Outcome::Nearest, Some(turns)))) => {
-                format!("Near it in {}", count(turns, "turn"))
-            }
-            (_, Some((_, Some(turns)))) => format!("{} away", count(turns, "turn")),
-            (_, Some((Outcome::Blocked, _))) => "Blocked by units".into(),
-            (_, Some(_)) => "No route".into(),
-            (_, None) => String::new(),
-        };
+    let last = match (
+        standing,
+        outlook
+            .previews
+            .iter()
+            .map(|(_, route)| route)
+            .max_by_key(|route| route.turns().unwrap_or(u64::MAX))
+            .map(|route| (route.outcome(), route.turns())),
+    ) {
+        (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
+        (_, Some((Outcome::Nearest, Some(turns)))) => {
+            format!("Near it in {}", count(turns, "turn"))
+        }
+        (_, Some((_, Some(turns)))) => format!("{} away", count(turns, "turn")),
+        (_, Some((Outcome::Blocked, _))) => "Blocked by units".into(),
+        (_, Some(_)) => "No route".into(),
+        (_, None) => String::new(),
+    };
     let name = Widget::row([
         Widget::line(ground.name()).bold().grow(),
         Widget::line(format!("{}, {}", tile.x, tile.y)).faint(),

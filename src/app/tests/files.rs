@@ -47,7 +47,7 @@ fn the_autosave_continues_from_the_last_turn() {
 #[test]
 fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
     for (old, new, words) in
-        [("version: 1", "version: 9", "newer"), ("progress: (", "progress: ", "line")]
+        [("version: 2", "version: 9", "newer"), ("progress: (", "progress: ", "line")]
     {
         let mut player = Player::new(LANE);
         player.key(Key::F5);

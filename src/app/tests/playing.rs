@@ -220,3 +220,33 @@ fn a_win_shows_the_end_screen_and_is_remembered_in_the_menu() {
     player.key(Key::Enter);
     assert!(player.sees("The Marches") && player.board().unit_named("Éclaireur").is_ok());
 }
+
+#[test]
+fn a_box_or_ctrl_clicks_select_a_group_and_one_click_sends_it_as_previewed() {
+    let with_box = |player: &mut Player| {
+        player.hold(KeyCode::ShiftLeft, true);
+        player.drag(&[(1, 0), (0, 3)]);
+        player.hold(KeyCode::ShiftLeft, false);
+    };
+    let with_control = |player: &mut Player| {
+        player.hold(KeyCode::ControlLeft, true);
+        player.click((0, 3));
+        player.hold(KeyCode::ControlLeft, false);
+    };
+    for select in [with_box, with_control] {
+        let mut player = Player::new(FIELD);
+        let (position, window) = (player.on_screen((6, 2)), player.window);
+        select(&mut player);
+        player.send(CursorMoved { window, position, delta: None });
+        player.frames(3);
+        let previews = player.app.world().resource::<Outlook>().previews.clone();
+        assert!(previews.len() == 2 && player.on_screen((6, 2)) == position);
+        player.click((6, 2));
+        for (id, preview) in previews.iter() {
+            assert_eq!(player.board().route(*id).as_ref(), Some(preview));
+            assert!(preview.turns().is_some() && preview.destination().x >= 5);
+        }
+        player.key(Key::Backspace);
+        assert_eq!((player.destination("Scout"), player.destination("Warden")), (None, None));
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Order;
+use super::order::Order;
 use crate::{
     routing::{Carried, Start},
     rules::{Clock, MovementId, Points, Tile, WALK},
@@ -16,7 +16,7 @@ pub(crate) const MOST_UNITS: usize = 10_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(pub(crate) u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TeamId(pub usize);
 
 /// Who a unit is and where it stands.
@@ -94,21 +94,18 @@ impl Unit {
 
 /// A unit in play.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Piece {
+pub(crate) struct Mover {
     pub unit: Unit,
     pub movement: MovementId,
     pub team: TeamId,
+    /// What is gone of this turn's points.
+    pub spent: Points,
     pub carried: Option<Carried>,
     pub order: Option<Order>,
 }
 
-impl Piece {
+impl Mover {
     pub fn start(&self) -> Start {
-        Start { at: self.unit.at, time: Clock::START, carried: self.carried }
-    }
-
-    /// Whether friends count it as traffic, not as an obstacle.
-    pub fn is_marching(&self) -> bool {
-        self.order.as_ref().is_some_and(Order::is_under_way)
+        Start { at: self.unit.at, time: Clock(self.spent.0), carried: self.carried }
     }
 }

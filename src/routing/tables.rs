@@ -2,15 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use super::{
-    chart::Chart,
+    ground::Ground,
     landmarks::{BLOCK, Landmarks},
-    planner::{Ground, Planner},
+    prices::StepPrices,
     regions::Regions,
-    search::Scratch,
+    router::Router,
+    scratch::{ScratchPool, locked},
 };
 use crate::rules::{Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 
@@ -18,8 +19,8 @@ use crate::rules::{Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 const LANDMARKS: usize = 16;
 
 #[derive(Default)]
-struct Tables {
-    charts: BTreeMap<MovementId, Arc<Chart>>,
+struct Cache {
+    prices: BTreeMap<MovementId, Arc<StepPrices>>,
     /// By the dearest step that can be afforded.
     regions: BTreeMap<(MovementId, Points), Arc<Regions>>,
     /// By speed, or under `Carry` one for all speeds.
@@ -29,53 +30,55 @@ struct Tables {
 /// The tables for one map under one set of rules. Clones share them, so one thread can prepare
 /// what another uses; an edit parts them.
 #[derive(Clone, Default)]
-pub(crate) struct Atlas {
-    tables: Arc<Mutex<Tables>>,
-    spare: Arc<Mutex<Vec<Scratch>>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+pub(crate) struct Tables {
+    cache: Arc<Mutex<Cache>>,
+    scratch: ScratchPool,
 }
 
 fn landmarks_key(rules: &Rules, movement: MovementId, speed: Points) -> (MovementId, Points) {
     (movement, if rules.shortfall == Shortfall::Carry { Points::ZERO } else { speed })
 }
 
-impl Atlas {
-    pub fn shares_tables_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tables, &other.tables)
+impl Tables {
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cache, &other.cache)
     }
 
-    pub fn planner<'a>(
+    pub fn router<'a>(
         &'a self,
         map: &'a Map,
         rules: &'a Rules,
         movement: MovementId,
         speed: Points,
-    ) -> Planner<'a> {
-        let mut tables = locked(&self.tables);
-        let chart = tables.charts.entry(movement);
-        let chart = chart.or_insert_with(|| Arc::new(Chart::new(map, rules, movement))).clone();
-        let ground = Ground { map, rules, chart };
-        let limited = rules.shortfall == Shortfall::Wait && speed < ground.chart.dearest_step;
+    ) -> Router<'a> {
+        let mut cache = locked(&self.cache);
+        let prices = cache.prices.entry(movement);
+        let prices =
+            prices.or_insert_with(|| Arc::new(StepPrices::new(map, rules, movement))).clone();
+        let ground =
+            Ground { map, rules, prices, pace: Pace { speed, shortfall: rules.shortfall } };
+        let limited = rules.shortfall == Shortfall::Wait && speed < ground.prices.dearest_step;
         let dearest = if limited { speed } else { Points(u64::MAX) };
-        let regions = tables.regions.entry((movement, dearest));
+        let regions = cache.regions.entry((movement, dearest));
         let regions = regions.or_insert_with(|| Arc::new(Regions::new(&ground, dearest))).clone();
-        let landmarks = tables.landmarks.get(&landmarks_key(rules, movement, speed)).cloned();
-        let pace = Pace { speed, shortfall: rules.shortfall };
-        Planner { atlas: self, ground, pace, dearest, regions, landmarks }
+        let landmarks = cache.landmarks.get(&landmarks_key(rules, movement, speed)).cloned();
+        Router { scratch: &self.scratch, ground, dearest, regions, landmarks }
     }
 
-    /// Brings the charts up to date with a change to these tiles or their edges.
-    pub fn edit(&mut self, map: &Map, rules: &Rules, tiles: &[Tile]) {
-        let mut charts = locked(&self.tables).charts.clone();
-        self.tables = Arc::default();
+    /// Follows a change to these tiles or their edges.
+    ///
+    /// Landmarks are kept unless a step has become cheaper: their bounds then still hold.
+    pub fn edit(&mut self, map: &Map, rules: &Rules, tiles: &[Tile], cheaper: bool) {
+        let old = std::mem::take(&mut self.cache);
+        let (old, mut new) = (locked(&old), locked(&self.cache));
+        if !cheaper {
+            new.landmarks = old.landmarks.clone();
+        }
         if tiles.len() < map.grid().area() / 16 {
-            for chart in charts.values_mut().map(Arc::make_mut) {
-                tiles.iter().for_each(|&tile| chart.refresh(map, rules, tile));
+            new.prices = old.prices.clone();
+            for prices in new.prices.values_mut().map(Arc::make_mut) {
+                tiles.iter().for_each(|&tile| prices.refresh(map, rules, tile));
             }
-            locked(&self.tables).charts = charts;
         }
     }
 
@@ -101,41 +104,20 @@ impl Atlas {
             let count = LANDMARKS / BLOCK / commonest.len() * BLOCK;
             jobs.extend(commonest.into_iter().map(|(key, (_, speed))| (key, speed, count)));
         }
-        locked(&self.tables).landmarks.retain(|key, table| {
+        locked(&self.cache).landmarks.retain(|key, table| {
             jobs.iter().any(|&(wanted, _, count)| wanted == *key && table.row(0).len() == count)
         });
-        jobs.retain(|(key, ..)| !locked(&self.tables).landmarks.contains_key(key));
+        jobs.retain(|(key, ..)| !locked(&self.cache).landmarks.contains_key(key));
         let (floods, mut done) = (jobs.iter().map(|job| job.2).sum::<usize>(), 0);
         for (key, speed, count) in jobs {
-            let planner = self.planner(map, rules, key.0, speed);
+            let Router { ground, regions, .. } = self.router(map, rules, key.0, speed);
             let report = || {
                 done += 1;
                 proceed(done as f32 / floods as f32)
             };
-            let Some(table) = Landmarks::new(&planner, count, report) else { return };
-            locked(&self.tables).landmarks.insert(key, Arc::new(table));
+            let build = |scratch: &mut _| Landmarks::new(&ground, &regions, scratch, count, report);
+            let Some(table) = self.scratch.with(build) else { return };
+            locked(&self.cache).landmarks.insert(key, Arc::new(table));
         }
-    }
-
-    pub(super) fn lend_scratch(&self) -> Lent<'_> {
-        Lent { scratch: locked(&self.spare).pop(), home: &self.spare }
-    }
-}
-
-/// Working memory that goes back to the atlas when dropped.
-pub(super) struct Lent<'a> {
-    scratch: Option<Scratch>,
-    home: &'a Mutex<Vec<Scratch>>,
-}
-
-impl Lent<'_> {
-    pub fn get(&mut self) -> &mut Scratch {
-        self.scratch.get_or_insert_default()
-    }
-}
-
-impl Drop for Lent<'_> {
-    fn drop(&mut self) {
-        locked(self.home).extend(self.scratch.take());
     }
 }

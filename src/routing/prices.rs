@@ -15,12 +15,12 @@ pub(super) const EVEN: u8 = 128;
 
 /// A cache of [`price_step`].
 #[derive(Clone)]
-pub(super) struct Chart {
+pub(super) struct StepPrices {
     pub movement: MovementId,
     /// For each tile, a code for each direction.
     pub cells: Vec<[u8; 8]>,
     /// The price of each code.
-    pub prices: Box<[Points; 256]>,
+    pub by_code: Box<[Points; 256]>,
     codes_used: u8,
     /// No tile on the map is cheaper.
     pub cheapest_tile: Points,
@@ -30,13 +30,13 @@ pub(super) struct Chart {
     pub measure: Points,
 }
 
-impl Chart {
+impl StepPrices {
     pub fn new(map: &Map, rules: &Rules, movement: MovementId) -> Self {
         let grid = map.grid();
-        let mut chart = Self {
+        let mut prices = Self {
             movement,
             cells: Vec::with_capacity(grid.area()),
-            prices: Box::new([Points::ZERO; 256]),
+            by_code: Box::new([Points::ZERO; 256]),
             codes_used: 0,
             cheapest_tile: Points::MOST,
             dearest_step: Points::ZERO,
@@ -46,31 +46,31 @@ impl Chart {
         let mut lately = vec![(u128::MAX, [SHUT; 8]); (grid.area() / 16).clamp(1, 1 << 14)];
         for tile in grid.tiles() {
             let cell = match surroundings(map, tile) {
-                None => chart.survey(map, rules, tile),
+                None => prices.price_steps(map, rules, tile),
                 Some(key) => {
                     let mixed =
                         (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                     let slot = ((mixed >> 32) * lately.len() as u64) >> 32;
                     let slot = &mut lately[slot as usize];
                     if slot.0 != key {
-                        *slot = (key, chart.survey(map, rules, tile));
+                        *slot = (key, prices.price_steps(map, rules, tile));
                     }
                     slot.1
                 }
             };
-            chart.cells.push(cell);
+            prices.cells.push(cell);
         }
-        chart
+        prices
     }
 
     /// Prices again the steps that a change to `tile` or its edges can touch.
     pub fn refresh(&mut self, map: &Map, rules: &Rules, tile: Tile) {
         for near in map.grid().block(tile, 1) {
-            self.cells[map.grid().index(near)] = self.survey(map, rules, near);
+            self.cells[map.grid().index(near)] = self.price_steps(map, rules, near);
         }
     }
 
-    fn survey(&mut self, map: &Map, rules: &Rules, tile: Tile) -> [u8; 8] {
+    fn price_steps(&mut self, map: &Map, rules: &Rules, tile: Tile) -> [u8; 8] {
         let layout = map.grid().layout();
         let mut cell = [SHUT; 8];
         let Some(own_cost) = map.terrain().tile_cost(self.movement, map.id_at(tile)) else {
@@ -91,7 +91,7 @@ impl Chart {
     }
 
     fn code_for(&mut self, price: Points) -> u8 {
-        if let Some(code) = (1..=self.codes_used).find(|&c| self.prices[usize::from(c)] == price) {
+        if let Some(code) = (1..=self.codes_used).find(|&c| self.by_code[usize::from(c)] == price) {
             return code;
         }
         self.dearest_step = self.dearest_step.max(price);
@@ -100,8 +100,8 @@ impl Chart {
             return UNLISTED;
         }
         self.codes_used += 1;
-        self.prices[usize::from(self.codes_used)] = price;
-        self.prices[usize::from(self.codes_used + EVEN)] = price;
+        self.by_code[usize::from(self.codes_used)] = price;
+        self.by_code[usize::from(self.codes_used + EVEN)] = price;
         self.codes_used
     }
 
@@ -118,7 +118,7 @@ impl Chart {
             SHUT => None,
             UNLISTED => price_step(map, rules, self.movement, from, direction),
             code => {
-                Some((map.grid().layout().beside(from, direction), self.prices[usize::from(code)]))
+                Some((map.grid().layout().beside(from, direction), self.by_code[usize::from(code)]))
             }
         }
     }

@@ -1,0 +1,166 @@
+//! A unit's line in a saved game. These types are the file format, and change only with its version.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    routing::Carried,
+    rules::{Grid, Points, Tile},
+    state::{Cause, Mover, Order, Setbacks, Status},
+    turns::SavedOrder,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "UnitProgress", deny_unknown_fields)]
+pub(super) struct UnitText<O> {
+    at: Tile,
+    /// The tile, and the 693,000ths of a point paid toward it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    carried: Option<(Tile, u32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<O>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Order", deny_unknown_fields)]
+pub(super) struct OrderText {
+    stops: Vec<Tile>,
+    state: StateText,
+    /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
+    /// routes within a file.
+    moves: String,
+    /// The way that it would take but for other units, where that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    way: Option<String>,
+    /// How often rivals have set it back, on which tile, and whether it has yet to move on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    setbacks: Option<(u32, Tile, bool)>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StateText {
+    Fastest,
+    Hindered,
+    DestinationTaken,
+    UnitsInTheWay,
+    Traffic,
+    Obstructed,
+    Waiting,
+    /// For so many turns more.
+    GivingWay(u32),
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "OrderProgress", deny_unknown_fields)]
+pub(super) struct OrderText1 {
+    stops: Vec<Tile>,
+    course: CourseText1,
+    way: String,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "what was promised is worked out again")]
+enum CourseText1 {
+    Promised { due: u64, unhindered: bool },
+    Obstructed,
+    Waiting,
+    Blocked { advance: usize },
+}
+
+pub(super) trait ReadOrder {
+    fn read(self, grid: &Grid, at: Tile, turns_played: u64) -> Option<SavedOrder>;
+}
+
+impl<O: ReadOrder> UnitText<O> {
+    pub fn read(
+        self,
+        grid: &Grid,
+        turns_played: u64,
+    ) -> Option<(Tile, Option<Carried>, Option<SavedOrder>)> {
+        let carried =
+            self.carried.map(|(toward, paid)| Carried { toward, paid: Points(paid.into()) });
+        let order = match self.order {
+            Some(order) => Some(order.read(grid, grid.check(self.at).ok()?, turns_played)?),
+            None => None,
+        };
+        Some((self.at, carried, order))
+    }
+}
+
+impl ReadOrder for OrderText1 {
+    fn read(self, grid: &Grid, at: Tile, _: u64) -> Option<SavedOrder> {
+        let way = tiles(grid, at, &self.way)?;
+        let is_blocked = matches!(self.course, CourseText1::Blocked { .. });
+        Some(SavedOrder::Unscheduled { stops: self.stops, way: (!is_blocked).then_some(way) })
+    }
+}
+
+impl ReadOrder for OrderText {
+    fn read(self, grid: &Grid, at: Tile, turns_played: u64) -> Option<SavedOrder> {
+        let status = match self.state {
+            StateText::Fastest => Status::Promised { hindered: false },
+            StateText::Hindered => Status::Promised { hindered: true },
+            StateText::DestinationTaken => Status::Blocked(Cause::DestinationTaken),
+            StateText::UnitsInTheWay => Status::Blocked(Cause::UnitsInTheWay),
+            StateText::Traffic => Status::Blocked(Cause::Traffic),
+            StateText::Obstructed => Status::Obstructed,
+            StateText::Waiting => Status::Waiting,
+            StateText::GivingWay(turns) => {
+                Status::GivingWay { until: turns_played + u64::from(turns) }
+            }
+        };
+        let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
+        let (count, mark, is_recent) = self.setbacks.unwrap_or_default();
+        let setbacks = Setbacks { count, mark, is_recent };
+        let order = Order { way: way.into(), setbacks, ..Order::new(&self.stops, status)? };
+        Some(SavedOrder::Scheduled(order, tiles(grid, at, &self.moves)?))
+    }
+}
+
+pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<OrderText> {
+    let at = mover.unit.at();
+    let order = mover.order.as_ref().map(|order| {
+        let state = match order.status {
+            Status::Promised { hindered: false } => StateText::Fastest,
+            Status::Promised { hindered: true } => StateText::Hindered,
+            Status::Blocked(Cause::DestinationTaken) => StateText::DestinationTaken,
+            Status::Blocked(Cause::Traffic) => StateText::Traffic,
+            Status::Blocked(Cause::UnitsInTheWay | Cause::Terrain) => StateText::UnitsInTheWay,
+            Status::Obstructed => StateText::Obstructed,
+            Status::Waiting => StateText::Waiting,
+            Status::GivingWay { until } => StateText::GivingWay(
+                until.saturating_sub(turns_played).try_into().unwrap_or(u32::MAX),
+            ),
+        };
+        let moves = digits(grid, at, order.schedule.moves_after(turns_played).map(|step| step.to));
+        let way = digits(grid, at, order.way.iter().copied());
+        let Setbacks { count, mark, is_recent } = order.setbacks;
+        OrderText {
+            stops: order.stops(),
+            state,
+            way: (way != moves.replace('.', "")).then_some(way),
+            moves,
+            setbacks: (count > 0).then_some((count, mark, is_recent)),
+        }
+    });
+    let carried = mover.carried.map(|carried| (carried.toward, carried.paid.0 as u32));
+    UnitText { at, carried, order }
+}
+
+fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> String {
+    let digit = |to| match grid.direction(std::mem::replace(&mut at, to), to) {
+        Some(direction) => char::from(b'0' + direction.0 as u8),
+        None => '.',
+    };
+    tiles.map(digit).collect()
+}
+
+fn tiles(grid: &Grid, mut at: Tile, digits: &str) -> Option<Vec<Tile>> {
+    let tile = |digit: char| {
+        if digit != '.' {
+            at =
+                grid.neighbour(at, grid.layout().directions().nth(digit.to_digit(10)? as usize)?)?;
+        }
+        Some(at)
+    };
+    digits.chars().map(tile).collect()
+}

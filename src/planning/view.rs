@@ -1,0 +1,111 @@
+//! What one team knows of the board.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    routing::Router,
+    rules::{Grid, Map, Rules, Tile},
+    state::{Flag, Mover, Reservations, State, Team, TeamId, UnitId},
+};
+
+/// The map, the team's own units and their orders, and where the others stand. Never their orders.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    state: &'a State,
+    team: TeamId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occupant {
+    Friend(UnitId),
+    Rival,
+}
+
+impl<'a> View<'a> {
+    pub fn new(state: &'a State, team: TeamId) -> Self {
+        Self { state, team }
+    }
+
+    fn team(&self) -> &'a Team {
+        &self.state.teams[self.team.0]
+    }
+
+    pub(super) fn team_id(&self) -> TeamId {
+        self.team
+    }
+
+    pub(super) fn is_computer(&self) -> bool {
+        self.team().computer
+    }
+
+    pub(super) fn map(&self) -> &'a Map {
+        &self.state.map
+    }
+
+    pub(super) fn grid(&self) -> &'a Grid {
+        self.state.map.grid()
+    }
+
+    pub(super) fn rules(&self) -> &'a Rules {
+        &self.state.rules
+    }
+
+    pub(super) fn flags(&self) -> &'a [Flag] {
+        &self.state.position.flags
+    }
+
+    pub(super) fn turns_played(&self) -> u64 {
+        self.state.position.turns_played
+    }
+
+    pub(super) fn units(&self) -> &'a BTreeSet<UnitId> {
+        &self.team().units
+    }
+
+    /// The team's units that have an order.
+    pub(super) fn ordered(&self) -> &'a BTreeSet<UnitId> {
+        &self.team().ordered
+    }
+
+    pub(super) fn reservations(&self) -> &'a Reservations {
+        &self.team().reservations
+    }
+
+    #[inline]
+    pub(super) fn friend(&self, id: UnitId) -> &'a Mover {
+        let mover = self.state.mover(id);
+        debug_assert_eq!(mover.team, self.team);
+        mover
+    }
+
+    pub(super) fn router(&self, id: UnitId) -> Router<'a> {
+        self.state.router(id)
+    }
+
+    /// Who stands on a tile. Where units stack it does not matter who.
+    #[inline]
+    pub(super) fn occupant(&self, tile: Tile) -> Option<Occupant> {
+        let &id = self.state.crowd.at(tile).first()?;
+        Some(if self.is_rival(id) { Occupant::Rival } else { Occupant::Friend(id) })
+    }
+
+    #[inline]
+    fn is_rival(&self, id: UnitId) -> bool {
+        self.state.mover(id).team != self.team
+    }
+
+    /// Whether no unit bears on a step from the tile.
+    #[inline(always)]
+    pub(super) fn is_quiet(&self, tile: Tile) -> bool {
+        self.state.crowd.is_quiet(tile)
+    }
+
+    /// Whether entering the tile ends a turn.
+    #[inline]
+    pub fn in_zone(&self, tile: Tile) -> bool {
+        let has_rival = |near| self.state.crowd.at(near).iter().any(|&id| self.is_rival(id));
+        self.rules().zone_of_control
+            && !self.is_quiet(tile)
+            && self.grid().neighbours(tile).any(has_rival)
+    }
+}

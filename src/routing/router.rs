@@ -1,0 +1,224 @@
+//! The questions that the rest of the crate asks about one unit's movement.
+
+use std::sync::Arc;
+
+use super::{
+    bound::{Bound, Goal},
+    ground::Ground,
+    landmarks::Landmarks,
+    regions::Regions,
+    scratch::ScratchPool,
+    search::{Everywhere, Search},
+    traffic::{Nobody, Start, Traffic},
+};
+use crate::rules::{Clock, Points, Tile};
+
+/// How many tiles round a target are looked at for a ring of units: before any search, and once
+/// the open route has proved to be shut.
+const GLANCE: usize = 96;
+const LONG_LOOK: usize = 4096;
+
+/// What a search for a route comes to.
+pub(crate) enum Found {
+    Way {
+        tiles: Vec<Tile>,
+        arrival: Clock,
+        /// Whether it is as fast as on an empty map, so that no unit's leaving can better it.
+        unhindered: bool,
+    },
+    Blocked,
+    NoRoute,
+}
+
+impl Found {
+    pub fn last_tile(&self) -> Option<Tile> {
+        match self {
+            Self::Way { tiles, .. } => tiles.last().copied(),
+            Self::Blocked | Self::NoRoute => None,
+        }
+    }
+}
+
+/// Routes for one movement type and speed.
+pub(crate) struct Router<'a> {
+    pub ground: Ground<'a>,
+    pub(super) scratch: &'a ScratchPool,
+    /// The dearest step that can be taken at all.
+    pub(super) dearest: Points,
+    pub(super) regions: Arc<Regions>,
+    pub(super) landmarks: Option<Arc<Landmarks>>,
+}
+
+impl Router<'_> {
+    /// False only if the terrain certainly allows no route.
+    pub fn may_reach(&self, from: Tile, to: Tile) -> bool {
+        self.regions.joins(&self.ground, self.dearest, from, to)
+    }
+
+    /// Whether every step that can be taken can be taken back.
+    pub fn is_two_way(&self) -> bool {
+        self.regions.two_way
+    }
+
+    /// No route between the tiles takes fewer turns.
+    pub fn fewest_turns(&self, start: &Start, to: Tile) -> u64 {
+        let least = self.bound(Goal::tile(to)).between(start.at, to);
+        let paid = start.carried.map_or(0, |carried| carried.paid.0);
+        self.ground.pace.turn_of(Clock(least.0.saturating_sub(paid)))
+    }
+
+    /// The fastest route to `target`.
+    pub fn find<T: Traffic>(&self, start: &Start, traffic: &T, target: Tile) -> Found {
+        if !self.may_reach(start.at, target) {
+            return Found::NoRoute;
+        }
+        let sealed = |budget| {
+            start.at != target
+                && self.scratch.with(|scratch| {
+                    self.ground.is_sealed(traffic, start.at, target, budget, &mut scratch.labels)
+                })
+        };
+        if !T::NOBODY && self.regions.two_way && sealed(GLANCE) {
+            return Found::Blocked;
+        }
+        self.find_goal(start, traffic, Goal::tile(target), || sealed(LONG_LOOK))
+    }
+
+    /// The fastest route to a tile nearby and its arrival, if that is by `limit`.
+    pub fn find_by(
+        &self,
+        start: &Start,
+        traffic: &impl Traffic,
+        target: Tile,
+        limit: Clock,
+    ) -> Option<(Vec<Tile>, Clock)> {
+        self.may_reach(start.at, target).then_some(())?;
+        let (_, tiles, arrival) =
+            self.fastest(start, &[start.at], traffic, Goal::tile(target), limit)?;
+        Some((tiles, arrival))
+    }
+
+    /// The fastest route to any of the tiles that the terrain allows nearest to `target`.
+    pub fn approach(&self, start: &Start, traffic: &impl Traffic, target: Tile) -> Found {
+        let grid = self.ground.map.grid();
+        let flooded = (!self.regions.two_way).then(|| self.turns_to_all(start, &Nobody));
+        let reachable = |&tile: &Tile| match &flooded {
+            Some(turns) => turns[grid.index(tile)].is_some(),
+            None => self.may_reach(start.at, tile),
+        };
+        let nearest_within = |radius| {
+            grid.around(target, radius).filter(reachable).map(|t| grid.distance(t, target)).min()
+        };
+        match (0..=13).find_map(|doublings| nearest_within(1 << doublings)) {
+            Some(radius) => self.find_goal(start, traffic, Goal { target, radius }, || false),
+            None => Found::NoRoute,
+        }
+    }
+
+    fn find_goal<T: Traffic>(
+        &self,
+        start: &Start,
+        traffic: &T,
+        goal: Goal,
+        sealed: impl Fn() -> bool,
+    ) -> Found {
+        let Some((_, tiles, arrival)) =
+            self.fastest(start, &[start.at], &Nobody, goal, Clock::NEVER)
+        else {
+            return Found::NoRoute;
+        };
+        let among_units = match T::NOBODY {
+            true => Some(arrival),
+            false => self.ground.timetable(start, traffic, &tiles).arrival,
+        };
+        if among_units == Some(arrival) {
+            return Found::Way { tiles, arrival, unhindered: true };
+        }
+        if among_units.is_none() && sealed() {
+            return Found::Blocked;
+        }
+        match self.fastest(start, &[start.at], traffic, goal, Clock::NEVER) {
+            Some((_, tiles, time)) => {
+                Found::Way { tiles, arrival: time, unhindered: time == arrival }
+            }
+            None => Found::Blocked,
+        }
+    }
+
+    /// Of the `sources`, the one with least time to `target` on an empty map, that time, and the way.
+    pub fn closest(&self, sources: &[Tile], target: Tile) -> Option<(Tile, Vec<Tile>, Clock)> {
+        let mut sources = sources.to_vec();
+        sources.retain(|&tile| self.may_reach(tile, target));
+        self.fastest(
+            &Start::fresh(*sources.first()?),
+            &sources,
+            &Nobody,
+            Goal::tile(target),
+            Clock::NEVER,
+        )
+    }
+
+    /// The earliest arrival at each of `tiles`, where that is by `limit`, and whether a later
+    /// limit might find more.
+    pub fn arrivals(
+        &self,
+        start: &Start,
+        traffic: &impl Traffic,
+        tiles: impl Iterator<Item = Tile>,
+        limit: Clock,
+    ) -> (Vec<Option<Clock>>, bool) {
+        let (grid, limit) = (self.ground.map.grid(), limit.min(Clock(Clock::NEVER.0 - 1)));
+        self.scratch.with(|scratch| {
+            let mut search = Search::new(&self.ground, scratch, *start, traffic, &Everywhere);
+            search.run(&[start.at], limit);
+            let times = tiles.map(|tile| search.labels.get(grid.index(tile)));
+            (times.map(|time| (time <= limit).then_some(time)).collect(), search.cut_short)
+        })
+    }
+
+    /// The other tiles on which the unit can end this turn.
+    pub fn reach(&self, start: &Start, traffic: &impl Traffic) -> Vec<Tile> {
+        let (grid, pace) = (self.ground.map.grid(), self.ground.pace);
+        let most_steps = pace.speed.0 / self.ground.prices.cheapest_tile.0 + 1;
+        let near = || grid.around(start.at, most_steps as u32).filter(|&tile| tile != start.at);
+        let times = self.arrivals(start, traffic, near(), pace.end_of_turn(1)).0;
+        let mut tiles: Vec<_> =
+            near().zip(times).filter_map(|(tile, time)| time.map(|_| tile)).collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
+    }
+
+    /// The turns needed to reach each tile, by index.
+    pub fn turns_to_all(&self, start: &Start, traffic: &impl Traffic) -> Vec<Option<u16>> {
+        let turns = |time| u16::try_from(self.ground.pace.turn_of(time)).unwrap_or(u16::MAX);
+        let times = self.arrivals(start, traffic, self.ground.map.grid().tiles(), Clock::NEVER).0;
+        times.into_iter().map(|time| time.map(turns)).collect()
+    }
+
+    fn bound(&self, goal: Goal) -> Bound<'_> {
+        Bound::new(&self.ground, self.landmarks.as_deref(), goal)
+    }
+
+    /// The best of the `sources` to leave from, the way from there, and its arrival.
+    fn fastest<T: Traffic>(
+        &self,
+        start: &Start,
+        sources: &[Tile],
+        traffic: &T,
+        goal: Goal,
+        limit: Clock,
+    ) -> Option<(Tile, Vec<Tile>, Clock)> {
+        let bound = self.bound(goal);
+        let (source, mut way, arrival) = self.scratch.with(|scratch| {
+            let mut search = Search::new(&self.ground, scratch, *start, traffic, &bound);
+            search.exhaustive = !T::NOBODY || goal.radius > 0;
+            search.run(sources, limit);
+            (search.arrival <= limit).then_some(())?;
+            let (source, way) = search.trace(sources == [start.at])?;
+            Some((source, way, search.arrival))
+        })?;
+        self.ground.straighten(&Start { at: source, ..*start }, traffic, &mut way);
+        Some((source, way, arrival))
+    }
+}

@@ -1,0 +1,206 @@
+//! The facts of a game, and the indexes that are kept in step with them. Nothing here decides.
+
+mod crowd;
+mod flag;
+mod order;
+mod reservations;
+mod schedule;
+mod unit;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use crowd::Crowd;
+pub use flag::Flag;
+pub use order::Cause;
+pub(crate) use order::{Order, Setbacks, Status};
+pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
+pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
+pub(crate) use unit::{MOST_UNITS, Mover, PLAYER, TeamId};
+pub use unit::{Unit, UnitId};
+
+use crate::{
+    routing::{Router, Tables},
+    rules::{Map, OtherUnits, Rules, folded},
+};
+
+/// All that orders and turns change. Undo keeps copies of this, and not of the map.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Position {
+    /// By id; a removed unit leaves a gap.
+    movers: Vec<Option<Mover>>,
+    pub flags: Vec<Flag>,
+    pub turns_played: u64,
+}
+
+impl Position {
+    pub fn is_over(&self) -> bool {
+        !self.flags.is_empty() && self.flags.iter().all(|flag| flag.taken.is_some())
+    }
+
+    pub fn size(&self) -> usize {
+        self.movers.len() + self.flags.len()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Team {
+    pub name: Arc<str>,
+    key: String,
+    pub computer: bool,
+    pub units: BTreeSet<UnitId>,
+    /// Those of them that have an order.
+    pub ordered: BTreeSet<UnitId>,
+    pub reservations: Arc<Reservations>,
+}
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub map: Arc<Map>,
+    pub rules: Rules,
+    pub tables: Tables,
+    pub teams: Vec<Team>,
+    pub position: Position,
+    pub crowd: Crowd,
+    pub unit_count: usize,
+}
+
+impl State {
+    pub fn new(map: Arc<Map>, rules: Rules) -> Self {
+        let (crowd, (tables, teams, position)) = (Crowd::new(*map.grid()), Default::default());
+        Self { map, rules, tables, teams, position, crowd, unit_count: 0 }
+    }
+
+    /// The same teams, flags and turn, with no units, on this map and under these rules.
+    pub fn emptied(&self, map: Arc<Map>, rules: Rules) -> Self {
+        let mut state = Self::new(map, rules);
+        for team in &self.teams {
+            let id = state.team_called(&team.name);
+            state.teams[id.0].computer = team.computer;
+        }
+        state.position.movers = vec![None; self.position.movers.len()];
+        state.position.flags = self.position.flags.clone();
+        state.position.turns_played = self.position.turns_played;
+        state
+    }
+
+    pub fn get(&self, id: UnitId) -> Option<&Mover> {
+        self.position.movers.get(id.0 as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn mover(&self, id: UnitId) -> &Mover {
+        self.get(id).expect("ids are checked at the door")
+    }
+
+    pub fn movers(&self) -> impl Iterator<Item = (UnitId, &Mover)> {
+        let slots = (0..).map(UnitId).zip(&self.position.movers);
+        slots.filter_map(|(id, mover)| Some((id, mover.as_ref()?)))
+    }
+
+    /// Lets ids start from the first again. There must be no units.
+    pub fn forget_ids(&mut self) {
+        self.position.movers.clear();
+    }
+
+    pub fn unused_id(&self) -> UnitId {
+        UnitId(self.position.movers.len() as u32)
+    }
+
+    pub fn router(&self, id: UnitId) -> Router<'_> {
+        let mover = self.mover(id);
+        self.tables.router(&self.map, &self.rules, mover.movement, mover.unit.speed)
+    }
+
+    pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
+        (0..self.teams.len()).map(TeamId)
+    }
+
+    pub fn find_team(&self, name: &str) -> Option<TeamId> {
+        let key = folded(name);
+        self.teams.iter().position(|team| team.key == key).map(TeamId)
+    }
+
+    /// The team of this name, which is founded if there is none.
+    pub fn team_called(&mut self, name: &str) -> TeamId {
+        self.find_team(name).unwrap_or_else(|| {
+            let (units, ordered, reservations) = Default::default();
+            let (name, key) = (name.into(), folded(name));
+            self.teams.push(Team { name, key, computer: false, units, ordered, reservations });
+            TeamId(self.teams.len() - 1)
+        })
+    }
+
+    /// Adds, replaces or removes a unit, with no check. Returns what was there.
+    pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
+        let (slots, rule) = (&mut self.position.movers, self.rules.other_units);
+        slots.resize(slots.len().max(id.0 as usize + 1), None);
+        let old = slots[id.0 as usize].take();
+        if let Some(old) = &old {
+            let team = &mut self.teams[old.team.0];
+            team.units.remove(&id);
+            team.ordered.remove(&id);
+            team.reserve(id, reserved(rule, old), std::iter::empty());
+            self.crowd.remove(id, old.unit.at);
+            self.unit_count -= 1;
+        }
+        if let Some(new) = &new {
+            let team = &mut self.teams[new.team.0];
+            team.units.insert(id);
+            team.ordered.extend(new.order.is_some().then_some(id));
+            team.reserve(id, std::iter::empty(), reserved(rule, new));
+            self.crowd.add(id, new.unit.at);
+            self.unit_count += 1;
+        }
+        slots[id.0 as usize] = new;
+        old
+    }
+
+    /// Changes a unit within its team.
+    pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
+        let Some(new) = &mut self.position.movers[id.0 as usize] else { return };
+        let (old, rule, team) = (new.clone(), self.rules.other_units, &mut self.teams[new.team.0]);
+        change(new);
+        if old.unit.at != new.unit.at {
+            self.crowd.remove(id, old.unit.at);
+            self.crowd.add(id, new.unit.at);
+        }
+        match new.order {
+            Some(_) => team.ordered.insert(id),
+            None => team.ordered.remove(&id),
+        };
+        if (old.unit.at, &old.order) != (new.unit.at, &new.order) {
+            team.reserve(id, reserved(rule, &old), reserved(rule, new));
+        }
+    }
+
+    /// Goes to another position of the same units.
+    pub fn restore(&mut self, position: &Position) {
+        for (id, mover) in (0..).map(UnitId).zip(&position.movers) {
+            if let Some(mover) = mover {
+                self.update(id, |now| *now = mover.clone());
+            }
+        }
+        self.position.flags = position.flags.clone();
+        self.position.turns_played = position.turns_played;
+    }
+}
+
+impl Team {
+    fn reserve(
+        &mut self,
+        id: UnitId,
+        old: impl Iterator<Item = Visit>,
+        new: impl Iterator<Item = Visit>,
+    ) {
+        let (mut old, mut new) = (old.peekable(), new.peekable());
+        // A clone of the game may share the reservations, so they are not copied for nothing.
+        if old.peek().or(new.peek()).is_some() {
+            Arc::make_mut(&mut self.reservations).replace(id, old, new);
+        }
+    }
+}
+
+fn reserved(rule: OtherUnits, mover: &Mover) -> impl Iterator<Item = Visit> {
+    let visits = mover.order.iter().flat_map(|order| order.schedule.visits(mover.unit.at));
+    visits.filter(move |visit| needs_reservation(rule, visit))
+}

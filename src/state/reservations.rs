@@ -1,0 +1,79 @@
+//! The schedules of one team, indexed by tile.
+
+use rustc_hash::FxHashMap;
+
+use super::{schedule::Visit, unit::UnitId};
+use crate::rules::{OtherUnits, Tile};
+
+/// One unit's claim to a tile. It ends there every turn from `enters` to just before `leaves`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reservation {
+    pub leaves: u64,
+    pub enters: u64,
+    pub unit: UnitId,
+}
+
+/// For each tile, its reservations in order of time. They never overlap.
+#[derive(Clone, Default)]
+pub(crate) struct Reservations(FxHashMap<Tile, Vec<Reservation>>);
+
+/// Whether a visit keeps friends from doing as they like.
+pub(crate) fn needs_reservation(rule: OtherUnits, visit: &Visit) -> bool {
+    match rule {
+        OtherUnits::PassFriends | OtherUnits::PassAll => visit.enters < visit.leaves,
+        OtherUnits::Block => true,
+        OtherUnits::Stack => false,
+    }
+}
+
+impl Reservations {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The reservations of a tile that last into `turn` or begin after it.
+    #[inline]
+    pub fn since(&self, tile: Tile, turn: u64) -> &[Reservation] {
+        let Some(all) = self.0.get(&tile) else { return &[] };
+        &all[all.partition_point(|held| held.leaves < turn)..]
+    }
+
+    /// Swaps some of a unit's visits for others. Both are in order of time.
+    pub fn replace(
+        &mut self,
+        unit: UnitId,
+        old: impl Iterator<Item = Visit>,
+        new: impl Iterator<Item = Visit>,
+    ) {
+        let (mut old, mut new) = (old.peekable(), new.peekable());
+        loop {
+            // A schedule that is mended keeps most of its visits.
+            if old.next_if(|visit| new.next_if_eq(visit).is_some()).is_some() {
+                continue;
+            }
+            let next_new = new.peek().map_or(u64::MAX, |visit| visit.enters);
+            if let Some(visit) = old.next_if(|visit| visit.enters <= next_new) {
+                self.remove(unit, visit);
+            } else if let Some(visit) = new.next() {
+                self.add(unit, visit);
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn add(&mut self, unit: UnitId, Visit { tile, enters, leaves }: Visit) {
+        let (all, new) = (self.0.entry(tile).or_default(), Reservation { leaves, enters, unit });
+        all.insert(all.partition_point(|&held| held < new), new);
+    }
+
+    fn remove(&mut self, unit: UnitId, Visit { tile, enters, leaves }: Visit) {
+        let Some(all) = self.0.get_mut(&tile) else { return };
+        if let Ok(index) = all.binary_search(&Reservation { leaves, enters, unit }) {
+            all.remove(index);
+        }
+        if all.is_empty() {
+            self.0.remove(&tile);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The one path from planning to the state. A preview takes the same path, and stops short.
+
+use std::collections::BTreeMap;
+
+use super::{command::Event, route::Outcome};
+use crate::{
+    planning::{Draft, Request, View},
+    rules::{Refusal, Tile},
+    state::{Cause, Order, State, Status, TeamId, UnitId},
+};
+
+/// What a player can tell units to do.
+pub(super) enum Instruction {
+    Go(Vec<UnitId>, Tile),
+    GoOn(UnitId, Tile),
+    Stop(UnitId),
+}
+
+/// Units, and the stops that each was asked to go through.
+pub(super) type Asked = Vec<(UnitId, Vec<Tile>)>;
+
+impl Instruction {
+    fn units(&self) -> &[UnitId] {
+        match self {
+            Self::Go(units, _) => units,
+            Self::GoOn(unit, _) | Self::Stop(unit) => std::slice::from_ref(unit),
+        }
+    }
+
+    /// `None` if it would change nothing.
+    pub fn checked(mut self, state: &State) -> Result<Option<Self>, Refusal> {
+        self.units()
+            .iter()
+            .try_for_each(|&id| state.get(id).map(drop).ok_or(Refusal::NoSuchUnit))?;
+        if let Self::Go(_, to) | Self::GoOn(_, to) = self {
+            state.map.grid().check(to)?;
+        }
+        if let Self::Go(units, _) = &mut self {
+            units.sort_unstable();
+            units.dedup();
+        }
+        let is_void = matches!(self, Self::Stop(unit) if state.mover(unit).order.is_none());
+        Ok((!is_void && !self.units().is_empty()).then_some(self))
+    }
+
+    pub fn by_team(&self, state: &State) -> BTreeMap<TeamId, Vec<UnitId>> {
+        let mut teams = BTreeMap::<_, Vec<_>>::new();
+        self.units().iter().for_each(|&id| teams.entry(state.mover(id).team).or_default().push(id));
+        teams
+    }
+
+    /// Plans it for those of its `units` who are of the draft's team.
+    pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Asked {
+        let requests = match *self {
+            Self::Go(_, to) => draft.share_places(units, to),
+            Self::GoOn(unit, to) => vec![(unit, draft.extended(unit, to))],
+            Self::Stop(unit) => {
+                draft.clear(unit);
+                return Vec::new();
+            }
+        };
+        let asked = requests.iter().map(|(unit, request)| (*unit, request.stops.clone())).collect();
+        draft.give(requests);
+        asked
+    }
+}
+
+pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
+    let mut events = Vec::new();
+    for (team, units) in instruction.by_team(state) {
+        let mut draft = Draft::new(View::new(state, team));
+        for (unit, stops) in instruction.plan(&mut draft, &units) {
+            events.extend(announce(unit, state.mover(unit).unit.at, draft.order(unit), stops));
+        }
+        draft.pass_room_on(&units);
+        for (unit, order) in draft.into_changes() {
+            let news = set_order(state, unit, order, Cause::Traffic);
+            events.extend(news.filter(|_| units.binary_search(&unit).is_err()));
+        }
+    }
+    events
+}
+
+/// Gives orders that no player has asked for just now, and reports those that are dropped.
+pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Request)>) -> Vec<Event> {
+    let (mut teams, mut events) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    orders
+        .into_iter()
+        .for_each(|order| teams.entry(state.mover(order.0).team).or_default().push(order));
+    for (team, orders) in teams {
+        let asked: Vec<_> =
+            orders.iter().map(|(unit, it)| (*unit, it.stops.last().copied())).collect();
+        replan(state, team, None, |draft| draft.give_again(orders));
+        let dropped = asked.into_iter().filter(|&(unit, _)| state.mover(unit).order.is_none());
+        events.extend(dropped.filter_map(|(unit, destination)| {
+            Some(Event::Dropped { unit, destination: destination?, cause: Cause::Terrain })
+        }));
+    }
+    events
+}
+
+/// Plans for a team, and reports what changes for the worse. Rivals are to blame for what befalls
+/// the `subject`, and friends for the rest.
+pub(super) fn replan(
+    state: &mut State,
+    team: TeamId,
+    subject: Option<UnitId>,
+    plan: impl FnOnce(&mut Draft),
+) -> Vec<Event> {
+    let mut draft = Draft::new(View::new(state, team));
+    plan(&mut draft);
+    let cause = |unit| if Some(unit) == subject { Cause::UnitsInTheWay } else { Cause::Traffic };
+    let changes = draft.into_changes().into_iter();
+    changes.filter_map(|(unit, order)| set_order(state, unit, order, cause(unit))).collect()
+}
+
+fn announce(unit: UnitId, at: Tile, order: Option<&Order>, asked: Vec<Tile>) -> Option<Event> {
+    Some(match order {
+        Some(&Order { destination, .. }) => {
+            Event::Ordered { unit, destination, outcome: Outcome::of(order, at, asked) }
+        }
+        None => Event::Dropped { unit, destination: *asked.last()?, cause: Cause::Terrain },
+    })
+}
+
+/// Changes a unit's order, and says so if it is a new one or a worse one.
+pub(super) fn set_order(
+    state: &mut State,
+    unit: UnitId,
+    new: Option<Order>,
+    cause: Cause,
+) -> Option<Event> {
+    let (mover, now) = (state.mover(unit), state.position.turns_played);
+    let event = match (&mover.order, &new) {
+        (None, None) => None,
+        (Some(old), None) => {
+            Some(Event::Dropped { unit, destination: old.destination, cause: Cause::Terrain })
+        }
+        (Some(old), Some(new)) if old.destination == new.destination => match new.status {
+            _ if !old.is_promised() => None,
+            Status::Promised { .. } if new.due(now) <= old.due(now) => None,
+            Status::Promised { .. } | Status::Waiting => Some(Event::Delayed { unit, cause }),
+            Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
+            Status::Obstructed | Status::GivingWay { .. } => Some(Event::Blocked { unit, cause }),
+        },
+        (_, Some(new)) => announce(unit, mover.unit.at, Some(new), new.stops()),
+    };
+    state.update(unit, |mover| mover.order = new);
+    event
+}

@@ -1,0 +1,114 @@
+//! The questions about movement that change nothing.
+
+use super::{
+    game::Game,
+    orders::Instruction,
+    route::{Delay, Route},
+};
+use crate::{
+    planning::{Counted, Draft, View},
+    routing::{Found, Nobody},
+    rules::{Points, Refusal, Tile},
+    state::UnitId,
+};
+
+impl Game {
+    /// The route that [`Command::Go`](crate::Command::Go) would give. A blocked one has no steps.
+    pub fn preview(&self, unit: UnitId, to: Tile) -> Result<Route, Refusal> {
+        let route = self.preview_together(&[unit], to)?.pop().ok_or(Refusal::NoSuchUnit)?.1;
+        Ok(route.without_steps_if_blocked())
+    }
+
+    /// The routes that [`Command::GoTogether`](crate::Command::GoTogether) would leave on the
+    /// board, in the order of the units' ids. Each has the delays of its whole team's order.
+    pub fn preview_together(
+        &self,
+        units: &[UnitId],
+        to: Tile,
+    ) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        self.foresee(Instruction::Go(units.to_vec(), to))
+    }
+
+    /// The route that [`Command::GoOn`](crate::Command::GoOn) would leave on the board.
+    pub(crate) fn preview_onward(
+        &self,
+        unit: UnitId,
+        to: Tile,
+    ) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        self.foresee(Instruction::GoOn(unit, to))
+    }
+
+    fn foresee(&self, instruction: Instruction) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        let (state, now, mut routes) = (&self.state, self.turns_played(), Vec::new());
+        let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
+        for (team, units) in instruction.by_team(state) {
+            let mut draft = Draft::new(View::new(state, team));
+            let asked = instruction.plan(&mut draft, &units);
+            let delay = |unit| {
+                let was = state.mover(unit).order.as_ref()?.due(now)?;
+                let due = draft.order(unit).and_then(|order| order.due(now));
+                due.is_none_or(|due| due > was)
+                    .then(|| Delay { unit, turns: due.map(|due| due - was) })
+            };
+            let friends = draft.changed().into_iter().filter(|id| units.binary_search(id).is_err());
+            let delays: Vec<_> = friends.filter_map(delay).collect();
+            routes.extend(asked.into_iter().map(|(unit, stops)| {
+                (unit, Route::of(state, &draft, unit, stops).with_delays(delays.clone()))
+            }));
+        }
+        routes.sort_by_key(|&(unit, _)| unit);
+        Ok(routes)
+    }
+
+    /// The orders of a unit's team, as they stand.
+    fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
+        Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
+    }
+
+    /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
+    /// edit or a new order intervenes.
+    pub fn route(&self, unit: UnitId) -> Option<Route> {
+        let draft = self.draft(unit)?;
+        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.stops()))
+    }
+
+    /// The other tiles to which a unit has a route of one turn.
+    pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
+        self.draft(unit).map_or(Vec::new(), |draft| draft.reach(unit))
+    }
+
+    /// Whether entering `tile` would end the turn of `unit`, under zones of control.
+    pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
+        let view = self.state.get(unit).map(|mover| View::new(&self.state, mover.team));
+        self.map().grid().contains(tile) && view.is_some_and(|view| view.in_zone(tile))
+    }
+
+    /// The tile toward which a unit has carried points, what it has paid, and the step's cost.
+    pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
+        let mover = self.state.get(unit)?;
+        let carried = mover.carried?;
+        let cost = self.state.router(unit).ground.price(mover.unit.at, carried.toward)?;
+        Some((carried.toward, carried.paid, cost))
+    }
+
+    /// What a unit pays for the ground of a tile of the map, if it can enter it.
+    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
+        self.map().terrain().tile_cost(self.state.get(unit)?.movement, self.map().id_at(tile))
+    }
+
+    /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
+    pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
+        let Some(draft) = self.draft(unit) else { return Vec::new() };
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        router.turns_to_all(&start, &draft.obstacles(unit, Counted::Standing))
+    }
+
+    /// Whether a unit alone on the map could reach a tile within so many turns.
+    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let in_time = |time| router.ground.pace.turn_of(time) <= turns;
+        router.may_reach(start.at, to)
+            && router.fewest_turns(&start, to) <= turns
+            && matches!(router.find(&start, &Nobody, to), Found::Way { arrival, .. } if in_time(arrival))
+    }
+}

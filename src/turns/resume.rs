@@ -1,0 +1,106 @@
+//! Puts a saved game's units and orders back, and checks that play could have come to that.
+
+use std::sync::Arc;
+
+use super::{game::Game, history::History, orders::give_afresh};
+use crate::{
+    planning::{Draft, Request, View, Way},
+    routing::{Carried, Nobody, Start},
+    rules::Tile,
+    state::{Order, Status, UnitId},
+};
+
+pub(crate) struct SavedUnit {
+    pub id: UnitId,
+    pub carried: Option<Carried>,
+    pub order: Option<SavedOrder>,
+}
+
+pub(crate) enum SavedOrder {
+    /// With the tile of each move of its schedule.
+    Scheduled(Order, Vec<Tile>),
+    /// From before there were schedules. It has a way unless it was blocked.
+    Unscheduled { stops: Vec<Tile>, way: Option<Vec<Tile>> },
+}
+
+impl Game {
+    /// The same map, teams and flags, for a saved game to put its units on.
+    pub(crate) fn without_units(&self) -> Self {
+        let mut state = self.state.emptied(Arc::clone(&self.state.map), self.state.rules);
+        state.tables = self.state.tables.clone();
+        state.forget_ids();
+        Self { state, history: History::default() }
+    }
+
+    /// Sets the clock and the flags' owners.
+    pub(crate) fn resume_flags(&mut self, turns_played: u64, taken: Vec<Option<(String, u64)>>) {
+        let state = &mut self.state;
+        state.position.turns_played = turns_played;
+        for (index, taken) in taken.into_iter().enumerate().take(state.position.flags.len()) {
+            state.position.flags[index].taken = taken.map(|(team, turn)| {
+                let team = state.team_called(&team);
+                (state.teams[team.0].name.clone(), turn)
+            });
+        }
+    }
+
+    /// Gives the units what they had, or names one that no game could have come to.
+    pub(crate) fn resume_units(&mut self, mut units: Vec<SavedUnit>) -> Result<(), UnitId> {
+        for SavedUnit { id, carried, order } in &units {
+            let is_sound = carried.is_none_or(|carried| self.may_carry(*id, carried))
+                && order.as_ref().is_none_or(|order| self.keeps_to_the_map(*id, order));
+            is_sound.then_some(()).ok_or(*id)?;
+            self.state.update(*id, |mover| mover.carried = *carried);
+        }
+        units.retain(|unit| unit.order.is_some());
+        units.sort_by_key(|unit| self.state.mover(unit.id).team);
+        let (mut unscheduled, mut restored) = (Vec::new(), Vec::new());
+        let team_of = |unit: &SavedUnit| self.state.mover(unit.id).team;
+        for team in units.chunk_by(|a, b| team_of(a) == team_of(b)) {
+            let mut draft = Draft::new(View::new(&self.state, team_of(&team[0])));
+            let moves = |unit: &&SavedUnit| !matches!(&unit.order, Some(SavedOrder::Scheduled(_, moves)) if moves.is_empty());
+            draft.absent(team.iter().filter(moves).map(|unit| unit.id));
+            for SavedUnit { id, order, .. } in team {
+                match order {
+                    Some(SavedOrder::Scheduled(order, moves)) => {
+                        draft.restore(*id, order.clone(), moves).then_some(()).ok_or(*id)?;
+                    }
+                    Some(SavedOrder::Unscheduled { stops, way }) => {
+                        let way = way.clone().map_or(Way::Unknown, Way::Fixed);
+                        unscheduled.push((*id, Request { way, ..Request::new(stops.clone()) }));
+                    }
+                    None => {}
+                }
+            }
+            restored.extend(draft.into_changes());
+        }
+        restored
+            .into_iter()
+            .for_each(|(id, order)| self.state.update(id, |mover| mover.order = order));
+        give_afresh(&mut self.state, unscheduled);
+        Ok(())
+    }
+
+    /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
+    fn keeps_to_the_map(&self, id: UnitId, order: &SavedOrder) -> bool {
+        let (stops, way, must_arrive) = match order {
+            SavedOrder::Scheduled(order, _) => (order.stops(), &*order.way, !order.way.is_empty()),
+            SavedOrder::Unscheduled { stops, way } => {
+                (stops.clone(), way.as_deref().unwrap_or_default(), way.is_some())
+            }
+        };
+        let (ground, at) = (self.state.router(id).ground, self.state.mover(id).unit.at);
+        let passes = |passed: usize, tile| {
+            passed + usize::from(stops[..stops.len() - 1].get(passed) == Some(tile))
+        };
+        let arrives = || {
+            stops.last() == Some(way.last().unwrap_or(&at))
+                && way.iter().fold(0, passes) + 1 == stops.len()
+        };
+        let is_blocked = matches!(order, SavedOrder::Scheduled(order, _) if matches!(order.status, Status::Blocked(_)));
+        !stops.is_empty()
+            && stops.iter().all(|&stop| self.map().grid().contains(stop))
+            && ground.timetable(&Start::fresh(at), &Nobody, way).arrival.is_some()
+            && (!must_arrive || is_blocked || arrives())
+    }
+}

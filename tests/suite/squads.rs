@@ -1,0 +1,262 @@
+//! Whole squads, to the last turn: their lines come true, and their orders come to an end.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+use marchland::{
+    Cause, Command, Event, Game, Grid, Layout, Map, OtherUnits, Outcome, Route, Rules, Terrain,
+    Tile, Unit, UnitId, Wrap,
+};
+
+use crate::{
+    random::{self, any_tile, pick, seeds},
+    support::turns,
+};
+
+fn team(game: &Game, name: &str) -> Vec<UnitId> {
+    game.units().filter(|(_, unit)| unit.team() == name).map(|(id, _)| id).collect()
+}
+
+fn promises(game: &Game, units: &[UnitId]) -> BTreeMap<UnitId, Route> {
+    let routes = units.iter().filter_map(|&id| Some((id, game.route(id)?)));
+    routes.filter(|(_, route)| route.turns().is_some()).collect()
+}
+
+/// Plays a turn, and checks that its steps are legal in the order in which they are reported.
+fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
+    let mut places: BTreeMap<_, _> = game.units().map(|(id, unit)| (id, unit.at())).collect();
+    let goals: BTreeMap<_, _> = game.units().map(|(id, _)| (id, game.destination(id))).collect();
+    let (rule, events) = (game.rules().other_units, turns(game, 1));
+    for event in &events {
+        match *event {
+            Event::Stepped { unit, to, .. } => {
+                let is_friend =
+                    |other| game.unit(other).unwrap().team() == game.unit(unit).unwrap().team();
+                for (&other, _) in places.iter().filter(|&(&id, &at)| id != unit && at == to) {
+                    assert!(rule != OtherUnits::Block, "seed {seed}: walked through a unit");
+                    assert!(rule != OtherUnits::PassFriends || is_friend(other), "seed {seed}");
+                }
+                places.insert(unit, to);
+            }
+            Event::Arrived { unit, at, .. } if goals[&unit].is_some_and(|goal| goal != at) => {
+                let (goal, me) = (goals[&unit].unwrap(), game.unit(unit).unwrap());
+                let holder = game.units_at(goal)[0];
+                assert_eq!(
+                    (game.unit(holder).unwrap().team(), game.destination(holder)),
+                    (me.team(), None)
+                );
+                assert!(
+                    random::model(game, unit).0.price(at.into(), goal.into()).is_some(),
+                    "seed {seed}"
+                );
+            }
+            _ => {}
+        }
+    }
+    let tiles: BTreeSet<_> = places.values().collect();
+    assert!(rule == OtherUnits::Stack || tiles.len() == places.len(), "seed {seed}: two on a tile");
+    events
+}
+
+/// Checks every numbered line of these units, turn by turn to its end.
+fn lines_come_true(game: &Game, units: &[UnitId], seed: u64) {
+    let (mut game, lines) = (game.clone(), promises(game, units));
+    for turn in 1..=lines.values().filter_map(Route::turns).max().unwrap_or(0) {
+        let events = legal_turn(&mut game, seed);
+        for (&id, line) in &lines {
+            let entered = events.iter().filter_map(|event| match *event {
+                Event::Stepped { unit, to, .. } if unit == id => Some(to),
+                _ => None,
+            });
+            let promised = line.steps().iter().filter(|step| step.turn == Some(turn));
+            assert!(entered.eq(promised.map(|step| step.at)), "seed {seed}, turn {turn}, {id:?}");
+            let at = game.unit(id).unwrap().at();
+            assert!(
+                line.turn_ends().all(|end| end.turn != Some(turn) || end.at == at),
+                "seed {seed}"
+            );
+            assert_eq!(game.destination(id).is_some(), Some(turn) < line.turns(), "seed {seed}");
+            assert!(Some(turn) < line.turns() || at == line.destination(), "seed {seed}");
+        }
+    }
+}
+
+/// Gives an order, and checks it against its preview.
+fn order_as_previewed(game: &mut Game, units: Vec<UnitId>, to: Tile, seed: u64) {
+    let friends: Vec<_> =
+        team(game, "Player").into_iter().filter(|id| !units.contains(id)).collect();
+    let (before, previews) = (promises(game, &friends), game.preview_together(&units, to).unwrap());
+    game.apply(Command::GoTogether(units, to)).unwrap();
+    for (id, preview) in &previews {
+        let Some(route) = game.route(*id) else {
+            assert_eq!(preview.outcome(), Outcome::NoRoute, "seed {seed}");
+            continue;
+        };
+        assert_eq!(
+            (route.steps(), route.waits()),
+            (preview.steps(), preview.waits()),
+            "seed {seed}"
+        );
+        assert_eq!(route.turns().is_none(), route.blocked_by().is_some(), "seed {seed}");
+    }
+    let later = before.iter().filter_map(|(&id, was)| {
+        let (was, is) = (was.turns()?, game.route(id).and_then(|route| route.turns()));
+        is.is_none_or(|is| is > was).then(|| (id, is.map(|is| is - was)))
+    });
+    let told = previews[0].1.delays().iter().map(|delay| (delay.unit, delay.turns));
+    assert_eq!(later.collect::<Vec<_>>(), told.collect::<Vec<_>>(), "seed {seed}");
+}
+
+#[test]
+fn the_preview_is_what_is_ordered_and_every_line_of_a_squad_comes_true() {
+    for (seed, mut rng) in seeds(400) {
+        let mut game = random::game(&mut rng, 8);
+        let squad = team(&game, "Player");
+        for _ in 0..3 * squad.len() {
+            let (id, to) = (pick(&mut rng, &squad), any_tile(&game, &mut rng).into());
+            match rng.u8(..12) {
+                0 => drop(game.apply(Command::Stop(id)).unwrap()),
+                1 => drop(game.apply(Command::GoOn(id, to)).unwrap()),
+                2 => drop(legal_turn(&mut game, seed)),
+                3 => random::edit(&mut game, &mut rng),
+                4 => {
+                    let group = squad.iter().copied().filter(|&other| other == id || rng.bool());
+                    order_as_previewed(&mut game, group.collect(), to, seed);
+                }
+                _ => order_as_previewed(&mut game, vec![id], to, seed),
+            }
+        }
+        lines_come_true(&game, &squad, seed);
+    }
+}
+
+#[test]
+fn lines_come_true_from_the_moment_that_rivals_stand_still() {
+    for (seed, mut rng) in seeds(300) {
+        // The large maps hold armies, which are planned with less effort.
+        let mut game = if seed % 30 == 0 { army(&mut rng) } else { random::game(&mut rng, 9) };
+        for id in game.units().map(|(id, _)| id).collect::<Vec<_>>() {
+            game.apply(Command::Go(id, any_tile(&game, &mut rng).into())).unwrap();
+        }
+        (0..rng.u8(1..4)).for_each(|_| drop(legal_turn(&mut game, seed)));
+        team(&game, "Rival").into_iter().for_each(|id| drop(game.apply(Command::Stop(id))));
+        lines_come_true(&game, &team(&game, "Player"), seed);
+    }
+}
+
+fn army(rng: &mut Rng) -> Game {
+    let mut game = Game::new(rough_ground(rng, 90, 12), random::rules(rng));
+    for _ in 0..60 {
+        let unit = Unit::new("Marcher", any_tile(&game, rng)).with_speed(rng.u32(2..5));
+        game.add_unit(unit.with_team(pick(rng, &["Player", "Player", "Rival"]))).ok();
+    }
+    game
+}
+
+#[test]
+fn every_order_is_done_or_shown_as_blocked_and_no_two_teams_dodge_for_ever() {
+    for (seed, mut rng) in seeds(500) {
+        let mut game = random::game(&mut rng, 8);
+        for id in game.units().map(|(id, _)| id).collect::<Vec<_>>() {
+            game.apply(Command::Go(id, any_tile(&game, &mut rng).into())).unwrap();
+        }
+        let mut quiet_turns = 0;
+        while quiet_turns < 40 && game.units().any(|(id, _)| game.destination(id).is_some()) {
+            let is_busy =
+                |event: &Event| matches!(event, Event::Stepped { .. } | Event::Paid { .. });
+            quiet_turns =
+                if legal_turn(&mut game, seed).iter().any(is_busy) { 0 } else { quiet_turns + 1 };
+            assert!(game.turns_played() < 400, "seed {seed}: still on the move");
+        }
+        for route in game.units().filter_map(|(id, _)| game.route(id)) {
+            assert_eq!(route.outcome(), Outcome::Blocked, "seed {seed}");
+            assert!(route.blocked_by().is_some_and(|cause| cause != Cause::Terrain), "seed {seed}");
+        }
+    }
+}
+
+fn rough_ground(rng: &mut Rng, width: usize, height: usize) -> Map {
+    let grid = Grid::new(width, height, Layout::Square8, Wrap::Off).unwrap();
+    let mut map = Map::filled(Terrain::shipped(), grid, "Grassland").unwrap();
+    for tile in grid.tiles() {
+        if rng.u8(..10) < 3 {
+            map.set_tile(tile, pick(rng, &["Forest", "Hills", "Swamp", "Road"])).unwrap();
+        }
+    }
+    map
+}
+
+/// The share of friends that arrive, and how many turns later than alone they do on average.
+fn march(games: impl Iterator<Item = (Game, Vec<(Unit, Tile)>)>) -> (f64, f64) {
+    let (mut sent, mut arrived, mut late) = (0.0, 0.0, 0.0);
+    for (empty, orders) in games {
+        let (mut game, mut due) = (empty.clone(), BTreeMap::new());
+        for (unit, to) in orders {
+            let mut alone = empty.clone();
+            let turns = alone.add_unit(unit.clone()).ok().and_then(|id| alone.preview(id, to).ok());
+            let turns =
+                turns.filter(|route| route.outcome() == Outcome::Reached).and_then(|it| it.turns());
+            if let Some(turns) = turns.filter(|_| due.values().all(|&(other, _)| other != to))
+                && let Ok(id) = game.add_unit(unit)
+            {
+                due.insert(id, (to, turns));
+            }
+        }
+        due.iter().for_each(|(&id, &(to, _))| drop(game.apply(Command::Go(id, to)).unwrap()));
+        sent += due.len() as f64;
+        for turn in 1..=80 {
+            for event in turns(&mut game, 1) {
+                if let Event::Arrived { unit, at, .. } = event
+                    && at == due[&unit].0
+                {
+                    (arrived, late) = (arrived + 1.0, late + f64::from(turn) - due[&unit].1 as f64);
+                }
+            }
+        }
+    }
+    (arrived / sent, late / arrived)
+}
+
+#[test]
+fn a_squad_crosses_a_map_nearly_as_fast_as_each_would_alone() {
+    for (rule, most_late) in [(OtherUnits::PassFriends, 0.3), (OtherUnits::Block, 1.2)] {
+        for size in [2, 4, 8] {
+            let (share, late) = march(seeds(60).map(|(seed, mut rng)| {
+                let (mut map, mut rules) = (rough_ground(&mut rng, 24, 14), Rules::default());
+                let pass = rng.i32(0..14);
+                for y in (0..14).filter(|&y| seed % 2 == 0 && y != pass) {
+                    map.set_tile(Tile::new(12, y), "Mountain").unwrap();
+                }
+                rules.other_units = rule;
+                let order = |_| {
+                    let unit = Unit::new("Friend", (rng.i32(0..4), rng.i32(4..10)));
+                    (unit.with_speed(rng.u32(2..4)), Tile::new(rng.i32(20..24), rng.i32(4..10)))
+                };
+                (Game::new(map, rules), (0..size).map(order).collect())
+            }));
+            println!("{rule:?}, {size} friends: {share:.3} arrive, {late:.2} turn late");
+            assert!(share >= 0.99 && late <= most_late);
+        }
+    }
+}
+
+#[test]
+fn friends_who_criss_cross_a_small_map_arrive() {
+    for rule in [OtherUnits::PassFriends, OtherUnits::Block] {
+        let (share, _) = march(seeds(400).map(|(_, mut rng)| {
+            let map = std::iter::repeat_with(|| random::game(&mut rng, 10).map().clone())
+                .find(|map| map.grid().width().min(map.grid().height()) >= 4);
+            let mut rules = random::rules(&mut rng);
+            rules.other_units = rule;
+            let game = Game::new(map.unwrap(), rules);
+            let orders = (0..rng.u8(2..=7)).map(|_| {
+                let unit = Unit::new("Friend", any_tile(&game, &mut rng));
+                (unit.with_speed(rng.u32(1..4)), any_tile(&game, &mut rng).into())
+            });
+            let orders = orders.collect();
+            (game, orders)
+        }));
+        println!("{rule:?}: {share:.3} arrive");
+        assert!(share >= 0.97);
+    }
+}
