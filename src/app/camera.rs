@@ -1,19 +1,22 @@
 //! Fits, pans and zooms the view, and keeps the map in it.
 
 use bevy::{
+    input::{gestures::PinchGesture, mouse::MouseScrollUnit},
     prelude::*,
     window::{PrimaryWindow, RequestRedraw},
 };
 
 use super::{
-    Action, Mode, Started,
-    ui::{Dialog, Table},
+    actions::{Action, selected_unit},
+    scenario::ScenarioOpened,
+    states::Overlay,
+    ui::Table,
 };
 use crate::plugins::{
-    Board, Selected, TILE,
-    screen::{Input, Pointer, Stage, Target},
+    Board, BoardDrag, BoardPicker, LeftButtonTaken, Modifiers, Selected, TILE, screen::Stage,
 };
 
+const PIXELS_PER_NOTCH: f32 = 60.0;
 const ZOOM_PER_NOTCH: f32 = 1.18;
 const KEY_PIXELS_PER_SECOND: f32 = 700.0;
 /// The sizes of a tile on screen: at the closest, in a fitted map at most, and on finding a unit.
@@ -22,7 +25,7 @@ const LARGEST_FITTED: f32 = 96.0;
 const COMFORTABLE: f32 = 40.0;
 
 #[derive(Resource)]
-pub(super) struct Rig {
+pub(super) struct CameraRig {
     /// The point of the world in the middle of the table.
     centre: Vec2,
     /// The world units in a logical pixel.
@@ -33,7 +36,7 @@ pub(super) struct Rig {
     table: Rect,
 }
 
-impl Rig {
+impl CameraRig {
     /// The part of the world that is on the table.
     pub fn area(&self) -> Rect {
         Rect::from_center_size(self.centre, self.table.size() * self.pixel)
@@ -71,7 +74,7 @@ impl Rig {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Rig {
+    app.insert_resource(CameraRig {
         centre: Vec2::ZERO,
         pixel: 1.0,
         fitted: true,
@@ -80,31 +83,62 @@ pub(super) fn plugin(app: &mut App) {
     .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
     .add_systems(
         Update,
-        (follow_pointer, follow_keys, follow_actions, place).chain().in_set(Stage::React),
-    );
+        ((pinch, follow_keys).run_if(in_state(Overlay::None)), place).chain().in_set(Stage::React),
+    )
+    .add_observer(drag)
+    .add_observer(scroll)
+    .add_observer(follow_actions)
+    .add_observer(|opened: On<ScenarioOpened>, mut rig: ResMut<CameraRig>| {
+        rig.fitted |= !opened.keep_view
+    });
 }
 
-fn follow_pointer(
-    board: Res<Board>,
-    (mode, pointer): (Res<Mode>, Res<Pointer>),
-    mut inputs: MessageReader<Input>,
-    mut rig: ResMut<Rig>,
+fn drag(
+    drag: On<BoardDrag>,
+    keys: Modifiers,
+    taken: Res<LeftButtonTaken>,
+    mut rig: ResMut<CameraRig>,
 ) {
-    for input in inputs.read() {
-        match *input {
-            Input::Drag { button: MouseButton::Left, .. }
-                if *mode == Mode::Tool || pointer.shift => {}
-            Input::Drag { from, to, on: Target::Board, .. } => rig.pan(to - from),
-            Input::Scroll { at, notches, on: Target::Board } => rig.zoom(&board, at, notches),
-            _ => {}
-        }
+    if drag.button != PointerButton::Primary || !(taken.0 || keys.shift()) {
+        rig.pan(drag.to - drag.from);
+    }
+}
+
+fn scroll(
+    scroll: On<Pointer<Scroll>>,
+    picker: BoardPicker,
+    board: Res<Board>,
+    mut rig: ResMut<CameraRig>,
+) {
+    let per_notch = if scroll.unit == MouseScrollUnit::Line { 1.0 } else { PIXELS_PER_NOTCH };
+    if picker.point(&scroll).is_some() {
+        rig.zoom(&board, scroll.pointer_location.position, scroll.y / per_notch);
+    }
+}
+
+/// With two fingers on a screen, or on a trackpad.
+fn pinch(
+    (board, touches, window): (Res<Board>, Res<Touches>, Single<&Window, With<PrimaryWindow>>),
+    mut gestures: MessageReader<PinchGesture>,
+    mut rig: ResMut<CameraRig>,
+    mut last_gap: Local<Option<f32>>,
+) {
+    for (gesture, at) in gestures.read().filter_map(|it| Some((it, window.cursor_position()?))) {
+        rig.zoom(&board, at, gesture.0 * 6.0);
+    }
+    let mut fingers = touches.iter().map(|touch| touch.position());
+    let pair = fingers.next().zip(fingers.next());
+    let gap = pair.map(|(a, b)| a.distance(b).max(1.0));
+    if let (Some((a, b)), Some(gap), Some(before)) =
+        (pair, gap, std::mem::replace(&mut *last_gap, gap))
+    {
+        rig.zoom(&board, a.midpoint(b), (gap / before).ln() * 6.0);
     }
 }
 
 fn follow_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    (time, pointer, dialog): (Res<Time>, Res<Pointer>, Res<Dialog>),
-    mut rig: ResMut<Rig>,
+    (keys, modifiers, time): (Res<ButtonInput<KeyCode>>, Modifiers, Res<Time>),
+    mut rig: ResMut<CameraRig>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
@@ -113,32 +147,28 @@ fn follow_keys(
         held([KeyA, ArrowLeft]) - held([KeyD, ArrowRight]),
         held([KeyW, ArrowUp]) - held([KeyS, ArrowDown]),
     );
-    if way != Vec2::ZERO && !dialog.is_open() && !pointer.control {
+    if way != Vec2::ZERO && !modifiers.control() {
         rig.pan(way.normalize() * KEY_PIXELS_PER_SECOND * time.delta_secs());
         redraw.write(RequestRedraw);
     }
 }
 
 fn follow_actions(
+    action: On<Action>,
     board: Res<Board>,
     selected: Res<Selected>,
-    mut actions: MessageReader<Action>,
-    mut starts: MessageReader<Started>,
-    mut rig: ResMut<Rig>,
+    mut rig: ResMut<CameraRig>,
 ) {
-    rig.fitted |= starts.read().filter(|started| !started.keep_view).count() > 0;
-    for action in actions.read() {
-        let (middle, unit) =
-            (rig.table.center(), selected.0.and_then(|piece| board.unit(board.id(piece)?)));
-        match (action, unit) {
-            (Action::FitMap, _) => rig.fitted = true,
-            (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),
-            (Action::FindUnit, Some(unit)) => {
-                rig.pixel = rig.pixel.min(TILE / COMFORTABLE);
-                rig.look_at(board.tile_to_world(unit.at()));
-            }
-            _ => {}
+    let (middle, unit) =
+        (rig.table.center(), selected_unit(&board, &selected).and_then(|id| board.unit(id)));
+    match (&*action, unit) {
+        (Action::FitMap, _) => rig.fitted = true,
+        (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),
+        (Action::FindUnit, Some(unit)) => {
+            rig.pixel = rig.pixel.min(TILE / COMFORTABLE);
+            rig.look_at(board.tile_to_world(unit.at()));
         }
+        _ => {}
     }
 }
 
@@ -147,7 +177,7 @@ fn place(
     window: Single<&Window, With<PrimaryWindow>>,
     table: Single<(&ComputedNode, &UiGlobalTransform), With<Table>>,
     mut camera: Single<&mut Transform, With<Camera2d>>,
-    mut rig: ResMut<Rig>,
+    mut rig: ResMut<CameraRig>,
 ) {
     let (grid, scale) = (board.map().grid(), window.scale_factor());
     rig.table = Rect::from_center_size(table.1.translation / scale, table.0.size() / scale);

@@ -5,9 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Opened, Storage};
+use super::{
+    scenario::{OpenScenario, differ},
+    storage::Storage,
+};
 use crate::{
-    FileError,
+    FileError, Scenario,
     files::{Source, ron_files, shipped},
 };
 
@@ -35,11 +38,11 @@ pub(super) fn scenarios(storage: &Storage) -> Vec<Entry> {
     paths.filter_map(entry).collect()
 }
 
-pub(crate) fn first_game(file: Option<&Path>) -> Result<Opened, FileError> {
+pub(crate) fn first_game(file: Option<&Path>) -> Result<OpenScenario, FileError> {
     let folder = shipped("scenarios");
     let first = || scenarios(&Storage::of_user()).into_iter().next().map(|entry| entry.path);
     let path = file.map(Path::to_owned).or_else(first);
-    Opened::read(&path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?)
+    OpenScenario::read(&path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?)
 }
 
 /// The fewest turns in which each scenario has been won, by name.
@@ -49,6 +52,15 @@ pub(super) fn best_results(storage: &Storage) -> Result<BTreeMap<String, u64>, F
     }
     let source = storage.read(RESULTS)?;
     ron::from_str(&source.text).map_err(|error| FileError::new(&source.path, error))
+}
+
+/// Whether a scenario differs from the one that the menu lists under its name.
+pub(super) fn is_altered(storage: &Storage, played: &Scenario) -> bool {
+    let listed = scenarios(storage).into_iter().find(|entry| entry.name == played.name);
+    listed.and_then(|entry| Scenario::load(entry.path).ok()).is_some_and(|listed| {
+        differ(&listed.game, &played.game)
+            || listed.game.map().terrain() != played.game.map().terrain()
+    })
 }
 
 /// Records a win, and returns the best before it.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{Action, actions::Perform};
+use super::{actions::Action, ui::Lit};
 use crate::{
     Game, Tile, UnitId,
     plugins::{
-        Background, Board, Hovered, Outlook, Selected, Shading, TILE, TileArt,
+        Background, Board, HoveredTile, Selected, Shading, ShownRoutes, TILE, TileArt,
         screen::{INK, Layer, Stage, Stamp, Stamps, View},
     },
 };
@@ -17,8 +17,8 @@ const ZONE: Color = Color::srgb(0.8, 0.12, 0.1);
 const FRAME: Color = Color::srgb(0.36, 0.26, 0.18);
 
 #[derive(Resource, Default)]
-pub(crate) struct HeatMap {
-    pub on: bool,
+struct HeatMap {
+    on: bool,
     shown: Option<Arc<Heat>>,
 }
 
@@ -29,12 +29,16 @@ struct Heat {
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<HeatMap>()
-        .add_systems(Update, (toggle_heat.in_set(Perform), measure_heat.in_set(Stage::Animate)))
+        .add_systems(Update, (measure_heat, light_button).in_set(Stage::Animate))
+        .add_observer(|action: On<Action>, mut heat: ResMut<HeatMap>| {
+            heat.on ^= *action == Action::HeatMap
+        })
         .add_systems(Update, (draw_frame, mark_tiles).chain().in_set(Stage::Draw));
 }
 
-fn toggle_heat(mut actions: MessageReader<Action>, mut heat: ResMut<HeatMap>) {
-    heat.on ^= actions.read().filter(|&action| *action == Action::HeatMap).count() % 2 == 1;
+fn light_button(heat: Res<HeatMap>, mut buttons: Query<(&Action, &mut Lit)>) {
+    let buttons = buttons.iter_mut().filter(|(action, _)| **action == Action::HeatMap);
+    buttons.for_each(|(_, mut lit)| lit.0 = heat.on);
 }
 
 fn heat(game: &Game, id: UnitId) -> Heat {
@@ -88,7 +92,12 @@ fn draw_frame(board: Res<Board>, view: Res<View>, mut stamps: ResMut<Stamps>) {
 
 fn mark_tiles(
     (board, view, art): (Res<Board>, Res<View>, Res<TileArt>),
-    (selected, hovered, outlook, heat): (Res<Selected>, Res<Hovered>, Res<Outlook>, Res<HeatMap>),
+    (selected, hovered, routes, heat): (
+        Res<Selected>,
+        Res<HoveredTile>,
+        Res<ShownRoutes>,
+        Res<HeatMap>,
+    ),
     mut stamps: ResMut<Stamps>,
 ) {
     if !view.is_near() {
@@ -96,11 +105,9 @@ fn mark_tiles(
     }
     let (grid, layout) = (board.map().grid(), board.map().grid().layout());
     let id = selected.0.and_then(|piece| board.id(piece));
-    let home = id
-        .and_then(|id| board.unit(id))
-        .map(|unit| unit.at())
-        .filter(|_| !outlook.reach.is_empty());
-    let in_reach = |tile| Some(tile) == home || outlook.reach.contains(&tile);
+    let home =
+        id.and_then(|id| board.unit(id)).map(|unit| unit.at()).filter(|_| !routes.reach.is_empty());
+    let in_reach = |tile| Some(tile) == home || routes.reach.contains(&tile);
     let fill = |at, color| Stamp::new(Layer::Ground, at, TileArt::span(layout), color);
 
     // Stamps repeat by themselves, so no tile is visited twice on a wrapped map.

@@ -3,67 +3,48 @@
 use bevy::prelude::*;
 
 use super::{
-    Action, Mode, Storage,
-    actions::{CONTROLS, Perform},
+    actions::Action,
     campaign,
+    keys::CONTROLS,
     saves::{AUTO, QUICK},
-    ui::{Dialog, Does, Page, Widget, count, theme},
+    states::{Overlay, Screen},
+    storage::Storage,
+    ui::{Dialog, column, count, row, theme},
 };
 
-/// Something that is not part of the game, such as the editor, but is reached from it.
-pub(crate) struct Tool {
-    pub name: &'static str,
-    pub key: &'static str,
-    pub toggle: Does,
-    /// Listed in place of the game's while it has the board.
-    pub controls: &'static [(&'static str, &'static str)],
-}
-
-#[derive(Resource, Default)]
-pub(crate) struct Tools(pub Vec<Tool>);
+/// The keys of the map editor. It is absent where there is no editor.
+#[derive(Resource)]
+pub(crate) struct EditorControls(pub &'static [(&'static str, &'static str)]);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Tools>().add_systems(Update, open_pages.in_set(Perform));
+    app.add_systems(OnEnter(Overlay::Menu), spawn_menu)
+        .add_systems(OnEnter(Overlay::Controls), spawn_controls);
 }
 
-fn open_pages(
-    (storage, tools, mode): (Res<Storage>, Res<Tools>, Res<Mode>),
-    mut actions: MessageReader<Action>,
-    mut dialog: ResMut<Dialog>,
+fn spawn_menu(
+    mut commands: Commands,
+    (storage, screen, editor): (Res<Storage>, Res<State<Screen>>, Option<Res<EditorControls>>),
 ) {
-    for action in actions.read() {
-        match action {
-            Action::Menu => dialog.open(menu(&storage, &tools, *mode)),
-            Action::Controls => dialog.open(controls(&tools, *mode)),
-            _ => {}
-        }
-    }
-}
-
-fn menu(storage: &Storage, tools: &Tools, mode: Mode) -> Page {
-    let playing = mode == Mode::Playing;
-    let commands = [
-        ("Continue last game", "", Action::Continue, AUTO.is_used(storage)),
+    let playing = *screen == Screen::Playing;
+    let mut menu = Dialog::new(&mut commands, Overlay::Menu, "Marchland");
+    menu.cancel("Resume");
+    let choices = [
+        ("Continue last game", "", Action::Continue, AUTO.is_used(&storage)),
         ("Restart", "", Action::Restart, playing),
         ("Save", "F5", Action::Save, playing),
-        ("Load", "F9", Action::Load, QUICK.is_used(storage)),
+        ("Load", "F9", Action::Load, QUICK.is_used(&storage)),
         ("Random world", "", Action::ChooseWorld, true),
-        ("Controls", "H", Action::Controls, true),
+        ("Controls", "H", Action::Show(Overlay::Controls), true),
+        (if playing { "Map editor" } else { "Play" }, "E", Action::EditOrPlay, editor.is_some()),
+        ("Quit", "", Action::Quit, cfg!(not(target_family = "wasm"))),
     ];
-    let mut page = Page::new("Marchland").noted("Resume", "Esc", Does::nothing());
-    for (label, key, action, _) in commands.into_iter().filter(|command| command.3) {
-        page = page.noted(label, key, Does::send(action));
-    }
-    for tool in &tools.0 {
-        page = page.noted(if playing { tool.name } else { "Play" }, tool.key, tool.toggle.clone());
-    }
-    if cfg!(not(target_family = "wasm")) {
-        page = page.choice("Quit", Does::send(Action::Quit));
+    for (label, key, action, _) in choices.into_iter().filter(|choice| choice.3) {
+        menu.choice(label, key, action);
     }
 
-    page = page.next_column();
-    let results = campaign::best_results(storage).unwrap_or_default();
-    for campaign::Entry { path, name, par } in campaign::scenarios(storage) {
+    menu.begin_list();
+    let results = campaign::best_results(&storage).unwrap_or_default();
+    for campaign::Entry { path, name, par } in campaign::scenarios(&storage) {
         let note = match (results.get(&name), par) {
             (Some(&best), Some(par)) => {
                 format!("{} best {best}, par {par}", if best <= par { "★" } else { "✓" })
@@ -72,27 +53,25 @@ fn menu(storage: &Storage, tools: &Tools, mode: Mode) -> Page {
             (None, Some(par)) => format!("par {par}"),
             (None, None) => String::new(),
         };
-        page = page.noted(name, note, Does::send(Action::Open(path)));
+        menu.choice(&name, &note, Action::Open(path));
     }
-    page
 }
 
-fn controls(tools: &Tools, mode: Mode) -> Page {
-    let rows: Vec<_> = match mode {
-        Mode::Playing => {
-            CONTROLS.into_iter().chain(tools.0.iter().map(|tool| (tool.key, tool.name))).collect()
-        }
-        Mode::Tool => tools.0.iter().flat_map(|tool| tool.controls).copied().collect(),
+fn spawn_controls(
+    mut commands: Commands,
+    screen: Res<State<Screen>>,
+    editor: Option<Res<EditorControls>>,
+) {
+    let controls = match (screen.get(), editor) {
+        (Screen::Editing, Some(editor)) => editor.0.to_vec(),
+        (_, editor) => CONTROLS.into_iter().chain(editor.map(|_| ("E", "Map editor"))).collect(),
     };
-    let row = |(keys, effect)| {
-        Widget::row([
-            Widget::text(keys).bold().color(theme::GOLD).width(160.0),
-            Widget::text(effect),
-        ])
-    };
-    Page::new("Controls").show(Widget::column(rows.into_iter().map(row)).gap(5.0)).noted(
-        "Close",
-        "Esc",
-        Does::nothing(),
-    )
+    let rows = controls.into_iter().map(|(keys, effect)| {
+        let keys =
+            (Node { width: px(170), ..default() }, theme::STRONG.colored(theme::GOLD).text(keys));
+        (row(6.0), children![keys, theme::PLAIN.text(effect)])
+    });
+    let mut dialog = Dialog::new(&mut commands, Overlay::Controls, "Controls");
+    dialog.show((column(5.0), Children::spawn(SpawnIter(rows))));
+    dialog.cancel("Close");
 }

@@ -4,32 +4,38 @@ mod actions;
 mod camera;
 mod campaign;
 mod hud;
+mod input_order;
+mod keys;
 mod marks;
 mod menu;
-mod pieces;
+mod next_turn;
+mod next_unit;
 mod real_time;
+#[cfg(not(target_family = "wasm"))]
 mod reload;
 mod result;
 mod saves;
-mod selection;
-mod session;
+mod scenario;
+mod states;
 mod storage;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod ui;
+mod units;
 mod window;
 mod worlds;
 
 use bevy::prelude::*;
 
-pub(crate) use actions::{Action, KeyPress};
+pub(crate) use actions::{Action, action_button, selected_unit};
 pub(crate) use campaign::first_game;
-pub(crate) use hud::{hovered_ground, title};
-pub(crate) use marks::HeatMap;
-pub(crate) use menu::{Tool, Tools};
-pub(crate) use pieces::team_color;
-pub(crate) use session::{Mode, Opened, Session, Started, unless_unsaved};
+pub(crate) use hud::{ground_card, title};
+pub(crate) use keys::KeyPress;
+pub(crate) use menu::EditorControls;
+pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ};
+pub(crate) use states::{Overlay, Screen};
 pub(crate) use storage::Storage;
+pub(crate) use units::team_color;
 pub(crate) use window::windowed;
 
 use crate::plugins::{ClickToOrderPlugin, MovementPlugin, PathGizmosPlugin, SlidePlugin};
@@ -38,16 +44,16 @@ use crate::plugins::{ClickToOrderPlugin, MovementPlugin, PathGizmosPlugin, Slide
 fn plugin(app: &mut App) {
     app.add_plugins((MovementPlugin, SlidePlugin, ClickToOrderPlugin, PathGizmosPlugin))
         .add_plugins((
+            states::plugin,
             ui::plugin,
+            input_order::plugin,
+            keys::plugin,
             actions::plugin,
-            session::plugin,
-            selection::plugin,
-            camera::plugin,
         ))
-        .add_plugins((pieces::plugin, marks::plugin, hud::plugin, menu::plugin, result::plugin))
-        .add_plugins((real_time::plugin, saves::plugin, worlds::plugin));
-    // A browser has neither files to follow nor threads to follow them with.
-    if cfg!(not(target_family = "wasm")) {
-        app.add_plugins(reload::plugin);
-    }
+        .add_plugins((scenario::plugin, next_unit::plugin, camera::plugin, units::plugin))
+        .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
+        .add_plugins((menu::plugin, result::plugin, saves::plugin, worlds::plugin));
+    // A browser has no files to follow.
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(reload::plugin);
 }

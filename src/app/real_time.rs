@@ -1,9 +1,14 @@
-//! Presses Next Turn: when the player asks, or by the clock.
+//! Lets the turns pass by the clock.
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{Action, Mode, Started, actions::Perform, ui::Dialog};
-use crate::plugins::{Board, Gliding, Request};
+use super::{
+    actions::{Action, action_button},
+    scenario::ScenarioOpened,
+    states::{Overlay, Screen},
+    ui::{Lit, Panels, row, sends, wide_button},
+};
+use crate::plugins::{Board, Gliding, Request, screen::Stage};
 
 const TURN_SECONDS: [f32; 3] = [2.0, 1.0, 0.4];
 
@@ -11,41 +16,58 @@ const TURN_SECONDS: [f32; 3] = [2.0, 1.0, 0.4];
 pub(super) struct RealTime {
     pub on: bool,
     pub paused: bool,
-    pub speed: usize,
+    speed: usize,
     until_turn: f32,
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(RealTime { speed: 1, ..default() })
-        .add_systems(Update, (obey, tick).chain().in_set(Perform));
+        .add_systems(OnEnter(Screen::Playing), spawn_buttons)
+        .add_systems(Update, (tick.in_set(Stage::Act), light_buttons.in_set(Stage::Draw)))
+        .add_observer(obey)
+        .add_observer(|_: On<ScenarioOpened>, mut clock: ResMut<RealTime>| clock.paused = true);
 }
 
-fn obey(
-    board: Res<Board>,
-    mut actions: MessageReader<Action>,
-    mut starts: MessageReader<Started>,
-    mut clock: ResMut<RealTime>,
-    mut requests: MessageWriter<Request>,
-) {
-    clock.paused |= starts.read().count() > 0;
-    for action in actions.read() {
+fn spawn_buttons(mut commands: Commands, panels: Res<Panels>) {
+    let switch = (wide_button("Real time"), sends(Action::RealTime), Action::RealTime);
+    let speed = |label, speed| action_button(label, Action::Speed(speed));
+    let buttons = children![switch, speed("1", 0), speed("2", 1), speed("3", 2)];
+    commands.spawn((
+        row(4.0),
+        buttons,
+        ChildOf(panels.above_corner),
+        DespawnOnExit(Screen::Playing),
+    ));
+}
+
+fn light_buttons(clock: Res<RealTime>, mut buttons: Query<(&Action, &mut Lit, &mut Node)>) {
+    for (action, mut lit, node) in &mut buttons {
         match *action {
-            Action::NextTurn if board.is_over() => {}
-            Action::NextTurn if !clock.on => _ = requests.write(Request::NextTurn),
-            Action::NextTurn | Action::Pause => clock.paused ^= true,
-            Action::RealTime => {
-                *clock = RealTime { on: !clock.on, speed: clock.speed, ..default() }
+            Action::RealTime => lit.0 = clock.on,
+            Action::Speed(speed) => {
+                lit.0 = clock.speed == speed;
+                let display = if clock.on { Display::Flex } else { Display::None };
+                node.map_unchanged(|node| &mut node.display).set_if_neq(display);
             }
-            Action::Speed(speed) => (clock.speed, clock.paused) = (speed, false),
-            // The next turn would wipe out what there is to redo.
-            Action::Undo | Action::Redo => clock.paused = true,
             _ => {}
         }
     }
 }
 
+fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
+    match *action {
+        Action::Pause => clock.paused ^= true,
+        Action::RealTime => *clock = RealTime { on: !clock.on, speed: clock.speed, ..default() },
+        Action::Speed(speed) => (clock.speed, clock.paused) = (speed, false),
+        // The next turn would wipe out what there is to redo.
+        Action::Undo | Action::Redo => clock.paused = true,
+        _ => {}
+    }
+}
+
 fn tick(
-    (time, board, dialog, mode): (Res<Time>, Res<Board>, Res<Dialog>, Res<Mode>),
+    (time, board): (Res<Time>, Res<Board>),
+    (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
     mut clock: ResMut<RealTime>,
     mut gliding: ResMut<Gliding>,
     mut requests: MessageWriter<Request>,
@@ -53,7 +75,12 @@ fn tick(
 ) {
     let seconds = TURN_SECONDS[clock.speed];
     gliding.0 = clock.on.then_some(seconds);
-    if !clock.on || clock.paused || dialog.is_open() || board.is_over() || *mode != Mode::Playing {
+    if !clock.on
+        || clock.paused
+        || board.is_over()
+        || *overlay != Overlay::None
+        || *screen != Screen::Playing
+    {
         clock.until_turn = (clock.until_turn - time.delta_secs()).max(0.0);
         return;
     }

@@ -1,15 +1,9 @@
 //! Follows the scenario, terrain and image files as they are saved.
-//!
-//! The files are polled by path, which sees a save in place and a save by rename alike, on any
-//! file system.
 
 use std::{
-    collections::BTreeMap,
-    fs,
+    collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread,
-    time::{Duration, SystemTime},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use bevy::{
@@ -17,160 +11,200 @@ use bevy::{
     window::RequestRedraw,
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    Opened, Session, Started,
-    ui::{Does, Notices},
-    unless_unsaved,
+    scenario::{Leave, OpenScenario, ScenarioOpened},
+    ui::Notices,
 };
 use crate::{
     FileError, Game, Refusal, Terrain,
     files::{Source, on_disk},
-    plugins::{Board, TileArt, screen::Stage},
+    plugins::{Board, TileArt, TileTypes, screen::Stage},
+    turns::news,
 };
 
-const POLL: Duration = Duration::from_millis(150);
+/// What the watcher's thread and the game share.
+#[derive(Default)]
+struct Files {
+    watched: BTreeSet<PathBuf>,
+    /// A problem may be mended in any file of a watched folder, or by making one.
+    heeds_all: bool,
+    changed: BTreeSet<PathBuf>,
+}
 
-type Stamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let file = fs::metadata(on_disk(path)?).ok()?;
-    Some((file.len(), file.modified().ok(), file.created().ok()))
+#[derive(Resource)]
+struct Watch {
+    watcher: RecommendedWatcher,
+    files: Arc<Mutex<Files>>,
 }
 
 #[derive(Resource, Default)]
-struct Watch {
-    /// Each file as it was when it was last read.
-    files: Arc<Mutex<BTreeMap<PathBuf, Stamp>>>,
+struct Reloading {
+    /// The scenario's text when the designer was last asked about it.
+    offered: Option<String>,
     /// A terrain that would strand a unit is tried again when the units have moved.
     stranded: bool,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Watch>()
-        .add_systems(Startup, wake_on_change)
-        .add_systems(Update, follow_files.before(Stage::Act));
+    let systems = (follow_files, watch_files).chain().run_if(resource_exists::<Watch>);
+    app.init_resource::<Reloading>()
+        .add_observer(start_afresh)
+        .add_systems(Startup, start_watcher)
+        .add_systems(Update, systems.before(Stage::Act));
 }
 
-/// A resting game runs no frames, so a thread looks at the files for it.
-fn wake_on_change(watch: Res<Watch>, event_loop: Option<Res<EventLoopProxyWrapper>>) {
-    if let Some(event_loop) = event_loop {
-        let (files, event_loop) = (watch.files.clone(), (**event_loop).clone());
-        thread::spawn(move || {
-            loop {
-                thread::sleep(POLL);
-                let changed = locked(&files).iter().any(|(path, known)| stamp(path) != *known);
-                if changed && event_loop.send_event(WinitUserEvent::WakeUp).is_err() {
-                    return;
-                }
-            }
-        });
-    }
+fn start_afresh(_: On<ScenarioOpened>, mut state: ResMut<Reloading>, mut notices: ResMut<Notices>) {
+    (*state, notices.problem) = (default(), None);
 }
 
-fn follow_files(world: &mut World, mut starts: Local<bevy::ecs::message::MessageCursor<Started>>) {
-    let started = starts.read(world.resource()).count() > 0;
-    let files = world.resource::<Watch>().files.clone();
-    let changed: Vec<_> = {
-        let mut files = locked(&files);
-        if started {
-            files.clear();
+fn start_watcher(
+    mut commands: Commands,
+    event_loop: Option<Res<EventLoopProxyWrapper>>,
+    mut notices: ResMut<Notices>,
+) {
+    let (files, event_loop) = (Arc::<Mutex<Files>>::default(), event_loop.map(|it| (**it).clone()));
+    let shared = files.clone();
+    let hear = move |event: notify::Result<notify::Event>| {
+        let files = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths =
+            event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
+        files.changed.extend(paths.filter(|path| files.heeds_all || files.watched.contains(path)));
+        // A resting game runs no frames until it is woken.
+        if let Some(event_loop) = event_loop.as_ref().filter(|_| !files.changed.is_empty()) {
+            event_loop.send_event(WinitUserEvent::WakeUp).ok();
         }
-        let changed = files.iter_mut().filter_map(|(path, known)| {
-            let now = stamp(path);
-            (std::mem::replace(known, now) != now).then(|| path.clone())
-        });
-        changed.collect()
     };
-    let retry = world.resource::<Watch>().stranded && world.is_resource_changed::<Board>();
-    if started || retry || !changed.is_empty() {
-        world.resource_mut::<Watch>().stranded = false;
-        world.resource_mut::<Notices>().problem = if started { None } else { reload(world).err() };
-        world.write_message(RequestRedraw);
-    }
-
-    let (session, board) = (world.resource::<Session>(), world.resource::<Board>());
-    let images = || {
-        board.map().terrain().tile_types().iter().filter_map(|tile_type| tile_type.image.as_deref())
-    };
-    let mut paths: Vec<_> = images().collect();
-    if session.text_on_disk.is_some() || session.origin.is_none() {
-        paths.extend(session.origin.as_deref().into_iter().chain([&*session.start.terrain_file]));
-    }
-    // The mending may be done in a file that the good state never used, or by making one.
-    if let Some(problem) = &world.resource::<Notices>().problem {
-        paths.extend(
-            [problem.path()]
-                .into_iter()
-                .chain(problem.path().parent())
-                .map(|path| if path.as_os_str().is_empty() { Path::new(".") } else { path }),
-        );
-    }
-    for path in paths {
-        locked(&files).entry(path.to_owned()).or_insert_with(|| stamp(path));
-    }
-    if images().any(|image| changed.iter().any(|path| path == image)) {
-        world.resource_mut::<TileArt>().reload();
+    match notify::recommended_watcher(hear) {
+        Ok(watcher) => commands.insert_resource(Watch { watcher, files }),
+        Err(error) => notices.warn(format!("Changes to files will not be followed: {error}.")),
     }
 }
 
-fn reload(world: &mut World) -> Result<(), FileError> {
-    let session = world.resource::<Session>();
-    let terrain_file = session.start.terrain_file.clone();
-    match (&session.origin, &session.text_on_disk) {
-        (Some(origin), Some(known)) => {
-            let source = Source::read(origin)?;
-            if source.text != *known {
-                let opened = Opened::from_source(source)?;
-                let restart = Does::new("reload", move |world| opened.clone().start(world, true));
-                unless_unsaved(
-                    world,
-                    "The file has changed on disk, and reloading it would lose them.",
-                    restart,
-                );
-                return Ok(());
-            }
-            if session.unsaved.is_none() {
-                source.playable()?;
-            }
+/// The names under which a file is reported: in its own folder, and where a link to it leads.
+fn real_paths(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let file = on_disk(path).and_then(|file| std::path::absolute(file).ok());
+    let in_folder =
+        |file: &PathBuf| Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    [file.as_ref().and_then(in_folder), file.and_then(|file| file.canonicalize().ok())]
+        .into_iter()
+        .flatten()
+}
+
+fn images(types: &TileTypes) -> impl Iterator<Item = &Path> {
+    types.tile_types().iter().filter_map(|tile_type| tile_type.image.as_deref())
+}
+
+/// Watches folders, since an editor that saves by renaming replaces the file itself.
+fn watch_files(
+    (scenario, types, notices): (Res<OpenScenario>, Res<TileTypes>, Res<Notices>),
+    mut watch: ResMut<Watch>,
+    mut known: Local<(Vec<PathBuf>, BTreeSet<PathBuf>)>,
+) {
+    let own = scenario.origin.as_deref().into_iter().chain([&*scenario.start.terrain_file]);
+    let paths = own.filter(|_| scenario.follows_terrain_file()).chain(images(&types));
+    let paths: Vec<_> =
+        paths.chain(notices.problem.as_ref().map(FileError::path)).map(Path::to_owned).collect();
+    if paths == known.0 {
+        return;
+    }
+    let watched: BTreeSet<_> = paths.iter().flat_map(|path| real_paths(path)).collect();
+    let folders: BTreeSet<_> =
+        watched.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
+    for folder in known.1.difference(&folders) {
+        watch.watcher.unwatch(folder).ok();
+    }
+    for folder in folders.difference(&known.1) {
+        watch.watcher.watch(folder, RecursiveMode::NonRecursive).ok();
+    }
+    let files = &mut *watch.files.lock().unwrap_or_else(PoisonError::into_inner);
+    (files.watched, files.heeds_all, *known) =
+        (watched, notices.problem.is_some(), (paths, folders));
+}
+
+fn follow_files(
+    mut commands: Commands,
+    (watch, types, mut art): (Res<Watch>, Res<TileTypes>, ResMut<TileArt>),
+    (mut scenario, mut board): (ResMut<OpenScenario>, ResMut<Board>),
+    (mut state, mut notices): (ResMut<Reloading>, ResMut<Notices>),
+) {
+    let changed =
+        std::mem::take(&mut watch.files.lock().unwrap_or_else(PoisonError::into_inner).changed);
+    if changed.is_empty() && !(state.stranded && board.is_changed()) {
+        return;
+    }
+    commands.write_message(RequestRedraw);
+    if images(&types).flat_map(real_paths).any(|image| changed.contains(&image)) {
+        art.reload();
+    }
+    state.stranded = false;
+    let (rewritten, problem) = match rewritten(&scenario, &mut state) {
+        Ok(rewritten) => (rewritten, None),
+        Err(problem) => (None, Some(problem)),
+    };
+    let is_kept = rewritten.is_none() || scenario.has_unsaved_edits;
+    let follows = is_kept && problem.is_none() && scenario.follows_terrain_file();
+    rewritten.into_iter().for_each(|new| commands.trigger(Leave::Reload(Box::new(new))));
+    let reload_terrain = || {
+        let source = Source::read(&scenario.start.terrain_file)?;
+        let terrain = source.terrain_file()?;
+        if terrain != *board.map().terrain() {
+            let dropped =
+                change_terrain(&mut scenario, &mut board, &terrain).map_err(|refusal| {
+                    state.stranded = true;
+                    blame(&source, &refusal)
+                })?;
+            dropped
+                .iter()
+                .filter_map(|event| news(&board, event))
+                .for_each(|text| notices.warn(text));
         }
-        (Some(_), None) => return Ok(()),
-        (None, _) => {}
-    }
-    let source = Source::read(&terrain_file)?;
-    let terrain = source.terrain_file()?;
-    if terrain != *world.resource::<Board>().map().terrain() {
-        change_terrain(world, &terrain).map_err(|refusal| {
-            world.resource_mut::<Watch>().stranded = true;
-            let culprit = match &refusal {
-                Refusal::CannotStand { tile_type, .. } => {
-                    source.text.matches(&format!("\"{tile_type}\"")).next()
-                }
-                _ => None,
-            };
-            culprit.map_or_else(
-                || FileError::new(&source.path, &refusal),
-                |line| source.fault(line, &refusal),
-            )
-        })?;
-    }
-    Ok(())
+        Ok(())
+    };
+    notices.problem = follows.then(reload_terrain).and_then(Result::err).or(problem);
 }
 
-fn change_terrain(world: &mut World, terrain: &Terrain) -> Result<(), Refusal> {
+/// The scenario in its file, if that has changed since it was last read or offered.
+fn rewritten(
+    open: &OpenScenario,
+    state: &mut Reloading,
+) -> Result<Option<OpenScenario>, FileError> {
+    let (Some(origin), Some(known)) = (&open.origin, &open.text_on_disk) else { return Ok(None) };
+    let source = Source::read(origin)?;
+    if source.text == *known || Some(&source.text) == state.offered.as_ref() {
+        // A change to the terrain may have spoilt it all the same.
+        return if open.has_unsaved_edits { Ok(None) } else { source.playable().map(|_| None) };
+    }
+    let new = OpenScenario::from_source(source)?;
+    state.offered = new.text_on_disk.clone();
+    Ok(Some(new))
+}
+
+/// Changes the terrain under the scenario and every game of it, or under none.
+fn change_terrain(
+    scenario: &mut ResMut<OpenScenario>,
+    board: &mut ResMut<Board>,
+    terrain: &Terrain,
+) -> Result<Vec<crate::Event>, Refusal> {
     let change = |game: &mut Game| game.set_map(game.map().with_terrain(terrain.clone())?);
-    let mut start = world.resource::<Session>().start.game.clone();
-    change(&mut start)?;
-    let mut game = Game::clone(world.resource::<Board>());
+    let (mut new, mut game) = (scenario.clone(), Game::clone(board));
+    change(&mut new.start.game)?;
+    new.set_aside.as_mut().map(change).transpose()?;
     let dropped = change(&mut game)?;
-    for news in dropped.iter().filter_map(|event| crate::turns::news(&game, event)) {
-        world.resource_mut::<Notices>().warn(news);
-    }
-    world.resource_mut::<Board>().edit(|old| *old = game);
-    world.resource_mut::<Session>().start.game = start;
-    Ok(())
+    **scenario = new;
+    board.edit(|old| *old = game);
+    Ok(dropped)
+}
+
+/// Points at the tile type on which a unit can no longer stand.
+fn blame(source: &Source, refusal: &Refusal) -> FileError {
+    let culprit = match refusal {
+        Refusal::CannotStand { tile_type, .. } => {
+            source.text.matches(&format!("\"{tile_type}\"")).next()
+        }
+        _ => None,
+    };
+    culprit
+        .map_or_else(|| FileError::new(&source.path, refusal), |line| source.fault(line, refusal))
 }

@@ -3,34 +3,42 @@
 use bevy::prelude::*;
 
 use super::{
-    Action, Mode, Session, Storage, campaign,
+    actions::Action,
+    campaign,
     hud::scores,
-    pieces::PieceArt,
-    ui::{Dialog, Does, Page, Widget, count, describe},
+    scenario::OpenScenario,
+    states::{Overlay, Screen},
+    storage::Storage,
+    ui::{Dialog, count, describe, row},
+    units::UnitArt,
 };
 use crate::plugins::{Board, Slide, screen::Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        show_result.in_set(Stage::Think).run_if(resource_equals(Mode::Playing)),
-    );
+    app.add_systems(OnEnter(Overlay::Result), spawn_result)
+        .add_systems(Update, await_the_end.in_set(Stage::Think).run_if(in_state(Screen::Playing)));
 }
 
-fn show_result(
-    (board, session, storage, art): (Res<Board>, Res<Session>, Res<Storage>, Res<PieceArt>),
-    slides: Query<&Slide>,
-    mut actions: MessageReader<Action>,
-    mut dialog: ResMut<Dialog>,
+/// Shows the result once, when the last units have slid into place.
+fn await_the_end(
+    (board, scenario, slides): (Res<Board>, Res<OpenScenario>, Query<&Slide>),
+    (overlay, mut next): (Res<State<Overlay>>, ResMut<NextState<Overlay>>),
     mut shown: Local<bool>,
 ) {
-    let asked = actions.read().filter(|&action| *action == Action::NextTurn).count() > 0;
-    *shown &= board.is_over() && !asked && !session.is_changed();
-    if *shown || !board.is_over() || dialog.is_open() || slides.iter().any(Slide::is_moving) {
-        return;
+    *shown = board.is_over() && !scenario.is_changed() && (*shown || *overlay == Overlay::Result);
+    if board.is_over()
+        && !*shown
+        && *overlay == Overlay::None
+        && !slides.iter().any(Slide::is_moving)
+    {
+        next.set(Overlay::Result);
     }
-    *shown = true;
+}
 
+fn spawn_result(
+    mut commands: Commands,
+    (board, scenario, storage, art): (Res<Board>, Res<OpenScenario>, Res<Storage>, Res<UnitArt>),
+) {
     let turns = board.turns_played();
     let winner = board.teams().find(|team| Some(team.1) == board.winner());
     let won = winner.is_some_and(|(.., computer)| !computer);
@@ -42,35 +50,40 @@ fn show_result(
         Some(_) => "You lost".into(),
         None => "A draw".into(),
     };
-    let against_par = match session.start.par() {
+    let against_par = match scenario.start.par() {
         Some(par) if won && turns < par => format!(": {} under par. ★", par - turns),
         Some(par) if won && turns == par => ": on par. ★".into(),
         Some(par) => format!(", against a par of {par}."),
         None => ".".into(),
     };
-    let mut page = Page::new(title)
-        .show(Widget::row(scores(&board, &art)).gap(16.0))
+    let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title);
+    dialog
+        .show((row(16.0), scores(&board, &art)))
         .say(format!("{}{against_par}", count(turns, "turn")));
-    match won.then(|| campaign::record_win(&storage, session.start.name(), turns)) {
-        Some(Ok(Some(best))) if turns < best => {
-            page = page.say(format!("That beats your best of {best}."))
+    if won && (scenario.has_unsaved_edits || campaign::is_altered(&storage, &scenario.start)) {
+        dialog.say("The map has been edited, so the result is not recorded.");
+    } else if won {
+        match campaign::record_win(&storage, scenario.start.name(), turns) {
+            Ok(Some(best)) if turns < best => {
+                _ = dialog.say(format!("That beats your best of {best}."))
+            }
+            Ok(_) => {}
+            Err(error) => {
+                _ = dialog.say(format!("The result was not recorded. {}", describe(&error)))
+            }
         }
-        Some(Err(error)) => {
-            page = page.say(format!("The result was not recorded. {}", describe(&error)))
-        }
-        _ => {}
     }
 
     let mut later = campaign::scenarios(&storage)
         .into_iter()
-        .skip_while(|entry| entry.name != session.start.name());
+        .skip_while(|entry| entry.name != scenario.start.name());
     let next = match later.nth(1) {
         Some(entry) => ("Next", entry.name, Action::Open(entry.path)),
         None => ("Next", "a random world".into(), Action::ChooseWorld),
     };
     let retry = ("Retry", String::new(), Action::Restart);
     for (label, note, action) in if won { [next, retry] } else { [retry, next] } {
-        page = page.noted(label, note, Does::send(action));
+        dialog.choice(label, &note, action);
     }
-    dialog.open(page.noted("Look at the board", "Esc", Does::nothing()));
+    dialog.cancel("Look at the board");
 }

@@ -9,9 +9,9 @@ use bevy::{
 };
 
 use super::{
-    Action, Opened, Session, Storage,
-    actions::Perform,
-    session,
+    actions::Action,
+    scenario::{OpenScenario, open},
+    storage::Storage,
     ui::{Notices, describe},
 };
 use crate::{
@@ -21,10 +21,10 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub(super) struct Slot(&'static str);
+pub(super) struct SaveSlot(&'static str);
 
-pub(super) const QUICK: Slot = Slot("save");
-pub(super) const AUTO: Slot = Slot("autosave");
+pub(super) const QUICK: SaveSlot = SaveSlot("save");
+pub(super) const AUTO: SaveSlot = SaveSlot("autosave");
 
 /// Tells the text that was last written, which need not be read through to know that it is sound.
 type Fingerprint = Option<u64>;
@@ -33,26 +33,27 @@ fn fingerprint(text: &str) -> Fingerprint {
     Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(text))
 }
 
-impl Slot {
+impl SaveSlot {
     fn name(self, number: usize) -> String {
         if number < 2 { format!("{}.ron", self.0) } else { format!("{}-{number}.ron", self.0) }
     }
 
     /// A save that cannot be read is never overwritten. The slot moves on to the next number.
     fn latest(self, storage: &Storage) -> usize {
-        (1..).take_while(|&number| storage.has(&self.name(number))).count()
+        // A lower number may have been deleted since.
+        (1..100).rfind(|&number| storage.has(&self.name(number))).unwrap_or(0)
     }
 
     pub fn is_used(self, storage: &Storage) -> bool {
         self.latest(storage) > 0
     }
 
-    fn read(self, storage: &Storage) -> Result<Opened, String> {
+    fn read(self, storage: &Storage) -> Result<OpenScenario, String> {
         match self.latest(storage) {
             0 => Err("No game has been saved yet.".into()),
             number => storage
                 .read(&self.name(number))
-                .and_then(Opened::from_source)
+                .and_then(OpenScenario::from_source)
                 .map_err(|error| describe(&error)),
         }
     }
@@ -65,7 +66,7 @@ impl Slot {
     ) -> Result<Fingerprint, FileError> {
         let (latest, text) = (self.latest(storage), saved.to_ron());
         let is_sound = |old: Source| fingerprint(&old.text) == last || old.playable().is_ok();
-        let replace = storage.read(&self.name(latest)).is_ok_and(is_sound);
+        let replace = latest > 0 && storage.read(&self.name(latest)).is_ok_and(is_sound);
         storage.write(&self.name(latest + usize::from(!replace)), &text)?;
         Ok(fingerprint(&text))
     }
@@ -81,7 +82,8 @@ struct Autosave {
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Autosave>()
-        .add_systems(Update, (save_or_load.in_set(Perform), autosave.in_set(Stage::React)))
+        .add_systems(Update, autosave.in_set(Stage::React))
+        .add_observer(save_or_load)
         .add_systems(Startup, offer_to_continue);
     #[cfg(not(target_family = "wasm"))]
     app.add_systems(Last, finish_autosave.run_if(on_message::<AppExit>));
@@ -94,37 +96,35 @@ fn offer_to_continue(storage: Res<Storage>, mut notices: ResMut<Notices>) {
 }
 
 fn save_or_load(
+    action: On<Action>,
     mut commands: Commands,
-    (board, session, storage): (Res<Board>, Res<Session>, Res<Storage>),
-    mut actions: MessageReader<Action>,
+    (board, scenario, storage): (Res<Board>, Res<OpenScenario>, Res<Storage>),
     mut notices: ResMut<Notices>,
     mut last: Local<Fingerprint>,
 ) {
-    for action in actions.read() {
-        match action {
-            Action::Save => match QUICK.write(&storage, &session.saved(&board), *last) {
-                Ok(written) => {
-                    *last = written;
-                    notices.tell("Saved.");
-                }
-                Err(error) => notices.warn(format!("Not saved. {}", describe(&error))),
-            },
-            Action::Load => session::open(&mut commands, |world| QUICK.read(world.resource())),
-            Action::Continue => session::open(&mut commands, |world| AUTO.read(world.resource())),
-            _ => {}
-        }
+    match *action {
+        Action::Save => match QUICK.write(&storage, &scenario.saved(&board), *last) {
+            Ok(written) => {
+                *last = written;
+                notices.tell("Saved.");
+            }
+            Err(error) => notices.warn(format!("Not saved. {}", describe(&error))),
+        },
+        Action::Load => open(&mut commands, QUICK.read(&storage)),
+        Action::Continue => open(&mut commands, AUTO.read(&storage)),
+        _ => {}
     }
 }
 
 fn autosave(
-    (board, session, storage): (Res<Board>, Res<Session>, Res<Storage>),
+    (board, scenario, storage): (Res<Board>, Res<OpenScenario>, Res<Storage>),
     mut reports: MessageReader<Report>,
     mut autosave: ResMut<Autosave>,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     if reports.read().filter(|report| matches!(report, Report::TurnEnded { .. })).count() > 0 {
-        autosave.waiting = Some(session.saved(&board));
+        autosave.waiting = Some(scenario.saved(&board));
     }
     if let Some(written) = autosave.writing.as_mut().and_then(check_ready) {
         autosave.writing = None;

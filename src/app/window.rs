@@ -12,7 +12,8 @@ use bevy::{
 };
 
 use super::{
-    Opened, Storage,
+    scenario::OpenScenario,
+    storage::Storage,
     ui::{Notices, theme},
 };
 use crate::plugins::{Board, BoardTilemapPlugin, Preparation};
@@ -22,7 +23,7 @@ const FRAMES_TO_SETTLE: u8 = 6;
 /// Bevy's own limit on the time that one frame may stand for.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-pub(crate) fn windowed(first: Opened) -> App {
+pub(crate) fn windowed(first: OpenScenario) -> App {
     explain_missing_graphics();
     let window = Window {
         title: "Marchland".into(),
@@ -48,7 +49,7 @@ pub(crate) fn windowed(first: Opened) -> App {
         .insert_resource(Storage::of_user())
         .add_systems(PostStartup, spare_software_renderer)
         .add_systems(Last, rest);
-    first.start(app.world_mut(), false);
+    first.lay_out(app.world_mut(), default());
     app
 }
 

@@ -10,43 +10,36 @@ use bevy::{
 };
 
 use super::{
-    Action, Opened,
-    actions::Perform,
-    session,
-    ui::{Dialog, Does, GridChoice, Notices, Page, describe},
+    actions::Action,
+    scenario::{OpenScenario, open},
+    ui::{GridChoice, Notices, ask_for_grid, describe},
 };
-use crate::{FileError, Grid, Scenario, files::SavedGame};
+use crate::{FileError, Scenario, plugins::screen::Stage};
+
+#[derive(Event, Clone)]
+struct MakeWorld;
 
 #[derive(Resource, Default)]
 struct Making(Option<(Task<Result<Scenario, FileError>>, Instant)>);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Making>().add_systems(Update, (ask, await_world).in_set(Perform));
+    app.init_resource::<Making>()
+        .add_observer(ask)
+        .add_observer(make)
+        .add_systems(Update, await_world.before(Stage::Act));
 }
 
-fn ask(mut actions: MessageReader<Action>, mut dialog: ResMut<Dialog>) {
-    if actions.read().any(|action| *action == Action::ChooseWorld) {
-        dialog.open(page(GridChoice::default()));
+fn ask(action: On<Action>, mut commands: Commands) {
+    if *action == Action::ChooseWorld {
+        ask_for_grid(&mut commands, "Random world", MakeWorld);
     }
 }
 
-fn page(choice: GridChoice) -> Page {
-    let make = Does::new("make", move |world| {
-        if let Ok(grid) = choice.grid() {
-            world.insert_resource(making(grid));
-        }
-    });
-    choice.offer(Page::new("Random world").choice("Make it", make), page).noted(
-        "Cancel",
-        "Esc",
-        Does::nothing(),
-    )
-}
-
-fn making(grid: Grid) -> Making {
+fn make(_: On<MakeWorld>, choice: Res<GridChoice>, mut making: ResMut<Making>) {
+    let Ok(grid) = choice.grid() else { return };
     let seed = RandomState::default().hash_one(Instant::now()) % 100_000;
     let task = AsyncComputeTaskPool::get().spawn(async move { Scenario::generate(grid, seed) });
-    Making(Some((task, Instant::now())))
+    making.0 = Some((task, Instant::now()));
 }
 
 fn await_world(
@@ -62,7 +55,5 @@ fn await_world(
         return;
     };
     (making.0, notices.working) = (None, None);
-    let opened =
-        made.map(|start| Opened { saved: SavedGame::at_start(start, None), text_on_disk: None });
-    session::open(&mut commands, move |_| opened.clone().map_err(|error| describe(&error)));
+    open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
 }

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::{Paused, editing, saving, tools::Kit};
+use super::strokes::Stroke;
 use crate::{
     Game, Scenario,
     app::{
-        Action, Session,
+        Action, OpenScenario, ScenarioOpened, Screen, differ,
         ui::{Notices, sentence},
     },
     plugins::{Board, screen::Stage},
@@ -18,126 +18,84 @@ use crate::{
 const MOST_TILES: usize = 24 << 20;
 const FEWEST_EDITS: usize = 12;
 
-#[derive(Resource)]
-pub(super) struct History {
-    /// The scenario as of the last finished edit.
-    pub current: Scenario,
-    past: VecDeque<Scenario>,
-    future: Vec<Scenario>,
+/// What the open scenario was before each edit, and after each that was undone.
+#[derive(Resource, Default)]
+pub(super) struct EditHistory {
+    pub past: VecDeque<Scenario>,
+    pub future: Vec<Scenario>,
 }
 
-impl History {
-    /// Edits made before a spell of play can still be undone after it.
-    pub fn begin(world: &mut World, current: Scenario) {
-        let start = &world.resource::<Session>().start;
-        let same =
-            world.get_resource::<Self>().is_some_and(|old| !differ(&old.current.game, &start.game));
-        let old = world.remove_resource::<Self>().filter(|_| same);
-        let (past, future) = old.map(|old| (old.past, old.future)).unwrap_or_default();
-        world.insert_resource(Self { current, past, future });
+impl EditHistory {
+    /// Makes a change to the scenario one edit.
+    pub fn record(&mut self, scenario: &mut OpenScenario, change: impl FnOnce(&mut Scenario)) {
+        let most = (MOST_TILES / scenario.start.game.map().grid().area()).max(FEWEST_EDITS);
+        let mut edited = scenario.start.clone();
+        change(&mut edited);
+        self.past.push_back(replace_start(scenario, edited));
+        self.past.drain(..self.past.len().saturating_sub(most));
+        self.future.clear();
     }
+}
 
-    pub fn can_undo(&self) -> bool {
-        !self.past.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
-    }
+fn replace_start(scenario: &mut OpenScenario, new: Scenario) -> Scenario {
+    (scenario.has_unsaved_edits, scenario.set_aside) = (true, None);
+    let old = std::mem::replace(&mut scenario.start, new);
+    Scenario { game: old.game.without_tables(), ..old }
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let between_strokes = |kit: Res<Kit>| kit.stroke.is_none();
-    let touched = |board: Res<Board>, kit: Res<Kit>| board.is_changed() || kit.is_changed();
-    app.add_systems(
-        Update,
-        (commit.run_if(touched).run_if(between_strokes), undo_or_redo)
-            .chain()
-            .in_set(Stage::React)
-            .run_if(editing),
-    );
+    let between_strokes = |stroke: Res<Stroke>| !stroke.is_under_way();
+    let commit = commit.run_if(in_state(Screen::Editing)).run_if(between_strokes);
+    app.init_resource::<EditHistory>()
+        .add_systems(Update, commit.in_set(Stage::React))
+        .add_observer(undo_or_redo.run_if(in_state(Screen::Editing)))
+        .add_observer(forget);
 }
 
-/// Whether two games would be written differently.
-fn differ(a: &Game, b: &Game) -> bool {
-    let units = |game: &Game| {
-        let units = game
-            .units()
-            .map(|(id, unit)| (unit.clone(), game.destination(id), game.is_computer(id)));
-        units.collect::<Vec<_>>()
-    };
-    a.rules() != b.rules()
-        || a.flags() != b.flags()
-        || units(a) != units(b)
-        || !a.map().is_laid_out_like(b.map())
-}
-
-pub(super) fn commit(world: &mut World) {
-    let game = Game::clone(world.resource::<Board>());
-    if differ(&game, &world.resource::<History>().current.game) {
-        record(world, |_| {});
-    } else {
-        // The terrain may have been reloaded, which is no edit.
-        world.resource_mut::<History>().current.game = game;
+/// A restart keeps the scenario, and so its edits.
+fn forget(opened: On<ScenarioOpened>, mut history: ResMut<EditHistory>) {
+    if !opened.is_restart {
+        *history = default();
     }
 }
 
-/// Makes the board as it is, with a `change` to the name or par, one edit.
-pub(super) fn record(world: &mut World, change: impl FnOnce(&mut Scenario)) {
-    let game = Game::clone(world.resource::<Board>());
-    let most = (MOST_TILES / game.map().grid().area()).max(FEWEST_EDITS);
-    let History { current, past, future } = &mut *world.resource_mut::<History>();
-    past.push_back(stored(current));
-    past.drain(..past.len().saturating_sub(most));
-    future.clear();
-    current.game = game;
-    change(current);
-    mark_unsaved(world);
-}
-
-fn stored(scenario: &Scenario) -> Scenario {
-    Scenario { game: scenario.game.without_tables(), ..scenario.clone() }
-}
-
-fn mark_unsaved(world: &mut World) {
-    let current = world.resource::<History>().current.clone();
-    let mut session = world.resource_mut::<Session>();
-    (session.start, session.unsaved) = (current, Some(saving::save()));
-    world.insert_resource(Paused(None));
-}
-
-fn undo_or_redo(mut commands: Commands, mut actions: MessageReader<Action>) {
-    for backward in actions
-        .read()
-        .filter(|action| matches!(action, Action::Undo | Action::Redo))
-        .map(|action| *action == Action::Undo)
-    {
-        commands.queue(move |world: &mut World| travel(world, backward));
+pub(super) fn commit(
+    board: Res<Board>,
+    mut scenario: ResMut<OpenScenario>,
+    mut history: ResMut<EditHistory>,
+) {
+    if board.is_changed() && differ(&board, &scenario.start.game) {
+        history.record(&mut scenario, |start| start.game = Game::clone(&board));
     }
 }
 
-fn travel(world: &mut World, backward: bool) {
-    let terrain = world.resource::<Board>().map().terrain().clone();
-    let History { current, past, future } = &mut *world.resource_mut::<History>();
-    let Some(mut other) = if backward { past.back() } else { future.last() }.map(stored) else {
-        return;
+fn undo_or_redo(
+    action: On<Action>,
+    (mut scenario, mut board): (ResMut<OpenScenario>, ResMut<Board>),
+    (mut history, mut notices): (ResMut<EditHistory>, ResMut<Notices>),
+) {
+    let other = match *action {
+        Action::Undo => history.past.back(),
+        Action::Redo => history.future.last(),
+        _ => None,
     };
-    if *other.game.map().terrain() != terrain
+    let Some(mut other) = other.cloned() else { return };
+    // A change of terrain is no edit, and is not taken back.
+    let (terrain, game) = (board.map().terrain(), &mut other.game);
+    other.terrain_file.clone_from(&scenario.start.terrain_file);
+    if game.map().terrain() != terrain
         && let Err(refusal) =
-            other.game.map().with_terrain(terrain).and_then(|map| other.game.set_map(map))
+            game.map().with_terrain(terrain.clone()).and_then(|map| game.set_map(map))
     {
-        return world
-            .resource_mut::<Notices>()
-            .warn(format!("The terrain has changed since. {}", sentence(&refusal)));
+        return notices.warn(format!("The terrain has changed since. {}", sentence(&refusal)));
     }
-    let (game, left) = (other.game.clone(), stored(&std::mem::replace(current, other)));
-    if backward {
-        past.pop_back();
-        future.push(left);
+    board.edit(|game| *game = other.game.clone());
+    let left = replace_start(&mut scenario, other);
+    if *action == Action::Undo {
+        history.past.pop_back();
+        history.future.push(left);
     } else {
-        future.pop();
-        past.push_back(left);
+        history.future.pop();
+        history.past.push_back(left);
     }
-    world.resource_mut::<Board>().edit(|board| *board = game);
-    mark_unsaved(world);
 }

@@ -5,34 +5,33 @@ use bevy::prelude::*;
 use crate::{
     Game, Map, Refusal, Rules, Scenario,
     app::{
-        Opened, Session,
-        ui::{Dialog, Does, GridChoice, Notices, Page, sentence},
-        unless_unsaved,
+        Leave, OpenScenario,
+        ui::{GridChoice, Notices, ask_for_grid, sentence},
     },
-    files::SavedGame,
 };
 
-pub(super) fn ask() -> Does {
-    Does::new("new map", |world| world.resource_mut::<Dialog>().open(page(GridChoice::default())))
+#[derive(Event, Clone)]
+pub(super) struct NewMap;
+
+#[derive(Event, Clone)]
+struct MakeMap;
+
+pub(super) fn plugin(app: &mut App) {
+    let ask =
+        |_: On<NewMap>, mut commands: Commands| ask_for_grid(&mut commands, "New map", MakeMap);
+    app.add_observer(ask).add_observer(make);
 }
 
-fn page(choice: GridChoice) -> Page {
-    let start =
-        Does::new("", move |world| match blank(&world.resource::<Session>().start, choice) {
-            Ok(scenario) => {
-                Opened { saved: SavedGame::at_start(scenario, None), text_on_disk: None }
-                    .start(world, false)
-            }
-            Err(refusal) => world.resource_mut::<Notices>().warn(sentence(&refusal)),
-        });
-    let make = Does::new("", move |world| {
-        unless_unsaved(world, "A new map would lose them.", start.clone())
-    });
-    choice.offer(Page::new("New map").choice("Make it", make), page).noted(
-        "Cancel",
-        "Esc",
-        Does::nothing(),
-    )
+fn make(
+    _: On<MakeMap>,
+    (scenario, choice): (Res<OpenScenario>, Res<GridChoice>),
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    match blank(&scenario.start, *choice) {
+        Ok(blank) => commands.trigger(Leave::Open(Box::new(OpenScenario::new(blank)))),
+        Err(refusal) => notices.warn(sentence(&refusal)),
+    }
 }
 
 fn blank(open: &Scenario, choice: GridChoice) -> Result<Scenario, Refusal> {

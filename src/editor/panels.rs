@@ -1,156 +1,192 @@
 //! The editor's bars, tabs and palettes.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, ui_widgets::Button};
 
 use super::{
-    editing,
-    history::History,
-    new_map, saving, settings, toggle,
-    tools::{BRUSH_RADII, Kit, Tool},
+    history::EditHistory,
+    new_map::NewMap,
+    saving::SaveCopy,
+    settings::{self, Change, Setting},
+    toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox},
 };
 use crate::{
     app::{
-        Action, HeatMap, Session, hovered_ground, title,
-        ui::{Does, Panels, Slot, Widget, theme},
+        Action, OpenScenario, Overlay, Screen, action_button, ground_card, selected_unit,
+        team_color, title, ui::*,
     },
-    plugins::{Board, Hovered, Outlook, Selected, TileArt, TileTypes, screen::Stage},
+    plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
     rules::TileId,
 };
 
-const TABS: [(&str, &[Tool]); 4] = [
-    ("Tiles", &[Tool::Brush, Tool::Fill, Tool::Pick]),
-    ("Edges", &[Tool::Edge]),
-    ("Units", &[Tool::Unit, Tool::Flag, Tool::Remove]),
-    ("Rules", &[Tool::Rules]),
-];
+#[derive(Component)]
+struct Hint;
+
+#[derive(Component)]
+struct Tabs;
+
+/// The palette or the settings of the tool in hand.
+#[derive(Component)]
+struct Options;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (bars, sidebar).in_set(Stage::Draw).run_if(editing));
+    let systems = (update_bars, show_tabs, show_options).run_if(in_state(Screen::Editing));
+    app.add_systems(OnEnter(Screen::Editing), spawn)
+        .add_systems(Update, systems.in_set(Stage::Draw));
 }
 
-fn set(name: impl Into<String>, change: impl Fn(&mut Kit) + Send + Sync + 'static) -> Does {
-    Does::new(name, move |world| change(&mut world.resource_mut::<Kit>()))
-}
-
-/// One of a row of buttons that share the width.
-fn option(label: impl Into<String>, chosen: bool, does: Does) -> Widget {
-    Widget::button(label, does)
-        .lit(chosen)
-        .grow()
-        .styled(|node| node.padding = UiRect::vertical(px(5)))
-}
-
-fn take_up(tool: Tool) -> Does {
-    set(format!("{tool:?}"), move |kit| kit.tool = tool)
-}
-
-fn bars(
-    (session, history, kit, heat): (Res<Session>, Res<History>, Res<Kit>, Res<HeatMap>),
-    mut panels: ResMut<Panels>,
-) {
-    let unsaved = session.unsaved.is_some();
-    let name = format!("Editing {}{}", history.current.name(), if unsaved { " •" } else { "" });
-    let buttons = [
-        Widget::button("New map", new_map::ask()),
-        Widget::button("Save", saving::save()).lit(unsaved),
-        Widget::button("Save a copy", saving::save_copy()),
-        Widget::button("Undo", Does::send(Action::Undo)).enabled(history.can_undo()),
-        Widget::button("Redo", Does::send(Action::Redo)).enabled(history.can_redo()),
-        Widget::button("Heat", Does::send(Action::HeatMap)).lit(heat.on),
-        Widget::button("?", Does::send(Action::Controls)),
+fn spawn(mut commands: Commands, panels: Res<Panels>) {
+    let under = |panel| (ChildOf(panel), DespawnOnExit(Screen::Editing));
+    let bar = children![
+        title(),
+        (button("New map"), sends(NewMap)),
+        action_button("Save", Action::SaveEdits),
+        (button("Save a copy"), sends(SaveCopy)),
+        action_button("Undo", Action::Undo),
+        action_button("Redo", Action::Redo),
+        action_button("Heat", Action::HeatMap),
+        action_button("?", Action::Show(Overlay::Controls)),
     ];
-    panels.show(Slot::Top, title(&name).into_iter().chain(buttons));
-
-    let hint = match kit.tool {
-        Tool::Brush => "Drag to paint.",
-        Tool::Fill => "Click to fill all the joined tiles of one type.",
-        Tool::Pick => "Click a tile to paint with its type.",
-        Tool::Edge => "Click a side of a tile, or drag along several.",
-        Tool::Unit => "Click a tile to place a unit. Click a unit to select it, or drag it.",
-        Tool::Flag => "Click a tile to plant a flag, or drag one.",
-        Tool::Remove => "Click a unit or a flag to remove it.",
-        Tool::Rules => "Click a rule to change it. Paths follow at once.",
-    };
-    let always = Widget::text(
-        "Right-click gives the selected unit a destination. Right-drag moves the view.",
-    );
-    panels.show(Slot::Bottom, [always, Widget::line(hint).color(theme::GOLD)]);
-    let play = Widget::button("", toggle()).over([Widget::line("Play  (E)").bold().size(18.0)]);
-    panels.show(Slot::Corner, [play.lit(true).height(44.0)]);
+    commands.spawn((growing(row(6.0)), bar, under(panels.top)));
+    let always = theme::PLAIN
+        .text("Right-click gives the selected unit a destination. Right-drag moves the view.");
+    let hint = (Hint, theme::PLAIN.colored(theme::GOLD).text(""));
+    commands.spawn((column(3.0), children![always, hint], under(panels.bottom)));
+    commands.spawn((
+        column(8.0),
+        children![ground_card(), (Tabs, column(5.0))],
+        under(panels.details),
+    ));
+    commands.spawn((Options, Node { flex_shrink: 0.0, ..column(2.0) }, under(panels.list)));
+    let play = (Button, big_button_look(), children![theme::BIG.line("Play  (E)")]);
+    commands.spawn((play, sends(Action::EditOrPlay), under(panels.corner)));
 }
 
-fn sidebar(
-    (board, kit, history): (Res<Board>, Res<Kit>, Res<History>),
-    (types, art): (Res<TileTypes>, Res<TileArt>),
-    (selected, hovered, outlook): (Res<Selected>, Res<Hovered>, Res<Outlook>),
-    mut panels: ResMut<Panels>,
+fn update_bars(
+    mut commands: Commands,
+    (scenario, history, toolbox): (Res<OpenScenario>, Res<EditHistory>, Res<Toolbox>),
+    mut buttons: Query<(Entity, &Action, &mut Lit)>,
+    mut hint: Single<&mut Text, With<Hint>>,
 ) {
-    let tabs =
-        TABS.map(|(label, tools)| option(label, tools.contains(&kit.tool), take_up(tools[0])));
-    let tools = TABS
-        .into_iter()
-        .map(|tab| tab.1)
-        .find(|tools| tools.len() > 1 && tools.contains(&kit.tool));
-    let tools = tools.map(|tools| {
-        tools.iter().map(|&tool| option(format!("{tool:?}"), kit.tool == tool, take_up(tool)))
-    });
-    let size = |(brush, radius): (usize, u32)| {
-        option(
-            (2 * radius + 1).to_string(),
-            kit.brush == brush,
-            set(format!("size {brush}"), move |kit| kit.brush = brush),
-        )
-    };
-    let sizes = (kit.tool == Tool::Brush)
-        .then(|| Widget::row(BRUSH_RADII.into_iter().enumerate().map(size)).gap(3.0));
-    let rows = [Widget::row(tabs).gap(3.0)]
-        .into_iter()
-        .chain(tools.map(|tools| Widget::row(tools).gap(3.0)))
-        .chain(sizes);
-    let ground = (kit.tool != Tool::Rules)
-        .then(|| hovered_ground(&board, *selected, hovered.tile, &outlook, &art));
-    panels.show(Slot::Details, ground.into_iter().chain([Widget::column(rows).gap(5.0)]));
+    hint.set_if_neq(Text::new(toolbox.tool.about().hint));
+    for (button, action, mut lit) in &mut buttons {
+        match action {
+            Action::SaveEdits => lit.0 = scenario.has_unsaved_edits,
+            Action::Undo => set_enabled(&mut commands, button, !history.past.is_empty()),
+            Action::Redo => set_enabled(&mut commands, button, !history.future.is_empty()),
+            _ => {}
+        }
+    }
+}
 
-    let entry = |icon: Widget, name: &str, chosen, does| {
-        Widget::row([icon, Widget::line(name).grow()])
-            .pressable(does)
-            .card(theme::BUTTON, 4.0, 0.0)
-            .height(26.0)
-            .lit(chosen)
-    };
-    let list = match kit.tool {
+fn show_tabs(mut commands: Commands, toolbox: Res<Toolbox>, panel: Single<(Entity, Ref<Tabs>)>) {
+    if !(toolbox.is_changed() || panel.1.is_added()) {
+        return;
+    }
+    let (tab, tabs) = (toolbox.tool.about().tab, TOOLS.chunk_by(|a, b| a.tab == b.tab));
+    let tabs =
+        tabs.map(|tools| (tools[0].tab.into(), tools[0].tab == tab, Choose::Tool(tools[0].tool)));
+    let tools = TOOLS.iter().filter(|about| about.tab == tab);
+    let tools = tools
+        .map(|about| (about.name.into(), about.tool == toolbox.tool, Choose::Tool(about.tool)));
+    let sizes = BRUSH_RADII.into_iter().enumerate().filter(|_| toolbox.tool == Tool::Brush);
+    let sizes = sizes
+        .map(|(n, radius)| ((2 * radius + 1).to_string(), toolbox.brush == n, Choose::Brush(n)));
+    let rows: [Vec<(String, bool, Choose)>; 3] = [tabs.collect(), tools.collect(), sizes.collect()];
+
+    commands.entity(panel.0).despawn_children();
+    for options in rows.into_iter().filter(|options| options.len() > 1) {
+        commands.spawn((row(3.0), ChildOf(panel.0))).with_children(|row| {
+            for (label, chosen, choice) in options {
+                row.spawn((wide_button(&label), sends(choice))).insert(Lit(chosen));
+            }
+        });
+    }
+}
+
+fn entry(
+    list: &mut ChildSpawnerCommands,
+    picture: impl Bundle,
+    name: &str,
+    chosen: bool,
+    choice: Choose,
+) {
+    let node = Node { height: px(26), ..padded(row(6.0), 4.0, 0.0) };
+    let parts = children![picture, clipped(theme::PLAIN.line(name.to_owned()))];
+    list.spawn((pressable(node), parts, sends(choice))).insert(Lit(chosen));
+}
+
+fn section(
+    list: &mut ChildSpawnerCommands,
+    heading: &str,
+    color: Color,
+    settings: impl IntoIterator<Item = Setting>,
+) {
+    let heading = theme::HEADING.colored(color).line(heading.to_uppercase());
+    list.spawn((Node { height: px(18), ..row(0.0) }, children![heading]));
+    for Setting { label, value, change } in settings {
+        let room = Node { max_width: percent(65), overflow: Overflow::clip_x(), ..default() };
+        let value =
+            (room, Pickable::IGNORE, children![theme::SMALL.colored(theme::GOLD).line(value)]);
+        let node = Node { height: px(26), ..padded(row(6.0), 7.0, 0.0) };
+        list.spawn((
+            pressable(node),
+            children![clipped(theme::SMALL.line(label)), value],
+            sends(change),
+        ));
+    }
+}
+
+fn show_options(
+    mut commands: Commands,
+    (board, toolbox, scenario): (Res<Board>, Res<Toolbox>, Res<OpenScenario>),
+    (types, art, selected): (Res<TileTypes>, Res<TileArt>, Res<Selected>),
+    panel: Single<Entity, With<Options>>,
+) {
+    let changes =
+        [board.is_changed(), toolbox.is_changed(), scenario.is_changed(), art.is_changed()];
+    if !(changes.contains(&true) || selected.is_changed()) {
+        return;
+    }
+    commands.entity(*panel).despawn_children().with_children(|list| match toolbox.tool {
         Tool::Brush | Tool::Fill | Tool::Pick => {
-            let palette = (0..=u8::MAX).map(TileId).zip(types.tile_types()).zip(&art.icons).map(
-                |((id, tile), icon)| {
-                    let choose = set(format!("{id:?}"), move |kit| {
-                        (kit.ground, kit.tool) =
-                            (id, if kit.tool == Tool::Pick { Tool::Brush } else { kit.tool });
-                    });
-                    entry(Widget::image(icon, 22.0), tile.name(), kit.ground == id, choose)
-                },
-            );
-            palette.collect()
+            for ((id, tile), image) in
+                (0..=u8::MAX).map(TileId).zip(types.tile_types()).zip(&art.icons)
+            {
+                entry(
+                    list,
+                    icon(image, 22.0, Color::WHITE),
+                    tile.name(),
+                    toolbox.ground == id,
+                    Choose::Ground(id),
+                );
+            }
         }
         Tool::Edge => {
-            let edges =
-                types.edge_types().iter().map(|edge| (edge.name(), Widget::swatch(edge.color())));
-            let palette = edges.chain([("Erase", Widget::default().width(21.0))]).enumerate().map(
-                |(index, (name, icon))| {
-                    entry(
-                        icon,
-                        name,
-                        kit.edge.min(types.edge_types().len()) == index,
-                        set(format!("edge {index}"), move |kit| kit.edge = index),
-                    )
-                },
-            );
-            palette.collect()
+            let (edges, eraser) = (types.edge_types(), types.edge_types().len());
+            for (index, edge) in edges.iter().enumerate() {
+                entry(
+                    list,
+                    swatch(edge.color()),
+                    edge.name(),
+                    toolbox.edge == index,
+                    Choose::Edge(index),
+                );
+            }
+            let blank = Node { width: px(21), ..default() };
+            entry(list, blank, "Erase", toolbox.edge >= eraser, Choose::Edge(eraser));
         }
-        Tool::Unit | Tool::Flag | Tool::Remove => selected
-            .0
-            .and_then(|piece| settings::unit(&board, board.id(piece)?))
-            .unwrap_or_default(),
-        Tool::Rules => settings::rules(&board, &history.current),
-    };
-    panels.show(Slot::List, [Widget::column(list).gap(2.0).styled(|node| node.flex_shrink = 0.0)]);
+        Tool::Unit | Tool::Flag | Tool::Remove => {
+            if let Some((id, unit)) =
+                selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?)))
+            {
+                let color = team_color(&board, unit.team()).lighter(0.3);
+                section(list, "Selected unit", color, settings::of_unit(&board, id, unit));
+                list.spawn((button("Remove"), sends(Change::RemoveUnit)));
+            }
+        }
+        Tool::Rules => {
+            section(list, "Movement", theme::GREY, settings::of_rules(*board.rules()));
+            section(list, "Scenario", theme::GREY, settings::of_scenario(&scenario.start));
+        }
+    });
 }

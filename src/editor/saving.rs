@@ -4,111 +4,132 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::history::History;
 use crate::{
-    FileError,
+    FileError, Terrain,
     app::{
-        Mode, Session, Storage,
-        ui::{Dialog, Does, Notices, Page, describe},
+        Action, OpenScenario, Storage,
+        ui::{Dialog, Notices, describe},
     },
-    files::{Source, on_disk, write_atomically},
+    files::{Source, on_disk, terrain_to_ron, write_atomically},
 };
 
+#[derive(Event, Clone)]
+pub(super) struct SaveCopy;
+
+#[derive(Event, Clone)]
+struct SaveAs(PathBuf);
+
+/// Whatever that loses has been agreed to.
+#[derive(Event, Clone)]
+struct Write(PathBuf);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(save).add_observer(save_copy).add_observer(save_as).add_observer(write);
+}
+
 /// The file that the scenario came from, if it is one that can be written back.
-fn own_file(session: &Session) -> Option<PathBuf> {
+fn own_file(scenario: &OpenScenario) -> Option<PathBuf> {
     let is_map =
         |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("map"));
-    session
+    scenario
         .origin
         .clone()
-        .filter(|path| session.text_on_disk.is_some() && on_disk(path).is_some() && !is_map(path))
+        .filter(|path| scenario.text_on_disk.is_some() && on_disk(path).is_some() && !is_map(path))
 }
 
-pub(super) fn save() -> Does {
-    Does::new("save", |world| {
-        let session = world.resource::<Session>();
-        let Some(path) = own_file(session) else { return save_copy().run(world) };
-        let loss = match Source::read(&path) {
-            Err(_) if on_disk(&path).is_some_and(|file| !file.exists()) => None,
-            Ok(now) if Some(&now.text) == session.text_on_disk.as_ref() => now
-                .has_comments()
-                .then_some("This file has comments in it, and saving over it would lose them."),
-            _ => Some(
-                "This file has changed on disk since it was opened. Saving over it would lose that change.",
-            ),
-        };
-        write_unless(world, path, loss);
-    })
+fn save(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
+    if *action != Action::SaveEdits {
+        return;
+    }
+    let Some(path) = own_file(&scenario) else { return commands.trigger(SaveCopy) };
+    let loss = match Source::read(&path) {
+        Err(_) if on_disk(&path).is_some_and(|file| !file.exists()) => None,
+        Ok(now) if Some(&now.text) == scenario.text_on_disk.as_ref() => now
+            .has_comments()
+            .then_some("This file has comments in it, and saving over it would lose them."),
+        _ => Some(
+            "This file has changed on disk since it was opened. Saving over it would lose that change.",
+        ),
+    };
+    write_unless(&mut commands, path, loss);
 }
 
-pub(super) fn save_copy() -> Does {
-    Does::new("save a copy", |world| {
-        let session = world.resource::<Session>();
-        let beside = session
-            .origin
-            .as_deref()
-            .filter(|_| session.text_on_disk.is_some())
-            .and_then(|path| Some(on_disk(path)?.parent()?.to_owned()));
-        let folder = beside.unwrap_or_else(|| world.resource::<Storage>().scenarios());
-        let suggestion = session
-            .start
-            .name()
-            .to_lowercase()
-            .replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let shown = std::path::absolute(Path::new(".").join(&folder)).unwrap_or_default();
-        let done = Does::new("", move |world| {
-            let name = world.resource::<Dialog>().typed.trim().trim_end_matches(".ron").to_owned();
-            let path =
-                folder.join(format!("{}.ron", if name.is_empty() { "untitled" } else { &name }));
-            let loss = path
-                .exists()
-                .then_some("There is a file of this name already, and it would be lost.");
-            write_unless(world, path, loss);
-        });
-        let page = Page::new("Save as").say(format!("A name for the file, in {}", shown.display()));
-        world
-            .resource_mut::<Dialog>()
-            .ask(page.choice("Save", done).noted("Cancel", "Esc", Does::nothing()), &suggestion);
-    })
+fn save_copy(
+    _: On<SaveCopy>,
+    scenario: Res<OpenScenario>,
+    storage: Res<Storage>,
+    mut commands: Commands,
+) {
+    let origin = scenario.origin.as_deref().filter(|_| scenario.text_on_disk.is_some());
+    let beside = origin.and_then(|path| Some(on_disk(path)?.parent()?.to_owned()));
+    let folder = beside.unwrap_or_else(|| storage.scenarios());
+    let suggestion =
+        scenario.start.name().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let shown = std::path::absolute(Path::new(".").join(&folder)).unwrap_or_default();
+    let named = move |name: String| {
+        let name = name.trim_end_matches(".ron");
+        SaveAs(folder.join(format!("{}.ron", if name.is_empty() { "untitled" } else { name })))
+    };
+    let mut dialog = Dialog::question(&mut commands, "Save as");
+    dialog.say(format!("A name for the file, in {}", shown.display()));
+    dialog.ask(&suggestion, "Save", named).cancel("Cancel");
 }
 
-fn write_unless(world: &mut World, path: PathBuf, loss: Option<&str>) {
-    let write = Does::new("", move |world| match write(world, &path) {
-        Ok(file) => world.resource_mut::<Notices>().tell(format!("Saved to {}", file.display())),
-        Err(error) => {
-            let page =
-                Page::new("Not saved").say(describe(&error)).choice("Save a copy", save_copy());
-            world.resource_mut::<Dialog>().open(page.noted("Cancel", "Esc", Does::nothing()));
+fn save_as(save: On<SaveAs>, mut commands: Commands) {
+    let loss =
+        save.0.exists().then_some("There is a file of this name already, and it would be lost.");
+    write_unless(&mut commands, save.0.clone(), loss);
+}
+
+fn write_unless(commands: &mut Commands, path: PathBuf, loss: Option<&str>) {
+    let Some(loss) = loss else { return commands.trigger(Write(path)) };
+    let mut dialog = Dialog::question(commands, "Save over the file?");
+    dialog
+        .say(loss)
+        .choice("Save a copy", "", SaveCopy)
+        .choice("Save over it", "", Write(path))
+        .cancel("Cancel");
+}
+
+fn write(
+    write: On<Write>,
+    mut scenario: ResMut<OpenScenario>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    match write_files(&mut scenario, &write.0) {
+        Ok(file) => {
+            notices.problem = None;
+            notices.tell(format!("Saved to {}", file.display()));
         }
-    });
-    let Some(loss) = loss else { return write.run(world) };
-    let page = Page::new("Save over the file?").say(loss).choice("Save a copy", save_copy());
-    world.resource_mut::<Dialog>().open(page.choice("Save over it", write).noted(
-        "Cancel",
-        "Esc",
-        Does::nothing(),
-    ));
+        Err(error) => {
+            let mut dialog = Dialog::question(&mut commands, "Not saved");
+            dialog.say(describe(&error)).choice("Save a copy", "", SaveCopy).cancel("Cancel");
+        }
+    }
 }
 
-fn write(world: &mut World, path: &Path) -> Result<PathBuf, FileError> {
-    let editing =
-        world.get_resource::<History>().filter(|_| *world.resource::<Mode>() == Mode::Tool);
-    let scenario =
-        editing.map_or(&world.resource::<Session>().start, |history| &history.current).clone();
-    let file = on_disk(path).unwrap_or_else(|| path.to_owned());
-    let text = scenario.to_ron(file.parent());
+fn write_files(scenario: &mut OpenScenario, path: &Path) -> Result<PathBuf, FileError> {
+    let (file, mut start) =
+        (on_disk(path).unwrap_or_else(|| path.to_owned()), scenario.start.clone());
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder).map_err(|cause| FileError::new(folder, cause))?;
     }
+    // A saved game brings its own terrain, which may be in no file any more.
+    let terrain = start.game.map().terrain();
+    let is_gone = on_disk(&start.terrain_file).is_some_and(|file| !file.exists());
+    let is_other = || !Terrain::load(&start.terrain_file).is_ok_and(|on_file| on_file == *terrain);
+    if is_gone || !scenario.follows_terrain_file() && is_other() {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let names = (1..).map(|number| file.with_file_name(format!("{stem}-terrain-{number}.ron")));
+        start.terrain_file = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+        write_atomically(&start.terrain_file, &(terrain_to_ron(terrain) + "\n"))?;
+    }
+    let text = start.to_ron(file.parent());
     // The terrain file may have changed so that this no longer fits it.
     Source::new(path, &text).playable()?;
     write_atomically(&file, &text)?;
-    world.insert_resource(Session {
-        start: scenario,
-        origin: Some(path.to_owned()),
-        text_on_disk: Some(text),
-        unsaved: None,
-    });
-    world.resource_mut::<Notices>().problem = None;
+    (scenario.start, scenario.origin) = (start, Some(path.to_owned()));
+    (scenario.text_on_disk, scenario.has_unsaved_edits) = (Some(text), false);
     Ok(file)
 }

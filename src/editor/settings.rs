@@ -1,135 +1,176 @@
-//! The panels that set a unit's properties and the scenario's rules.
+//! The settings of the selected unit, the rules and the scenario.
 
 use bevy::prelude::*;
 
-use super::history;
+use super::history::EditHistory;
 use crate::{
-    Diagonal, Event, Game, OtherUnits, Points, Refusal, Rules, Scenario, Shortfall, Unit, UnitId,
+    Diagonal, Game, OtherUnits, Points, Refusal, Rules, Scenario, Shortfall, Unit, UnitId,
     Unreachable, WhenBlocked,
     app::{
-        team_color,
-        ui::{Dialog, Does, Notices, Page, Widget, after, sentence, theme},
+        OpenScenario, selected_unit,
+        ui::{Dialog, Notices, after, sentence},
     },
     plugins::{Board, Selected},
     state::PLAYER,
+    turns::news,
 };
 
 const RIVAL: &str = "Rival";
 
-fn edit(world: &mut World, change: impl FnOnce(&mut Game) -> Result<Vec<Event>, Refusal>) {
-    let warnings: Vec<_> = match world.resource_mut::<Board>().edit(change) {
-        Ok(events) => events
-            .iter()
-            .filter_map(|event| crate::turns::news(world.resource::<Board>(), event))
-            .collect(),
-        Err(refusal) => vec![sentence(&refusal)],
-    };
-    warnings.into_iter().for_each(|warning| world.resource_mut::<Notices>().warn(warning));
+/// A setting that is typed.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    UnitName,
+    Speed,
+    Team,
+    Name,
+    Briefing,
+    Par,
 }
 
-fn setting(label: &str, value: impl ToString, does: Does) -> Widget {
-    let value = Widget::line(value.to_string())
-        .size(12.0)
-        .color(theme::GOLD)
-        .styled(|node| (node.max_width, node.overflow) = (percent(65), Overflow::clip_x()));
-    Widget::row([Widget::line(label).size(12.0).grow(), value])
-        .pressable(does)
-        .card(theme::BUTTON, 7.0, 0.0)
-        .height(26.0)
+/// What a click on a setting does.
+#[derive(Event, Clone)]
+pub(super) enum Change {
+    /// With the dialog's title, and what it suggests.
+    Ask(Field, &'static str, String),
+    Typed(Field, String),
+    Rules(Rules),
+    NextMovement,
+    NextTeam,
+    HandOver,
+    RemoveUnit,
 }
 
-/// A setting whose value is typed into a dialog.
-fn typed(
-    label: &'static str,
-    value: String,
-    of: impl std::fmt::Debug,
-    take: impl Fn(&mut World, &str) + Clone + Send + Sync + 'static,
-) -> Widget {
-    let shown = value.clone();
-    setting(
+pub(super) struct Setting {
+    pub label: &'static str,
+    pub value: String,
+    pub change: Change,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(change);
+}
+
+fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
+    Setting {
         label,
-        shown,
-        Does::new(format!("{label} {of:?}"), move |world| {
-            let take = take.clone();
-            let done = Does::new("", move |world| {
-                let text = world.resource::<Dialog>().typed.trim().to_owned();
-                take(world, &text);
-            });
-            world.resource_mut::<Dialog>().ask(
-                Page::new(label).choice("Done", done).noted("Cancel", "Esc", Does::nothing()),
-                &value,
-            );
-        }),
-    )
+        value: value.to_string(),
+        change: Change::Ask(field, label, value.to_string()),
+    }
 }
 
-fn change_unit(
-    world: &mut World,
-    id: UnitId,
-    change: impl FnOnce(&Game, Unit) -> Result<Unit, Refusal>,
+pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 6] {
+    let player = if game.is_computer(id) { "the computer" } else { "the player" };
+    [
+        typed("Name", Field::UnitName, unit.name()),
+        typed("Speed", Field::Speed, unit.speed()),
+        Setting { label: "Movement", value: unit.movement().into(), change: Change::NextMovement },
+        Setting { label: "Team", value: unit.team().into(), change: Change::NextTeam },
+        typed("Another team…", Field::Team, ""),
+        Setting { label: "Played by", value: player.into(), change: Change::HandOver },
+    ]
+}
+
+/// A rule that steps to the next of its `choices`.
+fn rule<T: Copy + PartialEq + std::fmt::Debug>(
+    mut rules: Rules,
+    label: &'static str,
+    field: fn(&mut Rules) -> &mut T,
+    choices: &[T],
+) -> Setting {
+    let value = *field(&mut rules);
+    *field(&mut rules) = after(choices, &value);
+    Setting { label, value: format!("{value:?}"), change: Change::Rules(rules) }
+}
+
+pub(super) fn of_rules(rules: Rules) -> [Setting; 7] {
+    use {OtherUnits::*, Shortfall::*, Unreachable::*, WhenBlocked::*};
+    [
+        rule(rules, "Shortfall", |it| &mut it.shortfall, &[Enter, Carry, Wait]),
+        rule(rules, "Diagonal", |it| &mut it.diagonal, &[Diagonal::One, Diagonal::Euclidean]),
+        rule(rules, "Cut corners", |it| &mut it.cut_corners, &[true, false]),
+        rule(rules, "Other units", |it| &mut it.other_units, &[PassFriends, PassAll, Block, Stack]),
+        rule(rules, "Zone of control", |it| &mut it.zone_of_control, &[true, false]),
+        rule(rules, "When blocked", |it| &mut it.when_blocked, &[Reroute, Halt]),
+        rule(rules, "Unreachable", |it| &mut it.unreachable, &[Cancel, Approach]),
+    ]
+}
+
+pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 3] {
+    [
+        typed("Name", Field::Name, scenario.name()),
+        typed("Briefing", Field::Briefing, scenario.briefing()),
+        typed("Par", Field::Par, scenario.par().map_or(String::new(), |par| par.to_string())),
+    ]
+}
+
+fn change(
+    change: On<Change>,
+    (selected, mut board, mut notices): (Res<Selected>, ResMut<Board>, ResMut<Notices>),
+    (mut scenario, mut history): (ResMut<OpenScenario>, ResMut<EditHistory>),
+    mut commands: Commands,
 ) {
-    edit(world, |game| {
-        let unit = change(game, game.known(id)?.unit.clone())?;
-        let founds_rival = unit.team() == RIVAL && !game.teams().any(|team| team.1 == RIVAL);
-        let events = game.replace_unit(id, unit)?;
-        if founds_rival {
-            game.set_computer(RIVAL, true)?;
+    let id = selected_unit(&board, &selected);
+    match change.clone() {
+        Change::Ask(field, title, value) => {
+            let answer = move |text| Change::Typed(field, text);
+            Dialog::question(&mut commands, title).ask(&value, "Done", answer).cancel("Cancel");
         }
-        Ok(events)
-    });
+        Change::Typed(Field::Name, name) if name.is_empty() => {
+            notices.warn(sentence(&Refusal::EmptyName))
+        }
+        Change::Typed(Field::Name, name) => history.record(&mut scenario, |it| it.name = name),
+        Change::Typed(Field::Briefing, text) => {
+            history.record(&mut scenario, |it| it.briefing = text)
+        }
+        Change::Typed(Field::Par, text) => match text.parse() {
+            Err(_) if !text.is_empty() => {
+                notices.warn("Par is a whole number of turns, or nothing.")
+            }
+            par => history.record(&mut scenario, |it| it.par = par.ok()),
+        },
+        change => match board.edit(|game| change_game(game, id, change)) {
+            Ok(events) => events
+                .iter()
+                .filter_map(|event| news(&board, event))
+                .for_each(|text| notices.warn(text)),
+            Err(refusal) => notices.warn(sentence(&refusal)),
+        },
+    }
 }
 
-pub(super) fn remove_selected() -> Does {
-    Does::new("remove", |world| {
-        if let Some(id) =
-            world.resource::<Selected>().0.and_then(|piece| world.resource::<Board>().id(piece))
-        {
-            edit(world, |game| game.remove_unit(id).map(|_| Vec::new()));
+fn change_game(
+    game: &mut Game,
+    id: Option<UnitId>,
+    change: Change,
+) -> Result<Vec<crate::Event>, Refusal> {
+    if let Change::Rules(rules) = change {
+        return game.set_rules(rules);
+    }
+    let Some((id, unit)) = id.and_then(|id| Some((id, game.unit(id)?.clone()))) else {
+        return Ok(Vec::new());
+    };
+    let unit = match change {
+        Change::RemoveUnit => return game.remove_unit(id).map(|_| Vec::new()),
+        Change::HandOver => {
+            return game.set_computer(unit.team(), !game.is_computer(id)).map(|()| Vec::new());
         }
-    })
-}
-
-pub(super) fn unit(game: &Game, id: UnitId) -> Option<Vec<Widget>> {
-    let unit = game.unit(id)?;
-    let cycle = |name: &str, change: fn(&Game, Unit) -> Unit| {
-        Does::new(format!("{name} {id:?}"), move |world| {
-            change_unit(world, id, |game, unit| Ok(change(game, unit)))
-        })
+        Change::NextMovement => next_movement(game, unit),
+        Change::NextTeam => next_team(game, unit),
+        Change::Typed(Field::Speed, speed) => unit.with_speed(speed.parse::<Points>()?),
+        Change::Typed(Field::Team, team) => unit.with_team(&team),
+        Change::Typed(Field::UnitName, name) => match game.unit_named(&name) {
+            Ok(other) if other != id => return Err(Refusal::NameTaken(name)),
+            _ => Unit { name: name.into(), ..unit },
+        },
+        _ => unit,
     };
-    let rename = move |world: &mut World, name: &str| {
-        change_unit(world, id, |game, unit| match game.unit_named(name) {
-            Ok(other) if other != id => Err(Refusal::NameTaken(name.into())),
-            _ => Ok(Unit { name: name.into(), ..unit }),
-        });
-    };
-    let respeed = move |world: &mut World, speed: &str| {
-        change_unit(world, id, |_, unit| Ok(unit.with_speed(speed.parse::<Points>()?)))
-    };
-    let reteam = move |world: &mut World, team: &str| {
-        change_unit(world, id, |_, unit| Ok(unit.with_team(team)))
-    };
-    let hand_over = Does::new(format!("computer {id:?}"), move |world| {
-        edit(world, |game| {
-            game.set_computer(&game.known(id)?.unit.team.clone(), !game.is_computer(id))
-                .map(|()| Vec::new())
-        });
-    });
-    Some(vec![
-        Widget::heading("Selected unit")
-            .color(team_color(game, unit.team()).lighter(0.3))
-            .height(16.0),
-        typed("Name", unit.name().into(), id, rename),
-        typed("Speed", unit.speed().to_string(), id, respeed),
-        setting("Movement", unit.movement(), cycle("movement", next_movement)),
-        setting("Team", unit.team(), cycle("team", next_team)),
-        typed("Another team…", String::new(), id, reteam),
-        setting(
-            "Played by",
-            if game.is_computer(id) { "the computer" } else { "the player" },
-            hand_over,
-        ),
-        Widget::button("Remove", remove_selected()),
-    ])
+    let founds_rival = unit.team() == RIVAL && !game.teams().any(|team| team.1 == RIVAL);
+    let events = game.replace_unit(id, unit)?;
+    if founds_rival {
+        game.set_computer(RIVAL, true)?;
+    }
+    Ok(events)
 }
 
 /// The next movement type that can stand where the unit does.
@@ -149,71 +190,4 @@ fn next_team(game: &Game, unit: Unit) -> Unit {
     let next = after(&[PLAYER, RIVAL].into_iter().chain(others).collect::<Vec<_>>(), &unit.team())
         .to_owned();
     unit.with_team(&next)
-}
-
-/// A rule that steps to the next of its `choices` which the units as they stand allow.
-fn rule<T: Copy + PartialEq + std::fmt::Debug + Send + Sync + 'static>(
-    game: &Game,
-    label: &str,
-    field: fn(&mut Rules) -> &mut T,
-    choices: &'static [T],
-) -> Widget {
-    let step = Does::new(label, move |world| {
-        edit(world, |game| {
-            let mut rules = *game.rules();
-            *field(&mut rules) = after(choices, field(&mut rules));
-            game.set_rules(rules)
-        });
-    });
-    setting(label, format!("{:?}", field(&mut game.rules().clone())), step)
-}
-
-pub(super) fn rules(game: &Game, scenario: &Scenario) -> Vec<Widget> {
-    use OtherUnits::{Block, PassAll, PassFriends, Stack};
-    let rename = |world: &mut World, name: &str| match name {
-        "" => world.resource_mut::<Notices>().warn(sentence(&Refusal::EmptyName)),
-        _ => history::record(world, |scenario| scenario.name = name.into()),
-    };
-    let set_par = |world: &mut World, par: &str| match par.parse() {
-        Err(_) if !par.is_empty() => {
-            world.resource_mut::<Notices>().warn("Par is a whole number of turns, or nothing.")
-        }
-        par => history::record(world, |scenario| scenario.par = par.ok()),
-    };
-    let brief = |world: &mut World, text: &str| {
-        history::record(world, |scenario| scenario.briefing = text.into())
-    };
-    vec![
-        rule(
-            game,
-            "Shortfall",
-            |rules| &mut rules.shortfall,
-            &[Shortfall::Enter, Shortfall::Carry, Shortfall::Wait],
-        ),
-        rule(game, "Diagonal", |rules| &mut rules.diagonal, &[Diagonal::One, Diagonal::Euclidean]),
-        rule(game, "Cut corners", |rules| &mut rules.cut_corners, &[true, false]),
-        rule(
-            game,
-            "Other units",
-            |rules| &mut rules.other_units,
-            &[PassFriends, PassAll, Block, Stack],
-        ),
-        rule(game, "Zone of control", |rules| &mut rules.zone_of_control, &[true, false]),
-        rule(
-            game,
-            "When blocked",
-            |rules| &mut rules.when_blocked,
-            &[WhenBlocked::Reroute, WhenBlocked::Halt],
-        ),
-        rule(
-            game,
-            "Unreachable",
-            |rules| &mut rules.unreachable,
-            &[Unreachable::Cancel, Unreachable::Approach],
-        ),
-        Widget::heading("Scenario").styled(|node| node.margin = UiRect::top(px(6))),
-        typed("Name", scenario.name().into(), (), rename),
-        typed("Briefing", scenario.briefing().into(), (), brief),
-        typed("Par", scenario.par().map_or(String::new(), |par| par.to_string()), (), set_par),
-    ]
 }

@@ -111,7 +111,7 @@ fn unsaved_edits_survive_a_reload_a_quit_and_a_file_that_changed() {
     player.press("Swamp");
     player.click((2, 0));
     player.rewrite("s.ron", "Test", "Theirs");
-    assert!(player.sees("Unsaved edits"));
+    player.comes_to_see("Unsaved edits");
     player.press("Cancel");
     player.press("Save");
     assert!(player.sees("changed on disk") && player.read("s.ron").contains("Theirs"));
@@ -133,4 +133,123 @@ fn a_new_map_is_saved_where_the_menu_lists_it() {
     player.key(Key::Enter);
     assert!(player.read("data/scenarios/mine.ron").contains("grid: Square4"));
     assert!(Scenario::load(player.path("data/scenarios/mine.ron")).is_ok());
+}
+
+fn paint_swamp(player: &mut Player, tile: (i32, i32)) {
+    player.press("Swamp");
+    player.click(tile);
+}
+
+#[test]
+fn saving_a_level_opened_after_another_keeps_its_own_name_briefing_and_par() {
+    let mut player = editing(&format!(r#"{FIELD}, briefing: "First", par: 3"#));
+    let other = r#"(version: 1, name: "Other", briefing: "Second", par: 9, map: ["......", "......", "......"], units: [])"#;
+    std::fs::create_dir_all(player.path("data/scenarios")).unwrap();
+    std::fs::write(player.path("data/scenarios/other.ron"), other).unwrap();
+    paint_swamp(&mut player, (2, 0));
+    player.shortcut("s");
+    player.key(Key::Escape);
+    player.press("Other");
+    player.keys("z");
+    player.shortcut("s");
+    assert!(player.sees("other.ron"));
+    let saved = Scenario::load(player.path("data/scenarios/other.ron")).unwrap();
+    assert_eq!((saved.name(), saved.briefing(), saved.par()), ("Other", "Second", Some(9)));
+    assert!(player.read("s.ron").contains("First") && player.read("s.ron").contains("..~..."));
+}
+
+#[test]
+fn a_new_map_after_a_level_with_its_own_terrain_has_its_own_name_and_can_be_saved() {
+    let mut player = editing(FIELD);
+    paint_swamp(&mut player, (2, 0));
+    player.keys("n");
+    player.press("Make it");
+    player.press("Discard the edits");
+    paint_swamp(&mut player, (9, 9));
+    player.shortcut("s");
+    player.key(Key::Enter);
+    let saved = Scenario::load(player.path("data/scenarios/untitled.ron")).unwrap();
+    assert_eq!(saved.name(), "Untitled");
+    assert_eq!(saved.into_game().map(), player.board().map());
+}
+
+#[test]
+fn an_order_given_in_a_test_play_is_no_part_of_the_level() {
+    let mut player = Player::new(FIELD);
+    player.click((3, 0));
+    player.keys("e");
+    paint_swamp(&mut player, (2, 2));
+    player.shortcut("s");
+    assert!(
+        player.read("s.ron").contains("destination: (5, 1)") && player.read("s.ron").contains('~')
+    );
+}
+
+#[test]
+fn a_terrain_reload_outlasts_the_editor_and_a_declined_reload() {
+    let mut player = Player::new(FIELD);
+    let swamp = |player: &Player| player.board().map().terrain().cost("walk", "Swamp").unwrap();
+    player.key(Key::Space);
+    player.keys("e");
+    player.rewrite("t.ron", "movement_cost: 2", "movement_cost: 4");
+    player.until(|player| swamp(player) == Some(4.into()));
+    player.keys("e");
+    assert_eq!((swamp(&player), player.board().turns_played()), (Some(4.into()), 1));
+
+    player.keys("e");
+    paint_swamp(&mut player, (2, 0));
+    player.rewrite("s.ron", "Test", "Theirs");
+    player.comes_to_see("Unsaved edits");
+    player.press("Cancel");
+    player.rewrite("t.ron", "movement_cost: 4", "movement_cost: 5");
+    player.until(|player| swamp(player) == Some(5.into()));
+    assert!(!player.sees("Unsaved edits") && player.rows()[0] == "..~...");
+}
+
+#[test]
+fn a_win_on_an_edited_map_is_not_recorded() {
+    let mut player = Player::new(&format!("{FIELD}, flags: [(2, 1)]"));
+    std::fs::create_dir_all(player.path("data/scenarios")).unwrap();
+    std::fs::write(
+        player.path("data/scenarios/listed.ron"),
+        player.read("s.ron").replace("t.ron", "../../t.ron"),
+    )
+    .unwrap();
+    player.keys("e");
+    paint_swamp(&mut player, (4, 0));
+    player.shortcut("s");
+    player.keys("e");
+    player.key(Key::Space);
+    player.comes_to_see("You won");
+    assert!(player.sees("not recorded") && !player.path("data/results.ron").exists());
+}
+
+#[test]
+fn edits_to_a_save_whose_terrain_file_is_gone_are_saved_with_a_terrain_of_their_own() {
+    let mut player = Player::new(FIELD);
+    player.key(Key::F5);
+    player.key(Key::F9);
+    std::fs::remove_file(player.path("t.ron")).unwrap();
+    player.keys("e");
+    paint_swamp(&mut player, (2, 0));
+    player.shortcut("s");
+    player.key(Key::Enter);
+    let saved = Scenario::load(player.path("data/scenarios/test.ron")).unwrap();
+    assert_eq!(saved.into_game().map(), player.board().map());
+}
+
+#[test]
+fn a_field_has_a_caret_and_escape_leaves_its_setting_alone() {
+    let mut player = editing(FIELD);
+    player.press("Rules");
+    for (typed, last, title) in
+        [("s", Key::Enter, "Editing Tesst"), ("x", Key::Escape, "Editing Tesst")]
+    {
+        player.press("Name");
+        player.key(Key::End);
+        player.key(Key::ArrowLeft);
+        player.keys(typed);
+        player.key(last);
+        assert!(player.sees(title) && !player.sees("Done") && !player.sees("Resume"));
+    }
 }

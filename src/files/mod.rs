@@ -20,5 +20,6 @@ pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
 pub(crate) use source::Source;
 pub(crate) use warnings::check;
+pub(crate) use writer::terrain_to_ron;
 
 pub(crate) use disk::{on_disk, read, ron_files};

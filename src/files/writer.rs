@@ -135,7 +135,7 @@ fn unit_fields(game: &Game, id: UnitId, unit: &Unit) -> String {
         .inline()
 }
 
-pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
+pub(crate) fn terrain_to_ron(terrain: &Terrain) -> String {
     let tile_types = terrain.tile_types().iter().map(|tile| {
         Fields::default()
             .with("name", to_ron(&tile.name))

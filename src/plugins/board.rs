@@ -11,7 +11,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use super::TILE;
-use crate::{Game, Terrain, Tile, UnitId};
+use crate::{Game, Tile, UnitId};
 
 /// Tells apart every state of every board, so that work done for one is never shown on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,17 +107,5 @@ impl Deref for Board {
 
     fn deref(&self) -> &Game {
         &self.game
-    }
-}
-
-/// The [`Board`]'s tile, edge and movement types. It changes only when they do.
-#[derive(Resource, Default, PartialEq)]
-pub struct TileTypes(pub(super) Arc<Terrain>);
-
-impl Deref for TileTypes {
-    type Target = Terrain;
-
-    fn deref(&self) -> &Terrain {
-        &self.0
     }
 }

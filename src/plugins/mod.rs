@@ -32,28 +32,36 @@ mod board;
 mod click_to_order;
 mod geometry;
 mod movement;
-mod outlook;
 mod path_gizmos;
+mod pointer;
 mod preparation;
+mod route_markers;
 pub(crate) mod screen;
+mod selection;
+mod shown_routes;
 mod slide;
+mod tile_types;
 mod tilemap;
 
-pub use board::{Board, TileTypes};
-pub use click_to_order::{ClickToOrderPlugin, Selected};
+pub use board::Board;
+pub use click_to_order::ClickToOrderPlugin;
 pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Request};
 pub use path_gizmos::PathGizmosPlugin;
+pub use selection::Selected;
 pub use slide::{Slide, SlidePlugin};
+pub use tile_types::TileTypes;
 pub use tilemap::BoardTilemapPlugin;
 
 #[cfg(test)]
 pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
-    click_to_order::{Group, Hovered, OrderButtons},
+    click_to_order::{HoveredTile, LeftButtonTaken},
     geometry::{TILE, place_in_stack},
-    outlook::Outlook,
+    pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers},
     preparation::Preparation,
+    selection::Group,
+    shown_routes::ShownRoutes,
     slide::Gliding,
     tilemap::{Overview, Shading, TileArt},
 };

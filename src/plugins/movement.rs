@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{Board, TileTypes, preparation};
+use super::{Board, TileTypes, preparation, tile_types};
 use crate::{Refusal, Unit};
 
 /// Plays the [`Board`] by the rules. It does nothing until there is one.
@@ -13,8 +13,14 @@ pub struct MovementPlugin;
 
 impl Plugin for MovementPlugin {
     fn build(&self, app: &mut App) {
-        let systems =
-            (drop_despawned, admit_spawned, apply_requests, follow_board, preparation::prepare);
+        let systems = (
+            drop_despawned,
+            admit_spawned,
+            apply_requests,
+            follow_board,
+            tile_types::take_from_board,
+            preparation::prepare,
+        );
         app.add_message::<Request>()
             .add_message::<Report>()
             .add_message::<Refused>()
@@ -145,13 +151,11 @@ fn apply_requests(
 fn follow_board(
     mut commands: Commands,
     mut board: ResMut<Board>,
-    mut tile_types: ResMut<TileTypes>,
     mut pieces: Query<(Entity, &mut Piece)>,
 ) {
     if !board.is_changed() {
         return;
     }
-    tile_types.set_if_neq(TileTypes(board.map().shared_terrain()));
     let board = board.bypass_change_detection();
     for (entity, mut piece) in &mut pieces {
         match board.id(entity).and_then(|id| board.unit(id)) {

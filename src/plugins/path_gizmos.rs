@@ -1,22 +1,21 @@
-//! Routes as gizmo lines, with a numbered marker where each turn ends.
+//! Draws each route as a gizmo line: bold for this turn, thin for later ones, broken if blocked.
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
 use super::{
-    Board, Group, Hovered, Outlook, Selected, Slide, TILE, outlook,
+    Board, Group, HoveredTile, Selected, ShownRoutes, Slide, TILE,
+    route_markers::{self, TROUBLE, UNIT_RADIUS, has_flag, marker_radius},
     screen::{self, INK, Layer, Stage, Stamp, Stamps, View},
+    shown_routes,
 };
 use crate::{Outcome, Route, Tile};
 
 const ORDER: Color = Color::srgb(1.0, 0.82, 0.2);
 const PREVIEW: Color = Color::WHITE;
-const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
 const FRIEND: Color = Color::srgba(1.0, 1.0, 1.0, 0.55);
 const RIVAL: Color = Color::srgba(0.72, 0.1, 0.08, 0.65);
 /// The width of a thin line, as a share of a bold one.
 const THIN: f32 = 0.55;
-/// The room that a line leaves round a unit, since gizmos draw over every sprite.
-const UNIT_RADIUS: f32 = TILE * 0.42;
 
 /// Draws the [`Selected`] piece's route in full and the others' faintly. With
 /// [`ClickToOrderPlugin`](super::ClickToOrderPlugin) it also previews the route to the pointer.
@@ -29,11 +28,11 @@ impl Plugin for PathGizmosPlugin {
         screen::paint(app);
         app.init_resource::<Selected>()
             .init_resource::<Group>()
-            .init_resource::<Hovered>()
-            .init_resource::<Outlook>()
+            .init_resource::<HoveredTile>()
+            .init_resource::<ShownRoutes>()
             .init_gizmo_group::<ThinLines>()
             .init_gizmo_group::<BoldLines>()
-            .add_systems(Update, outlook::look_ahead.in_set(Stage::Think))
+            .add_systems(Update, shown_routes::work_out.in_set(Stage::Think))
             .add_systems(Update, (fit_line_widths, draw_routes).chain().in_set(Stage::Draw));
     }
 }
@@ -68,26 +67,26 @@ struct Pen<'w, 's> {
 
 fn draw_routes(
     mut pen: Pen,
-    outlook: Res<Outlook>,
+    routes: Res<ShownRoutes>,
     (selected, group): (Res<Selected>, Res<Group>),
     slides: Query<&Slide>,
 ) {
     if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok()) {
-        pen.lead_in(slide.way_left(), (*outlook.route).as_ref());
+        pen.lead_in(slide.way_left(), (*routes.route).as_ref());
     }
-    let members = group.with(*selected);
+    let members = group.with(*selected, &pen.board);
     let is_selected = |id| members.iter().any(|&piece| pen.board.id(piece) == Some(id));
     let (companions, others): (Vec<_>, Vec<_>) =
-        outlook.all_routes.iter().partition(|(id, _)| is_selected(*id));
-    let orders = outlook.route.iter().chain(companions.iter().map(|(_, route)| route));
-    let previews = outlook.previews.iter().map(|(_, route)| (route, PREVIEW));
+        routes.all_routes.iter().partition(|(id, _)| is_selected(*id));
+    let orders = routes.route.iter().chain(companions.iter().map(|(_, route)| route));
+    let previews = routes.previews.iter().map(|(_, route)| (route, PREVIEW));
     let shown: Vec<_> = orders.map(|route| (route, ORDER)).chain(previews).collect();
     let mut marked = HashSet::new();
     if let Some([a, b]) = group.dragged_box {
         pen.thin.rect_2d(a.midpoint(b), (a - b).abs(), ORDER);
     }
     for &(route, color) in &shown {
-        pen.markers(route, color, &mut marked);
+        route_markers::draw(&pen.board, &pen.view, &mut pen.stamps, route, color, &mut marked);
     }
     // Where a preview runs along the order, the order is the one drawn.
     let mut drawn = HashSet::new();
@@ -98,20 +97,12 @@ fn draw_routes(
     for (id, route) in others {
         let color = if pen.board.is_computer(*id) { RIVAL } else { FRIEND };
         pen.line(route, color, false, &marked, &mut drawn);
-        let (at, size) = (pen.board.tile_to_world(route.destination()), pen.marker_radius());
+        let (at, size) = (pen.board.tile_to_world(route.destination()), marker_radius(&pen.view));
         pen.stamps.disc(Stamp::new(Layer::Path, at, size, color));
     }
 }
 
 impl Pen<'_, '_> {
-    fn has_flag(&self, tile: Tile) -> bool {
-        self.board.flags().iter().any(|flag| flag.at() == tile)
-    }
-
-    fn marker_radius(&self) -> f32 {
-        (TILE * 0.2).clamp(8.0 * self.view.pixel, 18.0 * self.view.pixel)
-    }
-
     fn line(
         &mut self,
         route: &Route,
@@ -123,8 +114,8 @@ impl Pen<'_, '_> {
         let (grid, near) = (*self.board.map().grid(), self.view.is_near());
         let room = |tile| match () {
             () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
-            () if marked.contains(&tile) && self.has_flag(tile) => UNIT_RADIUS,
-            () if marked.contains(&tile) => self.marker_radius() + 2.0 * self.view.pixel,
+            () if marked.contains(&tile) && has_flag(&self.board, tile) => UNIT_RADIUS,
+            () if marked.contains(&tile) => marker_radius(&self.view) + 2.0 * self.view.pixel,
             () => 0.0,
         };
         // From afar a marker is wider than a tile, so the steps near one are left out too.
@@ -134,7 +125,7 @@ impl Pen<'_, '_> {
             .map(|&tile| self.board.tile_to_world(tile))
             .collect();
         let under_marker =
-            |at: Vec2| markers.iter().any(|marker| marker.distance(at) < self.marker_radius());
+            |at: Vec2| markers.iter().any(|marker| marker.distance(at) < marker_radius(&self.view));
         let mut pieces = Vec::new();
         let mut from = route.start();
         for step in route.steps() {
@@ -206,64 +197,6 @@ impl Pen<'_, '_> {
                 (width + 3.0) * self.view.pixel,
                 INK.with_alpha(ink),
             );
-        }
-    }
-
-    fn markers(&mut self, route: &Route, color: Color, marked: &mut HashSet<Tile>) {
-        let radius = self.marker_radius();
-        let mut last = self.board.tile_to_world(route.start());
-        let end = self.board.tile_to_world(route.destination());
-        let mut marks =
-            vec![(route.destination(), true, route.turns().map(|turns| turns.to_string()))];
-        // From afar, only as many turns are marked as there is room for.
-        let ends: Vec<_> =
-            route.turn_ends().filter(|step| step.at != route.destination()).collect();
-        for stay in ends.chunk_by(|a, b| a.at == b.at) {
-            let at = self.board.tile_to_world(stay[0].at);
-            let has_room = at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0;
-            if self.view.is_near() || has_room {
-                // A unit that waits for friends ends several turns on one tile.
-                let [first, final_turn] =
-                    [stay[0], stay[stay.len() - 1]].map(|step| step.turn.unwrap_or(0));
-                let text = if stay.len() == 1 {
-                    first.to_string()
-                } else {
-                    format!("{first}–{final_turn}")
-                };
-                marks.push((stay[0].at, false, Some(text)));
-                last = at;
-            }
-        }
-        marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
-
-        // From afar, a marker next to the unit would hide it.
-        let (grid, clearance) =
-            (*self.board.map().grid(), if self.view.is_near() { 0.0 } else { 1.6 * radius });
-        marks.retain(|mark| grid.stride(route.start(), mark.0).length() >= clearance);
-        for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
-            // A marker stands aside for a unit or a flag.
-            let occupied = (self.has_flag(tile) || !self.board.units_at(tile).is_empty())
-                && self.view.is_near();
-            let at = self.board.tile_to_world(tile)
-                + if occupied { Vec2::new(0.3, -0.3) * TILE } else { Vec2::ZERO };
-            let (fill, text) = match (text, route.outcome()) {
-                (Some(text), _) => (color, text),
-                (None, Outcome::Blocked) => (TROUBLE, "!".into()),
-                (None, _) => (TROUBLE, "✕".into()),
-            };
-            let disc = |size: f32, color| Stamp::new(Layer::Marker, at, 2.0 * size, color);
-            if is_destination {
-                let (centre, size) = (
-                    self.board.tile_to_world(tile),
-                    if occupied { 2.0 * UNIT_RADIUS } else { radius * 3.5 },
-                );
-                self.stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
-                self.stamps.ring(Stamp::new(Layer::Path, centre, size, fill));
-            }
-            self.stamps.disc(disc(radius + 1.5 * self.view.pixel, INK));
-            self.stamps.disc(disc(radius, fill));
-            let size = radius * [1.35, 1.15, 0.85, 0.65][(text.chars().count() - 1).min(3)];
-            self.stamps.label(Stamp::new(Layer::Marker, at, size, INK), text);
         }
     }
 }

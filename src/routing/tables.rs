@@ -44,6 +44,11 @@ impl Tables {
         Arc::ptr_eq(&self.cache, &other.cache)
     }
 
+    #[cfg(test)]
+    pub fn has_landmarks(&self) -> bool {
+        !locked(&self.cache).landmarks.is_empty()
+    }
+
     pub fn router<'a>(
         &'a self,
         map: &'a Map,

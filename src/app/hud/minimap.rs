@@ -4,13 +4,13 @@ use bevy::{prelude::*, window::PrimaryWindow};
 
 use crate::{
     app::{
-        camera::Rig,
-        pieces::{FREE_FLAG, team_color},
-        ui::{MinimapFrame, Operate},
+        camera::CameraRig,
+        ui::Panels,
+        units::{FREE_FLAG, team_color},
     },
     plugins::{
         Board, Overview,
-        screen::{INK, Input, Stage, Target},
+        screen::{INK, Stage},
     },
 };
 
@@ -27,10 +27,8 @@ struct Dots;
 struct ViewOutline(Vec2);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostStartup, spawn).add_systems(
-        Update,
-        (move_view.in_set(Operate), (fit, outline_view, dot).in_set(Stage::Draw)),
-    );
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, (fit, outline_view, dot).in_set(Stage::Draw));
 }
 
 fn placed(area: Rect) -> Node {
@@ -39,14 +37,24 @@ fn placed(area: Rect) -> Node {
     Node { position_type: PositionType::Absolute, left, top, width, height, ..default() }
 }
 
-fn spawn(mut commands: Commands, frame: Single<Entity, With<MinimapFrame>>) {
+fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let picture = ImageNode::default().with_mode(NodeImageMode::Stretch);
-    let minimap = commands.spawn((Minimap, Button, picture, ChildOf(*frame))).id();
-    commands.spawn((Dots, placed(Rect::new(0.0, 0.0, 1.0, 1.0)), ChildOf(minimap)));
+    let minimap = commands
+        .spawn((Minimap, picture, ChildOf(panels.minimap)))
+        .observe(move_view::<Press>)
+        .observe(move_view::<Drag>)
+        .id();
+    commands.spawn((
+        Dots,
+        Pickable::IGNORE,
+        placed(Rect::new(0.0, 0.0, 1.0, 1.0)),
+        ChildOf(minimap),
+    ));
     for copy in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
         commands.spawn((
             ViewOutline(copy),
             Node::default(),
+            Pickable::IGNORE,
             BorderColor::all(Color::WHITE),
             ChildOf(minimap),
         ));
@@ -60,9 +68,10 @@ fn share(overview: &Overview, point: Vec2) -> Vec2 {
 
 fn fit(
     overview: Res<Overview>,
-    frame: Single<&ComputedNode, With<MinimapFrame>>,
+    (panels, nodes): (Res<Panels>, Query<&ComputedNode>),
     minimap: Single<(&mut Node, &mut ImageNode), With<Minimap>>,
 ) {
+    let Ok(frame) = nodes.get(panels.minimap) else { return };
     let (mut node, picture) = minimap.into_inner();
     let stretch = overview.area.size() / frame.size().max(Vec2::ONE);
     let area = Rect::from_center_size(Vec2::splat(0.5), stretch / stretch.max_element());
@@ -73,7 +82,7 @@ fn fit(
 fn outline_view(
     board: Res<Board>,
     overview: Res<Overview>,
-    rig: Res<Rig>,
+    rig: Res<CameraRig>,
     mut outlines: Query<(&ViewOutline, &mut Node)>,
 ) {
     let seen =
@@ -132,23 +141,13 @@ fn dot(
     }
 }
 
-fn move_view(
-    overview: Res<Overview>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    minimap: Single<(Entity, &ComputedNode, &UiGlobalTransform), With<Minimap>>,
-    mut inputs: MessageReader<Input>,
-    mut rig: ResMut<Rig>,
+fn move_view<E: std::fmt::Debug + Clone + Reflect>(
+    pointer: On<Pointer<E>>,
+    (overview, window): (Res<Overview>, Single<&Window, With<PrimaryWindow>>),
+    minimap: Single<(&ComputedNode, &UiGlobalTransform), With<Minimap>>,
+    mut rig: ResMut<CameraRig>,
 ) {
-    let (entity, node, place) = *minimap;
-    for input in inputs.read() {
-        if let Input::Press { at, on, .. } | Input::Drag { to: at, on, .. } = *input
-            && on == Target::Ui(entity)
-        {
-            let from_middle =
-                (at * window.scale_factor() - place.translation) / node.size().max(Vec2::ONE);
-            rig.look_at(
-                overview.area.center() + from_middle * Vec2::new(1.0, -1.0) * overview.area.size(),
-            );
-        }
-    }
+    let ((node, place), at) = (*minimap, pointer.pointer_location.position * window.scale_factor());
+    let from_middle = (at - place.translation) / node.size().max(Vec2::ONE);
+    rig.look_at(overview.area.center() + from_middle * Vec2::new(1.0, -1.0) * overview.area.size());
 }

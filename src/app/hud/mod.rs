@@ -1,19 +1,22 @@
 //! What the panels show during play.
 
-mod bars;
+mod details;
+mod hint;
+mod legend;
 mod minimap;
-mod sidebar;
+mod top_bar;
 
 use bevy::prelude::*;
 
-pub(super) use bars::scores;
-pub(crate) use {bars::title, sidebar::hovered_ground};
-
-use super::Mode;
-use crate::plugins::screen::Stage;
+pub(super) use top_bar::scores;
+pub(crate) use {details::ground_card, top_bar::title};
 
 pub(super) fn plugin(app: &mut App) {
-    let panels = (bars::top, bars::bottom, bars::corner, sidebar::details, sidebar::legend);
-    app.add_plugins(minimap::plugin)
-        .add_systems(Update, panels.in_set(Stage::Draw).run_if(resource_equals(Mode::Playing)));
+    app.add_plugins((
+        top_bar::plugin,
+        hint::plugin,
+        minimap::plugin,
+        details::plugin,
+        legend::plugin,
+    ));
 }

@@ -35,9 +35,7 @@ fn the_autosave_continues_from_the_last_turn() {
     let mut player = Player::new(LANE);
     player.key(Key::Space);
     let after_a_turn = player.at("A");
-    while !player.path("data/autosave.ron").exists() {
-        player.frames(1);
-    }
+    player.until(|player| player.path("data/autosave.ron").exists());
     player.keys("z");
     player.key(Key::Escape);
     player.press("Continue last game");
@@ -77,12 +75,15 @@ fn a_terrain_change_keeps_the_game_going_and_a_broken_one_is_shown_until_mended(
     let mut player = Player::new(LANE);
     assert_eq!(player.way(), 7);
     player.rewrite("t.ron", "movement_cost: 2", "movement_cost: 0.5");
-    assert!(player.way() == 5 && player.sees("0.5"));
+    player.comes_to_see("0.5");
+    assert_eq!(player.way(), 5);
     player.key(Key::Space);
     player.rewrite("t.ron", "0.5", "oops");
-    assert!(player.sees("line 3") && player.way() == 1);
+    player.comes_to_see("line 3");
+    assert_eq!(player.way(), 1);
     player.rewrite("t.ron", "movement_cost: oops", "walkable: false");
-    assert!(player.sees("A cannot stand on Swamp") && player.sees("line 3"));
+    player.comes_to_see("A cannot stand on Swamp");
+    assert!(player.sees("line 3"));
     player.key(Key::Space);
     assert!(!player.sees("cannot stand") && player.board().turns_played() == 2);
     assert_eq!(player.board().map().terrain().cost("walk", "Swamp"), Ok(None));
@@ -95,8 +96,10 @@ fn a_scenario_change_restarts_it_with_the_camera_where_it_was() {
     player.drag(&[(3, 0), (4, 1)]);
     let corner = player.on_screen((0, 0));
     player.rewrite("s.ron", ".~~~~.", ".~~~~");
-    assert!(player.sees("has 5 tiles") && player.board().turns_played() == 1);
+    player.comes_to_see("has 5 tiles");
+    assert_eq!(player.board().turns_played(), 1);
     player.rewrite("s.ron", ".~~~~", "......");
+    player.comes_to_see("Turn 1");
     assert_eq!(
         (player.board().turns_played(), player.way(), player.on_screen((0, 0))),
         (0, 5, corner)
@@ -108,8 +111,20 @@ fn a_scenario_change_restarts_it_with_the_camera_where_it_was() {
 fn a_missing_image_is_named_until_it_appears() {
     let mut player = Player::new(LANE);
     player.rewrite("t.ron", "movement_cost: 2", "image: \"bog.svg\"");
-    assert!(player.sees("bog.svg"));
+    player.comes_to_see("bog.svg");
     fs::copy("assets/art/swamp.svg", player.path("bog.svg")).unwrap();
-    player.frames(4);
-    assert!(!player.sees("bog.svg"));
+    player.until(|player| !player.sees("bog.svg"));
+}
+
+#[test]
+fn loading_gives_the_newest_save_after_a_damaged_one_is_deleted() {
+    let mut player = Player::new(LANE);
+    player.key(Key::F5);
+    player.rewrite("data/save.ron", "progress: (", "progress: ");
+    player.key(Key::F5);
+    fs::remove_file(player.path("data/save.ron")).unwrap();
+    for key in [Key::Space, Key::F5, Key::Space, Key::F9] {
+        player.key(key);
+    }
+    assert_eq!(player.board().turns_played(), 1);
 }

@@ -3,7 +3,12 @@
 mod files;
 mod playing;
 
-use std::{fs, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    path::PathBuf,
+    thread,
+    time::{Duration, Instant},
+};
 
 use bevy::{
     input::{
@@ -19,7 +24,7 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-use super::{Opened, Storage};
+use super::{OpenScenario, Storage};
 use crate::{
     Tile,
     plugins::{Board, screen::View, tile_art_plugin},
@@ -55,7 +60,9 @@ impl Player {
         app.add_plugins((plugins, tile_art_plugin, super::plugin, crate::editor::plugin))
             .insert_resource(Storage { folder: folder.path().join("data") })
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
-        Opened::read(&folder.path().join("s.ron")).unwrap().start(app.world_mut(), false);
+        OpenScenario::read(&folder.path().join("s.ron"))
+            .unwrap()
+            .lay_out(app.world_mut(), default());
         app.finish();
         app.cleanup();
         let window =
@@ -81,12 +88,28 @@ impl Player {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Runs frames until another thread has brought something about, and fails if none does.
+    #[track_caller]
+    pub fn until(&mut self, mut holds: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(20);
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "it never came about");
+            thread::sleep(Duration::from_millis(2));
+            self.frames(1);
+        }
+        self.frames(2);
+    }
+
+    #[track_caller]
+    pub fn comes_to_see(&mut self, words: &str) {
+        self.until(|player| player.sees(words));
+    }
+
     /// Saves a file by rename, with a change.
     pub fn rewrite(&mut self, name: &str, old: &str, new: &str) {
         assert!(self.read(name).contains(old));
         fs::write(self.path("draft"), self.read(name).replacen(old, new, 1)).unwrap();
         fs::rename(self.path("draft"), self.path(name)).unwrap();
-        self.frames(4);
     }
 
     pub fn at(&self, name: &str) -> (i32, i32) {
@@ -137,7 +160,7 @@ impl Player {
     pub fn drag(&mut self, tiles: &[(i32, i32)]) {
         let points: Vec<_> = tiles.iter().map(|&tile| self.on_screen(tile)).collect();
         self.gesture(MouseButton::Left, &points);
-        self.frames(3);
+        self.frames(6);
     }
 
     fn find(&mut self, matches: impl Fn(&str) -> bool) -> Option<Vec2> {
@@ -157,25 +180,12 @@ impl Player {
     pub fn press(&mut self, label: &str) {
         let at = self.find(|text| text == label).unwrap_or_else(|| panic!("no {label} on screen"));
         self.gesture(MouseButton::Left, &[at]);
-        self.frames(4);
+        self.frames(6);
     }
 
-    pub fn hold(&mut self, key_code: KeyCode, down: bool) {
+    fn send_key(&mut self, key_code: KeyCode, logical_key: Key, down: bool) {
         let state = if down { ButtonState::Pressed } else { ButtonState::Released };
-        self.send(KeyboardInput {
-            key_code,
-            logical_key: Key::Shift,
-            state,
-            text: None,
-            repeat: false,
-            window: self.window,
-        });
-    }
-
-    pub fn strike(&mut self, logical_key: Key) {
         let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
-        let (key_code, state) =
-            (KeyCode::Unidentified(NativeKeyCode::Unidentified), ButtonState::Pressed);
         self.send(KeyboardInput {
             key_code,
             logical_key,
@@ -184,6 +194,29 @@ impl Player {
             repeat: false,
             window: self.window,
         });
+    }
+
+    /// Presses or lets go of Shift or Control.
+    pub fn hold(&mut self, key_code: KeyCode, down: bool) {
+        let key = if key_code == KeyCode::ShiftLeft { Key::Shift } else { Key::Control };
+        self.send_key(key_code, key, down);
+    }
+
+    pub fn strike(&mut self, key: Key) {
+        let key_code = match key {
+            Key::Enter => KeyCode::Enter,
+            Key::Space => KeyCode::Space,
+            Key::Tab => KeyCode::Tab,
+            _ => KeyCode::Unidentified(NativeKeyCode::Unidentified),
+        };
+        [true, false].into_iter().for_each(|down| self.send_key(key_code, key.clone(), down));
+    }
+
+    pub fn shortcut(&mut self, letter: &str) {
+        self.hold(KeyCode::ControlLeft, true);
+        self.keys(letter);
+        self.hold(KeyCode::ControlLeft, false);
+        self.frames(2);
     }
 
     pub fn key(&mut self, key: Key) {

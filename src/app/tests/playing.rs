@@ -16,7 +16,7 @@ use bevy::{
 use super::Player;
 use crate::{
     Layout,
-    plugins::{Outlook, Piece, Selected, TILE},
+    plugins::{Piece, Preparation, Selected, Shading, ShownRoutes, TILE},
 };
 
 const FIELD: &str = r#"map: ["........", "..^^^...", "........", "........"],
@@ -39,7 +39,7 @@ impl Player {
 fn a_click_makes_a_path_and_the_button_spends_points() {
     let mut player = Player::new(FIELD);
     player.click((5, 0));
-    let route = player.app.world().resource::<Outlook>().route.clone();
+    let route = player.app.world().resource::<ShownRoutes>().route.clone();
     assert_eq!(
         (*route).as_ref().unwrap().turn_ends().map(|step| step.at.x).collect::<Vec<_>>(),
         [2, 4, 5]
@@ -69,6 +69,7 @@ fn selecting_waypoints_clearing_and_undoing() {
     player.gesture(MouseButton::Right, &[at]);
     player.hold(KeyCode::ShiftLeft, true);
     player.click((3, 2));
+    player.frames(2);
     player.hold(KeyCode::ShiftLeft, false);
     let route = player.board().route(player.board().unit_named("Warden").unwrap()).unwrap();
     assert_eq!((route.waypoints(), route.destination()), (&[(3, 3).into()][..], (3, 2).into()));
@@ -177,7 +178,7 @@ fn a_tap_orders() {
     for phase in [TouchPhase::Started, TouchPhase::Ended] {
         player.send(TouchInput { phase, position, window, force: None, id: 1 });
     }
-    player.frames(2);
+    player.frames(4);
     assert_eq!(player.destination("Scout"), Some((5, 2)));
 }
 
@@ -239,7 +240,7 @@ fn a_box_or_ctrl_clicks_select_a_group_and_one_click_sends_it_as_previewed() {
         select(&mut player);
         player.send(CursorMoved { window, position, delta: None });
         player.frames(3);
-        let previews = player.app.world().resource::<Outlook>().previews.clone();
+        let previews = player.app.world().resource::<ShownRoutes>().previews.clone();
         assert!(previews.len() == 2 && player.on_screen((6, 2)) == position);
         player.click((6, 2));
         for (id, preview) in previews.iter() {
@@ -249,4 +250,39 @@ fn a_box_or_ctrl_clicks_select_a_group_and_one_click_sends_it_as_previewed() {
         player.key(Key::Backspace);
         assert_eq!((player.destination("Scout"), player.destination("Warden")), (None, None));
     }
+}
+
+#[test]
+fn on_a_large_map_routes_come_from_the_background_and_the_search_is_prepared() {
+    let rows = vec![format!("{:?}", ".".repeat(130)); 130].join(",");
+    let mut player = Player::new(&format!(r#"map: [{rows}], units: [(name: "A", at: (60, 60))]"#));
+    player.keys("c");
+    let (position, window) = (player.on_screen((66, 60)), player.window);
+    player.send(CursorMoved { window, position, delta: None });
+    player.comes_to_see("3 turns away");
+    player.click((66, 60));
+    player.comes_to_see("3 turns to go");
+    player.strike(Key::Space);
+    player.frames(1);
+    let shown = player.app.world().resource::<ShownRoutes>().route.clone();
+    assert!(Option::as_ref(&shown).is_none_or(|route| route.turns() == Some(2)), "it is stale");
+    player.comes_to_see("2 turns to go");
+    player.until(|player| player.app.world().resource::<Preparation>().percent_done().is_none());
+    assert!(player.board().tables().has_landmarks());
+}
+
+#[test]
+fn the_heat_map_numbers_each_tile_with_its_turns_until_it_is_turned_off() {
+    let mut player = Player::new(r#"map: [".....^."], units: [(name: "A", at: (0, 0))]"#);
+    let numbers = |player: &mut Player| {
+        let world = player.app.world_mut();
+        let mut labels: Vec<_> =
+            world.query::<&Text2d>().iter(world).map(|text| text.0.clone()).collect();
+        labels.sort();
+        (labels.concat(), world.resource::<Shading>().0.is_some())
+    };
+    player.press("Heat");
+    assert_eq!(numbers(&mut player), ("1122".into(), true));
+    player.keys("m");
+    assert_eq!(numbers(&mut player), (String::new(), false));
 }

@@ -1,215 +1,215 @@
-//! A page of choices over the board, worked by mouse or keyboard. It takes every key while open.
+//! A sheet of choices over the board, worked by mouse or keyboard.
 
-use bevy::prelude::*;
-
-use super::{Does, Operate, Panels, Slot, Widget, theme};
-use crate::{
-    app::KeyPress,
-    plugins::screen::{Input, Stage},
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    input_focus::{
+        AutoFocus, FocusCause, FocusedInput, InputFocus,
+        tab_navigation::{NavAction, TabGroup, TabIndex, TabNavigation},
+    },
+    prelude::*,
+    text::{EditableText, TextCursorStyle},
+    ui_widgets::{Activate, ScrollArea, ScrollIntoView, SelectAllOnFocus, observe},
 };
 
-/// A longer column scrolls.
-const MOST_ROWS: usize = 12;
+use super::{
+    theme,
+    widgets::{Lit, Sendable, clipped, column, growing, padded, pressable, row},
+};
+use crate::{app::states::Overlay, plugins::screen::Stage};
+
+const ROW_HEIGHT: f32 = 31.0;
 const LONGEST_TYPED: usize = 300;
 
-struct Choice {
-    label: String,
-    note: String,
-    does: Does,
+#[derive(Component)]
+struct Shade;
+
+/// Enter in a text field presses this.
+#[derive(Component)]
+struct FirstChoice;
+
+/// The right arrow leads here.
+#[derive(Component)]
+struct FirstOfList;
+
+/// Spawns a dialog from the top down.
+pub(crate) struct Dialog<'a> {
+    commands: Commands<'a, 'a>,
+    sheet: Entity,
+    body: Entity,
+    columns: Entity,
+    /// Where the next choice goes.
+    column: Entity,
+    has_focus: bool,
+    choices: usize,
+    list_begins: Option<usize>,
 }
 
-pub(crate) struct Page {
-    title: String,
-    body: Vec<Widget>,
-    columns: Vec<Vec<Choice>>,
-    asks_text: bool,
-}
-
-impl Page {
-    pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), body: Vec::new(), columns: vec![Vec::new()], asks_text: false }
+impl<'a> Dialog<'a> {
+    /// A dialog that lasts as long as an overlay.
+    pub fn new(commands: &'a mut Commands, overlay: Overlay, title: &str) -> Self {
+        let mut commands = commands.reborrow();
+        commands.run_system_cached(close_older);
+        let whole = Node {
+            position_type: PositionType::Absolute,
+            width: percent(100),
+            height: percent(100),
+            justify_content: JustifyContent::Center,
+            ..row(0.0)
+        };
+        let dark = BackgroundColor(Color::BLACK.with_alpha(0.6));
+        let shade =
+            commands.spawn((Shade, whole, dark, GlobalZIndex(1), DespawnOnExit(overlay))).id();
+        let sheet = Node { width: px(500), ..padded(column(12.0), 22.0, 18.0) };
+        let sheet = commands
+            .spawn((sheet, BackgroundColor(theme::PANEL), TabGroup::new(0), ChildOf(shade)))
+            .id();
+        let title = theme::STRONG.sized(24.0).colored(theme::GOLD).text(title.to_owned());
+        let body = commands.spawn((column(12.0), children![title], ChildOf(sheet))).id();
+        let columns = commands
+            .spawn((Node { align_items: AlignItems::Start, ..row(16.0) }, ChildOf(sheet)))
+            .id();
+        let column = commands.spawn((growing(column(4.0)), ChildOf(columns))).id();
+        Self {
+            commands,
+            sheet,
+            body,
+            columns,
+            column,
+            has_focus: false,
+            choices: 0,
+            list_begins: None,
+        }
     }
 
-    pub fn say(self, text: impl Into<String>) -> Self {
-        self.show(Widget::text(text).size(14.0))
+    /// A dialog that opens now, in place of any other.
+    pub fn question(commands: &'a mut Commands, title: &str) -> Self {
+        commands.set_state_if_neq(Overlay::Question);
+        Self::new(commands, Overlay::Question, title)
     }
 
-    pub fn show(mut self, widget: Widget) -> Self {
-        self.body.push(widget);
+    pub fn show(&mut self, bundle: impl Bundle) -> &mut Self {
+        self.commands.spawn((bundle, ChildOf(self.body)));
         self
     }
 
-    pub fn choice(self, label: impl Into<String>, does: Does) -> Self {
-        self.noted(label, "", does)
+    pub fn say(&mut self, text: impl Into<String>) -> &mut Self {
+        self.show(theme::PLAIN.sized(14.0).text(text.into()))
     }
 
-    pub fn noted(mut self, label: impl Into<String>, note: impl Into<String>, does: Does) -> Self {
-        if let Some(column) = self.columns.last_mut() {
-            column.push(Choice { label: label.into(), note: note.into(), does });
-        }
+    /// A button that leaves the dialog open. The `note` is at its right end.
+    pub fn row(&mut self, label: &str, note: impl Bundle) -> EntityCommands<'_> {
+        let node = Node { height: px(ROW_HEIGHT), ..padded(row(6.0), 9.0, 0.0) };
+        let words = children![clipped(theme::PLAIN.sized(14.0).line(label.to_owned())), note];
+        let mut button =
+            self.commands.spawn((pressable(node), TabIndex(0), words, ChildOf(self.column)));
+        button.insert_if(AutoFocus, || !self.has_focus);
+        button.insert_if(FirstChoice, || self.choices == 0);
+        button.insert_if(FirstOfList, || self.list_begins == Some(self.choices));
+        (self.has_focus, self.choices) = (true, self.choices + 1);
+        button
+    }
+
+    /// A button that closes the dialog and triggers an event.
+    pub fn choice(&mut self, label: &str, note: &str, event: impl Sendable) -> &mut Self {
+        let choose = move |_: On<Activate>, mut commands: Commands| {
+            commands.set_state(Overlay::None);
+            commands.trigger(event.clone());
+        };
+        self.row(label, theme::FAINT.line(note.to_owned())).insert(observe(choose));
         self
     }
 
-    pub fn next_column(mut self) -> Self {
-        self.columns.push(Vec::new());
+    pub fn cancel(&mut self, label: &str) {
+        let close = |_: On<Activate>, mut commands: Commands| commands.set_state(Overlay::None);
+        self.row(label, theme::FAINT.line("Esc")).insert(observe(close));
+    }
+
+    /// A text field, and a button that triggers the event that `answer` makes of what was typed.
+    pub fn ask<E: Sendable>(
+        &mut self,
+        suggestion: &str,
+        label: &str,
+        answer: impl Fn(String) -> E + Send + Sync + 'static,
+    ) -> &mut Self {
+        let field =
+            EditableText { max_characters: Some(LONGEST_TYPED), ..EditableText::new(suggestion) };
+        let selection_color = theme::GOLD.with_alpha(0.35);
+        let cursor = TextCursorStyle { color: theme::GOLD, selection_color, ..default() };
+        let look = (
+            theme::PLAIN.sized(15.0).font(),
+            TextColor(theme::TEXT),
+            TextLayout::no_wrap(),
+            cursor,
+        );
+        let frame = (padded(default(), 9.0, 6.0), BackgroundColor(theme::TABLE));
+        self.show((field, look, frame, TabIndex(0), AutoFocus, SelectAllOnFocus)).has_focus = true;
+        let done = move |_: On<Activate>, field: Single<&EditableText>, mut commands: Commands| {
+            commands.set_state(Overlay::None);
+            commands.trigger(answer(field.value().to_string().trim().to_owned()));
+        };
+        self.row(label, theme::FAINT.line("Enter")).insert(observe(done));
         self
     }
-}
 
-#[derive(Resource, Default)]
-pub(crate) struct Dialog {
-    page: Option<Page>,
-    /// The column and row.
-    focus: (usize, usize),
-    /// The first row shown of the last column.
-    scrolled: usize,
-    pub typed: String,
-    /// The text is still the suggestion, which the first letter typed replaces.
-    untouched: bool,
-}
-
-impl Dialog {
-    pub fn open(&mut self, page: Page) {
-        (self.focus, self.scrolled) = ((0, 0), 0);
-        self.update(page);
+    /// Puts the choices that follow in a second column, which scrolls.
+    pub fn begin_list(&mut self) {
+        self.commands
+            .entity(self.sheet)
+            .entry::<Node>()
+            .and_modify(|mut node| node.width = px(620));
+        let (max_height, overflow) = (px(11.5 * (ROW_HEIGHT + 4.0)), Overflow::scroll_y());
+        let list = Node { flex_grow: 1.7, max_height, overflow, ..growing(column(4.0)) };
+        self.column = self.commands.spawn((ScrollArea, list, ChildOf(self.columns))).id();
+        self.list_begins = Some(self.choices);
     }
-
-    /// Opens a page with a line of text that the keys change: [`Self::typed`].
-    pub fn ask(&mut self, page: Page, text: &str) {
-        self.open(Page { asks_text: true, ..page });
-        (self.typed, self.untouched) = (text.into(), true);
-    }
-
-    /// Opens the same page again with a setting changed, so the focus stays.
-    pub fn update(&mut self, mut page: Page) {
-        page.columns.retain(|column| !column.is_empty());
-        self.page = Some(page);
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.page.is_some()
-    }
-
-    fn move_focus(&mut self, across: isize, down: isize) {
-        let Some(page) = &self.page else { return };
-        let column = self.focus.0.saturating_add_signed(across).min(page.columns.len() - 1);
-        let rows = page.columns[column].len();
-        let row = (self.focus.1.min(rows - 1) as isize + down).rem_euclid(rows as isize) as usize;
-        self.focus = (column, row);
-        if rows > MOST_ROWS {
-            self.scrolled = self.scrolled.clamp((row + 1).saturating_sub(MOST_ROWS), row);
-        }
-    }
-}
-
-/// Closes the dialog, and does what was chosen.
-fn choose(focus: (usize, usize)) -> Does {
-    Does::new(format!("{focus:?}"), move |world| {
-        let mut dialog = world.resource_mut::<Dialog>();
-        dialog.focus = focus;
-        if let Some(page) = dialog.page.take()
-            && let Some(choice) = page.columns.get(focus.0).and_then(|column| column.get(focus.1))
-        {
-            choice.does.run(world);
-        }
-    })
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Dialog>()
-        .add_systems(Update, (take_keys.in_set(Operate), show.in_set(Stage::Draw)));
+    app.add_observer(take_keys).add_systems(Update, show_focus.in_set(Stage::Draw));
 }
 
+fn close_older(mut commands: Commands, shades: Query<Entity, With<Shade>>) {
+    shades.iter().for_each(|shade| commands.entity(shade).try_despawn());
+}
+
+/// Tab, and Enter or Space on a button, are Bevy's.
 fn take_keys(
+    event: On<FocusedInput<KeyboardInput>>,
+    (first, first_of_list): (Single<Entity, With<FirstChoice>>, Query<Entity, With<FirstOfList>>),
+    (navigation, mut focus): (TabNavigation, ResMut<InputFocus>),
+    fields: Query<&EditableText>,
     mut commands: Commands,
-    mut inputs: MessageReader<Input>,
-    mut dialog: ResMut<Dialog>,
-    mut keys: MessageWriter<KeyPress>,
 ) {
-    for input in inputs.read() {
-        let (name, text, shift, control, repeat) = match input {
-            Input::Key { key, text, shift, control, repeat } => {
-                (KeyPress::name_of(key), text, *shift, *control, *repeat)
-            }
-            Input::Scroll { notches, .. } => {
-                let rows =
-                    dialog.page.as_ref().and_then(|page| page.columns.last()).map_or(0, Vec::len);
-                let scrolled = dialog.scrolled.saturating_add_signed(-notches.signum() as isize);
-                dialog.scrolled = scrolled.min(rows.saturating_sub(MOST_ROWS));
-                continue;
-            }
-            _ => continue,
-        };
-        let Some(typing) = dialog.page.as_ref().map(|page| page.asks_text) else {
-            keys.write(KeyPress { name, shift, control, repeat });
-            continue;
-        };
-        let letters = text.as_deref().filter(|text| typing && !text.contains(char::is_control));
-        if std::mem::take(&mut dialog.untouched) && letters.is_some() {
-            dialog.typed.clear();
+    let (input, field) = (&event.input, fields.get(event.focused_entity).ok());
+    let is_new = event.focused_entity == event.original_event_target();
+    if !is_new || !input.state.is_pressed() || field.is_some_and(EditableText::is_composing) {
+        return;
+    }
+    let next = match (&input.logical_key, field) {
+        (Key::ArrowDown, _) => navigation.navigate(&focus, NavAction::Next).ok(),
+        (Key::ArrowUp, _) => navigation.navigate(&focus, NavAction::Previous).ok(),
+        (Key::ArrowLeft, None) => Some(*first),
+        (Key::ArrowRight, None) => first_of_list.iter().next(),
+        _ if input.repeat => None,
+        (Key::Escape, _) => return commands.set_state(Overlay::None),
+        (Key::Character(letter), None) if letter == "h" => {
+            return commands.set_state(Overlay::None);
         }
-        match (name.as_str(), letters) {
-            (_, Some(letters)) if dialog.typed.chars().count() < LONGEST_TYPED => {
-                dialog.typed.push_str(letters)
-            }
-            (_, Some(_)) => {}
-            ("Backspace", _) => _ = dialog.typed.pop(),
-            ("ArrowUp", _) => dialog.move_focus(0, -1),
-            ("ArrowDown", _) => dialog.move_focus(0, 1),
-            ("Tab", _) => dialog.move_focus(0, if shift { -1 } else { 1 }),
-            ("ArrowLeft", _) => dialog.move_focus(-1, 0),
-            ("ArrowRight", _) => dialog.move_focus(1, 0),
-            // A key still held from the last turn must not choose on the end screen.
-            _ if repeat => {}
-            ("Escape" | "h", _) => dialog.page = None,
-            ("Enter" | "Space", _) => {
-                let chosen = choose(dialog.focus);
-                commands.queue(move |world: &mut World| chosen.run(world));
-            }
-            _ => {}
+        (Key::Enter, Some(_)) => return commands.trigger(Activate { entity: *first }),
+        _ => None,
+    };
+    next.into_iter().for_each(|next| focus.set(next, FocusCause::Navigated));
+}
+
+fn show_focus(
+    focus: Res<InputFocus>,
+    mut choices: Query<(Entity, &mut Lit, &ComputedNode), With<TabIndex>>,
+    mut commands: Commands,
+) {
+    for (entity, mut lit, node) in &mut choices {
+        let was_lit = std::mem::replace(&mut lit.0, focus.get() == Some(entity));
+        if lit.0 && !was_lit && !node.is_empty() {
+            commands.trigger(ScrollIntoView { entity });
         }
     }
-}
-
-fn show(dialog: Res<Dialog>, mut panels: ResMut<Panels>) {
-    let Some(page) = &dialog.page else { return };
-    let columns = page.columns.iter().enumerate().map(|(column, choices)| {
-        let first = if choices.len() > MOST_ROWS { dialog.scrolled } else { 0 };
-        let rows = choices.iter().enumerate().skip(first).take(MOST_ROWS).map(|(row, choice)| {
-            Widget::row([
-                Widget::line(&choice.label).size(14.0).grow(),
-                Widget::line(&choice.note).faint(),
-            ])
-            .pressable(choose((column, row)))
-            .height(31.0)
-            .lit(dialog.focus == (column, row))
-        });
-        let more = (choices.len() > MOST_ROWS)
-            .then(|| Widget::line(format!("Scroll for all {}", choices.len())).faint());
-        Widget::column(rows.chain(more))
-            .gap(4.0)
-            .grow()
-            .styled(|node| node.flex_grow = 1.0 + 0.7 * column as f32)
-    });
-    let columns =
-        Widget::row(columns).gap(16.0).styled(|node| node.align_items = AlignItems::Start);
-    let title = Widget::text(&page.title).bold().size(24.0).color(theme::GOLD);
-    let field = page.asks_text.then(|| {
-        Widget::text(format!("{}|", dialog.typed))
-            .size(15.0)
-            .color(if dialog.untouched { theme::GOLD } else { theme::TEXT })
-            .card(theme::TABLE, 9.0, 6.0)
-    });
-    let sheet =
-        Widget::column([title].into_iter().chain(page.body.clone()).chain(field).chain([columns]));
-    let sheet = sheet.gap(12.0).card(theme::PANEL, 22.0, 18.0).width(if page.columns.len() > 1 {
-        620.0
-    } else {
-        500.0
-    });
-    let shade = Widget::row([sheet]).card(Color::BLACK.with_alpha(0.6), 0.0, 0.0).styled(|node| {
-        (node.flex_grow, node.justify_content, node.border_radius) =
-            (1.0, JustifyContent::Center, BorderRadius::ZERO);
-    });
-    panels.show(Slot::Dialog, [shade]);
 }

@@ -1,7 +1,9 @@
 //! Choosing a size, grid and wrap in a dialog.
 
-use super::{Dialog, Does, Page};
-use crate::{Grid, Layout, Refusal, Wrap};
+use bevy::{prelude::*, ui_widgets::Activate};
+
+use super::{dialog::Dialog, theme, widgets::Sendable};
+use crate::{Grid, Layout, Refusal, Wrap, plugins::screen::Stage};
 
 /// All are even, so that any grid can wrap.
 const SIZES: [(usize, usize); 9] = [
@@ -22,7 +24,7 @@ pub(crate) fn after<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
     choices.get(next).or(choices.first()).unwrap_or(current).clone()
 }
 
-#[derive(Clone, Copy)]
+#[derive(Resource, Clone, Copy)]
 pub(crate) struct GridChoice {
     size: (usize, usize),
     layout: Layout,
@@ -39,27 +41,42 @@ impl GridChoice {
     pub fn grid(self) -> Result<Grid, Refusal> {
         Grid::new(self.size.0, self.size.1, self.layout, self.wrap)
     }
+}
 
-    /// Adds a row for each setting. Choosing one shows `page_for` the next value.
-    pub fn offer(self, page: Page, page_for: fn(Self) -> Page) -> Page {
-        let show = |next: Self| {
-            Does::new("", move |world| world.resource_mut::<Dialog>().update(page_for(next)))
+#[derive(Component, Clone, Copy)]
+enum Setting {
+    Size,
+    Grid,
+    Wrap,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<GridChoice>().add_systems(Update, show_settings.in_set(Stage::Draw));
+}
+
+/// Opens a dialog that sets the [`GridChoice`], and then triggers `make`.
+pub(crate) fn ask_for_grid(commands: &mut Commands, title: &str, make: impl Sendable) {
+    let mut dialog = Dialog::question(commands, title);
+    dialog.choice("Make it", "", make);
+    for (label, setting) in
+        [("Size", Setting::Size), ("Grid", Setting::Grid), ("Wrap", Setting::Wrap)]
+    {
+        let step = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
+            Setting::Size => choice.size = after(&SIZES, &choice.size),
+            Setting::Grid => choice.layout = after(&Layout::ALL, &choice.layout),
+            Setting::Wrap => choice.wrap = after(&Wrap::ALL, &choice.wrap),
         };
-        let Self { size, layout, wrap } = self;
-        page.noted(
-            "Size",
-            format!("{} × {}  ›", size.0, size.1),
-            show(Self { size: after(&SIZES, &size), ..self }),
-        )
-        .noted(
-            "Grid",
-            format!("{layout:?}  ›"),
-            show(Self { layout: after(&Layout::ALL, &layout), ..self }),
-        )
-        .noted(
-            "Wrap",
-            format!("{wrap:?}  ›"),
-            show(Self { wrap: after(&Wrap::ALL, &wrap), ..self }),
-        )
+        dialog.row(label, (setting, theme::FAINT.line(""))).observe(step);
+    }
+    dialog.cancel("Cancel");
+}
+
+fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&Setting, &mut Text)>) {
+    for (setting, mut text) in &mut notes {
+        text.set_if_neq(Text(match setting {
+            Setting::Size => format!("{} × {}  ›", choice.size.0, choice.size.1),
+            Setting::Grid => format!("{:?}  ›", choice.layout),
+            Setting::Wrap => format!("{:?}  ›", choice.wrap),
+        }));
     }
 }

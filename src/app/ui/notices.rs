@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::{Panels, Slot, Widget, describe, theme};
+use super::{layout::Panels, theme, widgets::padded, words::describe};
 use crate::{
     FileError,
     plugins::{Preparation, TileArt, screen::Stage},
@@ -53,7 +53,8 @@ fn show(
     art: Res<TileArt>,
     preparation: Res<Preparation>,
     mut notices: ResMut<Notices>,
-    mut panels: ResMut<Panels>,
+    (mut commands, panels): (Commands, Res<Panels>),
+    mut shown: Local<Vec<(String, Color)>>,
 ) {
     notices.passing.retain(|notice| notice.2 > Instant::now());
     let problems = notices.problem.iter().map(describe).chain(art.problems.iter().take(2).cloned());
@@ -65,11 +66,15 @@ fn show(
         .map(|text| (text, theme::WARNING))
         .chain(notices.working.clone().or(survey).map(|text| (text, theme::PANEL)));
     let all = standing.chain(notices.passing.iter().map(|(text, color, _)| (text.clone(), *color)));
-    let card = |(text, color): (String, Color)| {
-        Widget::text(text)
-            .card(color.with_alpha(0.94), 12.0, 6.0)
-            .see_through()
-            .styled(|node| node.max_width = percent(100))
-    };
-    panels.show(Slot::Notices, all.map(card));
+    let all: Vec<_> = all.collect();
+    if all != *shown {
+        commands.entity(panels.notices).despawn_children();
+        for (text, color) in all.clone() {
+            let card = Node { max_width: percent(100), ..padded(default(), 12.0, 6.0) };
+            let (fill, words) =
+                (BackgroundColor(color.with_alpha(0.94)), children![theme::PLAIN.text(text)]);
+            commands.spawn((card, fill, words, Pickable::IGNORE, ChildOf(panels.notices)));
+        }
+        *shown = all;
+    }
 }

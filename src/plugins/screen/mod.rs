@@ -1,14 +1,12 @@
-//! What the plugins that see, hear or draw have in common.
+//! What the plugins that draw have in common.
 
-mod input;
 mod pictures;
 mod stamps;
 mod view;
 
 use bevy::prelude::*;
 
-pub(crate) use input::{Input, Pointer, Target};
-pub(crate) use pictures::{Drawing, Fonts, INK, shape, texture};
+pub(crate) use pictures::{BOLD, Drawing, INK, shape, texture};
 pub(crate) use stamps::{DISC_MARGIN, Layer, Stamp, Stamps};
 pub(crate) use view::View;
 
@@ -17,7 +15,7 @@ use super::{Board, MovementSystems};
 /// The parts of a frame, in order. [`MovementSystems`] comes between the first two.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
-    /// Input becomes requests.
+    /// Whatever acts by itself sends its requests. Clicks and keys have been heard in `PreUpdate`.
     Act,
     /// Reports are heard, and the camera moves.
     React,
@@ -44,14 +42,7 @@ pub(super) fn watch(app: &mut App) {
     }
 }
 
-/// Provides [`Input`] and the [`Pointer`].
-pub(super) fn listen(app: &mut App) {
-    if !app.world().contains_resource::<Pointer>() {
-        app.add_plugins(input::plugin);
-    }
-}
-
-/// Provides [`Stamps`] and [`Fonts`].
+/// Provides [`Stamps`] and the [`BOLD`] font.
 pub(super) fn paint(app: &mut App) {
     if !app.world().contains_resource::<Stamps>() {
         app.add_plugins(stamps::plugin);

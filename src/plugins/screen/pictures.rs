@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bevy::{
-    asset::RenderAssetUsages,
+    asset::{RenderAssetUsages, uuid_handle},
     image::ImageSampler,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
@@ -19,18 +19,10 @@ use crate::files;
 pub(crate) const INK: Color = Color::srgb(0.12, 0.11, 0.13);
 const SMALLEST_MIP: u32 = 8;
 
-#[derive(Resource)]
-pub(crate) struct Fonts {
-    pub regular: Handle<Font>,
-    pub bold: Handle<Font>,
-}
+pub(crate) const BOLD: Handle<Font> = uuid_handle!("6d0c1f0e-53b7-4c0b-9d59-1f3a6be2c7a4");
 
-impl FromWorld for Fonts {
-    fn from_world(world: &mut World) -> Self {
-        let faces = [dejavu::sans::regular(), dejavu::sans::bold()];
-        let [regular, bold] = faces.map(|face| world.add_asset(Font::from_bytes(face.to_vec())));
-        Self { regular, bold }
-    }
+pub(super) fn load_font(mut fonts: ResMut<Assets<Font>>) -> Result {
+    Ok(fonts.insert(&BOLD, Font::from_bytes(dejavu::sans::bold().to_vec()))?)
 }
 
 /// An image file. One that is n times as wide as it is high holds n variants side by side.

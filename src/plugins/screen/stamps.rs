@@ -1,9 +1,11 @@
-//! Sprites and labels that last one frame, like gizmos. Each appears on every copy of a wrapped
-//! map that is in view, and costs nothing when it is out of view.
+//! Sprites and labels that last one frame, for marks that change with every move of the pointer.
+//!
+//! Gizmos would do, but they cannot fill a shape or set a font. Each stamp appears on every copy of
+//! a wrapped map that is in view, and costs nothing when it is out of view.
 
 use bevy::prelude::*;
 
-use super::{Fonts, Stage, View, shape};
+use super::{BOLD, Stage, View, pictures::load_font, shape};
 
 /// How much wider than its circle the image of a disc is, so that its rim can fade.
 pub(crate) const DISC_MARGIN: f32 = 1.25;
@@ -14,7 +16,8 @@ pub(crate) enum Layer {
     Tiles = -30,
     Ground = -20,
     Path = -10,
-    Pieces = 0,
+    Flags = 0,
+    Pieces = 10,
     Marker = 100,
 }
 
@@ -93,7 +96,7 @@ impl Stamps {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Fonts>()
+    app.add_systems(Startup, load_font)
         .init_resource::<Stamps>()
         .add_systems(Update, flush.in_set(Stage::Flush));
 }
@@ -106,7 +109,6 @@ type Label<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a mut T
 fn flush(
     mut commands: Commands,
     view: Res<View>,
-    fonts: Res<Fonts>,
     mut stamps: ResMut<Stamps>,
     mut sprites: Query<(Entity, &mut Sprite, &mut Transform), With<Pooled>>,
     mut labels: Query<(Entity, Label), (With<Pooled>, Without<Sprite>)>,
@@ -137,7 +139,7 @@ fn flush(
                     let new = TextFont::from_font_size(
                         (stamp.size.y / view.pixel).round().clamp(4.0, 96.0),
                     )
-                    .with_font(fonts.bold.clone());
+                    .with_font(BOLD);
                     let place = place.with_scale(Vec3::new(view.pixel, view.pixel, 1.0));
                     if let Some((_, (mut label, mut font, mut color, mut transform))) =
                         labels.next()

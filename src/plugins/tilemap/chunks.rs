@@ -28,7 +28,7 @@ pub(super) struct Chunks {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Workshop<'w, 's> {
+pub(super) struct ChunkSpawner<'w, 's> {
     commands: Commands<'w, 's>,
     art: Res<'w, TileArt>,
     shading: Res<'w, Shading>,
@@ -53,13 +53,13 @@ fn tiles(map: &Map, chunk: IVec2, margin: i32) -> impl Iterator<Item = (Tile, Ti
 pub(super) fn show(
     board: Res<Board>,
     view: Res<View>,
-    mut workshop: Workshop,
+    mut spawner: ChunkSpawner,
     mut chunks: Local<Chunks>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let map = board.shared_map();
     let old = chunks.map.replace(map.clone()).filter(|old| old.grid() == map.grid());
-    let old = old.filter(|_| !workshop.art.is_changed() && !workshop.shading.is_changed());
+    let old = old.filter(|_| !spawner.art.is_changed() && !spawner.shading.is_changed());
     let seen = map.grid().layout().tiles_touching(view.area);
     let wanted = IRect::from_corners(
         seen.min.div_euclid(IVec2::splat(CHUNK)),
@@ -74,23 +74,23 @@ pub(super) fn show(
     chunks.shown.retain(|&chunk, entity| {
         let keep = view.is_near() && wanted.contains(chunk) && is_current(chunk);
         if !keep {
-            workshop.commands.entity(*entity).despawn();
+            spawner.commands.entity(*entity).despawn();
         }
         keep
     });
     let material = chunks
         .material
-        .get_or_insert_with(|| workshop.materials.add(workshop.stamps.disc.clone()))
+        .get_or_insert_with(|| spawner.materials.add(spawner.stamps.disc.clone()))
         .clone();
     for chunk in view.is_near().then(|| cells(wanted)).into_iter().flatten() {
         if !chunks.shown.contains_key(&chunk) && tiles(&map, chunk, 0).next().is_some() {
-            chunks.shown.insert(chunk, workshop.spawn(&map, chunk, &material));
+            chunks.shown.insert(chunk, spawner.spawn(&map, chunk, &material));
             redraw.write(RequestRedraw);
         }
     }
 }
 
-impl Workshop<'_, '_> {
+impl ChunkSpawner<'_, '_> {
     fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) -> Entity {
         let layout = map.grid().layout();
         // The tilemap's y runs up, so its first row is the chunk's last, which is odd.

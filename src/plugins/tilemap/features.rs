@@ -18,14 +18,14 @@ const SHALLOWS: Color = Color::srgb(0.47, 0.7, 0.84);
 
 /// Triangles that sample the image of a disc, whose rim smooths their edges.
 #[derive(Default)]
-struct Coat {
+struct Triangles {
     positions: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     colors: Vec<[f32; 4]>,
     indices: Vec<u32>,
 }
 
-impl Coat {
+impl Triangles {
     fn polygon(&mut self, corners: &[(Vec2, [f32; 2])], color: Color) {
         let first = self.positions.len() as u32;
         for &(at, uv) in corners {
@@ -70,13 +70,13 @@ impl Coat {
 
 /// From the bottom up. Each is a mesh of its own, so that strokes join across chunks.
 #[derive(Default)]
-struct Coats {
-    shallows: Coat,
-    banks: Coat,
-    water: Coat,
-    outlines: Coat,
-    surfaces: Coat,
-    shading: Coat,
+struct Layers {
+    shallows: Triangles,
+    banks: Triangles,
+    water: Triangles,
+    outlines: Triangles,
+    surfaces: Triangles,
+    shading: Triangles,
 }
 
 /// The meshes for these tiles, each given with its centre, and how high each mesh lies.
@@ -85,7 +85,7 @@ pub(super) fn meshes(
     tiles: impl Iterator<Item = (Vec2, Tile)>,
     shading: &Shading,
 ) -> impl Iterator<Item = (f32, Mesh)> {
-    let (grid, mut coats) = (map.grid(), Coats::default());
+    let (grid, mut layers) = (map.grid(), Layers::default());
     let mut corners: Vec<_> =
         grid.layout().sides().map(|side| grid.layout().side_ends(side)[0]).collect();
     corners.sort_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
@@ -95,30 +95,30 @@ pub(super) fn meshes(
             let ends = grid.layout().side_ends(side).map(|end| centre + end);
             if look(map, tile) == DrawAs::Water && look(map, beyond) != DrawAs::Water {
                 let inward = -grid.layout().stride(side).normalize() * 3.5;
-                coats.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
-                coats.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
+                layers.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
+                layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
             }
             if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {
-                coats.edge(map.terrain().edge_type(edge), ends, tile);
+                layers.edge(map.terrain().edge_type(edge), ends, tile);
             }
         }
         if look(map, tile) == DrawAs::Road {
-            coats.road(map, centre, tile);
+            layers.road(map, centre, tile);
         }
         if let Some(&[red, green, blue, alpha @ 1..=255]) =
             shading.0.as_ref().and_then(|wash| wash.get(grid.index(tile)))
         {
             let outline: Vec<_> =
                 corners.iter().map(|&corner| (centre + corner, [0.5; 2])).collect();
-            coats.shading.polygon(&outline, Color::srgba_u8(red, green, blue, alpha));
+            layers.shading.polygon(&outline, Color::srgba_u8(red, green, blue, alpha));
         }
     }
-    let Coats { shallows, banks, water, outlines, surfaces, shading } = coats;
+    let Layers { shallows, banks, water, outlines, surfaces, shading } = layers;
     let stacked =
         (1_u8..).map(f32::from).zip([shallows, banks, water, outlines, surfaces, shading]);
     stacked
-        .filter(|(_, coat)| !coat.indices.is_empty())
-        .map(|(height, coat)| (height, coat.into_mesh()))
+        .filter(|(_, layer)| !layer.indices.is_empty())
+        .map(|(height, layer)| (height, layer.into_mesh()))
 }
 
 fn look(map: &Map, tile: Tile) -> DrawAs {
@@ -144,7 +144,7 @@ fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
     map.edge_type(tile, to).is_none_or(|edge| edge.cost.is_some())
 }
 
-impl Coats {
+impl Layers {
     /// An edge that walkers can cross is drawn as a river, and any other as a wall.
     fn edge(&mut self, edge: &EdgeType, ends @ [a, b]: [Vec2; 2], tile: Tile) {
         let color = Color::srgb_u8(edge.color[0], edge.color[1], edge.color[2]);

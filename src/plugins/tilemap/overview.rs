@@ -11,7 +11,7 @@ use super::{ROAD, Shading};
 use crate::{
     Map, Tile,
     plugins::{
-        Board,
+        Board, TileTypes,
         screen::{Layer, Stamp, Stamps, View, texture},
     },
     rules::{DrawAs, MAX_SIDE},
@@ -26,7 +26,7 @@ pub(crate) struct Overview {
 }
 
 pub(super) fn repaint(
-    board: Res<Board>,
+    (board, types): (Res<Board>, Res<TileTypes>),
     shading: Res<Shading>,
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
@@ -44,16 +44,13 @@ pub(super) fn repaint(
         };
         [mix(0), mix(1), mix(2), 255]
     };
-    let palette = map
-        .terrain()
-        .tile_types()
-        .iter()
-        .map(|t| if t.draw_as == DrawAs::Road { ROAD } else { t.color });
+    let palette =
+        types.tile_types().iter().map(|t| if t.draw_as == DrawAs::Road { ROAD } else { t.color });
     let palette: Vec<_> = palette.map(|[red, green, blue]| [red, green, blue, 255]).collect();
     let mut colors: Vec<_> = map.ids().iter().map(|id| palette[usize::from(id.0)]).collect();
     for (tile, _, edge) in map.edges() {
         colors[grid.index(tile)] =
-            blend(colors[grid.index(tile)], &map.terrain().edge_type(edge).color, 170);
+            blend(colors[grid.index(tile)], &types.edge_type(edge).color, 170);
     }
     for (color, wash) in colors.iter_mut().zip(shading.0.iter().flat_map(|wash| wash.iter())) {
         *color = blend(*color, wash, wash[3]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{Background, Board, Group, Hovered, Selected};
+use super::{Background, Board, Group, HoveredTile, Selected};
 use crate::{Route, Tile, UnitId};
 
 /// More lines than this would hide the map.
@@ -13,7 +13,7 @@ const MOST_ROUTES: usize = 200;
 type Routes = Vec<(UnitId, Route)>;
 
 #[derive(Resource, Default)]
-pub(crate) struct Outlook {
+pub(crate) struct ShownRoutes {
     /// The selected unit's order.
     pub route: Arc<Option<Route>>,
     /// The tiles that it can reach this turn.
@@ -37,18 +37,18 @@ fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc
     answer.flatten().unwrap_or_default()
 }
 
-pub(super) fn look_ahead(
+pub(super) fn work_out(
     board: Res<Board>,
     (selected, group): (Res<Selected>, Res<Group>),
-    hovered: Res<Hovered>,
-    mut outlook: ResMut<Outlook>,
+    hovered: Res<HoveredTile>,
+    mut shown: ResMut<ShownRoutes>,
     mut questions: Local<Questions>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let Questions { route, reach, preview, all_routes } = &mut *questions;
     let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
     let ids: Vec<_> =
-        group.with(*selected).into_iter().filter_map(|piece| board.id(piece)).collect();
+        group.with(*selected, &board).into_iter().filter_map(|piece| board.id(piece)).collect();
     let click = id
         .zip(hovered.order)
         .filter(|&(id, (to, _))| ids.len() > 1 || board.destination(id) != Some(to));
@@ -70,7 +70,7 @@ pub(super) fn look_ahead(
         })
     });
     let mut waiting = false;
-    *outlook = Outlook {
+    *shown = ShownRoutes {
         route: settle(route, &mut waiting),
         reach: settle(reach, &mut waiting),
         previews: settle(preview, &mut waiting),

@@ -4,37 +4,25 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::editing;
+use super::toolbox::{BRUSH_RADII, Choose, Tool, Toolbox};
 use crate::{
     Command, Game, Layout, Refusal, Tile, Unit, UnitId,
-    app::ui::{Notices, sentence, theme},
-    plugins::{
-        Board, Hovered, Selected, TILE, TileArt,
-        screen::{Input, Layer, Pointer, Stage, Stamp, Stamps, Target, View},
+    app::{
+        Screen, selected_unit,
+        ui::{Notices, sentence, theme},
     },
-    rules::TileId,
+    plugins::{
+        Board, BoardClicks, BoardDrag, BoardPicker, Cursor, HoveredTile, Selected, TILE, TileArt,
+        screen::{Layer, Stage, Stamp, Stamps, View},
+    },
+    turns::news,
 };
 
-pub(super) const BRUSH_RADII: [u32; 5] = [0, 1, 2, 5, 12];
 /// A stroke is sampled this often along its length, so a fast one leaves no gaps.
 const SAMPLE_SPACING: f32 = TILE / 6.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Tool {
-    #[default]
-    Brush,
-    Fill,
-    Pick,
-    Edge,
-    Unit,
-    Flag,
-    Remove,
-    /// The rules panel is open, and the pointer changes nothing.
-    Rules,
-}
-
 #[derive(Clone, Copy)]
-pub(super) enum Stroke {
+enum Kind {
     Painting,
     /// The corner that the line has got to.
     Edging(Vec2),
@@ -42,108 +30,124 @@ pub(super) enum Stroke {
     CarryingFlag(Tile),
 }
 
+/// What the held button is doing. Its paint is applied once a frame, so routes are planned once.
 #[derive(Resource, Default)]
-pub(super) struct Kit {
-    pub tool: Tool,
-    pub ground: TileId,
-    /// An index into [`BRUSH_RADII`].
-    pub brush: usize,
-    /// An index into the edge types. Past their end is the eraser.
-    pub edge: usize,
-    pub stroke: Option<Stroke>,
-}
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Kit>().add_systems(
-        Update,
-        (use_tool.in_set(Stage::Act), show_aim.in_set(Stage::Draw)).run_if(editing),
-    );
-}
-
-/// What this frame's input has painted. It is applied at once, so routes are planned once.
-#[derive(Default)]
-struct Paint {
+pub(super) struct Stroke {
+    kind: Option<Kind>,
     tiles: BTreeSet<Tile>,
     sides: Vec<(Tile, Tile)>,
 }
 
-fn use_tool(
-    view: Res<View>,
-    (mut board, mut kit, mut selected): (ResMut<Board>, ResMut<Kit>, ResMut<Selected>),
-    mut inputs: MessageReader<Input>,
-    mut notices: ResMut<Notices>,
-    mut newcomer: Local<Option<UnitId>>,
+impl Stroke {
+    pub fn is_under_way(&self) -> bool {
+        self.kind.is_some()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (
+        paint.in_set(Stage::Act),
+        select_carried.in_set(Stage::React),
+        show_aim.in_set(Stage::Draw),
+    );
+    app.init_resource::<Stroke>()
+        .add_systems(Update, systems.run_if(in_state(Screen::Editing)))
+        .add_systems(OnExit(Screen::Editing), |mut stroke: ResMut<Stroke>| *stroke = default())
+        .add_observer(begin.run_if(in_state(Screen::Editing)))
+        .add_observer(click_side.run_if(in_state(Screen::Editing)))
+        .add_observer(drag)
+        .add_observer(|_: On<Pointer<Release>>, mut stroke: ResMut<Stroke>| stroke.kind = None);
+}
+
+fn begin(
+    event: On<Pointer<Press>>,
+    (picker, toolbox, selected): (BoardPicker, Res<Toolbox>, Res<Selected>),
+    (mut board, mut stroke, mut notices): (ResMut<Board>, ResMut<Stroke>, ResMut<Notices>),
+    mut commands: Commands,
 ) {
-    if let Some(piece) = newcomer.take().and_then(|id| board.entity(id)) {
-        selected.0 = Some(piece);
+    let Some(point) = picker.point(&event).filter(|_| event.button == PointerButton::Primary)
+    else {
+        return;
+    };
+    let model = selected_unit(&board, &selected).and_then(|id| board.unit(id)).cloned();
+    if let (Tool::Pick, Some(tile)) = (toolbox.tool, board.world_to_tile(point)) {
+        commands.trigger(Choose::Ground(board.map().id_at(tile)));
+    } else if let Err(refusal) = press(&mut board, &toolbox, &mut stroke, point, model) {
+        notices.warn(sentence(&refusal));
     }
-    let (mut paint, mut outcome) = (Paint::default(), Ok(()));
-    for input in inputs.read() {
-        match *input {
-            Input::Press { at, button: MouseButton::Left, on: Target::Board, .. } => {
-                let model = selected.0.and_then(|piece| board.unit(board.id(piece)?)).cloned();
-                outcome = press(&mut board, &mut kit, &mut paint, view.to_world(at), model);
-                if let Some(Stroke::CarryingUnit(id)) = kit.stroke {
-                    *newcomer = Some(id);
-                }
-            }
-            Input::Drag { from, to, button: MouseButton::Left, .. } => {
-                drag(&mut board, &mut kit, &mut paint, [from, to].map(|at| view.to_world(at)));
-            }
-            Input::Click { at, button: MouseButton::Left, on: Target::Board, .. }
-                if kit.tool == Tool::Edge =>
-            {
-                paint.sides.extend(side_at(
-                    &board,
-                    nearest_side(board.map().grid().layout(), view.to_world(at)),
-                ));
-            }
-            Input::Release => kit.stroke = None,
-            _ => {}
-        }
+}
+
+fn click_side(
+    click: On<Pointer<Click>>,
+    (clicks, board, toolbox): (BoardClicks, Res<Board>, Res<Toolbox>),
+    mut stroke: ResMut<Stroke>,
+) {
+    if let (Some(point), Tool::Edge, PointerButton::Primary) =
+        (clicks.point(&click), toolbox.tool, click.button)
+    {
+        stroke.sides.extend(side_at(&board, nearest_side(board.map().grid().layout(), point)));
     }
-    if let Err(refusal) = apply(&mut board, &kit, paint, &mut notices).and(outcome) {
+}
+
+/// A unit that has just been placed has no entity until `MovementSystems` has run.
+fn select_carried(board: Res<Board>, stroke: Res<Stroke>, mut selected: ResMut<Selected>) {
+    if let Some(Kind::CarryingUnit(id)) = stroke.kind {
+        selected.set_if_neq(Selected(board.entity(id)));
+    }
+}
+
+fn paint(
+    mut board: ResMut<Board>,
+    toolbox: Res<Toolbox>,
+    mut stroke: ResMut<Stroke>,
+    mut notices: ResMut<Notices>,
+) {
+    let paint = Stroke {
+        kind: None,
+        tiles: std::mem::take(&mut stroke.tiles),
+        sides: std::mem::take(&mut stroke.sides),
+    };
+    if let Err(refusal) = apply(&mut board, &toolbox, paint, &mut notices) {
         notices.warn(sentence(&refusal));
     }
 }
 
 fn press(
     board: &mut ResMut<Board>,
-    kit: &mut Kit,
-    paint: &mut Paint,
+    toolbox: &Toolbox,
+    stroke: &mut Stroke,
     point: Vec2,
     model: Option<Unit>,
 ) -> Result<(), Refusal> {
     let grid = *board.map().grid();
-    if kit.tool == Tool::Edge {
-        kit.stroke = Some(Stroke::Edging(nearest_corner(grid.layout(), point)));
-    } else if kit.tool == Tool::Brush {
-        kit.stroke = Some(Stroke::Painting);
+    if toolbox.tool == Tool::Edge {
+        stroke.kind = Some(Kind::Edging(nearest_corner(grid.layout(), point)));
+    } else if toolbox.tool == Tool::Brush {
+        stroke.kind = Some(Kind::Painting);
     }
     let Some(tile) = board.world_to_tile(point) else { return Ok(()) };
     let (ground, unit) = (board.map().id_at(tile), board.units_at(tile).last().copied());
-    match (kit.tool, unit) {
-        (Tool::Brush, _) => paint.tiles.extend(brush(board, kit, tile)),
+    match (toolbox.tool, unit) {
+        (Tool::Brush, _) => stroke.tiles.extend(brush(board, toolbox, tile)),
         (Tool::Fill, _) => {
             let mut seen = vec![false; grid.area()];
             let alike = |tile| {
                 board.map().id_at(tile) == ground
                     && !std::mem::replace(&mut seen[grid.index(tile)], true)
             };
-            paint.tiles = grid.flood(vec![tile], usize::MAX, alike).into_iter().collect();
+            stroke.tiles = grid.flood(vec![tile], usize::MAX, alike).into_iter().collect();
         }
-        (Tool::Pick, _) => (kit.ground, kit.tool) = (ground, Tool::Brush),
-        (Tool::Unit, Some(id)) => kit.stroke = Some(Stroke::CarryingUnit(id)),
+        (Tool::Unit, Some(id)) => stroke.kind = Some(Kind::CarryingUnit(id)),
         (Tool::Unit, None) => {
-            kit.stroke = Some(Stroke::CarryingUnit(board.edit(|game| add_unit(game, tile, model))?))
+            stroke.kind = Some(Kind::CarryingUnit(board.edit(|game| add_unit(game, tile, model))?))
         }
         (Tool::Flag, _) => {
             board.edit(|game| game.add_flag(tile)).ok();
-            kit.stroke = Some(Stroke::CarryingFlag(tile));
+            stroke.kind = Some(Kind::CarryingFlag(tile));
         }
         (Tool::Remove, Some(id)) => _ = board.edit(|game| game.remove_unit(id))?,
         (Tool::Remove, None) => board.edit(|game| game.remove_flag(tile)),
-        (Tool::Edge | Tool::Rules, _) => {}
+        (Tool::Pick | Tool::Edge | Tool::Rules, _) => {}
     }
     Ok(())
 }
@@ -163,38 +167,47 @@ fn add_unit(game: &mut Game, at: Tile, model: Option<Unit>) -> Result<UnitId, Re
     })
 }
 
-fn drag(board: &mut ResMut<Board>, kit: &mut Kit, paint: &mut Paint, [from, to]: [Vec2; 2]) {
+fn drag(
+    drag: On<BoardDrag>,
+    (view, toolbox): (Res<View>, Res<Toolbox>),
+    mut board: ResMut<Board>,
+    mut stroke: ResMut<Stroke>,
+) {
+    let ([from, to], board, toolbox) =
+        ([drag.from, drag.to].map(|at| view.to_world(at)), &mut board, &*toolbox);
     let (layout, samples) =
         (board.map().grid().layout(), (from.distance(to) / SAMPLE_SPACING).ceil());
     let points = (1..=samples as u32).map(|sample| from.lerp(to, sample as f32 / samples));
-    match (kit.stroke, board.world_to_tile(to)) {
-        (Some(Stroke::Painting), _) => {
+    match (stroke.kind, board.world_to_tile(to)) {
+        (Some(Kind::Painting), _) => {
             let centres: BTreeSet<_> =
                 points.filter_map(|point| board.world_to_tile(point)).collect();
-            paint.tiles.extend(centres.into_iter().flat_map(|centre| brush(board, kit, centre)));
+            stroke
+                .tiles
+                .extend(centres.into_iter().flat_map(|centre| brush(board, toolbox, centre)));
         }
-        (Some(Stroke::Edging(mut corner)), _) => {
+        (Some(Kind::Edging(mut corner)), _) => {
             for next in points.map(|point| nearest_corner(layout, point)) {
                 // Straight across a square, the line goes round by one of its other corners.
                 let by = if layout.is_hex() { next } else { Vec2::new(corner.x, next.y) };
-                paint.sides.extend(
+                stroke.sides.extend(
                     [[corner, by], [by, next]].into_iter().filter_map(|ends| side_at(board, ends)),
                 );
                 corner = next;
             }
-            kit.stroke = Some(Stroke::Edging(corner));
+            stroke.kind = Some(Kind::Edging(corner));
         }
-        (Some(Stroke::CarryingUnit(id)), Some(tile)) => {
+        (Some(Kind::CarryingUnit(id)), Some(tile)) => {
             if let Some(unit) = board.unit(id).filter(|unit| unit.at() != tile).cloned() {
                 // It waits on the last tile where it could stand.
                 board.edit(|game| game.replace_unit(id, unit.with_position(tile))).ok();
             }
         }
-        (Some(Stroke::CarryingFlag(at)), Some(tile))
+        (Some(Kind::CarryingFlag(at)), Some(tile))
             if at != tile && board.edit(|game| game.add_flag(tile)).is_ok() =>
         {
             board.edit(|game| game.remove_flag(at));
-            kit.stroke = Some(Stroke::CarryingFlag(tile));
+            stroke.kind = Some(Kind::CarryingFlag(tile));
         }
         _ => {}
     }
@@ -202,22 +215,22 @@ fn drag(board: &mut ResMut<Board>, kit: &mut Kit, paint: &mut Paint, [from, to]:
 
 fn apply(
     board: &mut ResMut<Board>,
-    kit: &Kit,
-    mut paint: Paint,
+    toolbox: &Toolbox,
+    mut paint: Stroke,
     notices: &mut Notices,
 ) -> Result<(), Refusal> {
     let terrain = board.map().shared_terrain();
     let mut events = Vec::new();
-    if let Some(ground) = terrain.tile_types().get(usize::from(kit.ground.0)) {
-        paint.tiles.retain(|&tile| board.map().id_at(tile) != kit.ground);
-        for (_, piece) in board
+    if let Some(ground) = terrain.tile_types().get(usize::from(toolbox.ground.0)) {
+        paint.tiles.retain(|&tile| board.map().id_at(tile) != toolbox.ground);
+        for (_, mover) in board
             .movers()
-            .filter(|(_, piece)| terrain.tile_cost(piece.movement, kit.ground).is_none())
+            .filter(|(_, mover)| terrain.tile_cost(mover.movement, toolbox.ground).is_none())
         {
-            if paint.tiles.remove(&piece.unit.at()) {
+            if paint.tiles.remove(&mover.unit.at()) {
                 notices.warn(format!(
                     "{} cannot stand on {}, so its tile is left.",
-                    piece.unit.name(),
+                    mover.unit.name(),
                     ground.name()
                 ));
             }
@@ -232,18 +245,15 @@ fn apply(
         }
     }
     if !paint.sides.is_empty() {
-        let edge = terrain.edge_types().get(kit.edge).map(|edge| edge.name());
+        let edge = terrain.edge_types().get(toolbox.edge).map(|edge| edge.name());
         events = board.edit(|game| game.set_edges(&paint.sides, edge))?;
     }
-    events
-        .iter()
-        .filter_map(|event| crate::turns::news(board, event))
-        .for_each(|news| notices.warn(news));
+    events.iter().filter_map(|event| news(board, event)).for_each(|text| notices.warn(text));
     Ok(())
 }
 
-fn brush(board: &Board, kit: &Kit, centre: Tile) -> impl Iterator<Item = Tile> + use<> {
-    let (grid, radius) = (*board.map().grid(), BRUSH_RADII[kit.brush]);
+fn brush(board: &Board, toolbox: &Toolbox, centre: Tile) -> impl Iterator<Item = Tile> + use<> {
+    let (grid, radius) = (*board.map().grid(), BRUSH_RADII[toolbox.brush]);
     grid.around(centre, radius)
         .filter(move |&tile| grid.stride(centre, tile).length() <= (radius as f32 + 0.5) * TILE)
 }
@@ -274,21 +284,16 @@ fn side_at(board: &Board, [a, b]: [Vec2; 2]) -> Option<(Tile, Tile)> {
 }
 
 fn show_aim(
-    (board, kit, art): (Res<Board>, Res<Kit>, Res<TileArt>),
-    (view, pointer, hovered): (Res<View>, Res<Pointer>, Res<Hovered>),
+    (board, toolbox, art): (Res<Board>, Res<Toolbox>, Res<TileArt>),
+    (view, cursor, hovered): (Res<View>, Res<Cursor>, Res<HoveredTile>),
     mut stamps: ResMut<Stamps>,
 ) {
     let layout = board.map().grid().layout();
-    let Some((tile, at)) = hovered.tile.zip(pointer.at) else { return };
-    if kit.tool == Tool::Edge {
-        stamps.bar(
-            Layer::Marker,
-            nearest_side(layout, view.to_world(at)),
-            4.0 * view.pixel,
-            theme::GOLD,
-        );
+    let Some((tile, at)) = hovered.tile.zip(cursor.0) else { return };
+    if toolbox.tool == Tool::Edge {
+        stamps.bar(Layer::Marker, nearest_side(layout, at), 4.0 * view.pixel, theme::GOLD);
     }
-    for tile in brush(&board, &kit, tile).filter(|_| kit.tool == Tool::Brush) {
+    for tile in brush(&board, &toolbox, tile).filter(|_| toolbox.tool == Tool::Brush) {
         let stamp = Stamp::new(
             Layer::Ground,
             layout.to_world(tile),

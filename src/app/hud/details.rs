@@ -1,0 +1,134 @@
+//! The cards of the selected unit and of the tile under the pointer.
+
+use bevy::prelude::*;
+
+use super::legend::{movement, price};
+use crate::{
+    Outcome, Route, Tile,
+    app::{
+        actions::{Action, selected_unit},
+        states::Screen,
+        ui::{Panels, clipped, column, count, growing, icon, padded, pressable, row, sends, theme},
+        units::{UnitArt, team_color},
+    },
+    plugins::{Board, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
+};
+
+#[derive(Component)]
+struct UnitCard;
+
+#[derive(Component)]
+struct GroundCard;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Playing), spawn)
+        .add_systems(Update, (show_unit, show_ground).in_set(Stage::Draw));
+}
+
+pub(crate) fn ground_card() -> impl Bundle {
+    (GroundCard, Node { height: px(48), ..row(6.0) })
+}
+
+fn spawn(mut commands: Commands, panels: Res<Panels>) {
+    let unit = (UnitCard, pressable(padded(row(6.0), 5.0, 5.0)), sends(Action::FindUnit));
+    let cards = children![unit, ground_card()];
+    commands.spawn((column(8.0), cards, ChildOf(panels.details), DespawnOnExit(Screen::Playing)));
+}
+
+fn lines() -> impl Bundle {
+    (Node { overflow: Overflow::clip_x(), ..growing(column(1.0)) }, Pickable::IGNORE)
+}
+
+fn show_unit(
+    mut commands: Commands,
+    (board, selected, routes, art): (Res<Board>, Res<Selected>, Res<ShownRoutes>, Res<UnitArt>),
+    card: Single<(Entity, &mut Node), With<UnitCard>>,
+    mut shown: Local<String>,
+) {
+    let ((card, node), id) = (card.into_inner(), selected_unit(&board, &selected));
+    let display = if id.is_some() { Display::Flex } else { Display::None };
+    node.map_unchanged(|node| &mut node.display).set_if_neq(display);
+    let Some((id, unit)) = id.and_then(|id| Some((id, board.unit(id)?))) else { return };
+    let status = match (board.destination(id), Option::as_ref(&routes.route).map(Route::turns)) {
+        (None, _) => "No orders".into(),
+        (_, None) => "On the march".into(),
+        (_, Some(Some(0))) => "Holding here".into(),
+        (_, Some(Some(turns))) => format!("{} to go", count(turns, "turn")),
+        (_, Some(None)) => "Blocked by units".into(),
+    };
+    if !(board.is_changed() || selected.is_changed() || *shown != status) {
+        return;
+    }
+    shown.clone_from(&status);
+    let emblem = children![icon(art.emblem(unit).0, 38.0, Color::WHITE)];
+    commands.entity(card).despawn_children().with_children(|card| {
+        card.spawn((icon(&art.token, 38.0, team_color(&board, unit.team())), emblem));
+        card.spawn(lines()).with_children(|lines| {
+            lines.spawn(theme::STRONG.sized(14.0).line(unit.name().to_owned()));
+            lines.spawn(theme::FAINT.line(format!(
+                "Speed {} · {}",
+                unit.speed().rounded(),
+                unit.movement()
+            )));
+            lines.spawn(theme::SMALL.colored(theme::GOLD).line(status));
+            if let Some((_, paid, cost)) = board.carried(id) {
+                let paid = format!("Paid {} of {}", paid.rounded(), cost.rounded());
+                lines.spawn(theme::SMALL.colored(theme::GOOD).line(paid));
+            }
+        });
+    });
+}
+
+fn show_ground(
+    mut commands: Commands,
+    (board, selected, hovered): (Res<Board>, Res<Selected>, Res<HoveredTile>),
+    (routes, art): (Res<ShownRoutes>, Res<TileArt>),
+    card: Single<(Entity, Ref<GroundCard>)>,
+    mut shown: Local<String>,
+) {
+    let (map, movement) = (board.map(), movement(&board, &selected));
+    let remark = hovered.tile.map_or(String::new(), |tile| who_or_when(&board, tile, &routes));
+    let is_stale =
+        board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();
+    if !(is_stale || card.1.is_added() || *shown != remark) {
+        return;
+    }
+    shown.clone_from(&remark);
+    let mut card = commands.entity(card.0);
+    card.despawn_children();
+    let Some((tile, ground)) = hovered.tile.and_then(|tile| Some((tile, map.tile_type(tile)?)))
+    else {
+        card.with_child(theme::FAINT.text("Point at a tile to see its cost."));
+        return;
+    };
+    let cost = map.terrain().tile_cost(movement, map.id_at(tile));
+    let mut cost =
+        cost.map_or("Cannot be entered".into(), |cost| format!("Costs {}", cost.rounded()));
+    if let Some(edge) = map.grid().layout().sides().find_map(|side| map.edge_at(tile, side)) {
+        let extra = price(map.terrain().edge_cost(movement, edge), "+");
+        cost += &format!(" · {} {extra}", map.terrain().edge_type(edge).name());
+    }
+    if let Some(image) = art.icons.get(usize::from(map.id_at(tile).0)) {
+        card.with_child(icon(image, 42.0, Color::WHITE));
+    }
+    let name = clipped(theme::STRONG.line(ground.name().to_owned()));
+    let heading = (row(6.0), children![name, theme::FAINT.line(format!("{}, {}", tile.x, tile.y))]);
+    let remark = (Node { height: px(14), ..default() }, children![theme::SMALL.line(remark)]);
+    card.with_child((lines(), children![heading, theme::FAINT.line(cost), remark]));
+}
+
+/// Who is on a tile, or else what a click there would come to for the last unit to arrive.
+fn who_or_when(board: &Board, tile: Tile, routes: &ShownRoutes) -> String {
+    let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
+    let previews = routes.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
+    match (standing, previews.max_by_key(|(_, turns)| turns.unwrap_or(u64::MAX))) {
+        (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
+        (_, Some((Outcome::Nearest, Some(turns)))) => {
+            format!("Near it in {}", count(turns, "turn"))
+        }
+        (_, Some((_, Some(turns)))) => format!("{} away", count(turns, "turn")),
+        (_, Some((Outcome::Blocked, _))) => "Blocked by units".into(),
+        (_, Some(_)) => "No route".into(),
+        (_, None) => String::new(),
+    }
+}

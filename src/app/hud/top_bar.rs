@@ -1,0 +1,106 @@
+//! The scenario's name, the turn, the score, and the buttons beside them.
+
+use bevy::prelude::*;
+
+use crate::{
+    Game,
+    app::{
+        actions::{Action, action_button},
+        scenario::OpenScenario,
+        states::{Overlay, Screen},
+        ui::{Panels, clipped, growing, icon, row, set_enabled, theme},
+        units::{FREE_FLAG, UnitArt, team_color},
+    },
+    plugins::{Board, screen::Stage},
+};
+
+/// With more teams than this, only the leaders' scores are shown.
+const MOST_SCORES: usize = 4;
+
+#[derive(Component)]
+struct Title;
+
+#[derive(Component)]
+struct Standing;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Playing), spawn)
+        .add_systems(Update, (retitle, update).in_set(Stage::Draw));
+}
+
+/// The left end of the top bar.
+pub(crate) fn title() -> impl Bundle {
+    let name = clipped((Title, theme::TITLE.line("")));
+    (growing(row(12.0)), children![action_button("Menu", Action::Show(Overlay::Menu)), name])
+}
+
+fn spawn(mut commands: Commands, panels: Res<Panels>) {
+    let bar = children![
+        title(),
+        (Standing, Node { margin: UiRect::right(px(8)), flex_shrink: 0.0, ..row(12.0) }),
+        action_button("Undo", Action::Undo),
+        action_button("Redo", Action::Redo),
+        action_button("Heat", Action::HeatMap),
+        action_button("?", Action::Show(Overlay::Controls)),
+    ];
+    commands.spawn((growing(row(6.0)), bar, ChildOf(panels.top), DespawnOnExit(Screen::Playing)));
+}
+
+fn retitle(
+    scenario: Res<OpenScenario>,
+    screen: Res<State<Screen>>,
+    mut title: Single<&mut Text, With<Title>>,
+) {
+    let (name, mark) = (scenario.start.name(), if scenario.has_unsaved_edits { " •" } else { "" });
+    title.set_if_neq(Text(match screen.get() {
+        Screen::Playing => name.into(),
+        Screen::Editing => format!("Editing {name}{mark}"),
+    }));
+}
+
+fn update(
+    mut commands: Commands,
+    (board, scenario, art): (Res<Board>, Res<OpenScenario>, Res<UnitArt>),
+    standing: Single<Entity, With<Standing>>,
+    buttons: Query<(Entity, &Action)>,
+) {
+    if !board.is_changed() {
+        return;
+    }
+    let turn = format!("Turn {}", board.turns_played() + u64::from(!board.is_over()));
+    let par = scenario.start.par().map_or(String::new(), |par| format!("par {par}"));
+    commands.entity(*standing).despawn_children().insert(children![
+        (row(6.0), children![theme::TITLE.colored(theme::GOLD).line(turn), theme::FAINT.line(par)]),
+        (row(12.0), scores(&board, &art)),
+    ]);
+    for (button, action) in &buttons {
+        match action {
+            Action::Undo => set_enabled(&mut commands, button, board.can_undo()),
+            Action::Redo => set_enabled(&mut commands, button, board.can_redo()),
+            _ => {}
+        }
+    }
+}
+
+/// As children: how many flags each team has, and how many are free.
+pub(in crate::app) fn scores(game: &Game, art: &UnitArt) -> impl Bundle + use<> {
+    let flags_of = |team| game.flags().iter().filter(|flag| flag.team() == team).count();
+    let mut teams: Vec<_> = game.teams().map(|(_, team, _)| (flags_of(Some(team)), team)).collect();
+    if teams.len() > MOST_SCORES {
+        teams.sort_by_key(|&(flags, _)| std::cmp::Reverse(flags));
+    }
+    let named = teams.len() <= 2;
+    let chip = |flags: usize, name: &str, color: Color| {
+        let name: String = name.chars().take(if named { 10 } else { 0 }).collect();
+        let (flag, count) =
+            (icon(&art.flag, 20.0, color.lighter(0.12)), theme::TITLE.line(flags.to_string()));
+        (Node { flex_shrink: 0.0, ..row(3.0) }, children![flag, count, theme::FAINT.line(name)])
+    };
+    let taken = teams
+        .into_iter()
+        .take(MOST_SCORES)
+        .map(|(flags, team)| chip(flags, team, team_color(game, team)));
+    let free = (flags_of(None) > 0).then(|| chip(flags_of(None), "free", FREE_FLAG));
+    let chips: Vec<_> = taken.chain(free).filter(|_| !game.flags().is_empty()).collect();
+    Children::spawn(SpawnIter(chips.into_iter()))
+}

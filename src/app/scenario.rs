@@ -1,0 +1,169 @@
+//! The scenario that is open, and how one gives way to another.
+
+use std::path::{Path, PathBuf};
+
+use bevy::{prelude::*, window::WindowCloseRequested};
+
+use super::{
+    actions::Action,
+    states::Screen,
+    ui::{Dialog, Notices, describe},
+};
+use crate::{
+    FileError, Game, Scenario,
+    files::{SavedGame, Source},
+    plugins::Board,
+};
+
+/// The one owner of the scenario. The [`Board`] shows a game of it, or in the editor its start.
+#[derive(Resource, Clone)]
+pub(crate) struct OpenScenario {
+    pub start: Scenario,
+    pub origin: Option<PathBuf>,
+    /// The origin's text when it was last read or written. A saved game follows no file.
+    pub text_on_disk: Option<String>,
+    pub has_unsaved_edits: bool,
+    /// The game in progress, while it is not on the board. An edit does away with it.
+    pub set_aside: Option<Game>,
+}
+
+/// A new board has been laid out.
+#[derive(Event, Default)]
+pub(crate) struct ScenarioOpened {
+    pub keep_view: bool,
+    pub is_restart: bool,
+}
+
+/// Gives up the open scenario, after asking if it has unsaved edits.
+#[derive(Event, Clone)]
+pub(crate) enum Leave {
+    Open(Box<OpenScenario>),
+    /// For what its file has become.
+    Reload(Box<OpenScenario>),
+    Quit,
+}
+
+#[derive(Event, Clone)]
+struct Confirmed(Leave);
+
+impl OpenScenario {
+    pub fn new(start: Scenario) -> Self {
+        Self { start, origin: None, text_on_disk: None, has_unsaved_edits: false, set_aside: None }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::from_source(Source::read(path)?)
+    }
+
+    pub fn from_source(source: Source) -> Result<Self, FileError> {
+        let SavedGame { start, origin, game } = source.playable()?;
+        let text_on_disk = (origin.as_ref() == Some(&source.path)).then_some(source.text);
+        Ok(Self { origin, text_on_disk, set_aside: Some(game), ..Self::new(start) })
+    }
+
+    /// Whether it has its terrain from a file. A saved game brings its own.
+    pub fn follows_terrain_file(&self) -> bool {
+        self.text_on_disk.is_some() || self.origin.is_none()
+    }
+
+    /// What belongs on the board on a screen.
+    pub fn game_for(&mut self, screen: Screen) -> Game {
+        let resumed = self.set_aside.take_if(|_| screen == Screen::Playing);
+        let mut game = resumed.unwrap_or_else(|| self.start.game.clone());
+        match screen {
+            Screen::Playing => game.keep_history(),
+            Screen::Editing => game.drop_history(),
+        }
+        game
+    }
+
+    pub(super) fn saved(&self, game: &Game) -> SavedGame {
+        SavedGame { start: self.start.clone(), origin: self.origin.clone(), game: game.clone() }
+    }
+
+    /// Takes the place of the scenario that is open, if any is.
+    pub(super) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
+        let game = self.game_for(**world.resource::<State<Screen>>());
+        world.insert_resource(Board::new(game));
+        world.insert_resource(self);
+        world.resource_mut::<Notices>().clear();
+        world.trigger(opened);
+    }
+}
+
+/// Whether two games would be written as different scenarios on the same terrain.
+pub(crate) fn differ(a: &Game, b: &Game) -> bool {
+    let units = |game: &Game| {
+        let units = game
+            .units()
+            .map(|(id, unit)| (unit.clone(), game.destination(id), game.is_computer(id)));
+        units.collect::<Vec<_>>()
+    };
+    a.rules() != b.rules()
+        || a.flags() != b.flags()
+        || units(a) != units(b)
+        || !a.map().is_laid_out_like(b.map())
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let quit = |mut commands: Commands| commands.trigger(Leave::Quit);
+    app.add_observer(follow_actions)
+        .add_observer(ask_before_leaving)
+        .add_observer(leave)
+        .add_systems(PreUpdate, quit.run_if(on_message::<WindowCloseRequested>));
+}
+
+/// Opens what was read, or says why not and leaves the running game as it was.
+pub(super) fn open(commands: &mut Commands, read: Result<OpenScenario, String>) {
+    match read {
+        Ok(scenario) => commands.trigger(Leave::Open(Box::new(scenario))),
+        Err(cause) => Dialog::question(commands, "That cannot be opened")
+            .say(cause)
+            .cancel("Back to the game"),
+    }
+}
+
+fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
+    match &*action {
+        Action::Open(path) => {
+            open(&mut commands, OpenScenario::read(path).map_err(|error| describe(&error)))
+        }
+        Action::Restart => {
+            let same = scenario.clone();
+            commands.queue(|world: &mut World| {
+                same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
+            });
+        }
+        Action::Quit => commands.trigger(Leave::Quit),
+        _ => {}
+    }
+}
+
+fn ask_before_leaving(leave: On<Leave>, scenario: Res<OpenScenario>, mut commands: Commands) {
+    let confirmed = Confirmed(leave.clone());
+    if !scenario.has_unsaved_edits {
+        return commands.trigger(confirmed);
+    }
+    let mut dialog = Dialog::question(&mut commands, "Unsaved edits");
+    dialog.say(match *leave {
+        Leave::Open(_) => "Opening another game or map would lose them.",
+        Leave::Reload(_) => "The file has changed on disk, and reloading it would lose them.",
+        Leave::Quit => "Quitting would lose them.",
+    });
+    dialog.cancel("Cancel");
+    dialog.choice("Save the edits", "", Action::SaveEdits).choice(
+        "Discard the edits",
+        "",
+        confirmed,
+    );
+}
+
+fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
+    match confirmed.0.clone() {
+        Leave::Open(new) => commands.queue(|world: &mut World| new.lay_out(world, default())),
+        Leave::Reload(new) => commands.queue(|world: &mut World| {
+            new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
+        }),
+        Leave::Quit => _ = commands.write_message(AppExit::Success),
+    }
+}

@@ -1,0 +1,26 @@
+//! Small pieces of English.
+
+use crate::FileError;
+
+/// "1 turn", "2 turns".
+pub(crate) fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn sentence(clause: &impl ToString) -> String {
+    let clause = clause.to_string();
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// An error for a proportional font, in which carets could not point at anything.
+pub(crate) fn describe(error: &FileError) -> String {
+    let (file, cause) = (error.path().display(), sentence(&error.cause()));
+    match error.position().zip(error.line()) {
+        Some(((number, column), line)) => {
+            let excerpt: String = line.chars().skip(column.saturating_sub(70)).take(130).collect();
+            format!("{file}, line {number}, column {column}:\n{cause}\n{}", excerpt.trim())
+        }
+        None => format!("{file}:\n{cause}"),
+    }
+}

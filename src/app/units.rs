@@ -1,0 +1,221 @@
+//! Gives each unit its sprites, and draws the flags.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+
+use super::ui::theme;
+use crate::{
+    Game, Unit,
+    files::shipped,
+    plugins::{
+        Board, Group, Piece, Selected, Slide, TILE, place_in_stack,
+        screen::{BOLD, DISC_MARGIN, Drawing, INK, Layer, Stage, Stamp, Stamps, View},
+    },
+    rules::folded,
+};
+
+const EMBLEMS: [&str; 5] = ["walk", "hover", "fly", "sail", "other"];
+const SIZE: f32 = TILE * 0.8;
+const PAID: Color = Color::srgb(0.1, 0.62, 0.25);
+const PLAYER_COLORS: [Color; 3] =
+    [Color::srgb(0.17, 0.42, 0.86), Color::srgb(0.08, 0.6, 0.56), Color::srgb(0.5, 0.33, 0.8)];
+const RIVAL_COLORS: [Color; 3] =
+    [Color::srgb(0.84, 0.22, 0.18), Color::srgb(0.88, 0.5, 0.08), Color::srgb(0.78, 0.24, 0.6)];
+pub(super) const FREE_FLAG: Color = Color::srgb(1.0, 0.97, 0.86);
+
+/// Cool colours for the player's teams, and warm ones for the computer's.
+pub(crate) fn team_color(game: &Game, team: &str) -> Color {
+    let computer = game.teams().any(|(_, name, computer)| name == team && computer);
+    let rank = game
+        .teams()
+        .filter(|other| other.2 == computer)
+        .position(|other| other.1 == team)
+        .unwrap_or(0);
+    let colors = if computer { RIVAL_COLORS } else { PLAYER_COLORS };
+    colors[rank % 3].rotate_hue(137.0 * (rank / 3) as f32)
+}
+
+#[derive(Resource)]
+pub(super) struct UnitArt {
+    pub token: Handle<Image>,
+    pub flag: Handle<Image>,
+    emblems: [Handle<Image>; 5],
+}
+
+impl FromWorld for UnitArt {
+    fn from_world(world: &mut World) -> Self {
+        let mut load = |name: &str| {
+            let drawing = Drawing::load(&shipped(format!("art/{name}.svg")));
+            world.add_asset(
+                drawing.map_or_else(|_| Image::default(), |drawing| drawing.to_image(192)),
+            )
+        };
+        Self {
+            token: load("token"),
+            flag: load("flag"),
+            emblems: EMBLEMS.map(|name| load(&format!("emblem-{name}"))),
+        }
+    }
+}
+
+impl UnitArt {
+    /// The emblem of a unit's movement type, and the initial to write in one that has none.
+    pub fn emblem(&self, unit: &Unit) -> (&Handle<Image>, Option<String>) {
+        let movement = folded(unit.movement());
+        match EMBLEMS[..4].iter().position(|&name| name == movement) {
+            Some(index) => (&self.emblems[index], None),
+            None => (
+                &self.emblems[4],
+                movement.chars().next().map(|initial| initial.to_uppercase().collect()),
+            ),
+        }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<UnitArt>().add_observer(dress).add_systems(
+        Update,
+        (restyle, arrange, show_parts, draw_flags, draw_extras).chain().in_set(Stage::Draw),
+    );
+}
+
+fn draw_flags(board: Res<Board>, view: Res<View>, art: Res<UnitArt>, mut stamps: ResMut<Stamps>) {
+    let size = (TILE * 0.8).max(20.0 * view.pixel);
+    for flag in board.flags() {
+        let at = board.tile_to_world(flag.at());
+        let color = flag.team().map_or(FREE_FLAG, |team| team_color(&board, team));
+        // It stands aside for a unit, so that both can be seen.
+        let aside = if board.units_at(flag.at()).is_empty() {
+            Vec2::new(0.02, 0.08)
+        } else {
+            Vec2::new(0.48, 0.28)
+        };
+        stamps.image(Stamp::new(Layer::Flags, at + aside * size, size, color), &art.flag);
+    }
+}
+
+/// The children of a unit's sprite.
+#[derive(Component, Clone, Copy, PartialEq)]
+enum Part {
+    SelectionRing,
+    Emblem,
+    /// Written in the emblem of a movement type that has none of its own.
+    Initial,
+}
+
+fn sprite(image: &Handle<Image>, size: f32, color: Color) -> Sprite {
+    Sprite { color, custom_size: Some(Vec2::splat(size)), ..Sprite::from_image(image.clone()) }
+}
+
+fn dress(added: On<Add, Piece>, art: Res<UnitArt>, stamps: Res<Stamps>, mut commands: Commands) {
+    let height = |step: f32| Transform::from_xyz(0.0, 0.0, step * 0.001);
+    let ring =
+        |size, color| (Part::SelectionRing, sprite(&stamps.disc, SIZE * size * DISC_MARGIN, color));
+    // Set large and scaled down, so that it is sharp from close by.
+    let font = TextFont::from_font_size(SIZE * 1.26).with_font(BOLD);
+    let on_emblem = Transform::from_xyz(0.0, SIZE * 0.06, 0.002).with_scale(Vec3::splat(1.0 / 3.0));
+    commands.entity(added.entity).insert((
+        sprite(&art.token, SIZE, Color::WHITE),
+        children![
+            (ring(1.14, INK.with_alpha(0.6)), height(-2.0)),
+            (ring(1.08, theme::GOLD), height(-1.0)),
+            (Part::Emblem, sprite(&art.token, SIZE, Color::WHITE), height(1.0)),
+            (Part::Initial, Text2d::default(), font, TextColor(FREE_FLAG), on_emblem),
+        ],
+    ));
+}
+
+type Look<'a> = (&'a Part, Option<&'a mut Sprite>, Option<&'a mut Text2d>);
+
+/// Follows each unit's team and movement type.
+fn restyle(
+    (board, art): (Res<Board>, Res<UnitArt>),
+    mut units: Query<(&Piece, &mut Sprite, &Children)>,
+    mut parts: Query<Look, Without<Piece>>,
+) {
+    if !board.is_changed() {
+        return;
+    }
+    for (piece, mut token, children) in &mut units {
+        token.color = team_color(&board, piece.team());
+        let (emblem, initial) = art.emblem(piece);
+        for child in children {
+            match parts.get_mut(*child) {
+                Ok((Part::Emblem, Some(mut sprite), _)) => sprite.image = emblem.clone(),
+                Ok((Part::Initial, _, Some(text))) => {
+                    text.map_unchanged(|text| &mut text.0)
+                        .set_if_neq(initial.clone().unwrap_or_default());
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Spreads a stack out, keeps units visible from afar, and puts the selected and the moving on top.
+fn arrange(
+    (board, view, selected): (Res<Board>, Res<View>, Res<Selected>),
+    mut units: Query<(Entity, &Piece, &Slide, &mut Transform)>,
+) {
+    let in_view =
+        units.iter().filter(|(.., place)| view.area.contains(place.translation.xy())).count();
+    let smallest = if in_view > 200 { 7.0 } else { 16.0 } * view.pixel / SIZE;
+    for (entity, piece, slide, mut place) in &mut units {
+        let Some(id) = board.id(entity) else { continue };
+        let (mut at, mut scale, stack) = (place.translation.xy(), 1.0, board.units_at(piece.at()));
+        if stack.len() > 1 && !slide.is_moving() {
+            at += place_in_stack(stack.partition_point(|&other| other < id), stack.len());
+            scale = if stack.len() > 4 { 0.5 } else { 0.66 };
+        }
+        let rank = if Some(entity) == selected.0 { 2.0 } else { f32::from(slide.is_moving()) };
+        let z = Layer::Pieces as i32 as f32 + 20.0 * rank + (id.0 % 2000) as f32 * 0.01;
+        let scale = Vec2::splat(smallest.max(scale)).extend(1.0);
+        place.set_if_neq(Transform::from_translation(at.extend(z)).with_scale(scale));
+    }
+}
+
+fn show_parts(
+    (board, view, selected, group): (Res<Board>, Res<View>, Res<Selected>, Res<Group>),
+    mut parts: Query<(&Part, &ChildOf, &mut Visibility)>,
+) {
+    let members = EntityHashSet::from_iter(group.with(*selected, &board));
+    for (part, unit, mut visibility) in &mut parts {
+        let is_shown = match part {
+            Part::SelectionRing => members.contains(&unit.parent()),
+            Part::Emblem | Part::Initial => view.is_near(),
+        };
+        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+    }
+}
+
+/// The gauge of carried points, and a unit's other copies where a wrapped map shows more than one.
+fn draw_extras(
+    (board, view, art): (Res<Board>, Res<View>, Res<UnitArt>),
+    units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
+    mut stamps: ResMut<Stamps>,
+) {
+    for (entity, piece, slide, token, place) in &units {
+        let at = place.translation.xy();
+        if view.copies(at, TILE).nth(1).is_some() {
+            let stamp = |color| Stamp::new(Layer::Flags, at, SIZE * place.scale.x, color);
+            stamps.image(stamp(token.color), &art.token);
+            stamps.image(stamp(Color::WHITE), art.emblem(piece).0);
+        }
+        let carried = board.id(entity).filter(|_| view.is_near() && !slide.is_moving());
+        if let Some((toward, paid, cost)) = carried.and_then(|id| board.carried(id)) {
+            let heading = board.map().grid().stride(piece.at(), toward).normalize_or_zero();
+            let share = (paid.to_f64() / cost.to_f64()) as f32;
+            draw_progress(&mut stamps, board.tile_to_world(piece.at()), heading, share);
+        }
+    }
+}
+
+/// A gauge across the side that the unit is paying to cross.
+fn draw_progress(stamps: &mut Stamps, from: Vec2, heading: Vec2, share: f32) {
+    let middle = from + heading * TILE * 0.56;
+    let along = heading.perp() * if heading.perp().element_sum() < 0.0 { -TILE } else { TILE };
+    let [start, end] = [-0.3, 0.3].map(|part| middle + along * part);
+    let rim = along * 0.03;
+    stamps.bar(Layer::Marker, [start - rim, end + rim], 11.0, INK);
+    stamps.bar(Layer::Marker, [start, end], 7.0, theme::TEXT);
+    stamps.bar(Layer::Marker, [start, start.lerp(end, share.min(1.0))], 7.0, PAID);
+}

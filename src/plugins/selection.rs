@@ -1,0 +1,62 @@
+//! Which pieces the player's clicks give orders to.
+
+use bevy::prelude::*;
+
+use super::{
+    Board,
+    geometry::{TILE, place_in_stack},
+};
+
+/// The piece that clicks give orders to, and whose path is drawn in full.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Selected(pub Option<Entity>);
+
+/// The pieces that are selected together. They count only while the [`Selected`] one is among them.
+#[derive(Resource, Default)]
+pub(crate) struct Group {
+    members: Vec<Entity>,
+    /// The corners of the box that is being dragged, in the world.
+    pub dragged_box: Option<[Vec2; 2]>,
+}
+
+impl Group {
+    /// Every selected piece.
+    pub fn with(&self, selected: Selected, board: &Board) -> Vec<Entity> {
+        let is_member = selected.0.is_some_and(|piece| self.members.contains(&piece));
+        let members = if is_member { &self.members } else { selected.0.as_slice() };
+        members.iter().copied().filter(|&piece| board.id(piece).is_some()).collect()
+    }
+
+    /// Selects these, unless there are none.
+    pub fn set(&mut self, members: Vec<Entity>, selected: &mut Selected) {
+        if let Some(&last) = members.last() {
+            (self.members, selected.0) = (members, Some(last));
+        }
+    }
+}
+
+/// The piece that a click selects. In a stack it is the one drawn nearest, or the next if one
+/// there is selected already and no other was aimed at.
+pub(super) fn piece_at(board: &Board, point: Vec2, selected: Selected) -> Option<Entity> {
+    let stack = board.units_at(board.world_to_tile(point)?);
+    let own = stack.iter().enumerate().filter(|&(_, &id)| !board.is_computer(id));
+    let own = own
+        .filter_map(|(index, &id)| Some((board.entity(id)?, place_in_stack(index, stack.len()))));
+    let layout = board.map().grid().layout();
+    let aim = point - layout.to_world(layout.to_tile(point));
+    let nearest = own.clone().min_by(|a, b| a.1.distance(aim).total_cmp(&b.1.distance(aim)))?;
+    let after_selected =
+        own.clone().chain(own).skip_while(|piece| Some(piece.0) != selected.0).nth(1);
+    let aimed_at_another = Some(nearest.0) != selected.0 && aim.length() > TILE * 0.15;
+    Some(after_selected.filter(|_| !aimed_at_another).unwrap_or(nearest).0)
+}
+
+/// The player's pieces that a box touches.
+pub(super) fn pieces_in(board: &Board, [a, b]: [Vec2; 2]) -> Vec<Entity> {
+    let area = Rect::from_corners(a, b).inflate(TILE * 0.3);
+    let place = |tile| board.map().grid().copy_nearest(board.tile_to_world(tile), area.center());
+    let own = board.units().filter(|&(id, _)| !board.is_computer(id));
+    own.filter(|(_, unit)| area.contains(place(unit.at())))
+        .filter_map(|(id, _)| board.entity(id))
+        .collect()
+}
