@@ -77,5 +77,5 @@ pub fn march() {
 }
 
 pub fn crowd() {
-    report(&[(9999, &["Player"]), (9999, &["Player", "Rival"])]);
+    report(&[(3000, &["Player"]), (3000, &["Player", "Rival"])]);
 }

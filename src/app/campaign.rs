@@ -16,7 +16,7 @@ use crate::{
 
 const RESULTS: &str = "results.ron";
 
-pub(super) struct Entry {
+pub(super) struct Listing {
     pub path: PathBuf,
     pub name: String,
     pub par: Option<u64>,
@@ -24,7 +24,7 @@ pub(super) struct Entry {
 
 /// The shipped scenarios and then the player's own. A broken file is listed too, so that opening
 /// it can say what is wrong.
-pub(super) fn scenarios(storage: &Storage) -> Vec<Entry> {
+pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
     let paths = [shipped("scenarios"), storage.scenarios()]
         .into_iter()
         .flat_map(|folder| ron_files(&folder));
@@ -33,7 +33,7 @@ pub(super) fn scenarios(storage: &Storage) -> Vec<Entry> {
         let (name, par) = Source::read(&path)
             .and_then(|source| source.heading())
             .unwrap_or_else(|_| by_file())?;
-        Some(Entry { path, name, par })
+        Some(Listing { path, name, par })
     };
     paths.filter_map(entry).collect()
 }

@@ -9,7 +9,7 @@ use crate::{
     Game, Tile, UnitId,
     plugins::{
         Background, Board, HoveredTile, Selected, Shading, ShownRoutes, TILE, TileArt,
-        screen::{INK, Layer, Stage, Stamp, Stamps, View},
+        screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},
     },
 };
 
@@ -73,7 +73,7 @@ fn measure_heat(
 }
 
 /// A wooden edge along each side of a square board that does not wrap.
-fn draw_frame(board: Res<Board>, view: Res<View>, mut stamps: ResMut<Stamps>) {
+fn draw_frame(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<Stamps>) {
     let grid = board.map().grid();
     let (Rect { min, max }, wraps) = (grid.extent(), grid.wrap().axes());
     let width = (TILE * 0.16).max(3.0 * view.pixel);
@@ -91,7 +91,7 @@ fn draw_frame(board: Res<Board>, view: Res<View>, mut stamps: ResMut<Stamps>) {
 }
 
 fn mark_tiles(
-    (board, view, art): (Res<Board>, Res<View>, Res<TileArt>),
+    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
     (selected, hovered, routes, heat): (
         Res<Selected>,
         Res<HoveredTile>,

@@ -44,7 +44,7 @@ fn spawn_menu(
 
     menu.begin_list();
     let results = campaign::best_results(&storage).unwrap_or_default();
-    for campaign::Entry { path, name, par } in campaign::scenarios(&storage) {
+    for campaign::Listing { path, name, par } in campaign::scenarios(&storage) {
         let note = match (results.get(&name), par) {
             (Some(&best), Some(par)) => {
                 format!("{} best {best}, par {par}", if best <= par { "★" } else { "✓" })
@@ -67,9 +67,11 @@ fn spawn_controls(
         (_, editor) => CONTROLS.into_iter().chain(editor.map(|_| ("E", "Map editor"))).collect(),
     };
     let rows = controls.into_iter().map(|(keys, effect)| {
-        let keys =
-            (Node { width: px(170), ..default() }, theme::STRONG.colored(theme::GOLD).text(keys));
-        (row(6.0), children![keys, theme::PLAIN.text(effect)])
+        let keys = (
+            Node { width: px(170), flex_shrink: 0.0, ..default() },
+            children![theme::STRONG.colored(theme::GOLD).line(keys)],
+        );
+        (row(6.0), children![keys, theme::PLAIN.line(effect)])
     });
     let mut dialog = Dialog::new(&mut commands, Overlay::Controls, "Controls");
     dialog.show((column(5.0), Children::spawn(SpawnIter(rows))));

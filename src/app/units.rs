@@ -8,7 +8,7 @@ use crate::{
     files::shipped,
     plugins::{
         Board, Group, Piece, Selected, Slide, TILE, place_in_stack,
-        screen::{BOLD, DISC_MARGIN, Drawing, INK, Layer, Stage, Stamp, Stamps, View},
+        screen::{BOLD, CameraView, DISC_MARGIN, Drawing, INK, Layer, Stage, Stamp, Stamps},
     },
     rules::folded,
 };
@@ -78,7 +78,12 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn draw_flags(board: Res<Board>, view: Res<View>, art: Res<UnitArt>, mut stamps: ResMut<Stamps>) {
+fn draw_flags(
+    board: Res<Board>,
+    view: Res<CameraView>,
+    art: Res<UnitArt>,
+    mut stamps: ResMut<Stamps>,
+) {
     let size = (TILE * 0.8).max(20.0 * view.pixel);
     for flag in board.flags() {
         let at = board.tile_to_world(flag.at());
@@ -153,7 +158,7 @@ fn restyle(
 
 /// Spreads a stack out, keeps units visible from afar, and puts the selected and the moving on top.
 fn arrange(
-    (board, view, selected): (Res<Board>, Res<View>, Res<Selected>),
+    (board, view, selected): (Res<Board>, Res<CameraView>, Res<Selected>),
     mut units: Query<(Entity, &Piece, &Slide, &mut Transform)>,
 ) {
     let in_view =
@@ -174,7 +179,7 @@ fn arrange(
 }
 
 fn show_parts(
-    (board, view, selected, group): (Res<Board>, Res<View>, Res<Selected>, Res<Group>),
+    (board, view, selected, group): (Res<Board>, Res<CameraView>, Res<Selected>, Res<Group>),
     mut parts: Query<(&Part, &ChildOf, &mut Visibility)>,
 ) {
     let members = EntityHashSet::from_iter(group.with(*selected, &board));
@@ -189,7 +194,7 @@ fn show_parts(
 
 /// The gauge of carried points, and a unit's other copies where a wrapped map shows more than one.
 fn draw_extras(
-    (board, view, art): (Res<Board>, Res<View>, Res<UnitArt>),
+    (board, view, art): (Res<Board>, Res<CameraView>, Res<UnitArt>),
     units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
     mut stamps: ResMut<Stamps>,
 ) {

@@ -19,7 +19,7 @@ use crate::{
 };
 
 #[derive(Component)]
-struct Hint;
+struct ToolHint;
 
 #[derive(Component)]
 struct Tabs;
@@ -49,7 +49,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     commands.spawn((growing(row(6.0)), bar, under(panels.top)));
     let always = theme::PLAIN
         .text("Right-click gives the selected unit a destination. Right-drag moves the view.");
-    let hint = (Hint, theme::PLAIN.colored(theme::GOLD).text(""));
+    let hint = (ToolHint, theme::PLAIN.colored(theme::GOLD).text(""));
     commands.spawn((column(3.0), children![always, hint], under(panels.bottom)));
     commands.spawn((
         column(8.0),
@@ -65,7 +65,7 @@ fn update_bars(
     mut commands: Commands,
     (scenario, history, toolbox): (Res<OpenScenario>, Res<EditHistory>, Res<Toolbox>),
     mut buttons: Query<(Entity, &Action, &mut Lit)>,
-    mut hint: Single<&mut Text, With<Hint>>,
+    mut hint: Single<&mut Text, With<ToolHint>>,
 ) {
     hint.set_if_neq(Text::new(toolbox.tool.about().hint));
     for (button, action, mut lit) in &mut buttons {

@@ -13,7 +13,7 @@ use crate::{
     },
     plugins::{
         Board, BoardClicks, BoardDrag, BoardPicker, Cursor, HoveredTile, Selected, TILE, TileArt,
-        screen::{Layer, Stage, Stamp, Stamps, View},
+        screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
     turns::news,
 };
@@ -22,7 +22,7 @@ use crate::{
 const SAMPLE_SPACING: f32 = TILE / 6.0;
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum StrokeKind {
     Painting,
     /// The corner that the line has got to.
     Edging(Vec2),
@@ -33,7 +33,7 @@ enum Kind {
 /// What the held button is doing. Its paint is applied once a frame, so routes are planned once.
 #[derive(Resource, Default)]
 pub(super) struct Stroke {
-    kind: Option<Kind>,
+    kind: Option<StrokeKind>,
     tiles: BTreeSet<Tile>,
     sides: Vec<(Tile, Tile)>,
 }
@@ -91,7 +91,7 @@ fn click_side(
 
 /// A unit that has just been placed has no entity until `MovementSystems` has run.
 fn select_carried(board: Res<Board>, stroke: Res<Stroke>, mut selected: ResMut<Selected>) {
-    if let Some(Kind::CarryingUnit(id)) = stroke.kind {
+    if let Some(StrokeKind::CarryingUnit(id)) = stroke.kind {
         selected.set_if_neq(Selected(board.entity(id)));
     }
 }
@@ -121,9 +121,9 @@ fn press(
 ) -> Result<(), Refusal> {
     let grid = *board.map().grid();
     if toolbox.tool == Tool::Edge {
-        stroke.kind = Some(Kind::Edging(nearest_corner(grid.layout(), point)));
+        stroke.kind = Some(StrokeKind::Edging(nearest_corner(grid.layout(), point)));
     } else if toolbox.tool == Tool::Brush {
-        stroke.kind = Some(Kind::Painting);
+        stroke.kind = Some(StrokeKind::Painting);
     }
     let Some(tile) = board.world_to_tile(point) else { return Ok(()) };
     let (ground, unit) = (board.map().id_at(tile), board.units_at(tile).last().copied());
@@ -137,13 +137,14 @@ fn press(
             };
             stroke.tiles = grid.flood(vec![tile], usize::MAX, alike).into_iter().collect();
         }
-        (Tool::Unit, Some(id)) => stroke.kind = Some(Kind::CarryingUnit(id)),
+        (Tool::Unit, Some(id)) => stroke.kind = Some(StrokeKind::CarryingUnit(id)),
         (Tool::Unit, None) => {
-            stroke.kind = Some(Kind::CarryingUnit(board.edit(|game| add_unit(game, tile, model))?))
+            stroke.kind =
+                Some(StrokeKind::CarryingUnit(board.edit(|game| add_unit(game, tile, model))?))
         }
         (Tool::Flag, _) => {
             board.edit(|game| game.add_flag(tile)).ok();
-            stroke.kind = Some(Kind::CarryingFlag(tile));
+            stroke.kind = Some(StrokeKind::CarryingFlag(tile));
         }
         (Tool::Remove, Some(id)) => _ = board.edit(|game| game.remove_unit(id))?,
         (Tool::Remove, None) => board.edit(|game| game.remove_flag(tile)),
@@ -169,7 +170,7 @@ fn add_unit(game: &mut Game, at: Tile, model: Option<Unit>) -> Result<UnitId, Re
 
 fn drag(
     drag: On<BoardDrag>,
-    (view, toolbox): (Res<View>, Res<Toolbox>),
+    (view, toolbox): (Res<CameraView>, Res<Toolbox>),
     mut board: ResMut<Board>,
     mut stroke: ResMut<Stroke>,
 ) {
@@ -179,14 +180,14 @@ fn drag(
         (board.map().grid().layout(), (from.distance(to) / SAMPLE_SPACING).ceil());
     let points = (1..=samples as u32).map(|sample| from.lerp(to, sample as f32 / samples));
     match (stroke.kind, board.world_to_tile(to)) {
-        (Some(Kind::Painting), _) => {
+        (Some(StrokeKind::Painting), _) => {
             let centres: BTreeSet<_> =
                 points.filter_map(|point| board.world_to_tile(point)).collect();
             stroke
                 .tiles
                 .extend(centres.into_iter().flat_map(|centre| brush(board, toolbox, centre)));
         }
-        (Some(Kind::Edging(mut corner)), _) => {
+        (Some(StrokeKind::Edging(mut corner)), _) => {
             for next in points.map(|point| nearest_corner(layout, point)) {
                 // Straight across a square, the line goes round by one of its other corners.
                 let by = if layout.is_hex() { next } else { Vec2::new(corner.x, next.y) };
@@ -195,19 +196,19 @@ fn drag(
                 );
                 corner = next;
             }
-            stroke.kind = Some(Kind::Edging(corner));
+            stroke.kind = Some(StrokeKind::Edging(corner));
         }
-        (Some(Kind::CarryingUnit(id)), Some(tile)) => {
+        (Some(StrokeKind::CarryingUnit(id)), Some(tile)) => {
             if let Some(unit) = board.unit(id).filter(|unit| unit.at() != tile).cloned() {
                 // It waits on the last tile where it could stand.
                 board.edit(|game| game.replace_unit(id, unit.with_position(tile))).ok();
             }
         }
-        (Some(Kind::CarryingFlag(at)), Some(tile))
+        (Some(StrokeKind::CarryingFlag(at)), Some(tile))
             if at != tile && board.edit(|game| game.add_flag(tile)).is_ok() =>
         {
             board.edit(|game| game.remove_flag(at));
-            stroke.kind = Some(Kind::CarryingFlag(tile));
+            stroke.kind = Some(StrokeKind::CarryingFlag(tile));
         }
         _ => {}
     }
@@ -285,7 +286,7 @@ fn side_at(board: &Board, [a, b]: [Vec2; 2]) -> Option<(Tile, Tile)> {
 
 fn show_aim(
     (board, toolbox, art): (Res<Board>, Res<Toolbox>, Res<TileArt>),
-    (view, cursor, hovered): (Res<View>, Res<Cursor>, Res<HoveredTile>),
+    (view, cursor, hovered): (Res<CameraView>, Res<Cursor>, Res<HoveredTile>),
     mut stamps: ResMut<Stamps>,
 ) {
     let layout = board.map().grid().layout();

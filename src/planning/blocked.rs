@@ -4,14 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draft::{Counted, Draft},
-    search::Search,
+    search::ScheduleSearch,
     view::Occupant,
     walker::Walker,
 };
 use crate::{
     routing::{Found, Nobody, Start, Traffic},
     rules::Tile,
-    state::{Move, Order, Status, UnitId},
+    state::{Cause, Move, Order, Status, UnitId},
 };
 
 impl Draft<'_> {
@@ -21,7 +21,7 @@ impl Draft<'_> {
         let walker = Walker::new(self, unit, &order.waypoints);
         let (router, at, stop) = (&walker.router, self.at(unit), order.next_stop());
         let Some((_, own_way, own_time)) = router.closest(&[at], stop) else { return };
-        let mut search = Search::new(&walker, walker.outset(), None);
+        let mut search = ScheduleSearch::new(&walker, walker.outset(), None);
         search.deadline = walker.pace().end_of_turn(1);
         let places = search.places_to_stay();
         let mut tiles: Vec<_> = places.keys().copied().filter(|&tile| tile != at).collect();
@@ -55,10 +55,23 @@ impl Draft<'_> {
     /// The moves to the nearest tile that no friend needs and that is not to be `avoided`.
     pub(super) fn step_aside(&self, unit: UnitId, avoided: &FxHashSet<Tile>) -> Option<Vec<Move>> {
         let walker = Walker::new(self, unit, &[]);
-        let mut search = Search::new(&walker, walker.outset(), None);
+        let mut search = ScheduleSearch::new(&walker, walker.outset(), None);
         (search.two_way_only, search.budget) = (true, 2_000);
         let found = search.find(|now| !avoided.contains(&now.at) && walker.may_stay(now))?;
         Some(search.moves(found))
+    }
+
+    /// Why an order promises nothing.
+    pub fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
+        let order = self.order(unit)?;
+        match order.status {
+            Status::Promised { .. } => None,
+            Status::Blocked(cause) => Some(cause),
+            _ if self.obstacles(unit, Counted::Standing).is_free(order.destination) => {
+                Some(Cause::UnitsInTheWay)
+            }
+            _ => Some(Cause::DestinationTaken),
+        }
     }
 
     /// Whether a friend with no order stands on the tile.

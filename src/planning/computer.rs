@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     draft::{Counted, Draft},
-    plan::Request,
+    plan::OrderRequest,
     priority::Movable,
     view::View,
 };
@@ -53,7 +53,7 @@ pub(crate) fn give_orders(view: View) -> Draft {
     {
         // A unit that is sent back and forth must still notice that it goes in circles.
         let setbacks = draft.order(unit).map(|order| order.setbacks).unwrap_or_default();
-        orders.push((unit, Request { setbacks, ..Request::new(vec![flag]) }));
+        orders.push((unit, OrderRequest { setbacks, ..OrderRequest::new(vec![flag]) }));
     }
     draft.give_moving(orders, Movable::Unpromised, true);
     draft

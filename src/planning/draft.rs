@@ -10,13 +10,13 @@ use crate::{
 };
 
 #[derive(Clone)]
-enum Change {
+enum OrderChange {
     /// The unit is about to be planned. Until then friends take no notice of it.
     Pending,
     Order(Option<Order>),
 }
 
-impl Change {
+impl OrderChange {
     fn order(&self) -> Option<&Order> {
         match self {
             Self::Pending => None,
@@ -27,11 +27,11 @@ impl Change {
 
 pub(crate) struct Draft<'a> {
     pub(super) view: View<'a>,
-    changes: FxHashMap<UnitId, Change>,
+    changes: FxHashMap<UnitId, OrderChange>,
     /// Those of the changed orders.
     reservations: Reservations,
     /// What each change replaced.
-    log: Vec<(UnitId, Option<Change>)>,
+    log: Vec<(UnitId, Option<OrderChange>)>,
 }
 
 /// A moment to which a draft can go back.
@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
     }
 
     fn is_pending(&self, id: UnitId) -> bool {
-        matches!(self.changes.get(&id), Some(Change::Pending))
+        matches!(self.changes.get(&id), Some(OrderChange::Pending))
     }
 
     /// Whether a friend is going nowhere and has no order.
@@ -85,13 +85,18 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn set(&mut self, id: UnitId, order: Option<Order>) {
-        let replaced = self.swap(id, Some(Change::Order(order)));
+        let replaced = self.swap(id, Some(OrderChange::Order(order)));
         self.log.push((id, replaced));
     }
 
     pub(super) fn set_pending(&mut self, id: UnitId) {
-        let replaced = self.swap(id, Some(Change::Pending));
+        let replaced = self.swap(id, Some(OrderChange::Pending));
         self.log.push((id, replaced));
+    }
+
+    /// Takes no notice of these units until they are planned or restored.
+    pub fn absent(&mut self, units: impl Iterator<Item = UnitId>) {
+        units.for_each(|unit| self.set_pending(unit));
     }
 
     pub(super) fn checkpoint(&self) -> Checkpoint {
@@ -103,7 +108,7 @@ impl<'a> Draft<'a> {
         let mut seen = FxHashSet::default();
         self.log[checkpoint.0..].iter().filter(|(id, _)| seen.insert(*id)).any(|(id, replaced)| {
             let before =
-                replaced.as_ref().map_or(self.view.friend(*id).order.as_ref(), Change::order);
+                replaced.as_ref().map_or(self.view.friend(*id).order.as_ref(), OrderChange::order);
             before.is_some_and(Order::is_promised)
         })
     }
@@ -114,11 +119,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn swap(&mut self, id: UnitId, new: Option<Change>) -> Option<Change> {
+    fn swap(&mut self, id: UnitId, new: Option<OrderChange>) -> Option<OrderChange> {
         let old = self.changes.remove(&id);
         let (at, rule) = (self.at(id), self.view.rules().other_units);
         let [before, after] = [&old, &new].map(|change| {
-            let order = change.as_ref().and_then(Change::order);
+            let order = change.as_ref().and_then(OrderChange::order);
             let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
             visits.filter(move |visit| needs_reservation(rule, visit))
         });

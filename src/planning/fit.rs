@@ -1,8 +1,8 @@
 //! Follows a way that was found with no thought of time, and mends it where it meets other units.
 
 use super::{
-    search::{Search, Target},
-    walker::{Progress, Walker},
+    search::{ScheduleSearch, Target},
+    walker::{WalkState, Walker},
 };
 use crate::{routing::Traffic, rules::Clock, state::Move};
 
@@ -12,7 +12,7 @@ const LONG_MARCH: u64 = 24;
 /// How hard to look for a way round.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effort {
-    /// Takes the nearest way round that loses at most a turn.
+    /// Takes the nearest way round, or queues.
     Quick,
     /// Looks farther for as long as any time is lost.
     Thorough,
@@ -27,7 +27,7 @@ struct Fitting<'a> {
     /// the ideal arrival.
     free_from: Clock,
     /// The outset, and every move so far.
-    done: Vec<Progress>,
+    done: Vec<WalkState>,
     /// The first of the ideal moves that is still to make.
     next: usize,
 }
@@ -35,7 +35,7 @@ struct Fitting<'a> {
 /// Replaces the moves after the first `keep`, and goes on with the ideal move `next`.
 struct Detour {
     keep: usize,
-    path: Vec<Progress>,
+    path: Vec<WalkState>,
     next: usize,
     /// How far behind the ideal it ends.
     lag: u64,
@@ -53,7 +53,7 @@ pub(super) fn fit(walker: &Walker, ideal: &[Move], effort: Effort) -> Option<Vec
         let mut fitting = Fitting { walker, ideal, effort, free_from, done, next: 0 };
         let mended = fitting.mend().is_some();
         let mended = if effort == Effort::Thorough { fitting.search_whole(mended) } else { mended };
-        mended.then(|| fitting.done[1..].iter().map(Progress::as_move).collect())
+        mended.then(|| fitting.done[1..].iter().map(WalkState::as_move).collect())
     };
     match effort {
         // To look far round each of many meetings would take seconds.
@@ -65,7 +65,7 @@ pub(super) fn fit(walker: &Walker, ideal: &[Move], effort: Effort) -> Option<Vec
 }
 
 impl Fitting<'_> {
-    fn now(&self) -> &Progress {
+    fn now(&self) -> &WalkState {
         &self.done[self.done.len() - 1]
     }
 
@@ -118,7 +118,7 @@ impl Fitting<'_> {
         let speed = self.walker.pace().speed.0;
         let lag = self.lag();
         let (widths, tolerated): (&[u64], _) = match self.effort {
-            Effort::Quick => (&[0, 1, 4], lag + speed),
+            Effort::Quick => (&[0, 1], lag + speed),
             Effort::Thorough => (&[1, 4, 16], lag),
         };
         let mut best: Option<Detour> = None;
@@ -132,7 +132,11 @@ impl Fitting<'_> {
                 break;
             }
         }
-        best
+        // With no way round nearby, the unit keeps close to its way and queues for as long as it takes.
+        let queue = |width| self.detour(self.window(width).0, self.window(1).1, None);
+        best.or_else(|| {
+            [1, 4, 16].into_iter().filter(|_| self.effort == Effort::Quick).find_map(queue)
+        })
     }
 
     /// The soonest that so many of the ideal moves can be done.
@@ -171,11 +175,18 @@ impl Fitting<'_> {
         let target = Target { tile, waypoints_passed, not_before };
         let steps = walker.draft.view.grid().distance(from.at, tile).max(1);
         let span = self.ideal_after(next).ends.0 + self.lag() - from.time.0;
-        let mut search = Search::new(walker, from, Some(target));
+        let mut search = ScheduleSearch::new(walker, from, Some(target));
         if self.effort == Effort::Quick {
-            (search.guess_per_step, search.budget) = (span / u64::from(steps), 1_000);
+            (search.guess_per_step, search.budget) = (span / u64::from(steps), 150);
         }
         search.deadline = deadline.unwrap_or(search.deadline);
+        if self.effort == Effort::Quick && deadline.is_none() {
+            let made = self.done[keep - 1..].iter().map(|progress| progress.at);
+            let stretch = made.chain(self.ideal[self.next..next].iter().map(|step| step.to));
+            let grid = walker.draft.view.grid();
+            search.corridor = Some(stretch.flat_map(|tile| grid.around(tile, 1)).collect());
+            search.budget = 10_000;
+        }
         let found = search.find(|now| {
             (now.at, now.waypoints_passed) == (tile, waypoints_passed)
                 && (!is_last || walker.may_stay(now))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draft::{Counted, Draft},
-    plan::{Request, Way},
+    plan::{OrderRequest, Way},
     way::{next_leg, timed},
 };
 use crate::{
@@ -25,16 +25,16 @@ struct Approach {
 
 impl Draft<'_> {
     /// A tile of its own for each unit, at or near `target`, in the order to plan them.
-    pub fn share_places(&mut self, units: &[UnitId], target: Tile) -> Vec<(UnitId, Request)> {
+    pub fn share_places(&mut self, units: &[UnitId], target: Tile) -> Vec<(UnitId, OrderRequest)> {
         if units.len() == 1 || self.view.rules().other_units == OtherUnits::Stack {
-            return units.iter().map(|&unit| (unit, Request::new(vec![target]))).collect();
+            return units.iter().map(|&unit| (unit, OrderRequest::new(vec![target]))).collect();
         }
         self.absent(units.iter().copied());
         let (mut approaches, mut orders) = (Vec::new(), Vec::new());
         for &unit in units {
             match self.approach(unit, target) {
                 Some(approach) => approaches.push(approach),
-                None => orders.push((unit, Request::new(vec![target]))),
+                None => orders.push((unit, OrderRequest::new(vec![target]))),
             }
         }
         // The slowest choose first, so they get the near side.
@@ -50,7 +50,7 @@ impl Draft<'_> {
             let place = self.soonest_of(approach, &free, target).unwrap_or(target);
             taken.insert(place);
             let way = if place == target { Way::Known(approach.way.clone()) } else { Way::Unknown };
-            orders.push((unit, Request { way, ..Request::new(vec![place]) }));
+            orders.push((unit, OrderRequest { way, ..OrderRequest::new(vec![place]) }));
         }
         // Those in front are planned first, and the others fall in behind them.
         orders.reverse();

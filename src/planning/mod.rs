@@ -21,6 +21,7 @@ mod group;
 mod orders;
 mod plan;
 mod priority;
+mod restore;
 mod review;
 mod search;
 mod settle;
@@ -30,7 +31,7 @@ mod way;
 
 pub(crate) use computer::give_orders;
 pub(crate) use draft::{Counted, Draft};
-pub(crate) use plan::{Request, Way};
+pub(crate) use plan::{OrderRequest, Way};
 pub(crate) use review::Ahead;
 pub(crate) use view::View;
 pub(crate) use way::tidied;

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draft::{Counted, Draft},
-    plan::{FEW_ORDERS, Planned, Request, Way},
+    plan::{FEW_ORDERS, OrderRequest, Planned, Way},
     priority::Movable,
-    search::Search,
+    search::ScheduleSearch,
     walker::Walker,
     way::{next_leg, seek, tidied},
 };
@@ -17,18 +17,18 @@ use crate::{
 
 impl Draft<'_> {
     /// Plans these orders in turn. Each unit counts those after it as on the march already.
-    pub fn give(&mut self, orders: Vec<(UnitId, Request)>) {
+    pub fn give(&mut self, orders: Vec<(UnitId, OrderRequest)>) {
         self.give_moving(orders, Movable::Ordered, true);
     }
 
     /// [`Self::give`] for orders that are not new, and so bend no friend's line to arrive sooner.
-    pub fn give_again(&mut self, orders: Vec<(UnitId, Request)>) {
+    pub fn give_again(&mut self, orders: Vec<(UnitId, OrderRequest)>) {
         self.give_moving(orders, Movable::Ordered, false);
     }
 
     pub(super) fn give_moving(
         &mut self,
-        orders: Vec<(UnitId, Request)>,
+        orders: Vec<(UnitId, OrderRequest)>,
         movable: Movable,
         new: bool,
     ) {
@@ -36,7 +36,7 @@ impl Draft<'_> {
         let is_batch = orders.len() > 1;
         for (unit, request) in orders {
             let stops = tidied(self.at(unit), request.stops);
-            self.settle(unit, &Request { stops, ..request }, movable, new);
+            self.settle(unit, &OrderRequest { stops, ..request }, movable, new);
         }
         // A friend who seemed to need the way may have turned out to be blocked itself.
         let mut blocked = if is_batch { self.changed() } else { Vec::new() };
@@ -54,9 +54,9 @@ impl Draft<'_> {
     }
 
     /// The unit's order with one more stop. The legs that it has are not searched again.
-    pub fn extended(&self, unit: UnitId, to: Tile) -> Request {
-        let Some(order) = self.order(unit) else { return Request::new(vec![to]) };
-        let mut request = Request::new([order.stops(), vec![to]].concat());
+    pub fn extended(&self, unit: UnitId, to: Tile) -> OrderRequest {
+        let Some(order) = self.order(unit) else { return OrderRequest::new(vec![to]) };
+        let mut request = OrderRequest::new([order.stops(), vec![to]].concat());
         if order.is_promised() && !order.schedule.is_empty() {
             let (router, obstacles) =
                 (self.view.router(unit), self.obstacles(unit, Counted::Standing));
@@ -109,11 +109,13 @@ impl Draft<'_> {
         match old.status {
             Status::Blocked(_) => {
                 self.keeping_promises(|it| {
-                    it.settle(unit, &Request::again(&old), Movable::Nobody, false)
+                    it.settle(unit, &OrderRequest::again(&old), Movable::Nobody, false)
                 });
             }
             Status::Promised { hindered: true } => {
-                let Planned::Promised(new) = self.plan(unit, &Request::again(&old)) else { return };
+                let Planned::Promised(new) = self.plan(unit, &OrderRequest::again(&old)) else {
+                    return;
+                };
                 match self.arrival(&new).cmp(&self.arrival(&old)) {
                     std::cmp::Ordering::Less => self.set(unit, Some(new)),
                     // Of two routes that tie, the one already shown is kept.
@@ -143,7 +145,7 @@ impl Draft<'_> {
         if tiles.iter().all(|&tile| walker.reserved(tile, 0, FOR_GOOD).next().is_none()) {
             return tiles;
         }
-        let mut search = Search::new(&walker, walker.outset(), None);
+        let mut search = ScheduleSearch::new(&walker, walker.outset(), None);
         (search.deadline, search.budget) = (walker.pace().end_of_turn(1), usize::MAX);
         let blocks = self.view.rules().other_units == OtherUnits::Block;
         let plainly_open = blocks.then(|| search.places_to_stay());
@@ -155,7 +157,7 @@ impl Draft<'_> {
             };
             is_plain || {
                 let mut trial = Draft::new(self.view);
-                trial.give(vec![(unit, Request::new(vec![tile]))]);
+                trial.give(vec![(unit, OrderRequest::new(vec![tile]))]);
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)
             }
         });

@@ -28,14 +28,14 @@ pub(crate) enum Way {
 
 /// An order that is to be planned.
 #[derive(Clone)]
-pub(crate) struct Request {
+pub(crate) struct OrderRequest {
     /// The waypoints and then the destination.
     pub stops: Vec<Tile>,
     pub way: Way,
     pub setbacks: Setbacks,
 }
 
-impl Request {
+impl OrderRequest {
     pub fn new(stops: Vec<Tile>) -> Self {
         Self { stops, way: Way::Unknown, setbacks: Setbacks::default() }
     }
@@ -54,7 +54,7 @@ impl Request {
 pub(super) enum Planned {
     Promised(Order),
     /// With the stops as `Approach` has left them.
-    Blocked(Request, Cause),
+    Blocked(OrderRequest, Cause),
     NoRoute,
 }
 
@@ -70,7 +70,7 @@ impl Draft<'_> {
         Schedule::new(moves, self.view.turns_played(), self.view.friend(unit).unit.speed)
     }
 
-    pub(super) fn plan(&self, unit: UnitId, request: &Request) -> Planned {
+    pub(super) fn plan(&self, unit: UnitId, request: &OrderRequest) -> Planned {
         let effort = self.effort(unit, &request.stops);
         let soon_found = match &request.way {
             Way::Fixed(way) => self.along(unit, request, way, true),
@@ -96,7 +96,7 @@ impl Draft<'_> {
     }
 
     /// Takes the fastest way on an empty map, and searches again only where units are met.
-    fn in_an_army(&self, unit: UnitId, request: &Request) -> Option<Order> {
+    fn in_an_army(&self, unit: UnitId, request: &OrderRequest) -> Option<Order> {
         let walker = Walker::new(self, unit, request.stops.split_last()?.1);
         if !request.stops.iter().all(|&stop| walker.obstacles.is_free(stop)) {
             return None;
@@ -118,13 +118,13 @@ impl Draft<'_> {
         self.promise(&walker, request, way, &ideal, hindered, Effort::Quick)
     }
 
-    fn thoroughly(&self, unit: UnitId, request: &Request) -> Planned {
+    fn thoroughly(&self, unit: UnitId, request: &OrderRequest) -> Planned {
         let Some(Sought { stops, way, hindered }) =
             self.seek_past(unit, &request.stops, Counted::Standing)
         else {
             return Planned::NoRoute;
         };
-        let request = Request { stops, way: Way::Unknown, setbacks: request.setbacks };
+        let request = OrderRequest { stops, way: Way::Unknown, setbacks: request.setbacks };
         let destination = request.stops[request.stops.len() - 1];
         if !self.obstacles(unit, Counted::Standing).is_free(destination)
             || self.bound_for(unit, destination).is_some()
@@ -149,7 +149,7 @@ impl Draft<'_> {
     fn along(
         &self,
         unit: UnitId,
-        request: &Request,
+        request: &OrderRequest,
         way: &[Tile],
         hindered: bool,
     ) -> Option<Order> {
@@ -163,7 +163,7 @@ impl Draft<'_> {
     fn promise(
         &self,
         walker: &Walker,
-        request: &Request,
+        request: &OrderRequest,
         way: Vec<Tile>,
         ideal: &[Move],
         hindered: bool,

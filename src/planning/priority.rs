@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     draft::{Counted, Draft},
     fit::Effort,
-    plan::{Planned, Request},
+    plan::{OrderRequest, Planned},
     view::Occupant,
     way::timed,
 };
@@ -36,7 +36,7 @@ pub(super) enum Movable {
 struct Involved {
     unit: UnitId,
     /// `None` if it is idle.
-    request: Option<Request>,
+    request: Option<OrderRequest>,
     /// Its status, if it need only get out of the way.
     unpromised: Option<Status>,
     /// What it would do if its friends let it.
@@ -55,7 +55,7 @@ impl Draft<'_> {
         if !(self.has_reservations() || movable == Movable::Unpromised) {
             return false;
         }
-        let (request, due) = (Request::again(order), order.due(now).unwrap_or(now));
+        let (request, due) = (OrderRequest::again(order), order.due(now).unwrap_or(now));
         let ideal =
             match self.effort(unit, &request.stops) {
                 Effort::Quick => {
@@ -107,7 +107,12 @@ impl Draft<'_> {
 
     /// For a pending unit that has no other way: tries its friends in one order after another, each
     /// time with the unit that found no way put first.
-    pub(super) fn go_first(&mut self, unit: UnitId, request: &Request, movable: Movable) -> bool {
+    pub(super) fn go_first(
+        &mut self,
+        unit: UnitId,
+        request: &OrderRequest,
+        movable: Movable,
+    ) -> bool {
         let counted = if movable == Movable::Unpromised { Counted::None } else { Counted::Idle };
         let checkpoint = self.checkpoint();
         let mut queue =
@@ -157,10 +162,10 @@ impl Draft<'_> {
             Some(order) => Some(order.status),
             None => Some(Status::Promised { hindered: false }),
         };
-        Involved { unit, request: order.map(Request::again), unpromised, ideal: None }
+        Involved { unit, request: order.map(OrderRequest::again), unpromised, ideal: None }
     }
 
-    fn ideal(&self, unit: UnitId, request: &Request, counted: Counted) -> Option<Schedule> {
+    fn ideal(&self, unit: UnitId, request: &OrderRequest, counted: Counted) -> Option<Schedule> {
         let way = self.seek_past(unit, &request.stops, counted)?.way?;
         let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
         Some(self.schedule(unit, timed(&router, &start, &self.obstacles(unit, counted), &way).0))

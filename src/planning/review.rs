@@ -3,9 +3,9 @@
 use super::{
     draft::{Counted, Draft},
     fit::Effort,
-    plan::{FEW_ORDERS, Request, Way},
+    plan::{FEW_ORDERS, OrderRequest, Way},
     priority::Movable,
-    walker::{Progress, Walker},
+    walker::{WalkState, Walker},
     way::{mended, tidied, timed},
 };
 use crate::{
@@ -71,7 +71,7 @@ impl Draft<'_> {
     }
 
     pub fn skip_waypoint(&mut self, unit: UnitId) {
-        let Some(mut request) = self.order(unit).map(Request::again) else { return };
+        let Some(mut request) = self.order(unit).map(OrderRequest::again) else { return };
         request.stops = tidied(self.at(unit), request.stops.split_off(1));
         self.keeping_promises(|draft| draft.settle(unit, &request, Movable::Blocked, false));
     }
@@ -87,7 +87,7 @@ impl Draft<'_> {
     }
 
     /// The orders that a change to these tiles may have spoilt or, if they are `cheaper`, bettered.
-    pub fn outdated_by(&self, tiles: &[Tile], cheaper: bool) -> Vec<(UnitId, Request)> {
+    pub fn outdated_by(&self, tiles: &[Tile], cheaper: bool) -> Vec<(UnitId, OrderRequest)> {
         let Some(&centre) = tiles.first() else { return Vec::new() };
         let extent = tiles.iter().map(|&tile| self.view.grid().distance(tile, centre)).max();
         let radius = extent.unwrap_or(0) + if cheaper { SHORT_CUT } else { 1 };
@@ -96,7 +96,7 @@ impl Draft<'_> {
         };
         let units = self.view.ordered().iter().filter(is_outdated);
         let request = |&unit| {
-            let mut request = Request::new(self.order(unit)?.stops());
+            let mut request = OrderRequest::new(self.order(unit)?.stops());
             request.way = self.mended_way(unit, centre, radius).map_or(Way::Unknown, Way::Known);
             Some((unit, request))
         };
@@ -146,7 +146,7 @@ impl Draft<'_> {
         if self.halts() {
             return self.keep_way(unit, Order { way: way.into(), ..order }, movable);
         }
-        let (checkpoint, mut request) = (self.checkpoint(), Request::again(&order));
+        let (checkpoint, mut request) = (self.checkpoint(), OrderRequest::again(&order));
         let circled = request.setbacks.add(at);
         self.settle(unit, &request, movable, false);
         let Some(new) = self.order(unit) else { return };
@@ -176,7 +176,7 @@ impl Draft<'_> {
         if self.halts() && !matches!(order.status, Status::Blocked(_)) {
             self.keep_way(unit, order, movable);
         } else {
-            self.settle(unit, &Request::again(&order), movable, false);
+            self.settle(unit, &OrderRequest::again(&order), movable, false);
         }
     }
 
@@ -185,30 +185,18 @@ impl Draft<'_> {
         let walker = Walker::new(self, unit, &order.waypoints);
         let (open, is_whole) = timed(&walker.router, &walker.start, &walker.obstacles, &order.way);
         if order.way.is_empty() || self.is_held_by_friend(unit, order.next_stop()) {
-            return self.settle(unit, &Request::again(&order), movable, false);
+            return self.settle(unit, &OrderRequest::again(&order), movable, false);
         }
         if is_whole {
-            let request = Request { way: Way::Fixed(order.way.to_vec()), ..Request::again(&order) };
+            let request =
+                OrderRequest { way: Way::Fixed(order.way.to_vec()), ..OrderRequest::again(&order) };
             return self.settle(unit, &request, movable, false);
         }
         let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
         let sets_out = walker.obstacles.is_free(order.destination);
         while moves.pop_if(|last| !(sets_out && walker.may_stay(last))).is_some() {}
-        let schedule = self.schedule(unit, moves.iter().map(Progress::as_move).collect());
+        let schedule = self.schedule(unit, moves.iter().map(WalkState::as_move).collect());
         self.hold(unit, Some(Order { status: Status::Obstructed, schedule, ..order }), movable);
-    }
-
-    /// Why an order promises nothing.
-    pub fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
-        let order = self.order(unit)?;
-        match order.status {
-            Status::Promised { .. } => None,
-            Status::Blocked(cause) => Some(cause),
-            _ if self.obstacles(unit, Counted::Standing).is_free(order.destination) => {
-                Some(Cause::UnitsInTheWay)
-            }
-            _ => Some(Cause::DestinationTaken),
-        }
     }
 
     /// Under `Halt`, once a unit has made its move: why its order is to be dropped, if it is.
@@ -222,25 +210,5 @@ impl Draft<'_> {
         };
         let cause = self.blocked_by(unit).filter(|_| order.schedule.is_empty())?;
         (cause == Cause::DestinationTaken || could_step && is_barred()).then_some(cause)
-    }
-
-    /// Takes over an order from a saved game, with its moves to these tiles. False if no unit
-    /// could have it. Units that are still to be restored must be `absent`.
-    pub fn restore(&mut self, unit: UnitId, order: Order, tiles: &[Tile]) -> bool {
-        let walker = Walker::new(self, unit, &order.waypoints);
-        let moves: Vec<_> = walker.follow(tiles.iter().copied()).collect();
-        let end = moves.last().cloned().unwrap_or_else(|| walker.outset());
-        let arrives = (end.at, end.waypoints_passed) == (order.destination, order.waypoints.len());
-        let is_sound = moves.len() == tiles.len()
-            && walker.may_stay(&end)
-            && (arrives || !order.is_promised());
-        let schedule = self.schedule(unit, moves.iter().map(Progress::as_move).collect());
-        self.set(unit, Some(Order { schedule, ..order }));
-        is_sound
-    }
-
-    /// Takes no notice of these units until they are restored.
-    pub fn absent(&mut self, units: impl Iterator<Item = UnitId>) {
-        units.for_each(|unit| self.set_pending(unit));
     }
 }

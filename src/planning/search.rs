@@ -6,9 +6,9 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walker::{Progress, Walker};
+use super::walker::{WalkState, Walker};
 use crate::{
     routing::{Presence, Traffic},
     rules::{Clock, Tile},
@@ -45,13 +45,13 @@ struct Label {
 }
 
 struct Node {
-    progress: Progress,
+    progress: WalkState,
     parent: usize,
     /// Settles ties in favour of few steps, and of straight ones.
     length: u32,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct ScheduleSearch<'a> {
     walker: &'a Walker<'a>,
     target: Option<Target>,
     /// No move may end later.
@@ -60,6 +60,8 @@ pub(super) struct Search<'a> {
     pub budget: usize,
     /// Leaves out steps that cannot be taken back.
     pub two_way_only: bool,
+    /// The only tiles that may be entered.
+    pub corridor: Option<FxHashSet<Tile>>,
     /// The time that each step still to go is taken to need. Above the least that one can, the
     /// search is much shorter but may miss the best.
     pub guess_per_step: u64,
@@ -70,8 +72,8 @@ pub(super) struct Search<'a> {
     open: BinaryHeap<Reverse<(u64, u32, u32, u32)>>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(walker: &'a Walker<'a>, from: Progress, target: Option<Target>) -> Self {
+impl<'a> ScheduleSearch<'a> {
+    pub fn new(walker: &'a Walker<'a>, from: WalkState, target: Option<Target>) -> Self {
         let (view, speed) = (walker.draft.view, walker.pace().speed.0);
         let cheapest = view.map().terrain().cheapest_tile(view.friend(walker.unit).movement).0;
         let least_per_step = speed / speed.div_ceil(cheapest);
@@ -84,6 +86,7 @@ impl<'a> Search<'a> {
             deadline: Clock(Clock::NEVER.0 - 1),
             budget: 20_000,
             two_way_only: false,
+            corridor: None,
             guess_per_step: least_per_step,
             least_per_step,
             nodes,
@@ -93,7 +96,7 @@ impl<'a> Search<'a> {
     }
 
     /// The next node in order of promise that `is_goal` accepts.
-    pub fn find(&mut self, mut is_goal: impl FnMut(&Progress) -> bool) -> Option<usize> {
+    pub fn find(&mut self, mut is_goal: impl FnMut(&WalkState) -> bool) -> Option<usize> {
         while let Some(Reverse((.., index))) = self.open.pop() {
             let index = index as usize;
             if !self.close(index) {
@@ -119,7 +122,7 @@ impl<'a> Search<'a> {
     }
 
     /// The way to a node, without the one from which the search began.
-    pub fn path(&self, mut index: usize) -> Vec<Progress> {
+    pub fn path(&self, mut index: usize) -> Vec<WalkState> {
         let mut path = Vec::new();
         while index != 0 {
             path.push(self.nodes[index].progress.clone());
@@ -130,13 +133,13 @@ impl<'a> Search<'a> {
     }
 
     pub fn moves(&self, index: usize) -> Vec<Move> {
-        self.path(index).iter().map(Progress::as_move).collect()
+        self.path(index).iter().map(WalkState::as_move).collect()
     }
 
     /// Records a node under its label. False if it can do nothing that an earlier one could not.
     fn close(&mut self, index: usize) -> bool {
         let Node { ref progress, parent, length } = self.nodes[index];
-        let Progress { at: tile, time, turn, waypoints_passed, .. } = *progress;
+        let WalkState { at: tile, time, turn, waypoints_passed, .. } = *progress;
         let span = if index > 0 && self.nodes[parent].progress.at == tile {
             if !self.is_worth_waiting(&self.nodes[parent].progress) {
                 return false;
@@ -156,7 +159,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether any neighbour may be more or less open later than it is now.
-    fn is_worth_waiting(&self, now: &Progress) -> bool {
+    fn is_worth_waiting(&self, now: &WalkState) -> bool {
         let (walker, last_turn) = (self.walker, self.walker.turn_of(self.deadline));
         let is_patient = now.turn < self.nodes[0].progress.turn + PATIENCE;
         let changes = |held: Reservation| held.leaves != FOR_GOOD || held.enters >= now.turn;
@@ -181,6 +184,9 @@ impl<'a> Search<'a> {
         }
         for direction in layout.directions() {
             let Some((to, price)) = ground.step(now.at, direction) else { continue };
+            if self.corridor.as_ref().is_some_and(|tiles| !tiles.contains(&to)) {
+                continue;
+            }
             let Some(next) = walker.step(&now, to, price) else { continue };
             let is_taken = || {
                 !walker.obstacles.is_free(to) || walker.reserved(to, FOR_GOOD, now.turn).count() > 0
@@ -192,7 +198,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add(&mut self, progress: Progress, parent: usize, length: u32) {
+    fn add(&mut self, progress: WalkState, parent: usize, length: u32) {
         // The last step of a turn may come nearly free.
         let (steps, time) = (self.steps_left(&progress).saturating_sub(1), progress.time.0);
         if time + u64::from(steps) * self.least_per_step <= self.deadline.0 {
@@ -203,7 +209,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn steps_left(&self, now: &Progress) -> u32 {
+    fn steps_left(&self, now: &WalkState) -> u32 {
         let (Some(target), grid) = (self.target, self.walker.draft.view.grid()) else { return 0 };
         match self.walker.waypoints[..target.waypoints_passed].get(now.waypoints_passed) {
             Some(&via) => grid.distance(now.at, via) + grid.distance(via, target.tile),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draft::Draft,
-    plan::{Planned, Request},
+    plan::{OrderRequest, Planned},
     priority::Movable,
 };
 use crate::state::{Cause, FOR_GOOD, Order, Status, UnitId};
@@ -14,11 +14,17 @@ use crate::state::{Cause, FOR_GOOD, Order, Status, UnitId};
 /// After so many friends have been displaced, the rest make do, so that it comes to an end.
 const MOST_DISPLACED: usize = 64;
 
-type Displaced = VecDeque<(UnitId, Request)>;
+type Displaced = VecDeque<(UnitId, OrderRequest)>;
 
 impl Draft<'_> {
     /// Plans an order. If it is `new`, friends' lines may be bent to let it arrive sooner.
-    pub(super) fn settle(&mut self, unit: UnitId, request: &Request, movable: Movable, new: bool) {
+    pub(super) fn settle(
+        &mut self,
+        unit: UnitId,
+        request: &OrderRequest,
+        movable: Movable,
+        new: bool,
+    ) {
         let displaced = self.place(unit, request, movable, new);
         self.settle_displaced(displaced, movable);
     }
@@ -38,7 +44,13 @@ impl Draft<'_> {
         }
     }
 
-    fn place(&mut self, unit: UnitId, request: &Request, movable: Movable, new: bool) -> Displaced {
+    fn place(
+        &mut self,
+        unit: UnitId,
+        request: &OrderRequest,
+        movable: Movable,
+        new: bool,
+    ) -> Displaced {
         self.set_pending(unit);
         match self.plan(unit, request) {
             Planned::Promised(order) => {
@@ -66,7 +78,7 @@ impl Draft<'_> {
     fn could_make_room(
         &self,
         unit: UnitId,
-        request: &Request,
+        request: &OrderRequest,
         cause: Cause,
         movable: Movable,
     ) -> bool {
@@ -96,7 +108,7 @@ impl Draft<'_> {
         let needing = self.reserved(unit, self.at(unit), 0, FOR_GOOD).filter(|_| stays);
         let needing: Vec<_> = needing.map(|held| held.unit).collect();
         let displace = |friend| {
-            let request = Request::again(self.order(friend)?);
+            let request = OrderRequest::again(self.order(friend)?);
             self.set_pending(friend);
             Some((friend, request))
         };

@@ -17,7 +17,7 @@ use crate::{
 
 /// A unit part of the way through a schedule.
 #[derive(Clone)]
-pub(super) struct Progress {
+pub(super) struct WalkState {
     pub at: Tile,
     pub time: Clock,
     /// The turn of the game that is being played.
@@ -30,7 +30,7 @@ pub(super) struct Progress {
     followers: Vec<UnitId>,
 }
 
-impl Progress {
+impl WalkState {
     pub fn as_move(&self) -> Move {
         Move { to: self.at, ends: self.time }
     }
@@ -92,14 +92,14 @@ impl<'a> Walker<'a> {
         self.draft.first_reserved(self.unit, tile, turn).unwrap_or(FOR_GOOD)
     }
 
-    pub fn outset(&self) -> Progress {
+    pub fn outset(&self) -> WalkState {
         let (Start { at, time, .. }, turn) = (self.start, self.draft.view.turns_played() + 1);
         let (leaders, followers) = (Vec::new(), self.followers(at, turn));
-        Progress { at, time, turn, waypoints_passed: 0, has_stepped: false, leaders, followers }
+        WalkState { at, time, turn, waypoints_passed: 0, has_stepped: false, leaders, followers }
     }
 
     /// Steps to a neighbour, or waits if the unit is on `to` already.
-    pub fn make_move(&self, now: &Progress, to: Tile) -> Option<Progress> {
+    pub fn make_move(&self, now: &WalkState, to: Tile) -> Option<WalkState> {
         if to == now.at {
             self.wait(now)
         } else {
@@ -108,7 +108,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Makes the moves to these tiles, for as long as they are allowed.
-    pub fn follow(&self, tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = Progress> {
+    pub fn follow(&self, tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = WalkState> {
         tiles.scan(self.outset(), |now, to| {
             *now = self.make_move(now, to)?;
             Some(now.clone())
@@ -116,13 +116,13 @@ impl<'a> Walker<'a> {
     }
 
     /// Gives up the rest of the turn, or all of the next if this one is spent.
-    pub fn wait(&self, now: &Progress) -> Option<Progress> {
+    pub fn wait(&self, now: &WalkState) -> Option<WalkState> {
         let time = Clock(now.time.0 + self.pace().in_hand(now.time).0);
-        Some(Progress { time, ..self.stand_until(now, self.turn_of(time))? })
+        Some(WalkState { time, ..self.stand_until(now, self.turn_of(time))? })
     }
 
     #[inline]
-    pub fn step(&self, now: &Progress, to: Tile, price: Points) -> Option<Progress> {
+    pub fn step(&self, now: &WalkState, to: Tile, price: Points) -> Option<WalkState> {
         let presence = self.obstacles.presence(to);
         let carried = self.start.carried.filter(|_| !now.has_stepped);
         let start = Start { at: now.at, time: now.time, carried };
@@ -165,7 +165,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether the unit may stop here for good.
-    pub fn may_stay(&self, now: &Progress) -> bool {
+    pub fn may_stay(&self, now: &WalkState) -> bool {
         self.may_end_turn(now) && self.reserved(now.at, now.turn + 1, FOR_GOOD).next().is_none()
     }
 
@@ -177,13 +177,13 @@ impl<'a> Walker<'a> {
 
     /// Stays on the tile until a turn has begun.
     #[inline]
-    pub fn stand_until(&self, now: &Progress, turn: u64) -> Option<Progress> {
+    pub fn stand_until(&self, now: &WalkState, turn: u64) -> Option<WalkState> {
         if turn == now.turn {
             return Some(now.clone());
         }
         let undisturbed =
             || turn == now.turn + 1 || self.reserved(now.at, now.turn + 1, turn - 1).count() == 0;
-        (self.may_end_turn(now) && undisturbed()).then(|| Progress {
+        (self.may_end_turn(now) && undisturbed()).then(|| WalkState {
             turn,
             leaders: Vec::new(),
             followers: self.followers(now.at, turn),
@@ -191,7 +191,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn may_end_turn(&self, now: &Progress) -> bool {
+    fn may_end_turn(&self, now: &WalkState) -> bool {
         let mut crossing = Vec::new();
         for held in self.reserved(now.at, now.turn, now.turn) {
             if held.leaves > now.turn {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     Board, Request,
     pointer::{self, BoardClicks, BoardDrag, Cursor, Gesture, Modifiers},
-    screen::{self, Stage, View},
+    screen::{self, CameraView, Stage},
     selection::{Group, Selected, piece_at, pieces_in},
 };
 use crate::Tile;
@@ -70,7 +70,7 @@ fn order_or_select(
 
 fn drag_box(
     drag: On<BoardDrag>,
-    (view, keys, taken): (Res<View>, Modifiers, Res<LeftButtonTaken>),
+    (view, keys, taken): (Res<CameraView>, Modifiers, Res<LeftButtonTaken>),
     mut group: ResMut<Group>,
 ) {
     let begins = drag.button == PointerButton::Primary && keys.shift() && !taken.0;

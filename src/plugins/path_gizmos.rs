@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 use super::{
     Board, Group, HoveredTile, Selected, ShownRoutes, Slide, TILE,
     route_markers::{self, TROUBLE, UNIT_RADIUS, has_flag, marker_radius},
-    screen::{self, INK, Layer, Stage, Stamp, Stamps, View},
+    screen::{self, CameraView, INK, Layer, Stage, Stamp, Stamps},
     shown_routes,
 };
 use crate::{Outcome, Route, Tile};
@@ -46,11 +46,11 @@ struct BoldLines;
 struct ThinLines;
 
 /// The width of a bold line on screen.
-fn bold_width(view: &View) -> f32 {
+fn bold_width(view: &CameraView) -> f32 {
     (view.tile_pixels() * 0.09).clamp(2.5, 7.0)
 }
 
-fn fit_line_widths(view: Res<View>, mut store: ResMut<GizmoConfigStore>) {
+fn fit_line_widths(view: Res<CameraView>, mut store: ResMut<GizmoConfigStore>) {
     let width = bold_width(&view) * view.scale_factor;
     store.config_mut::<BoldLines>().0.line.width = width;
     store.config_mut::<ThinLines>().0.line.width = width * THIN;
@@ -59,7 +59,7 @@ fn fit_line_widths(view: Res<View>, mut store: ResMut<GizmoConfigStore>) {
 #[derive(SystemParam)]
 struct Pen<'w, 's> {
     board: Res<'w, Board>,
-    view: Res<'w, View>,
+    view: Res<'w, CameraView>,
     stamps: ResMut<'w, Stamps>,
     bold: Gizmos<'w, 's, BoldLines>,
     thin: Gizmos<'w, 's, ThinLines>,

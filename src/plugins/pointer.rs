@@ -10,7 +10,7 @@ use bevy::{
     window::WindowEvent,
 };
 
-use super::{Board, screen::View};
+use super::{Board, screen::CameraView};
 
 /// A press that moves farther than this, in logical pixels, is a drag and no click.
 pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
@@ -55,7 +55,7 @@ type Surface<'a> = (&'a BackgroundColor, Has<Button>, Option<&'a Pickable>);
 /// The board is no entity. It gets what bubbles up to the window through nothing solid.
 #[derive(SystemParam)]
 pub(crate) struct BoardPicker<'w, 's> {
-    view: Res<'w, View>,
+    view: Res<'w, CameraView>,
     surfaces: Query<'w, 's, Surface<'static>>,
     parents: Query<'w, 's, &'static ChildOf>,
     windows: Query<'w, 's, (), With<Window>>,

@@ -4,7 +4,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
     Board, TILE,
-    screen::{INK, Layer, Stamp, Stamps, View},
+    screen::{CameraView, INK, Layer, Stamp, Stamps},
 };
 use crate::{Outcome, Route, Tile};
 
@@ -16,14 +16,14 @@ pub(super) fn has_flag(board: &Board, tile: Tile) -> bool {
     board.flags().iter().any(|flag| flag.at() == tile)
 }
 
-pub(super) fn marker_radius(view: &View) -> f32 {
+pub(super) fn marker_radius(view: &CameraView) -> f32 {
     (TILE * 0.2).clamp(8.0 * view.pixel, 18.0 * view.pixel)
 }
 
 /// Skips the tiles that are `marked` already, and adds its own.
 pub(super) fn draw(
     board: &Board,
-    view: &View,
+    view: &CameraView,
     stamps: &mut Stamps,
     route: &Route,
     color: Color,

@@ -6,7 +6,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*, window::RequestRedraw};
 
 use super::{
     Board, Piece, Report,
-    screen::{self, Stage, View},
+    screen::{self, CameraView, Stage},
 };
 use crate::{Points, Tile};
 
@@ -141,7 +141,7 @@ fn add_legs(
 fn place(
     board: Res<Board>,
     gliding: Res<Gliding>,
-    view: Option<Res<View>>,
+    view: Option<Res<CameraView>>,
     mut pieces: Query<(Entity, &Piece, &mut Slide, &mut Transform)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {

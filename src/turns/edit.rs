@@ -8,7 +8,7 @@ use super::{
     orders::{give_afresh, replan},
 };
 use crate::{
-    planning::{Draft, Request, View},
+    planning::{Draft, OrderRequest, View},
     routing::Carried,
     rules::{
         Map, MovementId, OtherUnits, Points, Refusal, Rules, Shortfall, Terrain, Tile, TileId,
@@ -37,7 +37,8 @@ impl Game {
 
     /// Changes who a unit is or where it stands. Its order is planned again.
     pub fn replace_unit(&mut self, id: UnitId, unit: Unit) -> Result<Vec<Event>, Refusal> {
-        let order = self.known(id)?.order.as_ref().map(|order| (id, Request::new(order.stops())));
+        let order =
+            self.known(id)?.order.as_ref().map(|order| (id, OrderRequest::new(order.stops())));
         let mover = self.admit(id, unit)?;
         self.put(id, Some(mover));
         let events = give_afresh(&mut self.state, order.into_iter().collect());
@@ -132,7 +133,7 @@ impl Game {
 
     /// Gives units without orders their stops, all at once. Reports the orders that are dropped.
     pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, Vec<Tile>)>) -> Vec<Event> {
-        let requests = orders.into_iter().map(|(id, stops)| (id, Request::new(stops)));
+        let requests = orders.into_iter().map(|(id, stops)| (id, OrderRequest::new(stops)));
         give_afresh(&mut self.state, requests.collect())
     }
 

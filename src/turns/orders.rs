@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{command::Event, route::Outcome};
 use crate::{
-    planning::{Draft, Request, View},
+    planning::{Draft, OrderRequest, View},
     rules::{Refusal, Tile},
     state::{Cause, Order, State, Status, TeamId, UnitId},
 };
@@ -82,7 +82,7 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
 }
 
 /// Gives orders that no player has asked for just now, and reports those that are dropped.
-pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Request)>) -> Vec<Event> {
+pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
     let (mut teams, mut events) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     orders
         .into_iter()

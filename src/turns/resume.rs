@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{game::Game, history::History, orders::give_afresh};
 use crate::{
-    planning::{Draft, Request, View, Way},
+    planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
     rules::Tile,
     state::{Order, Status, UnitId},
@@ -67,7 +67,8 @@ impl Game {
                     }
                     Some(SavedOrder::Unscheduled { stops, way }) => {
                         let way = way.clone().map_or(Way::Unknown, Way::Fixed);
-                        unscheduled.push((*id, Request { way, ..Request::new(stops.clone()) }));
+                        unscheduled
+                            .push((*id, OrderRequest { way, ..OrderRequest::new(stops.clone()) }));
                     }
                     None => {}
                 }

@@ -13,7 +13,7 @@ use crate::{
     },
     plugins::{
         Board, Group, Selected, ShownRoutes,
-        screen::{Stage, View},
+        screen::{CameraView, Stage},
     },
     turns::{delays, reason},
 };
@@ -45,7 +45,7 @@ fn brief(scenario: Res<OpenScenario>, mut text: Single<&mut Text, With<Briefing>
 
 fn hint(
     (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
-    (clock, view, routes): (Res<RealTime>, Res<View>, Res<ShownRoutes>),
+    (clock, view, routes): (Res<RealTime>, Res<CameraView>, Res<ShownRoutes>),
     mut text: Single<&mut Text, With<Hint>>,
 ) {
     let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));

@@ -27,7 +27,7 @@ use bevy::{
 use super::{OpenScenario, Storage};
 use crate::{
     Tile,
-    plugins::{Board, screen::View, tile_art_plugin},
+    plugins::{Board, screen::CameraView, tile_art_plugin},
 };
 
 pub(crate) const TERRAIN: &str = r##"(version: 1, tile_types: [
@@ -130,7 +130,7 @@ impl Player {
 
     /// Where the camera's own projection puts a tile.
     pub fn on_screen(&mut self, tile: (i32, i32)) -> Vec2 {
-        let middle = self.app.world().resource::<View>().area.center();
+        let middle = self.app.world().resource::<CameraView>().area.center();
         let point = self
             .board()
             .map()

@@ -44,7 +44,7 @@ impl GridChoice {
 }
 
 #[derive(Component, Clone, Copy)]
-enum Setting {
+enum GridSetting {
     Size,
     Grid,
     Wrap,
@@ -59,24 +59,24 @@ pub(crate) fn ask_for_grid(commands: &mut Commands, title: &str, make: impl Send
     let mut dialog = Dialog::question(commands, title);
     dialog.choice("Make it", "", make);
     for (label, setting) in
-        [("Size", Setting::Size), ("Grid", Setting::Grid), ("Wrap", Setting::Wrap)]
+        [("Size", GridSetting::Size), ("Grid", GridSetting::Grid), ("Wrap", GridSetting::Wrap)]
     {
         let step = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
-            Setting::Size => choice.size = after(&SIZES, &choice.size),
-            Setting::Grid => choice.layout = after(&Layout::ALL, &choice.layout),
-            Setting::Wrap => choice.wrap = after(&Wrap::ALL, &choice.wrap),
+            GridSetting::Size => choice.size = after(&SIZES, &choice.size),
+            GridSetting::Grid => choice.layout = after(&Layout::ALL, &choice.layout),
+            GridSetting::Wrap => choice.wrap = after(&Wrap::ALL, &choice.wrap),
         };
         dialog.row(label, (setting, theme::FAINT.line(""))).observe(step);
     }
     dialog.cancel("Cancel");
 }
 
-fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&Setting, &mut Text)>) {
+fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&GridSetting, &mut Text)>) {
     for (setting, mut text) in &mut notes {
         text.set_if_neq(Text(match setting {
-            Setting::Size => format!("{} × {}  ›", choice.size.0, choice.size.1),
-            Setting::Grid => format!("{:?}  ›", choice.layout),
-            Setting::Wrap => format!("{:?}  ›", choice.wrap),
+            GridSetting::Size => format!("{} × {}  ›", choice.size.0, choice.size.1),
+            GridSetting::Grid => format!("{:?}  ›", choice.layout),
+            GridSetting::Wrap => format!("{:?}  ›", choice.wrap),
         }));
     }
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 pub(crate) use pictures::{BOLD, Drawing, INK, shape, texture};
 pub(crate) use stamps::{DISC_MARGIN, Layer, Stamp, Stamps};
-pub(crate) use view::View;
+pub(crate) use view::CameraView;
 
 use super::{Board, MovementSystems};
 
@@ -19,7 +19,7 @@ pub(crate) enum Stage {
     Act,
     /// Reports are heard, and the camera moves.
     React,
-    /// The [`View`] is taken.
+    /// The [`CameraView`] is taken.
     Look,
     Animate,
     /// Routes are worked out.
@@ -35,9 +35,9 @@ pub(super) fn stages(app: &mut App) {
     app.configure_sets(Update, stages.chain().run_if(resource_exists::<Board>));
 }
 
-/// Provides the [`View`].
+/// Provides the [`CameraView`].
 pub(super) fn watch(app: &mut App) {
-    if !app.world().contains_resource::<View>() {
+    if !app.world().contains_resource::<CameraView>() {
         app.add_plugins((stages, view::plugin));
     }
 }

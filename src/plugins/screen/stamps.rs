@@ -5,7 +5,7 @@
 
 use bevy::prelude::*;
 
-use super::{BOLD, Stage, View, pictures::load_font, shape};
+use super::{BOLD, CameraView, Stage, pictures::load_font, shape};
 
 /// How much wider than its circle the image of a disc is, so that its rim can fade.
 pub(crate) const DISC_MARGIN: f32 = 1.25;
@@ -104,14 +104,14 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Pooled;
 
-type Label<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a mut Transform);
+type LabelParts<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a mut Transform);
 
 fn flush(
     mut commands: Commands,
-    view: Res<View>,
+    view: Res<CameraView>,
     mut stamps: ResMut<Stamps>,
     mut sprites: Query<(Entity, &mut Sprite, &mut Transform), With<Pooled>>,
-    mut labels: Query<(Entity, Label), (With<Pooled>, Without<Sprite>)>,
+    mut labels: Query<(Entity, LabelParts), (With<Pooled>, Without<Sprite>)>,
 ) {
     let (mut sprites, mut labels) = (sprites.iter_mut(), labels.iter_mut());
     let count = stamps.queued.len() as f32;

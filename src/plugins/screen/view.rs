@@ -11,7 +11,7 @@ const NEAR_PIXELS: f32 = 14.0;
 const MOST_COPIES_EACH_WAY: f32 = 8.0;
 
 #[derive(Resource, PartialEq)]
-pub(crate) struct View {
+pub(crate) struct CameraView {
     pub area: Rect,
     /// The world units in a logical pixel.
     pub pixel: f32,
@@ -23,11 +23,11 @@ pub(crate) struct View {
 
 pub(super) fn plugin(app: &mut App) {
     let (area, origin, period) = default();
-    app.insert_resource(View { area, pixel: 1.0, scale_factor: 1.0, origin, period })
+    app.insert_resource(CameraView { area, pixel: 1.0, scale_factor: 1.0, origin, period })
         .add_systems(Update, look.in_set(Stage::Look));
 }
 
-impl View {
+impl CameraView {
     pub fn to_world(&self, on_screen: Vec2) -> Vec2 {
         self.origin + on_screen * Vec2::new(1.0, -1.0) * self.pixel
     }
@@ -64,7 +64,7 @@ type Placing<'a> = (&'a Transform, &'a GlobalTransform, Has<ChildOf>);
 fn look(
     board: Res<Board>,
     cameras: Query<(&Camera, Placing), With<Camera2d>>,
-    mut view: ResMut<View>,
+    mut view: ResMut<CameraView>,
 ) {
     let first = cameras
         .iter()
@@ -79,7 +79,7 @@ fn look(
         let (pixel, scale_factor) =
             (area.width() / screen.width(), camera.target_scaling_factor()?);
         let origin = to_world(Vec2::ZERO)?;
-        Some(View { area, pixel, scale_factor, origin, period: board.map().grid().period() })
+        Some(CameraView { area, pixel, scale_factor, origin, period: board.map().grid().period() })
     });
     if let Some(seen) = seen.filter(|seen| seen.pixel.is_normal()) {
         view.set_if_neq(seen);

@@ -12,7 +12,7 @@ use crate::{
     Map, Tile,
     plugins::{
         Board, TILE,
-        screen::{Layer, Stamps, View},
+        screen::{CameraView, Layer, Stamps},
     },
 };
 
@@ -52,7 +52,7 @@ fn tiles(map: &Map, chunk: IVec2, margin: i32) -> impl Iterator<Item = (Tile, Ti
 
 pub(super) fn show(
     board: Res<Board>,
-    view: Res<View>,
+    view: Res<CameraView>,
     mut spawner: ChunkSpawner,
     mut chunks: Local<Chunks>,
     mut redraw: MessageWriter<RequestRedraw>,

@@ -12,7 +12,7 @@ use crate::{
     Map, Tile,
     plugins::{
         Board, TileTypes,
-        screen::{Layer, Stamp, Stamps, View, texture},
+        screen::{CameraView, Layer, Stamp, Stamps, texture},
     },
     rules::{DrawAs, MAX_SIDE},
 };
@@ -81,7 +81,7 @@ pub(super) fn repaint(
     *overview = Overview { image: images.add(image), area, map: Some(map) };
 }
 
-pub(super) fn show(view: Res<View>, overview: Res<Overview>, mut stamps: ResMut<Stamps>) {
+pub(super) fn show(view: Res<CameraView>, overview: Res<Overview>, mut stamps: ResMut<Stamps>) {
     if !view.is_near() {
         let stamp = Stamp::new(Layer::Tiles, overview.area.center(), 0.0, Color::WHITE);
         stamps.image(stamp.sized(overview.area.size()), &overview.image);
