@@ -46,12 +46,16 @@ pub fn main() -> ExitCode {
         }
         Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, output }) => {
             Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {
-                files::write_atomically(&output, &Scenario::generate(grid, seed)?.to_ron(None))?;
+                files::write_or_send(&output, &Scenario::generate(grid, seed)?.to_ron(None))?;
                 Ok(ExitCode::SUCCESS)
             })
         }
     };
-    match status.and_then(|status| Ok(out.flush().map(|()| status)?)) {
+    let flushed = |status| match out.flush() {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(status),
+    };
+    match status.and_then(flushed) {
         Ok(status) => status,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             ExitCode::SUCCESS

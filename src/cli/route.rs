@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     files::{Scenario, Source},
-    rules::{Points, Refusal, Tile},
+    rules::{Points, Refusal, Tile, shown},
     state::{Cause, UnitId},
     turns::{Command, Game, Outcome, Route, Step, delays, reason},
 };
@@ -57,7 +57,7 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
     if let Some(from) = query.from {
         put(&mut game, unit, from)?;
     }
-    let name = game.known(unit)?.unit.name();
+    let name = shown(game.known(unit)?.unit.name());
     let no_order = || Failure::Other(format!("{name} has no order; say where to with `--to X,Y`"));
     let route = match query.to {
         Some(to) => game.preview(unit, to)?,
@@ -150,7 +150,7 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
         }
     }
 
-    let (name, to) = (game.known(id)?.unit.name(), route.destination());
+    let (name, to) = (shown(game.known(id)?.unit.name()), route.destination());
     let verdict = match (route.outcome(), route.turns().zip(route.points_left()).zip(route.cost()))
     {
         (outcome, Some(((turns, left), cost))) => {

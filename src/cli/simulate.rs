@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Failure;
 use crate::{
     files::Scenario,
-    rules::Tile,
+    rules::{Tile, shown},
     turns::{Command, Event, Game},
 };
 
@@ -63,7 +63,7 @@ pub(super) fn run(
         (true, over, winner) => {
             writeln!(out, "],\"over\":{over},\"winner\":{}}}", serde_json::Value::from(winner))?;
         }
-        (false, _, Some(winner)) => writeln!(out, "{winner} wins.")?,
+        (false, _, Some(winner)) => writeln!(out, "{} wins.", shown(winner))?,
         (false, true, None) => writeln!(out, "It is a draw.")?,
         (false, false, None) => {}
     }
@@ -84,7 +84,7 @@ fn print_turn(game: &Game, events: &[Event], out: &mut impl Write) -> io::Result
     writeln!(out, "Turn {}", game.turns_played())?;
     for UnitReport { name, at, destination } in report(game).units {
         let bound = destination.map_or(String::new(), |to| format!(", bound for {to}"));
-        writeln!(out, "  {name} at {at}{bound}")?;
+        writeln!(out, "  {} at {at}{bound}", shown(name))?;
     }
     events
         .iter()

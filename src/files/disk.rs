@@ -60,7 +60,23 @@ pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-pub(crate) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+/// Whether something is there that is neither a file nor a folder, such as a pipe or a device.
+fn is_special(path: &Path) -> bool {
+    let there = on_disk(path).and_then(|real| fs::metadata(real).ok());
+    there.is_some_and(|there| !there.is_file() && !there.is_dir())
+}
+
+/// To open a pipe is to wait for its other end, which only a user who names one should have to do.
+pub(super) fn check_regular(path: &Path) -> io::Result<()> {
+    if is_special(path) { Err(io::Error::other("it is not a regular file")) } else { Ok(()) }
+}
+
+/// [`read`] for a file that another file names.
+pub(crate) fn read_named(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+    check_regular(path).and_then(|()| read(path))
+}
+
+pub(super) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
     let Some(real) = on_disk(path) else {
         let file = path.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_file(name));
         return file.map(|file| file.contents().into()).ok_or(io::ErrorKind::NotFound.into());
@@ -84,10 +100,22 @@ pub(crate) fn ron_files(folder: &Path) -> Vec<PathBuf> {
     };
     let hidden = |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
     paths.retain(|path| {
-        path.extension().is_some_and(|e| e.eq_ignore_ascii_case("ron")) && !hidden(path)
+        path.extension().is_some_and(|e| e.eq_ignore_ascii_case("ron"))
+            && !hidden(path)
+            && !is_special(path)
     });
     paths.sort();
     paths
+}
+
+/// [`write_atomically`], but a pipe or a device is sent the text.
+pub(crate) fn write_or_send(path: &Path, text: &str) -> Result<(), FileError> {
+    if !is_special(path) {
+        return write_atomically(path, text);
+    }
+    let sent =
+        fs::File::options().write(true).open(path).and_then(|mut it| it.write_all(text.as_bytes()));
+    sent.map_err(|cause| FileError::new(path, format!("cannot write this file: {cause}")))
 }
 
 /// Replaces a file whole or not at all.
@@ -96,6 +124,7 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError>
         if text.len() as u64 > MOST_BYTES {
             return Err(io::Error::other("it would be larger than the limit of 64 MB"));
         }
+        check_regular(path)?;
         // A link is written through, not replaced.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;

@@ -9,6 +9,11 @@ use std::{
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::disk::on_disk;
+use crate::rules::printable;
+
+const LONGEST_CAUSE: usize = 2500;
+/// In bytes. Any row of a map is shorter.
+const LONGEST_QUOTED: usize = 10_000;
 
 /// Why a file was refused. It displays as the cause, the file, line and column, and the line.
 #[derive(Clone, PartialEq, Eq)]
@@ -29,7 +34,7 @@ struct Place {
 impl FileError {
     pub(crate) fn new(path: &Path, cause: impl ToString) -> Self {
         let path = on_disk(path).unwrap_or_else(|| path.to_owned());
-        Self { path, cause: cause.to_string(), place: None }
+        Self { path, cause: printable(&cause.to_string(), LONGEST_CAUSE), place: None }
     }
 
     /// Points at these bytes of the file's text, or at as many as are on their first line.
@@ -68,8 +73,12 @@ impl FileError {
     }
 
     fn render(&self, level: Level, label: &str) -> String {
-        let path = self.path.to_string_lossy();
+        let path = printable(&self.path.to_string_lossy(), LONGEST_CAUSE);
         let Some(place) = &self.place else { return format!("{label}: {path}: {}", self.cause) };
+        if let Some((line, column)) = self.position().filter(|_| place.line.len() > LONGEST_QUOTED)
+        {
+            return format!("{label}: {}\n --> {path}:{line}:{column}", self.cause);
+        }
         let snippet = Snippet::source(&place.line).line_start(place.number).path(path);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(place.span.clone()));
         Renderer::plain().render(&[level.primary_title(&self.cause).element(snippet)])

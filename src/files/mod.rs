@@ -2,11 +2,13 @@
 
 mod disk;
 mod error;
+mod limits;
 mod moving_ai;
 mod save;
 mod saved_unit;
 mod scenario;
 mod scenario_reader;
+mod slips;
 mod source;
 mod terrain_reader;
 #[cfg(test)]
@@ -14,7 +16,7 @@ mod tests;
 mod warnings;
 mod writer;
 
-pub(crate) use disk::{shipped, write_atomically};
+pub(crate) use disk::{shipped, write_atomically, write_or_send};
 pub use error::FileError;
 pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
@@ -22,4 +24,4 @@ pub(crate) use source::Source;
 pub(crate) use warnings::check;
 pub(crate) use writer::terrain_to_ron;
 
-pub(crate) use disk::{on_disk, read, ron_files};
+pub(crate) use disk::{on_disk, read_named, ron_files};

@@ -37,12 +37,12 @@ impl Source {
                     .fault(line, format!("this row has {found} tiles, but the width is {columns}")))
             }
         };
-        let rows = lines.map(read_row).collect::<Result<Vec<_>, _>>()?;
-        if rows.len() != row_count {
-            return Err(self.fault(
-                height,
-                format!("the height is {row_count}, but {} rows follow", rows.len()),
-            ));
+        let found = lines.clone().count();
+        let rows = lines.take(row_count).map(read_row).collect::<Result<Vec<_>, _>>()?;
+        if found != row_count {
+            return Err(
+                self.fault(height, format!("the height is {row_count}, but {found} rows follow"))
+            );
         }
         let first_open =
             rows.iter().zip(0..).find_map(|(row, y)| Some((row.find(OPEN)? as i32, y)));

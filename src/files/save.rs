@@ -91,7 +91,7 @@ impl Source {
             return Err(damaged(progress.units, "these are not the scenario's units"));
         }
         let (mut game, mut units) = (start.game.without_units(), Vec::new());
-        let impossible = |raw| damaged(raw, "no unit could have this order");
+        let impossible = |raw| damaged(raw, "no unit could have this order or these points");
         for (&raw, (_, unit)) in raw_units.iter().zip(start.game.units()) {
             let grid = *game.map().grid();
             let read = match version {
@@ -108,6 +108,12 @@ impl Source {
         if flags.len() != game.flags().len() || flags.iter().flatten().any(|flag| !is_team(&flag.0))
         {
             return Err(damaged(progress.flags, "these are not the scenario's flags and teams"));
+        }
+        if flags.iter().flatten().any(|(_, turn)| !(1..=turns_played).contains(turn)) {
+            return Err(damaged(
+                progress.flags,
+                "a flag was taken in a turn that has not been played",
+            ));
         }
         game.resume_flags(turns_played, flags);
         game.resume_units(units).map_err(|id| impossible(raw_units[id.0 as usize]))?;

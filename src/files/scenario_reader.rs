@@ -1,12 +1,15 @@
 //! Reads a scenario file.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 
 use super::{
     FileError, Scenario, Source,
-    disk::beside,
+    disk::{beside, check_regular},
     source::{Entries, Raw},
 };
 use crate::{
@@ -50,6 +53,11 @@ pub(super) struct RawUnit<'a> {
     pub destination: Option<Raw<'a>>,
 }
 
+fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
+    check_regular(path).map_err(|cause| FileError::new(path, cause))?;
+    Terrain::load(path)
+}
+
 impl Source {
     /// A saved game brings its own terrain, and any other scenario names a file.
     pub(super) fn scenario(
@@ -58,7 +66,9 @@ impl Source {
         own_terrain: Option<Terrain>,
     ) -> Result<Scenario, FileError> {
         let file: RawScenario = self.value(whole)?;
-        self.check_version(file.version)?;
+        let version = self.check_version(file.version)?;
+        let version = if own_terrain.is_some() { 1 } else { version };
+        self.check_name(file.name, version)?;
         let name: String = self.value(file.name)?;
         if name.trim().is_empty() {
             return Err(self.fault(file.name.0, Refusal::EmptyName));
@@ -67,7 +77,7 @@ impl Source {
         let terrain = match (own_terrain, file.terrain) {
             (Some(terrain), _) => terrain,
             (None, None) => Terrain::load(&terrain_file)?,
-            (None, Some(raw)) => Terrain::load(&terrain_file).map_err(|error| {
+            (None, Some(raw)) => load_named_terrain(&terrain_file).map_err(|error| {
                 let unplaced = format!("{}: {}", error.path().display(), error.cause());
                 if error.position().is_some() { error } else { self.fault(raw.0, unplaced) }
             })?,
@@ -79,6 +89,10 @@ impl Source {
         let (mut names, mut orders) = (HashSet::new(), Vec::new());
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
+            [Some(raw.name), raw.team]
+                .into_iter()
+                .flatten()
+                .try_for_each(|name| self.check_name(name, version))?;
             let id = self.add_unit(&mut game, &raw, &mut names)?;
             if let Some(to) = raw.destination {
                 orders.push((id, vec![self.blame(to, game.map().grid().check(self.tile(to)?))?]));

@@ -9,8 +9,8 @@ use std::{
 use ron::{error::Position, extensions::Extensions, value::RawValue};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{FileError, disk};
-use crate::rules::{Points, Refusal};
+use super::{FileError, disk, limits, slips};
+use crate::rules::{LONGEST_NAME, Points, Refusal};
 
 pub(super) const VERSION: u64 = 2;
 
@@ -114,6 +114,15 @@ impl Source {
         if self.text.trim().is_empty() {
             return Err(self.fault(&self.text, "the file is empty"));
         }
+        if let Some((line, cause)) = slips::at_start(&self.text) {
+            return Err(self.fault(line, cause));
+        }
+        if self.text.len() > limits::LARGE_FILE {
+            let too_many = self.value::<limits::Counted>(self.whole()).err();
+            too_many
+                .filter(|error| error.cause().starts_with(limits::TOO_MANY))
+                .map_or(Ok(()), Err)?;
+        }
         let Outline(Entries(fields)) = self.value(self.whole())?;
         let field = |name: &str| fields.iter().find(|field| field.0 == name).map(|field| field.1);
         if let Some(raw) = field("version") {
@@ -149,7 +158,17 @@ impl Source {
                 ron::Error::MissingStructField { .. } if raw.0.len() < self.text.len() => raw.0,
                 _ => part.trim_start(),
             };
-            self.fault(part, explain(&error.code))
+            let is_syntax = !matches!(
+                error.code,
+                ron::Error::NoSuchStructField { .. }
+                    | ron::Error::MissingStructField { .. }
+                    | ron::Error::Message(_)
+            );
+            let slip = slips::at(raw.0, start.min(end))
+                .or_else(|| slips::at(raw.0, end))
+                .filter(|_| is_syntax);
+            let (part, cause) = slip.unwrap_or_else(|| (part, slips::explain(&error.code)));
+            self.fault(part, cause)
         })
     }
 
@@ -158,6 +177,17 @@ impl Source {
         raw: Option<Raw<'a>>,
     ) -> Result<Option<T>, FileError> {
         raw.map(|raw| self.value(raw)).transpose()
+    }
+
+    /// Holds a name to its limit. Version 1 had none, so its files and their saves are let off.
+    pub(super) fn check_name(&self, raw: Raw, version: u64) -> Result<(), FileError> {
+        match self.value::<String>(raw).map_or(0, |name| name.chars().count()) {
+            length if version > 1 && length > LONGEST_NAME => Err(self.fault(
+                raw.0,
+                format!("this name has {length} characters, and the limit is {LONGEST_NAME}"),
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Reads `2`, `1.5` or `"1/3"`, and holds it to the range that `check` allows.
@@ -178,34 +208,4 @@ impl Source {
 fn offset(text: &str, at: Position) -> usize {
     let line: usize = text.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
     line + text[line..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()
-}
-
-fn explain(error: &ron::Error) -> String {
-    use ron::Error;
-    let advice = |word, known: &[&str]| Refusal::advice(word, known.iter().copied());
-    match error {
-        Error::NoSuchStructField { expected, found, .. } => {
-            format!("unknown field `{found}`; {}", advice(found, expected))
-        }
-        Error::NoSuchEnumVariant { expected, found, .. } => {
-            format!("unknown choice `{found}`; {}", advice(found, expected))
-        }
-        Error::MissingStructField { field, .. } => format!("the field `{field}` is missing"),
-        Error::DuplicateStructField { field, .. } => format!("the field `{field}` is given twice"),
-        Error::ExpectedChar => "a symbol is one character in single quotes, like '~'".into(),
-        Error::ExpectedString => "expected text in straight double quotes".into(),
-        Error::ExpectedIdentifier => "expected a word without quotes".into(),
-        Error::ExpectedBoolean => "expected `true` or `false`".into(),
-        Error::ExpectedInteger => "expected a whole number".into(),
-        Error::InvalidEscape(_) => "a backslash in quotes is written twice: `\\\\`".into(),
-        Error::UnexpectedChar(blank) if blank.is_whitespace() => {
-            format!("{blank:?} is not an ordinary space; type one in its place")
-        }
-        Error::Eof => "the file ends too soon; a bracket or a quote is not closed".into(),
-        Error::TrailingCharacters => "unexpected text after the end of the value".into(),
-        Error::ExpectedComma => {
-            "expected a comma or a closing bracket; a fraction needs quotes, like \"1/3\"".into()
-        }
-        other => other.to_string().replacen("Expected", "expected", 1),
-    }
 }

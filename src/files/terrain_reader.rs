@@ -99,20 +99,34 @@ impl Source {
 
     pub(super) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
         let file: RawTerrain = self.value(whole)?;
-        self.check_version(file.version)?;
+        let version = self.check_version(file.version)?;
+        // A save may hold the names of a version 1 file.
+        let version = if whole.0.len() < self.text.len() { 1 } else { version };
         if file.tile_types.is_empty() {
             let field = whole.0.matches("tile_types").last().unwrap_or(whole.0);
             return Err(self.fault(field, "a terrain needs at least one tile type"));
         }
         let mut terrain = Terrain::default();
-        file.tile_types.into_iter().try_for_each(|raw| self.add_tile_type(&mut terrain, raw))?;
-        file.edge_types.into_iter().try_for_each(|raw| self.add_edge_type(&mut terrain, raw))?;
-        file.movement_types.into_iter().try_for_each(|raw| self.add_movement(&mut terrain, raw))?;
+        file.tile_types
+            .into_iter()
+            .try_for_each(|raw| self.add_tile_type(&mut terrain, raw, version))?;
+        file.edge_types
+            .into_iter()
+            .try_for_each(|raw| self.add_edge_type(&mut terrain, raw, version))?;
+        file.movement_types
+            .into_iter()
+            .try_for_each(|raw| self.add_movement(&mut terrain, raw, version))?;
         Ok(terrain)
     }
 
-    fn add_tile_type(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+    fn add_tile_type(
+        &self,
+        terrain: &mut Terrain,
+        raw: Raw,
+        version: u64,
+    ) -> Result<(), FileError> {
         let raw: RawTileType = self.value(raw)?;
+        self.check_name(raw.name, version)?;
         let cost = raw.movement_cost.map(|cost| self.points(cost, Points::positive)).transpose()?;
         let added = terrain.add_tile_type(TileType {
             name: self.value(raw.name)?,
@@ -126,16 +140,23 @@ impl Source {
         self.blame(if symbol_taken { raw.symbol } else { raw.name }, added)
     }
 
-    fn add_edge_type(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+    fn add_edge_type(
+        &self,
+        terrain: &mut Terrain,
+        raw: Raw,
+        version: u64,
+    ) -> Result<(), FileError> {
         let raw: RawEdgeType = self.value(raw)?;
+        self.check_name(raw.name, version)?;
         let cost = raw.extra_cost.map(|cost| self.points(cost, Ok)).transpose()?;
         let cost = raw.walkable.unwrap_or(true).then(|| cost.unwrap_or_default());
         let new = EdgeType { name: self.value(raw.name)?, color: self.color(raw.color)?, cost };
         self.blame(raw.name, terrain.add_edge_type(new))
     }
 
-    fn add_movement(&self, terrain: &mut Terrain, raw: Raw) -> Result<(), FileError> {
+    fn add_movement(&self, terrain: &mut Terrain, raw: Raw, version: u64) -> Result<(), FileError> {
         let raw: RawMovementType = self.value(raw)?;
+        self.check_name(raw.name, version)?;
         let elsewhere = match raw.elsewhere {
             None | Some(RawElsewhere::Walking) => Elsewhere::Walking,
             Some(RawElsewhere::Cost(cost)) => Elsewhere::Cost(self.points(cost, Points::positive)?),

@@ -9,7 +9,7 @@ use super::{
     terrain_reader::{RawTerrain, RawTileType},
 };
 use crate::{
-    rules::{Terrain, Tile},
+    rules::{Terrain, Tile, shown},
     turns::Game,
 };
 
@@ -31,9 +31,9 @@ impl Source {
         for (raw, tile_type) in file.tile_types.into_iter().zip(terrain.tile_types()) {
             if let (Some(raw), Some(path)) =
                 (self.value::<RawTileType>(raw)?.image, &tile_type.image)
-                && let Err(cause) = disk::read(path)
+                && let Err(cause) = disk::read_named(path)
             {
-                let (name, path) = (tile_type.name(), path.display());
+                let (name, path) = (shown(tile_type.name()), path.display());
                 let doubt =
                     format!("{name} will be drawn plain, as {path} cannot be read: {cause}");
                 warnings.push(self.fault(raw.0, doubt));
@@ -47,7 +47,7 @@ impl Source {
         let (file, game) = (self.value::<RawScenario>(self.whole())?, &scenario.game);
         let mut doubts = Vec::new();
         for (&raw, (id, unit)) in file.units.iter().zip(game.units()) {
-            let name = unit.name();
+            let name = shown(unit.name());
             let mut neighbours = game.map().grid().neighbours(unit.at());
             if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
                 doubts.push((
@@ -65,7 +65,8 @@ impl Source {
         }
         let mut never_ends = game.flags().is_empty();
         for (&raw, flag) in file.flags.iter().zip(game.flags()) {
-            if !anybody_reaches(game, flag.at(), u64::MAX) {
+            // More would not be shown, and each of them tries every unit.
+            if doubts.len() < MOST_WARNINGS && !anybody_reaches(game, flag.at(), u64::MAX) {
                 doubts.push((
                     raw,
                     format!("nobody can reach the flag at {}, so the game cannot end", flag.at()),
@@ -89,9 +90,14 @@ impl Source {
 }
 
 fn anybody_reaches(game: &Game, tile: Tile, turns: u64) -> bool {
-    let mut units: Vec<_> = game.units().collect();
-    units.sort_by_cached_key(|(_, unit)| game.map().grid().distance(unit.at(), tile));
-    units.into_iter().any(|(id, _)| game.can_reach_alone(id, tile, turns))
+    let (grid, reaches) = (game.map().grid(), |id| game.can_reach_alone(id, tile, turns));
+    let nearby =
+        |radius| grid.block(tile, radius).find_map(|near| game.units_at(near).first().copied());
+    if [1, 4, 16].into_iter().find_map(nearby).is_some_and(reaches) {
+        return true;
+    }
+    let nearest = game.units().min_by_key(|(_, unit)| grid.distance(unit.at(), tile));
+    nearest.into_iter().chain(game.units()).any(|(id, _)| reaches(id))
 }
 
 /// Why the game certainly cannot be over in `par` turns.

@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 
 use super::{
     Board, Group, HoveredTile, Selected, ShownRoutes, Slide, TILE,
-    route_markers::{self, TROUBLE, UNIT_RADIUS, has_flag, marker_radius},
+    route_markers::{self, TROUBLE, UNIT_RADIUS, marker_radius},
     screen::{self, CameraView, INK, Layer, Stage, Stamp, Stamps},
     shown_routes,
 };
@@ -114,7 +114,7 @@ impl Pen<'_, '_> {
         let (grid, near) = (*self.board.map().grid(), self.view.is_near());
         let room = |tile| match () {
             () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
-            () if marked.contains(&tile) && has_flag(&self.board, tile) => UNIT_RADIUS,
+            () if marked.contains(&tile) && self.board.has_flag(tile) => UNIT_RADIUS,
             () if marked.contains(&tile) => marker_radius(&self.view) + 2.0 * self.view.pixel,
             () => 0.0,
         };

@@ -12,10 +12,6 @@ pub(super) const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
 /// The room that a line leaves round a unit, since gizmos draw over every sprite.
 pub(super) const UNIT_RADIUS: f32 = TILE * 0.42;
 
-pub(super) fn has_flag(board: &Board, tile: Tile) -> bool {
-    board.flags().iter().any(|flag| flag.at() == tile)
-}
-
 pub(super) fn marker_radius(view: &CameraView) -> f32 {
     (TILE * 0.2).clamp(8.0 * view.pixel, 18.0 * view.pixel)
 }
@@ -55,8 +51,7 @@ pub(super) fn draw(
     marks.retain(|mark| grid.stride(route.start(), mark.0).length() >= clearance);
     for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
         // A marker stands aside for a unit or a flag.
-        let occupied =
-            (has_flag(board, tile) || !board.units_at(tile).is_empty()) && view.is_near();
+        let occupied = (board.has_flag(tile) || !board.units_at(tile).is_empty()) && view.is_near();
         let at = board.tile_to_world(tile)
             + if occupied { Vec2::new(0.3, -0.3) * TILE } else { Vec2::ZERO };
         let (fill, text) = match (text, route.outcome()) {

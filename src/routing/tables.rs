@@ -1,6 +1,7 @@
 //! What is remembered about a map between searches. None of it can change a route.
 
 use std::{
+    cmp::Reverse,
     collections::BTreeMap,
     sync::{Arc, Mutex},
 };
@@ -17,6 +18,11 @@ use crate::rules::{Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 
 /// Landmarks for each movement type, shared among its speeds: 64 bytes a tile.
 const LANDMARKS: usize = 16;
+/// The most that each kind of table may take, in bytes, however many movement types and speeds
+/// are in use. Prices and regions that do not fit are built again when they are next needed.
+const MOST_FOR_PRICES: usize = 128 << 20;
+const MOST_FOR_REGIONS: usize = 64 << 20;
+const MOST_FOR_LANDMARKS: usize = 512 << 20;
 
 #[derive(Default)]
 struct Cache {
@@ -33,6 +39,19 @@ struct Cache {
 pub(crate) struct Tables {
     cache: Arc<Mutex<Cache>>,
     scratch: ScratchPool,
+}
+
+/// The table under a key, built if need be in the place of another.
+fn cached<K: Ord, T>(
+    tables: &mut BTreeMap<K, Arc<T>>,
+    key: K,
+    most: usize,
+    build: impl FnOnce() -> T,
+) -> Arc<T> {
+    if tables.len() >= most && !tables.contains_key(&key) {
+        tables.pop_last();
+    }
+    tables.entry(key).or_insert_with(|| Arc::new(build())).clone()
 }
 
 fn landmarks_key(rules: &Rules, movement: MovementId, speed: Points) -> (MovementId, Points) {
@@ -57,15 +76,14 @@ impl Tables {
         speed: Points,
     ) -> Router<'a> {
         let mut cache = locked(&self.cache);
-        let prices = cache.prices.entry(movement);
-        let prices =
-            prices.or_insert_with(|| Arc::new(StepPrices::new(map, rules, movement))).clone();
+        let (area, build) = (map.grid().area(), || StepPrices::new(map, rules, movement));
+        let prices = cached(&mut cache.prices, movement, MOST_FOR_PRICES / (8 * area), build);
         let ground =
             Ground { map, rules, prices, pace: Pace { speed, shortfall: rules.shortfall } };
         let limited = rules.shortfall == Shortfall::Wait && speed < ground.prices.dearest_step;
         let dearest = if limited { speed } else { Points(u64::MAX) };
-        let regions = cache.regions.entry((movement, dearest));
-        let regions = regions.or_insert_with(|| Arc::new(Regions::new(&ground, dearest))).clone();
+        let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));
+        let regions = cached(&mut cache.regions, (movement, dearest), most, build);
         let landmarks = cache.landmarks.get(&landmarks_key(rules, movement, speed)).cloned();
         Router { scratch: &self.scratch, ground, dearest, regions, landmarks }
     }
@@ -102,9 +120,13 @@ impl Tables {
             demand.entry(movement).or_default().entry(key).or_insert((0, speed)).0 += 1;
         }
         let mut jobs = Vec::new();
-        for speeds in demand.into_values() {
+        let mut demand: Vec<_> = demand.into_values().collect();
+        demand
+            .sort_by_key(|speeds| Reverse(speeds.values().map(|&(units, _)| units).sum::<usize>()));
+        demand.truncate(MOST_FOR_LANDMARKS / (4 * LANDMARKS * map.grid().area()));
+        for speeds in demand {
             let mut commonest: Vec<_> = speeds.into_iter().collect();
-            commonest.sort_by_key(|&(_, (units, _))| std::cmp::Reverse(units));
+            commonest.sort_by_key(|&(_, (units, _))| Reverse(units));
             commonest.truncate(LANDMARKS / BLOCK);
             let count = LANDMARKS / BLOCK / commonest.len() * BLOCK;
             jobs.extend(commonest.into_iter().map(|(key, (_, speed))| (key, speed, count)));

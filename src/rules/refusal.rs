@@ -1,13 +1,13 @@
 //! Why something asked of the rules cannot be done.
 
-use super::{MAX_SIDE, Tile};
+use super::{MAX_SIDE, Tile, shown};
 
 /// Why a value or command was refused. Whatever was refused has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Refusal {
-    #[error("{0:?} is not an amount of points; write one like 2, 1.5 or \"1/3\"")]
+    #[error("\"{}\" is not an amount of points; write one like 2, 1.5 or \"1/3\"", shown(.0))]
     NotPoints(String),
     #[error("a cost or speed must be from 0.001 to 1,000, and this is {0}")]
     PointsOutOfRange(String),
@@ -25,14 +25,14 @@ pub enum Refusal {
     #[error("no tile type has the symbol {symbol:?}; the symbols are {known}")]
     #[non_exhaustive]
     UnknownSymbol { symbol: char, at: Tile, known: String },
-    #[error("there is no {kind} called {name:?}; {advice}")]
+    #[error("there is no {kind} called \"{}\"; {advice}", shown(.name))]
     #[non_exhaustive]
     UnknownName { kind: &'static str, name: String, advice: String },
     #[error("a name cannot be empty")]
     EmptyName,
-    #[error("the name {0:?} is given twice")]
+    #[error("the name \"{}\" is given twice", shown(.0))]
     NameTaken(String),
-    #[error("the symbol {0:?} is given twice; {1} has it already")]
+    #[error("the symbol {0:?} is given twice; {owner} has it already", owner = shown(.1))]
     SymbolTaken(char, String),
     #[error("the movement type \"walk\" is built in; choose another name")]
     WalkIsReserved,
@@ -42,10 +42,10 @@ pub enum Refusal {
     OffMap(Tile, Tile),
     #[error("{0} and {1} share no side, so no edge lies between them")]
     NoSharedSide(Tile, Tile),
-    #[error("{unit} cannot stand on {tile_type} at {at}")]
+    #[error("{} cannot stand on {} at {at}", shown(.unit), shown(.tile_type))]
     #[non_exhaustive]
     CannotStand { unit: String, tile_type: String, at: Tile },
-    #[error("{unit} and {other} are both at {at}; only `other_units: Stack` allows that")]
+    #[error("{} and {} are both at {at}; only `other_units: Stack` allows that", shown(.unit), shown(.other))]
     #[non_exhaustive]
     Occupied { unit: String, other: String, at: Tile },
     #[error("the flag at {0} is given twice")]
@@ -75,12 +75,12 @@ impl Refusal {
     /// The likeliest of the `known` words to have been meant, and a list of them.
     pub(crate) fn advice<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
         const MOST_LISTED: usize = 20;
-        let known: Vec<_> = known.into_iter().collect();
+        let known: Vec<_> = known.into_iter().map(shown).collect();
         if known.is_empty() {
             return "none is defined".to_owned();
         }
-        let word = word.to_lowercase();
-        let likeness = |other: &&str| strsim::jaro_winkler(&word, &other.to_lowercase());
+        let word = shown(word).to_lowercase();
+        let likeness = |other: &&String| strsim::jaro_winkler(&word, &other.to_lowercase());
         let likeliest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         let guess = likeliest.filter(|other| likeness(other) > 0.8);
         let guess = guess.map_or(String::new(), |other| format!("did you mean `{other}`? "));

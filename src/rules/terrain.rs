@@ -1,18 +1,13 @@
 //! Tile, edge and movement types, and what each movement type pays for the others.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Deserialize;
 
-use super::{Points, Refusal};
+use super::{Points, Refusal, folded};
 
 pub(crate) const WALK: &str = "walk";
 const MOST_TYPES: usize = 255;
-
-/// Names match in any letter case.
-pub(crate) fn folded(name: &str) -> String {
-    name.to_uppercase().to_lowercase()
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TileId(pub u8);
@@ -139,22 +134,19 @@ impl MovementType {
         self
     }
 
-    fn price(&self, name: &str, otherwise: Option<Points>) -> Option<Points> {
-        let name = folded(name);
-        if self.forbidden.iter().any(|shut| folded(shut) == name) {
-            return None;
-        }
-        let listed = self.costs.iter().find(|(listed, _)| folded(listed) == name);
-        listed.map(|&(_, cost)| cost).or(otherwise)
+    /// What it lists, by folded name: `None` for what is forbidden.
+    fn listed(&self) -> BTreeMap<String, Option<Points>> {
+        // Of two entries for one name the later stays, so the first cost and any ban come last.
+        let costs = self.costs.iter().rev().map(|(name, cost)| (folded(name), Some(*cost)));
+        costs.chain(self.forbidden.iter().map(|name| (folded(name), None))).collect()
     }
 
-    fn tile_price(&self, tile_type: &TileType) -> Option<Points> {
-        let otherwise = match self.elsewhere {
+    fn unlisted_tile_price(&self, tile_type: &TileType) -> Option<Points> {
+        match self.elsewhere {
             Elsewhere::Walking => tile_type.cost,
             Elsewhere::Cost(cost) => Some(cost),
             Elsewhere::Forbidden => None,
-        };
-        self.price(&tile_type.name, otherwise)
+        }
     }
 }
 
@@ -174,13 +166,24 @@ pub struct Terrain {
     tile_types: Vec<TileType>,
     edge_types: Vec<EdgeType>,
     tariffs: Vec<Tariff>,
+    /// These two are by folded name.
+    ground_ids: BTreeMap<String, GroundId>,
+    movement_ids: BTreeMap<String, MovementId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum GroundId {
+    Tile(TileId),
+    Edge(EdgeId),
 }
 
 impl Default for Terrain {
     fn default() -> Self {
         let movement = MovementType::new(WALK, Elsewhere::Walking);
         let walk = Tariff { movement, tiles: Vec::new(), edges: Vec::new() };
-        Self { tile_types: Vec::new(), edge_types: Vec::new(), tariffs: vec![walk] }
+        let (tile_types, edge_types, ground_ids) = Default::default();
+        let movement_ids = BTreeMap::from([(WALK.to_owned(), MovementId::default())]);
+        Self { tile_types, edge_types, tariffs: vec![walk], ground_ids, movement_ids }
     }
 }
 
@@ -188,14 +191,15 @@ impl Terrain {
     /// Adds a tile type. Its name and symbol must be new.
     pub fn add_tile_type(&mut self, new: TileType) -> Result<(), Refusal> {
         room_for_one_more("tile types", self.tile_types.len())?;
-        check_new_name(&new.name, self.ground_names())?;
+        let key = new_key(&new.name, |key| self.ground_ids.contains_key(key))?;
         if let Some(other) = self.tile_types.iter().find(|other| other.symbol == new.symbol) {
             return Err(Refusal::SymbolTaken(new.symbol, other.name.clone()));
         }
         new.cost.map(Points::positive).transpose()?;
         for tariff in &mut self.tariffs {
-            tariff.tiles.push(tariff.movement.tile_price(&new));
+            tariff.tiles.push(tariff.movement.unlisted_tile_price(&new));
         }
+        self.ground_ids.insert(key, GroundId::Tile(TileId(self.tile_types.len() as u8)));
         self.tile_types.push(new);
         Ok(())
     }
@@ -203,11 +207,12 @@ impl Terrain {
     /// Adds an edge type. Tile and edge types share one set of names.
     pub fn add_edge_type(&mut self, new: EdgeType) -> Result<(), Refusal> {
         room_for_one_more("edge types", self.edge_types.len())?;
-        check_new_name(&new.name, self.ground_names())?;
+        let key = new_key(&new.name, |key| self.ground_ids.contains_key(key))?;
         new.cost.map(Points::positive_or_zero).transpose()?;
         for tariff in &mut self.tariffs {
             tariff.edges.push(new.cost);
         }
+        self.ground_ids.insert(key, GroundId::Edge(EdgeId(self.edge_types.len() as u8)));
         self.edge_types.push(new);
         Ok(())
     }
@@ -218,7 +223,7 @@ impl Terrain {
         if folded(&movement.name) == WALK {
             return Err(Refusal::WalkIsReserved);
         }
-        check_new_name(&movement.name, self.movement_names())?;
+        let key = new_key(&movement.name, |key| self.movement_ids.contains_key(key))?;
         for (name, cost) in &movement.costs {
             self.check_price(name, *cost)?;
         }
@@ -228,8 +233,15 @@ impl Terrain {
         if let Elsewhere::Cost(cost) = movement.elsewhere {
             cost.positive()?;
         }
-        let tiles = self.tile_types.iter().map(|tile| movement.tile_price(tile)).collect();
-        let edges = self.edge_types.iter().map(|e| movement.price(&e.name, e.cost)).collect();
+        let listed = movement.listed();
+        let price = |name, otherwise| listed.get(&folded(name)).copied().unwrap_or(otherwise);
+        let tiles = self
+            .tile_types
+            .iter()
+            .map(|tile| price(&tile.name, movement.unlisted_tile_price(tile)))
+            .collect();
+        let edges = self.edge_types.iter().map(|edge| price(&edge.name, edge.cost)).collect();
+        self.movement_ids.insert(key, MovementId(self.tariffs.len() as u8));
         self.tariffs.push(Tariff { movement, tiles, edges });
         Ok(())
     }
@@ -269,7 +281,9 @@ impl Terrain {
 
     /// Tells a tile type's name from an edge type's.
     pub(crate) fn is_tile_type(&self, name: &str) -> Result<bool, Refusal> {
-        Ok(position("tile or edge type", name, self.ground_names())? < self.tile_types.len())
+        let id = self.ground_ids.get(&folded(name));
+        let unknown = || Refusal::unknown_name("tile or edge type", name, self.ground_names());
+        Ok(matches!(id.ok_or_else(unknown)?, GroundId::Tile(_)))
     }
 
     pub(crate) fn check_price(&self, name: &str, cost: Points) -> Result<Points, Refusal> {
@@ -277,15 +291,30 @@ impl Terrain {
     }
 
     pub(crate) fn tile_id(&self, name: &str) -> Result<TileId, Refusal> {
-        Ok(TileId(position("tile type", name, self.tile_types.iter().map(TileType::name))? as u8))
+        match self.ground_ids.get(&folded(name)) {
+            Some(&GroundId::Tile(id)) => Ok(id),
+            _ => Err(Refusal::unknown_name(
+                "tile type",
+                name,
+                self.tile_types.iter().map(TileType::name),
+            )),
+        }
     }
 
     pub(crate) fn edge_id(&self, name: &str) -> Result<EdgeId, Refusal> {
-        Ok(EdgeId(position("edge type", name, self.edge_types.iter().map(EdgeType::name))? as u8))
+        match self.ground_ids.get(&folded(name)) {
+            Some(&GroundId::Edge(id)) => Ok(id),
+            _ => Err(Refusal::unknown_name(
+                "edge type",
+                name,
+                self.edge_types.iter().map(EdgeType::name),
+            )),
+        }
     }
 
     pub(crate) fn movement_id(&self, name: &str) -> Result<MovementId, Refusal> {
-        Ok(MovementId(position("movement type", name, self.movement_names())? as u8))
+        let id = self.movement_ids.get(&folded(name)).copied();
+        id.ok_or_else(|| Refusal::unknown_name("movement type", name, self.movement_names()))
     }
 
     pub(crate) fn movement_name(&self, id: MovementId) -> &str {
@@ -320,23 +349,10 @@ fn room_for_one_more(kind: &'static str, count: usize) -> Result<(), Refusal> {
     if count < MOST_TYPES { Ok(()) } else { Err(Refusal::TooMany(kind, "255")) }
 }
 
-fn check_new_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<(), Refusal> {
-    let key = folded(name);
-    if name.trim().is_empty() {
-        Err(Refusal::EmptyName)
-    } else if taken.any(|other| folded(other) == key) {
-        Err(Refusal::NameTaken(name.to_owned()))
-    } else {
-        Ok(())
+fn new_key(name: &str, is_taken: impl Fn(&String) -> bool) -> Result<String, Refusal> {
+    match folded(name) {
+        _ if name.trim().is_empty() => Err(Refusal::EmptyName),
+        key if is_taken(&key) => Err(Refusal::NameTaken(name.to_owned())),
+        key => Ok(key),
     }
-}
-
-fn position<'a>(
-    kind: &'static str,
-    name: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, Refusal> {
-    let key = folded(name);
-    let found = known.clone().position(|other| folded(other) == key);
-    found.ok_or_else(|| Refusal::unknown_name(kind, name, known))
 }

@@ -14,20 +14,23 @@ pub use flag::Flag;
 pub use order::Cause;
 pub(crate) use order::{Order, Setbacks, Status};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
 pub(crate) use unit::{MOST_UNITS, Mover, PLAYER, TeamId};
 pub use unit::{Unit, UnitId};
 
 use crate::{
     routing::{Router, Tables},
-    rules::{Map, OtherUnits, Rules, folded},
+    rules::{Map, OtherUnits, Rules, Tile, folded},
 };
 
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Position {
-    /// By id; a removed unit leaves a gap.
-    movers: Vec<Option<Mover>>,
+    movers: FxHashMap<UnitId, Mover>,
+    /// The keys of `movers`, in order.
+    ids: BTreeSet<UnitId>,
+    next_id: u32,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
 }
@@ -45,7 +48,6 @@ impl Position {
 #[derive(Clone)]
 pub(crate) struct Team {
     pub name: Arc<str>,
-    key: String,
     pub computer: bool,
     pub units: BTreeSet<UnitId>,
     /// Those of them that have an order.
@@ -59,15 +61,19 @@ pub(crate) struct State {
     pub rules: Rules,
     pub tables: Tables,
     pub teams: Vec<Team>,
+    /// By folded name.
+    team_index: FxHashMap<String, TeamId>,
     pub position: Position,
     pub crowd: Crowd,
-    pub unit_count: usize,
+    /// The tiles of the flags.
+    pub flagged: Arc<FxHashSet<Tile>>,
 }
 
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
-        let (crowd, (tables, teams, position)) = (Crowd::new(*map.grid()), Default::default());
-        Self { map, rules, tables, teams, position, crowd, unit_count: 0 }
+        let (crowd, (tables, teams, position, flagged, team_index)) =
+            (Crowd::new(*map.grid()), Default::default());
+        Self { map, rules, tables, teams, position, crowd, flagged, team_index }
     }
 
     /// The same teams, flags and turn, with no units, on this map and under these rules.
@@ -77,14 +83,15 @@ impl State {
             let id = state.team_called(&team.name);
             state.teams[id.0].computer = team.computer;
         }
-        state.position.movers = vec![None; self.position.movers.len()];
+        state.position.next_id = self.position.next_id;
+        state.flagged = self.flagged.clone();
         state.position.flags = self.position.flags.clone();
         state.position.turns_played = self.position.turns_played;
         state
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Mover> {
-        self.position.movers.get(id.0 as usize)?.as_ref()
+        self.position.movers.get(&id)
     }
 
     #[inline]
@@ -93,17 +100,20 @@ impl State {
     }
 
     pub fn movers(&self) -> impl Iterator<Item = (UnitId, &Mover)> {
-        let slots = (0..).map(UnitId).zip(&self.position.movers);
-        slots.filter_map(|(id, mover)| Some((id, mover.as_ref()?)))
+        self.position.ids.iter().map(|&id| (id, self.mover(id)))
     }
 
     /// Lets ids start from the first again. There must be no units.
     pub fn forget_ids(&mut self) {
-        self.position.movers.clear();
+        self.position.next_id = 0;
+    }
+
+    pub fn unit_count(&self) -> usize {
+        self.position.ids.len()
     }
 
     pub fn unused_id(&self) -> UnitId {
-        UnitId(self.position.movers.len() as u32)
+        UnitId(self.position.next_id)
     }
 
     pub fn router(&self, id: UnitId) -> Router<'_> {
@@ -116,32 +126,37 @@ impl State {
     }
 
     pub fn find_team(&self, name: &str) -> Option<TeamId> {
-        let key = folded(name);
-        self.teams.iter().position(|team| team.key == key).map(TeamId)
+        self.team_index.get(&folded(name)).copied()
     }
 
     /// The team of this name, which is founded if there is none.
     pub fn team_called(&mut self, name: &str) -> TeamId {
         self.find_team(name).unwrap_or_else(|| {
             let (units, ordered, reservations) = Default::default();
-            let (name, key) = (name.into(), folded(name));
-            self.teams.push(Team { name, key, computer: false, units, ordered, reservations });
+            self.team_index.insert(folded(name), TeamId(self.teams.len()));
+            self.teams.push(Team {
+                name: name.into(),
+                computer: false,
+                units,
+                ordered,
+                reservations,
+            });
             TeamId(self.teams.len() - 1)
         })
     }
 
     /// Adds, replaces or removes a unit, with no check. Returns what was there.
     pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
-        let (slots, rule) = (&mut self.position.movers, self.rules.other_units);
-        slots.resize(slots.len().max(id.0 as usize + 1), None);
-        let old = slots[id.0 as usize].take();
+        let (position, rule) = (&mut self.position, self.rules.other_units);
+        position.next_id = position.next_id.max(id.0 + 1);
+        let old = position.movers.remove(&id);
         if let Some(old) = &old {
             let team = &mut self.teams[old.team.0];
             team.units.remove(&id);
             team.ordered.remove(&id);
             team.reserve(id, reserved(rule, old), std::iter::empty());
             self.crowd.remove(id, old.unit.at);
-            self.unit_count -= 1;
+            position.ids.remove(&id);
         }
         if let Some(new) = &new {
             let team = &mut self.teams[new.team.0];
@@ -149,15 +164,15 @@ impl State {
             team.ordered.extend(new.order.is_some().then_some(id));
             team.reserve(id, std::iter::empty(), reserved(rule, new));
             self.crowd.add(id, new.unit.at);
-            self.unit_count += 1;
+            position.ids.insert(id);
         }
-        slots[id.0 as usize] = new;
+        position.movers.extend(new.map(|new| (id, new)));
         old
     }
 
     /// Changes a unit within its team.
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
-        let Some(new) = &mut self.position.movers[id.0 as usize] else { return };
+        let Some(new) = self.position.movers.get_mut(&id) else { return };
         let (old, rule, team) = (new.clone(), self.rules.other_units, &mut self.teams[new.team.0]);
         change(new);
         if old.unit.at != new.unit.at {
@@ -175,10 +190,8 @@ impl State {
 
     /// Goes to another position of the same units.
     pub fn restore(&mut self, position: &Position) {
-        for (id, mover) in (0..).map(UnitId).zip(&position.movers) {
-            if let Some(mover) = mover {
-                self.update(id, |now| *now = mover.clone());
-            }
+        for &id in &position.ids {
+            self.update(id, |now| now.clone_from(&position.movers[&id]));
         }
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;

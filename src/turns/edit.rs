@@ -19,7 +19,7 @@ use crate::{
 impl Game {
     /// Puts a new unit on the map. There can be 10,000.
     pub fn add_unit(&mut self, unit: Unit) -> Result<UnitId, Refusal> {
-        if self.state.unit_count == MOST_UNITS {
+        if self.state.unit_count() == MOST_UNITS {
             return Err(Refusal::TooMany("units", "10,000"));
         }
         let id = self.state.unused_id();

@@ -1,6 +1,6 @@
 //! Flags, and who has won by them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::game::Game;
 use crate::{
@@ -14,10 +14,14 @@ impl Game {
         &self.state.position.flags
     }
 
+    pub(crate) fn has_flag(&self, at: Tile) -> bool {
+        self.state.flagged.contains(&at)
+    }
+
     /// Plants a free flag.
     pub fn add_flag(&mut self, at: Tile) -> Result<(), Refusal> {
         self.map().grid().check(at)?;
-        if self.flags().iter().any(|flag| flag.at == at) {
+        if !Arc::make_mut(&mut self.state.flagged).insert(at) {
             return Err(Refusal::FlagTwice(at));
         }
         self.state.position.flags.push(Flag { at, taken: None });
@@ -27,6 +31,7 @@ impl Game {
 
     /// Takes away the flag on a tile, if there is one.
     pub fn remove_flag(&mut self, at: Tile) {
+        Arc::make_mut(&mut self.state.flagged).remove(&at);
         self.state.position.flags.retain(|flag| flag.at != at);
         self.history.forget();
     }

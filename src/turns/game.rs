@@ -166,8 +166,9 @@ impl Game {
 
     /// Builds tables that make long searches several times faster, for the units there now.
     ///
-    /// It takes about a second and 64 MB for each movement type on a 1024×1024 map, and never
-    /// changes a route. Clones share the tables until one's map or rules change, so call this on
+    /// It takes about a second and 64 MB for each movement type on a 1024×1024 map, up to 512 MB
+    /// in all, and never changes a route.
+    /// Clones share the tables until one's map or rules change, so call this on
     /// a clone in another thread and carry on.
     pub fn prepare(&self) {
         self.prepare_while(|_| true);
@@ -187,7 +188,8 @@ impl Game {
 
     /// A copy without the history, and without the tables, which are large.
     pub(crate) fn without_tables(&self) -> Self {
-        let state = State { tables: Tables::default(), ..self.state.clone() };
+        let mut state = self.state.clone();
+        state.tables = Tables::default();
         Self { state, history: History::default() }
     }
 

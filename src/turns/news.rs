@@ -2,13 +2,13 @@
 
 use super::{command::Event, game::Game, route::Route};
 use crate::{
-    rules::{Shortfall, Tile},
+    rules::{Shortfall, Tile, shown},
     state::{Cause, UnitId},
 };
 
 /// A sentence about an order that is held up or lost, or a flag that is taken.
 pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
-    let name = |id| Some(game.unit(id)?.name());
+    let name = |id| Some(shown(game.unit(id)?.name()));
     Some(match *event {
         Event::Delayed { unit, cause } => {
             format!("{} is delayed: {}.", name(unit)?, reason(cause))
@@ -23,7 +23,7 @@ pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
             format!("{} has halted: {}.", name(unit)?, reason(cause))
         }
         Event::FlagTaken { unit, .. } => {
-            format!("{} takes a flag for {}.", name(unit)?, game.unit(unit)?.team())
+            format!("{} takes a flag for {}.", name(unit)?, shown(game.unit(unit)?.team()))
         }
         _ => return None,
     })
@@ -33,7 +33,7 @@ pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
 pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
     const MOST_NAMED: usize = 3;
     let each = route.delays().iter().take(MOST_NAMED).filter_map(|delay| {
-        let name = game.unit(delay.unit)?.name();
+        let name = shown(game.unit(delay.unit)?.name());
         Some(match delay.turns {
             Some(1) => format!("delays {name} by 1 turn"),
             Some(turns) => format!("delays {name} by {turns} turns"),
@@ -47,8 +47,8 @@ pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
 }
 
 fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
-    let (unit, ground) = (game.unit(id)?, game.map().tile_type(to)?.name());
-    let name = unit.name();
+    let (unit, ground) = (game.unit(id)?, shown(game.map().tile_type(to)?.name()));
+    let name = shown(unit.name());
     Some(match game.entry_cost(id, to) {
         None => format!("{name} cannot enter {ground}."),
         Some(cost) if game.rules().shortfall == Shortfall::Wait && cost > unit.speed() => {

@@ -6,7 +6,7 @@ use super::{game::Game, history::History, orders::give_afresh};
 use crate::{
     planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
-    rules::Tile,
+    rules::{Points, Tile},
     state::{Order, Status, UnitId},
 };
 
@@ -47,7 +47,7 @@ impl Game {
     /// Gives the units what they had, or names one that no game could have come to.
     pub(crate) fn resume_units(&mut self, mut units: Vec<SavedUnit>) -> Result<(), UnitId> {
         for SavedUnit { id, carried, order } in &units {
-            let is_sound = carried.is_none_or(|carried| self.may_carry(*id, carried))
+            let is_sound = carried.is_none_or(|carried| self.could_have_paid(*id, carried))
                 && order.as_ref().is_none_or(|order| self.keeps_to_the_map(*id, order));
             is_sound.then_some(()).ok_or(*id)?;
             self.state.update(*id, |mover| mover.carried = *carried);
@@ -80,6 +80,13 @@ impl Game {
             .for_each(|(id, order)| self.state.update(id, |mover| mover.order = order));
         give_afresh(&mut self.state, unscheduled);
         Ok(())
+    }
+
+    /// It may be more than the step costs now, since an edit may have made that cheaper.
+    fn could_have_paid(&self, id: UnitId, carried: Carried) -> bool {
+        let earned = self.turns_played().saturating_mul(self.state.mover(id).unit.speed.0);
+        let dearest_step = Points::MOST.times_root_two() + Points::MOST + Points::MOST;
+        self.may_carry(id, carried) && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
     }
 
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.

@@ -103,6 +103,12 @@ fn each_mistake_in_a_scenario_is_placed_and_explained() {
         &[
             ["speed: 2", "▸sped: 2", "did you mean `speed`"],
             ["speed: 2", "speed:▸\u{a0}2", "not an ordinary space"],
+            ["    name:", "▸\u{a0}\u{a0}name:", "not an ordinary space"],
+            ["        (name: \"Skiff", "    ▸\u{a0}(name: \"Skiff", "not an ordinary space"],
+            ["speed: 2", "speed: ▸1/3", "a fraction needs quotes"],
+            ["speed: 2", "speed: ▸1 / 3", "a fraction needs quotes"],
+            ["(\n", "// mine\n▸name: \"Mine\",\n", "round brackets"],
+            ["(\n", "▸{\"version\": 1,\n", "JSON"],
             ["flags", "▸flag", "did you mean `flags`"],
             ["shortfall", "▸short_fall", "did you mean `shortfall`"],
             ["Square8", "▸square8", "`Square8`, `Square4`, `Hex`"],

@@ -14,6 +14,7 @@ mod properties;
 mod random;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod real_window;
+mod refusals;
 mod released;
 mod squads;
 mod support;

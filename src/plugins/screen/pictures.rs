@@ -33,7 +33,7 @@ pub(crate) enum Drawing {
 
 impl Drawing {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let bytes = files::read(path).map_err(|error| error.to_string())?;
+        let bytes = files::read_named(path).map_err(|error| error.to_string())?;
         match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "svg" => usvg::Tree::from_data(&bytes, &default())
                 .map(|tree| Self::Vector(Box::new(tree)))

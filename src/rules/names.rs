@@ -1,0 +1,29 @@
+//! Users' names: how they match, and how they are put into a message.
+
+/// The most characters that a name may have in a file of version 2 or later.
+pub(crate) const LONGEST_NAME: usize = 300;
+const LONGEST_SHOWN: usize = 80;
+
+/// Names match in any letter case.
+pub(crate) fn folded(name: &str) -> String {
+    name.to_uppercase().to_lowercase()
+}
+
+/// A name that can neither steer a terminal nor fill it.
+pub(crate) fn shown(name: &str) -> String {
+    printable(name, LONGEST_SHOWN)
+}
+
+/// The first so many characters, with those that are controls spelt out.
+pub(crate) fn printable(text: &str, most: usize) -> String {
+    let (mut letters, mut printable) = (text.chars(), String::new());
+    for letter in letters.by_ref().take(most) {
+        if letter.is_control() {
+            printable.extend(letter.escape_debug());
+        } else {
+            printable.push(letter);
+        }
+    }
+    printable.extend(letters.next().map(|_| '…'));
+    printable
+}
