@@ -196,7 +196,8 @@ impl Source {
         raw: Raw,
         check: impl FnOnce(Points) -> Result<Points, Refusal>,
     ) -> Result<Points, FileError> {
-        let points = match (self.value::<f64>(raw), self.value::<String>(raw)) {
+        // Not `self.value`, whose error would count the lines of the whole file.
+        let points = match (ron::from_str::<f64>(raw.0), ron::from_str::<String>(raw.0)) {
             (Ok(number), _) => Points::from_f64(number),
             (_, Ok(text)) => text.parse(),
             _ => Err(Refusal::NotPoints(raw.0.to_owned())),

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     rules::{Terrain, Tile, shown},
+    state::Unit,
     turns::Game,
 };
 
@@ -63,10 +64,11 @@ impl Source {
                 ));
             }
         }
-        let mut never_ends = game.flags().is_empty();
+        let (mut never_ends, mut is_in_reach) =
+            (game.flags().is_empty(), anybody_reaches(game, u64::MAX));
         for (&raw, flag) in file.flags.iter().zip(game.flags()) {
             // More would not be shown, and each of them tries every unit.
-            if doubts.len() < MOST_WARNINGS && !anybody_reaches(game, flag.at(), u64::MAX) {
+            if doubts.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
                 doubts.push((
                     raw,
                     format!("nobody can reach the flag at {}, so the game cannot end", flag.at()),
@@ -89,15 +91,18 @@ impl Source {
     }
 }
 
-fn anybody_reaches(game: &Game, tile: Tile, turns: u64) -> bool {
-    let (grid, reaches) = (game.map().grid(), |id| game.can_reach_alone(id, tile, turns));
-    let nearby =
-        |radius| grid.block(tile, radius).find_map(|near| game.units_at(near).first().copied());
-    if [1, 4, 16].into_iter().find_map(nearby).is_some_and(reaches) {
-        return true;
+/// Asks of one tile after another whether any unit could reach it within so many turns.
+fn anybody_reaches(game: &Game, turns: u64) -> impl FnMut(Tile) -> bool {
+    let mut last_to_reach = None;
+    move |tile| {
+        let nearby = game.map().grid().block(tile, 2).flat_map(|near| game.units_at(near)).copied();
+        let distance = move |(_, unit): &(_, &Unit)| game.map().grid().distance(unit.at(), tile);
+        let nearest = std::iter::once_with(|| game.units().min_by_key(distance)).flatten();
+        let mut likeliest =
+            nearby.chain(last_to_reach).chain(nearest.chain(game.units()).map(|(id, _)| id));
+        last_to_reach = likeliest.find(|&id| game.can_reach_alone(id, tile, turns));
+        last_to_reach.is_some()
     }
-    let nearest = game.units().min_by_key(|(_, unit)| grid.distance(unit.at(), tile));
-    nearest.into_iter().chain(game.units()).any(|(id, _)| reaches(id))
 }
 
 /// Why the game certainly cannot be over in `par` turns.
@@ -108,6 +113,7 @@ fn beyond_par(game: &Game, par: u64) -> Option<String> {
             "a unit takes one flag a turn at most, and there are {flags} to take"
         ));
     }
-    let too_far = game.flags().iter().find(|flag| !anybody_reaches(game, flag.at(), par))?;
+    let mut is_in_reach = anybody_reaches(game, par);
+    let too_far = game.flags().iter().find(|flag| !is_in_reach(flag.at()))?;
     Some(format!("nobody can reach the flag at {} that soon", too_far.at()))
 }

@@ -106,6 +106,9 @@ impl Game {
     /// Whether a unit alone on the map could reach a tile within so many turns.
     pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        if turns == u64::MAX && router.is_two_way() {
+            return router.may_reach(start.at, to);
+        }
         let in_time = |time| router.ground.pace.turn_of(time) <= turns;
         router.may_reach(start.at, to)
             && router.fewest_turns(&start, to) <= turns
