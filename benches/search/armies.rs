@@ -74,6 +74,21 @@ fn report(rows: &[(usize, &[&str])]) {
 
 pub fn march() {
     report(&[(1000, &["Player", "Rival"]), (1000, &["Player"]), (100, &["Player", "Rival"])]);
+    waypoints();
+}
+
+fn waypoints() {
+    let (mut game, id) = world(512, Layout::Square8, Shortfall::Enter);
+    game.prepare();
+    let (mut empty, queries) = (game.clone(), pairs(&game, id, 100));
+    let legs = queries.windows(2).map(|pair| (pair[0].1, pair[1].1));
+    let alone = timed(|| legs.for_each(|leg| drop(route(&mut empty, id, leg)))).1;
+    let add = |&(_, to)| drop(game.apply(Command::GoOn(id, to)).unwrap());
+    let adding = timed(|| queries.iter().for_each(add)).1;
+    println!(
+        "\n100 waypoints, added one by one: {adding:.2} s, {:.1}× their legs alone",
+        adding / alone
+    );
 }
 
 pub fn crowd() {

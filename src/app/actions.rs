@@ -9,9 +9,9 @@ use super::{
     ui::{Notices, button, sends, sentence},
 };
 use crate::{
-    UnitId,
+    Command, UnitId,
     plugins::{Board, Group, Refused, Report, Request, Selected, screen::Stage},
-    turns::news,
+    turns::{news, why_no_route},
 };
 
 /// On a button it says what the button does, so that the feature can light or disable it.
@@ -50,7 +50,8 @@ pub(crate) fn selected_unit(board: &Board, selected: &Selected) -> Option<UnitId
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(perform).add_systems(Update, announce.in_set(Stage::React));
+    app.add_observer(perform)
+        .add_systems(Update, (refuse_slips.in_set(Stage::Act), announce.in_set(Stage::React)));
 }
 
 fn perform(
@@ -70,6 +71,31 @@ fn perform(
     }
 }
 
+/// By the rules an order that the terrain makes impossible clears the old one. A slip of the
+/// mouse should not, so it becomes an order to nobody.
+fn refuse_slips(
+    board: Res<Board>,
+    mut requests: MessageMutator<Request>,
+    mut notices: ResMut<Notices>,
+) {
+    for request in requests.read() {
+        let (units, to) = match request.clone().map_units(|piece| board.id(piece)) {
+            Some(Command::Go(unit, to) | Command::GoOn(unit, to)) => (vec![unit], to),
+            Some(Command::GoTogether(units, to)) => (units, to),
+            _ => continue,
+        };
+        let (able, unable): (Vec<_>, Vec<_>) =
+            units.into_iter().partition(|&unit| board.may_be_sent(unit, to));
+        if let Some(text) = unable.first().and_then(|&unit| why_no_route(&board, unit, to)) {
+            notices.warn(text);
+            *request = Request::GoTogether(
+                able.into_iter().filter_map(|id| board.entity(id)).collect(),
+                to,
+            );
+        }
+    }
+}
+
 /// Tells the player of flags, of their own orders that are held up, and of what was refused.
 fn announce(
     board: Res<Board>,
@@ -85,6 +111,7 @@ fn announce(
         match (news(&board, &event), event) {
             (Some(text), crate::Event::FlagTaken { .. }) => notices.tell(text),
             (Some(text), _) if !by_computer => notices.warn(text),
+            (_, crate::Event::Restored) => notices.clear(),
             _ => {}
         }
     }

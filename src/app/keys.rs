@@ -1,4 +1,4 @@
-//! The keyboard, while no dialog has it.
+//! The keyboard, while no dialog has it, and the shortcuts that the menu lists.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -53,8 +53,13 @@ fn hear(
 ) {
     let KeyboardInput { key_code, logical_key: key, state, repeat, .. } = event.input.clone();
     let is_new = event.focused_entity == event.original_event_target();
-    if is_new && state.is_pressed() && *overlay == Overlay::None {
-        let (letter, shift, control) = (letter(&key, key_code), keys.shift(), keys.control());
+    let (letter, shift, control) = (letter(&key, key_code), keys.shift(), keys.control());
+    let is_in_menu = *overlay == Overlay::Menu
+        && (matches!(key, Key::F5 | Key::F9) || matches!(letter, Some('e' | 'h')));
+    if is_new && state.is_pressed() && (*overlay == Overlay::None || is_in_menu && !repeat) {
+        if is_in_menu {
+            commands.set_state(Overlay::None);
+        }
         commands.trigger(KeyPress { key, letter, shift, control, repeat });
     }
 }

@@ -56,7 +56,7 @@ fn spawn_result(
         Some(par) => format!(", against a par of {par}."),
         None => ".".into(),
     };
-    let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title);
+    let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
     dialog
         .show((row(16.0), scores(&board, &art)))
         .say(format!("{}{against_par}", count(turns, "turn")));

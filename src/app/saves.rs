@@ -1,4 +1,4 @@
-//! Save, load, and an autosave after each turn.
+//! Save, load, and an autosave of the board as it stands.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -9,15 +9,16 @@ use bevy::{
 };
 
 use super::{
-    actions::Action,
-    scenario::{OpenScenario, open},
+    actions::{Action, action_button},
+    scenario::{OpenScenario, ScenarioOpened, open},
+    states::Screen,
     storage::Storage,
-    ui::{Notices, describe},
+    ui::{Lit, Notices, Panels, describe},
 };
 use crate::{
     FileError,
     files::{SavedGame, Source},
-    plugins::{Board, Report, screen::Stage},
+    plugins::{Board, Request, screen::Stage},
 };
 
 #[derive(Clone, Copy)]
@@ -80,19 +81,31 @@ struct Autosave {
     last: Fingerprint,
 }
 
+/// Offers the autosave of an earlier run, which is not written over for as long as this is there.
+#[derive(Component)]
+struct OfferToContinue;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Autosave>()
         .add_systems(Update, autosave.in_set(Stage::React))
         .add_observer(save_or_load)
-        .add_systems(Startup, offer_to_continue);
+        .add_systems(Startup, offer_to_continue)
+        .add_observer(|_: On<ScenarioOpened>, mut commands: Commands| {
+            commands.run_system_cached(withdraw_offer)
+        });
     #[cfg(not(target_family = "wasm"))]
     app.add_systems(Last, finish_autosave.run_if(on_message::<AppExit>));
 }
 
-fn offer_to_continue(storage: Res<Storage>, mut notices: ResMut<Notices>) {
+fn offer_to_continue(mut commands: Commands, storage: Res<Storage>, panels: Res<Panels>) {
     if AUTO.is_used(&storage) {
-        notices.tell("Your last game can be continued from the menu.");
+        let button = action_button("Continue your last game", Action::Continue);
+        commands.spawn((OfferToContinue, button, ChildOf(panels.offers))).insert(Lit(true));
     }
+}
+
+fn withdraw_offer(mut commands: Commands, offer: Query<Entity, With<OfferToContinue>>) {
+    offer.iter().for_each(|offer| commands.entity(offer).despawn());
 }
 
 fn save_or_load(
@@ -118,12 +131,18 @@ fn save_or_load(
 
 fn autosave(
     (board, scenario, storage): (Res<Board>, Res<OpenScenario>, Res<Storage>),
-    mut reports: MessageReader<Report>,
-    mut autosave: ResMut<Autosave>,
-    mut notices: ResMut<Notices>,
+    (screen, offer): (Res<State<Screen>>, Query<(), With<OfferToContinue>>),
+    (mut commands, mut requests): (Commands, MessageReader<Request>),
+    (mut autosave, mut notices): (ResMut<Autosave>, ResMut<Notices>),
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if reports.read().filter(|report| matches!(report, Report::TurnEnded { .. })).count() > 0 {
+    // An order shows that the player means to play this board. A stray press of Space does not.
+    let has_ordered = requests.read().filter(|request| **request != Request::NextTurn).count() > 0;
+    if has_ordered {
+        commands.run_system_cached(withdraw_offer);
+    }
+    let is_wanted = (offer.is_empty() || has_ordered) && *screen == Screen::Playing;
+    if board.is_changed() && !autosave.is_added() && is_wanted {
         autosave.waiting = Some(scenario.saved(&board));
     }
     if let Some(written) = autosave.writing.as_mut().and_then(check_ready) {

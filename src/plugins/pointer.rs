@@ -1,11 +1,14 @@
 //! Tells `bevy_picking`'s events on the board from those on the interface, and clicks from drags.
 
+use std::time::Duration;
+
 use bevy::{
     ecs::system::SystemParam,
     picking::{
         hover::HoverMap,
         pointer::{PointerId, PointerLocation},
     },
+    platform::time::Instant,
     prelude::*,
     window::WindowEvent,
 };
@@ -15,11 +18,15 @@ use super::{Board, screen::CameraView};
 /// A press that moves farther than this, in logical pixels, is a drag and no click.
 pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
 
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+
 /// The press that is under way, or else the last one.
 #[derive(Resource, Default)]
 pub(crate) struct Gesture {
     is_down: bool,
     has_dragged: bool,
+    /// When and where it began, if that was not on the board.
+    on_interface: Option<(Instant, Vec2)>,
 }
 
 impl Gesture {
@@ -127,11 +134,22 @@ fn is_pinching(touches: Option<Res<Touches>>) -> bool {
 }
 
 fn begin_gesture(
-    _: On<Pointer<Press>>,
-    touches: Option<Res<Touches>>,
+    press: On<Pointer<Press>>,
+    (picker, touches): (BoardPicker, Option<Res<Touches>>),
     mut gesture: ResMut<Gesture>,
 ) {
-    *gesture = Gesture { is_down: true, has_dragged: is_pinching(touches) };
+    if press.entity != press.original_event_target() {
+        return;
+    }
+    // A double click on a button must not fall through to the board when the button goes away.
+    let at = press.pointer_location.position;
+    let is_second = gesture.on_interface.is_some_and(|(when, first)| {
+        when.elapsed() < DOUBLE_CLICK && first.distance(at) <= DRAG_THRESHOLD
+    });
+    let on_interface = (!picker.is_clear(press.entity)).then(|| (Instant::now(), at));
+    let is_void = is_second && on_interface.is_none();
+    *gesture =
+        Gesture { is_down: true, has_dragged: is_void || is_pinching(touches), on_interface };
 }
 
 fn drag(

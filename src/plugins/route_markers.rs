@@ -45,6 +45,18 @@ pub(super) fn draw(
         }
     }
     marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
+    // A tile with several things to say says them all, in order.
+    marks.rotate_left(1);
+    marks.sort_by_key(|mark| mark.0);
+    marks.dedup_by(|later, first| {
+        let is_same = later.0 == first.0;
+        if is_same {
+            first.1 |= later.1;
+            let texts = first.2.take().zip(later.2.take());
+            first.2 = texts.map(|(a, b)| if b == "◆" { b + &a } else { format!("{a},{b}") });
+        }
+        is_same
+    });
 
     // From afar, a marker next to the unit would hide it.
     let (grid, clearance) = (*board.map().grid(), if view.is_near() { 0.0 } else { 1.6 * radius });
@@ -70,7 +82,12 @@ pub(super) fn draw(
         }
         stamps.disc(disc(radius + 1.5 * view.pixel, INK));
         stamps.disc(disc(radius, fill));
-        let size = radius * [1.35, 1.15, 0.85, 0.65][(text.chars().count() - 1).min(3)];
+        let size = radius
+            * match text.chars().count() {
+                1 => 1.35,
+                2 => 1.15,
+                letters => 2.6 / letters as f32,
+            };
         stamps.label(Stamp::new(Layer::Marker, at, size, INK), text);
     }
 }

@@ -14,6 +14,6 @@ mod route;
 
 pub use command::{Command, Event};
 pub use game::Game;
-pub(crate) use news::{delays, news, reason};
+pub(crate) use news::{delays, news, reason, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};
 pub use route::{Delay, Outcome, Route, Step};

@@ -46,7 +46,7 @@ pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
     (!parts.is_empty()).then(|| format!("This {}.", parts.join(", ")))
 }
 
-fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
+pub(crate) fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
     let (unit, ground) = (game.unit(id)?, shown(game.map().tile_type(to)?.name()));
     let name = shown(unit.name());
     Some(match game.entry_cost(id, to) {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     planning::{Counted, Draft, View},
     routing::{Found, Nobody},
-    rules::{Points, Refusal, Tile},
+    rules::{Points, Refusal, Tile, Unreachable},
     state::UnitId,
 };
 
@@ -101,6 +101,12 @@ impl Game {
         let Some(draft) = self.draft(unit) else { return Vec::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
         router.turns_to_all(&start, &draft.obstacles(unit, Counted::Standing))
+    }
+
+    /// Whether the terrain would let an order to a tile of the map stand.
+    pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
+        self.rules().unreachable == Unreachable::Approach
+            || self.can_reach_alone(unit, to, u64::MAX)
     }
 
     /// Whether a unit alone on the map could reach a tile within so many turns.

@@ -67,6 +67,7 @@ fn hint(
             format!("Click a tile to send {name} there, or press C to zoom in on it.")
         }
         Some((id, name)) if is_idle(id) => format!("Click a tile to send {name} there."),
+        Some(_) if clock.on && clock.paused => "The game is paused. Press Resume to march.".into(),
         Some(_) if clock.on => {
             "Turns pass by themselves. New orders count from the next one.".into()
         }

@@ -31,15 +31,21 @@ fn a_save_opens_after_its_files_are_gone_and_can_be_restarted() {
 }
 
 #[test]
-fn the_autosave_continues_from_the_last_turn() {
-    let mut player = Player::new(LANE);
-    player.key(Key::Space);
-    let after_a_turn = player.at("A");
-    player.until(|player| player.path("data/autosave.ron").exists());
-    player.keys("z");
-    player.key(Key::Escape);
-    player.press("Continue last game");
-    assert_eq!(player.at("A"), after_a_turn);
+fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_a_stray_space() {
+    let mut first = Player::new(LANE);
+    first.key(Key::Space);
+    first.key(Key::Space);
+    first.keys("z");
+    first.click((0, 0));
+    let holds_it =
+        |text: String| text.contains("turns_played: 1") && text.contains("stops:[(0,0)]");
+    first.until(|player| fs::read_to_string(player.path("data/autosave.ron")).is_ok_and(holds_it));
+
+    let mut second = Player::with_data(LANE, Some(first.path("data")));
+    second.key(Key::Space);
+    second.press("Continue your last game");
+    assert_eq!((second.at("A"), second.destination("A")), (first.at("A"), Some((0, 0))));
+    assert!(!second.sees("Continue your last game"));
 }
 
 #[test]

@@ -45,6 +45,10 @@ pub(crate) struct Player {
 impl Player {
     /// Plays `s.ron`, which has these fields and the terrain `t.ron`.
     pub fn new(fields: &str) -> Self {
+        Self::with_data(fields, None)
+    }
+
+    pub fn with_data(fields: &str, data: Option<PathBuf>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let scenario = format!("(version: 1, name: \"Test\", terrain: \"t.ron\", {fields})");
         fs::write(folder.path().join("s.ron"), scenario).unwrap();
@@ -58,7 +62,7 @@ impl Player {
             DefaultPlugins.set(render).set(window).disable::<WinitPlugin>().disable::<LogPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, tile_art_plugin, super::plugin, crate::editor::plugin))
-            .insert_resource(Storage { folder: folder.path().join("data") })
+            .insert_resource(Storage { folder: data.unwrap_or(folder.path().join("data")) })
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
         OpenScenario::read(&folder.path().join("s.ron"))
             .unwrap()

@@ -51,14 +51,16 @@ fn a_click_makes_a_path_and_the_button_spends_points() {
 }
 
 #[test]
-fn a_mountain_clears_the_path_and_a_drag_or_the_hud_gives_no_order() {
+fn a_click_on_a_mountain_changes_nothing_and_nor_does_a_drag_or_the_hud() {
     let mut player = Player::new(FIELD);
     player.click((5, 0));
+    player.click((6, 0));
+    player.keys("z");
     player.click((3, 1));
-    assert!(player.destination("Scout").is_none() && player.sees("Scout cannot enter Mountain"));
+    assert!(player.board().can_redo() && player.sees("Scout cannot enter Mountain"));
     player.drag(&[(5, 2), (7, 2)]);
     player.press("Swamp");
-    assert_eq!(player.destination("Scout"), None);
+    assert_eq!(player.destination("Scout"), Some((5, 0)));
 }
 
 #[test]
@@ -212,6 +214,7 @@ fn a_win_shows_the_end_screen_and_is_remembered_in_the_menu() {
     player.click((2, 0));
     player.key(Key::Space);
     player.frames(30);
+    player.key(Key::Space);
     assert!(player.sees("You won") && player.sees("1 under par"));
     player.press("Retry");
     assert_eq!((player.at("Scout"), player.board().is_over()), ((0, 0), false));
@@ -285,4 +288,31 @@ fn the_heat_map_numbers_each_tile_with_its_turns_until_it_is_turned_off() {
     assert_eq!(numbers(&mut player), ("1122".into(), true));
     player.keys("m");
     assert_eq!(numbers(&mut player), (String::new(), false));
+}
+
+#[test]
+fn a_double_click_on_the_menu_gives_no_order_and_its_shortcuts_work_in_it() {
+    let mut player = Player::new(FIELD);
+    player.key(Key::Escape);
+    let at = player.find(|text| text == "Restart").unwrap();
+    (0..2).for_each(|_| player.gesture(MouseButton::Left, &[at]));
+    player.frames(8);
+    assert!(!player.sees("Restart") && !player.board().can_undo() && !player.sees("cannot enter"));
+    player.key(Key::Escape);
+    player.key(Key::F5);
+    assert!(player.sees("Saved.") && !player.sees("Restart"));
+}
+
+#[test]
+fn a_tile_keeps_its_waypoint_and_every_turn_that_ends_on_it() {
+    let mut player = Player::new(r#"map: ["......."], units: [(name: "A", at: (0, 0))]"#);
+    player.click((4, 0));
+    player.hold(KeyCode::ShiftLeft, true);
+    player.click((1, 0));
+    player.frames(3);
+    let world = player.app.world_mut();
+    let mut marks: Vec<_> =
+        world.query::<&Text2d>().iter(world).map(|text| text.0.clone()).collect();
+    marks.sort();
+    assert_eq!(marks, ["", "1,3", "4", "◆2"]);
 }

@@ -87,6 +87,12 @@ impl<'a> Dialog<'a> {
         Self::new(commands, Overlay::Question, title)
     }
 
+    /// Leaves every choice unfocused, so that a key pressed once too often chooses none.
+    pub fn without_focus(mut self) -> Self {
+        self.has_focus = true;
+        self
+    }
+
     pub fn show(&mut self, bundle: impl Bundle) -> &mut Self {
         self.commands.spawn((bundle, ChildOf(self.body)));
         self
@@ -177,7 +183,7 @@ fn take_keys(
     event: On<FocusedInput<KeyboardInput>>,
     (first, first_of_list): (Single<Entity, With<FirstChoice>>, Query<Entity, With<FirstOfList>>),
     (navigation, mut focus): (TabNavigation, ResMut<InputFocus>),
-    fields: Query<&EditableText>,
+    (fields, overlay): (Query<&EditableText>, Res<State<Overlay>>),
     mut commands: Commands,
 ) {
     let (input, field) = (&event.input, fields.get(event.focused_entity).ok());
@@ -192,7 +198,7 @@ fn take_keys(
         (Key::ArrowRight, None) => first_of_list.iter().next(),
         _ if input.repeat => None,
         (Key::Escape, _) => return commands.set_state(Overlay::None),
-        (Key::Character(letter), None) if letter == "h" => {
+        (Key::Character(letter), None) if letter == "h" && *overlay == Overlay::Controls => {
             return commands.set_state(Overlay::None);
         }
         (Key::Enter, Some(_)) => return commands.trigger(Activate { entity: *first }),

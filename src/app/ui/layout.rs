@@ -20,6 +20,8 @@ pub(crate) struct Table;
 pub(crate) struct Panels {
     pub top: Entity,
     pub notices: Entity,
+    /// At the foot of the table.
+    pub offers: Entity,
     pub bottom: Entity,
     /// This and the rest are the sidebar, from the top down.
     pub minimap: Entity,
@@ -68,6 +70,8 @@ impl FromWorld for Panels {
             align_items: AlignItems::Center,
             ..column(4.0)
         };
+        let offers =
+            add(world, table, (Node { bottom: px(0), ..over_table.clone() }, Pickable::IGNORE));
         let notices = add(world, table, (over_table, Pickable::IGNORE));
         let bar = Node {
             padding,
@@ -89,7 +93,7 @@ impl FromWorld for Panels {
             (ScrollArea, Node { overflow: Overflow::scroll_y(), ..growing(column(0.0)) }),
         );
         let [above_corner, corner] = [(); 2].map(|()| add(world, side, fixed()));
-        Self { top, notices, bottom, minimap, details, list, above_corner, corner }
+        Self { top, notices, offers, bottom, minimap, details, list, above_corner, corner }
     }
 }
 
