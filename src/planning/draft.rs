@@ -122,18 +122,21 @@ impl<'a> Draft<'a> {
     fn swap(&mut self, id: UnitId, new: Option<OrderChange>) -> Option<OrderChange> {
         let old = self.changes.remove(&id);
         let (at, rule) = (self.at(id), self.view.rules().other_units);
-        let [before, after] = [&old, &new].map(|change| {
-            let order = change.as_ref().and_then(OrderChange::order);
-            let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
-            visits.filter(move |visit| needs_reservation(rule, visit))
-        });
-        self.reservations.replace(id, before, after);
+        if self.view.units().len() > 1 {
+            let [before, after] = [&old, &new].map(|change| {
+                let order = change.as_ref().and_then(OrderChange::order);
+                let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
+                visits.filter(move |visit| needs_reservation(rule, visit))
+            });
+            self.reservations.replace(id, before, after);
+        }
         self.changes.extend(new.map(|change| (id, change)));
         old
     }
 
     pub(super) fn has_reservations(&self) -> bool {
-        !(self.view.reservations().is_empty() && self.reservations.is_empty())
+        self.view.units().len() > 1
+            && !(self.view.reservations().is_empty() && self.reservations.is_empty())
     }
 
     /// The reservations of a tile that touch the turns from `first` to `last`, but for those of `me`.

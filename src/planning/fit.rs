@@ -43,6 +43,21 @@ struct Detour {
 
 /// A schedule that keeps as close to the `ideal` moves as other units allow.
 pub(super) fn fit(walker: &Walker, ideal: &[Move], effort: Effort) -> Option<Vec<Move>> {
+    let mut fitted = fit_as_timed(walker, ideal, effort);
+    // A pass that an army has booked for long is better waited for at home than at its mouth.
+    for turns in [16, 64, 256, 1024].into_iter().filter(|_| effort == Effort::Quick) {
+        fitted = fitted.or_else(|| {
+            let (pace, Move { to, ends }) = (walker.pace(), walker.outset().as_move());
+            let later = |time: Clock, turns| Clock(time.0 + pace.end_of_turn(turns).0);
+            let waits = (1..=turns).map(|turn| Move { to, ends: later(ends, turn) });
+            let moves = ideal.iter().map(|step| Move { ends: later(step.ends, turns), ..*step });
+            fit_as_timed(walker, &waits.chain(moves).collect::<Vec<_>>(), effort)
+        });
+    }
+    fitted
+}
+
+fn fit_as_timed(walker: &Walker, ideal: &[Move], effort: Effort) -> Option<Vec<Move>> {
     let end = ideal.last().copied().unwrap_or(walker.outset().as_move());
     let last_needed = walker.last_needed(end.to)?;
     let must_wait = last_needed > walker.turn_of(end.ends);
@@ -134,9 +149,7 @@ impl Fitting<'_> {
         }
         // With no way round nearby, the unit keeps close to its way and queues for as long as it takes.
         let queue = |width| self.detour(self.window(width).0, self.window(1).1, None);
-        best.or_else(|| {
-            [1, 4, 16].into_iter().filter(|_| self.effort == Effort::Quick).find_map(queue)
-        })
+        best.or_else(|| [1, 4].into_iter().filter(|_| self.effort == Effort::Quick).find_map(queue))
     }
 
     /// The soonest that so many of the ideal moves can be done.
@@ -185,7 +198,7 @@ impl Fitting<'_> {
             let stretch = made.chain(self.ideal[self.next..next].iter().map(|step| step.to));
             let grid = walker.draft.view.grid();
             search.corridor = Some(stretch.flat_map(|tile| grid.around(tile, 1)).collect());
-            search.budget = 10_000;
+            search.budget = 3_000;
         }
         let found = search.find(|now| {
             (now.at, now.waypoints_passed) == (tile, waypoints_passed)

@@ -92,6 +92,9 @@ impl Draft<'_> {
         stops: &[Tile],
         counted: Counted,
     ) -> Option<Sought> {
+        if self.view.is_deserted() {
+            return self.seek(unit, stops, &Nobody);
+        }
         self.seek(unit, stops, &self.obstacles(unit, counted))
     }
 

@@ -56,20 +56,14 @@ impl Draft<'_> {
             return false;
         }
         let (request, due) = (OrderRequest::again(order), order.due(now).unwrap_or(now));
-        let ideal =
-            match self.effort(unit, &request.stops) {
-                Effort::Quick => {
-                    let start = self.view.friend(unit).start();
-                    Some(self.schedule(
-                        unit,
-                        timed(&self.view.router(unit), &start, &Nobody, &order.way).0,
-                    ))
-                }
-                Effort::Thorough if movable == Movable::Unpromised => {
-                    self.ideal(unit, &request, Counted::None)
-                }
-                Effort::Thorough => self.ideal(unit, &request, Counted::Standing),
-            };
+        let ideal = if movable == Movable::Unpromised
+            && self.effort(unit, &request.stops) == Effort::Thorough
+        {
+            self.ideal(unit, &request, Counted::None)
+        } else {
+            let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
+            Some(self.schedule(unit, timed(&router, &start, &Nobody, &order.way).0))
+        };
         // A long march is not planned twice for the sake of a turn or two.
         let is_sooner = |turn: u64| turn + (turn - now) / 8 < due;
         let Some(ideal) = ideal.filter(|ideal| is_sooner(ideal.last_turn().unwrap_or(now))) else {
@@ -78,7 +72,9 @@ impl Draft<'_> {
         let at_destination =
             self.reserved(unit, order.destination, ideal.last_turn().unwrap_or(now), FOR_GOOD);
         let mut choices = vec![at_destination.map(|held| held.unit).collect::<Vec<_>>()];
-        choices.push(self.in_the_way(unit, &ideal, false));
+        if self.effort(unit, &request.stops) == Effort::Thorough {
+            choices.push(self.in_the_way(unit, &ideal, false));
+        }
         choices.iter_mut().for_each(|friends| {
             friends.retain(|&id| self.may_move(id, movable) || self.may_move(id, Movable::Ordered));
             friends.sort_unstable();

@@ -58,6 +58,11 @@ impl<'a> View<'a> {
         self.state.position.turns_played
     }
 
+    /// Whether there is but one unit on the board.
+    pub(super) fn is_deserted(&self) -> bool {
+        self.state.unit_count() == 1
+    }
+
     pub(super) fn units(&self) -> &'a BTreeSet<UnitId> {
         &self.team().units
     }

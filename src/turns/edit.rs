@@ -41,7 +41,8 @@ impl Game {
             self.known(id)?.order.as_ref().map(|order| (id, OrderRequest::new(order.stops())));
         let mover = self.admit(id, unit)?;
         self.put(id, Some(mover));
-        let events = give_afresh(&mut self.state, order.into_iter().collect());
+        let Some(order) = order else { return Ok(Vec::new()) };
+        let events = give_afresh(&mut self.state, vec![order]);
         let team = self.state.mover(id).team;
         replan(&mut self.state, team, None, |draft| draft.pass_room_on(&[id]));
         Ok(events)

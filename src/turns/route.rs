@@ -103,6 +103,7 @@ impl Route {
         }
         let ground = state.router(unit).ground;
         let (pace, mut at, mut time): (_, _, Clock) = (ground.pace, start.at, start.time);
+        route.steps.reserve(order.way.len());
         for next in order.schedule.moves_after(state.position.turns_played) {
             let step = Step { at: next.to, turn: Some(pace.turn_of(next.ends)) };
             if next.to != at {

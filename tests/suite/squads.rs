@@ -127,6 +127,10 @@ fn the_preview_is_what_is_ordered_and_every_line_of_a_squad_comes_true() {
             }
         }
         lines_come_true(&game, &squad, seed);
+        if let Some(&id) = squad.first() {
+            let in_one_turn = |&to: &Tile| game.preview(id, to).unwrap().turns() == Some(1);
+            assert!(game.reach(id).iter().all(in_one_turn), "seed {seed}");
+        }
     }
 }
 
@@ -171,6 +175,22 @@ fn every_order_is_done_or_shown_as_blocked_and_no_two_teams_dodge_for_ever() {
         for route in game.units().filter_map(|(id, _)| game.route(id)) {
             assert_eq!(route.outcome(), Outcome::Blocked, "seed {seed}");
             assert!(route.blocked_by().is_some_and(|cause| cause != Cause::Terrain), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn two_teams_of_the_computer_do_not_chase_flags_for_ever() {
+    for (seed, mut rng) in seeds(300) {
+        let mut game = random::game(&mut rng, 8);
+        (0..4).for_each(|_| drop(game.add_flag(any_tile(&game, &mut rng).into())));
+        ["Player", "Rival"].iter().for_each(|team| drop(game.set_computer(team, true)));
+        let mut last_step = 0;
+        while !game.is_over() && game.turns_played() < last_step + 60 {
+            if turns(&mut game, 1).iter().any(|event| matches!(event, Event::Stepped { .. })) {
+                last_step = game.turns_played();
+            }
+            assert!(last_step < 400, "seed {seed}: still on the move");
         }
     }
 }
