@@ -92,5 +92,5 @@ fn waypoints() {
 }
 
 pub fn crowd() {
-    report(&[(3000, &["Player"]), (3000, &["Player", "Rival"])]);
+    report(&[(3000, &["Player"])]);
 }

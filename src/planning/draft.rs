@@ -30,6 +30,9 @@ pub(crate) struct Draft<'a> {
     changes: FxHashMap<UnitId, OrderChange>,
     /// Those of the changed orders.
     reservations: Reservations,
+    /// Leaves a blocked order where it stands and without a way, if no friend is the worse for it.
+    /// That spares two searches.
+    pub skips_blocked_ways: bool,
     /// What each change replaced.
     log: Vec<(UnitId, Option<OrderChange>)>,
 }
@@ -41,7 +44,7 @@ pub(super) struct Checkpoint(usize);
 impl<'a> Draft<'a> {
     pub fn new(view: View<'a>) -> Self {
         let (changes, reservations, log) = Default::default();
-        Self { view, changes, reservations, log }
+        Self { view, changes, reservations, log, skips_blocked_ways: false }
     }
 
     pub fn changed(&self) -> Vec<UnitId> {

@@ -67,7 +67,11 @@ impl Draft<'_> {
                     return Displaced::new();
                 }
                 let mut order = request.order(Status::Blocked(cause));
-                order.iter_mut().for_each(|order| self.close_up(unit, order));
+                let is_in_the_way =
+                    || self.reserved(unit, self.at(unit), 0, FOR_GOOD).next().is_some();
+                if !self.skips_blocked_ways || is_in_the_way() {
+                    order.iter_mut().for_each(|order| self.close_up(unit, order));
+                }
                 self.stand(unit, order)
             }
             Planned::NoRoute => self.stand(unit, None),

@@ -68,15 +68,20 @@ impl Game {
         let (new_team, new_tile) = mover.as_ref().map(|mover| (mover.team, mover.unit.at)).unzip();
         let old_tile = state.put(id, mover).map(|old| old.unit.at);
         for team in state.team_ids() {
-            if !state.teams[team.0].ordered.is_empty() {
-                replan(state, team, None, |draft| {
-                    if new_team == Some(team) {
-                        draft.clear(id);
-                    }
-                    draft.review_near(
-                        &[old_tile, new_tile].into_iter().flatten().collect::<Vec<_>>(),
-                    );
-                });
+            if state.teams[team.0].ordered.is_empty() {
+                continue;
+            }
+            let mut draft = Draft::new(View::new(state, team));
+            if new_team == Some(team) {
+                draft.clear(id);
+            }
+            draft.review_near(&[old_tile, new_tile].into_iter().flatten().collect::<Vec<_>>());
+            for (unit, order) in draft.into_changes() {
+                let old = state.mover(unit).order.as_ref();
+                if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
+                    self.disturbed.entry(unit).or_insert(due);
+                }
+                state.update(unit, |mover| mover.order = order);
             }
         }
     }

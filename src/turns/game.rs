@@ -1,6 +1,6 @@
 //! A game, and the one door through which commands change it.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use super::{
     command::{Command, Event},
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     routing::Tables,
     rules::{Map, Refusal, Rules, Tile, folded},
-    state::{Mover, State, TeamId, Unit, UnitId},
+    state::{Cause, Mover, State, TeamId, Unit, UnitId},
 };
 
 /// A map, its rules, and the units on it.
@@ -37,6 +37,8 @@ use crate::{
 pub struct Game {
     pub(super) state: State,
     pub(super) history: History,
+    /// What orders were promised before a unit was put in their way. Next Turn reports the worse.
+    pub(super) disturbed: BTreeMap<UnitId, u64>,
 }
 
 impl fmt::Debug for Game {
@@ -50,7 +52,11 @@ impl fmt::Debug for Game {
 impl Game {
     /// A game with no units yet.
     pub fn new(map: Map, rules: Rules) -> Self {
-        Self { state: State::new(Arc::new(map), rules), history: History::default() }
+        Self::of(State::new(Arc::new(map), rules))
+    }
+
+    pub(super) fn of(state: State) -> Self {
+        Self { state, history: History::default(), disturbed: BTreeMap::new() }
     }
 
     /// Carries out a command and reports what happened, in order.
@@ -60,7 +66,10 @@ impl Game {
             Command::GoTogether(units, to) => Instruction::Go(units, to),
             Command::GoOn(unit, to) => Instruction::GoOn(unit, to),
             Command::Stop(unit) => Instruction::Stop(unit),
-            Command::NextTurn => return self.play(march::next_turn),
+            Command::NextTurn => {
+                let setbacks = self.report_disturbed();
+                return self.play(|state| [setbacks, march::next_turn(state)].concat());
+            }
             Command::SetTiles(tiles, name) => return self.set_tiles(&tiles, &name),
             Command::SetEdge(a, b, name) => return self.set_edges(&[(a, b)], name.as_deref()),
             Command::Undo => {
@@ -71,9 +80,26 @@ impl Game {
             }
         };
         match instruction.checked(&self.state)? {
-            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
+            Some(instruction) => {
+                instruction.units().iter().for_each(|unit| _ = self.disturbed.remove(unit));
+                self.play(|state| orders::give(state, &instruction))
+            }
             None => Ok(Vec::new()),
         }
+    }
+
+    fn report_disturbed(&mut self) -> Vec<Event> {
+        let report = |(unit, promised)| {
+            let (route, now) = (self.route(unit)?, self.turns_played());
+            match route.blocked_by() {
+                Some(cause) => Some(Event::Blocked { unit, cause }),
+                None => (now + route.turns()? > promised)
+                    .then_some(Event::Delayed { unit, cause: Cause::UnitsInTheWay }),
+            }
+        };
+        let events = self.disturbed.clone().into_iter().filter_map(report).collect();
+        self.disturbed.clear();
+        events
     }
 
     /// Makes a move that undo can take back.
@@ -190,7 +216,7 @@ impl Game {
     pub(crate) fn without_tables(&self) -> Self {
         let mut state = self.state.clone();
         state.tables = Tables::default();
-        Self { state, history: History::default() }
+        Self::of(state)
     }
 
     /// The teams that have units, in order of first appearance.

@@ -20,7 +20,7 @@ pub(super) enum Instruction {
 pub(super) type Asked = Vec<(UnitId, Vec<Tile>)>;
 
 impl Instruction {
-    fn units(&self) -> &[UnitId] {
+    pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Go(units, _) => units,
             Self::GoOn(unit, _) | Self::Stop(unit) => std::slice::from_ref(unit),

@@ -15,7 +15,11 @@ use crate::{
 impl Game {
     /// The route that [`Command::Go`](crate::Command::Go) would give. A blocked one has no steps.
     pub fn preview(&self, unit: UnitId, to: Tile) -> Result<Route, Refusal> {
-        let route = self.preview_together(&[unit], to)?.pop().ok_or(Refusal::NoSuchUnit)?.1;
+        let route = self
+            .foresee(Instruction::Go(vec![unit], to), false)?
+            .pop()
+            .ok_or(Refusal::NoSuchUnit)?
+            .1;
         Ok(route.without_steps_if_blocked())
     }
 
@@ -26,7 +30,7 @@ impl Game {
         units: &[UnitId],
         to: Tile,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        self.foresee(Instruction::Go(units.to_vec(), to))
+        self.foresee(Instruction::Go(units.to_vec(), to), true)
     }
 
     /// The route that [`Command::GoOn`](crate::Command::GoOn) would leave on the board.
@@ -35,14 +39,19 @@ impl Game {
         unit: UnitId,
         to: Tile,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        self.foresee(Instruction::GoOn(unit, to))
+        self.foresee(Instruction::GoOn(unit, to), true)
     }
 
-    fn foresee(&self, instruction: Instruction) -> Result<Vec<(UnitId, Route)>, Refusal> {
+    fn foresee(
+        &self,
+        instruction: Instruction,
+        with_blocked_ways: bool,
+    ) -> Result<Vec<(UnitId, Route)>, Refusal> {
         let (state, now, mut routes) = (&self.state, self.turns_played(), Vec::new());
         let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
         for (team, units) in instruction.by_team(state) {
             let mut draft = Draft::new(View::new(state, team));
+            draft.skips_blocked_ways = !with_blocked_ways;
             let asked = instruction.plan(&mut draft, &units);
             let delay = |unit| {
                 let was = state.mover(unit).order.as_ref()?.due(now)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{game::Game, history::History, orders::give_afresh};
+use super::{game::Game, orders::give_afresh};
 use crate::{
     planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
@@ -29,7 +29,7 @@ impl Game {
         let mut state = self.state.emptied(Arc::clone(&self.state.map), self.state.rules);
         state.tables = self.state.tables.clone();
         state.forget_ids();
-        Self { state, history: History::default() }
+        Self::of(state)
     }
 
     /// Sets the clock and the flags' owners.
