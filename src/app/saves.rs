@@ -18,7 +18,7 @@ use super::{
 use crate::{
     FileError,
     files::{SavedGame, Source},
-    plugins::{Board, Request, screen::Stage},
+    plugins::{Board, Report, screen::Stage},
 };
 
 #[derive(Clone, Copy)]
@@ -132,12 +132,15 @@ fn save_or_load(
 fn autosave(
     (board, scenario, storage): (Res<Board>, Res<OpenScenario>, Res<Storage>),
     (screen, offer): (Res<State<Screen>>, Query<(), With<OfferToContinue>>),
-    (mut commands, mut requests): (Commands, MessageReader<Request>),
+    (mut commands, mut reports): (Commands, MessageReader<Report>),
     (mut autosave, mut notices): (ResMut<Autosave>, ResMut<Notices>),
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    // An order shows that the player means to play this board. A stray press of Space does not.
-    let has_ordered = requests.read().filter(|request| **request != Request::NextTurn).count() > 0;
+    // An order shows that the player means to play this board. A stray key or a slip does not.
+    let is_players = |piece| board.id(piece).is_some_and(|id| !board.is_computer(id));
+    let is_order =
+        |report: &&Report| matches!(report, Report::Ordered { unit, .. } if is_players(*unit));
+    let has_ordered = reports.read().filter(is_order).count() > 0;
     if has_ordered {
         commands.run_system_cached(withdraw_offer);
     }

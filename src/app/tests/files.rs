@@ -31,7 +31,7 @@ fn a_save_opens_after_its_files_are_gone_and_can_be_restarted() {
 }
 
 #[test]
-fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_a_stray_space() {
+fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
     let mut first = Player::new(LANE);
     first.key(Key::Space);
     first.key(Key::Space);
@@ -42,6 +42,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_a_stray_space() {
     first.until(|player| fs::read_to_string(player.path("data/autosave.ron")).is_ok_and(holds_it));
 
     let mut second = Player::with_data(LANE, Some(first.path("data")));
+    second.keys("z");
     second.key(Key::Space);
     second.press("Continue your last game");
     assert_eq!((second.at("A"), second.destination("A")), (first.at("A"), Some((0, 0))));
