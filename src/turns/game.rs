@@ -89,6 +89,7 @@ impl Game {
     }
 
     fn report_disturbed(&mut self) -> Vec<Event> {
+        let disturbed = std::mem::take(&mut self.disturbed);
         let report = |(unit, promised)| {
             let (route, now) = (self.route(unit)?, self.turns_played());
             match route.blocked_by() {
@@ -97,9 +98,7 @@ impl Game {
                     .then_some(Event::Delayed { unit, cause: Cause::UnitsInTheWay }),
             }
         };
-        let events = self.disturbed.clone().into_iter().filter_map(report).collect();
-        self.disturbed.clear();
-        events
+        disturbed.into_iter().filter_map(report).collect()
     }
 
     /// Makes a move that undo can take back.
@@ -193,9 +192,8 @@ impl Game {
     /// Builds tables that make long searches several times faster, for the units there now.
     ///
     /// It takes about a second and 64 MB for each movement type on a 1024×1024 map, up to 512 MB
-    /// in all, and never changes a route.
-    /// Clones share the tables until one's map or rules change, so call this on
-    /// a clone in another thread and carry on.
+    /// in all, and never changes a route. Clones share the tables until one's map or rules change,
+    /// so call this on a clone in another thread and carry on.
     pub fn prepare(&self) {
         self.prepare_while(|_| true);
     }

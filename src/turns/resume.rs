@@ -16,6 +16,12 @@ pub(crate) struct SavedUnit {
     pub order: Option<SavedOrder>,
 }
 
+impl SavedUnit {
+    fn stands_still(&self) -> bool {
+        matches!(&self.order, Some(SavedOrder::Scheduled(_, moves)) if moves.is_empty())
+    }
+}
+
 pub(crate) enum SavedOrder {
     /// With the tile of each move of its schedule.
     Scheduled(Order, Vec<Tile>),
@@ -58,8 +64,7 @@ impl Game {
         let team_of = |unit: &SavedUnit| self.state.mover(unit.id).team;
         for team in units.chunk_by(|a, b| team_of(a) == team_of(b)) {
             let mut draft = Draft::new(View::new(&self.state, team_of(&team[0])));
-            let moves = |unit: &&SavedUnit| !matches!(&unit.order, Some(SavedOrder::Scheduled(_, moves)) if moves.is_empty());
-            draft.absent(team.iter().filter(moves).map(|unit| unit.id));
+            draft.absent(team.iter().filter(|unit| !unit.stands_still()).map(|unit| unit.id));
             for SavedUnit { id, order, .. } in team {
                 match order {
                     Some(SavedOrder::Scheduled(order, moves)) => {
@@ -92,7 +97,10 @@ impl Game {
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
     fn keeps_to_the_map(&self, id: UnitId, order: &SavedOrder) -> bool {
         let (stops, way, must_arrive) = match order {
-            SavedOrder::Scheduled(order, _) => (order.stops(), &*order.way, !order.way.is_empty()),
+            SavedOrder::Scheduled(order, _) => {
+                let is_blocked = matches!(order.status, Status::Blocked(_));
+                (order.stops(), &*order.way, !order.way.is_empty() && !is_blocked)
+            }
             SavedOrder::Unscheduled { stops, way } => {
                 (stops.clone(), way.as_deref().unwrap_or_default(), way.is_some())
             }
@@ -105,10 +113,9 @@ impl Game {
             stops.last() == Some(way.last().unwrap_or(&at))
                 && way.iter().fold(0, passes) + 1 == stops.len()
         };
-        let is_blocked = matches!(order, SavedOrder::Scheduled(order, _) if matches!(order.status, Status::Blocked(_)));
         !stops.is_empty()
             && stops.iter().all(|&stop| self.map().grid().contains(stop))
             && ground.timetable(&Start::fresh(at), &Nobody, way).arrival.is_some()
-            && (!must_arrive || is_blocked || arrives())
+            && (!must_arrive || arrives())
     }
 }

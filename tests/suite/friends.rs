@@ -331,3 +331,10 @@ fn a_group_ends_round_its_target_with_the_slowest_on_the_near_side() {
     assert!(game.units().all(|(id, unit)| unit.at().x >= 9 && game.destination(id).is_none()));
     assert_eq!(game.units_at(tile(10, 1)).len(), 1);
 }
+
+#[test]
+fn a_fast_unit_takes_the_free_lane_past_a_slow_leader() {
+    let mut game = Scenario::load("tests/cases/friends/slow-leader.ron").unwrap().into_game();
+    turns(&mut game, 4);
+    assert_eq!(at(&game, "Fast"), (12, 1));
+}

@@ -81,7 +81,7 @@ impl FromWorld for Panels {
         };
         let bottom = add(world, left, panel(UiRect::top(px(1)), bar));
 
-        let side = Node { width: px(SIDEBAR), padding: UiRect::all(px(10)), ..column(6.0) };
+        let side = Node { width: px(SIDEBAR), padding: UiRect::all(px(10)), ..column(8.0) };
         let side = add(world, below, panel(UiRect::left(px(1)), side));
         let frame =
             Node { height: vh(17), max_height: px(150), overflow: Overflow::clip(), ..fixed() };
