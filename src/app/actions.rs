@@ -6,12 +6,12 @@ use bevy::prelude::*;
 
 use super::{
     states::{Overlay, Screen},
-    ui::{Notices, button, sends, sentence},
+    ui::{Notices, button, sends},
 };
 use crate::{
     Command, UnitId,
-    plugins::{Board, Group, Refused, Report, Request, Selected, screen::Stage},
-    turns::{news, why_no_route},
+    plugins::{AddsWaypoint, Board, Group, Request, Selected, screen::Stage},
+    turns::why_no_route,
 };
 
 /// On a button it says what the button does, so that the feature can light or disable it.
@@ -19,6 +19,7 @@ use crate::{
 pub(crate) enum Action {
     NextTurn,
     ClearOrder,
+    AddWaypoint,
     NextUnit,
     Undo,
     Redo,
@@ -50,21 +51,21 @@ pub(crate) fn selected_unit(board: &Board, selected: &Selected) -> Option<UnitId
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(perform)
-        .add_systems(Update, (refuse_slips.in_set(Stage::Act), announce.in_set(Stage::React)));
+    app.add_observer(perform).add_systems(Update, refuse_slips.in_set(Stage::Act));
 }
 
 fn perform(
     action: On<Action>,
     (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
     (screen, mut overlay): (Res<State<Screen>>, ResMut<NextState<Overlay>>),
-    mut requests: MessageWriter<Request>,
+    (mut adds_waypoint, mut requests): (ResMut<AddsWaypoint>, MessageWriter<Request>),
 ) {
     match (&*action, screen.get()) {
         (&Action::Show(shown), _) => overlay.set(shown),
         (Action::ClearOrder, _) => {
             requests.write_batch(group.with(*selected, &board).into_iter().map(Request::Stop));
         }
+        (Action::AddWaypoint, _) => adds_waypoint.0 ^= true,
         (Action::Undo, Screen::Playing) => _ = requests.write(Request::Undo),
         (Action::Redo, Screen::Playing) => _ = requests.write(Request::Redo),
         _ => {}
@@ -94,26 +95,4 @@ fn refuse_slips(
             );
         }
     }
-}
-
-/// Tells the player of flags, of their own orders that are held up, and of what was refused.
-fn announce(
-    board: Res<Board>,
-    mut reports: MessageReader<Report>,
-    mut refusals: MessageReader<Refused>,
-    mut notices: ResMut<Notices>,
-) {
-    for event in
-        reports.read().filter_map(|report| report.clone().map_unit(|piece| board.id(piece)))
-    {
-        let by_computer =
-            event.clone().map_unit(|id| (!board.is_computer(id)).then_some(id)).is_none();
-        match (news(&board, &event), event) {
-            (Some(text), crate::Event::FlagTaken { .. }) => notices.tell(text),
-            (Some(text), _) if !by_computer => notices.warn(text),
-            (_, crate::Event::Restored) => notices.clear(),
-            _ => {}
-        }
-    }
-    refusals.read().for_each(|refused| notices.warn(sentence(&refused.refusal)));
 }

@@ -1,17 +1,19 @@
 //! Fits, pans and zooms the view, and keeps the map in it.
 
 use bevy::{
-    input::{gestures::PinchGesture, mouse::MouseScrollUnit},
+    input::{gestures::PinchGesture, keyboard::Key, mouse::MouseScrollUnit},
     prelude::*,
     window::{PrimaryWindow, RequestRedraw},
 };
 
 use super::{
     actions::{Action, selected_unit},
+    keys::KeyPress,
     scenario::ScenarioOpened,
     states::Overlay,
-    ui::Table,
+    ui::{Shape, Table},
 };
+use crate::Tile;
 use crate::plugins::{
     Board, BoardDrag, BoardPicker, LeftButtonTaken, Modifiers, Selected, TILE, screen::Stage,
 };
@@ -23,6 +25,7 @@ const KEY_PIXELS_PER_SECOND: f32 = 700.0;
 const CLOSEST: f32 = 190.0;
 const LARGEST_FITTED: f32 = 96.0;
 const COMFORTABLE: f32 = 40.0;
+const LEAST_TAPPED: f32 = 32.0;
 
 #[derive(Resource)]
 pub(super) struct CameraRig {
@@ -31,9 +34,19 @@ pub(super) struct CameraRig {
     /// The world units in a logical pixel.
     pixel: f32,
     /// Until the player moves the view, it follows the window's size.
-    fitted: bool,
+    fit: Option<Fit>,
+    /// The keys that are moving the view, and which way.
+    held: Vec<(KeyCode, Vec2)>,
     /// The part of the window that the HUD leaves clear.
     table: Rect,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    WholeMap,
+    /// The whole map too, but a small screen shows tiles fit for a finger, round the tile on
+    /// which the selected unit first stood.
+    Opening(Option<Tile>),
 }
 
 impl CameraRig {
@@ -43,7 +56,7 @@ impl CameraRig {
     }
 
     pub fn look_at(&mut self, point: Vec2) {
-        (self.centre, self.fitted) = (point, false);
+        (self.centre, self.fit) = (point, None);
     }
 
     pub fn bring_into_view(&mut self, board: &Board, point: Vec2) {
@@ -77,7 +90,8 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(CameraRig {
         centre: Vec2::ZERO,
         pixel: 1.0,
-        fitted: true,
+        fit: Some(Fit::Opening(None)),
+        held: Vec::new(),
         table: Rect::default(),
     })
     .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
@@ -87,9 +101,10 @@ pub(super) fn plugin(app: &mut App) {
     )
     .add_observer(drag)
     .add_observer(scroll)
+    .add_observer(press_key)
     .add_observer(follow_actions)
     .add_observer(|opened: On<ScenarioOpened>, mut rig: ResMut<CameraRig>| {
-        rig.fitted |= !opened.keep_view
+        rig.fit = if opened.keep_view { rig.fit } else { Some(Fit::Opening(None)) };
     });
 }
 
@@ -136,19 +151,28 @@ fn pinch(
     }
 }
 
+/// By letter, like every other key, so that no layout gives one key two jobs.
+fn press_key(press: On<KeyPress>, mut rig: ResMut<CameraRig>) {
+    let way = match (press.letter, &press.key) {
+        _ if press.control || press.repeat => return,
+        (Some('a'), _) | (_, Key::ArrowLeft) => Vec2::X,
+        (Some('d'), _) | (_, Key::ArrowRight) => Vec2::NEG_X,
+        (Some('w'), _) | (_, Key::ArrowUp) => Vec2::Y,
+        (Some('s'), _) | (_, Key::ArrowDown) => Vec2::NEG_Y,
+        _ => return,
+    };
+    rig.held.push((press.code, way));
+}
+
 fn follow_keys(
     (keys, modifiers, time): (Res<ButtonInput<KeyCode>>, Modifiers, Res<Time>),
     mut rig: ResMut<CameraRig>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
-    let held = |codes| f32::from(keys.any_pressed(codes) || keys.any_just_pressed(codes));
-    let way = Vec2::new(
-        held([KeyA, ArrowLeft]) - held([KeyD, ArrowRight]),
-        held([KeyW, ArrowUp]) - held([KeyS, ArrowDown]),
-    );
-    if way != Vec2::ZERO && !modifiers.control() {
-        rig.pan(way.normalize() * KEY_PIXELS_PER_SECOND * time.delta_secs());
+    // A Mac's browser tells of no key that is let go while Command is down.
+    rig.held.retain(|&(code, _)| keys.pressed(code) && !modifiers.control());
+    if let Some(way) = rig.held.iter().map(|held| held.1).sum::<Vec2>().try_normalize() {
+        rig.pan(way * KEY_PIXELS_PER_SECOND * time.delta_secs());
         redraw.write(RequestRedraw);
     }
 }
@@ -162,7 +186,7 @@ fn follow_actions(
     let (middle, unit) =
         (rig.table.center(), selected_unit(&board, &selected).and_then(|id| board.unit(id)));
     match (&*action, unit) {
-        (Action::FitMap, _) => rig.fitted = true,
+        (Action::FitMap, _) => rig.fit = Some(Fit::WholeMap),
         (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),
         (Action::FindUnit, Some(unit)) => {
             rig.pixel = rig.pixel.min(TILE / COMFORTABLE);
@@ -173,7 +197,7 @@ fn follow_actions(
 }
 
 fn place(
-    board: Res<Board>,
+    (board, selected, shape): (Res<Board>, Res<Selected>, Res<Shape>),
     window: Single<&Window, With<PrimaryWindow>>,
     table: Single<(&ComputedNode, &UiGlobalTransform), With<Table>>,
     mut camera: Single<&mut Transform, With<Camera2d>>,
@@ -181,8 +205,17 @@ fn place(
 ) {
     let (grid, scale) = (board.map().grid(), window.scale_factor());
     rig.table = Rect::from_center_size(table.1.translation / scale, table.0.size() / scale);
-    if rig.fitted {
+    if rig.fit.is_some() {
         (rig.centre, rig.pixel) = (grid.extent().center(), rig.fitting(&board));
+    }
+    if let Some(Fit::Opening(anchor @ None)) = &mut rig.fit {
+        *anchor = selected_unit(&board, &selected).and_then(|id| Some(board.unit(id)?.at()));
+    }
+    if let Some(Fit::Opening(Some(anchor))) = rig.fit.filter(|_| *shape != Shape::Wide) {
+        let filling = (grid.extent().size() / rig.table.size().max(Vec2::ONE)).min_element();
+        rig.pixel = rig.pixel.min(filling.clamp(TILE / COMFORTABLE, TILE / LEAST_TAPPED));
+        let slack = (grid.extent().half_size() - rig.area().half_size()).max(Vec2::ZERO);
+        rig.centre = board.tile_to_world(anchor).clamp(rig.centre - slack, rig.centre + slack);
     }
     rig.centre = grid
         .copy_nearest(rig.centre, grid.extent().center())

@@ -22,12 +22,17 @@ pub(super) struct Listing {
     pub par: Option<u64>,
 }
 
-/// The shipped scenarios and then the player's own. A broken file is listed too, so that opening
-/// it can say what is wrong.
+/// Where the campaign is, and the player's own levels.
+pub(super) fn folders(storage: &Storage) -> [PathBuf; 2] {
+    [shipped("scenarios"), storage.scenarios()]
+}
+
 pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
-    let paths = [shipped("scenarios"), storage.scenarios()]
-        .into_iter()
-        .flat_map(|folder| ron_files(&folder));
+    folders(storage).iter().flat_map(|folder| listings(folder)).collect()
+}
+
+/// A broken file is listed too, so that opening it can say what is wrong.
+pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
     let entry = |path: PathBuf| {
         let by_file = || Some((path.file_name()?.to_string_lossy().into_owned(), None));
         let (name, par) = Source::read(&path)
@@ -35,12 +40,12 @@ pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
             .unwrap_or_else(|_| by_file())?;
         Some(Listing { path, name, par })
     };
-    paths.filter_map(entry).collect()
+    ron_files(folder).into_iter().filter_map(entry)
 }
 
 pub(crate) fn first_game(file: Option<&Path>) -> Result<OpenScenario, FileError> {
     let folder = shipped("scenarios");
-    let first = || scenarios(&Storage::of_user()).into_iter().next().map(|entry| entry.path);
+    let first = || listings(&folder).next().map(|entry| entry.path);
     let path = file.map(Path::to_owned).or_else(first);
     OpenScenario::read(&path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?)
 }

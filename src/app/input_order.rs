@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use bevy::{
     ecs::message::{MessageCursor, MessageUpdateSystems},
-    input::{keyboard::KeyboardInput, touch::TouchPhase},
+    input::{keyboard::KeyboardInput, mouse::MouseScrollUnit, touch::TouchPhase},
     picking::PickingSystems,
     prelude::*,
     window::{RequestRedraw, WindowEvent},
@@ -22,7 +22,7 @@ fn hold_back(
     (mut events, mut keys): (ResMut<Messages<WindowEvent>>, ResMut<Messages<KeyboardInput>>),
     mut heard: Local<MessageCursor<WindowEvent>>,
     mut waiting: Local<VecDeque<WindowEvent>>,
-    mut redraw: MessageWriter<RequestRedraw>,
+    (windows, mut redraw): (Query<&Window>, MessageWriter<RequestRedraw>),
 ) {
     // A held key must not pile up repeats that go on after it is let go.
     let is_behind = !waiting.is_empty();
@@ -33,9 +33,15 @@ fn hold_back(
     keys.clear();
 
     let count = waiting.iter().position(acts).map_or(waiting.len(), |last| last + 1);
-    for event in waiting.drain(..count) {
-        if let WindowEvent::KeyboardInput(key) = &event {
-            keys.write(key.clone());
+    for mut event in waiting.drain(..count) {
+        match &mut event {
+            WindowEvent::KeyboardInput(key) => _ = keys.write(key.clone()),
+            // A trackpad scrolls in physical pixels, and Bevy's lists take them for logical ones.
+            WindowEvent::MouseWheel(wheel) if wheel.unit == MouseScrollUnit::Pixel => {
+                let scale = windows.get(wheel.window).map_or(1.0, Window::scale_factor);
+                (wheel.x, wheel.y) = (wheel.x / scale, wheel.y / scale);
+            }
+            _ => {}
         }
         events.write(event);
     }

@@ -12,8 +12,11 @@ use super::{
 };
 use crate::plugins::Modifiers;
 
+/// In a browser F5 reloads the page.
+pub(super) const SAVE_KEY: &str = if cfg!(target_family = "wasm") { "Ctrl+S" } else { "F5" };
+
 /// The keys and what they do, as the player is told.
-pub(super) const CONTROLS: [(&str, &str); 16] = [
+pub(super) const CONTROLS: [(&str, &str); 17] = [
     ("Click a tile", "Send the selected unit there"),
     ("Click a unit", "Select it (right-click sends to its tile)"),
     ("Shift-click", "Go on to this tile afterward"),
@@ -28,14 +31,16 @@ pub(super) const CONTROLS: [(&str, &str); 16] = [
     ("M", "Heat map of turns"),
     ("T", "Real time"),
     ("P, 1 2 3", "Pause, and speed, in real time"),
-    ("F5, F9", "Save, load"),
+    (SAVE_KEY, "Save"),
+    ("F9", "Load"),
     ("Esc, H", "Menu, this list"),
 ];
 
 #[derive(Event)]
 pub(crate) struct KeyPress {
     pub key: Key,
-    /// The key's character in lower case, and a Latin one whatever the layout.
+    pub code: KeyCode,
+    /// The key's character in lower case, and a Latin letter or a digit whatever the layout.
     pub letter: Option<char>,
     pub shift: bool,
     pub control: bool,
@@ -55,12 +60,13 @@ fn hear(
     let is_new = event.focused_entity == event.original_event_target();
     let (letter, shift, control) = (letter(&key, key_code), keys.shift(), keys.control());
     let is_in_menu = *overlay == Overlay::Menu
-        && (matches!(key, Key::F5 | Key::F9) || matches!(letter, Some('e' | 'h')));
+        && (matches!(key, Key::F5 | Key::F9)
+            || matches!((letter, control), (Some('e' | 'h'), false) | (Some('s'), true)));
     if is_new && state.is_pressed() && (*overlay == Overlay::None || is_in_menu && !repeat) {
         if is_in_menu {
             commands.set_state(Overlay::None);
         }
-        commands.trigger(KeyPress { key, letter, shift, control, repeat });
+        commands.trigger(KeyPress { key, code: key_code, letter, shift, control, repeat });
     }
 }
 
@@ -72,6 +78,11 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
         KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
     ];
     let Key::Character(text) = key else { return None };
+    // Many layouts have their digits under Shift.
+    let digit = [Digit1, Digit2, Digit3].into_iter().zip('1'..).find(|place| place.0 == code);
+    if let Some((_, digit)) = digit.filter(|_| text != "+") {
+        return Some(digit);
+    }
     // On a layout with no Latin letters, a key stands for the one in its place.
     let by_place =
         || PLACES.into_iter().zip('a'..).find(|place| place.0 == code).map(|place| place.1);
@@ -85,6 +96,7 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
 fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) {
     let playing = *screen == Screen::Playing;
     commands.trigger(match (press.letter, &press.key) {
+        (Some('s'), _) if press.control && playing && !press.repeat => Action::Save,
         (Some('+' | '='), _) => Action::Zoom(1.0),
         (Some('-'), _) => Action::Zoom(-1.0),
         (Some('z'), _) if press.shift => Action::Redo,
@@ -104,7 +116,7 @@ fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) 
         (Some('t'), _) => Action::RealTime,
         (Some('p'), _) => Action::Pause,
         (Some(digit @ '1'..='3'), _) => Action::Speed(digit as usize - '1' as usize),
-        (_, Key::F5) => Action::Save,
+        (_, Key::F5) if SAVE_KEY == "F5" => Action::Save,
         (_, Key::F9) => Action::Load,
         _ => return,
     });

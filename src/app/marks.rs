@@ -8,7 +8,7 @@ use super::{actions::Action, ui::Lit};
 use crate::{
     Game, Tile, UnitId,
     plugins::{
-        Background, Board, HoveredTile, Selected, Shading, ShownRoutes, TILE, TileArt,
+        Background, Board, HoveredTile, Markers, Selected, Shading, ShownRoutes, TILE, TileArt,
         screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},
     },
 };
@@ -46,7 +46,8 @@ fn heat(game: &Game, id: UnitId) -> Heat {
     let most = turns.iter().flatten().copied().max().unwrap_or(0);
     let shade = |turn: u16| {
         let far = f32::from(turn) / f32::from(most.max(1));
-        Srgba::from(Oklcha::new(0.95 - 0.55 * far, 0.17, 105.0 - 190.0 * far, 0.55)).to_u8_array()
+        Srgba::from(Oklcha::new(0.96 - 0.58 * far, 0.05 + 0.05 * far, 150.0 + 110.0 * far, 0.66))
+            .to_u8_array()
     };
     let shades: Vec<_> = (0..=most).map(shade).collect();
     let wash =
@@ -98,7 +99,7 @@ fn mark_tiles(
         Res<ShownRoutes>,
         Res<HeatMap>,
     ),
-    mut stamps: ResMut<Stamps>,
+    (markers, mut stamps): (Res<Markers>, ResMut<Stamps>),
 ) {
     if !view.is_near() {
         return;
@@ -137,13 +138,16 @@ fn mark_tiles(
             stamps.image(fill(at, Color::srgba(1.0, 1.0, 0.8, 0.14)), &art.blank);
         }
         let turns = heat.shown.as_ref().and_then(|heat| heat.turns[grid.index(tile)]);
-        if let Some(turns) = turns.filter(|&turns| turns > 0 && view.tile_pixels() >= 30.0) {
-            let corner = at + Vec2::new(0.0, -TILE * 0.3);
-            stamps.disc(
-                Stamp::new(Layer::Ground, corner, 0.0, INK.with_alpha(0.7))
-                    .sized(Vec2::new(26.0, 20.0)),
+        let is_legible = view.tile_pixels() >= 30.0 && !markers.has(tile);
+        if let Some(turns) = turns.filter(|&turns| turns > 0 && is_legible) {
+            // Plain figures in a corner cannot be taken for the discs of a route.
+            let is_pale = heat.shown.as_ref().is_some_and(|it| it.wash[grid.index(tile)][1] > 135);
+            let (corner, ink) =
+                (at + Vec2::new(-0.16, 0.36) * TILE, if is_pale { INK } else { Color::WHITE });
+            stamps.label(
+                Stamp::new(Layer::Ground, corner, (11.0 * view.pixel).max(14.0), ink),
+                turns.to_string(),
             );
-            stamps.label(Stamp::new(Layer::Ground, corner, 15.0, Color::WHITE), turns.to_string());
         }
     }
     for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, Color::srgb(1.0, 0.98, 0.9))] {

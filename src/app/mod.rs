@@ -3,11 +3,13 @@
 mod actions;
 mod camera;
 mod campaign;
+mod help;
 mod hud;
 mod input_order;
 mod keys;
 mod marks;
 mod menu;
+mod news;
 mod next_turn;
 mod next_unit;
 mod real_time;
@@ -20,6 +22,7 @@ mod states;
 mod storage;
 #[cfg(test)]
 pub(crate) mod tests;
+mod thumbnails;
 pub(crate) mod ui;
 mod units;
 mod window;
@@ -29,12 +32,12 @@ use bevy::prelude::*;
 
 pub(crate) use actions::{Action, action_button, selected_unit};
 pub(crate) use campaign::first_game;
+pub(crate) use help::EditorControls;
 pub(crate) use hud::{ground_card, title};
 pub(crate) use keys::KeyPress;
-pub(crate) use menu::EditorControls;
-pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ};
+pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ, open};
 pub(crate) use states::{Overlay, Screen};
-pub(crate) use storage::Storage;
+pub(crate) use storage::{Storage, Writer};
 pub(crate) use units::team_color;
 pub(crate) use window::windowed;
 
@@ -52,7 +55,8 @@ fn plugin(app: &mut App) {
         ))
         .add_plugins((scenario::plugin, next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
-        .add_plugins((menu::plugin, result::plugin, saves::plugin, worlds::plugin));
+        .add_plugins((menu::plugin, result::plugin, saves::plugin, worlds::plugin))
+        .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(reload::plugin);

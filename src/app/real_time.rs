@@ -6,7 +6,7 @@ use super::{
     actions::{Action, action_button},
     scenario::ScenarioOpened,
     states::{Overlay, Screen},
-    ui::{Lit, Panels, row, sends, wide_button},
+    ui::{Lit, Panels, row, sends, set_shown, wide_button},
 };
 use crate::plugins::{Board, Gliding, Request, screen::Stage};
 
@@ -46,8 +46,7 @@ fn light_buttons(clock: Res<RealTime>, mut buttons: Query<(&Action, &mut Lit, &m
             Action::RealTime => lit.0 = clock.on,
             Action::Speed(speed) => {
                 lit.0 = clock.speed == speed;
-                let display = if clock.on { Display::Flex } else { Display::None };
-                node.map_unchanged(|node| &mut node.display).set_if_neq(display);
+                set_shown(node, clock.on);
             }
             _ => {}
         }

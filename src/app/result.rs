@@ -58,7 +58,7 @@ fn spawn_result(
     };
     let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
     dialog
-        .show((row(16.0), scores(&board, &art)))
+        .show((row(16.0), scores(&board, &art, &default())))
         .say(format!("{}{against_par}", count(turns, "turn")));
     if won && (scenario.has_unsaved_edits || campaign::is_altered(&storage, &scenario.start)) {
         dialog.say("The map has been edited, so the result is not recorded.");
@@ -78,12 +78,12 @@ fn spawn_result(
         .into_iter()
         .skip_while(|entry| entry.name != scenario.start.name());
     let next = match later.nth(1) {
-        Some(entry) => ("Next", entry.name, Action::Open(entry.path)),
-        None => ("Next", "a random world".into(), Action::ChooseWorld),
+        Some(entry) => ("Next: ", entry.name, Action::Open(entry.path)),
+        None => ("Next: ", "a random world".into(), Action::ChooseWorld),
     };
     let retry = ("Retry", String::new(), Action::Restart);
     for (label, note, action) in if won { [next, retry] } else { [retry, next] } {
-        dialog.choice(label, &note, action);
+        dialog.choice(&format!("{label}{note}"), "", action);
     }
     dialog.cancel("Look at the board");
 }

@@ -23,6 +23,9 @@ pub(crate) struct OpenScenario {
     /// The origin's text when it was last read or written. A saved game follows no file.
     pub text_on_disk: Option<String>,
     pub has_unsaved_edits: bool,
+    pub has_unsaved_progress: bool,
+    /// Whether the saved game is an earlier position of this one, and no loss.
+    pub owns_save: bool,
     /// The game in progress, while it is not on the board. An edit does away with it.
     pub set_aside: Option<Game>,
 }
@@ -34,7 +37,7 @@ pub(crate) struct ScenarioOpened {
     pub is_restart: bool,
 }
 
-/// Gives up the open scenario, after asking if it has unsaved edits.
+/// Gives up the open scenario, after asking if that would lose edits or a game.
 #[derive(Event, Clone)]
 pub(crate) enum Leave {
     Open(Box<OpenScenario>),
@@ -48,7 +51,17 @@ struct Confirmed(Leave);
 
 impl OpenScenario {
     pub fn new(start: Scenario) -> Self {
-        Self { start, origin: None, text_on_disk: None, has_unsaved_edits: false, set_aside: None }
+        let (origin, text_on_disk, set_aside, has_unsaved_edits, has_unsaved_progress, owns_save) =
+            default();
+        Self {
+            start,
+            origin,
+            text_on_disk,
+            has_unsaved_edits,
+            has_unsaved_progress,
+            owns_save,
+            set_aside,
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
@@ -77,7 +90,7 @@ impl OpenScenario {
         game
     }
 
-    pub(super) fn saved(&self, game: &Game) -> SavedGame {
+    pub fn saved(&self, game: &Game) -> SavedGame {
         SavedGame { start: self.start.clone(), origin: self.origin.clone(), game: game.clone() }
     }
 
@@ -114,7 +127,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Opens what was read, or says why not and leaves the running game as it was.
-pub(super) fn open(commands: &mut Commands, read: Result<OpenScenario, String>) {
+pub(crate) fn open(commands: &mut Commands, read: Result<OpenScenario, String>) {
     match read {
         Ok(scenario) => commands.trigger(Leave::Open(Box::new(scenario))),
         Err(cause) => Dialog::question(commands, "That cannot be opened")
@@ -129,7 +142,8 @@ fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands:
             open(&mut commands, OpenScenario::read(path).map_err(|error| describe(&error)))
         }
         Action::Restart => {
-            let same = scenario.clone();
+            let same =
+                OpenScenario { has_unsaved_progress: false, owns_save: false, ..scenario.clone() };
             commands.queue(|world: &mut World| {
                 same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
             });
@@ -139,10 +153,28 @@ fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands:
     }
 }
 
-fn ask_before_leaving(leave: On<Leave>, scenario: Res<OpenScenario>, mut commands: Commands) {
+fn ask_before_leaving(
+    leave: On<Leave>,
+    (scenario, board): (Res<OpenScenario>, Res<Board>),
+    mut commands: Commands,
+) {
     let confirmed = Confirmed(leave.clone());
     if !scenario.has_unsaved_edits {
-        return commands.trigger(confirmed);
+        // Quitting loses no game, since the autosave has it.
+        let game = scenario.set_aside.as_ref().unwrap_or(&board);
+        let is_under_way =
+            scenario.has_unsaved_progress && game.turns_played() > 0 && !game.is_over();
+        if !(is_under_way && matches!(*leave, Leave::Open(_))) {
+            return commands.trigger(confirmed);
+        }
+        return Dialog::question(&mut commands, "Leave this game?")
+            .say(format!(
+                "{} is in turn {}, and that is not saved.",
+                scenario.start.name(),
+                game.turns_played() + 1
+            ))
+            .choice("Leave it", "", confirmed)
+            .cancel("Cancel");
     }
     let mut dialog = Dialog::question(&mut commands, "Unsaved edits");
     dialog.say(match *leave {
@@ -164,6 +196,12 @@ fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
         Leave::Reload(new) => commands.queue(|world: &mut World| {
             new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
         }),
-        Leave::Quit => _ = commands.write_message(AppExit::Success),
+        Leave::Quit => {
+            // They have been discarded, so no draft is kept.
+            commands.queue(|world: &mut World| {
+                world.resource_mut::<OpenScenario>().has_unsaved_edits = false
+            });
+            commands.write_message(AppExit::Success);
+        }
     }
 }

@@ -1,10 +1,15 @@
 //! The player's own files: in the platform's data folder, or in a browser's storage.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+    window::RequestRedraw,
+};
 
-use crate::{FileError, files::Source};
+use super::ui::{Notices, describe};
+use crate::{FileError, files::Source, plugins::screen::Stage};
 
 #[derive(Resource, Clone)]
 pub(crate) struct Storage {
@@ -42,6 +47,12 @@ impl Storage {
         std::fs::create_dir_all(path.parent().unwrap_or(&self.folder)).map_err(no_folder)?;
         crate::files::write_atomically(&path, text)
     }
+
+    pub fn remove(&self, name: &str) -> Result<(), FileError> {
+        let path = self.folder.join(name);
+        let remove = || std::fs::remove_file(&path).map_err(|cause| FileError::new(&path, cause));
+        if path.exists() { remove() } else { Ok(()) }
+    }
 }
 
 #[cfg(target_family = "wasm")]
@@ -70,5 +81,59 @@ impl Storage {
         let written =
             Self::local().and_then(|local| local.set_item(&key.to_string_lossy(), text).ok());
         written.ok_or_else(|| FileError::new(&key, "the browser's storage is full or turned off"))
+    }
+}
+
+type Job = Box<dyn FnOnce(&Storage) -> Result<(), FileError> + Send + Sync>;
+
+/// Writes what the game keeps by itself: one thing at a time, off the main thread.
+#[derive(Resource, Default)]
+pub(crate) struct Writer {
+    waiting: BTreeMap<&'static str, Job>,
+    writing: Option<(&'static str, Task<Result<(), FileError>>)>,
+}
+
+impl Writer {
+    /// Takes the place of a job for the same thing that is still waiting.
+    pub fn queue(
+        &mut self,
+        thing: &'static str,
+        job: impl FnOnce(&Storage) -> Result<(), FileError> + Send + Sync + 'static,
+    ) {
+        self.waiting.insert(thing, Box::new(job));
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Writer>().add_systems(Update, write_next.in_set(Stage::Draw));
+    #[cfg(not(target_family = "wasm"))]
+    app.add_systems(Last, write_all.run_if(on_message::<AppExit>));
+}
+
+fn write_next(
+    storage: Res<Storage>,
+    (mut writer, mut notices): (ResMut<Writer>, ResMut<Notices>),
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if let Some((thing, task)) = &mut writer.writing {
+        redraw.write(RequestRedraw);
+        let Some(written) = check_ready(task) else { return };
+        if let Err(error) = written {
+            notices.warn(format!("The {thing} failed. {}", describe(&error)));
+        }
+    }
+    writer.writing = writer.waiting.pop_first().map(|(thing, job)| {
+        let storage = storage.clone();
+        (thing, IoTaskPool::get().spawn(async move { job(&storage) }))
+    });
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn write_all(storage: Res<Storage>, mut writer: ResMut<Writer>) {
+    let begun = writer.writing.take().map(|(thing, task)| (thing, bevy::tasks::block_on(task)));
+    let rest = std::mem::take(&mut writer.waiting).into_iter();
+    for (thing, written) in begun.into_iter().chain(rest.map(|(thing, job)| (thing, job(&storage))))
+    {
+        written.unwrap_or_else(|error| error!("the {thing} failed: {error}"));
     }
 }

@@ -2,9 +2,9 @@
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
-use super::ui::theme;
+use super::{news::FallingFlags, ui::theme};
 use crate::{
-    Game, Unit,
+    Game, Points, Unit,
     files::shipped,
     plugins::{
         Board, Group, Piece, Selected, Slide, TILE, place_in_stack,
@@ -13,7 +13,7 @@ use crate::{
     rules::folded,
 };
 
-const EMBLEMS: [&str; 5] = ["walk", "hover", "fly", "sail", "other"];
+const EMBLEMS: [&str; 7] = ["walk", "hover", "fly", "sail", "other", "ride", "plod"];
 const SIZE: f32 = TILE * 0.8;
 const PAID: Color = Color::srgb(0.1, 0.62, 0.25);
 const PLAYER_COLORS: [Color; 3] =
@@ -38,7 +38,7 @@ pub(crate) fn team_color(game: &Game, team: &str) -> Color {
 pub(super) struct UnitArt {
     pub token: Handle<Image>,
     pub flag: Handle<Image>,
-    emblems: [Handle<Image>; 5],
+    emblems: [Handle<Image>; 7],
 }
 
 impl FromWorld for UnitArt {
@@ -58,10 +58,12 @@ impl FromWorld for UnitArt {
 }
 
 impl UnitArt {
-    /// The emblem of a unit's movement type, and the initial to write in one that has none.
+    /// The emblem of a unit's movement type or a walker's speed, and the initial to write in one that has none.
     pub fn emblem(&self, unit: &Unit) -> (&Handle<Image>, Option<String>) {
         let movement = folded(unit.movement());
         match EMBLEMS[..4].iter().position(|&name| name == movement) {
+            Some(0) if unit.speed() >= Points::whole(3) => (&self.emblems[5], None),
+            Some(0) if unit.speed() < Points::whole(2) => (&self.emblems[6], None),
             Some(index) => (&self.emblems[index], None),
             None => (
                 &self.emblems[4],
@@ -81,15 +83,15 @@ pub(super) fn plugin(app: &mut App) {
 fn draw_flags(
     board: Res<Board>,
     view: Res<CameraView>,
-    art: Res<UnitArt>,
+    (art, falling): (Res<UnitArt>, Res<FallingFlags>),
     mut stamps: ResMut<Stamps>,
 ) {
     let size = (TILE * 0.8).max(20.0 * view.pixel);
     for flag in board.flags() {
         let at = board.tile_to_world(flag.at());
-        let color = flag.team().map_or(FREE_FLAG, |team| team_color(&board, team));
+        let color = falling.team(flag).map_or(FREE_FLAG, |team| team_color(&board, team));
         // It stands aside for a unit, so that both can be seen.
-        let aside = if board.units_at(flag.at()).is_empty() {
+        let aside = if board.units_at(flag.at()).is_empty() || falling.0.contains(&flag.at()) {
             Vec2::new(0.02, 0.08)
         } else {
             Vec2::new(0.48, 0.28)
@@ -192,7 +194,7 @@ fn show_parts(
     }
 }
 
-/// The gauge of carried points, and a unit's other copies where a wrapped map shows more than one.
+/// A unit's initial, its gauge of carried points, and its other copies where a wrapped map shows more than one.
 fn draw_extras(
     (board, view, art): (Res<Board>, Res<CameraView>, Res<UnitArt>),
     units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
@@ -204,6 +206,16 @@ fn draw_extras(
             let stamp = |color| Stamp::new(Layer::Flags, at, SIZE * place.scale.x, color);
             stamps.image(stamp(token.color), &art.token);
             stamps.image(stamp(Color::WHITE), art.emblem(piece).0);
+        }
+        let initial =
+            piece.name().chars().next().filter(|_| view.tile_pixels() * place.scale.x >= 30.0);
+        if let Some(initial) = initial.filter(|_| view.area.inflate(TILE).contains(at)) {
+            let size = (SIZE * 0.36 * place.scale.x).max(14.0 * view.pixel);
+            let corner = at + Vec2::new(-0.34, -0.3) * SIZE * place.scale.x;
+            let stamp = |size, color| Stamp::new(Layer::Badges, corner, size, color);
+            stamps.disc(stamp(size + 2.5 * view.pixel, theme::TEXT));
+            stamps.disc(stamp(size, token.color.darker(0.12)));
+            stamps.label(stamp(size * 0.68, Color::WHITE), initial.to_uppercase().collect());
         }
         let carried = board.id(entity).filter(|_| view.is_near() && !slide.is_moving());
         if let Some((toward, paid, cost)) = carried.and_then(|id| board.carried(id)) {

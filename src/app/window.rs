@@ -28,8 +28,8 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
     let window = Window {
         title: "Marchland".into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: 320.0,
-            min_height: 320.0,
+            min_width: 280.0,
+            min_height: 240.0,
             ..default()
         },
         fit_canvas_to_parent: true,

@@ -12,12 +12,14 @@ use bevy::{
 use super::{
     actions::Action,
     scenario::{OpenScenario, open},
-    ui::{GridChoice, Notices, ask_for_grid, describe},
+    ui::{Dialog, GridChoice, Notices, choose_grid, describe},
 };
 use crate::{FileError, Scenario, plugins::screen::Stage};
 
 #[derive(Event, Clone)]
-struct MakeWorld;
+struct MakeWorld {
+    seed: String,
+}
 
 #[derive(Resource, Default)]
 struct Making(Option<(Task<Result<Scenario, FileError>>, Instant)>);
@@ -31,13 +33,35 @@ pub(super) fn plugin(app: &mut App) {
 
 fn ask(action: On<Action>, mut commands: Commands) {
     if *action == Action::ChooseWorld {
-        ask_for_grid(&mut commands, "Random world", MakeWorld);
+        let fresh = RandomState::default().hash_one(Instant::now()) % 100_000;
+        ask_for_world(
+            &mut commands,
+            &fresh.to_string(),
+            "The same seed and settings give the same world.",
+        );
     }
 }
 
-fn make(_: On<MakeWorld>, choice: Res<GridChoice>, mut making: ResMut<Making>) {
+fn ask_for_world(commands: &mut Commands, seed: &str, remark: &str) {
+    let mut dialog = Dialog::question(commands, "Random world");
+    choose_grid(dialog.say(remark).ask(seed, "Make it", |seed| MakeWorld { seed }));
+    dialog.cancel("Cancel");
+}
+
+fn make(
+    asked: On<MakeWorld>,
+    choice: Res<GridChoice>,
+    mut making: ResMut<Making>,
+    mut commands: Commands,
+) {
     let Ok(grid) = choice.grid() else { return };
-    let seed = RandomState::default().hash_one(Instant::now()) % 100_000;
+    let Ok(seed) = asked.seed.parse() else {
+        return ask_for_world(
+            &mut commands,
+            &asked.seed,
+            "A world's seed is a whole number, such as 1066.",
+        );
+    };
     let task = AsyncComputeTaskPool::get().spawn(async move { Scenario::generate(grid, seed) });
     making.0 = Some((task, Instant::now()));
 }

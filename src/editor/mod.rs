@@ -1,5 +1,6 @@
 //! The map editor. It edits the board itself, so paths stay live.
 
+mod draft;
 mod history;
 mod new_map;
 mod panels;
@@ -17,12 +18,12 @@ use crate::{
     app::{Action, EditorControls, KeyPress, OpenScenario, Screen},
     plugins::{Board, LeftButtonTaken},
 };
-use toolbox::{Choose, TOOLS};
+use toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox};
 
 const CONTROLS: &[(&str, &str)] = &[
     ("E", "Play, and edit again"),
     ("B, F, I", "Brush, fill, eyedropper"),
-    ("[  ]", "Smaller and larger brush"),
+    ("B again, [  ]", "The size of the brush"),
     ("R", "Rivers and walls: drag along the sides"),
     ("U, G", "Place or drag units, and flags"),
     ("X, Delete", "The remover; remove the selected unit"),
@@ -39,7 +40,7 @@ const CONTROLS: &[(&str, &str)] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(EditorControls(CONTROLS))
         .add_plugins((toolbox::plugin, strokes::plugin, history::plugin, settings::plugin))
-        .add_plugins((panels::plugin, saving::plugin, new_map::plugin))
+        .add_plugins((panels::plugin, saving::plugin, new_map::plugin, draft::plugin))
         .add_systems(OnEnter(Screen::Editing), enter)
         .add_systems(OnExit(Screen::Editing), (history::commit, exit).chain())
         .add_observer(edit_or_play)
@@ -76,13 +77,21 @@ fn exit(
     taken.0 = false;
 }
 
-fn press_keys(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) {
+fn press_keys(
+    press: On<KeyPress>,
+    (screen, toolbox): (Res<State<Screen>>, Res<Toolbox>),
+    mut commands: Commands,
+) {
     match (press.letter, press.control) {
         _ if press.repeat || *screen != Screen::Editing => {}
         (Some('s'), true) if press.shift => commands.trigger(saving::SaveCopy),
         (Some('s'), true) => commands.trigger(Action::SaveEdits),
         (_, true) => {}
         (Some('n'), _) => commands.trigger(new_map::NewMap),
+        // Brackets need a modifier on many layouts.
+        (Some('b'), _) if toolbox.tool == Tool::Brush => {
+            commands.trigger(Choose::Brush((toolbox.brush + 1) % BRUSH_RADII.len()))
+        }
         (Some('['), _) => commands.trigger(Choose::NextBrush(-1)),
         (Some(']'), _) => commands.trigger(Choose::NextBrush(1)),
         _ if press.key == Key::Delete => commands.trigger(settings::Change::RemoveUnit),

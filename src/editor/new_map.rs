@@ -6,7 +6,7 @@ use crate::{
     Game, Map, Refusal, Rules, Scenario,
     app::{
         Leave, OpenScenario,
-        ui::{GridChoice, Notices, ask_for_grid, sentence},
+        ui::{Dialog, GridChoice, Notices, choose_grid, sentence},
     },
 };
 
@@ -17,8 +17,11 @@ pub(super) struct NewMap;
 struct MakeMap;
 
 pub(super) fn plugin(app: &mut App) {
-    let ask =
-        |_: On<NewMap>, mut commands: Commands| ask_for_grid(&mut commands, "New map", MakeMap);
+    let ask = |_: On<NewMap>, mut commands: Commands| {
+        let mut dialog = Dialog::question(&mut commands, "New map");
+        choose_grid(dialog.choice("Make it", "", MakeMap));
+        dialog.cancel("Cancel");
+    };
     app.add_observer(ask).add_observer(make);
 }
 

@@ -126,7 +126,9 @@ fn unsaved_edits_survive_a_reload_a_quit_and_a_file_that_changed() {
 fn a_new_map_is_saved_where_the_menu_lists_it() {
     let mut player = editing(FIELD);
     player.keys("n");
-    player.press("Grid");
+    [Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Enter]
+        .into_iter()
+        .for_each(|key| player.key(key));
     player.press("Make it");
     player.press("Save");
     player.keys("mine");

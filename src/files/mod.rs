@@ -25,3 +25,4 @@ pub(crate) use warnings::check;
 pub(crate) use writer::terrain_to_ron;
 
 pub(crate) use disk::{on_disk, read_named, ron_files};
+pub(crate) use source::NEWER;

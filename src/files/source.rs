@@ -75,6 +75,9 @@ pub(super) enum Kind {
     MovingAi,
 }
 
+/// In the refusal of a file that is sound, but from a later release.
+pub(crate) const NEWER: &str = "newer than this program reads";
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let unreadable = |cause| FileError::new(path, format!("cannot read this file: {cause}"));
@@ -141,7 +144,7 @@ impl Source {
         let cause = match self.value::<u64>(raw) {
             Ok(version @ 1..=VERSION) => return Ok(version),
             Ok(newer) if newer > VERSION => format!(
-                "this file is version {newer}, newer than this program reads (version {VERSION}); \
+                "this file is version {newer}, {NEWER} (version {VERSION}); \
                  update Marchland"
             ),
             _ => format!("there is no version {}; write `version: {VERSION}`", raw.0),

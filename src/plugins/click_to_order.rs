@@ -27,6 +27,7 @@ impl Plugin for ClickToOrderPlugin {
             .init_resource::<Group>()
             .init_resource::<HoveredTile>()
             .init_resource::<LeftButtonTaken>()
+            .init_resource::<AddsWaypoint>()
             .add_observer(order_or_select)
             .add_observer(drag_box)
             .add_observer(select_box)
@@ -38,11 +39,15 @@ impl Plugin for ClickToOrderPlugin {
 #[derive(Resource, Default)]
 pub(crate) struct LeftButtonTaken(pub bool);
 
+/// Whether the next click adds a waypoint, as with Shift, which a touch screen lacks.
+#[derive(Resource, Default)]
+pub(crate) struct AddsWaypoint(pub bool);
+
 fn order_or_select(
     click: On<Pointer<Click>>,
     (board, clicks, keys, taken): (If<Res<Board>>, BoardClicks, Modifiers, Res<LeftButtonTaken>),
     (mut selected, mut group): (ResMut<Selected>, ResMut<Group>),
-    mut requests: MessageWriter<Request>,
+    (mut adds_waypoint, mut requests): (ResMut<AddsWaypoint>, MessageWriter<Request>),
 ) {
     let is_left = click.button == PointerButton::Primary;
     let is_ours = click.button == PointerButton::Secondary || is_left && !taken.0;
@@ -50,7 +55,8 @@ fn order_or_select(
     let Some(tile) = board.world_to_tile(point) else { return };
 
     let mut members = group.with(*selected, &board);
-    let may_select = !keys.shift() && (is_left || members.is_empty());
+    let goes_on = std::mem::take(&mut adds_waypoint.0) || keys.shift();
+    let may_select = !goes_on && (is_left || members.is_empty());
     match (piece_at(&board, point, *selected).filter(|_| may_select), &*members) {
         (Some(piece), _) if keys.control() => {
             if members.extract_if(.., |member| *member == piece).count() == 0 {
@@ -62,7 +68,7 @@ fn order_or_select(
         (None, []) => {}
         (None, _) if keys.control() => {}
         // `MovementPlugin` carries these out, and finds the paths.
-        (None, &[piece]) if keys.shift() => _ = requests.write(Request::GoOn(piece, tile)),
+        (None, &[piece]) if goes_on => _ = requests.write(Request::GoOn(piece, tile)),
         (None, &[piece]) => _ = requests.write(Request::Go(piece, tile)),
         (None, _) => _ = requests.write(Request::GoTogether(members, tile)),
     }
@@ -99,13 +105,14 @@ pub(crate) struct HoveredTile {
 fn hover(
     (board, selected, taken): (Res<Board>, Res<Selected>, Res<LeftButtonTaken>),
     (cursor, gesture, keys): (Res<Cursor>, Res<Gesture>, Modifiers),
+    adds_waypoint: Res<AddsWaypoint>,
     mut hovered: ResMut<HoveredTile>,
 ) {
     let tile = cursor.0.and_then(|point| board.world_to_tile(point));
-    let selects =
-        !keys.shift() && cursor.0.is_some_and(|at| piece_at(&board, at, *selected).is_some());
+    let goes_on = adds_waypoint.0 || keys.shift();
+    let selects = !goes_on && cursor.0.is_some_and(|at| piece_at(&board, at, *selected).is_some());
     let orders =
         !(selects || taken.0 || keys.control() || gesture.is_dragging() || board.is_over());
-    let order = tile.filter(|_| orders).map(|tile| (tile, keys.shift()));
+    let order = tile.filter(|_| orders).map(|tile| (tile, goes_on));
     hovered.set_if_neq(HoveredTile { tile, order });
 }

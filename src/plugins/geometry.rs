@@ -49,6 +49,13 @@ impl Layout {
         [middle - along, middle + along]
     }
 
+    /// The corners of a tile, in order, from its centre.
+    pub(crate) fn corners(self) -> Vec<Vec2> {
+        let mut corners: Vec<_> = self.sides().map(|side| self.side_ends(side)[0]).collect();
+        corners.sort_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
+        corners
+    }
+
     /// How far a point lies inside the tile at the origin; negative outside it.
     pub(crate) fn depth_inside(self) -> impl Fn(Vec2) -> f32 {
         let outward: Vec<_> = self.sides().map(|side| self.stride(side) / TILE).collect();

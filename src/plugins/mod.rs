@@ -56,12 +56,13 @@ pub use tilemap::BoardTilemapPlugin;
 pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
-    click_to_order::{HoveredTile, LeftButtonTaken},
+    click_to_order::{AddsWaypoint, HoveredTile, LeftButtonTaken},
     geometry::{TILE, place_in_stack},
     pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers},
     preparation::Preparation,
+    route_markers::Markers,
     selection::Group,
     shown_routes::ShownRoutes,
     slide::Gliding,
-    tilemap::{Overview, Shading, TileArt},
+    tilemap::{Overview, Shading, TileArt, thumbnail},
 };

@@ -1,10 +1,15 @@
 //! Draws each route as a gizmo line: bold for this turn, thin for later ones, broken if blocked.
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
+use bevy::{
+    ecs::system::SystemParam,
+    gizmos::{GizmoHandles, GizmoMeshSystems},
+    platform::collections::HashSet,
+    prelude::*,
+};
 
 use super::{
     Board, Group, HoveredTile, Selected, ShownRoutes, Slide, TILE,
-    route_markers::{self, TROUBLE, UNIT_RADIUS, marker_radius},
+    route_markers::{Markers, TROUBLE, UNIT_RADIUS},
     screen::{self, CameraView, INK, Layer, Stage, Stamp, Stamps},
     shown_routes,
 };
@@ -12,8 +17,8 @@ use crate::{Outcome, Route, Tile};
 
 const ORDER: Color = Color::srgb(1.0, 0.82, 0.2);
 const PREVIEW: Color = Color::WHITE;
-const FRIEND: Color = Color::srgba(1.0, 1.0, 1.0, 0.55);
-const RIVAL: Color = Color::srgba(0.72, 0.1, 0.08, 0.65);
+const FRIEND: Color = Color::srgb(0.45, 0.72, 1.0);
+const RIVAL: Color = Color::srgb(0.8, 0.2, 0.15);
 /// The width of a thin line, as a share of a bold one.
 const THIN: f32 = 0.55;
 
@@ -30,9 +35,14 @@ impl Plugin for PathGizmosPlugin {
             .init_resource::<Group>()
             .init_resource::<HoveredTile>()
             .init_resource::<ShownRoutes>()
+            .init_resource::<Markers>()
             .init_gizmo_group::<ThinLines>()
             .init_gizmo_group::<BoldLines>()
-            .add_systems(Update, shown_routes::work_out.in_set(Stage::Think))
+            .add_systems(
+                Update,
+                (shown_routes::work_out, place_markers).chain().in_set(Stage::Think),
+            )
+            .add_systems(Last, show_this_frame.after(GizmoMeshSystems))
             .add_systems(Update, (fit_line_widths, draw_routes).chain().in_set(Stage::Draw));
     }
 }
@@ -60,9 +70,33 @@ fn fit_line_widths(view: Res<CameraView>, mut store: ResMut<GizmoConfigStore>) {
 struct Pen<'w, 's> {
     board: Res<'w, Board>,
     view: Res<'w, CameraView>,
+    markers: Res<'w, Markers>,
     stamps: ResMut<'w, Stamps>,
     bold: Gizmos<'w, 's, BoldLines>,
     thin: Gizmos<'w, 's, ThinLines>,
+}
+
+/// Each route on show with its colour, and whether it is drawn in full. The foremost come first.
+fn lines<'a>(board: &Board, routes: &'a ShownRoutes) -> Vec<(&'a Route, Color, bool)> {
+    let (companions, others): (Vec<_>, Vec<_>) =
+        routes.all_routes.iter().partition(|(id, _)| routes.selected.contains(id));
+    let orders = routes.route.iter().chain(companions.iter().map(|(_, route)| route));
+    let previews = routes.previews.iter().map(|(_, route)| (route, PREVIEW, true));
+    let others = others
+        .into_iter()
+        .map(|(id, route)| (route, if board.is_computer(*id) { RIVAL } else { FRIEND }, false));
+    orders.map(|route| (route, ORDER, true)).chain(previews).chain(others).collect()
+}
+
+fn place_markers(
+    (board, view, routes): (Res<Board>, Res<CameraView>, Res<ShownRoutes>),
+    mut markers: ResMut<Markers>,
+) {
+    markers.clear();
+    for (route, color, in_full) in lines(&board, &routes).into_iter().filter(|line| line.1 != RIVAL)
+    {
+        markers.add(&board, &view, route, color, in_full);
+    }
 }
 
 fn draw_routes(
@@ -74,32 +108,32 @@ fn draw_routes(
     if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok()) {
         pen.lead_in(slide.way_left(), (*routes.route).as_ref());
     }
-    let members = group.with(*selected, &pen.board);
-    let is_selected = |id| members.iter().any(|&piece| pen.board.id(piece) == Some(id));
-    let (companions, others): (Vec<_>, Vec<_>) =
-        routes.all_routes.iter().partition(|(id, _)| is_selected(*id));
-    let orders = routes.route.iter().chain(companions.iter().map(|(_, route)| route));
-    let previews = routes.previews.iter().map(|(_, route)| (route, PREVIEW));
-    let shown: Vec<_> = orders.map(|route| (route, ORDER)).chain(previews).collect();
-    let mut marked = HashSet::new();
     if let Some([a, b]) = group.dragged_box {
         pen.thin.rect_2d(a.midpoint(b), (a - b).abs(), ORDER);
     }
-    for &(route, color) in &shown {
-        route_markers::draw(&pen.board, &pen.view, &mut pen.stamps, route, color, &mut marked);
-    }
-    // Where a preview runs along the order, the order is the one drawn.
+    pen.markers.draw(&pen.board, &pen.view, &mut pen.stamps);
+    // Where lines run together, the foremost is the one drawn.
     let mut drawn = HashSet::new();
-    for &(route, color) in &shown {
-        let color = if route.outcome() == Outcome::Blocked { TROUBLE } else { color };
-        pen.line(route, color, true, &marked, &mut drawn);
+    for (route, color, in_full) in lines(&pen.board, &routes) {
+        let is_stuck = route.outcome() == Outcome::Blocked && color != RIVAL;
+        pen.line(route, if is_stuck { TROUBLE } else { color }, in_full, &mut drawn);
+        if color == RIVAL {
+            let end = pen.board.tile_to_world(route.destination());
+            pen.stamps.disc(Stamp::new(
+                Layer::Path,
+                end,
+                2.5 * bold_width(&pen.view) * pen.view.pixel,
+                color,
+            ));
+        }
     }
-    for (id, route) in others {
-        let color = if pen.board.is_computer(*id) { RIVAL } else { FRIEND };
-        pen.line(route, color, false, &marked, &mut drawn);
-        let (at, size) = (pen.board.tile_to_world(route.destination()), marker_radius(&pen.view));
-        pen.stamps.disc(Stamp::new(Layer::Path, at, size, color));
-    }
+}
+
+/// Bevy builds its gizmos after it has announced the frame's assets, which would leave each line
+/// a frame behind its casing and its markers.
+fn show_this_frame(handles: Res<GizmoHandles>, mut events: MessageWriter<AssetEvent<GizmoAsset>>) {
+    let built = handles.handles().values().flatten();
+    events.write_batch(built.map(|gizmo| AssetEvent::Modified { id: gizmo.id() }));
 }
 
 impl Pen<'_, '_> {
@@ -108,57 +142,37 @@ impl Pen<'_, '_> {
         route: &Route,
         color: Color,
         in_full: bool,
-        marked: &HashSet<Tile>,
         drawn: &mut HashSet<(Tile, Tile)>,
     ) {
-        let (grid, near) = (*self.board.map().grid(), self.view.is_near());
-        let room = |tile| match () {
-            () if !self.board.units_at(tile).is_empty() => UNIT_RADIUS,
-            () if marked.contains(&tile) && self.board.has_flag(tile) => UNIT_RADIUS,
-            () if marked.contains(&tile) => marker_radius(&self.view) + 2.0 * self.view.pixel,
-            () => 0.0,
-        };
-        // From afar a marker is wider than a tile, so the steps near one are left out too.
-        let markers: Vec<_> = marked
-            .iter()
-            .filter(|_| !near && in_full)
-            .map(|&tile| self.board.tile_to_world(tile))
-            .collect();
-        let under_marker =
-            |at: Vec2| markers.iter().any(|marker| marker.distance(at) < marker_radius(&self.view));
-        let mut pieces = Vec::new();
-        let mut from = route.start();
+        let (board, view, near) = (&self.board, &self.view, self.view.is_near());
+        let (mut pieces, mut from) = (Vec::new(), route.start());
         for step in route.steps() {
-            let (start, stride) = (self.board.tile_to_world(from), grid.stride(from, step.at));
             let before = std::mem::replace(&mut from, step.at);
-            if self.view.copies(start, 2.0 * TILE).next().is_none()
-                || under_marker(start)
-                || (in_full && !drawn.insert((before, step.at)))
+            let (start, stride) =
+                (board.tile_to_world(before), board.map().grid().stride(before, step.at));
+            if view.copies(start, 2.0 * TILE).next().is_none()
+                || !near && in_full && self.markers.hides(board, start)
+                || !drawn.insert((before, step.at))
             {
                 continue;
             }
             let (heading, length) = stride.normalize_and_length();
-            let (begin, end) = (room(before), length - room(step.at));
+            let begin = self.markers.clearance(board, view, before, heading);
+            let end = length - self.markers.clearance(board, view, step.at, -heading);
             // A blocked order promises nothing, so its line is broken.
             let dashes: &[_] =
                 if step.turn.is_none() && near { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
             for (a, b) in
                 dashes.iter().map(|(a, b)| ((a * length).max(begin), (b * length).min(end)))
             {
-                let ends = self
-                    .view
-                    .copies(start, 2.0 * TILE)
-                    .map(|at| [at + heading * a, at + heading * b]);
+                let ends =
+                    view.copies(start, 2.0 * TILE).map(|at| [at + heading * a, at + heading * b]);
                 pieces.extend(ends.filter(|_| a < b).map(|ends| (ends, step.turn == Some(1))));
             }
         }
-        for ([a, b], this_turn) in pieces {
-            if in_full {
-                self.stroke([a, b], color, this_turn);
-            } else {
-                self.thin.line_2d(a, b, color);
-            }
-        }
+        pieces
+            .into_iter()
+            .for_each(|(ends, this_turn)| self.stroke(ends, color, in_full && this_turn));
     }
 
     /// A route starts at the unit's tile. This joins it to a picture that is still sliding there.
@@ -182,13 +196,13 @@ impl Pen<'_, '_> {
         }
     }
 
-    fn stroke(&mut self, [a, b]: [Vec2; 2], color: Color, this_turn: bool) {
-        let (width, ink) = if this_turn {
+    fn stroke(&mut self, [a, b]: [Vec2; 2], color: Color, is_bold: bool) {
+        let (width, ink) = if is_bold {
             self.bold.line_2d(a, b, color);
             (bold_width(&self.view), 0.8)
         } else {
-            self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.3));
-            (bold_width(&self.view) * THIN, 0.45)
+            self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.15));
+            (bold_width(&self.view) * THIN, 0.55)
         };
         if self.view.is_near() {
             self.stamps.bar(

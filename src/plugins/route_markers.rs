@@ -1,6 +1,8 @@
 //! The numbered discs where a route's turns end, and the ring at its destination.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
 
 use super::{
     Board, TILE,
@@ -12,82 +14,131 @@ pub(super) const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
 /// The room that a line leaves round a unit, since gizmos draw over every sprite.
 pub(super) const UNIT_RADIUS: f32 = TILE * 0.42;
 
-pub(super) fn marker_radius(view: &CameraView) -> f32 {
+struct Marker {
+    text: String,
+    color: Color,
+    has_ring: bool,
+    radius: f32,
+    /// From the tile's centre. A marker stands aside for a unit or a flag.
+    offset: Vec2,
+}
+
+/// This frame's markers. A tile keeps the first that it is given.
+#[derive(Resource, Default)]
+pub(crate) struct Markers(BTreeMap<Tile, Marker>);
+
+fn radius(view: &CameraView) -> f32 {
     (TILE * 0.2).clamp(8.0 * view.pixel, 18.0 * view.pixel)
 }
 
-/// Skips the tiles that are `marked` already, and adds its own.
-pub(super) fn draw(
-    board: &Board,
-    view: &CameraView,
-    stamps: &mut Stamps,
-    route: &Route,
-    color: Color,
-    marked: &mut HashSet<Tile>,
-) {
-    let radius = marker_radius(view);
-    let mut last = board.tile_to_world(route.start());
-    let end = board.tile_to_world(route.destination());
-    let mut marks = vec![(route.destination(), true, route.turns().map(|turns| turns.to_string()))];
-    // From afar, only as many turns are marked as there is room for.
+/// What a route has to say on each tile, in order.
+fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, String> {
+    let (mut labels, radius) = (BTreeMap::<_, Vec<_>>::new(), radius(view));
+    let [mut last, end] = [route.start(), route.destination()].map(|it| board.tile_to_world(it));
     let ends: Vec<_> = route.turn_ends().filter(|step| step.at != route.destination()).collect();
+    // A unit that waits for friends ends several turns on one tile.
     for stay in ends.chunk_by(|a, b| a.at == b.at) {
         let at = board.tile_to_world(stay[0].at);
-        let has_room = at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0;
-        if view.is_near() || has_room {
-            // A unit that waits for friends ends several turns on one tile.
-            let [first, final_turn] =
-                [stay[0], stay[stay.len() - 1]].map(|step| step.turn.unwrap_or(0));
+        // From afar, only as many turns are marked as there is room for.
+        if view.is_near() || at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0 {
+            let [first, until] = [stay[0], stay[stay.len() - 1]].map(|step| step.turn.unwrap_or(0));
             let text =
-                if stay.len() == 1 { first.to_string() } else { format!("{first}–{final_turn}") };
-            marks.push((stay[0].at, false, Some(text)));
+                if first == until { first.to_string() } else { format!("{first}–{until}") };
+            labels.entry(stay[0].at).or_default().push(text);
             last = at;
         }
     }
-    marks.extend(route.waypoints().iter().map(|&tile| (tile, false, Some("◆".into()))));
-    // A tile with several things to say says them all, in order.
-    marks.rotate_left(1);
-    marks.sort_by_key(|mark| mark.0);
-    marks.dedup_by(|later, first| {
-        let is_same = later.0 == first.0;
-        if is_same {
-            first.1 |= later.1;
-            let texts = first.2.take().zip(later.2.take());
-            first.2 = texts.map(|(a, b)| if b == "◆" { b + &a } else { format!("{a},{b}") });
-        }
-        is_same
-    });
+    labels.entry(route.destination()).or_default().push(arrival(route));
+    let mut labels: BTreeMap<_, _> =
+        labels.into_iter().map(|(at, all)| (at, all.join(","))).collect();
+    route.waypoints().iter().for_each(|&tile| labels.entry(tile).or_default().insert(0, '◆'));
+    labels
+}
 
-    // From afar, a marker next to the unit would hide it.
-    let (grid, clearance) = (*board.map().grid(), if view.is_near() { 0.0 } else { 1.6 * radius });
-    marks.retain(|mark| grid.stride(route.start(), mark.0).length() >= clearance);
-    for (tile, is_destination, text) in marks.into_iter().filter(|mark| marked.insert(mark.0)) {
-        // A marker stands aside for a unit or a flag.
-        let occupied = (board.has_flag(tile) || !board.units_at(tile).is_empty()) && view.is_near();
-        let at = board.tile_to_world(tile)
-            + if occupied { Vec2::new(0.3, -0.3) * TILE } else { Vec2::ZERO };
-        let (fill, text) = match (text, route.outcome()) {
-            (Some(text), _) => (color, text),
-            (None, Outcome::Blocked) => (TROUBLE, "!".into()),
-            (None, _) => (TROUBLE, "✕".into()),
-        };
-        let disc = |size: f32, color| Stamp::new(Layer::Marker, at, 2.0 * size, color);
-        if is_destination {
-            let (centre, size) = (
-                board.tile_to_world(tile),
-                if occupied { 2.0 * UNIT_RADIUS } else { radius * 3.5 },
-            );
-            stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
-            stamps.ring(Stamp::new(Layer::Path, centre, size, fill));
+fn arrival(route: &Route) -> String {
+    match (route.turns(), route.outcome()) {
+        (Some(turns), _) => turns.to_string(),
+        (None, Outcome::Blocked) => "!".into(),
+        (None, _) => "✕".into(),
+    }
+}
+
+impl Markers {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn has(&self, tile: Tile) -> bool {
+        self.0.contains_key(&tile)
+    }
+
+    /// Marks every turn and waypoint of a route, or if not `in_full` only its end.
+    pub(super) fn add(
+        &mut self,
+        board: &Board,
+        view: &CameraView,
+        route: &Route,
+        color: Color,
+        in_full: bool,
+    ) {
+        let (radius, end, grid) = (radius(view), route.destination(), board.map().grid());
+        let labels =
+            if in_full { labels(board, view, route) } else { [(end, arrival(route))].into() };
+        for (tile, text) in labels {
+            // From afar, a marker next to the unit would hide it.
+            if !view.is_near() && grid.stride(route.start(), tile).length() < 1.6 * radius {
+                continue;
+            }
+            let is_taken = board.has_flag(tile) || !board.units_at(tile).is_empty();
+            self.0.entry(tile).or_insert(Marker {
+                text,
+                color: if tile == end && route.turns().is_none() { TROUBLE } else { color },
+                has_ring: tile == end && in_full,
+                radius: if in_full { radius } else { (radius * 0.85).max(8.0 * view.pixel) },
+                offset: Vec2::new(0.3, -0.3) * if is_taken && view.is_near() { TILE } else { 0.0 },
+            });
         }
-        stamps.disc(disc(radius + 1.5 * view.pixel, INK));
-        stamps.disc(disc(radius, fill));
-        let size = radius
-            * match text.chars().count() {
+    }
+
+    /// How far from a tile's centre a line may begin, to stay clear of what is drawn there.
+    pub(super) fn clearance(
+        &self,
+        board: &Board,
+        view: &CameraView,
+        tile: Tile,
+        heading: Vec2,
+    ) -> f32 {
+        let is_taken = !board.units_at(tile).is_empty() || board.has_flag(tile) && self.has(tile);
+        let past_marker = self.0.get(&tile).map_or(0.0, |marker| {
+            let half_chord = (marker.radius + 2.0 * view.pixel).powi(2)
+                - marker.offset.perp_dot(heading).powi(2);
+            if half_chord > 0.0 { marker.offset.dot(heading) + half_chord.sqrt() } else { 0.0 }
+        });
+        past_marker.max(if is_taken { UNIT_RADIUS } else { 0.0 })
+    }
+
+    /// From afar a marker is wider than a tile, and hides the steps near it too.
+    pub(super) fn hides(&self, board: &Board, at: Vec2) -> bool {
+        self.0.iter().any(|(&tile, it)| board.tile_to_world(tile).distance(at) < it.radius)
+    }
+
+    pub(super) fn draw(&self, board: &Board, view: &CameraView, stamps: &mut Stamps) {
+        for (&tile, &Marker { ref text, color, has_ring, radius, offset }) in &self.0 {
+            let centre = board.tile_to_world(tile);
+            if has_ring {
+                let size = if offset == Vec2::ZERO { radius * 3.5 } else { 2.0 * UNIT_RADIUS };
+                stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
+                stamps.ring(Stamp::new(Layer::Path, centre, size, color));
+            }
+            let stamp = |size: f32, color| Stamp::new(Layer::Marker, centre + offset, size, color);
+            stamps.disc(stamp(2.0 * radius + 3.0 * view.pixel, INK));
+            stamps.disc(stamp(2.0 * radius, color));
+            let share = match text.chars().count() {
                 1 => 1.35,
                 2 => 1.15,
                 letters => 2.6 / letters as f32,
             };
-        stamps.label(Stamp::new(Layer::Marker, at, size, INK), text);
+            stamps.label(stamp(radius * share, INK), text.clone());
+        }
     }
 }

@@ -14,7 +14,8 @@ type Routes = Vec<(UnitId, Route)>;
 
 #[derive(Resource, Default)]
 pub(crate) struct ShownRoutes {
-    /// The selected unit's order.
+    pub selected: Vec<UnitId>,
+    /// The foremost selected unit's order.
     pub route: Arc<Option<Route>>,
     /// The tiles that it can reach this turn.
     pub reach: Arc<HashSet<Tile>>,
@@ -56,7 +57,7 @@ pub(super) fn work_out(
     let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
     let reach = id.map(|id| reach.ask(&board, id, |game, id| game.reach(id).into_iter().collect()));
     let preview = click.map(|(_, click)| {
-        preview.ask(&board, (ids, click), |game, (ids, (to, onward))| match *ids {
+        preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| match *ids {
             [id] if onward => game.preview_onward(id, to).unwrap_or_default(),
             _ => game.preview_together(&ids, to).unwrap_or_default(),
         })
@@ -71,6 +72,7 @@ pub(super) fn work_out(
     });
     let mut waiting = false;
     *shown = ShownRoutes {
+        selected: ids,
         route: settle(route, &mut waiting),
         reach: settle(reach, &mut waiting),
         previews: settle(preview, &mut waiting),

@@ -53,6 +53,15 @@ impl Slide {
         !self.legs.is_empty()
     }
 
+    /// Whether the picture has yet to get to a tile that the unit has entered.
+    pub(crate) fn is_short_of(&self, board: &Board, tile: Tile) -> bool {
+        let is_there = |leg: &Leg| {
+            let centre = board.map().grid().copy_nearest(board.tile_to_world(tile), leg.to);
+            centre.distance(leg.to) < 0.1
+        };
+        self.legs.iter().any(is_there)
+    }
+
     /// Where the picture is, and the points that it has still to pass on the way to the unit's tile.
     pub(super) fn way_left(&self) -> Vec<Vec2> {
         let centre = self.end.map(|(_, centre)| centre);

@@ -81,7 +81,7 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
     events
 }
 
-/// Gives orders that no player has asked for just now, and reports those that are dropped.
+/// Gives orders that no player has asked for just now, and reports those that are blocked or dropped.
 pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
     let (mut teams, mut events) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     orders
@@ -90,7 +90,16 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>
     for (team, orders) in teams {
         let asked: Vec<_> =
             orders.iter().map(|(unit, it)| (*unit, it.stops.last().copied())).collect();
-        replan(state, team, None, |draft| draft.give_again(orders));
+        let changes = replan(state, team, None, |draft| draft.give_again(orders));
+        events.extend(changes.into_iter().filter_map(|event| match event {
+            Event::Blocked { unit, .. }
+            | Event::Delayed { unit, .. }
+            | Event::Ordered { unit, .. } => {
+                let cause = Draft::new(View::new(state, team)).blocked_by(unit)?;
+                Some(Event::Blocked { unit, cause })
+            }
+            _ => None,
+        }));
         let dropped = asked.into_iter().filter(|&(unit, _)| state.mover(unit).order.is_none());
         events.extend(dropped.filter_map(|(unit, destination)| {
             Some(Event::Dropped { unit, destination: destination?, cause: Cause::Terrain })

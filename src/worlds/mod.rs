@@ -11,18 +11,23 @@ use fastrand::Rng;
 use crate::{
     files::{FileError, Scenario},
     rules::{Grid, Map, Points, Refusal, Rules, Terrain, Tile},
-    state::{PLAYER, Unit},
-    turns::Game,
+    state::{Flag, PLAYER, Unit},
+    turns::{Command, Game},
 };
 
 const RIVAL: &str = "Rival";
 const FLAGS: usize = 7;
+/// How many flags may be moved to make a world fair, and for how long each try is played.
+const MOST_TRIES: u32 = 40;
+const MOST_TURNS: u64 = 400;
 /// For each speed, the player's unit and the rival's.
 const UNITS: [(u32, [&str; 2]); 3] =
     [(3, ["Outrider", "Raider"]), (2, ["Warden", "Reiver"]), (2, ["Herald", "Outlaw"])];
 
 impl Scenario {
     /// A world on the shipped terrain. The same grid and seed give the same world.
+    ///
+    /// Its flags lie so that the computer, playing both sides, takes four or five for the player.
     pub fn generate(grid: Grid, seed: u64) -> Result<Self, FileError> {
         let terrain = Terrain::load(Self::shipped_terrain_file())?;
         let game = generate(terrain, grid, &mut Rng::with_seed(seed));
@@ -55,13 +60,47 @@ fn generate(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Game, Refusal
         }
     }
     for _ in 0..FLAGS {
-        let tries = (0..8).filter_map(|_| field.get(rng.u32(..field.len().max(1) as u32) as usize));
-        let best = tries.map(|&tile| (room_round(&game, tile), tile)).max();
-        if let Some((1.., tile)) = best {
+        if let Some((1.., tile)) =
+            some_of(&field, rng).map(|tile| (room_round(&game, tile), tile)).max()
+        {
+            game.add_flag(tile)?;
+        }
+    }
+    for tries in 0..MOST_TRIES {
+        let Some((flag, loser)) = flag_too_many(game.clone())? else { break };
+        let camp = game.units().find(|(_, unit)| unit.team() == loser).map_or(home, |it| it.1.at());
+        // A cramped side of the map may have no room to spare.
+        let room = 2_u32.saturating_sub(tries / 8);
+        let roomy = some_of(&field, rng).filter(|&tile| room_round(&game, tile) > room);
+        if let Some(tile) = roomy.min_by_key(|&tile| grid.distance(camp, tile)) {
+            game.remove_flag(flag);
             game.add_flag(tile)?;
         }
     }
     Ok(game)
+}
+
+fn some_of(field: &[Tile], rng: &mut Rng) -> impl Iterator<Item = Tile> {
+    (0..8).filter_map(|_| field.get(rng.u32(..field.len().max(1) as u32) as usize).copied())
+}
+
+/// Lets the computer play both sides. Unless the player's wins narrowly, this gives a flag that
+/// the stronger side took or nobody did, and the weaker side.
+fn flag_too_many(mut game: Game) -> Result<Option<(Tile, &'static str)>, Refusal> {
+    if game.flags().len() < FLAGS {
+        return Ok(None);
+    }
+    game.set_computer(PLAYER, true)?;
+    while !game.is_over() && game.turns_played() < MOST_TURNS {
+        game.apply(Command::NextTurn)?;
+    }
+    let of = |team| game.flags().iter().filter(move |flag| flag.team() == team).map(Flag::at);
+    Ok(match of(Some(PLAYER)).count() {
+        _ if !game.is_over() => of(None).next().map(|flag| (flag, PLAYER)),
+        4 | 5 => None,
+        ..4 => of(Some(RIVAL)).next().map(|flag| (flag, PLAYER)),
+        _ => of(Some(PLAYER)).next().map(|flag| (flag, RIVAL)),
+    })
 }
 
 /// The steps from a tile to the nearest unit or flag.

@@ -79,3 +79,20 @@ fn sending_each_unit_to_its_nearest_flag_loses_or_misses_par() {
     }
     assert!(losses >= 3);
 }
+
+#[test]
+fn a_random_world_can_be_won_and_the_rival_has_its_share() {
+    use marchland::{Grid, HexLayout, Layout, Wrap};
+    let hexes = Grid::new(32, 24, Layout::Hex(HexLayout::OddRows), Wrap::EastWest).unwrap();
+    let squares = Grid::new(20, 14, Layout::Square8, Wrap::Off).unwrap();
+    let seeds = crate::random::seeds(20).map(|(seed, _)| seed).chain([93397]);
+    for (grid, seed) in seeds.flat_map(|seed| [(hexes, seed), (squares, seed)]) {
+        let mut game = Scenario::generate(grid, seed).unwrap().into_game();
+        game.set_computer("Player", true).unwrap();
+        while !game.is_over() && game.turns_played() < 100 {
+            game.apply(Command::NextTurn).unwrap();
+        }
+        let rivals = game.flags().iter().filter(|flag| flag.team() == Some("Rival")).count();
+        assert!(game.winner() == Some("Player") && rivals >= 2, "seed {seed}, {grid:?}");
+    }
+}

@@ -280,3 +280,31 @@ fn friends_who_criss_cross_a_small_map_arrive() {
         assert!(share >= 0.97);
     }
 }
+
+#[test]
+fn no_line_is_blocked_or_lost_without_an_event_that_says_so() {
+    for (seed, mut rng) in seeds(400) {
+        let mut game = random::game(&mut rng, 7);
+        let units: Vec<_> = game.units().map(|(id, _)| id).collect();
+        for _ in 0..40 {
+            let (id, to) = (pick(&mut rng, &units), any_tile(&game, &mut rng).into());
+            let (before, command) = (promises(&game, &units), rng.u8(..8));
+            let (subject, events) = match command {
+                0 => (Some(id), game.apply(Command::Stop(id)).unwrap()),
+                1 => (
+                    None,
+                    game.apply(Command::SetTiles(vec![to], "shut".into())).unwrap_or_default(),
+                ),
+                2..5 => (None, turns(&mut game, 1)),
+                _ => (Some(id), game.apply(Command::Go(id, to)).unwrap()),
+            };
+            let after = promises(&game, &units);
+            for &id in before.keys().filter(|&&id| Some(id) != subject && !after.contains_key(&id))
+            {
+                use Event::{Arrived, Blocked, Delayed, Dropped};
+                let tells = |event: &Event| matches!(*event, Arrived { unit, .. } | Blocked { unit, .. } | Delayed { unit, .. } | Dropped { unit, .. } if unit == id);
+                assert!(events.iter().any(tells), "seed {seed}, {id:?}: {events:?}");
+            }
+        }
+    }
+}

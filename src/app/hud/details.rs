@@ -4,14 +4,17 @@ use bevy::prelude::*;
 
 use super::legend::{movement, price};
 use crate::{
-    Outcome, Route, Tile,
+    Outcome, Route, Tile, UnitId,
     app::{
         actions::{Action, selected_unit},
         states::Screen,
-        ui::{Panels, clipped, column, count, growing, icon, padded, pressable, row, sends, theme},
+        ui::{
+            Lit, ONLY_WIDE, Panels, clipped, column, count, growing, icon, padded, pressable, row,
+            sends, set_enabled, set_shown, theme, wide_button,
+        },
         units::{UnitArt, team_color},
     },
-    plugins::{Board, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
+    plugins::{AddsWaypoint, Board, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
 };
 
 #[derive(Component)]
@@ -22,7 +25,7 @@ struct GroundCard;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (show_unit, show_ground).in_set(Stage::Draw));
+        .add_systems(Update, (show_unit, update_buttons, show_ground).in_set(Stage::Draw));
 }
 
 pub(crate) fn ground_card() -> impl Bundle {
@@ -30,9 +33,31 @@ pub(crate) fn ground_card() -> impl Bundle {
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
-    let unit = (UnitCard, pressable(padded(row(6.0), 5.0, 5.0)), sends(Action::FindUnit));
-    let cards = children![unit, ground_card()];
-    commands.spawn((column(8.0), cards, ChildOf(panels.details), DespawnOnExit(Screen::Playing)));
+    let unit = Node { height: px(54), ..padded(row(6.0), 4.0, 0.0) };
+    let unit = (UnitCard, pressable(unit), sends(Action::FindUnit));
+    let order = |label, action: Action| (wide_button(label), sends(action.clone()), action);
+    let orders =
+        children![order("Waypoint", Action::AddWaypoint), order("Clear", Action::ClearOrder)];
+    let cards = children![unit, (row(4.0), orders), (ground_card(), ONLY_WIDE)];
+    commands.spawn((column(4.0), cards, ChildOf(panels.details), DespawnOnExit(Screen::Playing)));
+}
+
+fn update_buttons(
+    (board, selected, mut adds_waypoint): (Res<Board>, Res<Selected>, ResMut<AddsWaypoint>),
+    mut buttons: Query<(Entity, &Action, &mut Lit)>,
+    mut commands: Commands,
+) {
+    let has_order =
+        selected_unit(&board, &selected).is_some_and(|id| board.destination(id).is_some());
+    adds_waypoint.0 &= has_order;
+    for (button, action, mut lit) in &mut buttons {
+        match action {
+            Action::AddWaypoint => lit.0 = adds_waypoint.0,
+            Action::ClearOrder => {}
+            _ => continue,
+        }
+        set_enabled(&mut commands, button, has_order);
+    }
 }
 
 fn lines() -> impl Bundle {
@@ -46,8 +71,7 @@ fn show_unit(
     mut shown: Local<String>,
 ) {
     let ((card, node), id) = (card.into_inner(), selected_unit(&board, &selected));
-    let display = if id.is_some() { Display::Flex } else { Display::None };
-    node.map_unchanged(|node| &mut node.display).set_if_neq(display);
+    set_shown(node, id.is_some());
     let Some((id, unit)) = id.and_then(|id| Some((id, board.unit(id)?))) else { return };
     let status = match (board.destination(id), Option::as_ref(&routes.route).map(Route::turns)) {
         (None, _) => "No orders".into(),
@@ -64,19 +88,22 @@ fn show_unit(
     commands.entity(card).despawn_children().with_children(|card| {
         card.spawn((icon(&art.token, 38.0, team_color(&board, unit.team())), emblem));
         card.spawn(lines()).with_children(|lines| {
-            lines.spawn(theme::STRONG.sized(14.0).line(unit.name().to_owned()));
-            lines.spawn(theme::FAINT.line(format!(
-                "Speed {} · {}",
-                unit.speed().rounded(),
-                unit.movement()
-            )));
+            lines.spawn(theme::TITLE.sized(14.0).line(unit.name().to_owned()));
+            let speed = format!("Speed {} · {}", unit.speed().rounded(), unit.movement());
+            lines.spawn(match part_way(&board, id) {
+                Some(part_way) => theme::SMALL.colored(theme::GOOD).line(part_way),
+                None => theme::FAINT.line(speed),
+            });
             lines.spawn(theme::SMALL.colored(theme::GOLD).line(status));
-            if let Some((_, paid, cost)) = board.carried(id) {
-                let paid = format!("Paid {} of {}", paid.rounded(), cost.rounded());
-                lines.spawn(theme::SMALL.colored(theme::GOOD).line(paid));
-            }
         });
     });
+}
+
+/// How far carried points have brought a unit into its next tile.
+fn part_way(board: &Board, id: UnitId) -> Option<String> {
+    let (toward, paid, cost) = board.carried(id)?;
+    let percent = (100.0 * paid.to_f64() / cost.to_f64()).clamp(1.0, 99.0);
+    Some(format!("{percent:.0}% into {}", board.map().tile_type(toward)?.name()))
 }
 
 fn show_ground(

@@ -6,13 +6,15 @@ use crate::{
     Route,
     app::{
         actions::selected_unit,
+        help::goal,
+        news::FallingFlags,
         real_time::RealTime,
         scenario::OpenScenario,
         states::Screen,
-        ui::{Panels, column, theme},
+        ui::{ByTouch, ONLY_WIDE, Panels, Shape, column, theme},
     },
     plugins::{
-        Board, Group, Selected, ShownRoutes,
+        AddsWaypoint, Board, Group, Selected, ShownRoutes,
         screen::{CameraView, Stage},
     },
     turns::{delays, reason},
@@ -22,57 +24,86 @@ use crate::{
 struct Briefing;
 
 #[derive(Component)]
+struct Goal;
+
+#[derive(Component)]
 struct Hint;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (brief, hint).in_set(Stage::Draw));
+        .add_systems(Update, (brief, hint, wrap_hint).in_set(Stage::Draw));
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let briefing = Node { max_height: vh(20), overflow: Overflow::clip(), ..default() };
     let lines = children![
-        (briefing, children![(Briefing, theme::PLAIN.text(""))]),
+        (briefing, ONLY_WIDE, children![(Briefing, theme::PLAIN.text(""))]),
+        (Goal, ONLY_WIDE, theme::FAINT.text("")),
         (Hint, theme::PLAIN.colored(theme::GOLD).line("")),
     ];
-    let both = Node { overflow: Overflow::clip(), ..column(3.0) };
+    let both = Node { overflow: Overflow::clip(), ..column(2.0) };
     commands.spawn((both, lines, ChildOf(panels.bottom), DespawnOnExit(Screen::Playing)));
 }
 
-fn brief(scenario: Res<OpenScenario>, mut text: Single<&mut Text, With<Briefing>>) {
-    text.set_if_neq(Text::new(scenario.start.briefing()));
+fn brief(
+    scenario: Res<OpenScenario>,
+    mut briefing: Single<&mut Text, With<Briefing>>,
+    mut aim: Single<&mut Text, (With<Goal>, Without<Briefing>)>,
+) {
+    briefing.set_if_neq(Text::new(scenario.start.briefing()));
+    aim.set_if_neq(Text(goal(&scenario.start)));
+}
+
+/// Elsewhere a second line would make the bar taller, and the board jump.
+fn wrap_hint(shape: Res<Shape>, layout: Single<&mut TextLayout, With<Hint>>) {
+    let wrap = if *shape == Shape::Narrow { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
+    layout.into_inner().map_unchanged(|layout| &mut layout.linebreak).set_if_neq(wrap);
 }
 
 fn hint(
     (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
     (clock, view, routes): (Res<RealTime>, Res<CameraView>, Res<ShownRoutes>),
-    mut text: Single<&mut Text, With<Hint>>,
+    (by_touch, adds_waypoint, falling): (Res<ByTouch>, Res<AddsWaypoint>, Res<FallingFlags>),
+    (shape, mut text): (Res<Shape>, Single<&mut Text, With<Hint>>),
 ) {
     let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));
     let is_idle = |id| !board.is_computer(id) && board.destination(id).is_none();
     let delays = routes.previews.first().and_then(|(_, route)| delays(&board, route));
     let cause = Option::as_ref(&routes.route).and_then(Route::blocked_by);
     let members = group.with(*selected, &board).len();
+    let click = if by_touch.0 { "Tap" } else { "Click" };
     text.set_if_neq(Text(match unit {
+        _ if board.is_over() && !falling.0.is_empty() => String::new(),
         _ if board.is_over() => "The last flag has been taken.".into(),
+        Some((_, name)) if adds_waypoint.0 => {
+            format!("{click} the tile to which {name} goes next.")
+        }
         _ if let Some(delays) = delays => delays,
         None => "You have no units here. Press Next Turn to watch.".into(),
         Some((_, name)) if let Some(cause) = cause => {
             format!("{name} is blocked: {}.", reason(cause))
         }
         Some((id, _)) if members > 1 && is_idle(id) => {
-            format!("Click a tile to send these {members} units there.")
+            format!("{click} a tile to send these {members} units there.")
+        }
+        Some((_, name)) if !view.is_near() && by_touch.0 => {
+            format!("Tap a tile to send {name} there, or pinch to zoom in.")
         }
         Some((_, name)) if !view.is_near() => {
             format!("Click a tile to send {name} there, or press C to zoom in on it.")
         }
-        Some((id, name)) if is_idle(id) => format!("Click a tile to send {name} there."),
+        // A small screen has no room for the briefing.
+        Some((id, name)) if is_idle(id) && *shape != Shape::Wide && !board.can_undo() => {
+            format!("{click} a tile to send {name} there. The ? button tells how to win.")
+        }
+        Some((id, name)) if is_idle(id) => format!("{click} a tile to send {name} there."),
         Some(_) if clock.on && clock.paused => "The game is paused. Press Resume to march.".into(),
         Some(_) if clock.on => {
             "Turns pass by themselves. New orders count from the next one.".into()
         }
         Some(_) if board.units().any(|(id, _)| is_idle(id)) => {
-            "Click another unit or press Tab to give it orders, then Next Turn.".into()
+            let or_key = if by_touch.0 { "" } else { " or press Tab" };
+            format!("{click} another unit{or_key} to give it orders, then Next Turn.")
         }
         Some(_) => "Press Next Turn to march.".into(),
     }));

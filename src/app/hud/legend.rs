@@ -1,19 +1,21 @@
-//! What each tile and edge type costs the selected unit.
+//! What each tile and edge type on this map costs the selected unit.
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, ui_widgets::ScrollArea};
 
 use crate::{
     Map, Points,
     app::{
         actions::selected_unit,
         states::Screen,
-        ui::{Panels, clipped, column, icon, row, swatch, theme},
+        ui::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, clipped, icon, row, swatch, theme},
     },
     plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
-    rules::{EdgeId, MovementId, TileId},
+    rules::{MovementId, TileId},
 };
+
+const ROW: f32 = 24.0;
 
 /// With what it was last drawn for.
 #[derive(Component, Default)]
@@ -21,7 +23,7 @@ struct Legend(Option<(Arc<Map>, MovementId)>);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, update.in_set(Stage::Draw));
+        .add_systems(Update, (update, fit_whole_rows).in_set(Stage::Draw));
 }
 
 pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
@@ -34,17 +36,45 @@ pub(super) fn price(cost: Option<Points>, sign: &str) -> String {
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
-    let list = Node { flex_shrink: 0.0, ..column(0.0) };
-    commands.spawn((Legend::default(), list, ChildOf(panels.list), DespawnOnExit(Screen::Playing)));
+    let list = Node {
+        flex_shrink: 0.0,
+        flex_wrap: FlexWrap::Wrap,
+        overflow: Overflow::scroll_y(),
+        ..row(10.0)
+    };
+    let place = (ChildOf(panels.list), DespawnOnExit(Screen::Playing));
+    commands.spawn((Legend::default(), list, ScrollArea, place));
 }
 
-fn entry<P: Bundle>(picture: P, name: &str, cost: String, is_used: bool) -> impl Bundle + use<P> {
-    let color = if is_used { theme::TEXT } else { theme::GREY.with_alpha(0.55) };
-    let (name, cost) = (
-        theme::PLAIN.colored(color).line(name.to_owned()),
-        theme::STRONG.colored(color).line(cost),
-    );
-    (Node { height: px(23), ..row(8.0) }, children![picture, clipped(name), cost])
+/// A small screen has only each picture and its cost, side by side.
+fn entry_node(shape: Shape) -> Node {
+    let is_wide = shape == Shape::Wide;
+    let width = if is_wide { percent(100) } else { auto() };
+    Node { width, height: px(ROW), ..row(if is_wide { 8.0 } else { 2.0 }) }
+}
+
+fn entry<P: Bundle>(
+    picture: P,
+    name: &str,
+    cost: Option<Points>,
+    sign: &str,
+) -> impl Bundle + use<P> {
+    let name = (clipped(theme::PLAIN.line(name.to_owned())), ONLY_WIDE);
+    let brief = cost.map_or("✕".into(), |_| price(cost, sign));
+    let brief = (theme::SMALL.line(brief), HiddenIn(&[Shape::Wide]));
+    (
+        Shaped(entry_node),
+        children![picture, name, (theme::STRONG.line(price(cost, sign)), ONLY_WIDE), brief],
+    )
+}
+
+fn fit_whole_rows(
+    (panels, nodes): (Res<Panels>, Query<&ComputedNode>),
+    legend: Single<&mut Node, With<Legend>>,
+) {
+    let room = nodes.get(panels.list).map_or(0.0, |list| list.size.y * list.inverse_scale_factor);
+    let height = px(((room + 0.5) / ROW).floor() * ROW);
+    legend.into_inner().map_unchanged(|node| &mut node.max_height).set_if_neq(height);
 }
 
 fn update(
@@ -64,20 +94,21 @@ fn update(
 
     commands.entity(legend.0).despawn_children().with_children(|list| {
         let heading = format!("Costs to {}", types.movement_name(movement)).to_uppercase();
-        list.spawn((Node { height: px(16), ..default() }, children![theme::HEADING.line(heading)]));
-        for is_used in [true, false] {
-            for ((id, tile), image) in (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons) {
-                if used_tiles[usize::from(id)] == is_used {
-                    let cost = price(types.tile_cost(movement, TileId(id)), "");
-                    list.spawn(entry(icon(image, 21.0, Color::WHITE), tile.name(), cost, is_used));
-                }
-            }
-            for (id, edge) in (0..=u8::MAX).map(EdgeId).zip(types.edge_types()) {
-                if used_edges.contains(&id) == is_used {
-                    let cost = price(types.edge_cost(movement, id), "+");
-                    list.spawn(entry(swatch(edge.color()), edge.name(), cost, is_used));
-                }
-            }
+        let line = Node { width: percent(100), height: px(ROW), ..row(0.0) };
+        list.spawn((line, ONLY_WIDE, children![theme::HEADING.line(heading)]));
+        let tiles = (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons);
+        for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
+            let cost = types.tile_cost(movement, TileId(id));
+            list.spawn(entry(icon(image, 21.0, Color::WHITE), tile.name(), cost, ""));
+        }
+        for id in used_edges {
+            let edge = types.edge_type(id);
+            list.spawn(entry(
+                swatch(edge.color()),
+                edge.name(),
+                types.edge_cost(movement, id),
+                "+",
+            ));
         }
     });
 }

@@ -5,6 +5,7 @@ use bevy::{prelude::*, window::PrimaryWindow};
 use crate::{
     app::{
         camera::CameraRig,
+        news::FallingFlags,
         ui::Panels,
         units::{FREE_FLAG, team_color},
     },
@@ -108,15 +109,15 @@ fn dot(
     mut commands: Commands,
     board: Res<Board>,
     overview: Res<Overview>,
-    dots: Single<Entity, With<Dots>>,
+    (dots, falling): (Single<Entity, With<Dots>>, Res<FallingFlags>),
 ) {
-    if !board.is_changed() {
+    if !(board.is_changed() || falling.is_changed()) {
         return;
     }
     let flags = board
         .flags()
         .iter()
-        .filter(|flag| flag.team().is_none())
+        .filter(|flag| falling.team(flag).is_none())
         .map(|flag| (flag.at(), FREE_FLAG));
     let units = board.units().map(|(_, unit)| (unit.at(), team_color(&board, unit.team())));
     commands.entity(*dots).despawn_children();

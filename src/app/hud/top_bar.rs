@@ -6,9 +6,10 @@ use crate::{
     Game,
     app::{
         actions::{Action, action_button},
+        news::FallingFlags,
         scenario::OpenScenario,
         states::{Overlay, Screen},
-        ui::{Panels, clipped, growing, icon, row, set_enabled, theme},
+        ui::{HiddenIn, ONLY_WIDE, Panels, Shape, clipped, growing, icon, row, set_enabled, theme},
         units::{FREE_FLAG, UnitArt, team_color},
     },
     plugins::{Board, screen::Stage},
@@ -30,17 +31,23 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The left end of the top bar.
 pub(crate) fn title() -> impl Bundle {
-    let name = clipped((Title, theme::TITLE.line("")));
-    (growing(row(12.0)), children![action_button("Menu", Action::Show(Overlay::Menu)), name])
+    let name = (clipped((Title, theme::TITLE.line(""))), HiddenIn(&[Shape::Narrow]));
+    (
+        Node { min_width: px(56), ..growing(row(12.0)) },
+        children![action_button("Menu", Action::Show(Overlay::Menu)), name],
+    )
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let bar = children![
         title(),
-        (Standing, Node { margin: UiRect::right(px(8)), flex_shrink: 0.0, ..row(12.0) }),
+        (
+            Standing,
+            Node { margin: UiRect::right(px(4)), overflow: Overflow::clip_x(), ..row(10.0) }
+        ),
         action_button("Undo", Action::Undo),
-        action_button("Redo", Action::Redo),
-        action_button("Heat", Action::HeatMap),
+        (action_button("Redo", Action::Redo), HiddenIn(&[Shape::Narrow])),
+        (action_button("Heat", Action::HeatMap), ONLY_WIDE),
         action_button("?", Action::Show(Overlay::Controls)),
     ];
     commands.spawn((growing(row(6.0)), bar, ChildOf(panels.top), DespawnOnExit(Screen::Playing)));
@@ -61,17 +68,23 @@ fn retitle(
 fn update(
     mut commands: Commands,
     (board, scenario, art): (Res<Board>, Res<OpenScenario>, Res<UnitArt>),
-    standing: Single<Entity, With<Standing>>,
+    (standing, falling): (Single<Entity, With<Standing>>, Res<FallingFlags>),
     buttons: Query<(Entity, &Action)>,
 ) {
-    if !board.is_changed() {
+    if !(board.is_changed() || falling.is_changed()) {
         return;
     }
     let turn = format!("Turn {}", board.turns_played() + u64::from(!board.is_over()));
     let par = scenario.start.par().map_or(String::new(), |par| format!("par {par}"));
     commands.entity(*standing).despawn_children().insert(children![
-        (row(6.0), children![theme::TITLE.colored(theme::GOLD).line(turn), theme::FAINT.line(par)]),
-        (row(12.0), scores(&board, &art)),
+        (
+            Node { flex_shrink: 0.0, ..row(6.0) },
+            children![
+                theme::TITLE.colored(theme::GOLD).line(turn),
+                (theme::FAINT.line(par), HiddenIn(&[Shape::Narrow]))
+            ]
+        ),
+        (row(8.0), scores(&board, &art, &falling)),
     ]);
     for (button, action) in &buttons {
         match action {
@@ -83,8 +96,12 @@ fn update(
 }
 
 /// As children: how many flags each team has, and how many are free.
-pub(in crate::app) fn scores(game: &Game, art: &UnitArt) -> impl Bundle + use<> {
-    let flags_of = |team| game.flags().iter().filter(|flag| flag.team() == team).count();
+pub(in crate::app) fn scores(
+    game: &Game,
+    art: &UnitArt,
+    falling: &FallingFlags,
+) -> impl Bundle + use<> {
+    let flags_of = |team| game.flags().iter().filter(|flag| falling.team(flag) == team).count();
     let mut teams: Vec<_> = game.teams().map(|(_, team, _)| (flags_of(Some(team)), team)).collect();
     if teams.len() > MOST_SCORES {
         teams.sort_by_key(|&(flags, _)| std::cmp::Reverse(flags));
@@ -94,7 +111,10 @@ pub(in crate::app) fn scores(game: &Game, art: &UnitArt) -> impl Bundle + use<> 
         let name: String = name.chars().take(if named { 10 } else { 0 }).collect();
         let (flag, count) =
             (icon(&art.flag, 20.0, color.lighter(0.12)), theme::TITLE.line(flags.to_string()));
-        (Node { flex_shrink: 0.0, ..row(3.0) }, children![flag, count, theme::FAINT.line(name)])
+        (
+            Node { flex_shrink: 0.0, ..row(3.0) },
+            children![flag, count, (theme::FAINT.line(name), ONLY_WIDE)],
+        )
     };
     let taken = teams
         .into_iter()

@@ -23,6 +23,8 @@ fn a_save_opens_after_its_files_are_gone_and_can_be_restarted() {
     player.key(Key::Space);
     ["s.ron", "t.ron"].into_iter().for_each(|name| fs::remove_file(player.path(name)).unwrap());
     player.key(Key::F9);
+    assert!(player.sees("turn 3, and that is not saved") && player.at("A") != saved_at);
+    player.key(Key::Enter);
     assert_eq!((player.at("A"), player.destination("A")), (saved_at, Some((5, 1))));
     assert!(player.sees("Turn 2") && !player.sees("cannot read") && !player.sees("Cannot read"));
     player.key(Key::Escape);
@@ -52,7 +54,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
 #[test]
 fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
     for (old, new, words) in
-        [("version: 2", "version: 9", "newer"), ("progress: (", "progress: ", "line")]
+        [("version: 2", "version: 9", "newer"), ("progress: (", "progress: ", "is damaged")]
     {
         let mut player = Player::new(LANE);
         player.key(Key::F5);
@@ -62,7 +64,7 @@ fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
         player.key(Key::F9);
         assert!(player.sees(words) && player.board().turns_played() == 1);
         player.key(Key::Escape);
-        for key in [Key::F5, Key::Space, Key::F9] {
+        for key in [Key::F5, Key::Space, Key::F9, Key::Enter] {
             player.key(key);
         }
         assert_eq!((player.read("data/save.ron"), player.board().turns_played()), (unreadable, 1));
@@ -130,8 +132,53 @@ fn loading_gives_the_newest_save_after_a_damaged_one_is_deleted() {
     player.rewrite("data/save.ron", "progress: (", "progress: ");
     player.key(Key::F5);
     fs::remove_file(player.path("data/save.ron")).unwrap();
-    for key in [Key::Space, Key::F5, Key::Space, Key::F9] {
+    for key in [Key::Space, Key::F5, Key::Space, Key::F9, Key::Enter] {
         player.key(key);
     }
     assert_eq!(player.board().turns_played(), 1);
+}
+
+#[test]
+fn saving_over_another_game_asks_first() {
+    let mut first = Player::new(LANE);
+    [Key::Space, Key::F5, Key::Space, Key::F5].into_iter().for_each(|key| first.key(key));
+    let save = first.read("data/save.ron");
+    assert!(save.contains("turns_played: 2"));
+
+    let mut second = Player::with_data(LANE, Some(first.path("data")));
+    second.key(Key::F5);
+    assert!(second.sees("Test, turn 3, would be lost"));
+    second.press("Cancel");
+    assert_eq!(first.read("data/save.ron"), save);
+    second.shortcut("s");
+    second.press("Save over it");
+    assert!(first.read("data/save.ron").contains("turns_played: 0"));
+}
+
+#[test]
+fn edits_outlive_a_kill_and_go_back_to_their_own_file() {
+    let mut killed = Player::new(LANE);
+    killed.keys("e");
+    killed.press("Mountain");
+    killed.click((2, 0));
+    killed.until(|it| {
+        fs::read_to_string(it.path("data/draft.ron")).is_ok_and(|text| text.contains("..^..."))
+    });
+
+    let mut next = Player::with_data(r#"map: ["."], units: []"#, Some(killed.path("data")));
+    next.press("Restore the edits");
+    assert!(next.sees("Editing Test •") && next.rows()[0] == "..^...");
+    next.shortcut("s");
+    assert!(killed.read("s.ron").contains("..^..."));
+    next.until(|_| !killed.path("data/draft.ron").exists());
+}
+
+#[test]
+fn text_in_a_drawing_is_warned_of() {
+    let mut player = Player::new(LANE);
+    let drawing =
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><text>B</text></svg>"#;
+    fs::write(player.path("bog.svg"), drawing).unwrap();
+    player.rewrite("t.ron", "movement_cost: 2", "image: \"bog.svg\"");
+    player.comes_to_see("Turn the text into paths");
 }

@@ -1,7 +1,10 @@
 //! The real systems in an app with no window or renderer, worked by the events a window sends.
 
 mod files;
+mod keyboards;
+mod news;
 mod playing;
+mod screens;
 
 use std::{
     fs,
@@ -15,12 +18,13 @@ use bevy::{
         ButtonState,
         keyboard::{Key, KeyboardInput, NativeKeyCode},
         mouse::MouseButtonInput,
+        touch::TouchPhase,
     },
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
     time::TimeUpdateStrategy,
-    window::WindowEvent,
+    window::{WindowEvent, WindowResized},
     winit::WinitPlugin,
 };
 
@@ -157,6 +161,22 @@ impl Player {
         self.send(MouseButtonInput { button, state: ButtonState::Released, window });
     }
 
+    pub fn resize(&mut self, width: f32, height: f32, scale_factor: f32) {
+        let (window, world) = (self.window, self.app.world_mut());
+        let mut resized = world.get_mut::<Window>(window).unwrap();
+        resized.resolution.set_scale_factor(scale_factor);
+        resized.resolution.set(width, height);
+        world.write_message(WindowResized { window, width, height });
+        self.frames(6);
+    }
+
+    pub fn tap(&mut self, position: Vec2) {
+        for phase in [TouchPhase::Started, TouchPhase::Ended] {
+            self.send(TouchInput { phase, position, window: self.window, force: None, id: 1 });
+        }
+        self.frames(6);
+    }
+
     pub fn click(&mut self, tile: (i32, i32)) {
         self.drag(&[tile]);
     }
@@ -204,6 +224,14 @@ impl Player {
     pub fn hold(&mut self, key_code: KeyCode, down: bool) {
         let key = if key_code == KeyCode::ShiftLeft { Key::Shift } else { Key::Control };
         self.send_key(key_code, key, down);
+    }
+
+    /// Holds down the key in this place, which the layout gives this character.
+    pub fn hold_letter(&mut self, place: KeyCode, letter: &str, frames: usize) {
+        self.send_key(place, Key::Character(letter.into()), true);
+        self.frames(frames);
+        self.send_key(place, Key::Character(letter.into()), false);
+        self.frames(2);
     }
 
     pub fn strike(&mut self, key: Key) {

@@ -10,7 +10,6 @@ use bevy::{
     },
     prelude::*,
     time::TimeUpdateStrategy,
-    window::WindowResized,
 };
 
 use super::Player;
@@ -19,11 +18,11 @@ use crate::{
     plugins::{Piece, Preparation, Selected, Shading, ShownRoutes, TILE},
 };
 
-const FIELD: &str = r#"map: ["........", "..^^^...", "........", "........"],
+pub(super) const FIELD: &str = r#"map: ["........", "..^^^...", "........", "........"],
     units: [(name: "Scout", at: (0, 0)), (name: "Warden", at: (0, 3))]"#;
 
 impl Player {
-    fn picture(&mut self, name: &str) -> Vec2 {
+    pub(super) fn picture(&mut self, name: &str) -> Vec2 {
         let world = self.app.world_mut();
         let mut pieces = world.query::<(&Piece, &Transform)>();
         pieces.iter(world).find(|(piece, _)| piece.name() == name).unwrap().1.translation.xy()
@@ -59,7 +58,7 @@ fn a_click_on_a_mountain_changes_nothing_and_nor_does_a_drag_or_the_hud() {
     player.click((3, 1));
     assert!(player.board().can_redo() && player.sees("Scout cannot enter Mountain"));
     player.drag(&[(5, 2), (7, 2)]);
-    player.press("Swamp");
+    player.press("Grass");
     assert_eq!(player.destination("Scout"), Some((5, 0)));
 }
 
@@ -159,29 +158,10 @@ fn picking_stays_right_after_a_pan_a_zoom_a_resize_and_a_new_scale_factor() {
         });
         player.frames(3);
         assert!(player.on_screen((5, 2)).distance(at + 37.0) < 0.1, "the zoom is at the cursor");
-        let mut resized = player.app.world_mut().get_mut::<Window>(window).unwrap();
-        resized.resolution.set_scale_factor(1.5);
-        resized.resolution.set(1000.0, 700.0);
-        player.app.world_mut().write_message(WindowResized {
-            window,
-            width: 1000.0,
-            height: 700.0,
-        });
-        player.frames(4);
+        player.resize(1000.0, 700.0, 1.5);
         player.click((4, 2));
         assert_eq!(player.destination("Scout"), Some((4, 2)), "{layout:?}");
     }
-}
-
-#[test]
-fn a_tap_orders() {
-    let mut player = Player::new(FIELD);
-    let (position, window) = (player.on_screen((5, 2)), player.window);
-    for phase in [TouchPhase::Started, TouchPhase::Ended] {
-        player.send(TouchInput { phase, position, window, force: None, id: 1 });
-    }
-    player.frames(4);
-    assert_eq!(player.destination("Scout"), Some((5, 2)));
 }
 
 #[test]
@@ -279,8 +259,12 @@ fn the_heat_map_numbers_each_tile_with_its_turns_until_it_is_turned_off() {
     let mut player = Player::new(r#"map: [".....^."], units: [(name: "A", at: (0, 0))]"#);
     let numbers = |player: &mut Player| {
         let world = player.app.world_mut();
-        let mut labels: Vec<_> =
-            world.query::<&Text2d>().iter(world).map(|text| text.0.clone()).collect();
+        let mut labels: Vec<_> = world
+            .query::<&Text2d>()
+            .iter(world)
+            .map(|text| text.0.clone())
+            .filter(|text| text != "A")
+            .collect();
         labels.sort();
         (labels.concat(), world.resource::<Shading>().0.is_some())
     };
@@ -311,8 +295,42 @@ fn a_tile_keeps_its_waypoint_and_every_turn_that_ends_on_it() {
     player.click((1, 0));
     player.frames(3);
     let world = player.app.world_mut();
-    let mut marks: Vec<_> =
-        world.query::<&Text2d>().iter(world).map(|text| text.0.clone()).collect();
+    let mut marks: Vec<_> = world
+        .query::<&Text2d>()
+        .iter(world)
+        .map(|text| text.0.clone())
+        .filter(|text| text != "A")
+        .collect();
     marks.sort();
     assert_eq!(marks, ["", "1,3", "4", "◆2"]);
+}
+
+#[test]
+fn every_line_of_the_players_ends_with_its_turn() {
+    let mut player = Player::new(FIELD);
+    player.click((5, 0));
+    player.click((0, 3));
+    let world = player.app.world_mut();
+    let mut labels: Vec<_> = world.query::<&Text2d>().iter(world).map(|it| it.0.clone()).collect();
+    labels.sort();
+    assert_eq!(labels.concat(), "3SW", "Scout's arrival, and the units' initials");
+}
+
+#[test]
+fn the_random_world_dialog_takes_a_seed_and_keeps_its_settings() {
+    let mut player = Player::new(FIELD);
+    player.key(Key::Escape);
+    player.press("Random world");
+    player.keys("x");
+    player.key(Key::Enter);
+    assert!(player.sees("whole number") && player.sees("Squares, with diagonals"));
+    player.keys("77");
+    // From the field, past "Make it", to the arrow that makes the size smaller.
+    [Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
+    player.press("Make it");
+    player.comes_to_see("World 77");
+    assert_eq!(player.board().map().grid().width(), 20);
+    player.key(Key::Escape);
+    player.press("Random world");
+    assert!(player.sees("20 × 14"));
 }

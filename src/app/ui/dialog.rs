@@ -13,11 +13,13 @@ use bevy::{
 
 use super::{
     theme,
+    touch::KeyName,
     widgets::{Lit, Sendable, clipped, column, growing, padded, pressable, row},
 };
 use crate::{app::states::Overlay, plugins::screen::Stage};
 
 const ROW_HEIGHT: f32 = 31.0;
+const MOST_CHOICES: usize = 32;
 const LONGEST_TYPED: usize = 300;
 
 #[derive(Component)]
@@ -27,9 +29,9 @@ struct Shade;
 #[derive(Component)]
 struct FirstChoice;
 
-/// The right arrow leads here.
+/// A choice with a picture. The left and right arrows go along these.
 #[derive(Component)]
-struct FirstOfList;
+struct Card;
 
 /// Spawns a dialog from the top down.
 pub(crate) struct Dialog<'a> {
@@ -41,7 +43,8 @@ pub(crate) struct Dialog<'a> {
     column: Entity,
     has_focus: bool,
     choices: usize,
-    list_begins: Option<usize>,
+    /// Beside the choices, once there are cards.
+    gallery: Option<Entity>,
 }
 
 impl<'a> Dialog<'a> {
@@ -59,26 +62,32 @@ impl<'a> Dialog<'a> {
         let dark = BackgroundColor(Color::BLACK.with_alpha(0.6));
         let shade =
             commands.spawn((Shade, whole, dark, GlobalZIndex(1), DespawnOnExit(overlay))).id();
-        let sheet = Node { width: px(500), ..padded(column(12.0), 22.0, 18.0) };
-        let sheet = commands
-            .spawn((sheet, BackgroundColor(theme::PANEL), TabGroup::new(0), ChildOf(shade)))
+        let sheet = Node {
+            width: px(520),
+            max_width: percent(96),
+            max_height: percent(96),
+            border: UiRect::all(px(2)),
+            overflow: Overflow::scroll_y(),
+            ..padded(column(12.0), 18.0, 14.0)
+        };
+        let look = (BackgroundColor(theme::PANEL), theme::sheen(), BorderColor::all(theme::BRASS));
+        let sheet =
+            commands.spawn((sheet, look, ScrollArea, TabGroup::new(0), ChildOf(shade))).id();
+        let title = theme::TITLE.sized(24.0).colored(theme::GOLD).text(title.to_owned());
+        let body = Node { flex_shrink: 0.0, ..column(12.0) };
+        let body = commands.spawn((body, children![title], ChildOf(sheet))).id();
+        let columns = Node {
+            align_items: AlignItems::Start,
+            flex_shrink: 0.0,
+            flex_wrap: FlexWrap::Wrap,
+            row_gap: px(12),
+            ..row(18.0)
+        };
+        let columns = commands.spawn((columns, ChildOf(sheet))).id();
+        let column = commands
+            .spawn((Node { flex_basis: px(190), ..growing(column(4.0)) }, ChildOf(columns)))
             .id();
-        let title = theme::STRONG.sized(24.0).colored(theme::GOLD).text(title.to_owned());
-        let body = commands.spawn((column(12.0), children![title], ChildOf(sheet))).id();
-        let columns = commands
-            .spawn((Node { align_items: AlignItems::Start, ..row(16.0) }, ChildOf(sheet)))
-            .id();
-        let column = commands.spawn((growing(column(4.0)), ChildOf(columns))).id();
-        Self {
-            commands,
-            sheet,
-            body,
-            columns,
-            column,
-            has_focus: false,
-            choices: 0,
-            list_begins: None,
-        }
+        Self { commands, sheet, body, columns, column, has_focus: false, choices: 0, gallery: None }
     }
 
     /// A dialog that opens now, in place of any other.
@@ -110,24 +119,19 @@ impl<'a> Dialog<'a> {
             self.commands.spawn((pressable(node), TabIndex(0), words, ChildOf(self.column)));
         button.insert_if(AutoFocus, || !self.has_focus);
         button.insert_if(FirstChoice, || self.choices == 0);
-        button.insert_if(FirstOfList, || self.list_begins == Some(self.choices));
         (self.has_focus, self.choices) = (true, self.choices + 1);
         button
     }
 
     /// A button that closes the dialog and triggers an event.
-    pub fn choice(&mut self, label: &str, note: &str, event: impl Sendable) -> &mut Self {
-        let choose = move |_: On<Activate>, mut commands: Commands| {
-            commands.set_state(Overlay::None);
-            commands.trigger(event.clone());
-        };
-        self.row(label, theme::FAINT.line(note.to_owned())).insert(observe(choose));
+    pub fn choice(&mut self, label: &str, key: &str, event: impl Sendable) -> &mut Self {
+        self.row(label, keys(key)).insert(closes_and_sends(event));
         self
     }
 
     pub fn cancel(&mut self, label: &str) {
         let close = |_: On<Activate>, mut commands: Commands| commands.set_state(Overlay::None);
-        self.row(label, theme::FAINT.line("Esc")).insert(observe(close));
+        self.row(label, keys("Esc")).insert(observe(close));
     }
 
     /// A text field, and a button that triggers the event that `answer` makes of what was typed.
@@ -147,27 +151,70 @@ impl<'a> Dialog<'a> {
             TextLayout::no_wrap(),
             cursor,
         );
-        let frame = (padded(default(), 9.0, 6.0), BackgroundColor(theme::TABLE));
+        let frame = (padded(default(), 9.0, 6.0), BackgroundColor(theme::WELL));
         self.show((field, look, frame, TabIndex(0), AutoFocus, SelectAllOnFocus)).has_focus = true;
         let done = move |_: On<Activate>, field: Single<&EditableText>, mut commands: Commands| {
             commands.set_state(Overlay::None);
             commands.trigger(answer(field.value().to_string().trim().to_owned()));
         };
-        self.row(label, theme::FAINT.line("Enter")).insert(observe(done));
+        self.row(label, keys("Enter")).insert(observe(done));
         self
     }
 
-    /// Puts the choices that follow in a second column, which scrolls.
-    pub fn begin_list(&mut self) {
-        self.commands
-            .entity(self.sheet)
-            .entry::<Node>()
-            .and_modify(|mut node| node.width = px(620));
-        let (max_height, overflow) = (px(11.5 * (ROW_HEIGHT + 4.0)), Overflow::scroll_y());
-        let list = Node { flex_grow: 1.7, max_height, overflow, ..growing(column(4.0)) };
-        self.column = self.commands.spawn((ScrollArea, list, ChildOf(self.columns))).id();
-        self.list_begins = Some(self.choices);
+    /// Begins a group of cards beside the choices.
+    pub fn section(&mut self, heading: &str) {
+        let gallery = *self.gallery.get_or_insert_with(|| {
+            self.commands
+                .entity(self.sheet)
+                .entry::<Node>()
+                .and_modify(|mut node| node.width = px(1000));
+            let node = Node { flex_grow: 100.0, flex_basis: px(280), ..growing(column(6.0)) };
+            self.commands.spawn((node, ChildOf(self.columns))).id()
+        });
+        self.commands.spawn((
+            theme::TITLE.sized(14.0).colored(theme::GREY).line(heading.to_owned()),
+            ChildOf(gallery),
+        ));
+        let cards = Node {
+            display: Display::Grid,
+            grid_template_columns: RepeatedGridTrack::minmax(
+                GridTrackRepetition::AutoFill,
+                MinTrackSizingFunction::Px(148.0),
+                MaxTrackSizingFunction::Fraction(1.0),
+            ),
+            row_gap: px(8),
+            ..row(8.0)
+        };
+        self.column = self.commands.spawn((cards, ChildOf(gallery))).id();
     }
+
+    /// A [`Self::choice`] with a picture.
+    pub fn card(&mut self, picture: impl Bundle, label: &str, note: &str, event: impl Sendable) {
+        let node = Node { overflow: Overflow::clip(), ..padded(column(3.0), 5.0, 5.0) };
+        let parts = children![
+            picture,
+            theme::STRONG.line(label.to_owned()),
+            theme::FAINT.line(note.to_owned())
+        ];
+        let card = (Card, pressable(node), TabIndex(0), closes_and_sends(event));
+        self.commands.spawn((card, parts, ChildOf(self.column)));
+    }
+
+    /// A line among the choices that is no button itself.
+    pub fn line(&mut self, bundle: impl Bundle) {
+        self.commands.spawn((bundle, ChildOf(self.column)));
+    }
+}
+
+fn keys(name: &str) -> impl Bundle + use<> {
+    (KeyName, theme::FAINT.line(name.to_owned()))
+}
+
+fn closes_and_sends<E: Sendable>(event: E) -> impl Bundle + use<E> {
+    observe(move |_: On<Activate>, mut commands: Commands| {
+        commands.set_state(Overlay::None);
+        commands.trigger(event.clone());
+    })
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -181,7 +228,7 @@ fn close_older(mut commands: Commands, shades: Query<Entity, With<Shade>>) {
 /// Tab, and Enter or Space on a button, are Bevy's.
 fn take_keys(
     event: On<FocusedInput<KeyboardInput>>,
-    (first, first_of_list): (Single<Entity, With<FirstChoice>>, Query<Entity, With<FirstOfList>>),
+    (first, cards): (Single<Entity, With<FirstChoice>>, Query<(), With<Card>>),
     (navigation, mut focus): (TabNavigation, ResMut<InputFocus>),
     (fields, overlay): (Query<&EditableText>, Res<State<Overlay>>),
     mut commands: Commands,
@@ -194,8 +241,17 @@ fn take_keys(
     let next = match (&input.logical_key, field) {
         (Key::ArrowDown, _) => navigation.navigate(&focus, NavAction::Next).ok(),
         (Key::ArrowUp, _) => navigation.navigate(&focus, NavAction::Previous).ok(),
-        (Key::ArrowLeft, None) => Some(*first),
-        (Key::ArrowRight, None) => first_of_list.iter().next(),
+        (Key::ArrowLeft, None) if cards.contains(event.focused_entity) => {
+            let before = navigation.navigate(&focus, NavAction::Previous).ok();
+            before.filter(|&before| cards.contains(before)).or(Some(*first))
+        }
+        (Key::ArrowRight, None) if !cards.is_empty() => {
+            let after = |&entity: &Entity| {
+                navigation.navigate(&InputFocus::from_entity(entity), NavAction::Next).ok()
+            };
+            let later = std::iter::successors(Some(event.focused_entity), after).skip(1);
+            later.take(MOST_CHOICES).find(|&entity| cards.contains(entity))
+        }
         _ if input.repeat => None,
         (Key::Escape, _) => return commands.set_state(Overlay::None),
         (Key::Character(letter), None) if letter == "h" && *overlay == Overlay::Controls => {

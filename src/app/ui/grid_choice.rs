@@ -1,9 +1,17 @@
 //! Choosing a size, grid and wrap in a dialog.
 
-use bevy::{prelude::*, ui_widgets::Activate};
+use bevy::{
+    input_focus::tab_navigation::TabIndex,
+    prelude::*,
+    ui_widgets::{Activate, observe},
+};
 
-use super::{dialog::Dialog, theme, widgets::Sendable};
-use crate::{Grid, Layout, Refusal, Wrap, plugins::screen::Stage};
+use super::{
+    dialog::Dialog,
+    theme,
+    widgets::{button, clipped, row},
+};
+use crate::{Grid, HexLayout, Layout, Refusal, Wrap, plugins::screen::Stage};
 
 /// All are even, so that any grid can wrap.
 const SIZES: [(usize, usize); 9] = [
@@ -20,8 +28,13 @@ const SIZES: [(usize, usize); 9] = [
 
 /// The choice after this one, and after the last the first.
 pub(crate) fn after<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
-    let next = choices.iter().position(|choice| choice == current).map_or(0, |index| index + 1);
-    choices.get(next).or(choices.first()).unwrap_or(current).clone()
+    stepped(choices, current, 1)
+}
+
+fn stepped<T: Clone + PartialEq>(choices: &[T], current: &T, step: isize) -> T {
+    let index = choices.iter().position(|choice| choice == current);
+    let next = index.map_or(0, |index| (index as isize + step).rem_euclid(choices.len() as isize));
+    choices.get(next as usize).unwrap_or(current).clone()
 }
 
 #[derive(Resource, Clone, Copy)]
@@ -54,29 +67,45 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<GridChoice>().add_systems(Update, show_settings.in_set(Stage::Draw));
 }
 
-/// Opens a dialog that sets the [`GridChoice`], and then triggers `make`.
-pub(crate) fn ask_for_grid(commands: &mut Commands, title: &str, make: impl Sendable) {
-    let mut dialog = Dialog::question(commands, title);
-    dialog.choice("Make it", "", make);
-    for (label, setting) in
-        [("Size", GridSetting::Size), ("Grid", GridSetting::Grid), ("Wrap", GridSetting::Wrap)]
-    {
-        let step = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
-            GridSetting::Size => choice.size = after(&SIZES, &choice.size),
-            GridSetting::Grid => choice.layout = after(&Layout::ALL, &choice.layout),
-            GridSetting::Wrap => choice.wrap = after(&Wrap::ALL, &choice.wrap),
+/// Adds the lines that set the [`GridChoice`].
+pub(crate) fn choose_grid(dialog: &mut Dialog) {
+    use GridSetting::{Grid, Size, Wrap as Edges};
+    for (label, setting) in [("Size", Size), ("Tiles", Grid), ("Edges", Edges)] {
+        let arrow = |label, step| {
+            let turn = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
+                Size => choice.size = stepped(&SIZES, &choice.size, step),
+                Grid => choice.layout = stepped(&Layout::ALL, &choice.layout, step),
+                Edges => choice.wrap = stepped(&Wrap::ALL, &choice.wrap, step),
+            };
+            (button(label), TabIndex(0), observe(turn))
         };
-        dialog.row(label, (setting, theme::FAINT.line(""))).observe(step);
+        let label = (
+            Node { width: px(46), flex_shrink: 0.0, ..default() },
+            children![theme::FAINT.line(label)],
+        );
+        let value = clipped((setting, theme::PLAIN.line("")));
+        dialog.line((row(4.0), children![label, value, arrow("◀", -1), arrow("▶", 1)]));
     }
-    dialog.cancel("Cancel");
 }
 
 fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&GridSetting, &mut Text)>) {
     for (setting, mut text) in &mut notes {
-        text.set_if_neq(Text(match setting {
-            GridSetting::Size => format!("{} × {}  ›", choice.size.0, choice.size.1),
-            GridSetting::Grid => format!("{:?}  ›", choice.layout),
-            GridSetting::Wrap => format!("{:?}  ›", choice.wrap),
-        }));
+        text.set_if_neq(match setting {
+            GridSetting::Size => Text(format!("{} × {}", choice.size.0, choice.size.1)),
+            GridSetting::Grid => Text::new(match choice.layout {
+                Layout::Square4 => "Squares, no diagonals",
+                Layout::Square8 => "Squares, with diagonals",
+                Layout::Hex(HexLayout::OddRows) => "Hexes, odd rows set in",
+                Layout::Hex(HexLayout::EvenRows) => "Hexes, even rows set in",
+                Layout::Hex(HexLayout::OddColumns) => "Hexes, odd columns lower",
+                Layout::Hex(HexLayout::EvenColumns) => "Hexes, even columns lower",
+            }),
+            GridSetting::Wrap => Text::new(match choice.wrap.axes() {
+                [false, false] => "The world has edges",
+                [true, false] => "East meets west",
+                [false, true] => "North meets south",
+                [true, true] => "It wraps both ways",
+            }),
+        });
     }
 }

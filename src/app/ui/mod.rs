@@ -5,19 +5,21 @@ mod grid_choice;
 mod layout;
 mod notices;
 pub(crate) mod theme;
+mod touch;
 mod widgets;
 mod words;
 
 use bevy::{input_focus::tab_navigation::TabNavigationPlugin, prelude::*};
 
 pub(crate) use dialog::Dialog;
-pub(crate) use grid_choice::{GridChoice, after, ask_for_grid};
-pub(crate) use layout::{Panels, Table};
+pub(crate) use grid_choice::{GridChoice, after, choose_grid};
+pub(crate) use layout::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, Table};
 pub(crate) use notices::Notices;
+pub(crate) use touch::ByTouch;
 pub(crate) use widgets::*;
 pub(crate) use words::{count, describe, sentence};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((TabNavigationPlugin, theme::plugin, layout::plugin, widgets::plugin))
-        .add_plugins((dialog::plugin, grid_choice::plugin, notices::plugin));
+        .add_plugins((dialog::plugin, grid_choice::plugin, notices::plugin, touch::plugin));
 }

@@ -1,17 +1,22 @@
-//! Messages over the table: news that passes, and problems that stay until they are mended.
+//! Messages: news that passes, under the table, and problems that stay on it until they are mended.
 
 use std::{collections::VecDeque, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::{layout::Panels, theme, widgets::padded, words::describe};
+use super::{
+    layout::{Panels, Shape},
+    theme,
+    widgets::padded,
+    words::describe,
+};
 use crate::{
     FileError,
     plugins::{Preparation, TileArt, screen::Stage},
 };
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
-const MOST_SHOWN: usize = 4;
+const MOST_SHOWN: usize = 3;
 
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
@@ -23,7 +28,7 @@ pub(crate) struct Notices {
 
 impl Notices {
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.add(text.into(), theme::PANEL);
+        self.add(text.into(), theme::BUTTON);
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
@@ -45,36 +50,54 @@ impl Notices {
     }
 }
 
+type Cards = Vec<(String, Color)>;
+
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Notices>().add_systems(Update, show.in_set(Stage::Draw));
+    app.init_resource::<Notices>()
+        .add_systems(Update, (show_news, show_problems).in_set(Stage::Draw));
 }
 
-fn show(
-    art: Res<TileArt>,
-    preparation: Res<Preparation>,
+fn card((text, color): (String, Color)) -> impl Bundle {
+    let node = Node { max_width: percent(100), ..padded(default(), 10.0, 3.0) };
+    (node, BackgroundColor(color), Pickable::IGNORE, children![theme::PLAIN.text(text)])
+}
+
+fn show_news(
     mut notices: ResMut<Notices>,
-    (mut commands, panels): (Commands, Res<Panels>),
-    mut shown: Local<Vec<(String, Color)>>,
+    (mut commands, panels, shape): (Commands, Res<Panels>, Res<Shape>),
+    mut shown: Local<Cards>,
 ) {
     notices.passing.retain(|notice| notice.2 > Instant::now());
+    let most = if *shape == Shape::Wide { MOST_SHOWN } else { 1 };
+    let newest = notices.passing.iter().skip(notices.passing.len().saturating_sub(most));
+    let cards: Cards = newest.map(|(text, color, _)| (text.clone(), *color)).collect();
+    if cards != *shown {
+        shown.clone_from(&cards);
+        let cover = BackgroundColor(if cards.is_empty() { Color::NONE } else { theme::PANEL });
+        let cards = Children::spawn(SpawnIter(cards.into_iter().map(card)));
+        commands.entity(panels.news).despawn_children().insert((cover, cards));
+    }
+}
+
+#[derive(Component)]
+struct Problem;
+
+fn show_problems(
+    (art, preparation, notices): (Res<TileArt>, Res<Preparation>, Res<Notices>),
+    (mut commands, panels): (Commands, Res<Panels>),
+    old: Query<Entity, With<Problem>>,
+    mut shown: Local<Cards>,
+) {
     let problems = notices.problem.iter().map(describe).chain(art.problems.iter().take(2).cloned());
-    let survey = preparation
-        .percent_done()
-        .filter(|&done| done > 0)
-        .map(|done| format!("Surveying the map… {done}%"));
-    let standing = problems
-        .map(|text| (text, theme::WARNING))
-        .chain(notices.working.clone().or(survey).map(|text| (text, theme::PANEL)));
-    let all = standing.chain(notices.passing.iter().map(|(text, color, _)| (text.clone(), *color)));
-    let all: Vec<_> = all.collect();
-    if all != *shown {
-        commands.entity(panels.notices).despawn_children();
-        for (text, color) in all.clone() {
-            let card = Node { max_width: percent(100), ..padded(default(), 12.0, 6.0) };
-            let (fill, words) =
-                (BackgroundColor(color.with_alpha(0.94)), children![theme::PLAIN.text(text)]);
-            commands.spawn((card, fill, words, Pickable::IGNORE, ChildOf(panels.notices)));
+    let survey = preparation.percent_done().filter(|&done| done > 0);
+    let work = notices.working.clone().or(survey.map(|done| format!("Surveying the map… {done}%")));
+    let problems = problems.map(|text| (text, theme::WARNING));
+    let cards: Cards = problems.chain(work.map(|text| (text, theme::PANEL))).collect();
+    if cards != *shown {
+        old.iter().for_each(|old| commands.entity(old).despawn());
+        for problem in cards.clone() {
+            commands.spawn((Problem, card(problem), ChildOf(panels.offers)));
         }
-        *shown = all;
+        *shown = cards;
     }
 }

@@ -1,32 +1,43 @@
 //! The colours and type round the board.
 
-use bevy::prelude::*;
+use bevy::{asset::uuid_handle, prelude::*};
 
 use crate::plugins::screen::BOLD;
 
-pub(crate) const TABLE: Color = Color::srgb(0.1, 0.125, 0.14);
-pub(crate) const PANEL: Color = Color::srgb(0.15, 0.18, 0.2);
-pub(crate) const RULE: Color = Color::srgb(0.27, 0.31, 0.33);
-pub(crate) const BUTTON: Color = Color::srgb(0.23, 0.275, 0.3);
-pub(crate) const TEXT: Color = Color::srgb(0.95, 0.93, 0.87);
-pub(crate) const GREY: Color = Color::srgb(0.66, 0.7, 0.7);
+pub(crate) const TABLE: Color = Color::srgb(0.105, 0.078, 0.062);
+pub(crate) const PANEL: Color = Color::srgb(0.19, 0.135, 0.1);
+/// Sunk into a panel.
+pub(crate) const WELL: Color = Color::srgb(0.14, 0.1, 0.075);
+pub(crate) const BRASS: Color = Color::srgb(0.55, 0.41, 0.22);
+pub(crate) const BUTTON: Color = Color::srgb(0.32, 0.225, 0.15);
+pub(crate) const TEXT: Color = Color::srgb(0.97, 0.92, 0.81);
+pub(crate) const GREY: Color = Color::srgb(0.76, 0.67, 0.55);
 pub(crate) const GOLD: Color = Color::srgb(0.98, 0.8, 0.28);
-pub(crate) const GOOD: Color = Color::srgb(0.5, 0.92, 0.5);
-pub(crate) const WARNING: Color = Color::srgb(0.5, 0.17, 0.13);
+pub(crate) const GOOD: Color = Color::srgb(0.62, 0.9, 0.5);
+pub(crate) const WARNING: Color = Color::srgb(0.55, 0.17, 0.11);
 
-pub(crate) const PLAIN: Style = Style { size: 13.0, bold: false, color: TEXT };
-pub(crate) const STRONG: Style = Style { bold: true, ..PLAIN };
+const SERIF: Handle<Font> = uuid_handle!("c2f4a9d1-3e6b-4f70-b8a2-95d07e1c6b33");
+
+#[derive(Clone, Copy)]
+enum Face {
+    Regular,
+    Bold,
+    Serif,
+}
+
+pub(crate) const PLAIN: Style = Style { size: 13.0, face: Face::Regular, color: TEXT };
+pub(crate) const STRONG: Style = Style { face: Face::Bold, ..PLAIN };
 pub(crate) const SMALL: Style = PLAIN.sized(12.0);
 pub(crate) const FAINT: Style = SMALL.colored(GREY);
 pub(crate) const HEADING: Style = STRONG.sized(10.0).colored(GREY);
-pub(crate) const TITLE: Style = STRONG.sized(15.0);
-pub(crate) const BIG: Style = STRONG.sized(18.0);
+pub(crate) const TITLE: Style = Style { size: 16.0, face: Face::Serif, color: TEXT };
+pub(crate) const BIG: Style = TITLE.sized(19.0);
 
 /// A text keeps its style, so that a button can give it its colour back.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct Style {
     size: f32,
-    bold: bool,
+    face: Face,
     pub color: Color,
 }
 
@@ -40,7 +51,11 @@ impl Style {
     }
 
     pub fn font(self) -> TextFont {
-        TextFont::from_font_size(self.size).with_font(if self.bold { BOLD } else { default() })
+        TextFont::from_font_size(self.size).with_font(match self.face {
+            Face::Regular => default(),
+            Face::Bold => BOLD,
+            Face::Serif => SERIF,
+        })
     }
 
     pub fn text<S: Into<String>>(self, text: S) -> impl Bundle + use<S> {
@@ -58,9 +73,16 @@ impl Style {
     }
 }
 
+/// Light from above, over whatever colour a node has.
+pub(crate) fn sheen() -> BackgroundGradient {
+    let stops = [Color::srgba(1.0, 0.85, 0.6, 0.025), Color::BLACK.with_alpha(0.22)];
+    LinearGradient::to_bottom(stops.map(ColorStop::auto).into()).into()
+}
+
 pub(super) fn plugin(app: &mut App) {
     // Bevy's own font has only ASCII, and names may be in any script.
     app.add_systems(Startup, |mut fonts: ResMut<Assets<Font>>| -> Result {
+        fonts.insert(&SERIF, Font::from_bytes(dejavu::serif::bold().to_vec()))?;
         Ok(fonts.insert(AssetId::default(), Font::from_bytes(dejavu::sans::regular().to_vec()))?)
     });
 }

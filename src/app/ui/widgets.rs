@@ -16,7 +16,7 @@ use crate::plugins::{
 
 /// Whether a button is shown as chosen.
 #[derive(Component, Default)]
-#[require(Hovered)]
+#[require(Hovered, BackgroundGradient = theme::sheen())]
 pub(crate) struct Lit(pub bool);
 
 /// An event that a button can send.
@@ -70,7 +70,11 @@ pub(crate) fn swatch([red, green, blue]: [u8; 3]) -> impl Bundle {
 }
 
 pub(crate) fn pressable(node: Node) -> impl Bundle {
-    (Button, Lit(false), node)
+    (Button, Lit(false), rimmed(node))
+}
+
+fn rimmed(node: Node) -> Node {
+    Node { border: UiRect::all(px(1)), ..node }
 }
 
 fn centred() -> Node {
@@ -78,24 +82,29 @@ fn centred() -> Node {
 }
 
 pub(crate) fn button(label: &str) -> impl Bundle + use<> {
-    (pressable(padded(centred(), 9.0, 5.0)), children![theme::PLAIN.line(label.to_owned())])
+    (pressable(padded(centred(), 9.0, 4.0)), children![theme::PLAIN.line(label.to_owned())])
 }
 
 /// One of a row of buttons that share the width.
 pub(crate) fn wide_button(label: &str) -> impl Bundle + use<> {
     (
-        pressable(growing(padded(centred(), 0.0, 5.0))),
+        pressable(growing(padded(centred(), 0.0, 4.0))),
         children![theme::PLAIN.line(label.to_owned())],
     )
 }
 
 pub(crate) fn big_button_look() -> impl Bundle {
-    (Lit(true), Node { height: px(44), ..padded(centred(), 9.0, 5.0) })
+    (Lit(true), rimmed(Node { height: px(46), ..padded(centred(), 9.0, 5.0) }))
 }
 
 /// Makes a button trigger an event.
 pub(crate) fn sends<E: Sendable>(event: E) -> impl Bundle + use<E> {
     observe(move |_: On<Activate>, mut commands: Commands| commands.trigger(event.clone()))
+}
+
+pub(crate) fn set_shown(node: Mut<Node>, is_shown: bool) {
+    let display = if is_shown { Display::Flex } else { Display::None };
+    node.map_unchanged(|node| &mut node.display).set_if_neq(display);
 }
 
 pub(crate) fn set_enabled(commands: &mut Commands, button: Entity, enabled: bool) {
@@ -108,18 +117,24 @@ pub(crate) fn set_enabled(commands: &mut Commands, button: Entity, enabled: bool
 type ButtonState<'a> = (Entity, &'a Lit, &'a Hovered, Has<InteractionDisabled>);
 
 fn paint_buttons(
-    mut buttons: Query<(ButtonState, &mut BackgroundColor)>,
+    mut buttons: Query<(ButtonState, &mut BackgroundColor, &mut BorderColor)>,
     children: Query<&Children>,
     mut texts: Query<(&Style, &mut TextColor)>,
 ) {
-    for ((button, lit, hovered, disabled), mut background) in &mut buttons {
-        let glow = if hovered.get() { 0.06 } else { 0.0 };
+    for ((button, lit, hovered, disabled), mut background, mut border) in &mut buttons {
+        let glow = if hovered.get() { 0.04 } else { 0.0 };
         let (fill, ink) = match (disabled, lit.0) {
             (true, _) => (theme::BUTTON.with_alpha(0.4), Some(theme::GREY.with_alpha(0.4))),
             (_, true) => (theme::GOLD.lighter(glow), Some(INK)),
-            (_, false) => (theme::BUTTON.lighter(glow), None),
+            (_, false) => (theme::BUTTON.mix(&theme::GOLD, 3.0 * glow), None),
         };
         background.set_if_neq(BackgroundColor(fill));
+        let rim = if lit.0 {
+            theme::GOLD.lighter(0.2)
+        } else {
+            theme::BRASS.with_alpha(0.4 + 8.0 * glow)
+        };
+        border.set_if_neq(BorderColor::all(if disabled { Color::NONE } else { rim }));
         for child in children.iter_descendants(button) {
             if let Ok((style, mut color)) = texts.get_mut(child) {
                 color.set_if_neq(TextColor(ink.unwrap_or(style.color)));

@@ -10,7 +10,7 @@ use bevy::{
 };
 use resvg::{
     tiny_skia::{self, FilterQuality, Pixmap, PixmapPaint},
-    usvg,
+    usvg::{self, roxmltree},
 };
 
 use crate::files;
@@ -27,7 +27,8 @@ pub(super) fn load_font(mut fonts: ResMut<Assets<Font>>) -> Result {
 
 /// An image file. One that is n times as wide as it is high holds n variants side by side.
 pub(crate) enum Drawing {
-    Vector(Box<usvg::Tree>),
+    /// With whether it has text or bitmaps, which are not drawn.
+    Vector(Box<usvg::Tree>, bool),
     Raster(Pixmap),
 }
 
@@ -35,9 +36,18 @@ impl Drawing {
     pub fn load(path: &Path) -> Result<Self, String> {
         let bytes = files::read_named(path).map_err(|error| error.to_string())?;
         match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "svg" => usvg::Tree::from_data(&bytes, &default())
-                .map(|tree| Self::Vector(Box::new(tree)))
-                .map_err(|error| error.to_string()),
+            Some(ending) if ending == "svg" => {
+                let text = String::from_utf8_lossy(&bytes);
+                let options = roxmltree::ParsingOptions { allow_dtd: true, ..default() };
+                let xml = roxmltree::Document::parse_with_options(&text, options)
+                    .map_err(|error| error.to_string())?;
+                let tree = usvg::Tree::from_xmltree(&xml, &default())
+                    .map_err(|error| error.to_string())?;
+                let is_left_out = |node: roxmltree::Node| {
+                    matches!(node.tag_name().name(), "text" | "flowRoot" | "image")
+                };
+                Ok(Self::Vector(Box::new(tree), xml.descendants().any(is_left_out)))
+            }
             Some(ending) if ending == "png" => {
                 Pixmap::decode_png(&bytes).map(Self::Raster).map_err(|error| error.to_string())
             }
@@ -47,7 +57,7 @@ impl Drawing {
 
     fn size(&self) -> Vec2 {
         match self {
-            Self::Vector(tree) => Vec2::new(tree.size().width(), tree.size().height()),
+            Self::Vector(tree, _) => Vec2::new(tree.size().width(), tree.size().height()),
             Self::Raster(image) => Vec2::new(image.width() as f32, image.height() as f32),
         }
     }
@@ -63,7 +73,7 @@ impl Drawing {
         let place = tiny_skia::Transform::from_scale(scale.x, scale.y)
             .post_translate(-(variant as f32) * side as f32, 0.0);
         match self {
-            Self::Vector(tree) => resvg::render(tree, place, &mut canvas.as_mut()),
+            Self::Vector(tree, _) => resvg::render(tree, place, &mut canvas.as_mut()),
             Self::Raster(image) => {
                 // Pixel art that is blown up stays sharp.
                 let quality =

@@ -18,6 +18,7 @@ pub(crate) enum Layer {
     Path = -10,
     Flags = 0,
     Pieces = 10,
+    Badges = 90,
     Marker = 100,
 }
 

@@ -33,7 +33,7 @@ pub(crate) struct TileArt {
     pub blank: Handle<Image>,
     /// A white tile of slanting stripes.
     pub hatched: Handle<Image>,
-    /// A sentence for each image that could not be read.
+    /// A sentence for each image that cannot be drawn whole.
     pub problems: Vec<String>,
     painted_for: Option<Layout>,
 }
@@ -92,7 +92,14 @@ pub(super) fn repaint(
                     path.display()
                 )
             };
-            Drawing::load(path).map_err(|cause| art.problems.push(problem(cause))).ok()
+            let drawing = Drawing::load(path).map_err(|cause| art.problems.push(problem(cause))).ok();
+            if let Some(Drawing::Vector(_, true)) = drawing {
+                art.problems.push(format!(
+                    "The text and bitmaps in {} are not drawn. Turn the text into paths, or export a .png.",
+                    path.display()
+                ));
+            }
+            drawing
         });
         let most = (MOST_LAYERS / types.tile_types().len()).min(MOST_VARIANTS);
         let count = drawing.as_ref().map_or(1, Drawing::variants).min(most);

@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Shading, TileArt, features};
+use super::{Shading, TileArt, features, material::Materials};
 use crate::{
     Map, Tile,
     plugins::{
@@ -33,6 +33,7 @@ pub(super) struct ChunkSpawner<'w, 's> {
     art: Res<'w, TileArt>,
     shading: Res<'w, Shading>,
     stamps: Res<'w, Stamps>,
+    tile_materials: Res<'w, Materials>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<ColorMaterial>>,
 }
@@ -121,14 +122,15 @@ impl ChunkSpawner<'_, '_> {
         }
         let origin = layout.to_world(first);
         let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
-        self.commands.entity(tilemap).insert(TilemapBundle {
+        self.commands.entity(tilemap).insert(MaterialTilemapBundle {
             map_type,
             size,
             storage,
             transform,
             grid_size: grid_size.into(),
             tile_size: Vec2::splat(TileArt::span(layout)).into(),
-            texture: TilemapTexture::TextureContainer(self.art.layers.clone()),
+            texture: TilemapTexture::Single(self.tile_materials.unused_texture.clone()),
+            material: self.tile_materials.tiles.clone().into(),
             render_settings: TilemapRenderSettings {
                 render_chunk_size: size.into(),
                 y_sort: false,

@@ -86,9 +86,7 @@ pub(super) fn meshes(
     shading: &Shading,
 ) -> impl Iterator<Item = (f32, Mesh)> {
     let (grid, mut layers) = (map.grid(), Layers::default());
-    let mut corners: Vec<_> =
-        grid.layout().sides().map(|side| grid.layout().side_ends(side)[0]).collect();
-    corners.sort_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
+    let corners = grid.layout().corners();
     for (centre, tile) in tiles {
         for side in grid.layout().sides() {
             let Some(beyond) = grid.neighbour(tile, side) else { continue };
@@ -121,7 +119,7 @@ pub(super) fn meshes(
         .map(|(height, layer)| (height, layer.into_mesh()))
 }
 
-fn look(map: &Map, tile: Tile) -> DrawAs {
+pub(super) fn look(map: &Map, tile: Tile) -> DrawAs {
     map.terrain().tile_type(map.id_at(tile)).draw_as
 }
 
@@ -134,7 +132,7 @@ fn wavy([a, b]: [Vec2; 2], tile: Tile, sway: f32) -> [Vec2; 9] {
 }
 
 /// Whether a road leaves this way: to a road or town, unless two other stretches already lead there.
-fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
+pub(super) fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
     let (grid, layout) = (map.grid(), map.grid().layout());
     let paved = |tile: &Tile| matches!(look(map, *tile), DrawAs::Road | DrawAs::Town);
     let Some(to) = grid.neighbour(tile, direction).filter(paved) else { return false };

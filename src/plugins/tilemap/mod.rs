@@ -3,7 +3,9 @@
 mod art;
 mod chunks;
 mod features;
+mod material;
 mod overview;
+mod thumbnail;
 
 use std::sync::Arc;
 
@@ -11,6 +13,7 @@ use bevy::prelude::*;
 
 pub(crate) use art::TileArt;
 pub(crate) use overview::Overview;
+pub(crate) use thumbnail::thumbnail;
 
 use super::screen::{self, Stage};
 
@@ -26,8 +29,9 @@ impl Plugin for BoardTilemapPlugin {
         if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
             app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
         }
-        app.add_plugins(tile_art_plugin)
-            .add_systems(Update, (chunks::show, overview::show).in_set(Stage::Draw));
+        let systems = (material::follow_art, chunks::show, overview::show);
+        app.add_plugins((tile_art_plugin, material::plugin))
+            .add_systems(Update, systems.chain().in_set(Stage::Draw));
     }
 }
 

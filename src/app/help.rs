@@ -1,0 +1,70 @@
+//! How to play: the goal, and the controls.
+
+use bevy::prelude::*;
+
+use super::{
+    keys::CONTROLS,
+    scenario::OpenScenario,
+    states::{Overlay, Screen},
+    ui::{ByTouch, Dialog, column, count, growing, row, theme},
+};
+use crate::Scenario;
+
+const TOUCH_CONTROLS: [(&str, &str); 6] = [
+    ("Tap a tile", "Send the selected unit there"),
+    ("Tap a unit", "Select it"),
+    ("Waypoint", "Go on to the next tile that you tap"),
+    ("Clear", "Clear the order"),
+    ("Drag", "Move the view"),
+    ("Pinch", "Zoom"),
+];
+
+/// The keys of the map editor. It is absent where there is no editor.
+#[derive(Resource)]
+pub(crate) struct EditorControls(pub &'static [(&'static str, &'static str)]);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Overlay::Controls), spawn_help);
+}
+
+/// How the scenario is won, and what its par is.
+pub(super) fn goal(scenario: &Scenario) -> String {
+    let game = &scenario.game;
+    let aim = match (game.flags().len(), game.teams().count()) {
+        (0, _) => return "There are no flags here, so the game has no end.".into(),
+        (1, _) => "The first to end a turn on the flag wins.",
+        (_, 1) => "Take every flag to win.",
+        _ => "When all flags are taken, the side with the most wins.",
+    };
+    let par =
+        scenario.par().map(|par| format!(" Par is {}: win that fast for a ★.", count(par, "turn")));
+    format!("{aim}{}", par.unwrap_or_default())
+}
+
+fn spawn_help(
+    mut commands: Commands,
+    (screen, scenario, by_touch): (Res<State<Screen>>, Res<OpenScenario>, Res<ByTouch>),
+    editor: Option<Res<EditorControls>>,
+) {
+    let controls = match (screen.get(), editor) {
+        (Screen::Editing, Some(editor)) => editor.0.to_vec(),
+        _ if by_touch.0 => TOUCH_CONTROLS.to_vec(),
+        (_, editor) => CONTROLS.into_iter().chain(editor.map(|_| ("E", "Map editor"))).collect(),
+    };
+    let rows = controls.into_iter().map(|(keys, effect)| {
+        let keys = children![theme::STRONG.colored(theme::GOLD).text(keys)];
+        let effect = (growing(default()), children![theme::PLAIN.text(effect)]);
+        (row(6.0), children![(Node { width: percent(38), ..default() }, keys), effect])
+    });
+    let is_playing = *screen == Screen::Playing;
+    let title = if is_playing { "How to play" } else { "Controls" };
+    let mut dialog = Dialog::new(&mut commands, Overlay::Controls, title);
+    if is_playing {
+        let rule = "A unit takes a flag by ending a turn on it. The numbers on its line show where each turn will end.";
+        dialog.say(
+            format!("{}\n\n{rule} {}", scenario.start.briefing(), goal(&scenario.start)).trim(),
+        );
+    }
+    dialog.show((column(4.0), Children::spawn(SpawnIter(rows))));
+    dialog.cancel("Close");
+}

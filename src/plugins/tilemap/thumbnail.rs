@@ -1,0 +1,127 @@
+//! A small picture of a map, for a menu.
+
+use bevy::prelude::*;
+use resvg::tiny_skia::{
+    self as skia, FillRule, FilterQuality, LineCap, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke,
+};
+
+use super::{ROAD, art::scatter, features};
+use crate::{
+    Map, Tile,
+    plugins::{
+        TILE,
+        screen::{Drawing, INK, texture},
+    },
+    rules::DrawAs,
+};
+
+/// Of a larger map only this many tiles across are shown.
+const MOST_TILES: f32 = 24.0;
+/// The pixels along a side of a tile's drawing.
+const SIDE: u32 = 32;
+
+struct Canvas {
+    pixels: Pixmap,
+    from_world: skia::Transform,
+}
+
+fn paint(color: Color) -> Paint<'static> {
+    let ([red, green, blue, alpha], mut paint) = (color.to_srgba().to_u8_array(), Paint::default());
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
+
+fn path(points: &[Vec2]) -> Option<skia::Path> {
+    let mut path = PathBuilder::new();
+    path.move_to(points.first()?.x, points.first()?.y);
+    points.iter().for_each(|point| path.line_to(point.x, point.y));
+    path.finish()
+}
+
+impl Canvas {
+    fn fill(&mut self, points: &[Vec2], color: Color) -> Option<()> {
+        let paint = Paint { anti_alias: false, ..paint(color) };
+        self.pixels.fill_path(&path(points)?, &paint, FillRule::Winding, self.from_world, None);
+        Some(())
+    }
+
+    fn stroke(&mut self, ends: [Vec2; 2], width: f32, color: Color) -> Option<()> {
+        let stroke = Stroke { width, line_cap: LineCap::Round, ..default() };
+        self.pixels.stroke_path(&path(&ends)?, &paint(color), &stroke, self.from_world, None);
+        Some(())
+    }
+}
+
+/// The map cut to this size round the first of the `dots`, which stand for units and flags.
+pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Option<Image> {
+    let (grid, layout, size) = (map.grid(), map.grid().layout(), size.as_vec2());
+    let whole = grid.extent().inflate(if layout.is_hex() { -TILE / 2.0 } else { 0.0 });
+    let scale = (size / whole.size().max(Vec2::splat(TILE)))
+        .max_element()
+        .max(size.x / (MOST_TILES * TILE));
+    let (half, aim) = (size / scale / 2.0, dots.first().map(|dot| layout.to_world(dot.0)));
+    let slack = (whole.half_size() - half).max(Vec2::ZERO);
+    let centre = aim.unwrap_or_default().clamp(whole.center() - slack, whole.center() + slack);
+    let from_world = skia::Transform::from_translate(half.x - centre.x, -half.y - centre.y)
+        .post_scale(scale, -scale);
+    let mut canvas = Canvas { pixels: Pixmap::new(size.x as u32, size.y as u32)?, from_world };
+
+    let seen = layout.tiles_touching(Rect::from_center_half_size(centre, half));
+    let tiles = (seen.min.y..=seen.max.y)
+        .flat_map(|y| (seen.min.x..=seen.max.x).map(move |x| Tile::new(x, y)));
+    let tiles: Vec<_> = tiles
+        .filter(|&tile| grid.contains(tile))
+        .map(|tile| (tile, layout.to_world(tile)))
+        .collect();
+    let mut drawings = vec![None; map.terrain().tile_types().len()];
+    for &(tile, at) in &tiles {
+        let (ground, corners) = (map.tile_type(tile)?, layout.corners());
+        canvas.fill(
+            &corners.into_iter().map(|corner| at + corner).collect::<Vec<_>>(),
+            Color::srgb_u8(ground.color[0], ground.color[1], ground.color[2]),
+        );
+        let variants: &Vec<_> = drawings[usize::from(map.id_at(tile).0)].get_or_insert_with(|| {
+            let drawing = ground.image.as_deref().and_then(|file| Drawing::load(file).ok());
+            drawing
+                .iter()
+                .flat_map(|it| (0..it.variants().min(4)).filter_map(|n| it.render(n, SIDE)))
+                .collect()
+        });
+        if let Some(drawing) = variants.get(scatter(tile) as usize % variants.len().max(1)) {
+            let pixel = TILE / SIDE as f32;
+            let place = from_world
+                .pre_translate(at.x - TILE / 2.0, at.y + TILE / 2.0)
+                .pre_scale(pixel, -pixel);
+            let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..default() };
+            canvas.pixels.draw_pixmap(0, 0, drawing.as_ref(), &smooth, place, None);
+        }
+    }
+    for &(tile, at) in &tiles {
+        for side in layout.sides() {
+            if let Some([red, green, blue]) =
+                map.edge_at(tile, side).map(|id| map.terrain().edge_type(id).color)
+            {
+                canvas.stroke(
+                    layout.side_ends(side).map(|end| at + end),
+                    13.0,
+                    Color::srgb_u8(red, green, blue),
+                );
+            }
+        }
+        let is_road = features::look(map, tile) == DrawAs::Road;
+        for way in layout.directions().filter(|&way| is_road && features::joins(map, tile, way)) {
+            canvas.stroke(
+                [at, at + layout.stride(way) / 2.0],
+                15.0,
+                Color::srgb_u8(ROAD[0], ROAD[1], ROAD[2]),
+            );
+        }
+    }
+    for &(tile, color) in dots {
+        let at = layout.to_world(tile);
+        for (width, color) in [(TILE * 0.8, INK), (TILE * 0.6, color)] {
+            canvas.stroke([at, at + Vec2::X], width, color);
+        }
+    }
+    Some(texture(size.as_uvec2(), vec![canvas.pixels.data().as_chunks().0.to_vec()]))
+}
