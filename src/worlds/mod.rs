@@ -18,7 +18,7 @@ use crate::{
 const RIVAL: &str = "Rival";
 const FLAGS: usize = 7;
 /// How many flags may be moved to make a world fair, and for how long each try is played.
-const MOST_TRIES: u32 = 40;
+const MOST_TRIES: usize = 40;
 const MOST_TURNS: u64 = 400;
 /// For each speed, the player's unit and the rival's.
 const UNITS: [(u32, [&str; 2]); 3] =
@@ -60,19 +60,16 @@ fn generate(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Game, Refusal
         }
     }
     for _ in 0..FLAGS {
-        if let Some((1.., tile)) =
-            some_of(&field, rng).map(|tile| (room_round(&game, tile), tile)).max()
-        {
-            game.add_flag(tile)?;
-        }
+        roomy_tile(&game, &field, rng).map(|tile| game.add_flag(tile)).transpose()?;
     }
     for tries in 0..MOST_TRIES {
         let Some((flag, loser)) = flag_too_many(game.clone())? else { break };
         let camp = game.units().find(|(_, unit)| unit.team() == loser).map_or(home, |it| it.1.at());
-        // A cramped side of the map may have no room to spare.
-        let room = 2_u32.saturating_sub(tries / 8);
-        let roomy = some_of(&field, rng).filter(|&tile| room_round(&game, tile) > room);
-        if let Some(tile) = roomy.min_by_key(|&tile| grid.distance(camp, tile)) {
+        // Each try looks nearer to the weaker side's camp.
+        let mut near = field.clone();
+        near.sort_by_key(|&tile| grid.distance(camp, tile));
+        near.truncate((field.len() / (2 + tries)).max(2 * FLAGS));
+        if let Some(tile) = roomy_tile(&game, &near, rng) {
             game.remove_flag(flag);
             game.add_flag(tile)?;
         }
@@ -80,8 +77,11 @@ fn generate(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Game, Refusal
     Ok(game)
 }
 
-fn some_of(field: &[Tile], rng: &mut Rng) -> impl Iterator<Item = Tile> {
-    (0..8).filter_map(|_| field.get(rng.u32(..field.len().max(1) as u32) as usize).copied())
+/// Of a few of these tiles, the free one that is farthest from any unit or flag.
+fn roomy_tile(game: &Game, tiles: &[Tile], rng: &mut Rng) -> Option<Tile> {
+    let tries = (0..8).filter_map(|_| tiles.get(rng.u32(..tiles.len().max(1) as u32) as usize));
+    let (room, tile) = tries.map(|&tile| (room_round(game, tile), tile)).max()?;
+    (room > 0).then_some(tile)
 }
 
 /// Lets the computer play both sides. Unless the player's wins narrowly, this gives a flag that
