@@ -66,9 +66,7 @@ fn generate(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Game, Refusal
         let Some((flag, loser)) = flag_too_many(game.clone())? else { break };
         let camp = game.units().find(|(_, unit)| unit.team() == loser).map_or(home, |it| it.1.at());
         // Each try looks nearer to the weaker side's camp.
-        let mut near = field.clone();
-        near.sort_by_key(|&tile| grid.distance(camp, tile));
-        near.truncate((field.len() / (2 + tries)).max(2 * FLAGS));
+        let near = walk_from(game.map(), camp, (field.len() / (2 + tries)).max(2 * FLAGS));
         if let Some(tile) = roomy_tile(&game, &near, rng) {
             game.remove_flag(flag);
             game.add_flag(tile)?;
@@ -113,7 +111,7 @@ fn room_round(game: &Game, tile: Tile) -> u32 {
 /// Enough of the largest walkable land for a game of a sitting, nearest its middle first.
 fn field_of_play(map: &Map) -> Vec<Tile> {
     let grid = map.grid();
-    let is_open = |tile: Tile| map.tile_type(tile).is_some_and(|ground| ground.cost.is_some());
+    let is_open = |tile| is_open(map, tile);
     let mut seen = vec![false; grid.area()];
     let mut spread = |from, most| {
         grid.flood(vec![from], most, |tile| {
@@ -123,6 +121,15 @@ fn field_of_play(map: &Map) -> Vec<Tile> {
     let lands = grid.tiles().filter(|&tile| is_open(tile)).map(|tile| spread(tile, usize::MAX));
     let largest = lands.max_by_key(Vec::len).unwrap_or_default();
     let Some(&middle) = largest.get(largest.len() / 2) else { return largest };
+    walk_from(map, middle, 600 + grid.area() / 200)
+}
+
+/// About so many tiles, the fewest steps away first.
+fn walk_from(map: &Map, from: Tile, most: usize) -> Vec<Tile> {
     let mut seen = HashSet::new();
-    grid.flood(vec![middle], 600 + grid.area() / 200, |tile| is_open(tile) && seen.insert(tile))
+    map.grid().flood(vec![from], most, |tile| is_open(map, tile) && seen.insert(tile))
+}
+
+fn is_open(map: &Map, tile: Tile) -> bool {
+    map.tile_type(tile).is_some_and(|ground| ground.cost.is_some())
 }
