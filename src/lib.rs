@@ -22,8 +22,13 @@
 //! # Ok::<(), marchland::Refusal>(())
 //! ```
 //!
-//! The default feature `game` adds the module `plugins`, for Bevy, and the game itself. With
-//! `default-features = false` there is no Bevy in the crate.
+//! | feature | adds |
+//! | --- | --- |
+//! | `movement` | the module `plugins`, with the Bevy plugins that need no renderer |
+//! | `game`, a default | the plugins that draw and take clicks, and the game itself |
+//! | `tiled`, a default | maps made in Tiled |
+//!
+//! With `default-features = false` there is no Bevy in the crate.
 
 #![cfg_attr(
     any(not(feature = "game"), target_family = "wasm"),
@@ -41,7 +46,7 @@ mod cli;
 mod editor;
 mod files;
 mod planning;
-#[cfg(feature = "game")]
+#[cfg(feature = "movement")]
 pub mod plugins;
 mod routing;
 mod rules;
@@ -57,7 +62,7 @@ pub use rules::{
     Refusal, Rules, Shortfall, Terrain, Tile, TileType, Unreachable, WhenBlocked, Wrap,
 };
 pub use state::{Cause, Flag, Unit, UnitId};
-pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step};
+pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step, Target, Whom};
 
 /// Runs the manual's examples as tests.
 #[cfg(all(doctest, feature = "game"))]

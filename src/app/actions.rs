@@ -18,6 +18,7 @@ use crate::{
 #[derive(Event, Component, Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     NextTurn,
+    MoveNow,
     ClearOrder,
     AddWaypoint,
     NextUnit,
@@ -64,6 +65,9 @@ fn perform(
         (&Action::Show(shown), _) => overlay.set(shown),
         (Action::ClearOrder, _) => {
             requests.write_batch(group.with(*selected, &board).into_iter().map(Request::Stop));
+        }
+        (Action::MoveNow, Screen::Playing) => {
+            requests.write_batch(group.with(*selected, &board).into_iter().map(Request::MoveNow));
         }
         (Action::AddWaypoint, _) => adds_waypoint.0 ^= true,
         (Action::Undo, Screen::Playing) => _ = requests.write(Request::Undo),

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::Tile;
 use crate::plugins::{
-    Board, BoardDrag, BoardPicker, LeftButtonTaken, Modifiers, Selected, TILE, screen::Stage,
+    Board, BoardDrag, BoardPicker, ClickSettings, Modifiers, Selected, TILE, screen::Stage,
 };
 
 const PIXELS_PER_NOTCH: f32 = 60.0;
@@ -111,10 +111,11 @@ pub(super) fn plugin(app: &mut App) {
 fn drag(
     drag: On<BoardDrag>,
     keys: Modifiers,
-    taken: Res<LeftButtonTaken>,
+    clicks: Res<ClickSettings>,
     mut rig: ResMut<CameraRig>,
 ) {
-    if drag.button != PointerButton::Primary || !(taken.0 || keys.shift()) {
+    // A button that does not select belongs to a tool.
+    if drag.button != PointerButton::Primary || clicks.select_with.is_some() && !keys.shift() {
         rig.pan(drag.to - drag.from);
     }
 }

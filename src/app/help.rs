@@ -10,9 +10,10 @@ use super::{
 };
 use crate::Scenario;
 
-const TOUCH_CONTROLS: [(&str, &str); 6] = [
+const TOUCH_CONTROLS: [(&str, &str); 7] = [
     ("Tap a tile", "Send the selected unit there"),
     ("Tap a unit", "Select it"),
+    ("Go now", "Move at once, and keep the points left"),
     ("Waypoint", "Go on to the next tile that you tap"),
     ("Clear", "Clear the order"),
     ("Drag", "Move the view"),

@@ -16,12 +16,13 @@ use crate::plugins::Modifiers;
 pub(super) const SAVE_KEY: &str = if cfg!(target_family = "wasm") { "Ctrl+S" } else { "F5" };
 
 /// The keys and what they do, as the player is told.
-pub(super) const CONTROLS: [(&str, &str); 17] = [
+pub(super) const CONTROLS: [(&str, &str); 18] = [
     ("Click a tile", "Send the selected unit there"),
     ("Click a unit", "Select it (right-click sends to its tile)"),
     ("Shift-click", "Go on to this tile afterward"),
     ("Ctrl-click, Shift-drag", "Select several units"),
     ("Space, Enter", "Next turn"),
+    ("G", "Go now, and keep the points left"),
     ("Tab", "Next unit without orders"),
     ("Backspace", "Clear the order"),
     ("Z, Y", "Undo, redo"),
@@ -113,6 +114,7 @@ fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) 
         (_, Key::Home) => Action::FitMap,
         (Some('e'), _) => Action::EditOrPlay,
         _ if !playing => return,
+        (Some('g'), _) => Action::MoveNow,
         (Some('t'), _) => Action::RealTime,
         (Some('p'), _) => Action::Pause,
         (Some(digit @ '1'..='3'), _) => Action::Speed(digit as usize - '1' as usize),

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{actions::Action, ui::Lit};
+use super::{
+    actions::Action,
+    ui::{Lit, theme},
+};
 use crate::{
     Game, Tile, UnitId,
     plugins::{
-        Background, Board, HoveredTile, Markers, Selected, Shading, ShownRoutes, TILE, TileArt,
+        Background, Board, HoveredTile, Markers, PathStyle, Selected, Shading, ShownRoutes, TILE,
+        TileArt,
         screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},
     },
 };
@@ -28,7 +32,9 @@ struct Heat {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<HeatMap>()
+    let (reach, ring) = (Some(Color::srgb(1.0, 0.98, 0.9)), Some(theme::GOLD));
+    app.insert_resource(PathStyle { reach, ring, ..default() })
+        .init_resource::<HeatMap>()
         .add_systems(Update, (measure_heat, light_button).in_set(Stage::Animate))
         .add_observer(|action: On<Action>, mut heat: ResMut<HeatMap>| {
             heat.on ^= *action == Action::HeatMap
@@ -106,9 +112,6 @@ fn mark_tiles(
     }
     let (grid, layout) = (board.map().grid(), board.map().grid().layout());
     let id = selected.0.and_then(|piece| board.id(piece));
-    let home =
-        id.and_then(|id| board.unit(id)).map(|unit| unit.at()).filter(|_| !routes.reach.is_empty());
-    let in_reach = |tile| Some(tile) == home || routes.reach.contains(&tile);
     let fill = |at, color| Stamp::new(Layer::Ground, at, TileArt::span(layout), color);
 
     // Stamps repeat by themselves, so no tile is visited twice on a wrapped map.
@@ -118,7 +121,7 @@ fn mark_tiles(
         (seen.min.x..=seen.max.x).take(if east { grid.width() as usize } else { usize::MAX });
     let rows =
         (seen.min.y..=seen.max.y).take(if south { grid.height() as usize } else { usize::MAX });
-    let mut outline = Vec::new();
+
     for tile in
         rows.flat_map(|y| columns.clone().filter_map(move |x| grid.wrapped(Tile::new(x, y))))
     {
@@ -128,11 +131,8 @@ fn mark_tiles(
         {
             stamps.image(fill(at, ZONE.with_alpha(0.55)), &art.hatched);
         }
-        if in_reach(tile) {
+        if routes.reach.contains(&tile) {
             stamps.image(fill(at, Color::srgba(1.0, 0.95, 0.5, 0.05)), &art.blank);
-            let rim =
-                layout.sides().filter(|&side| !grid.neighbour(tile, side).is_some_and(in_reach));
-            outline.extend(rim.map(|side| layout.side_ends(side).map(|end| at + end)));
         }
         if hovered.tile == Some(tile) {
             stamps.image(fill(at, Color::srgba(1.0, 1.0, 0.8, 0.14)), &art.blank);
@@ -149,8 +149,5 @@ fn mark_tiles(
                 turns.to_string(),
             );
         }
-    }
-    for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, Color::srgb(1.0, 0.98, 0.9))] {
-        outline.iter().for_each(|&ends| stamps.bar(Layer::Ground, ends, width * view.pixel, color));
     }
 }

@@ -40,11 +40,11 @@ fn spawn_result(
     (board, scenario, storage, art): (Res<Board>, Res<OpenScenario>, Res<Storage>, Res<UnitArt>),
 ) {
     let turns = board.turns_played();
-    let winner = board.teams().find(|team| Some(team.1) == board.winner());
-    let won = winner.is_some_and(|(.., computer)| !computer);
+    let winner = board.manned_teams().find(|team| Some(&*team.name) == board.winner());
+    let won = winner.is_some_and(|team| !team.computer);
     let title = match winner {
-        Some((_, team, _)) if won && board.teams().filter(|team| !team.2).count() > 1 => {
-            format!("{team} wins")
+        Some(team) if won && board.manned_teams().filter(|team| !team.computer).count() > 1 => {
+            format!("{} wins", team.name)
         }
         Some(_) if won => "You won".into(),
         Some(_) => "You lost".into(),

@@ -1,14 +1,14 @@
 //! Gives each unit its sprites, and draws the flags.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::prelude::*;
 
 use super::{news::FallingFlags, ui::theme};
 use crate::{
     Game, Points, Unit,
     files::shipped,
     plugins::{
-        Board, Group, Piece, Selected, Slide, TILE, place_in_stack,
-        screen::{BOLD, CameraView, DISC_MARGIN, Drawing, INK, Layer, Stage, Stamp, Stamps},
+        Board, Piece, Selected, Slide, TILE, place_in_stack,
+        screen::{BOLD, CameraView, Drawing, INK, Layer, Stage, Stamp, Stamps},
     },
     rules::folded,
 };
@@ -24,12 +24,9 @@ pub(super) const FREE_FLAG: Color = Color::srgb(1.0, 0.97, 0.86);
 
 /// Cool colours for the player's teams, and warm ones for the computer's.
 pub(crate) fn team_color(game: &Game, team: &str) -> Color {
-    let computer = game.teams().any(|(_, name, computer)| name == team && computer);
-    let rank = game
-        .teams()
-        .filter(|other| other.2 == computer)
-        .position(|other| other.1 == team)
-        .unwrap_or(0);
+    let computer = game.manned_teams().any(|other| *other.name == *team && other.computer);
+    let mut alike = game.manned_teams().filter(|other| other.computer == computer);
+    let rank = alike.position(|other| *other.name == *team).unwrap_or(0);
     let colors = if computer { RIVAL_COLORS } else { PLAYER_COLORS };
     colors[rank % 3].rotate_hue(137.0 * (rank / 3) as f32)
 }
@@ -74,10 +71,13 @@ impl UnitArt {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<UnitArt>().add_observer(dress).add_systems(
-        Update,
-        (restyle, arrange, show_parts, draw_flags, draw_extras).chain().in_set(Stage::Draw),
-    );
+    app.init_resource::<UnitArt>()
+        .add_observer(dress)
+        .add_systems(Update, arrange.in_set(Stage::Think))
+        .add_systems(
+            Update,
+            (restyle, show_parts, draw_flags, draw_extras).chain().in_set(Stage::Draw),
+        );
 }
 
 fn draw_flags(
@@ -103,7 +103,6 @@ fn draw_flags(
 /// The children of a unit's sprite.
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Part {
-    SelectionRing,
     Emblem,
     /// Written in the emblem of a movement type that has none of its own.
     Initial,
@@ -113,19 +112,18 @@ fn sprite(image: &Handle<Image>, size: f32, color: Color) -> Sprite {
     Sprite { color, custom_size: Some(Vec2::splat(size)), ..Sprite::from_image(image.clone()) }
 }
 
-fn dress(added: On<Add, Piece>, art: Res<UnitArt>, stamps: Res<Stamps>, mut commands: Commands) {
-    let height = |step: f32| Transform::from_xyz(0.0, 0.0, step * 0.001);
-    let ring =
-        |size, color| (Part::SelectionRing, sprite(&stamps.disc, SIZE * size * DISC_MARGIN, color));
+fn dress(added: On<Add, Piece>, art: Res<UnitArt>, mut commands: Commands) {
     // Set large and scaled down, so that it is sharp from close by.
     let font = TextFont::from_font_size(SIZE * 1.26).with_font(BOLD);
     let on_emblem = Transform::from_xyz(0.0, SIZE * 0.06, 0.002).with_scale(Vec3::splat(1.0 / 3.0));
     commands.entity(added.entity).insert((
         sprite(&art.token, SIZE, Color::WHITE),
         children![
-            (ring(1.14, INK.with_alpha(0.6)), height(-2.0)),
-            (ring(1.08, theme::GOLD), height(-1.0)),
-            (Part::Emblem, sprite(&art.token, SIZE, Color::WHITE), height(1.0)),
+            (
+                Part::Emblem,
+                sprite(&art.token, SIZE, Color::WHITE),
+                Transform::from_xyz(0.0, 0.0, 0.001)
+            ),
             (Part::Initial, Text2d::default(), font, TextColor(FREE_FLAG), on_emblem),
         ],
     ));
@@ -167,8 +165,8 @@ fn arrange(
         units.iter().filter(|(.., place)| view.area.contains(place.translation.xy())).count();
     let smallest = if in_view > 200 { 7.0 } else { 16.0 } * view.pixel / SIZE;
     for (entity, piece, slide, mut place) in &mut units {
-        let Some(id) = board.id(entity) else { continue };
-        let (mut at, mut scale, stack) = (place.translation.xy(), 1.0, board.units_at(piece.at()));
+        let Some((id, mut at)) = board.id(entity).zip(slide.shown) else { continue };
+        let (mut scale, stack) = (1.0, board.units_at(piece.at()));
         if stack.len() > 1 && !slide.is_moving() {
             at += place_in_stack(stack.partition_point(|&other| other < id), stack.len());
             scale = if stack.len() > 4 { 0.5 } else { 0.66 };
@@ -180,18 +178,9 @@ fn arrange(
     }
 }
 
-fn show_parts(
-    (board, view, selected, group): (Res<Board>, Res<CameraView>, Res<Selected>, Res<Group>),
-    mut parts: Query<(&Part, &ChildOf, &mut Visibility)>,
-) {
-    let members = EntityHashSet::from_iter(group.with(*selected, &board));
-    for (part, unit, mut visibility) in &mut parts {
-        let is_shown = match part {
-            Part::SelectionRing => members.contains(&unit.parent()),
-            Part::Emblem | Part::Initial => view.is_near(),
-        };
-        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
-    }
+fn show_parts(view: Res<CameraView>, mut parts: Query<&mut Visibility, With<Part>>) {
+    let wanted = if view.is_near() { Visibility::Inherited } else { Visibility::Hidden };
+    parts.iter_mut().for_each(|mut visibility| _ = visibility.set_if_neq(wanted));
 }
 
 /// A unit's initial, its gauge of carried points, and its other copies where a wrapped map shows more than one.

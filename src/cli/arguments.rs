@@ -42,6 +42,9 @@ pub(super) enum Subcommand {
         /// How many turns to play, unless the game ends first
         #[arg(long, value_name = "N")]
         turns: u64,
+        /// Play each turn for one team alone; give it again for teams that take turns
+        #[arg(long = "team", value_name = "NAME")]
+        teams: Vec<String>,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -73,6 +76,9 @@ pub(super) struct RouteQuery {
     /// The destination [default: print the unit's standing order]
     #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true)]
     pub to: Option<Tile>,
+    /// End on any tile at most this many steps from the destination
+    #[arg(long, value_name = "STEPS", requires = "to")]
+    pub within: Option<u32>,
     /// The unit to plan for [default: the first]
     #[arg(long, value_name = "NAME")]
     pub unit: Option<String>,

@@ -41,8 +41,8 @@ pub fn main() -> ExitCode {
         None => play(arguments.file.as_deref()),
         Some(Subcommand::Check { files }) => Ok(check(&files)),
         Some(Subcommand::Route(query)) => route::run(&query, &mut out),
-        Some(Subcommand::Simulate { file, turns, json }) => {
-            simulate::run(&file, turns, json, &mut out)
+        Some(Subcommand::Simulate { file, turns, teams, json }) => {
+            simulate::run(&file, turns, &teams, json, &mut out)
         }
         Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, output }) => {
             Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {

@@ -10,7 +10,7 @@ use crate::{
     files::{Scenario, Source},
     rules::{Points, Refusal, Tile, shown},
     state::{Cause, UnitId},
-    turns::{Command, Game, Outcome, Route, Step, delays, reason},
+    turns::{Command, Game, Outcome, Route, Step, Target, delays, reason},
 };
 
 /// Fewer queries than this are answered before the tables could help.
@@ -60,6 +60,9 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
     let name = shown(game.known(unit)?.unit.name());
     let no_order = || Failure::Other(format!("{name} has no order; say where to with `--to X,Y`"));
     let route = match query.to {
+        Some(to) if let Some(radius) = query.within => {
+            game.preview_near(unit, Target::Tile(to), radius)?
+        }
         Some(to) => game.preview(unit, to)?,
         None => game.route(unit).ok_or_else(no_order)?,
     };

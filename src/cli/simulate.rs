@@ -38,10 +38,13 @@ struct FlagReport<'a> {
 pub(super) fn run(
     file: &Path,
     turns: u64,
+    teams: &[String],
     json: bool,
     out: &mut impl Write,
 ) -> Result<ExitCode, Failure> {
     let mut game = Scenario::load(file)?.into_game();
+    teams.iter().try_for_each(|team| game.team_named(team).map(drop))?;
+    let mut sides = teams.iter().cloned().cycle();
     let twin = game.clone();
     std::thread::spawn(move || twin.prepare());
     if json {
@@ -51,7 +54,7 @@ pub(super) fn run(
         if game.is_over() {
             break;
         }
-        let events = game.apply(Command::NextTurn)?;
+        let events = game.apply(sides.next().map_or(Command::NextTurn, Command::TeamTurn))?;
         if json {
             write!(out, "{}", if played == 0 { "" } else { "," })?;
             serde_json::to_writer(&mut *out, &report(&game)).map_err(io::Error::from)?;

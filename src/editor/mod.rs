@@ -2,6 +2,7 @@
 
 mod draft;
 mod history;
+mod links;
 mod new_map;
 mod panels;
 mod saving;
@@ -16,7 +17,7 @@ use bevy::{input::keyboard::Key, prelude::*};
 use crate::{
     Game,
     app::{Action, EditorControls, KeyPress, OpenScenario, Screen},
-    plugins::{Board, LeftButtonTaken},
+    plugins::{Board, ClickSettings, PathStyle},
 };
 use toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox};
 
@@ -25,6 +26,7 @@ const CONTROLS: &[(&str, &str)] = &[
     ("B, F, I", "Brush, fill, eyedropper"),
     ("B again, [  ]", "The size of the brush"),
     ("R", "Rivers and walls: drag along the sides"),
+    ("L", "Links: drag from one tile to another"),
     ("U, G", "Place or drag units, and flags"),
     ("X, Delete", "The remover; remove the selected unit"),
     ("Right-click", "Give the selected unit a destination"),
@@ -40,7 +42,13 @@ const CONTROLS: &[(&str, &str)] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(EditorControls(CONTROLS))
         .add_plugins((toolbox::plugin, strokes::plugin, history::plugin, settings::plugin))
-        .add_plugins((panels::plugin, saving::plugin, new_map::plugin, draft::plugin))
+        .add_plugins((
+            links::plugin,
+            panels::plugin,
+            saving::plugin,
+            new_map::plugin,
+            draft::plugin,
+        ))
         .add_systems(OnEnter(Screen::Editing), enter)
         .add_systems(OnExit(Screen::Editing), (history::commit, exit).chain())
         .add_observer(edit_or_play)
@@ -61,20 +69,22 @@ fn edit_or_play(
 fn enter(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
-    mut taken: ResMut<LeftButtonTaken>,
+    (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
 ) {
     scenario.set_aside = Some(Game::clone(&board));
     board.edit(|game| *game = scenario.game_for(Screen::Editing));
-    taken.0 = true;
+    // The left button is the tools'.
+    (clicks.select_with, clicks.order_with, style.preview) =
+        (None, vec![PointerButton::Secondary], None);
 }
 
 fn exit(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
-    mut taken: ResMut<LeftButtonTaken>,
+    (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
 ) {
     board.edit(|game| *game = scenario.game_for(Screen::Playing));
-    taken.0 = false;
+    (*clicks, style.preview) = (default(), PathStyle::default().preview);
 }
 
 fn press_keys(

@@ -175,6 +175,7 @@ fn show_options(
             let blank = Node { width: px(21), ..default() };
             entry(list, blank, "Erase", toolbox.edge >= eraser, Choose::Edge(eraser));
         }
+        Tool::Link => section(list, "New links", theme::GREY, settings::of_link(&toolbox)),
         Tool::Unit | Tool::Flag | Tool::Remove => {
             if let Some((id, unit)) =
                 selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?)))

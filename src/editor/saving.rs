@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use crate::{
-    FileError, Terrain,
+    FileError,
     app::{
         Action, OpenScenario, Storage,
         ui::{Dialog, Notices, describe},
     },
-    files::{Source, on_disk, terrain_to_ron, write_atomically},
+    files::{Source, on_disk},
 };
 
 #[derive(Event, Clone)]
@@ -116,19 +116,9 @@ fn write_files(scenario: &mut OpenScenario, path: &Path) -> Result<PathBuf, File
         std::fs::create_dir_all(folder).map_err(|cause| FileError::new(folder, cause))?;
     }
     // A saved game brings its own terrain, which may be in no file any more.
-    let terrain = start.game.map().terrain();
     let is_gone = on_disk(&start.terrain_file).is_some_and(|file| !file.exists());
-    let is_other = || !Terrain::load(&start.terrain_file).is_ok_and(|on_file| on_file == *terrain);
-    if is_gone || !scenario.follows_terrain_file() && is_other() {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let names = (1..).map(|number| file.with_file_name(format!("{stem}-terrain-{number}.ron")));
-        start.terrain_file = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        write_atomically(&start.terrain_file, &(terrain_to_ron(terrain) + "\n"))?;
-    }
-    let text = start.to_ron(file.parent());
-    // The terrain file may have changed so that this no longer fits it.
-    Source::new(path, &text).playable()?;
-    write_atomically(&file, &text)?;
+    let is_on_file = !is_gone && (scenario.follows_terrain_file() || start.has_terrain_on_file());
+    let text = start.write(&file, is_on_file)?;
     (scenario.start, scenario.origin) = (start, Some(path.to_owned()));
     (scenario.text_on_disk, scenario.has_unsaved_edits) = (Some(text), false);
     Ok(file)

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::history::EditHistory;
+use super::{history::EditHistory, toolbox::Toolbox};
 use crate::{
     Diagonal, Game, OtherUnits, Points, Refusal, Rules, Scenario, Shortfall, Unit, UnitId,
     Unreachable, WhenBlocked,
@@ -26,6 +26,7 @@ pub(super) enum Field {
     Name,
     Briefing,
     Par,
+    LinkPrice,
 }
 
 /// What a click on a setting does.
@@ -39,6 +40,7 @@ pub(super) enum Change {
     NextTeam,
     HandOver,
     RemoveUnit,
+    LinkWays,
 }
 
 pub(super) struct Setting {
@@ -68,6 +70,14 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 6] {
         Setting { label: "Team", value: unit.team().into(), change: Change::NextTeam },
         typed("Another team…", Field::Team, ""),
         Setting { label: "Played by", value: player.into(), change: Change::HandOver },
+    ]
+}
+
+pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 2] {
+    let ways = if toolbox.link_is_one_way { "one way" } else { "both ways" };
+    [
+        typed("Cost", Field::LinkPrice, toolbox.link_price),
+        Setting { label: "Leads", value: ways.into(), change: Change::LinkWays },
     ]
 }
 
@@ -108,6 +118,7 @@ fn change(
     change: On<Change>,
     (selected, mut board, mut notices): (Res<Selected>, ResMut<Board>, ResMut<Notices>),
     (mut scenario, mut history): (ResMut<OpenScenario>, ResMut<EditHistory>),
+    mut toolbox: ResMut<Toolbox>,
     mut commands: Commands,
 ) {
     let id = selected_unit(&board, &selected);
@@ -128,6 +139,11 @@ fn change(
                 notices.warn("Par is a whole number of turns, or nothing.")
             }
             par => history.record(&mut scenario, |it| it.par = par.ok()),
+        },
+        Change::LinkWays => toolbox.link_is_one_way ^= true,
+        Change::Typed(Field::LinkPrice, text) => match text.parse().and_then(Points::positive) {
+            Ok(price) => toolbox.link_price = price,
+            Err(refusal) => notices.warn(sentence(&refusal)),
         },
         change => match board.edit(|game| change_game(game, id, change)) {
             Ok(events) => events
@@ -165,7 +181,7 @@ fn change_game(
         },
         _ => unit,
     };
-    let founds_rival = unit.team() == RIVAL && !game.teams().any(|team| team.1 == RIVAL);
+    let founds_rival = unit.team() == RIVAL && !game.teams().any(|team| team == RIVAL);
     let events = game.replace_unit(id, unit)?;
     if founds_rival {
         game.set_computer(RIVAL, true)?;
@@ -186,7 +202,7 @@ fn next_movement(game: &Game, unit: Unit) -> Unit {
 }
 
 fn next_team(game: &Game, unit: Unit) -> Unit {
-    let others = game.teams().map(|team| team.1).filter(|team| ![PLAYER, RIVAL].contains(team));
+    let others = game.teams().filter(|team| ![PLAYER, RIVAL].contains(team));
     let next = after(&[PLAYER, RIVAL].into_iter().chain(others).collect::<Vec<_>>(), &unit.team())
         .to_owned();
     unit.with_team(&next)

@@ -148,7 +148,7 @@ fn press(
         }
         (Tool::Remove, Some(id)) => _ = board.edit(|game| game.remove_unit(id))?,
         (Tool::Remove, None) => board.edit(|game| game.remove_flag(tile)),
-        (Tool::Pick | Tool::Edge | Tool::Rules, _) => {}
+        (Tool::Pick | Tool::Edge | Tool::Link | Tool::Rules, _) => {}
     }
     Ok(())
 }

@@ -255,3 +255,20 @@ fn a_field_has_a_caret_and_escape_leaves_its_setting_alone() {
         assert!(player.sees(title) && !player.sees("Done") && !player.sees("Resume"));
     }
 }
+
+#[test]
+fn a_link_is_dragged_saved_walked_and_removed() {
+    let mut player = editing(FIELD);
+    player.keys("l");
+    player.press("Leads");
+    player.drag(&[(1, 1), (4, 1)]);
+    player.press("Save");
+    let game = Scenario::load(player.path("s.ron")).unwrap().into_game();
+    assert!(game.map().links().eq([((1, 1).into(), (4, 1).into(), 1.into())]));
+    player.keys("e");
+    player.key(Key::Space);
+    assert_eq!(player.at("A"), (4, 1));
+    player.keys("e");
+    player.click((4, 1));
+    assert_eq!(player.board().map().links().count(), 0);
+}

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::rules::TileId;
+use crate::{Points, rules::TileId};
 
 pub(super) const BRUSH_RADII: [u32; 5] = [0, 1, 2, 5, 12];
 
@@ -13,6 +13,7 @@ pub(super) enum Tool {
     Fill,
     Pick,
     Edge,
+    Link,
     Unit,
     Flag,
     Remove,
@@ -29,11 +30,12 @@ pub(super) struct About {
 }
 
 #[rustfmt::skip]
-pub(super) const TOOLS: [About; 8] = [
+pub(super) const TOOLS: [About; 9] = [
     About { tool: Tool::Brush, tab: "Tiles", name: "Brush", key: Some('b'), hint: "Drag to paint." },
     About { tool: Tool::Fill, tab: "Tiles", name: "Fill", key: Some('f'), hint: "Click to fill all the joined tiles of one type." },
     About { tool: Tool::Pick, tab: "Tiles", name: "Pick", key: Some('i'), hint: "Click a tile to paint with its type." },
-    About { tool: Tool::Edge, tab: "Edges", name: "Edge", key: Some('r'), hint: "Click a side of a tile, or drag along several." },
+    About { tool: Tool::Edge, tab: "Edges", name: "Edge", key: Some('r'), hint: "Click a side of a tile, or drag along several. A one-way edge leads out of the tile clicked, or to the drag's right." },
+    About { tool: Tool::Link, tab: "Edges", name: "Link", key: Some('l'), hint: "Drag from one tile to another. Click an end to remove its links." },
     About { tool: Tool::Unit, tab: "Units", name: "Unit", key: Some('u'), hint: "Click a tile to place a unit. Click a unit to select it, or drag it." },
     About { tool: Tool::Flag, tab: "Units", name: "Flag", key: Some('g'), hint: "Click a tile to plant a flag, or drag one." },
     About { tool: Tool::Remove, tab: "Units", name: "Remove", key: Some('x'), hint: "Click a unit or a flag to remove it." },
@@ -54,6 +56,8 @@ pub(super) struct Toolbox {
     pub brush: usize,
     /// An index into the edge types. Past their end is the eraser.
     pub edge: usize,
+    pub link_price: Points,
+    pub link_is_one_way: bool,
 }
 
 #[derive(Event, Clone, Copy)]
@@ -66,7 +70,7 @@ pub(super) enum Choose {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Toolbox>().add_observer(choose);
+    app.insert_resource(Toolbox { link_price: Points::whole(1), ..default() }).add_observer(choose);
 }
 
 fn choose(choice: On<Choose>, mut toolbox: ResMut<Toolbox>) {

@@ -7,7 +7,10 @@ use serde::{
     de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
-use crate::{rules::MAX_SIDE, state::MOST_UNITS};
+use crate::{
+    rules::{MAX_SIDE, MOST_LINKS},
+    state::MOST_UNITS,
+};
 
 /// In bytes. A smaller file is quickly read whole, which gives a fuller message.
 pub(super) const LARGE_FILE: usize = 1 << 18;
@@ -41,7 +44,8 @@ impl<'de> Visitor<'de> for Counted {
             match &*field {
                 "map" => fields.next_value_seed(AtMost(MAX_SIDE, "rows"))?,
                 "units" => fields.next_value_seed(AtMost(MOST_UNITS, "units"))?,
-                "computer" => fields.next_value_seed(AtMost(MOST_UNITS, "teams"))?,
+                "links" => fields.next_value_seed(AtMost(MOST_LINKS, "links"))?,
+                "computer" | "alliances" => fields.next_value_seed(AtMost(MOST_UNITS, "teams"))?,
                 "tile_types" | "edge_types" | "movement_types" => {
                     fields.next_value_seed(AtMost(255, "types"))?
                 }

@@ -1,5 +1,6 @@
 //! Files in and out. Raw names become checked ids once, here.
 
+mod additions;
 mod disk;
 mod error;
 mod limits;
@@ -20,9 +21,7 @@ pub(crate) use disk::{shipped, write_atomically, write_or_send};
 pub use error::FileError;
 pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
-pub(crate) use source::Source;
+pub(crate) use source::{NEWER, Source};
 pub(crate) use warnings::check;
-pub(crate) use writer::terrain_to_ron;
 
 pub(crate) use disk::{on_disk, read_named, ron_files};
-pub(crate) use source::NEWER;

@@ -1,15 +1,15 @@
 //! Saved games: the terrain, the scenario as it began, and where everything stands now.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
     FileError, Scenario, Source,
     saved_unit::{self, OrderText, OrderText1, UnitText},
-    source::Raw,
+    source::{Kind, Raw},
 };
-use crate::turns::{Game, SavedUnit};
+use crate::{state::UnitId, turns::Game};
 
 /// Far more than anybody plays, and far from overflowing a count.
 const MOST_TURNS: u64 = 1 << 40;
@@ -38,7 +38,10 @@ struct RawSave<'a> {
 struct RawProgress<'a> {
     turns_played: Raw<'a>,
     flags: Raw<'a>,
+    #[serde(default)]
+    teams: Vec<String>,
     units: Raw<'a>,
+    next_id: Option<Raw<'a>>,
 }
 
 impl SavedGame {
@@ -53,15 +56,21 @@ impl SavedGame {
     pub fn to_ron(&self) -> String {
         use super::writer::{Fields, column, terrain_to_ron, to_ron};
         let grid = self.game.map().grid();
-        let units = self
-            .game
-            .movers()
-            .map(|(_, mover)| to_ron(&saved_unit::write(grid, mover, self.game.turns_played())));
+        let (mut units, mut next_id) = (Vec::new(), UnitId(0));
+        for (id, mover) in self.game.movers() {
+            let mut text = saved_unit::write(grid, mover, self.game.turns_played());
+            text.id = (id != next_id).then_some(id);
+            units.push(to_ron(&text));
+            next_id = UnitId(id.0 + 1);
+        }
+        let teams: Vec<_> = self.game.all_teams().iter().map(|team| &team.name).collect();
         let flags: Vec<_> = self.game.flags().iter().map(|flag| &flag.taken).collect();
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
-            .with("units", column(&units.collect::<Vec<_>>()));
+            .with("teams", to_ron(&teams))
+            .with("units", column(&units))
+            .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
         let fields = Fields::versioned()
             .maybe(
                 "origin",
@@ -69,8 +78,40 @@ impl SavedGame {
             )
             .with("progress", progress.block())
             .with("terrain", terrain_to_ron(self.game.map().terrain()))
-            .with("scenario", self.start.to_ron(None).trim_end());
+            .with("scenario", self.start.to_ron_with(None, |_| true).trim_end());
         fields.block() + "\n"
+    }
+}
+
+impl Game {
+    /// The text of a saved game, which holds the terrain too. Only the undo history is left out.
+    pub fn to_ron(&self) -> String {
+        let start = Scenario::new("Saved game", self.without_orders());
+        SavedGame { start, origin: None, game: self.clone() }.to_ron()
+    }
+
+    /// Reads a saved game of this or any earlier release. Its units keep their ids.
+    pub fn from_ron(text: &str) -> Result<Self, FileError> {
+        let source = Source::new(Path::new("saved game"), text);
+        match source.kind()? {
+            Kind::SavedGame => Ok(source.saved_game()?.game),
+            _ => {
+                Err(FileError::new(&source.path, "this is not a saved game: it has no `progress`"))
+            }
+        }
+    }
+}
+
+/// As the one string of [`Game::to_ron`], so that it outlasts releases in any format.
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.to_ron())
+    }
+}
+
+impl<'de> Deserialize<'de> for Game {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_ron(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 
@@ -78,7 +119,7 @@ impl Source {
     pub(super) fn saved_game(&self) -> Result<SavedGame, FileError> {
         let RawSave { version, origin, progress, terrain, scenario } = self.value(self.whole())?;
         let version = self.check_version(version)?;
-        let start = self.scenario(scenario, Some(self.terrain(terrain)?))?;
+        let start = self.scenario(scenario, Some((self.terrain(terrain)?, &progress.teams)))?;
         let damaged =
             |raw: Raw, what: &str| self.fault(raw.0, format!("this save is damaged: {what}"));
 
@@ -92,19 +133,25 @@ impl Source {
         }
         let (mut game, mut units) = (start.game.without_units(), Vec::new());
         let impossible = |raw| damaged(raw, "no unit could have this order or these points");
-        for (&raw, (_, unit)) in raw_units.iter().zip(start.game.units()) {
-            let grid = *game.map().grid();
+        let out_of_order = |raw| damaged(raw, "the units' ids are out of order");
+        for (&raw, (_, at_start)) in raw_units.iter().zip(start.game.movers()) {
+            let (grid, id) = (*game.map().grid(), game.next_id());
             let read = match version {
-                1 => self.value::<UnitText<OrderText1>>(raw)?.read(&grid, turns_played),
-                _ => self.value::<UnitText<OrderText>>(raw)?.read(&grid, turns_played),
+                1 => self.value::<UnitText<OrderText1>>(raw)?.read(&grid, turns_played, id),
+                _ => self.value::<UnitText<OrderText>>(raw)?.read(&grid, turns_played, id),
             };
-            let (at, carried, order) = read.ok_or_else(|| impossible(raw))?;
-            let id = self.blame(raw, game.add_unit(unit.clone().with_position(at)))?;
-            units.push(SavedUnit { id, carried, order });
+            let (at, saved) = read.ok_or_else(|| impossible(raw))?;
+            game.skip_to_id(saved.id).then_some(()).ok_or_else(|| out_of_order(raw))?;
+            self.blame(raw, game.add_unit(at_start.unit.clone().with_position(at)))?;
+            game.copy_extra_costs(saved.id, at_start);
+            units.push(saved);
+        }
+        if let Some(raw) = progress.next_id {
+            game.skip_to_id(self.value(raw)?).then_some(()).ok_or_else(|| out_of_order(raw))?;
         }
 
         let flags: Vec<Option<(String, u64)>> = self.value(progress.flags)?;
-        let is_team = |name: &str| game.teams().any(|(_, team, _)| team == name);
+        let is_team = |name: &str| game.team_named(name).is_ok();
         if flags.len() != game.flags().len() || flags.iter().flatten().any(|flag| !is_team(&flag.0))
         {
             return Err(damaged(progress.flags, "these are not the scenario's flags and teams"));
@@ -116,7 +163,8 @@ impl Source {
             ));
         }
         game.resume_flags(turns_played, flags);
-        game.resume_units(units).map_err(|id| impossible(raw_units[id.0 as usize]))?;
+        let line_of = |game: &Game, id| raw_units[game.units().take_while(|it| it.0 != id).count()];
+        game.resume_units(units).map_err(|id| impossible(line_of(&game, id)))?;
         Ok(SavedGame { start, origin, game })
     }
 }

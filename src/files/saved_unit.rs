@@ -5,14 +5,22 @@ use serde::{Deserialize, Serialize};
 use crate::{
     routing::Carried,
     rules::{Grid, Points, Tile},
-    state::{Cause, Mover, Order, Setbacks, Status},
-    turns::SavedOrder,
+    state::{Cause, Mover, Near, Order, Setbacks, Status, UnitId},
+    turns::{SavedOrder, SavedUnit},
 };
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "UnitProgress", deny_unknown_fields)]
 pub(super) struct UnitText<O> {
+    /// Where it is not the one after the last unit's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<UnitId>,
     at: Tile,
+    /// What is gone of this turn's points, in 693,000ths.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spent: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stunned: Option<u32>,
     /// The tile, and the 693,000ths of a point paid toward it.
     #[serde(skip_serializing_if = "Option::is_none")]
     carried: Option<(Tile, u32)>,
@@ -24,9 +32,12 @@ pub(super) struct UnitText<O> {
 #[serde(rename = "Order", deny_unknown_fields)]
 pub(super) struct OrderText {
     stops: Vec<Tile>,
+    /// The tile that it is to get near, how near, and the unit that it follows there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near: Option<(Tile, u32, Option<UnitId>)>,
     state: StateText,
     /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
-    /// routes within a file.
+    /// routes within a file. A link is the tile that it leads to, as `(3,4)`.
     moves: String,
     /// The way that it would take but for other units, where that is another.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,14 +86,19 @@ impl<O: ReadOrder> UnitText<O> {
         self,
         grid: &Grid,
         turns_played: u64,
-    ) -> Option<(Tile, Option<Carried>, Option<SavedOrder>)> {
+        next_id: UnitId,
+    ) -> Option<(Tile, SavedUnit)> {
         let carried =
             self.carried.map(|(toward, paid)| Carried { toward, paid: Points(paid.into()) });
         let order = match self.order {
             Some(order) => Some(order.read(grid, grid.check(self.at).ok()?, turns_played)?),
             None => None,
         };
-        Some((self.at, carried, order))
+        let (spent, stunned) = (Points(self.spent.unwrap_or(0).into()), self.stunned.unwrap_or(0));
+        Some((
+            self.at,
+            SavedUnit { id: self.id.unwrap_or(next_id), spent, stunned, carried, order },
+        ))
     }
 }
 
@@ -111,7 +127,8 @@ impl ReadOrder for OrderText {
         let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
         let (count, mark, is_recent) = self.setbacks.unwrap_or_default();
         let setbacks = Setbacks { count, mark, is_recent };
-        let order = Order { way: way.into(), setbacks, ..Order::new(&self.stops, status)? };
+        let near = self.near.map(|(centre, radius, unit)| Near { centre, radius, unit });
+        let order = Order { near, way: way.into(), setbacks, ..Order::new(&self.stops, status)? };
         Some(SavedOrder::Scheduled(order, tiles(grid, at, &self.moves)?))
     }
 }
@@ -136,6 +153,7 @@ pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<O
         let Setbacks { count, mark, is_recent } = order.setbacks;
         OrderText {
             stops: order.stops(),
+            near: order.near.map(|near| (near.centre, near.radius, near.unit)),
             state,
             way: (way != moves.replace('.', "")).then_some(way),
             moves,
@@ -143,24 +161,38 @@ pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<O
         }
     });
     let carried = mover.carried.map(|carried| (carried.toward, carried.paid.0 as u32));
-    UnitText { at, carried, order }
+    let [spent, stunned] = [mover.spent.0 as u32, mover.stunned].map(|it| (it > 0).then_some(it));
+    UnitText { id: None, at, spent, stunned, carried, order }
 }
 
 fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> String {
-    let digit = |to| match grid.direction(std::mem::replace(&mut at, to), to) {
-        Some(direction) => char::from(b'0' + direction.0 as u8),
-        None => '.',
-    };
-    tiles.map(digit).collect()
+    let mut text = String::new();
+    for to in tiles {
+        match grid.direction(at, to) {
+            Some(direction) => text.push(char::from(b'0' + direction.0 as u8)),
+            None if to == at => text.push('.'),
+            None => text += &format!("({},{})", to.x, to.y),
+        }
+        at = to;
+    }
+    text
 }
 
 fn tiles(grid: &Grid, mut at: Tile, digits: &str) -> Option<Vec<Tile>> {
-    let tile = |digit: char| {
-        if digit != '.' {
-            at =
-                grid.neighbour(at, grid.layout().directions().nth(digit.to_digit(10)? as usize)?)?;
-        }
-        Some(at)
-    };
-    digits.chars().map(tile).collect()
+    let (mut rest, mut tiles) = (digits.chars(), Vec::new());
+    while let Some(digit) = rest.next() {
+        at = match digit {
+            '.' => at,
+            '(' => {
+                let mut number =
+                    |end| rest.by_ref().take_while(|&c| c != end).collect::<String>().parse().ok();
+                grid.check(Tile::new(number(',')?, number(')')?)).ok()?
+            }
+            _ => {
+                grid.neighbour(at, grid.layout().directions().nth(digit.to_digit(10)? as usize)?)?
+            }
+        };
+        tiles.push(at);
+    }
+    Some(tiles)
 }

@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, SavedGame, Source, disk::shipped, scenario_reader::RawScenario, source::Kind,
+    FileError, SavedGame, Source,
+    disk::{read_named, shipped, write_atomically},
+    scenario_reader::RawScenario,
+    source::Kind,
     terrain_reader::SHIPPED_TERRAIN,
+    writer::terrain_to_ron,
 };
-use crate::turns::Game;
+use crate::{rules::Terrain, turns::Game};
 
 /// A game as a file sets it up.
 ///
@@ -31,10 +35,60 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// A scenario on the shipped terrain.
-    pub(crate) fn new(name: impl Into<String>, game: Game) -> Self {
+    /// A scenario that begins as this game stands, with no briefing or par.
+    pub fn new(name: impl Into<String>, game: Game) -> Self {
         let terrain_file = Self::shipped_terrain_file();
         Self { name: name.into(), briefing: String::new(), par: None, terrain_file, game }
+    }
+
+    /// Sets what the player is told at the start.
+    #[must_use]
+    pub fn with_briefing(self, briefing: impl Into<String>) -> Self {
+        Self { briefing: briefing.into(), ..self }
+    }
+
+    /// Sets the turns that a good player needs.
+    #[must_use]
+    pub fn with_par(self, par: u64) -> Self {
+        Self { par: Some(par), ..self }
+    }
+
+    /// Writes a scenario file, and beside it a terrain file if no file has this terrain.
+    ///
+    /// It is a first turn: flags are free, and an order keeps only its destination. For a game in
+    /// progress there is [`Game::to_ron`]. What could not be read back, such as two units of one
+    /// name, is refused.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        self.clone().write(path.as_ref(), self.has_terrain_on_file()).map(drop)
+    }
+
+    pub(crate) fn has_terrain_on_file(&self) -> bool {
+        Terrain::load(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
+    }
+
+    /// Returns the text. Unless it `keeps_terrain_file`, the scenario gets a new one.
+    pub(crate) fn write(
+        &mut self,
+        file: &Path,
+        keeps_terrain_file: bool,
+    ) -> Result<String, FileError> {
+        if !keeps_terrain_file {
+            let (stem, text) = (
+                file.file_stem().unwrap_or_default().to_string_lossy(),
+                terrain_to_ron(self.game.map().terrain()) + "\n",
+            );
+            let names =
+                (1..).map(|number| file.with_file_name(format!("{stem}-terrain-{number}.ron")));
+            let is_usable = |name: &PathBuf| {
+                !name.exists() || read_named(name).is_ok_and(|old| *old == *text.as_bytes())
+            };
+            self.terrain_file = names.into_iter().find(is_usable).unwrap_or_default();
+            write_atomically(&self.terrain_file, &text)?;
+        }
+        let text = self.to_ron(file.parent());
+        Source::new(file, &text).playable()?;
+        write_atomically(file, &text)?;
+        Ok(text)
     }
 
     pub(crate) fn shipped_terrain_file() -> PathBuf {

@@ -13,9 +13,10 @@ use super::{
     source::{Entries, Raw},
 };
 use crate::{
-    rules::{Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
+    planning::OrderRequest,
+    rules::{Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
     state::{Unit, UnitId},
-    turns::Game,
+    turns::{Command, Game, Target, Whom},
 };
 
 #[derive(Deserialize)]
@@ -34,6 +35,12 @@ pub(super) struct RawScenario<'a> {
     map: Raw<'a>,
     #[serde(default)]
     edges: Entries<Raw<'a>, Vec<Raw<'a>>>,
+    #[serde(default)]
+    links: Vec<Raw<'a>>,
+    #[serde(default)]
+    alliances: Vec<Vec<Raw<'a>>>,
+    #[serde(default)]
+    extra_costs: Entries<Raw<'a>, Raw<'a>>,
     pub units: Vec<Raw<'a>>,
     #[serde(default)]
     computer: Vec<Raw<'a>>,
@@ -51,6 +58,9 @@ pub(super) struct RawUnit<'a> {
     movement: Option<Raw<'a>>,
     team: Option<Raw<'a>>,
     pub destination: Option<Raw<'a>>,
+    within: Option<Raw<'a>>,
+    stunned: Option<Raw<'a>>,
+    extra_costs: Option<Raw<'a>>,
 }
 
 fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
@@ -59,14 +69,16 @@ fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
 }
 
 impl Source {
-    /// A saved game brings its own terrain, and any other scenario names a file.
+    /// A saved game brings its own terrain and the order of its teams, and its units may share
+    /// names. Any other scenario names a terrain file.
     pub(super) fn scenario(
         &self,
         whole: Raw,
-        own_terrain: Option<Terrain>,
+        of_save: Option<(Terrain, &[String])>,
     ) -> Result<Scenario, FileError> {
         let file: RawScenario = self.value(whole)?;
         let version = self.check_version(file.version)?;
+        let (own_terrain, teams) = of_save.unzip();
         let version = if own_terrain.is_some() { 1 } else { version };
         self.check_name(file.name, version)?;
         let name: String = self.value(file.name)?;
@@ -84,8 +96,10 @@ impl Source {
         };
         let mut map = self.map(&file, terrain)?;
         self.lay_edges(&mut map, &file.edges)?;
+        file.links.iter().try_for_each(|&link| self.lay_link(&mut map, link))?;
 
         let mut game = Game::new(map, file.rules);
+        teams.into_iter().flatten().for_each(|team| game.found_team(team));
         let (mut names, mut orders) = (HashSet::new(), Vec::new());
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
@@ -94,20 +108,43 @@ impl Source {
                 .flatten()
                 .try_for_each(|name| self.check_name(name, version))?;
             let id = self.add_unit(&mut game, &raw, &mut names)?;
-            if let Some(to) = raw.destination {
-                orders.push((id, vec![self.blame(to, game.map().grid().check(self.tile(to)?))?]));
+            if teams.is_some() {
+                names.clear();
             }
+            orders.extend(self.first_order(&game, &raw)?.map(|order| (id, order)));
         }
-        let mut teams = HashSet::new();
+        let (mut played, mut burdened) = Default::default();
         for &team in &file.computer {
-            self.name_once(team, &mut teams, |team| game.set_computer(team, true))?;
+            let (_, team) = self.name_once(team, &mut played, |team| game.team_named(team))?;
+            game.hand_over(team, true);
         }
+        for &(team, list) in &file.extra_costs.0 {
+            let (team, _) = self.name_once(team, &mut burdened, |team| game.team_named(team))?;
+            self.add_extra_costs(&mut game, Whom::Team(team), list)?;
+        }
+        self.form_alliances(&mut game, &file.alliances)?;
         for &flag in &file.flags {
             self.blame(flag, game.add_flag(self.tile(flag)?))?;
         }
         let par = self.optional(file.par)?;
         game.give_first_orders(orders);
         Ok(Scenario { name, briefing: file.briefing, par, terrain_file, game })
+    }
+
+    fn first_order(&self, game: &Game, unit: &RawUnit) -> Result<Option<OrderRequest>, FileError> {
+        let to = unit.destination.map(|to| self.tile_on(game.map().grid(), to)).transpose()?;
+        match (to, unit.within) {
+            (Some(to), Some(radius)) => {
+                let near = self.blame(radius, game.near(Target::Tile(to), self.value(radius)?))?;
+                Ok(Some(OrderRequest::near(near)))
+            }
+            (None, Some(radius)) => Err(self.fault(radius.0, "`within` needs a `destination`")),
+            (to, None) => Ok(to.map(|to| OrderRequest::new(vec![to]))),
+        }
+    }
+
+    pub(super) fn tile_on(&self, grid: &Grid, raw: Raw) -> Result<Tile, FileError> {
+        self.blame(raw, grid.check(self.tile(raw)?))
     }
 
     fn terrain_named(&self, raw: Option<Raw>) -> Result<PathBuf, FileError> {
@@ -183,6 +220,11 @@ impl Source {
             Err(Refusal::EmptyName | Refusal::TooMany(..)) => None,
             _ => Some(raw.at),
         };
-        self.blame(part.unwrap_or(raw.name), added)
+        let id = self.blame(part.unwrap_or(raw.name), added)?;
+        if let Some(turns) = raw.stunned {
+            self.blame(turns, game.apply(Command::Stun(id, self.value(turns)?)))?;
+        }
+        raw.extra_costs.map(|list| self.add_extra_costs(game, Whom::Unit(id), list)).transpose()?;
+        Ok(id)
     }
 }

@@ -46,6 +46,14 @@ struct RawEdgeType<'a> {
     color: Raw<'a>,
     extra_cost: Option<Raw<'a>>,
     walkable: Option<bool>,
+    back: Option<RawBack<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Back", bound = "'de: 'a")]
+enum RawBack<'a> {
+    Cost(Raw<'a>),
+    Shut,
 }
 
 #[derive(Deserialize)]
@@ -150,7 +158,17 @@ impl Source {
         self.check_name(raw.name, version)?;
         let cost = raw.extra_cost.map(|cost| self.points(cost, Ok)).transpose()?;
         let cost = raw.walkable.unwrap_or(true).then(|| cost.unwrap_or_default());
-        let new = EdgeType { name: self.value(raw.name)?, color: self.color(raw.color)?, cost };
+        let cost_back = match raw.back {
+            None => cost,
+            Some(RawBack::Cost(cost)) => Some(self.points(cost, Ok)?),
+            Some(RawBack::Shut) => None,
+        };
+        let new = EdgeType {
+            name: self.value(raw.name)?,
+            color: self.color(raw.color)?,
+            cost,
+            cost_back,
+        };
         self.blame(raw.name, terrain.add_edge_type(new))
     }
 

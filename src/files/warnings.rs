@@ -49,7 +49,8 @@ impl Source {
         let mut doubts = Vec::new();
         for (&raw, (id, unit)) in file.units.iter().zip(game.units()) {
             let name = shown(unit.name());
-            let mut neighbours = game.map().grid().neighbours(unit.at());
+            let exits = game.map().link_table().exits(unit.at());
+            let mut neighbours = game.map().grid().neighbours(unit.at()).chain(exits);
             if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
                 doubts.push((
                     raw,

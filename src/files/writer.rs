@@ -1,12 +1,13 @@
 //! Writes scenarios and terrain as a person would lay them out, with defaults left out.
 
-use std::{fmt::Debug, path::Path};
+use std::{collections::BTreeMap, fmt::Debug, path::Path};
 
 use super::{Scenario, disk::name_from, source::VERSION};
 use crate::{
-    rules::{DrawAs, Elsewhere, Layout, Map, MovementType, Points, Rules, Terrain, Wrap},
-    state::{Unit, UnitId},
-    turns::Game,
+    rules::{
+        DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, Terrain, Wrap,
+    },
+    state::{Mover, Team, TeamId, Unit},
 };
 
 const INDENT: &str = "    ";
@@ -80,10 +81,25 @@ fn color([red, green, blue]: [u8; 3]) -> String {
 impl Scenario {
     /// The text of a scenario file for this folder. Without one, the terrain's path is absolute.
     pub(crate) fn to_ron(&self, folder: Option<&Path>) -> String {
+        self.to_ron_with(folder, |team| !team.units.is_empty())
+    }
+
+    /// Only a save can name a team that has no units.
+    pub(super) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
         let (game, grid) = (&self.game, self.game.map().grid());
         let own_terrain = self.terrain_file != Self::shipped_terrain_file();
-        let computer = game.teams().filter(|&(.., computer)| computer).map(|team| to_ron(team.1));
-        let units: Vec<_> = game.units().map(|(id, unit)| unit_fields(game, id, unit)).collect();
+        let teams = (0..).map(TeamId).zip(game.all_teams()).filter(|(_, team)| is_named(team));
+        let (mut computer, mut burdens, mut alliances) =
+            (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for (id, team) in teams {
+            let name = to_ron(&team.name);
+            computer.extend(team.computer.then(|| name.clone()));
+            burdens
+                .extend(game.team_costs(id).map(|costs| format!("{name}: {}", extra_costs(costs))));
+            alliances.entry(team.alliance).or_default().push(name);
+        }
+        let alliances = alliances.values().filter(|all| all.len() > 1).map(|all| rows(all));
+        let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(mover)).collect();
         let fields = Fields::versioned()
             .with("name", to_ron(&self.name))
             .maybe("briefing", (!self.briefing.is_empty()).then(|| to_ron(&self.briefing)))
@@ -93,8 +109,11 @@ impl Scenario {
             .maybe("rules", (*game.rules() != Rules::default()).then(|| rule_fields(game.rules())))
             .list("map", game.map().rows().map(|row| to_ron(&row)).collect(), column)
             .list("edges", edge_lists(game.map()), |lists| block('{', lists, '}'))
+            .list("links", links(game.map()), column)
             .with("units", column(&units))
-            .list("computer", computer.collect(), rows)
+            .list("computer", computer, rows)
+            .list("alliances", alliances.collect(), rows)
+            .list("extra_costs", burdens, |lists| block('{', lists, '}'))
             .list("flags", game.flags().iter().map(|flag| flag.at().to_string()).collect(), rows)
             .maybe("par", self.par);
         fields.block() + "\n"
@@ -123,7 +142,32 @@ fn edge_lists(map: &Map) -> Vec<String> {
     lists.map(|(edge, sides)| format!("{}: {}", to_ron(edge.name()), rows(&sides))).collect()
 }
 
-fn unit_fields(game: &Game, id: UnitId, unit: &Unit) -> String {
+fn links(map: &Map) -> Vec<String> {
+    let link = |(from, to, price)| {
+        let is_one_way = map.link_table().price(to, from) != Some(price);
+        let fields =
+            Fields::default().with("from", from).with("to", to).with("cost", points(price));
+        (is_one_way || from < to).then(|| fields.unless("one_way", &is_one_way, &false).inline())
+    };
+    map.links().filter_map(link).collect()
+}
+
+fn extra_costs(costs: &ExtraCosts) -> String {
+    let mut by_cost = BTreeMap::<_, Vec<_>>::new();
+    costs
+        .to_vec()
+        .into_iter()
+        .for_each(|(tile, cost)| by_cost.entry(cost).or_default().push(tile.to_string()));
+    let entry = |(cost, tiles): (Option<Points>, Vec<_>)| {
+        let fields = Fields::default().maybe("cost", cost.map(points));
+        fields.unless("shut", &cost.is_none(), &false).with("tiles", rows(&tiles)).inline()
+    };
+    column(&by_cost.into_iter().map(entry).collect::<Vec<_>>())
+}
+
+fn unit_fields(mover: &Mover) -> String {
+    let (unit, order) = (&mover.unit, mover.order.as_ref());
+    let near = order.and_then(|order| order.near);
     let plain = Unit::new(unit.name(), unit.at());
     Fields::default()
         .with("name", to_ron(unit.name()))
@@ -131,11 +175,14 @@ fn unit_fields(game: &Game, id: UnitId, unit: &Unit) -> String {
         .maybe("speed", (unit.speed() != plain.speed()).then(|| points(unit.speed())))
         .maybe("movement", (unit.movement() != plain.movement()).then(|| to_ron(unit.movement())))
         .maybe("team", (unit.team() != plain.team()).then(|| to_ron(unit.team())))
-        .maybe("destination", game.destination(id))
+        .maybe("destination", near.map(|near| near.centre).or(order.map(|order| order.destination)))
+        .maybe("within", near.map(|near| near.radius))
+        .unless("stunned", &mover.stunned, &0)
+        .maybe("extra_costs", mover.extra_costs.as_deref().map(extra_costs))
         .inline()
 }
 
-pub(crate) fn terrain_to_ron(terrain: &Terrain) -> String {
+pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
     let tile_types = terrain.tile_types().iter().map(|tile| {
         Fields::default()
             .with("name", to_ron(&tile.name))
@@ -153,6 +200,12 @@ pub(crate) fn terrain_to_ron(terrain: &Terrain) -> String {
             .with("color", color(edge.color))
             .maybe("extra_cost", edge.cost.map(points))
             .unless("walkable", &edge.cost.is_some(), &true)
+            .maybe(
+                "back",
+                edge.is_directed().then(|| {
+                    edge.cost_back.map_or("Shut".into(), |cost| format!("Cost({})", points(cost)))
+                }),
+            )
             .inline()
     });
     Fields::versioned()

@@ -84,7 +84,9 @@ impl Draft<'_> {
     /// next, lead from it to its next stop. `None` if there is no such chain.
     pub fn gathered(&self, unit: UnitId) -> Option<usize> {
         let is_stuck = |order: &&Order| {
-            matches!(order.status, Status::Blocked(_)) && order.schedule.is_empty()
+            matches!(order.status, Status::Blocked(_))
+                && order.schedule.is_empty()
+                && order.near.is_none()
         };
         let centre = self.order(unit).filter(is_stuck)?.next_stop();
         let (router, at) = (self.view.router(unit), self.at(unit));

@@ -187,7 +187,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// The friends who count as obstacles. Rivals always do.
+/// The friends who count as obstacles. Other teams always do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counted {
     None,
@@ -226,6 +226,7 @@ impl Traffic for Obstacles<'_> {
     fn presence(&self, tile: Tile) -> Presence {
         let is_friend = match self.draft.view.occupant(tile) {
             Some(Occupant::Rival) => false,
+            Some(Occupant::Ally) => true,
             Some(Occupant::Friend(id)) if self.counts(id) => true,
             _ if self.counted == Counted::Arriving
                 && tile != self.draft.at(self.me)

@@ -18,6 +18,7 @@ mod computer;
 mod draft;
 mod fit;
 mod group;
+mod near;
 mod orders;
 mod plan;
 mod priority;

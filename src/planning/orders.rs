@@ -92,7 +92,7 @@ impl Draft<'_> {
             let radius = freed.iter().map(|&tile| grid.distance(tile, centre)).max().unwrap_or(0);
             friends.retain(|&id| {
                 let way = self.order(id).map_or(&[][..], |order| &order.way);
-                grid.within(way, centre, radius).any(|tile| freed.contains(&tile))
+                self.view.map().near_on_way(way, centre, radius).any(|tile| freed.contains(&tile))
             });
         }
         // The nearest first, as each may free the way for the next.
@@ -141,7 +141,8 @@ impl Draft<'_> {
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
         let walker = Walker::new(self, unit, &[]);
-        let mut tiles = walker.router.reach(&walker.start, &walker.obstacles);
+        let within = walker.router.within(&walker.start, &walker.obstacles, 1);
+        let mut tiles: Vec<_> = within.into_iter().map(|(tile, _)| tile).collect();
         if tiles.iter().all(|&tile| walker.reserved(tile, 0, FOR_GOOD).next().is_none()) {
             return tiles;
         }

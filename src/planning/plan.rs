@@ -9,7 +9,7 @@ use super::{
 use crate::{
     routing::{Nobody, Traffic},
     rules::Tile,
-    state::{Cause, Move, Order, Schedule, Setbacks, Status, UnitId},
+    state::{Cause, Move, Near, Order, Schedule, Setbacks, Status, UnitId},
 };
 
 /// A team with no more orders than this is planned thoroughly, and so is any march of no more steps.
@@ -31,23 +31,34 @@ pub(crate) enum Way {
 pub(crate) struct OrderRequest {
     /// The waypoints and then the destination.
     pub stops: Vec<Tile>,
+    /// If there is this, the one stop is chosen afresh each time that the order is planned.
+    pub near: Option<Near>,
     pub way: Way,
     pub setbacks: Setbacks,
 }
 
 impl OrderRequest {
     pub fn new(stops: Vec<Tile>) -> Self {
-        Self { stops, way: Way::Unknown, setbacks: Setbacks::default() }
+        Self { stops, near: None, way: Way::Unknown, setbacks: Setbacks::default() }
+    }
+
+    pub fn near(near: Near) -> Self {
+        Self { near: Some(near), ..Self::new(vec![near.centre]) }
+    }
+
+    /// The same order, with nothing known of its way.
+    pub fn afresh(order: &Order) -> Self {
+        Self { near: order.near, ..Self::new(order.stops()) }
     }
 
     pub(super) fn again(order: &Order) -> Self {
         let is_known = order.is_promised() && !order.way.is_empty();
         let way = if is_known { Way::Known(order.way.to_vec()) } else { Way::Unknown };
-        Self { stops: order.stops(), way, setbacks: order.setbacks }
+        Self { way, setbacks: order.setbacks, ..Self::afresh(order) }
     }
 
     pub(super) fn order(&self, status: Status) -> Option<Order> {
-        Some(Order { setbacks: self.setbacks, ..Order::new(&self.stops, status)? })
+        Some(Order { near: self.near, setbacks: self.setbacks, ..Order::new(&self.stops, status)? })
     }
 }
 
@@ -74,10 +85,15 @@ impl Draft<'_> {
         let effort = self.effort(unit, &request.stops);
         let soon_found = match &request.way {
             Way::Fixed(way) => self.along(unit, request, way, true),
+            _ if request.near.is_some() => None,
             _ if effort == Effort::Quick => self.in_an_army(unit, request),
             _ => None,
         };
-        soon_found.map_or_else(|| self.thoroughly(unit, request), Planned::Promised)
+        match (soon_found, request.near) {
+            (Some(order), _) => Planned::Promised(order),
+            (None, Some(near)) => self.up_to(unit, request, self.view.followed(near)),
+            (None, None) => self.thoroughly(unit, request),
+        }
     }
 
     fn seek(&self, unit: UnitId, stops: &[Tile], traffic: &impl Traffic) -> Option<Sought> {
@@ -121,13 +137,13 @@ impl Draft<'_> {
         self.promise(&walker, request, way, &ideal, hindered, Effort::Quick)
     }
 
-    fn thoroughly(&self, unit: UnitId, request: &OrderRequest) -> Planned {
+    pub(super) fn thoroughly(&self, unit: UnitId, request: &OrderRequest) -> Planned {
         let Some(Sought { stops, way, hindered }) =
             self.seek_past(unit, &request.stops, Counted::Standing)
         else {
             return Planned::NoRoute;
         };
-        let request = OrderRequest { stops, way: Way::Unknown, setbacks: request.setbacks };
+        let request = OrderRequest { stops, way: Way::Unknown, ..*request };
         let destination = request.stops[request.stops.len() - 1];
         if !self.obstacles(unit, Counted::Standing).is_free(destination)
             || self.bound_for(unit, destination).is_some()
@@ -149,7 +165,7 @@ impl Draft<'_> {
     }
 
     /// The order that keeps to a way, if standing units leave it open.
-    fn along(
+    pub(super) fn along(
         &self,
         unit: UnitId,
         request: &OrderRequest,

@@ -36,6 +36,7 @@ impl Draft<'_> {
 
     /// Brings an order up to date with where the other teams stand now.
     pub fn review(&mut self, unit: UnitId, ahead: Ahead) {
+        self.keep_track(unit);
         let Some(order) = self.order(unit).cloned() else { return };
         let in_full =
             ahead == Ahead::ToTheEnd || self.effort(unit, &order.stops()) == Effort::Thorough;
@@ -79,7 +80,9 @@ impl Draft<'_> {
     /// Reviews the orders on which a unit that has appeared on these tiles, or left them, may bear.
     pub fn review_near(&mut self, tiles: &[Tile]) {
         for &unit in self.view.ordered() {
-            if self.marchers() <= FEW_ORDERS || tiles.iter().any(|&tile| self.passes(unit, tile, 1))
+            if self.marchers() <= FEW_ORDERS
+                || self.has_lost_track(unit)
+                || tiles.iter().any(|&tile| self.passes(unit, tile, 1))
             {
                 self.review(unit, Ahead::ToTheEnd);
             }
@@ -96,7 +99,7 @@ impl Draft<'_> {
         };
         let units = self.view.ordered().iter().filter(is_outdated);
         let request = |&unit| {
-            let mut request = OrderRequest::new(self.order(unit)?.stops());
+            let mut request = OrderRequest::afresh(self.order(unit)?);
             request.way = self.mended_way(unit, centre, radius).map_or(Way::Unknown, Way::Known);
             Some((unit, request))
         };
@@ -116,7 +119,8 @@ impl Draft<'_> {
     /// Whether a unit, its schedule or its way comes within so many steps of a tile.
     fn passes(&self, unit: UnitId, tile: Tile, radius: u32) -> bool {
         let (Some(order), at) = (self.order(unit), self.at(unit)) else { return false };
-        let is_near = |way: &[Tile]| self.view.grid().within(way, tile, radius).next().is_some();
+        let is_near =
+            |way: &[Tile]| self.view.map().near_on_way(way, tile, radius).next().is_some();
         is_near(&[at]) || is_near(&order.way) || is_near(&order.schedule.way(at))
     }
 

@@ -66,6 +66,8 @@ pub(super) struct ScheduleSearch<'a> {
     /// search is much shorter but may miss the best.
     pub guess_per_step: u64,
     least_per_step: u64,
+    /// The fewest from any link to the target.
+    steps_after_link: Option<u32>,
     nodes: Vec<Node>,
     /// The time and length with which each label has been expanded.
     closed: FxHashMap<Label, (Clock, u32)>,
@@ -89,6 +91,8 @@ impl<'a> ScheduleSearch<'a> {
             corridor: None,
             guess_per_step: least_per_step,
             least_per_step,
+            steps_after_link: target
+                .and_then(|it| view.map().link_table().steps_from_exit(view.grid(), it.tile)),
             nodes,
             closed: FxHashMap::with_capacity_and_hasher(32, Default::default()),
             open,
@@ -182,8 +186,13 @@ impl<'a> ScheduleSearch<'a> {
             Some(rested) => now = rested,
             None => return,
         }
-        for direction in layout.directions() {
-            let Some((to, price)) = ground.step(now.at, direction) else { continue };
+        let beside = layout.directions().filter_map(|direction| {
+            Some((
+                ground.step(now.at, direction)?,
+                if layout.is_diagonal(direction) { 7 } else { 5 },
+            ))
+        });
+        for ((to, price), stride) in beside.chain(ground.links(now.at).map(|link| (link, 5))) {
             if self.corridor.as_ref().is_some_and(|tiles| !tiles.contains(&to)) {
                 continue;
             }
@@ -193,7 +202,7 @@ impl<'a> ScheduleSearch<'a> {
             };
             let is_one_way = || self.two_way_only && !ground.can_step(to, now.at);
             if !(walker.carries(now.time, next.time) && is_taken() || is_one_way()) {
-                self.add(next, index, length + if layout.is_diagonal(direction) { 7 } else { 5 });
+                self.add(next, index, length + stride);
             }
         }
     }
@@ -211,9 +220,14 @@ impl<'a> ScheduleSearch<'a> {
 
     fn steps_left(&self, now: &WalkState) -> u32 {
         let (Some(target), grid) = (self.target, self.walker.draft.view.grid()) else { return 0 };
-        match self.walker.waypoints[..target.waypoints_passed].get(now.waypoints_passed) {
-            Some(&via) => grid.distance(now.at, via) + grid.distance(via, target.tile),
-            None => grid.distance(now.at, target.tile),
-        }
+        let on_foot =
+            match self.walker.waypoints[..target.waypoints_passed].get(now.waypoints_passed) {
+                Some(&via) => grid.distance(now.at, via) + grid.distance(via, target.tile),
+                None => grid.distance(now.at, target.tile),
+            };
+        let links = self.walker.draft.view.map().link_table();
+        let by_link =
+            |after: u32| (links.steps_to_entrance(grid, now.at) + after).saturating_sub(1);
+        self.steps_after_link.map_or(on_foot, |after| on_foot.min(by_link(after)))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Flag, Mover, Reservations, State, Team, TeamId, UnitId},
+    state::{Flag, Mover, Near, Reservations, State, Team, TeamId, UnitId},
 };
 
 /// The map, the team's own units and their orders, and where the others stand. Never their orders.
@@ -18,6 +18,8 @@ pub(crate) struct View<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Occupant {
     Friend(UnitId),
+    /// Of an allied team, whose orders are as unknown as a rival's.
+    Ally,
     Rival,
 }
 
@@ -91,12 +93,22 @@ impl<'a> View<'a> {
     #[inline]
     pub(super) fn occupant(&self, tile: Tile) -> Option<Occupant> {
         let &id = self.state.crowd.at(tile).first()?;
-        Some(if self.is_rival(id) { Occupant::Rival } else { Occupant::Friend(id) })
+        Some(match self.state.mover(id).team {
+            team if team == self.team => Occupant::Friend(id),
+            _ if self.is_rival(id) => Occupant::Rival,
+            _ => Occupant::Ally,
+        })
     }
 
     #[inline]
     fn is_rival(&self, id: UnitId) -> bool {
-        self.state.mover(id).team != self.team
+        self.state.teams[self.state.mover(id).team.0].alliance != self.team().alliance
+    }
+
+    /// The same ground, round its unit as that stands now.
+    pub fn followed(&self, near: Near) -> Near {
+        let followed = near.unit.and_then(|id| self.state.get(id));
+        Near { centre: followed.map_or(near.centre, |it| it.unit.at), ..near }
     }
 
     /// Whether no unit bears on a step from the tile.

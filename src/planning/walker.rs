@@ -133,7 +133,7 @@ impl<'a> Walker<'a> {
         // A friend may come to a stand on a tile after the points are promised to it.
         if presence == Presence::Passable
             && self.carries(now.time, time)
-            && self.draft.view.occupant(to) == Some(Occupant::Rival)
+            && matches!(self.draft.view.occupant(to), Some(Occupant::Rival | Occupant::Ally))
         {
             return None;
         }

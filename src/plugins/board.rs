@@ -27,7 +27,8 @@ impl Revision {
 /// The [`Game`] being played, to which it dereferences.
 ///
 /// Each unit of the game has an entity with a [`Piece`](super::Piece). Inserting another board
-/// despawns the pieces of the old one.
+/// despawns the pieces of the old one. Removing it takes the map and the routes off the screen, and
+/// leaves the pieces to you.
 #[derive(Resource)]
 pub struct Board {
     game: Arc<Game>,

@@ -7,7 +7,7 @@
 //! | --- | --- | --- |
 //! | [`MovementPlugin`] | [`Request`]s in, [`Report`]s out | a [`Board`] |
 //! | [`SlidePlugin`] | slides each [`Piece`]'s `Transform` | time |
-//! | [`PathGizmosPlugin`] | draws routes and turn numbers | an unrotated `Camera2d` |
+//! | [`PathGizmosPlugin`] | draws routes and turn numbers | the feature `game`, and an unrotated `Camera2d` |
 //! | [`BoardTilemapPlugin`] | draws the map | the same, and a renderer |
 //! | [`ClickToOrderPlugin`] | selects and orders by mouse or touch | the same camera |
 //!
@@ -27,42 +27,48 @@
 //! # Ok::<(), marchland::Refusal>(())
 //! ```
 
-mod background;
 mod board;
-mod click_to_order;
 mod geometry;
 mod movement;
-mod path_gizmos;
-mod pointer;
 mod preparation;
-mod route_markers;
 pub(crate) mod screen;
-mod selection;
-mod shown_routes;
 mod slide;
 mod tile_types;
-mod tilemap;
 
 pub use board::Board;
-pub use click_to_order::ClickToOrderPlugin;
 pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Request};
-pub use path_gizmos::PathGizmosPlugin;
-pub use selection::Selected;
-pub use slide::{Slide, SlidePlugin};
+pub use slide::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
-pub use tilemap::BoardTilemapPlugin;
+pub(crate) use {
+    geometry::{TILE, place_in_stack},
+    preparation::Preparation,
+    slide::Gliding,
+};
 
-#[cfg(test)]
+#[cfg(feature = "game")]
+mod background;
+#[cfg(feature = "game")]
+mod clicks;
+#[cfg(feature = "game")]
+mod paths;
+#[cfg(feature = "game")]
+mod tilemap;
+
+#[cfg(all(test, feature = "game"))]
 pub(crate) use tilemap::tile_art_plugin;
+#[cfg(feature = "game")]
 pub(crate) use {
     background::Background,
-    click_to_order::{AddsWaypoint, HoveredTile, LeftButtonTaken},
-    geometry::{TILE, place_in_stack},
-    pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers},
-    preparation::Preparation,
-    route_markers::Markers,
-    selection::Group,
-    shown_routes::ShownRoutes,
-    slide::Gliding,
-    tilemap::{Overview, Shading, TileArt, thumbnail},
+    clicks::{
+        AddsWaypoint, BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Group, Modifiers,
+    },
+    paths::{Markers, ShownRoutes},
+    tilemap::{LINK, Overview, Shading, TileArt, thumbnail},
+};
+#[cfg(feature = "game")]
+pub use {
+    clicks::{ClickSettings, ClickSystems, ClickToOrderPlugin, HoveredTile, Selected, TileClick},
+    paths::{PathGizmosPlugin, PathStyle},
+    screen::BoardCamera,
+    tilemap::{BoardTilemapPlugin, TileImages},
 };

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use bevy::{prelude::*, window::RequestRedraw};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*, window::RequestRedraw};
 
 use super::{Board, TileTypes, preparation, tile_types};
 use crate::{Refusal, Unit};
@@ -25,6 +25,7 @@ impl Plugin for MovementPlugin {
             .add_message::<Report>()
             .add_message::<Refused>()
             .add_message::<RequestRedraw>()
+            .register_type::<Piece>()
             .init_resource::<TileTypes>()
             .init_resource::<preparation::Preparation>()
             .configure_sets(Update, MovementSystems.run_if(resource_exists::<Board>))
@@ -54,13 +55,17 @@ pub struct Refused {
     pub piece: Option<Entity>,
     /// Why.
     pub refusal: Refusal,
+    /// The request that it answers, unless it answers a new [`Piece`].
+    pub request: Option<Request>,
 }
 
 /// Makes an entity a unit on the [`Board`], and dereferences to that [`Unit`] as it is now.
 ///
 /// Spawn one to add a unit, insert another over it to move or change the unit, and despawn or
-/// remove it to take the unit away. A new one that is [`Refused`] is removed from its entity.
-#[derive(Component, Debug)]
+/// remove it to take the unit away. A new one that is [`Refused`] is removed from its entity,
+/// which is hidden until it gets one that is not. A `Disabled` piece stays on the board.
+#[derive(Component, Reflect, Debug)]
+#[reflect(Component, no_auto_register)]
 #[require(Transform, Visibility)]
 pub struct Piece {
     unit: Unit,
@@ -82,12 +87,18 @@ impl Deref for Piece {
     }
 }
 
+/// The visibility that an entity had before its piece was refused.
+#[derive(Component)]
+struct TurnedAway(Visibility);
+
 fn drop_despawned(
     mut board: ResMut<Board>,
     mut gone: RemovedComponents<Piece>,
-    pieces: Query<&Piece>,
+    pieces: Query<&Piece, Allow<Disabled>>,
 ) {
-    for entity in gone.read().filter(|&entity| !pieces.contains(entity)) {
+    // Nothing was heard while the board was out of the world.
+    let missed: Vec<_> = board.ids.keys().copied().take_while(|_| board.is_added()).collect();
+    for entity in gone.read().chain(missed).filter(|&entity| !pieces.contains(entity)) {
         if let Some(id) = board.bypass_change_detection().unlink(entity) {
             board.edit(|game| game.remove_unit(id).ok());
         }
@@ -99,17 +110,29 @@ fn report(board: &Board, events: Vec<crate::Event>, reports: &mut MessageWriter<
         .write_batch(events.into_iter().filter_map(|event| event.map_unit(|id| board.entity(id))));
 }
 
+type Newcomer<'a> = (Entity, &'a mut Piece, &'a mut Visibility, Option<&'a TurnedAway>);
+
 fn admit_spawned(
     mut commands: Commands,
     mut board: ResMut<Board>,
-    mut pieces: Query<(Entity, &mut Piece), Changed<Piece>>,
+    mut pieces: Query<Newcomer, (Changed<Piece>, Allow<Disabled>)>,
     mut reports: MessageWriter<Report>,
     mut refusals: MessageWriter<Refused>,
 ) {
-    let mut newcomers: Vec<_> = pieces.iter_mut().filter(|(_, piece)| !piece.on_board).collect();
+    let mut newcomers: Vec<_> = pieces.iter_mut().filter(|it| !it.1.on_board).collect();
     // Ids decide who of equal speed moves first, so they must not depend on archetypes.
-    newcomers.sort_by_key(|(entity, _)| entity.index());
-    for (entity, mut piece) in newcomers {
+    newcomers.sort_by_key(|(entity, ..)| entity.index());
+    // Pieces that swap tiles can only do so together.
+    let known = newcomers.iter().filter_map(|it| Some((board.id(it.0)?, it.1.unit.clone())));
+    if let together @ [_, _, ..] = &*known.collect::<Vec<_>>()
+        && let Ok(events) = board.edit(|game| game.replace_units(together.to_vec()))
+    {
+        report(&board, events, &mut reports);
+        newcomers
+            .extract_if(.., |it| board.id(it.0).is_some())
+            .for_each(|mut it| it.1.on_board = true);
+    }
+    for (entity, mut piece, mut visibility, turned_away) in newcomers {
         let (known, unit) = (board.id(entity), piece.unit.clone());
         let admitted = match known {
             Some(id) => board
@@ -120,10 +143,14 @@ fn admit_spawned(
         piece.on_board = true;
         if let Err(refusal) = admitted {
             warn!("{} cannot be placed: {refusal}", piece.name());
-            refusals.write(Refused { piece: Some(entity), refusal });
+            refusals.write(Refused { piece: Some(entity), refusal, request: None });
             if known.is_none() {
-                commands.entity(entity).try_remove::<Piece>();
+                let before = TurnedAway(std::mem::replace(&mut visibility, Visibility::Hidden));
+                commands.entity(entity).try_remove::<Piece>().try_insert_if_new(before);
             }
+        } else if let Some(&TurnedAway(before)) = turned_away {
+            *visibility = before;
+            commands.entity(entity).try_remove::<TurnedAway>();
         }
     }
 }
@@ -142,16 +169,35 @@ fn apply_requests(
             .and_then(|command| board.edit(|game| game.apply(command)))
         {
             Ok(events) => report(&board, events, &mut reports),
-            Err(refusal) => _ = refusals.write(Refused { piece, refusal }),
+            Err(refusal) => {
+                let piece = subject(&board, request, &refusal).or(piece);
+                refusals.write(Refused { piece, refusal, request: Some(request.clone()) });
+            }
         }
     }
+}
+
+/// The piece that a refusal names, where the request names none or several.
+fn subject(board: &Board, request: &Request, refusal: &Refusal) -> Option<Entity> {
+    let (Refusal::CannotStand { unit, at, .. } | Refusal::Occupied { unit, at, .. }) = refusal
+    else {
+        return None;
+    };
+    let candidates: Vec<_> = match request {
+        Request::Place(places) => {
+            places.iter().filter(|it| it.1 == *at).filter_map(|it| board.id(it.0)).collect()
+        }
+        _ => board.units_at(*at).to_vec(),
+    };
+    let is_named = |&id: &_| board.unit(id).is_some_and(|it| it.name() == unit);
+    board.entity(candidates.into_iter().find(is_named)?)
 }
 
 /// Keeps one entity for each unit, and its `Piece` up to date.
 fn follow_board(
     mut commands: Commands,
     mut board: ResMut<Board>,
-    mut pieces: Query<(Entity, &mut Piece)>,
+    mut pieces: Query<(Entity, &mut Piece), Allow<Disabled>>,
 ) {
     if !board.is_changed() {
         return;

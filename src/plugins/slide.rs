@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{Points, Tile};
 
-const STEP_SECONDS: f32 = 0.2;
-/// However many steps are waiting, the picture catches up within this time.
-const MOST_SECONDS: f32 = 1.4;
-/// The computer's units set off after the player's, so that the eye can follow both.
-const RIVAL_DELAY: f32 = 0.4;
+/// However many steps are waiting, the picture catches up in the time of this many.
+const MOST_STEPS: f32 = 7.0;
+/// The computer's units set off this many steps after the player's, so that the eye can follow both.
+const RIVAL_DELAY: f32 = 2.0;
 
-/// Slides the x and y of each [`Piece`]'s `Transform` from tile to tile. Its z is left alone.
+/// Slides the x and y of each [`Piece`]'s `Transform` from tile to tile. Its z is left alone,
+/// and so is all of it while the piece stands still.
 #[derive(Default)]
 pub struct SlidePlugin;
 
@@ -24,9 +24,38 @@ impl Plugin for SlidePlugin {
     fn build(&self, app: &mut App) {
         screen::stages(app);
         app.register_required_components::<Piece, Slide>()
+            .register_type::<Slide>()
+            .register_type::<SlideSpeed>()
+            .add_message::<SlideFinished>()
+            .init_resource::<SlideSpeed>()
             .init_resource::<Gliding>()
             .add_systems(Update, (advance, add_legs, place).chain().in_set(Stage::Animate));
     }
+}
+
+/// The tiles that a piece slides in a second: 5 by default. Unless it is above 0, pieces jump.
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Resource, no_auto_register)]
+pub struct SlideSpeed(pub f32);
+
+impl Default for SlideSpeed {
+    fn default() -> Self {
+        Self(5.0)
+    }
+}
+
+impl SlideSpeed {
+    fn step_seconds(self) -> f32 {
+        if self.0 > 0.0 { self.0.recip().min(1e6) } else { 0.0 }
+    }
+}
+
+/// A message that a piece's picture has caught up with its unit.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SlideFinished {
+    /// The piece.
+    pub piece: Entity,
 }
 
 /// How long a turn lasts when turns pass by themselves. Units then glide through all of it.
@@ -34,14 +63,20 @@ impl Plugin for SlidePlugin {
 pub(crate) struct Gliding(pub Option<f32>);
 
 /// The slide of a [`Piece`], which [`SlidePlugin`] adds to each.
-#[derive(Component, Default)]
+#[derive(Component, Reflect, Default)]
+#[reflect(Component, no_auto_register)]
 pub struct Slide {
     at: Vec2,
     legs: VecDeque<Leg>,
     /// The tile at the end of the legs, and the centre of the copy of it that they lead to.
     end: Option<(Tile, Vec2)>,
+    /// Where the `Transform` was last put: `at`, or on a wrapped map the copy of it that is in view.
+    pub(crate) shown: Option<Vec2>,
+    was_moving: bool,
 }
 
+#[derive(Reflect)]
+#[reflect(no_auto_register)]
 struct Leg {
     to: Vec2,
     seconds: f32,
@@ -72,7 +107,7 @@ impl Slide {
 
     fn jump(&mut self, board: &Board, tile: Tile) {
         let at = board.tile_to_world(tile);
-        *self = Self { at, legs: VecDeque::new(), end: Some((tile, at)) };
+        *self = Self { at, end: Some((tile, at)), was_moving: self.was_moving, ..default() };
     }
 
     fn finish_within(&mut self, seconds: f32) {
@@ -96,17 +131,17 @@ fn advance(time: Res<Time>, mut slides: Query<&mut Slide>) {
 
 fn add_legs(
     board: Res<Board>,
-    gliding: Res<Gliding>,
+    (gliding, speed): (Res<Gliding>, Res<SlideSpeed>),
     mut reports: MessageReader<Report>,
     mut slides: Query<(&Piece, &mut Slide)>,
 ) {
-    let reports: Vec<_> = reports.read().collect();
+    let (reports, step_seconds): (Vec<_>, _) = (reports.read().collect(), speed.step_seconds());
     // The points over which a glide is spread: those spent, so that it never stands waiting.
     let mut turn_points = EntityHashMap::<Points>::default();
     for &report in &reports {
         match *report {
             Report::Stepped { unit, spent, .. } | Report::Paid { unit, spent, .. } => {
-                turn_points.entry(unit).and_modify(|sum| *sum = *sum + spent).or_insert(spent);
+                *turn_points.entry(unit).or_default() += spent;
             }
             Report::Arrived { unit, .. } => _ = turn_points.remove(&unit),
             _ => {}
@@ -115,6 +150,7 @@ fn add_legs(
     for &report in &reports {
         let (unit, from, to, share, spent) = match *report {
             Report::Stepped { unit, from, to, spent } => (unit, Some(from), to, 1.0, spent),
+            Report::Placed { unit, from, to } => (unit, Some(from), to, 1.0, Points::ZERO),
             Report::Paid { unit, toward, spent, paid, cost } if gliding.0.is_some() => {
                 (unit, None, toward, (paid.to_f64() / cost.to_f64()) as f32, spent)
             }
@@ -125,15 +161,18 @@ fn add_legs(
             slide.jump(&board, from);
         }
         let Some((tile, centre)) = slide.end else { continue };
-        let seconds = gliding.0.map_or(STEP_SECONDS, |turn| {
-            turn * (spent.to_f64() / turn_points.get(&unit).unwrap_or(&piece.speed()).to_f64())
-                as f32
-        });
+        // A link or a forced move may be long.
+        let stretch = (board.map().grid().distance(tile, to) as f32).sqrt();
+        let seconds =
+            gliding.0.filter(|_| spent > Points::ZERO).map_or(step_seconds * stretch, |turn| {
+                turn * (spent.to_f64() / turn_points.get(&unit).unwrap_or(&piece.speed()).to_f64())
+                    as f32
+            });
         if gliding.0.is_none()
             && !slide.is_moving()
             && board.id(unit).is_some_and(|id| board.is_computer(id))
         {
-            slide.legs.push_back(Leg { to: centre, seconds: RIVAL_DELAY });
+            slide.legs.push_back(Leg { to: centre, seconds: RIVAL_DELAY * step_seconds });
         }
         let target = centre + board.map().grid().stride(tile, to) * share;
         slide.legs.push_back(Leg { to: target, seconds });
@@ -143,16 +182,16 @@ fn add_legs(
         slides.iter_mut().filter(|(_, slide)| !reports.is_empty() && slide.is_moving())
     {
         // A little longer than a turn, so that the next one's legs always come in time.
-        slide.finish_within(gliding.0.map_or(MOST_SECONDS, |turn| turn * 1.15));
+        slide.finish_within(gliding.0.map_or(MOST_STEPS * step_seconds, |turn| turn * 1.15));
     }
 }
 
 fn place(
     board: Res<Board>,
-    gliding: Res<Gliding>,
+    (gliding, speed): (Res<Gliding>, Res<SlideSpeed>),
     view: Option<Res<CameraView>>,
     mut pieces: Query<(Entity, &Piece, &mut Slide, &mut Transform)>,
-    mut redraw: MessageWriter<RequestRedraw>,
+    (mut redraw, mut finished): (MessageWriter<RequestRedraw>, MessageWriter<SlideFinished>),
 ) {
     let (grid, mut moving) = (board.map().grid(), false);
     let middle = view.map_or(grid.extent().center(), |view| view.area.center());
@@ -165,13 +204,19 @@ fn place(
                     && slide.at != to
                     && !(gliding.0.is_some() && part_paid()) =>
             {
-                slide.legs.push_back(Leg { to, seconds: STEP_SECONDS });
+                slide.legs.push_back(Leg { to, seconds: speed.step_seconds() });
             }
             Some(_) => {}
         }
         moving |= slide.is_moving();
-        let translation = grid.copy_nearest(slide.at, middle).extend(transform.translation.z);
-        transform.set_if_neq(Transform { translation, ..*transform });
+        if slide.was_moving != slide.is_moving() {
+            slide.was_moving ^= true;
+            finished.write_batch((!slide.was_moving).then_some(SlideFinished { piece: entity }));
+        }
+        let at = grid.copy_nearest(slide.at, middle);
+        if slide.shown != Some(at) {
+            (slide.shown, transform.translation) = (Some(at), at.extend(transform.translation.z));
+        }
     }
     if moving {
         redraw.write(RequestRedraw);

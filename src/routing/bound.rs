@@ -4,7 +4,7 @@
 //! than the bound falls along it) or *strict* (always less than the truth, short of the goal).
 
 use super::{ground::Ground, landmarks::Landmarks, search::Guide};
-use crate::rules::{Grid, Points, Shortfall, Tile};
+use crate::rules::{Clock, Grid, Links, Points, Shortfall, Tile};
 
 /// Where a search may end: any free tile within `radius` steps of `target`.
 #[derive(Clone, Copy, Debug)]
@@ -29,17 +29,25 @@ pub(super) struct Bound<'a> {
     /// Steps that may come nearly free, at the end of a turn.
     free_steps: u32,
     landmarks: Option<(&'a Landmarks, &'a [u32])>,
+    /// If there are any, with the least time from the last that is taken to the goal.
+    links: Option<(&'a Links, u64)>,
 }
 
 impl<'a> Bound<'a> {
-    pub fn new(ground: &Ground, landmarks: Option<&'a Landmarks>, goal: Goal) -> Self {
+    pub fn new(
+        ground: &Ground<'a>,
+        landmarks: Option<&'a Landmarks>,
+        goal: Goal,
+        leaving: Clock,
+    ) -> Self {
         let (prices, speed) = (&ground.prices, ground.pace.speed);
         let (grid, cheapest) = (*ground.map.grid(), prices.cheapest_tile);
         let (per_step, per_diagonal, free_steps) = if ground.pace.shortfall == Shortfall::Enter {
             // A turn holds only so many steps, however little its last one is paid.
             let per_step = speed.0 / speed.0.div_ceil(cheapest.0);
-            let always_paid =
-                speed <= cheapest || prices.measure.common_measure(speed).0 >= per_step;
+            let grain = ground.measure().common_measure(speed).common_measure(Points(leaving.0));
+            let one_a_turn = speed <= cheapest && ground.map.link_table().is_empty();
+            let always_paid = one_a_turn || grain.0 >= per_step;
             (per_step, 0, u32::from(!always_paid))
         } else {
             let diagonal = ground.rules.diagonal_cost(cheapest);
@@ -47,7 +55,17 @@ impl<'a> Bound<'a> {
         };
         let landmarks = landmarks.filter(|_| goal.radius == 0);
         let landmarks = landmarks.map(|table| (table, table.row(grid.index(goal.target))));
-        Self { goal, grid, per_step, per_diagonal, free_steps, landmarks }
+        let links = ground.map.link_table();
+        let after_link = links.steps_from_exit(&grid, goal.target).map(|steps| {
+            (links, u64::from(steps.saturating_sub(goal.radius + free_steps)) * per_step)
+        });
+        Self { goal, grid, per_step, per_diagonal, free_steps, landmarks, links: after_link }
+    }
+
+    #[inline(never)]
+    fn by_link(&self, from: Tile, (links, after): (&Links, u64)) -> u64 {
+        let steps = links.steps_to_entrance(&self.grid, from).saturating_sub(self.free_steps);
+        u64::from(steps) * self.per_step + after
     }
 
     #[inline(always)]
@@ -57,7 +75,7 @@ impl<'a> Bound<'a> {
             + u64::from(diagonals) * self.per_diagonal
     }
 
-    /// The least time between any two tiles of the goal's region.
+    /// The least time between any two tiles of the goal's region, on a map without links.
     #[inline(always)]
     pub fn between(&self, from: Tile, to: Tile) -> Points {
         let by_landmarks = match self.landmarks {
@@ -73,7 +91,10 @@ impl<'a> Bound<'a> {
 impl Guide for Bound<'_> {
     #[inline(always)]
     fn remaining(&self, tile: Tile, index: usize) -> u64 {
-        let by_distance = self.by_distance(tile, self.goal.target, self.goal.radius);
+        let mut by_distance = self.by_distance(tile, self.goal.target, self.goal.radius);
+        if let Some(links) = self.links {
+            by_distance = by_distance.min(self.by_link(tile, links));
+        }
         match self.landmarks {
             Some((table, goal)) => by_distance.max(table.bound(table.row(index), goal)),
             None => by_distance,

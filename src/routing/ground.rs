@@ -6,26 +6,64 @@ use super::{
     prices::StepPrices,
     traffic::{Start, Traffic},
 };
-use crate::rules::{Clock, Direction, Map, Pace, Points, Rules, Tile};
+use crate::rules::{
+    Clock, Direction, Extras, Map, Pace, Points, Rules, Shortfall, Tile, price_link, price_step,
+};
 
 /// A map under its rules, for one movement type and speed.
 pub(crate) struct Ground<'a> {
     pub(super) map: &'a Map,
     pub(super) rules: &'a Rules,
     pub(super) prices: Arc<StepPrices>,
+    pub(super) extras: Extras<'a>,
     pub pace: Pace,
 }
 
 impl Ground<'_> {
     #[inline]
     pub fn step(&self, from: Tile, direction: Direction) -> Option<(Tile, Points)> {
-        self.prices.step(self.map, self.rules, from, direction)
+        let listed = self.prices.step(self.map, self.rules, from, direction)?;
+        if !self.extras.may_be_near(from) {
+            return Some(listed);
+        }
+        price_step(self.map, self.rules, (self.prices.movement, self.extras), from, direction)
     }
 
     #[inline]
     pub fn steps(&self, from: Tile) -> impl Iterator<Item = (Tile, Points)> {
         let directions = self.map.grid().layout().directions();
-        directions.filter_map(move |direction| self.step(from, direction))
+        directions.filter_map(move |direction| self.step(from, direction)).chain(self.links(from))
+    }
+
+    #[inline]
+    pub fn links(&self, from: Tile) -> impl Iterator<Item = (Tile, Points)> {
+        self.map.link_table().exits(from).filter_map(move |to| Some((to, self.link(from, to)?)))
+    }
+
+    fn link(&self, from: Tile, to: Tile) -> Option<Points> {
+        self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(from))?;
+        price_link(self.map, (self.prices.movement, self.extras), from, to)
+    }
+
+    /// The tiles from which a step leads to this one, and its price.
+    pub(super) fn steps_into(&self, to: Tile) -> impl Iterator<Item = (Tile, Points)> {
+        let grid = self.map.grid();
+        let beside = grid.layout().directions().filter_map(move |direction| {
+            let from = grid.neighbour(to, direction)?;
+            Some((from, self.step(from, direction.opposite())?.1))
+        });
+        let entrances = self.map.link_table().entrances(to);
+        beside.chain(entrances.filter_map(move |from| Some((from, self.link(from, to)?))))
+    }
+
+    /// Every price is a multiple of this.
+    pub(super) fn measure(&self) -> Points {
+        self.extras.iter().fold(self.prices.measure, |all, it| all.common_measure(it.measure))
+    }
+
+    /// Whether extra costs may shut a way that the terrain leaves open.
+    pub(super) fn is_barred_anywhere(&self) -> bool {
+        self.extras.iter().any(|it| it.shuts_any || self.pace.shortfall == Shortfall::Wait)
     }
 
     /// When a unit that begins a step at `now` stands on `to`.
@@ -45,7 +83,10 @@ impl Ground<'_> {
     /// The listed price of the step between two tiles, if there is such a step.
     #[inline]
     pub fn price(&self, from: Tile, to: Tile) -> Option<Points> {
-        Some(self.step(from, self.map.grid().direction(from, to)?)?.1)
+        match self.map.grid().direction(from, to) {
+            Some(direction) => Some(self.step(from, direction)?.1),
+            None => self.link(from, to),
+        }
     }
 
     pub fn can_step(&self, from: Tile, to: Tile) -> bool {
@@ -55,6 +96,7 @@ impl Ground<'_> {
 
     /// No step takes longer, with a wait before it and the rest of a turn lost after it.
     pub(super) fn longest_step(&self) -> u64 {
-        self.prices.dearest_step.0 + 2 * self.pace.speed.0
+        let extra: Points = self.extras.iter().map(|it| it.dearest).sum();
+        self.prices.dearest_step.0 + extra.0 + 2 * self.pace.speed.0
     }
 }

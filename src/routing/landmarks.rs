@@ -56,7 +56,7 @@ impl Landmarks {
             count,
             unit,
             slack: if by_cost { 0 } else { pace.speed.0 },
-            reversible: by_cost && grid.tiles().all(same_both_ways),
+            reversible: by_cost && !ground.map.is_directed() && grid.tiles().all(same_both_ways),
         };
 
         let mut nearest = vec![u32::MAX; grid.area()];

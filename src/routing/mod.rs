@@ -16,6 +16,7 @@
 
 mod bound;
 mod crossing;
+mod floods;
 mod frontier;
 mod ground;
 mod landmarks;

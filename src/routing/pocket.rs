@@ -29,11 +29,7 @@ impl Ground<'_> {
         for _ in 0..budget {
             let Some(tile) = pending.pop() else { return true };
             let needed = needs.get(grid.index(tile)).0;
-            for direction in grid.layout().directions() {
-                let Some(from) = grid.neighbour(tile, direction) else { continue };
-                let Some((_, price)) = self.step(from, direction.opposite()) else {
-                    continue;
-                };
+            for (from, price) in self.steps_into(tile) {
                 if from == origin {
                     return false;
                 }

@@ -1,14 +1,14 @@
 //! Every step's price for one movement type, remembered in a byte.
 
 use crate::rules::{
-    Diagonal, Direction, Layout, Map, MovementId, Points, Rules, Shortfall, Tile, TileId,
+    Diagonal, Direction, Extras, Layout, Map, MovementId, Points, Rules, Shortfall, Tile, TileId,
     price_step,
 };
 
 /// The code of a step that cannot be taken.
 pub(super) const SHUT: u8 = 0;
 /// The code of a step that is priced afresh each time: one across a seam, or one whose price
-/// found no code free.
+/// found no code free. The entrance of a link has it too, so that the search looks closely there.
 pub(super) const UNLISTED: u8 = 127;
 /// Added to the first code of a tile in the middle of even ground: see `pruning`.
 pub(super) const EVEN: u8 = 128;
@@ -60,13 +60,23 @@ impl StepPrices {
             };
             prices.cells.push(cell);
         }
+        map.links().for_each(|(from, ..)| prices.note_links(map, from));
         prices
+    }
+
+    fn note_links(&mut self, map: &Map, from: Tile) {
+        let can_stand = map.terrain().tile_cost(self.movement, map.id_at(from)).is_some();
+        for to in map.link_table().exits(from).filter(|_| can_stand) {
+            self.code_for(map.link_table().price(from, to).unwrap_or_default());
+            self.cells[map.grid().index(from)][0] = UNLISTED;
+        }
     }
 
     /// Prices again the steps that a change to `tile` or its edges can touch.
     pub fn refresh(&mut self, map: &Map, rules: &Rules, tile: Tile) {
         for near in map.grid().block(tile, 1) {
             self.cells[map.grid().index(near)] = self.price_steps(map, rules, near);
+            self.note_links(map, near);
         }
     }
 
@@ -78,7 +88,9 @@ impl StepPrices {
         };
         self.cheapest_tile = self.cheapest_tile.min(own_cost);
         for direction in layout.directions() {
-            if let Some((to, price)) = price_step(map, rules, self.movement, tile, direction) {
+            if let Some((to, price)) =
+                price_step(map, rules, (self.movement, Extras::default()), tile, direction)
+            {
                 let code = self.code_for(price);
                 cell[direction.0] =
                     if to == layout.beside(tile, direction) { code } else { UNLISTED };
@@ -116,7 +128,7 @@ impl StepPrices {
     ) -> Option<(Tile, Points)> {
         match self.cells[map.grid().index(from)][direction.0] {
             SHUT => None,
-            UNLISTED => price_step(map, rules, self.movement, from, direction),
+            UNLISTED => price_step(map, rules, (self.movement, Extras::default()), from, direction),
             code => {
                 Some((map.grid().layout().beside(from, direction), self.by_code[usize::from(code)]))
             }

@@ -11,8 +11,8 @@ pub(super) struct Regions {
     pub labels: Vec<u32>,
     /// The size of each region, by label.
     pub sizes: Vec<u32>,
-    /// Under `Wait` a step may be affordable one way only. Without such steps, every tile of a
-    /// region can be reached from every other.
+    /// Some steps lead one way, or under `Wait` are affordable one way only. Without such steps,
+    /// every tile of a region can be reached from every other.
     pub two_way: bool,
 }
 
@@ -21,9 +21,10 @@ impl Regions {
         let (grid, terrain) = (ground.map.grid(), ground.map.terrain());
         let enterable = |tile| {
             let cost = terrain.tile_cost(ground.prices.movement, ground.map.id_at(tile));
-            cost.is_some_and(|cost| cost <= dearest)
+            let is_exit = || ground.map.link_table().entrances(tile).next().is_some();
+            cost.is_some_and(|cost| cost <= dearest || is_exit())
         };
-        let all_affordable = ground.prices.dearest_step <= dearest;
+        let is_plain = ground.prices.dearest_step <= dearest && !ground.map.is_directed();
         let mut regions =
             Self { labels: vec![NO_REGION; grid.area()], sizes: vec![0], two_way: true };
         let mut pending = std::collections::VecDeque::new();
@@ -36,22 +37,24 @@ impl Regions {
             pending.push_back(seed);
             while let Some(tile) = pending.pop_front() {
                 size += 1;
-                for direction in grid.layout().directions() {
-                    let Some((to, price)) = ground.step(tile, direction) else { continue };
-                    if !all_affordable {
-                        let back = ground.step(to, direction.opposite());
-                        let (there, back) =
-                            (price <= dearest, back.is_some_and(|b| b.1 <= dearest));
-                        if !(enterable(to) && (there || back)) {
-                            continue;
-                        }
-                        regions.two_way &= there && back;
-                    }
+                let mut join = |to: Tile| {
                     if regions.labels[grid.index(to)] == NO_REGION {
                         regions.labels[grid.index(to)] = label;
                         pending.push_back(to);
                     }
+                };
+                if is_plain {
+                    let steps = grid.layout().directions().filter_map(|way| ground.step(tile, way));
+                    steps.for_each(|(to, _)| join(to));
+                    continue;
                 }
+                let is_open =
+                    |&(other, price): &(Tile, Points)| price <= dearest && enterable(other);
+                for (to, _) in ground.steps(tile).filter(is_open) {
+                    regions.two_way &= ground.price(to, tile).is_some_and(|back| back <= dearest);
+                    join(to);
+                }
+                ground.steps_into(tile).filter(is_open).for_each(|(from, _)| join(from));
             }
             regions.sizes.push(size);
         }

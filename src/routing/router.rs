@@ -8,10 +8,10 @@ use super::{
     landmarks::Landmarks,
     regions::Regions,
     scratch::ScratchPool,
-    search::{Everywhere, Search},
+    search::{Guide, Search},
     traffic::{Nobody, Start, Traffic},
 };
-use crate::rules::{Clock, Points, Tile};
+use crate::rules::{Clock, Extras, Points, Tile};
 
 /// How many tiles round a target are looked at for a ring of units: before any search, and once
 /// the open route has proved to be shut.
@@ -49,22 +49,30 @@ pub(crate) struct Router<'a> {
     pub(super) landmarks: Option<Arc<Landmarks>>,
 }
 
-impl Router<'_> {
+impl<'a> Router<'a> {
+    /// The tables know nothing of these. As they only add, every bound still holds.
+    pub fn with_extras(mut self, extras: Extras<'a>) -> Self {
+        self.ground.extras = extras;
+        self
+    }
+
     /// False only if the terrain certainly allows no route.
     pub fn may_reach(&self, from: Tile, to: Tile) -> bool {
         self.regions.joins(&self.ground, self.dearest, from, to)
+            && (from == to || self.ground.extras.at(to).is_some())
     }
 
     /// Whether every step that can be taken can be taken back.
     pub fn is_two_way(&self) -> bool {
-        self.regions.two_way
+        self.regions.two_way && !self.ground.is_barred_anywhere()
     }
 
     /// No route between the tiles takes fewer turns.
     pub fn fewest_turns(&self, start: &Start, to: Tile) -> u64 {
-        let least = self.bound(Goal::tile(to)).between(start.at, to);
+        let index = self.ground.map.grid().index(start.at);
+        let least = self.bound(start, Goal::tile(to)).remaining(start.at, index);
         let paid = start.carried.map_or(0, |carried| carried.paid.0);
-        self.ground.pace.turn_of(Clock(least.0.saturating_sub(paid)))
+        self.ground.pace.turn_of(Clock(least.saturating_sub(paid)))
     }
 
     /// The fastest route to `target`.
@@ -78,7 +86,7 @@ impl Router<'_> {
                     self.ground.is_sealed(traffic, start.at, target, budget, &mut scratch.labels)
                 })
         };
-        if !T::NOBODY && self.regions.two_way && sealed(GLANCE) {
+        if !T::NOBODY && self.is_two_way() && sealed(GLANCE) {
             return Found::Blocked;
         }
         self.find_goal(start, traffic, Goal::tile(target), || sealed(LONG_LOOK))
@@ -101,7 +109,7 @@ impl Router<'_> {
     /// The fastest route to any of the tiles that the terrain allows nearest to `target`.
     pub fn approach(&self, start: &Start, traffic: &impl Traffic, target: Tile) -> Found {
         let grid = self.ground.map.grid();
-        let flooded = (!self.regions.two_way).then(|| self.turns_to_all(start, &Nobody));
+        let flooded = (!self.is_two_way()).then(|| self.turns_to_all(start, &Nobody));
         let reachable = |&tile: &Tile| match &flooded {
             Some(turns) => turns[grid.index(tile)].is_some(),
             None => self.may_reach(start.at, tile),
@@ -113,6 +121,23 @@ impl Router<'_> {
             Some(radius) => self.find_goal(start, traffic, Goal { target, radius }, || false),
             None => Found::NoRoute,
         }
+    }
+
+    /// The fastest route to any tile at most `radius` steps from `target`.
+    pub fn find_near(
+        &self,
+        start: &Start,
+        traffic: &impl Traffic,
+        target: Tile,
+        radius: u32,
+    ) -> Found {
+        let grid = self.ground.map.grid();
+        if grid.distance(start.at, target) > radius
+            && !grid.around(target, radius).any(|tile| self.may_reach(start.at, tile))
+        {
+            return Found::NoRoute;
+        }
+        self.find_goal(start, traffic, Goal { target, radius }, || false)
     }
 
     fn find_goal<T: Traffic>(
@@ -158,46 +183,8 @@ impl Router<'_> {
         )
     }
 
-    /// The earliest arrival at each of `tiles`, where that is by `limit`, and whether a later
-    /// limit might find more.
-    pub fn arrivals(
-        &self,
-        start: &Start,
-        traffic: &impl Traffic,
-        tiles: impl Iterator<Item = Tile>,
-        limit: Clock,
-    ) -> (Vec<Option<Clock>>, bool) {
-        let (grid, limit) = (self.ground.map.grid(), limit.min(Clock(Clock::NEVER.0 - 1)));
-        self.scratch.with(|scratch| {
-            let mut search = Search::new(&self.ground, scratch, *start, traffic, &Everywhere);
-            search.run(&[start.at], limit);
-            let times = tiles.map(|tile| search.labels.get(grid.index(tile)));
-            (times.map(|time| (time <= limit).then_some(time)).collect(), search.cut_short)
-        })
-    }
-
-    /// The other tiles on which the unit can end this turn.
-    pub fn reach(&self, start: &Start, traffic: &impl Traffic) -> Vec<Tile> {
-        let (grid, pace) = (self.ground.map.grid(), self.ground.pace);
-        let most_steps = pace.speed.0 / self.ground.prices.cheapest_tile.0 + 1;
-        let near = || grid.around(start.at, most_steps as u32).filter(|&tile| tile != start.at);
-        let times = self.arrivals(start, traffic, near(), pace.end_of_turn(1)).0;
-        let mut tiles: Vec<_> =
-            near().zip(times).filter_map(|(tile, time)| time.map(|_| tile)).collect();
-        tiles.sort_unstable();
-        tiles.dedup();
-        tiles
-    }
-
-    /// The turns needed to reach each tile, by index.
-    pub fn turns_to_all(&self, start: &Start, traffic: &impl Traffic) -> Vec<Option<u16>> {
-        let turns = |time| u16::try_from(self.ground.pace.turn_of(time)).unwrap_or(u16::MAX);
-        let times = self.arrivals(start, traffic, self.ground.map.grid().tiles(), Clock::NEVER).0;
-        times.into_iter().map(|time| time.map(turns)).collect()
-    }
-
-    fn bound(&self, goal: Goal) -> Bound<'_> {
-        Bound::new(&self.ground, self.landmarks.as_deref(), goal)
+    fn bound(&self, start: &Start, goal: Goal) -> Bound<'_> {
+        Bound::new(&self.ground, self.landmarks.as_deref(), goal, start.time)
     }
 
     /// The best of the `sources` to leave from, the way from there, and its arrival.
@@ -209,10 +196,11 @@ impl Router<'_> {
         goal: Goal,
         limit: Clock,
     ) -> Option<(Tile, Vec<Tile>, Clock)> {
-        let bound = self.bound(goal);
+        let bound = self.bound(start, goal);
         let (source, mut way, arrival) = self.scratch.with(|scratch| {
             let mut search = Search::new(&self.ground, scratch, *start, traffic, &bound);
-            search.exhaustive = !T::NOBODY || goal.radius > 0;
+            search.exhaustive =
+                !T::NOBODY || goal.radius > 0 || self.ground.map.links().next().is_some();
             search.run(sources, limit);
             (search.arrival <= limit).then_some(())?;
             let (source, way) = search.trace(sources == [start.at])?;

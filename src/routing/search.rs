@@ -17,20 +17,22 @@ const LONGEST_RUN: u32 = 5;
 /// What steers a search.
 pub(super) trait Guide {
     /// The least time that can remain from a tile.
-    fn remaining(&self, tile: Tile, index: usize) -> u64;
+    #[inline(always)]
+    fn remaining(&self, _: Tile, _index: usize) -> u64 {
+        0
+    }
 
     fn is_goal(&self, tile: Tile) -> bool;
+
+    /// Hears of each tile that is given a label, and again if it is given a better.
+    #[inline(always)]
+    fn note(&self, _: Tile) {}
 }
 
 /// No goal: the search floods outward.
 pub(super) struct Everywhere;
 
 impl Guide for Everywhere {
-    #[inline(always)]
-    fn remaining(&self, _: Tile, _: usize) -> u64 {
-        0
-    }
-
     #[inline(always)]
     fn is_goal(&self, _: Tile) -> bool {
         false
@@ -108,6 +110,10 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let moves = [0, 1].map(|shift| grid.layout().moves(shift));
         let strides = moves.map(|moves| moves.map(|(dx, dy)| (dy * grid.width() + dx) as isize));
         let onward_of = pruning::onward(grid.layout());
+        let (traffic, extras) = (self.traffic, self.ground.extras);
+        let has_extras = extras.iter().next().is_some();
+        let is_clear =
+            |tile| traffic.is_clear_round(tile) && !(has_extras && extras.may_be_near(tile));
         while let Some(Entry { estimate, time, tile, onward }) = self.queue.pop(self.limit) {
             let index = grid.index(tile);
             if estimate > self.limit || self.labels.get(index) != time {
@@ -115,10 +121,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             }
             let cell = prices.cells[index];
             let is_even = cell[0] >= EVEN;
-            if time == self.start.time
-                || !self.traffic.is_clear_round(tile)
-                || cell.contains(&UNLISTED)
-            {
+            if time == self.start.time || !is_clear(tile) || cell.contains(&UNLISTED) {
                 self.expand_with_care(tile, time);
                 continue;
             }
@@ -156,18 +159,19 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                         && is_even
                         && onward.is_power_of_two()
                         && prices.cells[index][0] >= EVEN;
-                    if !(runs_on && self.traffic.is_clear_round(tile)) || self.guide.is_goal(tile) {
+                    if !(runs_on && is_clear(tile)) || self.guide.is_goal(tile) {
                         self.reach(tile, index, time, onward);
                         break;
                     }
                     self.labels.set(index, time);
+                    self.guide.note(tile);
                     time = pace.after(time, price);
                 }
             }
         }
     }
 
-    /// Expands a tile where units, carried points or a seam may matter.
+    /// Expands a tile where units, carried points, extra costs, a link or a seam may matter.
     #[inline(never)]
     fn expand_with_care(&mut self, tile: Tile, now: Clock) {
         let (ground, grid) = (self.ground, self.ground.map.grid());
@@ -204,6 +208,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     #[inline(always)]
     fn reach(&mut self, tile: Tile, index: usize, time: Clock, onward: u8) {
         self.labels.set(index, time);
+        self.guide.note(tile);
         if self.guide.is_goal(tile) {
             return self.arrive(tile, time);
         }

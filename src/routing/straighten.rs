@@ -42,7 +42,10 @@ impl Ground<'_> {
                 _ => Start { at: from, time: times[out - 1], carried: None },
             };
             let run_times = self.timetable(&leaving, traffic, &run).times;
-            if run_times.get(back_in - out) == Some(&times[back_in]) {
+            // A link can look like a swerve.
+            if run.last() == Some(&way[back_in])
+                && run_times.get(back_in - out) == Some(&times[back_in])
+            {
                 way[out..=back_in].copy_from_slice(&run);
                 times[out..=back_in].copy_from_slice(&run_times);
                 swerves.truncate(swerves.len() - 2);

@@ -14,7 +14,7 @@ use super::{
     router::Router,
     scratch::{ScratchPool, locked},
 };
-use crate::rules::{Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
+use crate::rules::{Extras, Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 
 /// Landmarks for each movement type, shared among its speeds: 64 bytes a tile.
 const LANDMARKS: usize = 16;
@@ -78,8 +78,13 @@ impl Tables {
         let mut cache = locked(&self.cache);
         let (area, build) = (map.grid().area(), || StepPrices::new(map, rules, movement));
         let prices = cached(&mut cache.prices, movement, MOST_FOR_PRICES / (8 * area), build);
-        let ground =
-            Ground { map, rules, prices, pace: Pace { speed, shortfall: rules.shortfall } };
+        let ground = Ground {
+            map,
+            rules,
+            prices,
+            extras: Extras::default(),
+            pace: Pace { speed, shortfall: rules.shortfall },
+        };
         let limited = rules.shortfall == Shortfall::Wait && speed < ground.prices.dearest_step;
         let dearest = if limited { speed } else { Points(u64::MAX) };
         let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));

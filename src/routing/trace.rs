@@ -9,7 +9,7 @@
 
 use super::{
     bound::Bound,
-    prices::SHUT,
+    prices::{SHUT, UNLISTED},
     search::{Guide, Search},
     traffic::Traffic,
 };
@@ -20,7 +20,7 @@ const DEAD_END: Clock = Clock(Clock::NEVER.0 - 1);
 
 const NOT_A_SOURCE: u64 = 1 << 62;
 
-struct Link {
+struct Visit {
     tile: Tile,
     time: Clock,
     /// Whether the estimate here is the arrival. Behind any other tile, every label is known.
@@ -68,27 +68,31 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         let (layout, line) = (grid.layout(), grid.offset(self.start.at, goal));
         let straightness = Straightness { layout, goal: line, strides: layout.strides() };
         let mut chain = Vec::with_capacity(2 * grid.distance(self.start.at, goal) as usize + 1);
-        chain.push(Link { tile: goal, time: self.arrival, may_guess: !self.exhaustive, tried: 0 });
+        chain.push(Visit { tile: goal, time: self.arrival, may_guess: !self.exhaustive, tried: 0 });
         loop {
-            let link = chain.last_mut()?;
-            if link.time == self.start.time {
+            let visit = chain.last_mut()?;
+            if visit.time == self.start.time {
                 return Some((
-                    link.tile,
-                    chain.iter().rev().skip(1).map(|link| link.tile).collect(),
+                    visit.tile,
+                    chain.iter().rev().skip(1).map(|visit| visit.tile).collect(),
                 ));
             }
-            if let Some(before) = self.step_back(link, &straightness, only_source) {
+            if let Some(before) = self.step_back(visit, &straightness, only_source) {
                 chain.push(before);
                 continue;
             }
-            let (tile, time) = (link.tile, link.time);
+            let (tile, time) = (visit.tile, visit.time);
+            if let Some(before) = self.back_through_link(tile, time) {
+                chain.push(before);
+                continue;
+            }
             let crossings = self.crossings.iter().filter(|crossing| {
                 (crossing.to, crossing.arrival) == (tile, time)
                     && self.labels.get(grid.index(crossing.from)) == crossing.since
             });
             if let Some(best) = crossings.min_by_key(|c| (c.through.len(), c.since, c.from)) {
                 let tiles = best.through.iter().chain([&best.from]);
-                chain.extend(tiles.map(|&tile| Link {
+                chain.extend(tiles.map(|&tile| Visit {
                     tile,
                     time: best.since,
                     may_guess: false,
@@ -101,15 +105,26 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         }
     }
 
-    /// The best neighbour not yet tried from which `link` is reached on time.
+    /// The first entrance of a link that leads to the tile at exactly this time.
+    fn back_through_link(&self, to: Tile, arrival: Clock) -> Option<Visit> {
+        self.ground.map.link_table().entrances(to).find_map(|tile| {
+            let time = self.labels.get(self.ground.map.grid().index(tile));
+            let price = self.ground.price(tile, to).filter(|_| time < arrival)?;
+            let is_on_time =
+                self.ground.enter(&self.start, self.traffic, time, to, price) == arrival;
+            is_on_time.then_some(Visit { tile, time, may_guess: false, tried: 0 })
+        })
+    }
+
+    /// The best neighbour not yet tried from which `visit` is reached on time.
     #[inline(always)]
     fn step_back(
         &self,
-        link: &mut Link,
+        visit: &mut Visit,
         straightness: &Straightness,
         only_source: bool,
-    ) -> Option<Link> {
-        let (grid, place) = (self.ground.map.grid(), link.tile);
+    ) -> Option<Visit> {
+        let (grid, place) = (self.ground.map.grid(), visit.tile);
         let mut ranks = match straightness.layout {
             // A copy with the commonest layout compiled in.
             Layout::Square8 => {
@@ -117,11 +132,17 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             }
             layout => straightness.ranks(grid.offset(self.start.at, place), layout),
         };
-        let cell = self.ground.prices.cells[grid.index(place)];
-        let near_source = link.time.0 - self.start.time.0 <= self.ground.longest_step();
+        // Terrain that shuts a step shuts its reverse too, unless some steps lead one way.
+        let mut cell = self.ground.prices.cells[grid.index(place)];
+        if self.ground.map.is_directed() {
+            for direction in grid.layout().directions() {
+                cell[direction.0] =
+                    if grid.neighbour(place, direction).is_some() { UNLISTED } else { SHUT };
+            }
+        }
+        let near_source = visit.time.0 - self.start.time.0 <= self.ground.longest_step();
         for (direction, rank) in ranks.iter_mut().enumerate() {
-            // Terrain that shuts a step shuts its reverse too.
-            if cell[direction] == SHUT || link.tried & 1 << direction != 0 {
+            if cell[direction] == SHUT || visit.tried & 1 << direction != 0 {
                 *rank = u64::MAX;
             } else if near_source
                 && self.labels.get(grid.index(grid.neighbour(place, Direction(direction))?))
@@ -134,38 +155,38 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             let best = ranks.into_iter().fold(u64::MAX, u64::min);
             let direction = Direction((best != u64::MAX).then_some(best as usize % 8)?);
             ranks[direction.0] = u64::MAX;
-            link.tried |= 1 << direction.0;
+            visit.tried |= 1 << direction.0;
             let from = grid.neighbour(place, direction)?;
-            if let Some(before) = self.departure(from, direction.opposite(), link, only_source) {
+            if let Some(before) = self.departure(from, direction.opposite(), visit, only_source) {
                 return Some(before);
             }
         }
     }
 
-    /// `from` with its label or guess, if a step from there ends at exactly the time of `link`.
+    /// `from` with its label or guess, if a step from there ends at exactly the time of `visit`.
     #[inline(always)]
     fn departure(
         &self,
         from: Tile,
         direction: Direction,
-        link: &Link,
+        visit: &Visit,
         only_source: bool,
-    ) -> Option<Link> {
+    ) -> Option<Visit> {
         let index = self.ground.map.grid().index(from);
         let label = self.labels.get(index);
-        if label == DEAD_END || (label >= link.time && !link.may_guess) {
+        if label == DEAD_END || (label >= visit.time && !visit.may_guess) {
             return None;
         }
         let (to, price) = self.ground.step(from, direction)?;
         let on_time =
-            |now| self.ground.enter(&self.start, self.traffic, now, to, price) == link.time;
-        let guess = if link.may_guess {
+            |now| self.ground.enter(&self.start, self.traffic, now, to, price) == visit.time;
+        let guess = if visit.may_guess {
             self.arrival.0.saturating_sub(self.guide.remaining(from, index))
         } else {
             u64::MAX
         };
-        if label < link.time && on_time(label) {
-            return Some(Link { tile: from, time: label, may_guess: guess <= label.0, tried: 0 });
+        if label < visit.time && on_time(label) {
+            return Some(Visit { tile: from, time: label, may_guess: guess <= label.0, tried: 0 });
         }
         let (guess, paid) = (Clock(guess), self.start.carried.map_or(0, |carried| carried.paid.0));
         if guess <= self.start.time || guess >= label || !on_time(guess) {
@@ -173,6 +194,6 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         }
         let too_soon = only_source
             && self.start.time.0 + self.guide.between(self.start.at, from).0 > guess.0 + paid;
-        (!too_soon).then_some(Link { tile: from, time: guess, may_guess: true, tried: 0 })
+        (!too_soon).then_some(Visit { tile: from, time: guess, may_guess: true, tried: 0 })
     }
 }

@@ -11,6 +11,7 @@ pub(crate) const MAX_SIDE: usize = 2048;
 /// A position on the map: x to the right, y down, `(0, 0)` at the top left.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
+#[cfg_attr(feature = "movement", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 pub struct Tile {
     /// The column.
     pub x: i32,
@@ -236,16 +237,31 @@ impl Grid {
         self.layout.span(short(from.0, to.0, 2 * east), short(from.1, to.1, 2 * south))
     }
 
+    /// The fewest steps between two tiles on open ground, across a seam if that is shorter. A
+    /// tile off the map counts as the nearest one on it.
     #[inline]
-    pub(crate) fn distance(&self, from: Tile, to: Tile) -> u32 {
-        self.span(from, to).0
+    pub fn distance(&self, from: Tile, to: Tile) -> u32 {
+        self.span(self.clamped(from), self.clamped(to)).0
+    }
+
+    #[inline]
+    fn clamped(&self, tile: Tile) -> Tile {
+        Tile::new(tile.x.max(0).min(self.width - 1), tile.y.max(0).min(self.height - 1))
+    }
+
+    /// The tiles whose [`distance`](Self::distance) from `centre` is at most `radius`, in order.
+    pub fn tiles_within(&self, centre: Tile, radius: u32) -> Vec<Tile> {
+        let mut tiles: Vec<_> = self.around(self.clamped(centre), radius).collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
     }
 
     /// The tiles at most `radius` columns and rows from `centre`. On a small wrapped map some come
     /// twice.
     pub(crate) fn block(&self, centre: Tile, radius: u32) -> impl Iterator<Item = Tile> + use<> {
         let grid = *self;
-        let (across, down) = ((radius as i32).min(grid.width), (radius as i32).min(grid.height));
+        let [across, down] = [grid.width, grid.height].map(|side| radius.min(side as u32) as i32);
         (-down..=down)
             .flat_map(move |dy| (-across..=across).map(move |dx| (dx, dy)))
             .filter_map(move |(dx, dy)| grid.wrapped(Tile::new(centre.x + dx, centre.y + dy)))
@@ -255,25 +271,5 @@ impl Grid {
     pub(crate) fn around(&self, centre: Tile, radius: u32) -> impl Iterator<Item = Tile> + use<> {
         let grid = *self;
         self.block(centre, radius).filter(move |&tile| grid.distance(centre, tile) <= radius)
-    }
-
-    /// The tiles of a way, each a step from the last, that are at most `radius` steps from `centre`.
-    pub(crate) fn within(
-        &self,
-        way: &[Tile],
-        centre: Tile,
-        radius: u32,
-    ) -> impl Iterator<Item = Tile> {
-        let mut index = 0;
-        std::iter::from_fn(move || {
-            loop {
-                let &tile = way.get(index)?;
-                let beyond = self.distance(tile, centre).saturating_sub(radius);
-                index += beyond.max(1) as usize;
-                if beyond == 0 {
-                    return Some(tile);
-                }
-            }
-        })
     }
 }

@@ -3,32 +3,42 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Direction, EdgeId, EdgeType, Grid, Layout, Refusal, Terrain, Tile, TileId, TileType, Wrap,
+    Direction, EdgeId, EdgeType, Grid, Layout, Links, MovementId, Points, Refusal, Terrain, Tile,
+    TileId, TileType, Wrap,
 };
 
-/// A grid of tiles, with rivers and walls between them.
+/// A grid of tiles, with rivers and walls between them, and links between distant ones.
 #[derive(Clone, Debug)]
 pub struct Map {
     grid: Grid,
     terrain: Arc<Terrain>,
     tiles: Vec<TileId>,
     /// For each tile, its sides in the even directions: 0, or an edge type's id plus one.
-    /// Empty until the first edge is set.
-    edges: Vec<[u8; 3]>,
+    /// Then a bit for each that runs toward the tile. Empty until the first edge is set.
+    edges: Vec<[u8; 4]>,
+    /// How many edges cost more one way than the other.
+    directed_edges: usize,
+    links: Links,
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         (self.grid, &self.terrain, &self.tiles) == (other.grid, &other.terrain, &other.tiles)
+            && self.links == other.links
             && self.edges().eq(other.edges())
     }
 }
 
 impl Map {
+    fn of(grid: Grid, terrain: Terrain, tiles: Vec<TileId>) -> Self {
+        let (edges, directed_edges, links) = Default::default();
+        Self { grid, terrain: Arc::new(terrain), tiles, edges, directed_edges, links }
+    }
+
     /// A map covered with the named tile type.
     pub fn filled(terrain: Terrain, grid: Grid, tile_type: &str) -> Result<Self, Refusal> {
         let tiles = vec![terrain.tile_id(tile_type)?; grid.area()];
-        Ok(Self { grid, terrain: Arc::new(terrain), tiles, edges: Vec::new() })
+        Ok(Self::of(grid, terrain, tiles))
     }
 
     /// A map from rows of tile symbols, top row first.
@@ -56,7 +66,7 @@ impl Map {
                 return Err(Refusal::UnevenRow { row: y, found, expected: width });
             }
         }
-        Ok(Self { grid, terrain: Arc::new(terrain), tiles, edges: Vec::new() })
+        Ok(Self::of(grid, terrain, tiles))
     }
 
     /// The size, layout and wrapping.
@@ -82,6 +92,28 @@ impl Map {
         Some(self.terrain.edge_type(id))
     }
 
+    /// What a movement type pays for the edge on its way from one tile to the next: zero if there
+    /// is none, and `None` if it is shut that way.
+    pub fn edge_cost(
+        &self,
+        movement: &str,
+        from: Tile,
+        to: Tile,
+    ) -> Result<Option<Points>, Refusal> {
+        Ok(self.side_cost(self.terrain.movement_id(movement)?, from, self.side(from, to)?))
+    }
+
+    #[inline]
+    pub(crate) fn side_cost(
+        &self,
+        movement: MovementId,
+        from: Tile,
+        side: Direction,
+    ) -> Option<Points> {
+        let Some(edge) = self.edge_at(from, side) else { return Some(Points::ZERO) };
+        self.terrain.edge_costs(movement, edge)[usize::from(self.runs_against(from, side))]
+    }
+
     /// Gives a tile the named type.
     pub fn set_tile(&mut self, tile: Tile, tile_type: &str) -> Result<(), Refusal> {
         self.put_tile(self.grid.check(tile)?, self.terrain.tile_id(tile_type)?);
@@ -89,8 +121,54 @@ impl Map {
     }
 
     /// Lays the named edge type between two tiles that share a side, or clears it with `None`.
+    /// It runs from `a` to `b`, which matters if it has another cost back.
     pub fn set_edge(&mut self, a: Tile, b: Tile, edge_type: Option<&str>) -> Result<(), Refusal> {
         self.put_edge(a, b, edge_type.map(|name| self.terrain.edge_id(name)).transpose()?)
+    }
+
+    /// Links one tile to another that is not its neighbour, or takes the link away with `None`.
+    ///
+    /// The step costs `price` in all, for any unit that can enter `to`. It leads one way, so
+    /// stairs take two. A map can have 2,000.
+    pub fn set_link(&mut self, from: Tile, to: Tile, price: Option<Points>) -> Result<(), Refusal> {
+        self.links.set(&self.grid, from, to, price)
+    }
+
+    /// Each link's entrance, exit and price.
+    pub fn links(&self) -> impl Iterator<Item = (Tile, Tile, Points)> {
+        self.links.iter()
+    }
+
+    #[inline]
+    pub(crate) fn link_table(&self) -> &Links {
+        &self.links
+    }
+
+    /// Whether a step that is open may be shut, or cost more, the other way.
+    #[inline]
+    pub(crate) fn is_directed(&self) -> bool {
+        self.directed_edges > 0 || !self.links.is_empty()
+    }
+
+    /// The tiles of a way that are at most `radius` steps from `centre`.
+    pub(crate) fn near_on_way(
+        &self,
+        way: &[Tile],
+        centre: Tile,
+        radius: u32,
+    ) -> impl Iterator<Item = Tile> {
+        let mut index = 0;
+        std::iter::from_fn(move || {
+            loop {
+                let &tile = way.get(index)?;
+                let beyond = self.grid.distance(tile, centre).saturating_sub(radius);
+                // Without links, each step comes at most one nearer.
+                index += if self.links.is_empty() { beyond.max(1) as usize } else { 1 };
+                if beyond == 0 {
+                    return Some(tile);
+                }
+            }
+        })
     }
 
     pub(crate) fn shared_terrain(&self) -> Arc<Terrain> {
@@ -101,7 +179,8 @@ impl Map {
     pub(crate) fn with_terrain(&self, terrain: Terrain) -> Result<Self, Refusal> {
         let rows: Vec<_> = self.rows().collect();
         let mut map = Self::from_rows(terrain, self.grid.layout(), self.grid.wrap(), &rows)?;
-        self.edges().try_for_each(|(a, b, id)| {
+        map.links = self.links.clone();
+        self.edges_as_laid().try_for_each(|(a, b, id)| {
             map.set_edge(a, b, Some(self.terrain.edge_type(id).name()))
         })?;
         Ok(map)
@@ -118,6 +197,7 @@ impl Map {
             true => std::ptr::eq(self, other) || self == other,
             false => {
                 self.grid == other.grid
+                    && self.links == other.links
                     && self.rows().eq(other.rows())
                     && named(self) == named(other)
             }
@@ -147,9 +227,23 @@ impl Map {
     pub(crate) fn put_edge(&mut self, a: Tile, b: Tile, id: Option<EdgeId>) -> Result<(), Refusal> {
         let side = self.side(a, b)?;
         let owner = if side.0 % 2 == 0 { a } else { b };
-        self.edges.resize(self.tiles.len(), [0; 3]);
-        self.edges[self.grid.index(owner)][side.0 / 2] = id.map_or(0, |id| id.0 + 1);
+        let [old, new] = [self.edge_at(a, side), id]
+            .map(|id| id.is_some_and(|id| self.terrain.edge_type(id).is_directed()));
+        self.directed_edges = self.directed_edges + usize::from(new) - usize::from(old);
+        self.edges.resize(self.tiles.len(), [0; 4]);
+        let (sides, slot) = (&mut self.edges[self.grid.index(owner)], side.0 / 2);
+        sides[slot] = id.map_or(0, |id| id.0 + 1);
+        sides[3] = sides[3] & !(1 << slot) | u8::from(id.is_some() && owner == b) << slot;
         Ok(())
+    }
+
+    /// Whether the edge on this side of a tile runs into the tile.
+    #[inline]
+    pub(crate) fn runs_against(&self, tile: Tile, side: Direction) -> bool {
+        let is_own = side.0.is_multiple_of(2);
+        let owner = if is_own { Some(tile) } else { self.grid.neighbour(tile, side) };
+        let sides = owner.and_then(|owner| self.edges.get(self.grid.index(owner)));
+        sides.is_some_and(|sides| (sides[3] >> (side.0 / 2) & 1 == 1) == is_own)
     }
 
     pub(crate) fn side(&self, a: Tile, b: Tile) -> Result<Direction, Refusal> {
@@ -171,14 +265,28 @@ impl Map {
     /// Whether an edge is filed under the tile with this index.
     #[inline]
     pub(crate) fn owns_edge(&self, index: usize) -> bool {
-        self.edges.get(index).is_some_and(|sides| *sides != [0; 3])
+        self.edges.get(index).is_some_and(|sides| *sides != [0; 4])
     }
 
+    /// Each edge's tiles, in the order in which it runs if that matters.
     pub(crate) fn edges(&self) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
+        self.edges_turned(|id| self.terrain.edge_type(id).is_directed())
+    }
+
+    fn edges_as_laid(&self) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
+        self.edges_turned(|_| true)
+    }
+
+    fn edges_turned(
+        &self,
+        matters: impl Fn(EdgeId) -> bool + Copy,
+    ) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
         self.grid.tiles().zip(&self.edges).flat_map(move |(tile, sides)| {
-            sides.iter().enumerate().filter_map(move |(slot, stored)| {
-                let id = EdgeId(stored.checked_sub(1)?);
-                Some((tile, self.grid.neighbour(tile, Direction(slot * 2))?, id))
+            (0..3).filter_map(move |slot| {
+                let id = EdgeId(sides[slot].checked_sub(1)?);
+                let other = self.grid.neighbour(tile, Direction(slot * 2))?;
+                let is_turned = sides[3] >> slot & 1 == 1 && matters(id);
+                Some(if is_turned { (other, tile, id) } else { (tile, other, id) })
             })
         })
     }

@@ -1,7 +1,9 @@
 //! Points, grids, terrain, and the one function that prices a step.
 
+mod extra_costs;
 mod grid;
 mod layout;
+mod links;
 mod map;
 mod names;
 mod points;
@@ -10,15 +12,17 @@ mod settings;
 mod step;
 mod terrain;
 
+pub(crate) use extra_costs::{ExtraCosts, Extras};
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Tile, Wrap};
 pub(crate) use layout::Direction;
 pub use layout::{HexLayout, Layout};
+pub(crate) use links::{Links, MOST_LINKS};
 pub use map::Map;
 pub(crate) use names::{LONGEST_NAME, folded, printable, shown};
 pub use points::Points;
 pub use refusal::Refusal;
 pub use settings::{Diagonal, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked};
-pub(crate) use step::{Clock, Pace, price_step};
+pub(crate) use step::{Clock, Pace, price_link, price_step};
 pub(crate) use terrain::{DrawAs, EdgeId, MovementId, TileId, WALK};
 pub use terrain::{EdgeType, Elsewhere, MovementType, Terrain, TileType};

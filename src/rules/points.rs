@@ -1,6 +1,11 @@
 //! Movement points, held as integers so that thirds and tenths add up exactly.
 
-use std::{fmt, iter::Sum, ops::Add, str::FromStr};
+use std::{
+    fmt,
+    iter::Sum,
+    ops::{Add, AddAssign, Div, Mul, Sub, SubAssign},
+    str::FromStr,
+};
 
 use super::Refusal;
 
@@ -9,13 +14,18 @@ const UNITS_PER_POINT: u64 = 693_000;
 
 /// An exact amount of movement: a cost, a speed, or what is left of one.
 ///
+/// Its arithmetic never panics. It stops at zero and at the largest amount, which is also what a
+/// division by zero gives.
+///
 /// ```
 /// # use marchland::Points;
 /// let third: Points = "1/3".parse()?;
 /// assert_eq!(third + third + third, Points::whole(1));
+/// assert_eq!(Points::whole(2) / 3 - third * 3, Points::ZERO);
 /// # Ok::<(), marchland::Refusal>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "movement", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 pub struct Points(pub(crate) u64);
 
 impl Points {
@@ -92,6 +102,42 @@ impl Add for Points {
 
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Points {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl Mul<u32> for Points {
+    type Output = Self;
+
+    fn mul(self, times: u32) -> Self {
+        Self(self.0.saturating_mul(times.into()))
+    }
+}
+
+impl Div<u32> for Points {
+    type Output = Self;
+
+    fn div(self, parts: u32) -> Self {
+        Self(self.0.checked_div(parts.into()).unwrap_or(u64::MAX))
+    }
+}
+
+impl AddAssign for Points {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Points {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
     }
 }
 

@@ -58,6 +58,10 @@ pub enum Refusal {
     NothingToUndo,
     #[error("there is nothing to redo")]
     NothingToRedo,
+    #[error("{0} and {1} are too close for a link; it joins tiles that are not neighbours")]
+    LinkTooShort(Tile, Tile),
+    #[error("{} is given two tiles at once", shown(.0))]
+    PlacedTwice(String),
 }
 
 const _: () = assert!(MAX_SIDE == 2048, "MapTooLarge names the limit");

@@ -2,26 +2,23 @@
 //!
 //! The search, the reach, the turn markers and Next Turn all get their numbers from here.
 
-use super::{Diagonal, Direction, Map, MovementId, Points, Rules, Shortfall, Tile};
+use super::{Diagonal, Direction, Extras, Map, MovementId, Points, Rules, Shortfall, Tile};
 
 /// Where a step leads and what it costs, or `None` if the terrain shuts it.
 pub(crate) fn price_step(
     map: &Map,
     rules: &Rules,
-    movement: MovementId,
+    (movement, extras): (MovementId, Extras),
     from: Tile,
     direction: Direction,
 ) -> Option<(Tile, Points)> {
     let (grid, terrain) = (map.grid(), map.terrain());
-    let tile_cost = |tile| terrain.tile_cost(movement, map.id_at(tile));
-    let edge_cost = |tile, side| match map.edge_at(tile, side) {
-        Some(edge) => terrain.edge_cost(movement, edge),
-        None => Some(Points::ZERO),
-    };
+    let tile_cost = |tile| extras.at(tile).and(terrain.tile_cost(movement, map.id_at(tile)));
+    let edge_cost = |tile, side| map.side_cost(movement, tile, side);
     let to = grid.neighbour(from, direction)?;
-    let entry = tile_cost(to)?;
+    let (entry, extra) = (tile_cost(to)?, extras.at(to)?);
     if !grid.layout().is_diagonal(direction) {
-        return Some((to, entry + edge_cost(from, direction)?));
+        return Some((to, entry + extra + edge_cost(from, direction)?));
     }
 
     let (dx, dy) = grid.layout().moves(0)[direction.0];
@@ -32,7 +29,19 @@ pub(crate) fn price_step(
     }
     let round_corner = |first, via, second| Some(edge_cost(from, first)? + edge_cost(via, second)?);
     let ways = [round_corner(across, beside, down), round_corner(down, below, across)];
-    Some((to, rules.diagonal_cost(entry) + ways.into_iter().flatten().min()?))
+    Some((to, rules.diagonal_cost(entry) + extra + ways.into_iter().flatten().min()?))
+}
+
+/// What the link between two tiles costs. Its price takes the place of the tile's.
+pub(crate) fn price_link(
+    map: &Map,
+    (movement, extras): (MovementId, Extras),
+    from: Tile,
+    to: Tile,
+) -> Option<Points> {
+    let price = map.link_table().price(from, to)?;
+    map.terrain().tile_cost(movement, map.id_at(to))?;
+    Some(price + extras.at(to)?)
 }
 
 impl Rules {

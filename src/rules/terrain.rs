@@ -74,12 +74,24 @@ pub struct EdgeType {
     pub(crate) name: String,
     pub(crate) color: [u8; 3],
     pub(crate) cost: Option<Points>,
+    pub(crate) cost_back: Option<Points>,
 }
 
 impl EdgeType {
     /// An edge type that walkers pay `extra_cost` to cross, or cannot cross if that is `None`.
     pub fn new(name: impl Into<String>, color: [u8; 3], extra_cost: Option<Points>) -> Self {
-        Self { name: name.into(), color, cost: extra_cost }
+        Self { name: name.into(), color, cost: extra_cost, cost_back: extra_cost }
+    }
+
+    /// Sets what walkers pay to cross it the other way, or shuts that way with `None`. An edge
+    /// runs from the first of the two tiles between which it is laid to the second.
+    #[must_use]
+    pub fn with_cost_back(self, cost_back: Option<Points>) -> Self {
+        Self { cost_back, ..self }
+    }
+
+    pub(crate) fn is_directed(&self) -> bool {
+        self.cost != self.cost_back
     }
 
     /// Its name.
@@ -155,7 +167,8 @@ impl MovementType {
 struct Tariff {
     movement: MovementType,
     tiles: Vec<Option<Points>>,
-    edges: Vec<Option<Points>>,
+    /// Forward, and back.
+    edges: Vec<[Option<Points>; 2]>,
 }
 
 /// All the tile, edge and movement types of a game: up to 255 of each.
@@ -209,8 +222,9 @@ impl Terrain {
         room_for_one_more("edge types", self.edge_types.len())?;
         let key = new_key(&new.name, |key| self.ground_ids.contains_key(key))?;
         new.cost.map(Points::positive_or_zero).transpose()?;
+        new.cost_back.map(Points::positive_or_zero).transpose()?;
         for tariff in &mut self.tariffs {
-            tariff.edges.push(new.cost);
+            tariff.edges.push([new.cost, new.cost_back]);
         }
         self.ground_ids.insert(key, GroundId::Edge(EdgeId(self.edge_types.len() as u8)));
         self.edge_types.push(new);
@@ -240,7 +254,11 @@ impl Terrain {
             .iter()
             .map(|tile| price(&tile.name, movement.unlisted_tile_price(tile)))
             .collect();
-        let edges = self.edge_types.iter().map(|edge| price(&edge.name, edge.cost)).collect();
+        let both_ways = |edge: &EdgeType| {
+            let listed = listed.get(&folded(&edge.name));
+            listed.map_or([edge.cost, edge.cost_back], |&cost| [cost; 2])
+        };
+        let edges = self.edge_types.iter().map(both_ways).collect();
         self.movement_ids.insert(key, MovementId(self.tariffs.len() as u8));
         self.tariffs.push(Tariff { movement, tiles, edges });
         Ok(())
@@ -256,7 +274,8 @@ impl Terrain {
         &self.edge_types
     }
 
-    /// What a movement type pays for a tile or edge type, or `None` if it is shut to it.
+    /// What a movement type pays for a tile or edge type, or `None` if it is shut to it. For an
+    /// edge type that is the price forward.
     pub fn cost(&self, movement: &str, name: &str) -> Result<Option<Points>, Refusal> {
         let movement = self.movement_id(movement)?;
         Ok(if self.is_tile_type(name)? {
@@ -341,6 +360,12 @@ impl Terrain {
 
     #[inline]
     pub(crate) fn edge_cost(&self, movement: MovementId, id: EdgeId) -> Option<Points> {
+        self.edge_costs(movement, id)[0]
+    }
+
+    /// Forward, and back.
+    #[inline]
+    pub(crate) fn edge_costs(&self, movement: MovementId, id: EdgeId) -> [Option<Points>; 2] {
         self.tariffs[usize::from(movement.0)].edges[usize::from(id.0)]
     }
 }

@@ -12,16 +12,16 @@ use std::{collections::BTreeSet, sync::Arc};
 use crowd::Crowd;
 pub use flag::Flag;
 pub use order::Cause;
-pub(crate) use order::{Order, Setbacks, Status};
+pub(crate) use order::{Near, Order, Setbacks, Status};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
-pub(crate) use unit::{MOST_UNITS, Mover, PLAYER, TeamId};
+pub(crate) use unit::{LONGEST_STUN, MOST_UNITS, Mover, PLAYER, TeamId};
 pub use unit::{Unit, UnitId};
 
 use crate::{
     routing::{Router, Tables},
-    rules::{Map, OtherUnits, Rules, Tile, folded},
+    rules::{ExtraCosts, Extras, Map, OtherUnits, Rules, Tile, folded},
 };
 
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
@@ -30,7 +30,8 @@ pub(crate) struct Position {
     movers: FxHashMap<UnitId, Mover>,
     /// The keys of `movers`, in order.
     ids: BTreeSet<UnitId>,
-    next_id: u32,
+    pub next_id: u32,
+    pub extra_costs: FxHashMap<TeamId, Arc<ExtraCosts>>,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
 }
@@ -49,6 +50,8 @@ impl Position {
 pub(crate) struct Team {
     pub name: Arc<str>,
     pub computer: bool,
+    /// The first team of its alliance, which may be itself.
+    pub alliance: TeamId,
     pub units: BTreeSet<UnitId>,
     /// Those of them that have an order.
     pub ordered: BTreeSet<UnitId>,
@@ -81,9 +84,11 @@ impl State {
         let mut state = Self::new(map, rules);
         for team in &self.teams {
             let id = state.team_called(&team.name);
-            state.teams[id.0].computer = team.computer;
+            (state.teams[id.0].computer, state.teams[id.0].alliance) =
+                (team.computer, team.alliance);
         }
         state.position.next_id = self.position.next_id;
+        state.position.extra_costs = self.position.extra_costs.clone();
         state.flagged = self.flagged.clone();
         state.position.flags = self.position.flags.clone();
         state.position.turns_played = self.position.turns_played;
@@ -103,11 +108,6 @@ impl State {
         self.position.ids.iter().map(|&id| (id, self.mover(id)))
     }
 
-    /// Lets ids start from the first again. There must be no units.
-    pub fn forget_ids(&mut self) {
-        self.position.next_id = 0;
-    }
-
     pub fn unit_count(&self) -> usize {
         self.position.ids.len()
     }
@@ -118,7 +118,13 @@ impl State {
 
     pub fn router(&self, id: UnitId) -> Router<'_> {
         let mover = self.mover(id);
-        self.tables.router(&self.map, &self.rules, mover.movement, mover.unit.speed)
+        let router = self.tables.router(&self.map, &self.rules, mover.movement, mover.unit.speed);
+        router.with_extras(self.extras(mover))
+    }
+
+    pub fn extras<'a>(&'a self, mover: &'a Mover) -> Extras<'a> {
+        let of_team = self.position.extra_costs.get(&mover.team).map(Arc::as_ref);
+        Extras([mover.extra_costs.as_deref(), of_team])
     }
 
     pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
@@ -137,6 +143,7 @@ impl State {
             self.teams.push(Team {
                 name: name.into(),
                 computer: false,
+                alliance: TeamId(self.teams.len()),
                 units,
                 ordered,
                 reservations,
@@ -193,6 +200,7 @@ impl State {
         for &id in &position.ids {
             self.update(id, |now| now.clone_from(&position.movers[&id]));
         }
+        self.position.extra_costs = position.extra_costs.clone();
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;
     }

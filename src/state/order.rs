@@ -1,7 +1,10 @@
 //! A standing order: where it leads, and how it is getting on.
 
-use super::schedule::{Remaining, Schedule};
-use crate::rules::Tile;
+use super::{
+    schedule::{Remaining, Schedule},
+    unit::UnitId,
+};
+use crate::rules::{MAX_SIDE, Tile};
 
 /// What held a unit up or ended its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -33,8 +36,23 @@ pub(crate) enum Status {
     GivingWay { until: u64 },
 }
 
+/// The ground on which an order may end. Its destination is the tile there that is reached soonest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Near {
+    pub centre: Tile,
+    pub radius: u32,
+    /// The unit that the centre follows.
+    pub unit: Option<UnitId>,
+}
+
+impl Near {
+    /// A radius that covers any map.
+    pub const WIDEST: u32 = 2 * MAX_SIDE as u32;
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
+    pub near: Option<Near>,
     pub waypoints: Vec<Tile>,
     pub destination: Tile,
     pub status: Status,
@@ -49,8 +67,16 @@ impl Order {
     /// An order with nothing scheduled. `stops` are the waypoints and then the destination.
     pub fn new(stops: &[Tile], status: Status) -> Option<Self> {
         let (&destination, waypoints) = stops.split_last()?;
-        let (schedule, way, setbacks) = Default::default();
-        Some(Self { waypoints: waypoints.to_vec(), destination, status, schedule, way, setbacks })
+        let (near, schedule, way, setbacks) = Default::default();
+        Some(Self {
+            near,
+            waypoints: waypoints.to_vec(),
+            destination,
+            status,
+            schedule,
+            way,
+            setbacks,
+        })
     }
 
     pub fn stops(&self) -> Vec<Tile> {
@@ -68,6 +94,14 @@ impl Order {
     /// The turn in which it will be done, if that is promised.
     pub fn due(&self, turns_played: u64) -> Option<u64> {
         self.is_promised().then(|| self.schedule.last_turn().unwrap_or(turns_played))
+    }
+
+    /// Puts everything off, for a turn that the unit's team sits out.
+    pub fn postpone(&mut self) {
+        self.schedule.postpone();
+        if let Status::GivingWay { until } = &mut self.status {
+            *until += 1;
+        }
     }
 
     /// Notes that the unit has entered a tile.

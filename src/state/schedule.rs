@@ -134,4 +134,8 @@ impl Schedule {
     pub fn skip(&mut self, count: usize) {
         self.moves.skip(count);
     }
+
+    pub fn postpone(&mut self) {
+        self.origin += 1;
+    }
 }

@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::order::Order;
 use crate::{
     routing::{Carried, Start},
-    rules::{Clock, MovementId, Points, Tile, WALK},
+    rules::{Clock, ExtraCosts, MovementId, Points, Tile, WALK},
 };
 
 pub(crate) const PLAYER: &str = "Player";
 pub(crate) const MOST_UNITS: usize = 10_000;
+/// In turns.
+pub(crate) const LONGEST_STUN: u32 = 1000;
 
 /// Names a unit within one [`Game`](crate::Game). Ids are not reused, and sort in the order that
-/// the units were added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// the units were added. They are the same after a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct UnitId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +32,7 @@ pub(crate) struct TeamId(pub usize);
 /// assert_eq!(skiff.team(), "Player");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "movement", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 pub struct Unit {
     pub(crate) name: Arc<str>,
     pub(crate) at: Tile,
@@ -100,12 +106,20 @@ pub(crate) struct Mover {
     pub team: TeamId,
     /// What is gone of this turn's points.
     pub spent: Points,
+    /// For how many turns it cannot move, this one included.
+    pub stunned: u32,
+    pub extra_costs: Option<Arc<ExtraCosts>>,
     pub carried: Option<Carried>,
     pub order: Option<Order>,
 }
 
 impl Mover {
     pub fn start(&self) -> Start {
-        Start { at: self.unit.at, time: Clock(self.spent.0), carried: self.carried }
+        let gone = self.spent.max(self.unit.speed * self.stunned);
+        Start { at: self.unit.at, time: Clock(gone.0), carried: self.carried }
+    }
+
+    pub fn points_left(&self) -> Points {
+        self.unit.speed - Points(self.start().time.0)
     }
 }

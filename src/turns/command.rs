@@ -28,6 +28,48 @@ pub enum Command<U = UnitId> {
     Redo,
     /// Send several units to a tile and those round it, one each, so that the last arrives soon.
     GoTogether(Vec<U>, Tile),
+    /// Send a unit to within so many steps of a target. It follows a target that moves, and
+    /// arrives on the first tile that is near enough.
+    GoNear(U, Target<U>, u32),
+    /// Walk this turn's part of a unit's order at once. It keeps the points that are left, and
+    /// any friend who is to make way for it in this turn does so first.
+    MoveNow(U),
+    /// Play a turn in which only the named team moves, takes flags and gets its points back.
+    TeamTurn(String),
+    /// Take away some of the points that a unit has left in this turn, or all if it has fewer.
+    Spend(U, Points),
+    /// Hold a unit still for so many of its turns, from this one on; 0 frees it. It keeps its
+    /// order, whose turns count the wait. The most is 1,000.
+    Stun(U, u32),
+    /// Put units on tiles by force, all at once, so that two can swap or a row be pushed.
+    Place(Vec<(U, Tile)>),
+    /// Link one tile to another at a price, or unlink it: see [`Map::set_link`](crate::Map::set_link).
+    SetLink(Tile, Tile, Option<Points>),
+    /// Give a unit or a team these extra costs for entering tiles, in place of those it had.
+    ///
+    /// `None` shuts a tile, though a unit that is on it may stay. Costs for the same tile add up,
+    /// and a unit pays both its own and its team's. Orders follow the change.
+    SetExtraCosts(Whom<U>, Vec<(Tile, Option<Points>)>),
+}
+
+/// What a unit can be sent near.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target<U = UnitId> {
+    /// A tile, which it need not be able to enter.
+    Tile(Tile),
+    /// Another unit.
+    Unit(U),
+}
+
+/// One unit, or all of a team.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Whom<U = UnitId> {
+    /// The unit.
+    Unit(U),
+    /// The team of this name.
+    Team(String),
 }
 
 impl<U> Command<U> {
@@ -47,6 +89,27 @@ impl<U> Command<U> {
                 Command::GoTogether(units.into_iter().map(rename).collect::<Option<_>>()?, to)
             }
             Self::Stop(unit) => Command::Stop(rename(unit)?),
+            Self::GoNear(unit, Target::Tile(tile), steps) => {
+                Command::GoNear(rename(unit)?, Target::Tile(tile), steps)
+            }
+            Self::GoNear(unit, Target::Unit(other), steps) => {
+                Command::GoNear(rename(unit)?, Target::Unit(rename(other)?), steps)
+            }
+            Self::MoveNow(unit) => Command::MoveNow(rename(unit)?),
+            Self::Spend(unit, points) => Command::Spend(rename(unit)?, points),
+            Self::Stun(unit, turns) => Command::Stun(rename(unit)?, turns),
+            Self::Place(places) => {
+                let places = places.into_iter().map(|(unit, tile)| Some((rename(unit)?, tile)));
+                Command::Place(places.collect::<Option<_>>()?)
+            }
+            Self::SetExtraCosts(Whom::Unit(unit), costs) => {
+                Command::SetExtraCosts(Whom::Unit(rename(unit)?), costs)
+            }
+            Self::SetExtraCosts(Whom::Team(team), costs) => {
+                Command::SetExtraCosts(Whom::Team(team), costs)
+            }
+            Self::SetLink(from, to, price) => Command::SetLink(from, to, price),
+            Self::TeamTurn(team) => Command::TeamTurn(team),
             Self::NextTurn => Command::NextTurn,
             Self::SetTiles(tiles, name) => Command::SetTiles(tiles, name),
             Self::SetEdge(a, b, name) => Command::SetEdge(a, b, name),
@@ -72,7 +135,8 @@ pub enum Event<U = UnitId> {
     /// `unit` put `spent` more toward entering a tile, and has now `paid` this much of its `cost`.
     #[non_exhaustive]
     Paid { unit: U, toward: Tile, spent: Points, paid: Points, cost: Points },
-    /// `unit` finished its order `at` the destination, or beside the friend who holds it.
+    /// `unit` finished its order `at` the destination, near its target, or beside the friend who
+    /// holds its destination.
     #[non_exhaustive]
     Arrived { unit: U, at: Tile },
     /// `unit` will arrive later than it was going to.
@@ -94,6 +158,9 @@ pub enum Event<U = UnitId> {
     GameOver,
     /// Undo or redo put the units back to another position.
     Restored,
+    /// `unit` was moved by force `from` one tile `to` another.
+    #[non_exhaustive]
+    Placed { unit: U, from: Tile, to: Tile },
 }
 
 impl<U> Event<U> {
@@ -119,6 +186,7 @@ impl<U> Event<U> {
             Self::TurnEnded { turn } => Event::TurnEnded { turn },
             Self::GameOver => Event::GameOver,
             Self::Restored => Event::Restored,
+            Self::Placed { unit, from, to } => Event::Placed { unit: rename(unit)?, from, to },
         })
     }
 }

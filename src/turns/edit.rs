@@ -1,117 +1,25 @@
-//! Changes to the set-up: units, map and rules. None may leave a unit where it cannot stand.
+//! Changes to the map and the rules. None may leave a unit where it cannot stand.
 
 use std::sync::Arc;
 
 use super::{
     command::Event,
     game::Game,
-    orders::{give_afresh, replan},
+    orders::give_afresh,
+    units::{check_footing, check_unit},
 };
 use crate::{
     planning::{Draft, OrderRequest, View},
     routing::Carried,
-    rules::{
-        Map, MovementId, OtherUnits, Points, Refusal, Rules, Shortfall, Terrain, Tile, TileId,
-    },
-    state::{MOST_UNITS, Mover, State, Unit, UnitId},
+    rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Shortfall, Terrain, Tile},
+    state::{Mover, State, UnitId},
 };
 
 impl Game {
-    /// Puts a new unit on the map. There can be 10,000.
-    pub fn add_unit(&mut self, unit: Unit) -> Result<UnitId, Refusal> {
-        if self.state.unit_count() == MOST_UNITS {
-            return Err(Refusal::TooMany("units", "10,000"));
-        }
-        let id = self.state.unused_id();
-        let mover = self.admit(id, unit)?;
-        self.put(id, Some(mover));
-        Ok(id)
-    }
-
-    /// Takes a unit off the map.
-    pub fn remove_unit(&mut self, id: UnitId) -> Result<Unit, Refusal> {
-        let unit = self.known(id)?.unit.clone();
-        self.put(id, None);
-        Ok(unit)
-    }
-
-    /// Changes who a unit is or where it stands. Its order is planned again.
-    pub fn replace_unit(&mut self, id: UnitId, unit: Unit) -> Result<Vec<Event>, Refusal> {
-        let order =
-            self.known(id)?.order.as_ref().map(|order| (id, OrderRequest::new(order.stops())));
-        let mover = self.admit(id, unit)?;
-        self.put(id, Some(mover));
-        let Some(order) = order else { return Ok(Vec::new()) };
-        let events = give_afresh(&mut self.state, vec![order]);
-        let team = self.state.mover(id).team;
-        replan(&mut self.state, team, None, |draft| draft.pass_room_on(&[id]));
-        Ok(events)
-    }
-
-    fn admit(&mut self, id: UnitId, mut unit: Unit) -> Result<Mover, Refusal> {
-        if unit.name.trim().is_empty() || unit.team.trim().is_empty() {
-            return Err(Refusal::EmptyName);
-        }
-        unit.speed.positive()?;
-        let movement = check_place(self.map(), &unit)?;
-        self.check_room(self.rules(), id, &unit)?;
-        unit.movement = self.map().terrain().movement_name(movement).into();
-        let team = self.state.team_called(&unit.team);
-        unit.team = self.state.teams[team.0].name.clone();
-        Ok(Mover { unit, movement, team, spent: Points::ZERO, carried: None, order: None })
-    }
-
-    /// Adds, replaces or removes a unit, and brings the orders that it bears on up to date.
-    fn put(&mut self, id: UnitId, mover: Option<Mover>) {
-        self.history.forget();
-        let state = &mut self.state;
-        let (new_team, new_tile) = mover.as_ref().map(|mover| (mover.team, mover.unit.at)).unzip();
-        let old_tile = state.put(id, mover).map(|old| old.unit.at);
-        for team in state.team_ids() {
-            if state.teams[team.0].ordered.is_empty() {
-                continue;
-            }
-            let mut draft = Draft::new(View::new(state, team));
-            if new_team == Some(team) {
-                draft.clear(id);
-            }
-            draft.review_near(&[old_tile, new_tile].into_iter().flatten().collect::<Vec<_>>());
-            for (unit, order) in draft.into_changes() {
-                let old = state.mover(unit).order.as_ref();
-                if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
-                    self.disturbed.entry(unit).or_insert(due);
-                }
-                state.update(unit, |mover| mover.order = order);
-            }
-        }
-    }
-
-    fn check_room(&self, rules: &Rules, id: UnitId, unit: &Unit) -> Result<(), Refusal> {
-        match self.units_at(unit.at).iter().find(|&&other| other != id) {
-            Some(&other) if rules.other_units != OtherUnits::Stack => Err(Refusal::Occupied {
-                unit: unit.name().to_owned(),
-                other: self.state.mover(other).unit.name().to_owned(),
-                at: unit.at,
-            }),
-            _ => Ok(()),
-        }
-    }
-
-    /// Hands a team that has units to the computer, or takes it back. The computer's teams make
-    /// for the flags.
-    pub fn set_computer(&mut self, team: &str, computer: bool) -> Result<(), Refusal> {
-        let found =
-            self.state.find_team(team).filter(|id| !self.state.teams[id.0].units.is_empty());
-        let Some(id) = found else {
-            return Err(Refusal::unknown_name("team", team, self.teams().map(|team| team.1)));
-        };
-        self.state.teams[id.0].computer = computer;
-        Ok(())
-    }
-
     /// Changes the rules, and plans every order again.
     pub fn set_rules(&mut self, rules: Rules) -> Result<Vec<Event>, Refusal> {
-        self.units().try_for_each(|(id, unit)| self.check_room(&rules, id, unit))?;
+        let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
+        self.check_room(rules.other_units, &units)?;
         self.move_over(self.state.emptied(self.shared_map(), rules))
     }
 
@@ -123,13 +31,22 @@ impl Game {
     /// Moves the units and their orders over to an emptied state, which takes this one's place.
     fn move_over(&mut self, mut state: State) -> Result<Vec<Event>, Refusal> {
         let (grid, mut orders) = (*state.map.grid(), Vec::new());
+        let on_grid = |old: &ExtraCosts| ExtraCosts::new(&grid, &old.to_vec()).map(Arc::new);
         for (id, mover) in self.movers() {
-            let movement = check_place(&state.map, &mover.unit)?;
-            if let Some(stops) = mover.order.as_ref().map(|order| order.stops()) {
-                stops.iter().try_for_each(|&stop| grid.check(stop).map(drop))?;
-                orders.push((id, stops));
+            let movement = check_unit(&state.map, &mover.unit)?;
+            if let Some(order) = &mover.order {
+                let mut stops = order.stops().into_iter().chain(order.near.map(|near| near.centre));
+                stops.try_for_each(|stop| grid.check(stop).map(drop))?;
+                orders.push((id, OrderRequest::afresh(order)));
             }
-            state.put(id, Some(Mover { movement, order: None, ..mover.clone() }));
+            let extra_costs = mover.extra_costs.as_deref().map(on_grid).transpose()?;
+            state.put(id, Some(Mover { movement, extra_costs, order: None, ..mover.clone() }));
+        }
+        for team in self.state.team_ids() {
+            state
+                .position
+                .extra_costs
+                .extend(self.team_costs(team).map(on_grid).transpose()?.map(|new| (team, new)));
         }
         self.flags().iter().try_for_each(|flag| grid.check(flag.at()).map(drop))?;
         self.state = state;
@@ -137,10 +54,9 @@ impl Game {
         Ok(self.give_first_orders(orders))
     }
 
-    /// Gives units without orders their stops, all at once. Reports the orders that are dropped.
-    pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, Vec<Tile>)>) -> Vec<Event> {
-        let requests = orders.into_iter().map(|(id, stops)| (id, OrderRequest::new(stops)));
-        give_afresh(&mut self.state, requests.collect())
+    /// Gives units their first orders, all at once. Reports those that are blocked or dropped.
+    pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
+        give_afresh(&mut self.state, orders)
     }
 
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
@@ -171,12 +87,32 @@ impl Game {
         let new = name.map(|name| terrain.edge_id(name)).transpose()?;
         let cost =
             |by, edge: Option<_>| edge.map_or(Some(Points::ZERO), |id| terrain.edge_cost(by, id));
-        let cheaper =
-            old.into_iter().any(|old| is_cheaper(terrain, |by| [cost(by, old), cost(by, new)]));
+        let is_directed =
+            |edge: Option<_>| edge.is_some_and(|id| terrain.edge_type(id).is_directed());
+        let cheaper = old.into_iter().any(|old| {
+            is_directed(old)
+                || is_directed(new)
+                || is_cheaper(terrain, |by| [cost(by, old), cost(by, new)])
+        });
         let map = Arc::make_mut(&mut self.state.map);
         sides.iter().try_for_each(|&(a, b)| map.put_edge(a, b, new))?;
         let tiles: Vec<_> = sides.iter().flat_map(|&(a, b)| [a, b]).collect();
         Ok(self.follow_map(&tiles, cheaper))
+    }
+
+    pub(super) fn set_link(
+        &mut self,
+        from: Tile,
+        to: Tile,
+        price: Option<Points>,
+    ) -> Result<Vec<Event>, Refusal> {
+        Arc::make_mut(&mut self.state.map).set_link(from, to, price)?;
+        // A link can shorten a route that comes nowhere near it.
+        let State { tables, map, rules, teams, .. } = &mut self.state;
+        tables.edit(map, rules, &[from], price.is_some());
+        let ordered = teams.iter().flat_map(|team| &team.ordered).copied().collect();
+        self.after_edit();
+        Ok(self.plan_again(ordered))
     }
 
     /// Plans again the orders on which a change to these tiles or their edges bears.
@@ -192,7 +128,12 @@ impl Game {
 
     fn after_edit(&mut self) {
         self.history.forget();
-        let carriers = self.movers().filter_map(|(id, mover)| Some((id, mover.carried?)));
+        self.drop_void_points(self.movers().map(|(id, _)| id).collect());
+    }
+
+    /// Takes away points that were carried toward a step that is gone.
+    pub(super) fn drop_void_points(&mut self, units: Vec<UnitId>) {
+        let carriers = units.into_iter().filter_map(|id| Some((id, self.state.mover(id).carried?)));
         let void: Vec<_> = carriers.filter(|&(id, carried)| !self.may_carry(id, carried)).collect();
         void.into_iter().for_each(|(id, _)| self.state.update(id, |mover| mover.carried = None));
     }
@@ -208,24 +149,4 @@ impl Game {
 fn is_cheaper(terrain: &Terrain, prices: impl Fn(MovementId) -> [Option<Points>; 2]) -> bool {
     let movements = (0..=u8::MAX).map(MovementId).take(terrain.movement_names().count());
     movements.map(prices).any(|[old, new]| new.is_some_and(|new| old.is_none_or(|old| new < old)))
-}
-
-/// The unit's movement type on this map, if it can stand where it is.
-fn check_place(map: &Map, unit: &Unit) -> Result<MovementId, Refusal> {
-    let movement = map.terrain().movement_id(&unit.movement)?;
-    check_footing(map.terrain(), unit, movement, map.id_at(map.grid().check(unit.at)?))?;
-    Ok(movement)
-}
-
-fn check_footing(
-    terrain: &Terrain,
-    unit: &Unit,
-    movement: MovementId,
-    ground: TileId,
-) -> Result<(), Refusal> {
-    terrain.tile_cost(movement, ground).map(drop).ok_or_else(|| Refusal::CannotStand {
-        unit: unit.name().to_owned(),
-        tile_type: terrain.tile_type(ground).name.clone(),
-        at: unit.at,
-    })
 }

@@ -66,10 +66,17 @@ impl Game {
             Command::GoTogether(units, to) => Instruction::Go(units, to),
             Command::GoOn(unit, to) => Instruction::GoOn(unit, to),
             Command::Stop(unit) => Instruction::Stop(unit),
-            Command::NextTurn => {
-                let setbacks = self.report_disturbed();
-                return self.play(|state| [setbacks, march::next_turn(state)].concat());
+            Command::GoNear(unit, target, radius) => {
+                Instruction::GoNear(unit, self.near(target, radius)?)
             }
+            Command::NextTurn => return self.play_turn(None),
+            Command::TeamTurn(team) => return self.play_turn(Some(self.team_named(&team)?)),
+            Command::MoveNow(unit) => return self.move_now(unit),
+            Command::Spend(unit, points) => return self.spend(unit, points),
+            Command::Stun(unit, turns) => return self.stun(unit, turns),
+            Command::Place(places) => return self.place(&places),
+            Command::SetExtraCosts(whom, costs) => return self.set_extra_costs(whom, &costs),
+            Command::SetLink(from, to, price) => return self.set_link(from, to, price),
             Command::SetTiles(tiles, name) => return self.set_tiles(&tiles, &name),
             Command::SetEdge(a, b, name) => return self.set_edges(&[(a, b)], name.as_deref()),
             Command::Undo => {
@@ -88,6 +95,24 @@ impl Game {
         }
     }
 
+    /// For one team, or for all.
+    fn play_turn(&mut self, team: Option<TeamId>) -> Result<Vec<Event>, Refusal> {
+        let setbacks = self.report_disturbed();
+        self.play(|state| [setbacks, march::play_turn(state, team)].concat())
+    }
+
+    fn move_now(&mut self, unit: UnitId) -> Result<Vec<Event>, Refusal> {
+        if self.known(unit)?.order.is_none() {
+            return Ok(Vec::new());
+        }
+        let before = self.history.clone();
+        let events = self.play(|state| march::move_now(state, unit))?;
+        if events.is_empty() {
+            self.history = before;
+        }
+        Ok(events)
+    }
+
     fn report_disturbed(&mut self) -> Vec<Event> {
         let disturbed = std::mem::take(&mut self.disturbed);
         let report = |(unit, promised)| {
@@ -102,7 +127,10 @@ impl Game {
     }
 
     /// Makes a move that undo can take back.
-    fn play(&mut self, act: impl FnOnce(&mut State) -> Vec<Event>) -> Result<Vec<Event>, Refusal> {
+    pub(super) fn play(
+        &mut self,
+        act: impl FnOnce(&mut State) -> Vec<Event>,
+    ) -> Result<Vec<Event>, Refusal> {
         if self.is_over() {
             return Err(Refusal::GameOver);
         }
@@ -184,11 +212,6 @@ impl Game {
         Some(self.state.get(id)?.order.as_ref()?.destination)
     }
 
-    /// Whether the computer plays this unit's team.
-    pub fn is_computer(&self, id: UnitId) -> bool {
-        self.state.get(id).is_some_and(|mover| self.state.teams[mover.team.0].computer)
-    }
-
     /// Builds tables that make long searches several times faster, for the units there now.
     ///
     /// It takes about a second and 64 MB for each movement type on a 1024×1024 map, up to 512 MB
@@ -215,12 +238,6 @@ impl Game {
         let mut state = self.state.clone();
         state.tables = Tables::default();
         Self::of(state)
-    }
-
-    /// The teams that have units, in order of first appearance.
-    pub(crate) fn teams(&self) -> impl Iterator<Item = (TeamId, &str, bool)> {
-        let teams = self.state.teams.iter().enumerate().filter(|(_, team)| !team.units.is_empty());
-        teams.map(|(id, team)| (TeamId(id), &*team.name, team.computer))
     }
 
     pub(crate) fn known(&self, id: UnitId) -> Result<&Mover, Refusal> {

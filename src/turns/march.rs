@@ -1,4 +1,4 @@
-//! Next Turn: plays the schedules. Nothing is planned for a unit that no rival has disturbed.
+//! Next Turn and Move now: they play the schedules. Nothing is planned for a unit that no rival has disturbed.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -6,17 +6,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     command::Event,
-    orders::{replan, set_order},
+    orders::{Blame, replan, set_order},
 };
 use crate::{
     planning::{Ahead, Draft, View, give_orders},
     routing::Carried,
-    rules::{Clock, Points, Shortfall},
-    state::{Cause, Order, State, TeamId, UnitId},
+    rules::{Points, Shortfall},
+    state::{Cause, Mover, Order, State, TeamId, UnitId},
 };
 
 struct March<'a> {
     state: &'a mut State,
+    /// The only team that moves, if not all do.
+    side: Option<TeamId>,
+    /// False to make only the steps, and leave the units the rest of their points.
+    ends_turn: bool,
     events: Vec<Event>,
     /// The units that have had their move.
     done: BTreeSet<UnitId>,
@@ -27,13 +31,29 @@ struct March<'a> {
     reviewed: FxHashMap<UnitId, usize>,
 }
 
-pub(super) fn next_turn(state: &mut State) -> Vec<Event> {
-    let moved_by_team = vec![0; state.teams.len()];
-    let (events, done, reviewed) = Default::default();
-    let mut march = March { state, events, done, moved: 0, moved_by_team, reviewed };
+/// For one `side`, or for all.
+pub(super) fn play_turn(state: &mut State, side: Option<TeamId>) -> Vec<Event> {
+    let mut march = March::new(state, side, true);
     march.order_computer_teams();
     march.move_everybody();
     march.end_turn();
+    march.events
+}
+
+pub(super) fn move_now(state: &mut State, unit: UnitId) -> Vec<Event> {
+    let team = state.mover(unit).team;
+    let mut march = March::new(state, Some(team), false);
+    march.move_after_leaders(unit);
+    let ends = |event: &Event| match *event {
+        Event::Stepped { from, to, .. } => Some([from, to]),
+        _ => None,
+    };
+    let tiles: Vec<_> = march.events.iter().filter_map(ends).flatten().collect();
+    for other in march.state.team_ids().filter(|&other| other != team && !tiles.is_empty()) {
+        let events = replan(march.state, other, Blame::Rivals, |draft| draft.review_near(&tiles));
+        march.events.extend(events);
+    }
+    march.keep_track();
     march.events
 }
 
@@ -42,10 +62,20 @@ fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
     (Reverse(state.mover(id).unit.speed), id)
 }
 
-impl March<'_> {
+impl<'a> March<'a> {
+    fn new(state: &'a mut State, side: Option<TeamId>, ends_turn: bool) -> Self {
+        let (moved_by_team, (events, done, reviewed)) =
+            (vec![0; state.teams.len()], Default::default());
+        Self { state, side, ends_turn, events, done, moved: 0, moved_by_team, reviewed }
+    }
+
+    fn plays(&self, team: TeamId) -> bool {
+        self.side.is_none_or(|side| side == team)
+    }
+
     fn order_computer_teams(&mut self) {
         for team in self.state.team_ids() {
-            if !self.state.teams[team.0].computer {
+            if !(self.state.teams[team.0].computer && self.plays(team)) {
                 continue;
             }
             for (unit, order) in give_orders(View::new(self.state, team)).into_changes() {
@@ -60,7 +90,9 @@ impl March<'_> {
         // An idle unit of the computer's may be told to make way while the turn is played.
         loop {
             let ordered = self.state.teams.iter().flat_map(|team| &team.ordered).copied();
-            let mut queue: Vec<_> = ordered.filter(|id| !self.done.contains(id)).collect();
+            let mut queue: Vec<_> = ordered
+                .filter(|&id| !self.done.contains(&id) && self.plays(self.team(id)))
+                .collect();
             if queue.is_empty() {
                 return;
             }
@@ -82,7 +114,7 @@ impl March<'_> {
     }
 
     fn replan(&mut self, id: UnitId, plan: impl FnOnce(&mut Draft)) {
-        let events = replan(self.state, self.state.mover(id).team, Some(id), plan);
+        let events = replan(self.state, self.state.mover(id).team, Blame::RivalsFor(id), plan);
         self.events.extend(events);
     }
 
@@ -95,7 +127,8 @@ impl March<'_> {
                 (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
             }
             let id = chain[chain.len() - 1];
-            if self.reviewed.insert(id, rivals_moved).unwrap_or(0) != rivals_moved {
+            let is_stale = self.reviewed.insert(id, rivals_moved).unwrap_or(0) != rivals_moved;
+            if is_stale || self.draft(id).has_lost_track(id) {
                 let before = self.state.mover(id).order.clone();
                 self.replan(id, |draft| draft.review(id, Ahead::TwoTurns));
                 // Its new plan may have changed who follows whom.
@@ -125,12 +158,17 @@ impl March<'_> {
         self.done.insert(unit);
         let (state, mover) = (&*self.state, self.state.mover(unit));
         let (ground, speed) = (state.router(unit).ground, mover.unit.speed);
-        let (mut at, mut now, mut carried) = (mover.unit.at, Clock(mover.spent.0), mover.carried);
+        let (mut at, mut now, mut carried) = (mover.unit.at, mover.start().time, mover.carried);
         let mut order = mover.order.clone();
         if let Some(order) = &mut order {
             for step in order.schedule.clone().moves_after(state.position.turns_played) {
-                if step.ends > ground.pace.end_of_turn(1) {
-                    let (toward, spent) = (step.to, Points(speed.0 - now.0));
+                let is_later = step.ends > ground.pace.end_of_turn(1);
+                // Waiting and paying ahead use up the turn, so they are left for its end.
+                if !self.ends_turn && (is_later || step.to == at) {
+                    break;
+                }
+                if is_later {
+                    let (toward, spent) = (step.to, speed - Points(now.0));
                     if state.rules.shortfall == Shortfall::Carry
                         && spent > Points::ZERO
                         && let Some(cost) = ground.price(at, toward)
@@ -156,14 +194,19 @@ impl March<'_> {
             self.moved += 1;
             self.moved_by_team[mover.team.0] += 1;
         }
+        let spent =
+            if self.ends_turn { speed } else { mover.spent + Points(now.0 - mover.start().time.0) };
         self.state.update(unit, |mover| {
-            (mover.unit.at, mover.spent, mover.carried, mover.order) = (at, speed, carried, order);
+            (mover.unit.at, mover.spent, mover.carried, mover.order) = (at, spent, carried, order);
         });
         Points(now.0)
     }
 
     /// Ends an order that is done, or that has run into an obstacle under `Halt`.
     fn finish(&mut self, unit: UnitId, spent: Points) {
+        if self.draft(unit).has_lost_track(unit) {
+            self.replan(unit, |draft| draft.keep_track(unit));
+        }
         let mover = self.state.mover(unit);
         let Some(order) = &mover.order else { return };
         if order.is_promised() && order.schedule.is_empty() {
@@ -180,8 +223,19 @@ impl March<'_> {
 
     fn end_turn(&mut self) {
         self.state.position.turns_played += 1;
-        for &id in &self.done {
-            self.state.update(id, |mover| mover.spent = Points::ZERO);
+        let is_worn = |mover: &Mover| mover.spent > Points::ZERO || mover.stunned > 0;
+        let worn =
+            self.state.movers().filter(|(_, mover)| self.plays(mover.team) && is_worn(mover));
+        for id in worn.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.state.update(id, |it| {
+                (it.spent, it.stunned) = (Points::ZERO, it.stunned.saturating_sub(1))
+            });
+        }
+        let resting = self.state.team_ids().filter(|&team| !self.plays(team));
+        for id in
+            resting.flat_map(|team| self.state.teams[team.0].ordered.clone()).collect::<Vec<_>>()
+        {
+            self.state.update(id, |mover| mover.order.iter_mut().for_each(Order::postpone));
         }
         for team in self.state.team_ids() {
             let intervened = self.rivals_moved(team) > 0;
@@ -191,14 +245,27 @@ impl March<'_> {
             for id in promised.into_iter().filter(|_| intervened) {
                 self.replan(id, |draft| draft.review(id, Ahead::ToTheEnd));
             }
-            for &id in &others {
-                self.replan(id, |draft| draft.retry(id, intervened));
+            if self.plays(team) {
+                others.iter().for_each(|&id| self.replan(id, |draft| draft.retry(id, intervened)));
+                self.gather(others);
+            } else if intervened {
+                others
+                    .iter()
+                    .for_each(|&id| self.replan(id, |draft| draft.review(id, Ahead::ToTheEnd)));
             }
-            self.gather(others);
         }
+        self.keep_track();
         self.take_flags();
         self.events.push(Event::TurnEnded { turn: self.state.position.turns_played });
         self.events.extend(self.state.position.is_over().then_some(Event::GameOver));
+    }
+
+    /// Plans again the orders that follow a friend who has moved.
+    fn keep_track(&mut self) {
+        let ordered = self.state.teams.iter().flat_map(|team| &team.ordered).copied();
+        for id in ordered.filter(|&id| self.draft(id).has_lost_track(id)).collect::<Vec<_>>() {
+            self.replan(id, |draft| draft.keep_track(id));
+        }
     }
 
     fn order(&self, id: UnitId) -> Option<&Order> {
@@ -231,10 +298,12 @@ impl March<'_> {
 
     /// Gives each free flag to the first of the units on it to have moved.
     fn take_flags(&mut self) {
-        let state = &mut *self.state;
+        let (state, side) = (&mut *self.state, self.side);
         for index in 0..state.position.flags.len() {
             let (flag, turn) = (&state.position.flags[index], state.position.turns_played);
-            let on_it = state.crowd.at(flag.at).iter().filter(|_| flag.taken.is_none());
+            let on_it = state.crowd.at(flag.at).iter().filter(|&&id| {
+                flag.taken.is_none() && side.is_none_or(|side| side == state.mover(id).team)
+            });
             if let Some(&unit) = on_it.min_by_key(|&&id| initiative(state, id)) {
                 self.events.push(Event::FlagTaken { unit, at: flag.at });
                 state.position.flags[index].taken =

@@ -1,6 +1,7 @@
 //! `Game`: the commands that change a game, and the questions that it answers.
 
 mod command;
+mod conditions;
 mod edit;
 mod flags;
 mod game;
@@ -9,10 +10,13 @@ mod march;
 mod news;
 mod orders;
 mod preview;
+mod questions;
 mod resume;
 mod route;
+mod teams;
+mod units;
 
-pub use command::{Command, Event};
+pub use command::{Command, Event, Target, Whom};
 pub use game::Game;
 pub(crate) use news::{delays, news, reason, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};

@@ -6,13 +6,14 @@ use super::{command::Event, route::Outcome};
 use crate::{
     planning::{Draft, OrderRequest, View},
     rules::{Refusal, Tile},
-    state::{Cause, Order, State, Status, TeamId, UnitId},
+    state::{Cause, Near, Order, State, Status, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
 pub(super) enum Instruction {
     Go(Vec<UnitId>, Tile),
     GoOn(UnitId, Tile),
+    GoNear(UnitId, Near),
     Stop(UnitId),
 }
 
@@ -23,7 +24,9 @@ impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Go(units, _) => units,
-            Self::GoOn(unit, _) | Self::Stop(unit) => std::slice::from_ref(unit),
+            Self::GoOn(unit, _) | Self::GoNear(unit, _) | Self::Stop(unit) => {
+                std::slice::from_ref(unit)
+            }
         }
     }
 
@@ -54,6 +57,7 @@ impl Instruction {
         let requests = match *self {
             Self::Go(_, to) => draft.share_places(units, to),
             Self::GoOn(unit, to) => vec![(unit, draft.extended(unit, to))],
+            Self::GoNear(unit, near) => vec![(unit, OrderRequest::near(near))],
             Self::Stop(unit) => {
                 draft.clear(unit);
                 return Vec::new();
@@ -90,7 +94,7 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>
     for (team, orders) in teams {
         let asked: Vec<_> =
             orders.iter().map(|(unit, it)| (*unit, it.stops.last().copied())).collect();
-        let changes = replan(state, team, None, |draft| draft.give_again(orders));
+        let changes = replan(state, team, Blame::Friends, |draft| draft.give_again(orders));
         events.extend(changes.into_iter().filter_map(|event| match event {
             Event::Blocked { unit, .. }
             | Event::Delayed { unit, .. }
@@ -108,17 +112,31 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>
     events
 }
 
-/// Plans for a team, and reports what changes for the worse. Rivals are to blame for what befalls
-/// the `subject`, and friends for the rest.
+/// Who is to blame for an order that changes for the worse.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Blame {
+    Friends,
+    Rivals,
+    /// Rivals for this unit's, and friends for the rest.
+    RivalsFor(UnitId),
+}
+
+/// Plans for a team, and reports what changes for the worse.
 pub(super) fn replan(
     state: &mut State,
     team: TeamId,
-    subject: Option<UnitId>,
+    blame: Blame,
     plan: impl FnOnce(&mut Draft),
 ) -> Vec<Event> {
     let mut draft = Draft::new(View::new(state, team));
     plan(&mut draft);
-    let cause = |unit| if Some(unit) == subject { Cause::UnitsInTheWay } else { Cause::Traffic };
+    let cause = |unit| {
+        if [Blame::Rivals, Blame::RivalsFor(unit)].contains(&blame) {
+            Cause::UnitsInTheWay
+        } else {
+            Cause::Traffic
+        }
+    };
     let changes = draft.into_changes().into_iter();
     changes.filter_map(|(unit, order)| set_order(state, unit, order, cause(unit))).collect()
 }

@@ -1,6 +1,7 @@
 //! The questions about movement that change nothing.
 
 use super::{
+    command::Target,
     game::Game,
     orders::Instruction,
     route::{Delay, Route},
@@ -9,17 +10,35 @@ use crate::{
     planning::{Counted, Draft, View},
     routing::{Found, Nobody},
     rules::{Points, Refusal, Tile, Unreachable},
-    state::UnitId,
+    state::{Near, UnitId},
 };
 
 impl Game {
     /// The route that [`Command::Go`](crate::Command::Go) would give. A blocked one has no steps.
     pub fn preview(&self, unit: UnitId, to: Tile) -> Result<Route, Refusal> {
-        let route = self
-            .foresee(Instruction::Go(vec![unit], to), false)?
-            .pop()
-            .ok_or(Refusal::NoSuchUnit)?
-            .1;
+        self.foresee_one(Instruction::Go(vec![unit], to))
+    }
+
+    /// The same for [`Command::GoNear`](crate::Command::GoNear).
+    pub fn preview_near(
+        &self,
+        unit: UnitId,
+        target: Target,
+        radius: u32,
+    ) -> Result<Route, Refusal> {
+        self.foresee_one(Instruction::GoNear(unit, self.near(target, radius)?))
+    }
+
+    pub(crate) fn near(&self, target: Target, radius: u32) -> Result<Near, Refusal> {
+        let (centre, unit) = match target {
+            Target::Tile(tile) => (self.map().grid().check(tile)?, None),
+            Target::Unit(id) => (self.known(id)?.unit.at, Some(id)),
+        };
+        Ok(Near { centre, unit, radius: radius.min(Near::WIDEST) })
+    }
+
+    fn foresee_one(&self, instruction: Instruction) -> Result<Route, Refusal> {
+        let (_, route) = self.foresee(instruction, false)?.pop().ok_or(Refusal::NoSuchUnit)?;
         Ok(route.without_steps_if_blocked())
     }
 
@@ -70,7 +89,7 @@ impl Game {
     }
 
     /// The orders of a unit's team, as they stand.
-    fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
+    pub(super) fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
         Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
     }
 
@@ -102,7 +121,11 @@ impl Game {
 
     /// What a unit pays for the ground of a tile of the map, if it can enter it.
     pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        self.map().terrain().tile_cost(self.state.get(unit)?.movement, self.map().id_at(tile))
+        let ground = self
+            .map()
+            .terrain()
+            .tile_cost(self.state.get(unit)?.movement, self.map().id_at(tile))?;
+        Some(ground + self.extra_cost(unit, tile)?)
     }
 
     /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.

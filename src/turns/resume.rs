@@ -7,11 +7,13 @@ use crate::{
     planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
     rules::{Points, Tile},
-    state::{Order, Status, UnitId},
+    state::{LONGEST_STUN, Mover, Near, Order, Status, UnitId},
 };
 
 pub(crate) struct SavedUnit {
     pub id: UnitId,
+    pub spent: Points,
+    pub stunned: u32,
     pub carried: Option<Carried>,
     pub order: Option<SavedOrder>,
 }
@@ -34,8 +36,31 @@ impl Game {
     pub(crate) fn without_units(&self) -> Self {
         let mut state = self.state.emptied(Arc::clone(&self.state.map), self.state.rules);
         state.tables = self.state.tables.clone();
-        state.forget_ids();
+        state.position.next_id = 0;
         Self::of(state)
+    }
+
+    /// Makes this the id of the next unit to be added. False if it has been passed already.
+    pub(crate) fn skip_to_id(&mut self, id: UnitId) -> bool {
+        let is_ahead = id.0 >= self.state.position.next_id;
+        self.state.position.next_id = self.state.position.next_id.max(id.0);
+        is_ahead
+    }
+
+    pub(crate) fn next_id(&self) -> UnitId {
+        self.state.unused_id()
+    }
+
+    /// Gives a unit that has no order yet the extra costs that it has in another game.
+    pub(crate) fn copy_extra_costs(&mut self, id: UnitId, other: &Mover) {
+        self.state.update(id, |mover| mover.extra_costs = other.extra_costs.clone());
+    }
+
+    /// The same units on the same tiles, with no orders.
+    pub(crate) fn without_orders(&self) -> Self {
+        let mut game = Self::of(self.state.clone());
+        self.movers().for_each(|(id, _)| game.state.update(id, |mover| mover.order = None));
+        game
     }
 
     /// Sets the clock and the flags' owners.
@@ -52,11 +77,15 @@ impl Game {
 
     /// Gives the units what they had, or names one that no game could have come to.
     pub(crate) fn resume_units(&mut self, mut units: Vec<SavedUnit>) -> Result<(), UnitId> {
-        for SavedUnit { id, carried, order } in &units {
-            let is_sound = carried.is_none_or(|carried| self.could_have_paid(*id, carried))
+        for SavedUnit { id, spent, stunned, carried, order } in &units {
+            let is_sound = *spent <= self.state.mover(*id).unit.speed
+                && *stunned <= LONGEST_STUN
+                && carried.is_none_or(|carried| self.could_have_paid(*id, carried))
                 && order.as_ref().is_none_or(|order| self.keeps_to_the_map(*id, order));
             is_sound.then_some(()).ok_or(*id)?;
-            self.state.update(*id, |mover| mover.carried = *carried);
+            self.state.update(*id, |it| {
+                (it.spent, it.stunned, it.carried) = (*spent, *stunned, *carried)
+            });
         }
         units.retain(|unit| unit.order.is_some());
         units.sort_by_key(|unit| self.state.mover(unit.id).team);
@@ -87,10 +116,12 @@ impl Game {
         Ok(())
     }
 
-    /// It may be more than the step costs now, since an edit may have made that cheaper.
+    /// It may be more than the step costs now or the unit has earned, since an edit may have made
+    /// the one cheaper and the other slower.
     fn could_have_paid(&self, id: UnitId, carried: Carried) -> bool {
-        let earned = self.turns_played().saturating_mul(self.state.mover(id).unit.speed.0);
-        let dearest_step = Points::MOST.times_root_two() + Points::MOST + Points::MOST;
+        let earned = self.turns_played().saturating_mul(Points::MOST.0);
+        // A diagonal, over two edges, with the unit's extra cost and its team's.
+        let dearest_step = Points::MOST.times_root_two() + Points::MOST * 4;
         self.may_carry(id, carried) && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
     }
 
@@ -113,7 +144,10 @@ impl Game {
             stops.last() == Some(way.last().unwrap_or(&at))
                 && way.iter().fold(0, passes) + 1 == stops.len()
         };
+        let is_sound =
+            |near: Near| self.map().grid().contains(near.centre) && near.radius <= Near::WIDEST;
         !stops.is_empty()
+            && !matches!(order, SavedOrder::Scheduled(order, _) if !order.near.is_none_or(is_sound))
             && stops.iter().all(|&stop| self.map().grid().contains(stop))
             && ground.timetable(&Start::fresh(at), &Nobody, way).arrival.is_some()
             && (!must_arrive || arrives())

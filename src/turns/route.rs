@@ -37,7 +37,9 @@ impl Outcome {
         match order {
             None => Self::NoRoute,
             Some(order) if !order.is_promised() => Self::Blocked,
-            Some(order) if order.stops() != tidied(at, asked) => Self::Nearest,
+            Some(order) if order.near.is_none() && order.stops() != tidied(at, asked) => {
+                Self::Nearest
+            }
             Some(_) => Self::Reached,
         }
     }
@@ -107,14 +109,17 @@ impl Route {
         for next in order.schedule.moves_after(state.position.turns_played) {
             let step = Step { at: next.to, turn: Some(pace.turn_of(next.ends)) };
             if next.to != at {
-                route.cost = route.cost + ground.price(at, next.to).unwrap_or_default();
+                route.cost += ground.price(at, next.to).unwrap_or_default();
                 route.steps.push(step);
-            } else if pace.turn_of(next.ends) > pace.turn_of(time) {
+            } else if pace.turn_of(next.ends) > pace.turn_of(time) || time == start.time {
                 route.waits.push(step);
             }
             (at, time) = (next.to, next.ends);
         }
-        route.arrival = Some((pace.turn_of(time), pace.left_at(time)));
+        route.arrival = Some(match order.schedule.is_empty() {
+            true => (0, state.mover(unit).points_left()),
+            false => (pace.turn_of(time), pace.left_at(time)),
+        });
         route
     }
 
@@ -137,7 +142,8 @@ impl Route {
         self.from
     }
 
-    /// Where it ends: the tile asked for, unless the outcome is [`Outcome::Nearest`].
+    /// Where it ends: the tile asked for, unless it was to go near that or the outcome is
+    /// [`Outcome::Nearest`].
     pub fn destination(&self) -> Tile {
         self.stops.last().copied().unwrap_or(self.from)
     }

@@ -6,9 +6,11 @@ mod command_line;
 mod files;
 mod flags;
 mod friends;
+#[cfg(feature = "game")]
+mod guest;
 mod model;
 mod orders;
-#[cfg(feature = "game")]
+#[cfg(feature = "movement")]
 mod plugins;
 mod properties;
 mod random;
@@ -16,5 +18,7 @@ mod random;
 mod real_window;
 mod refusals;
 mod released;
+mod rich_games;
 mod squads;
 mod support;
+mod tactics;

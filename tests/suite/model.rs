@@ -21,8 +21,15 @@ pub struct Model {
     pub speed: u64,
     /// Only the tiles that it can enter.
     pub costs: BTreeMap<At, u64>,
-    /// In both directions; `None` is a wall.
+    /// For each direction; `None` is a wall.
     pub edges: BTreeMap<(At, At), Option<u64>>,
+    /// By entrance and exit.
+    pub links: BTreeMap<(At, At), u64>,
+    pub extras: BTreeMap<At, u64>,
+    /// The points for the first turn, and for how many turns it cannot move.
+    pub left: u64,
+    pub stunned: u64,
+    /// With allies.
     pub friends: Vec<At>,
     pub enemies: Vec<At>,
 }
@@ -65,9 +72,12 @@ impl Model {
 
     pub fn price(&self, from: At, to: At) -> Option<u64> {
         let edge = |a, b| *self.edges.get(&(a, b)).unwrap_or(&Some(0));
-        let cost = *self.costs.get(&to)?;
+        let (cost, extra) = (*self.costs.get(&to)?, *self.extras.get(&to).unwrap_or(&0));
+        if !self.neighbours(from).contains(&to) {
+            return Some(self.links.get(&(from, to))? + extra);
+        }
         if !self.is_diagonal(from, to) {
-            return Some(cost + edge(from, to)?);
+            return Some(cost + extra + edge(from, to)?);
         }
         let corners = [(from.0, to.1), (to.0, from.1)];
         if !self.rules.cut_corners && !corners.iter().all(|corner| self.costs.contains_key(corner))
@@ -77,7 +87,7 @@ impl Model {
         let round =
             corners.iter().filter_map(|&corner| Some(edge(from, corner)? + edge(corner, to)?));
         let factor = if self.rules.diagonal == Diagonal::Euclidean { 2_f64.sqrt() } else { 1.0 };
-        Some((cost as f64 * factor).round() as u64 + round.min()?)
+        Some((cost as f64 * factor).round() as u64 + extra + round.min()?)
     }
 
     fn is_free(&self, at: At) -> bool {
@@ -92,9 +102,9 @@ impl Model {
     }
 
     /// Every way in which a turn can end, with the points left.
-    fn play_turn(&self, start: State) -> Vec<(State, u64)> {
+    fn play_turn(&self, start: State, points: u64) -> Vec<(State, u64)> {
         let (mut ends, mut seen) = (Vec::new(), BTreeMap::new());
-        let mut pending = VecDeque::from([(start, self.speed)]);
+        let mut pending = VecDeque::from([(start, points)]);
         while let Some((state @ (at, carried), left)) = pending.pop_front() {
             if !is_record(&mut seen, state, left) {
                 continue;
@@ -102,9 +112,17 @@ impl Model {
             if self.is_free(at) {
                 ends.push((state, left));
             }
-            for to in self.neighbours(at).into_iter().filter(|&to| left > 0 && self.may_pass(to)) {
+            let exits = self.links.keys().filter(|link| link.0 == at).map(|link| link.1);
+            for to in self
+                .neighbours(at)
+                .into_iter()
+                .chain(exits)
+                .filter(|&to| left > 0 && self.may_pass(to))
+            {
                 let Some(price) = self.price(at, to) else { continue };
-                let paid = carried.filter(|carried| carried.0 == to).map_or(0, |carried| carried.1);
+                // A step that has become cheaper than what was paid still takes a moment.
+                let paid =
+                    carried.filter(|carried| carried.0 == to).map_or(0, |it| it.1.min(price - 1));
                 let in_zone = self.rules.zone_of_control
                     && self.neighbours(to).iter().any(|near| self.enemies.contains(near));
                 if price - paid <= left || self.rules.shortfall == Shortfall::Enter {
@@ -122,14 +140,15 @@ impl Model {
     }
 
     pub fn arrivals(&self, start: State) -> Arrivals {
-        let mut best = Arrivals::from([(start.0, (0, self.speed))]);
+        let mut best = Arrivals::from([(start.0, (0, self.left))]);
         let (mut seen, mut states) = (BTreeMap::new(), vec![start]);
-        for turn in 1.. {
+        for turn in 1 + self.stunned.. {
+            let points = if turn == 1 { self.left } else { self.speed };
             if states.is_empty() {
                 break;
             }
             for (state, left) in
-                std::mem::take(&mut states).into_iter().flat_map(|s| self.play_turn(s))
+                std::mem::take(&mut states).into_iter().flat_map(|s| self.play_turn(s, points))
             {
                 let known = best.entry(state.0).or_insert((turn, left));
                 if known.0 == turn {

@@ -1,6 +1,12 @@
 //! `MovementPlugin` in somebody else's game, which has nothing else of ours.
 
-use bevy::prelude::*;
+use std::time::Duration;
+
+use bevy::{
+    ecs::entity_disabling::Disabled,
+    prelude::*,
+    time::{TimePlugin, TimeUpdateStrategy},
+};
 use marchland::{Outcome, Refusal, Unit, plugins::*};
 
 use crate::support::{game, tile};
@@ -79,4 +85,83 @@ fn tiles_change_at_run_time_and_pieces_can_be_moved_or_refused() {
     ask(&mut app, []);
     let board = app.world().resource::<Board>();
     assert_eq!(board.units_at(tile(2, 0)), [board.id(scout).unwrap()]);
+}
+
+#[test]
+fn a_refusal_names_its_request_and_the_piece_in_the_way() {
+    let mut app = app();
+    let [_, scout] =
+        [("Other", 0), ("Scout", 2)].map(|(name, x)| spawn(&mut app, Unit::new(name, (x, 0))));
+    let flood = Request::SetTiles(vec![tile(1, 0), tile(2, 0)], "Water".into());
+    let Heard(_, refusals) = ask(&mut app, [Request::NextTurn, flood.clone()]);
+    assert_eq!((refusals[0].piece, &refusals[0].request), (Some(scout), &Some(flood)));
+}
+
+#[test]
+fn a_refused_piece_is_hidden_until_it_is_placed() {
+    let mut app = app();
+    let climber = spawn(&mut app, Unit::new("Climber", (4, 0)));
+    assert_eq!(ask(&mut app, []).1[0].request, None);
+    assert_eq!(app.world().get(climber), Some(&Visibility::Hidden));
+    app.world_mut().entity_mut(climber).insert(Piece::new(Unit::new("Climber", (3, 0))));
+    ask(&mut app, []);
+    assert_eq!(app.world().get(climber), Some(&Visibility::Inherited));
+}
+
+#[test]
+fn two_pieces_inserted_in_one_frame_can_swap() {
+    let mut app = app();
+    let pieces = [0, 1].map(|x| spawn(&mut app, Unit::new("Twin", (x, 0))));
+    ask(&mut app, []);
+    for (piece, x) in pieces.into_iter().zip([1, 0]) {
+        app.world_mut().entity_mut(piece).insert(Piece::new(Unit::new("Twin", (x, 0))));
+    }
+    assert!(ask(&mut app, []).1.is_empty());
+    assert_eq!(pieces.map(|piece| app.world().get::<Piece>(piece).unwrap().at().x), [1, 0]);
+}
+
+#[test]
+fn a_disabled_piece_keeps_up_with_the_board_and_leaves_it_when_despawned() {
+    let mut app = app();
+    let scout = spawn(&mut app, Unit::new("Scout", (0, 0)));
+    app.world_mut().entity_mut(scout).insert(Disabled);
+    ask(&mut app, [Request::Go(scout, tile(3, 0)), Request::NextTurn]);
+    assert_eq!(app.world().get::<Piece>(scout).unwrap().at(), tile(2, 0));
+
+    let board = app.world_mut().remove_resource::<Board>().unwrap();
+    app.world_mut().despawn(scout);
+    (0..3).for_each(|_| app.update());
+    app.insert_resource(board).update();
+    assert_eq!(app.world().resource::<Board>().units().count(), 0);
+}
+
+#[test]
+fn a_slide_keeps_its_speed_says_when_it_is_over_and_then_leaves_the_transform_alone() {
+    let mut app = app();
+    app.add_plugins((TimePlugin, SlidePlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125)))
+        .insert_resource(SlideSpeed(2.0));
+    let scout = spawn(&mut app, Unit::new("Scout", (0, 0)));
+    ask(&mut app, [Request::Go(scout, tile(2, 0)), Request::MoveNow(scout)]);
+    let x =
+        |app: &App| app.world().get::<Transform>(scout).unwrap().translation.x / Board::TILE_SIZE;
+    let finished = |app: &mut App| {
+        app.update();
+        app.world_mut()
+            .resource_mut::<Messages<SlideFinished>>()
+            .drain()
+            .any(|it| it.piece == scout)
+    };
+    assert_eq!((1..20).find(|_| finished(&mut app)), Some(8));
+    assert_eq!(x(&app), 2.0);
+
+    app.world_mut().get_mut::<Transform>(scout).unwrap().translation.x = 0.0;
+    assert!(!finished(&mut app) && x(&app) == 0.0);
+}
+
+#[test]
+fn an_inspector_can_reflect_a_piece() {
+    let app = app();
+    let types = app.world().resource::<AppTypeRegistry>().read();
+    assert!(types.get_type_data::<ReflectComponent>(std::any::TypeId::of::<Piece>()).is_some());
 }

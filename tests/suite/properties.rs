@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Checks the route to every tile, and the reach, against the model.
-fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
+pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
     let (model, start) = random::model(game, id);
     let (among_units, alone) = (model.arrivals(start), model.alone().arrivals(start));
     for tile in game.map().grid().tiles() {
@@ -28,11 +28,10 @@ fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
         };
         let route = game.preview(id, tile).unwrap();
         let found = (route.outcome(), route.turns().zip(route.points_left().map(exact)));
-        assert_eq!(found, (outcome, arrival), "seed {seed}, to {tile}");
+        assert_eq!(found, (outcome, arrival), "seed {seed}, {id:?} to {tile} in {}", game.to_ron());
 
         let mut from = start.0;
         let prices = route.steps().iter().map(|step| {
-            assert!(model.neighbours(from).contains(&step.at.into()), "seed {seed}");
             model.price(std::mem::replace(&mut from, step.at.into()), step.at.into()).unwrap()
         });
         assert_eq!(prices.sum::<u64>(), route.cost().map_or(0, exact), "seed {seed}");

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use marchland::{
-    Diagonal, EdgeType, Elsewhere, Game, Grid, HexLayout, Layout, Map, MovementType, OtherUnits,
-    Points, Rules, Shortfall, Terrain, TileType, Unit, UnitId, Unreachable, WhenBlocked, Wrap,
+    Command, Diagonal, EdgeType, Elsewhere, Game, Grid, HexLayout, Layout, Map, MovementType,
+    OtherUnits, Points, Rules, Shortfall, Target, Terrain, TileType, Unit, UnitId, Unreachable,
+    WhenBlocked, Whom, Wrap,
 };
 
 use crate::model::{At, Model, State};
@@ -59,6 +60,10 @@ fn terrain(rng: &mut Rng) -> Terrain {
     }
     terrain.add_edge_type(EdgeType::new("river", [0; 3], Some(cost()))).unwrap();
     terrain.add_edge_type(EdgeType::new("wall", [0; 3], None)).unwrap();
+    for (name, back) in [("cliff", None), ("slope", Some(cost()))] {
+        let edge = EdgeType::new(name, [0; 3], Some(Points::ZERO)).with_cost_back(back);
+        terrain.add_edge_type(edge).unwrap();
+    }
     let odd = MovementType::new("odd", Elsewhere::Walking).cost("shut", cost()).cost("wall", 0);
     terrain.add_movement_type(odd.forbid("d")).unwrap();
     terrain
@@ -95,6 +100,65 @@ pub fn game(rng: &mut Rng, longest: u32) -> Game {
     if game.units().count() == 0 { self::game(rng, longest) } else { game }
 }
 
+/// A game with one-way edges, links, extra costs and an ally, each of them some of the time.
+pub fn rich_game(rng: &mut Rng, longest: u32) -> Game {
+    let mut game = game(rng, longest);
+    let (mut map, grid) = (game.map().clone(), *game.map().grid());
+    for _ in 0..pick(rng, &[0, 2, grid.width() * grid.height()]) {
+        let tile = any_tile(&game, rng).into();
+        let near = grid.neighbours(tile).nth(rng.usize(..6)).unwrap_or(tile);
+        if map.set_edge(tile, near, Some(pick(rng, &["cliff", "slope"]))).is_ok() {
+            let is_free = |a, b| map.edge_cost("walk", a, b) == Ok(Some(Points::ZERO));
+            assert!(is_free(tile, near) && !is_free(near, tile));
+        }
+    }
+    for _ in 0..pick(rng, &[0, 1, 3, 20]) {
+        let ([a, b], price) = ([(); 2].map(|()| any_tile(&game, rng).into()), any_cost(rng));
+        map.set_link(a, b, Some(price)).ok();
+        rng.bool().then(|| map.set_link(b, a, Some(price)));
+    }
+    game.set_map(map).unwrap();
+    if game.add_unit(Unit::new("Ally", any_tile(&game, rng)).with_team("Ally")).is_ok() {
+        game.set_alliance(&["Ally", pick(rng, &["Player", "Rival"])]).ok();
+    }
+    (0..rng.u8(..4)).for_each(|_| drop(game.apply(extra_costs(&game, rng)).unwrap()));
+    game
+}
+
+fn any_cost(rng: &mut Rng) -> Points {
+    pick(rng, &COSTS).parse().unwrap()
+}
+
+fn extra_costs(game: &Game, rng: &mut Rng) -> Command {
+    let (id, shuts) = (any_unit(game, rng), rng.bool());
+    let whom =
+        if rng.bool() { Whom::Unit(id) } else { Whom::Team(game.unit(id).unwrap().team().into()) };
+    let count = pick(rng, &[0, 1, 4, 15]);
+    let cost = |_| (any_tile(game, rng).into(), (!shuts || rng.bool()).then(|| any_cost(rng)));
+    Command::SetExtraCosts(whom, (0..count).map(cost).collect())
+}
+
+/// Any command but undo and redo. The game may refuse it.
+pub fn rich_command(game: &Game, rng: &mut Rng) -> Command {
+    let ([id, other], to) = ([(); 2].map(|()| any_unit(game, rng)), any_tile(game, rng).into());
+    let [at, other_at] = [id, other].map(|id| game.unit(id).unwrap().at());
+    match rng.u8(..22) {
+        0..6 => Command::Go(id, to),
+        6 => Command::GoOn(id, to),
+        7 => Command::GoNear(id, Target::Tile(to), rng.u32(..3)),
+        8 | 9 => Command::GoNear(id, Target::Unit(other), rng.u32(1..3)),
+        10..13 => Command::MoveNow(id),
+        13 => Command::Spend(id, any_cost(rng)),
+        14 => Command::Stun(id, rng.u32(..3)),
+        15 if rng.bool() => Command::Place(vec![(id, other_at), (other, at)]),
+        15 => Command::Place(vec![(id, to)]),
+        16 => extra_costs(game, rng),
+        17 => Command::SetLink(at, to, rng.bool().then(|| any_cost(rng))),
+        18 | 19 => Command::TeamTurn(game.unit(id).unwrap().team().into()),
+        _ => Command::NextTurn,
+    }
+}
+
 pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {
     pick(rng, &game.units().map(|(id, _)| id).collect::<Vec<_>>())
 }
@@ -105,7 +169,7 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
     let others = |friendly: bool| {
         let others = game
             .units()
-            .filter(|&(other, unit)| other != id && (unit.team() == me.team()) == friendly);
+            .filter(|&(other, _)| other != id && game.are_allied(id, other) == friendly);
         others.map(|(_, unit)| unit.at().into()).collect()
     };
     let mut model = Model {
@@ -116,16 +180,30 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
         speed: exact(me.speed()),
         costs: BTreeMap::new(),
         edges: BTreeMap::new(),
+        links: map
+            .links()
+            .map(|(from, to, price)| ((from.into(), to.into()), exact(price)))
+            .collect(),
+        extras: BTreeMap::new(),
+        left: exact(game.points_left(id)),
+        stunned: game.stunned(id).into(),
         friends: others(true),
         enemies: others(false),
     };
     for tile in grid.tiles() {
-        model
-            .costs
-            .extend(cost(map.tile_type(tile).unwrap().name()).map(|cost| (tile.into(), cost)));
+        if let Some((cost, extra)) =
+            cost(map.tile_type(tile).unwrap().name()).zip(game.extra_cost(id, tile))
+        {
+            model.costs.insert(tile.into(), cost);
+            model.extras.insert(tile.into(), exact(extra));
+        }
         for near in model.neighbours(tile.into()) {
-            let edge = map.edge_type(tile, near.into());
-            model.edges.extend(edge.map(|edge| ((tile.into(), near), cost(edge.name()))));
+            let Some(edge) = map.edge_type(tile, near.into()) else { continue };
+            let price = match map.edge_cost(me.movement(), tile, near.into()) {
+                Ok(price) if ["cliff", "slope"].contains(&edge.name()) => price.map(exact),
+                _ => cost(edge.name()),
+            };
+            model.edges.insert((tile.into(), near), price);
         }
     }
     let carried = game.carried(id).map(|(toward, paid, _)| (toward.into(), exact(paid)));
@@ -134,7 +212,7 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
 
 /// Changes a tile, an edge or the rules. The game may refuse.
 pub fn edit(game: &mut Game, rng: &mut Rng) {
-    use marchland::Command::{SetEdge, SetTiles};
+    use Command::{SetEdge, SetTiles};
     let tile = any_tile(game, rng).into();
     let near = game.map().grid().neighbours(tile).nth(rng.usize(..4)).unwrap_or(tile);
     match rng.u8(..5) {

@@ -13,7 +13,7 @@ use crate::{
     support::turns,
 };
 
-fn team(game: &Game, name: &str) -> Vec<UnitId> {
+pub fn team(game: &Game, name: &str) -> Vec<UnitId> {
     game.units().filter(|(_, unit)| unit.team() == name).map(|(id, _)| id).collect()
 }
 
@@ -30,8 +30,7 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
     for event in &events {
         match *event {
             Event::Stepped { unit, to, .. } => {
-                let is_friend =
-                    |other| game.unit(other).unwrap().team() == game.unit(unit).unwrap().team();
+                let is_friend = |other| game.are_allied(unit, other);
                 for (&other, _) in places.iter().filter(|&(&id, &at)| id != unit && at == to) {
                     assert!(rule != OtherUnits::Block, "seed {seed}: walked through a unit");
                     assert!(rule != OtherUnits::PassFriends || is_friend(other), "seed {seed}");
@@ -59,7 +58,7 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
 }
 
 /// Checks every numbered line of these units, turn by turn to its end.
-fn lines_come_true(game: &Game, units: &[UnitId], seed: u64) {
+pub fn lines_come_true(game: &Game, units: &[UnitId], seed: u64) {
     let (mut game, lines) = (game.clone(), promises(game, units));
     for turn in 1..=lines.values().filter_map(Route::turns).max().unwrap_or(0) {
         let events = legal_turn(&mut game, seed);

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::legend::{movement, price};
+use super::legend::{edge_price, movement};
 use crate::{
-    Outcome, Route, Tile, UnitId,
+    Outcome, Points, Route, Tile, UnitId,
     app::{
         actions::{Action, selected_unit},
         states::Screen,
@@ -36,27 +36,37 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let unit = Node { height: px(54), ..padded(row(6.0), 4.0, 0.0) };
     let unit = (UnitCard, pressable(unit), sends(Action::FindUnit));
     let order = |label, action: Action| (wide_button(label), sends(action.clone()), action);
-    let orders =
-        children![order("Waypoint", Action::AddWaypoint), order("Clear", Action::ClearOrder)];
+    let orders = children![
+        order("Go now", Action::MoveNow),
+        order("Waypoint", Action::AddWaypoint),
+        order("Clear", Action::ClearOrder)
+    ];
     let cards = children![unit, (row(4.0), orders), (ground_card(), ONLY_WIDE)];
     commands.spawn((column(4.0), cards, ChildOf(panels.details), DespawnOnExit(Screen::Playing)));
 }
 
 fn update_buttons(
     (board, selected, mut adds_waypoint): (Res<Board>, Res<Selected>, ResMut<AddsWaypoint>),
+    routes: Res<ShownRoutes>,
     mut buttons: Query<(Entity, &Action, &mut Lit)>,
     mut commands: Commands,
 ) {
     let has_order =
         selected_unit(&board, &selected).is_some_and(|id| board.destination(id).is_some());
+    let first_step = Option::as_ref(&routes.route).and_then(|route| route.steps().first());
+    let can_step = first_step.is_some_and(|step| step.turn == Some(1));
     adds_waypoint.0 &= has_order;
     for (button, action, mut lit) in &mut buttons {
         match action {
             Action::AddWaypoint => lit.0 = adds_waypoint.0,
-            Action::ClearOrder => {}
+            Action::ClearOrder | Action::MoveNow => {}
             _ => continue,
         }
-        set_enabled(&mut commands, button, has_order);
+        set_enabled(
+            &mut commands,
+            button,
+            if *action == Action::MoveNow { can_step } else { has_order },
+        );
     }
 }
 
@@ -90,8 +100,8 @@ fn show_unit(
         card.spawn(lines()).with_children(|lines| {
             lines.spawn(theme::TITLE.sized(14.0).line(unit.name().to_owned()));
             let speed = format!("Speed {} · {}", unit.speed().rounded(), unit.movement());
-            lines.spawn(match part_way(&board, id) {
-                Some(part_way) => theme::SMALL.colored(theme::GOOD).line(part_way),
+            lines.spawn(match part_way(&board, id).or_else(|| points_left(&board, id)) {
+                Some(condition) => theme::SMALL.colored(theme::GOOD).line(condition),
                 None => theme::FAINT.line(speed),
             });
             lines.spawn(theme::SMALL.colored(theme::GOLD).line(status));
@@ -106,15 +116,25 @@ fn part_way(board: &Board, id: UnitId) -> Option<String> {
     Some(format!("{percent:.0}% into {}", board.map().tile_type(toward)?.name()))
 }
 
+fn points_left(board: &Board, id: UnitId) -> Option<String> {
+    let (left, speed) = (board.points_left(id), board.unit(id)?.speed());
+    match board.stunned(id) {
+        0 => {
+            (left < speed).then(|| format!("{} of {} points left", left.rounded(), speed.rounded()))
+        }
+        turns => Some(format!("Stunned for {}", count(turns.into(), "turn"))),
+    }
+}
+
 fn show_ground(
     mut commands: Commands,
     (board, selected, hovered): (Res<Board>, Res<Selected>, Res<HoveredTile>),
-    (routes, art): (Res<ShownRoutes>, Res<TileArt>),
+    art: Res<TileArt>,
     card: Single<(Entity, Ref<GroundCard>)>,
     mut shown: Local<String>,
 ) {
     let (map, movement) = (board.map(), movement(&board, &selected));
-    let remark = hovered.tile.map_or(String::new(), |tile| who_or_when(&board, tile, &routes));
+    let remark = hovered.tile.map_or(String::new(), |tile| who_or_when(&board, tile, &hovered));
     let is_stale =
         board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();
     if !(is_stale || card.1.is_added() || *shown != remark) {
@@ -128,11 +148,17 @@ fn show_ground(
         card.with_child(theme::FAINT.text("Point at a tile to see its cost."));
         return;
     };
-    let cost = map.terrain().tile_cost(movement, map.id_at(tile));
-    let mut cost =
-        cost.map_or("Cannot be entered".into(), |cost| format!("Costs {}", cost.rounded()));
-    if let Some(edge) = map.grid().layout().sides().find_map(|side| map.edge_at(tile, side)) {
-        let extra = price(map.terrain().edge_cost(movement, edge), "+");
+    let extra = selected_unit(&board, &selected)
+        .map_or(Some(Points::ZERO), |id| board.extra_cost(id, tile));
+    let cost = map.terrain().tile_cost(movement, map.id_at(tile)).zip(extra);
+    let mut cost = cost.map_or("Cannot be entered".into(), |(cost, extra)| {
+        format!("Costs {}", (cost + extra).rounded())
+    });
+    if let Some((.., price)) = map.links().find(|link| link.0 == tile) {
+        cost += &format!(" · Link {}", price.rounded());
+    } else if let Some(edge) = map.grid().layout().sides().find_map(|side| map.edge_at(tile, side))
+    {
+        let extra = edge_price(map.terrain().edge_costs(movement, edge));
         cost += &format!(" · {} {extra}", map.terrain().edge_type(edge).name());
     }
     if let Some(image) = art.icons.get(usize::from(map.id_at(tile).0)) {
@@ -145,9 +171,9 @@ fn show_ground(
 }
 
 /// Who is on a tile, or else what a click there would come to for the last unit to arrive.
-fn who_or_when(board: &Board, tile: Tile, routes: &ShownRoutes) -> String {
+fn who_or_when(board: &Board, tile: Tile, hovered: &HoveredTile) -> String {
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
-    let previews = routes.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
+    let previews = hovered.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
     match (standing, previews.max_by_key(|(_, turns)| turns.unwrap_or(u64::MAX))) {
         (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
         (_, Some((Outcome::Nearest, Some(turns)))) => {

@@ -14,7 +14,7 @@ use crate::{
         ui::{ByTouch, ONLY_WIDE, Panels, Shape, column, theme},
     },
     plugins::{
-        AddsWaypoint, Board, Group, Selected, ShownRoutes,
+        AddsWaypoint, Board, Group, HoveredTile, Selected, ShownRoutes,
         screen::{CameraView, Stage},
     },
     turns::{delays, reason},
@@ -64,11 +64,11 @@ fn hint(
     (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
     (clock, view, routes): (Res<RealTime>, Res<CameraView>, Res<ShownRoutes>),
     (by_touch, adds_waypoint, falling): (Res<ByTouch>, Res<AddsWaypoint>, Res<FallingFlags>),
-    (shape, mut text): (Res<Shape>, Single<&mut Text, With<Hint>>),
+    (hovered, shape, mut text): (Res<HoveredTile>, Res<Shape>, Single<&mut Text, With<Hint>>),
 ) {
     let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));
     let is_idle = |id| !board.is_computer(id) && board.destination(id).is_none();
-    let delays = routes.previews.first().and_then(|(_, route)| delays(&board, route));
+    let delays = hovered.route().and_then(|route| delays(&board, route));
     let cause = Option::as_ref(&routes.route).and_then(Route::blocked_by);
     let members = group.with(*selected, &board).len();
     let click = if by_touch.0 { "Tap" } else { "Click" };

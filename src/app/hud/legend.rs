@@ -11,7 +11,7 @@ use crate::{
         states::Screen,
         ui::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, clipped, icon, row, swatch, theme},
     },
-    plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
+    plugins::{Board, LINK, Selected, TileArt, TileTypes, screen::Stage},
     rules::{MovementId, TileId},
 };
 
@@ -31,8 +31,17 @@ pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
     mover.map_or(default(), |mover| mover.movement)
 }
 
-pub(super) fn price(cost: Option<Points>, sign: &str) -> String {
-    cost.map_or("shut".into(), |cost| format!("{sign}{}", cost.rounded()))
+const SHUT: &str = "shut";
+
+/// The cheaper way first, which is the way that its arrowhead points.
+pub(super) fn edge_price([there, back]: [Option<Points>; 2]) -> String {
+    match there.into_iter().chain(back).collect::<Vec<_>>()[..] {
+        [a, b] if a == b => format!("+{}", a.rounded()),
+        [a, b] => format!("+{}, back +{}", a.min(b).rounded(), a.max(b).rounded()),
+        [Points::ZERO] => "one way".into(),
+        [only] => format!("+{} one way", only.rounded()),
+        _ => SHUT.into(),
+    }
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
@@ -53,19 +62,10 @@ fn entry_node(shape: Shape) -> Node {
     Node { width, height: px(ROW), ..row(if is_wide { 8.0 } else { 2.0 }) }
 }
 
-fn entry<P: Bundle>(
-    picture: P,
-    name: &str,
-    cost: Option<Points>,
-    sign: &str,
-) -> impl Bundle + use<P> {
+fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<P> {
     let name = (clipped(theme::PLAIN.line(name.to_owned())), ONLY_WIDE);
-    let brief = cost.map_or("✕".into(), |_| price(cost, sign));
-    let brief = (theme::SMALL.line(brief), HiddenIn(&[Shape::Wide]));
-    (
-        Shaped(entry_node),
-        children![picture, name, (theme::STRONG.line(price(cost, sign)), ONLY_WIDE), brief],
-    )
+    let brief = (theme::SMALL.line(price.replace(SHUT, "✕")), HiddenIn(&[Shape::Wide]));
+    (Shaped(entry_node), children![picture, name, (theme::STRONG.line(price), ONLY_WIDE), brief])
 }
 
 fn fit_whole_rows(
@@ -99,16 +99,19 @@ fn update(
         let tiles = (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons);
         for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
             let cost = types.tile_cost(movement, TileId(id));
-            list.spawn(entry(icon(image, 21.0, Color::WHITE), tile.name(), cost, ""));
+            let price = cost.map_or(SHUT.into(), |cost| cost.rounded().to_string());
+            list.spawn(entry(icon(image, 21.0, Color::WHITE), tile.name(), price));
         }
         for id in used_edges {
-            let edge = types.edge_type(id);
-            list.spawn(entry(
-                swatch(edge.color()),
-                edge.name(),
-                types.edge_cost(movement, id),
-                "+",
-            ));
+            let (edge, price) = (types.edge_type(id), edge_price(types.edge_costs(movement, id)));
+            list.spawn(entry(swatch(edge.color()), edge.name(), price));
+        }
+        let prices = || map.links().map(|(.., price)| price);
+        if let Some((least, most)) = prices().min().zip(prices().max()) {
+            let or_more =
+                if most > least { format!("–{}", most.rounded()) } else { String::new() };
+            let color = LINK.to_srgba().to_u8_array_no_alpha();
+            list.spawn(entry(swatch(color), "Link", format!("{}{or_more}", least.rounded())));
         }
     });
 }

@@ -102,7 +102,7 @@ pub(in crate::app) fn scores(
     falling: &FallingFlags,
 ) -> impl Bundle + use<> {
     let flags_of = |team| game.flags().iter().filter(|flag| falling.team(flag) == team).count();
-    let mut teams: Vec<_> = game.teams().map(|(_, team, _)| (flags_of(Some(team)), team)).collect();
+    let mut teams: Vec<_> = game.teams().map(|team| (flags_of(Some(team)), team)).collect();
     if teams.len() > MOST_SCORES {
         teams.sort_by_key(|&(flags, _)| std::cmp::Reverse(flags));
     }

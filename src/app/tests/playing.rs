@@ -223,7 +223,8 @@ fn a_box_or_ctrl_clicks_select_a_group_and_one_click_sends_it_as_previewed() {
         select(&mut player);
         player.send(CursorMoved { window, position, delta: None });
         player.frames(3);
-        let previews = player.app.world().resource::<ShownRoutes>().previews.clone();
+        let previews =
+            player.app.world().resource::<crate::plugins::HoveredTile>().previews.clone();
         assert!(previews.len() == 2 && player.on_screen((6, 2)) == position);
         player.click((6, 2));
         for (id, preview) in previews.iter() {
@@ -333,4 +334,18 @@ fn the_random_world_dialog_takes_a_seed_and_keeps_its_settings() {
     player.key(Key::Escape);
     player.press("Random world");
     assert!(player.sees("20 × 14"));
+}
+
+#[test]
+fn go_now_keeps_the_points_that_are_left_for_next_turn() {
+    let mut player =
+        Player::new(r#"map: ["........"], units: [(name: "A", at: (0, 0), speed: 3)]"#);
+    player.click((1, 0));
+    player.press("Go now");
+    assert!(player.at("A") == (1, 0) && player.sees("2 of 3 points left"));
+    player.click((2, 0));
+    player.keys("g");
+    player.click((7, 0));
+    player.key(Key::Space);
+    assert_eq!(player.at("A"), (3, 0));
 }

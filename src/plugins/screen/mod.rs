@@ -1,21 +1,27 @@
 //! What the plugins that draw have in common.
 
+#[cfg(feature = "game")]
 mod pictures;
+#[cfg(feature = "game")]
 mod stamps;
 mod view;
 
 use bevy::prelude::*;
 
-pub(crate) use pictures::{BOLD, Drawing, INK, shape, texture};
-pub(crate) use stamps::{DISC_MARGIN, Layer, Stamp, Stamps};
+pub use view::BoardCamera;
 pub(crate) use view::CameraView;
+#[cfg(feature = "game")]
+pub(crate) use {
+    pictures::{BOLD, Drawing, INK, shape, texture},
+    stamps::{DISC_MARGIN, Layer, OfBoard, Stamp, Stamps},
+};
 
 use super::{Board, MovementSystems};
 
 /// The parts of a frame, in order. [`MovementSystems`] comes between the first two.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
-    /// Whatever acts by itself sends its requests. Clicks and keys have been heard in `PreUpdate`.
+    /// Whatever acts by itself sends its requests. Clicks and keys have been heard.
     Act,
     /// Reports are heard, and the camera moves.
     React,
@@ -43,6 +49,7 @@ pub(super) fn watch(app: &mut App) {
 }
 
 /// Provides [`Stamps`] and the [`BOLD`] font.
+#[cfg(feature = "game")]
 pub(super) fn paint(app: &mut App) {
     if !app.world().contains_resource::<Stamps>() {
         app.add_plugins(stamps::plugin);

@@ -55,6 +55,17 @@ impl Drawing {
         }
     }
 
+    /// `None` if its pixels cannot be read, as when they are compressed.
+    pub fn from_image(image: &Image) -> Option<Self> {
+        let mut canvas = Pixmap::new(image.width(), image.height())?;
+        for (n, pixel) in (0..).zip(canvas.pixels_mut()) {
+            let color = image.get_color_at(n % image.width(), n / image.width()).ok()?;
+            let [red, green, blue, alpha] = color.to_srgba().to_u8_array();
+            *pixel = tiny_skia::ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+        }
+        Some(Self::Raster(canvas))
+    }
+
     fn size(&self) -> Vec2 {
         match self {
             Self::Vector(tree, _) => Vec2::new(tree.size().width(), tree.size().height()),

@@ -3,9 +3,10 @@
 //! Gizmos would do, but they cannot fill a shape or set a font. Each stamp appears on every copy of
 //! a wrapped map that is in view, and costs nothing when it is out of view.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::{BOLD, CameraView, Stage, pictures::load_font, shape};
+use super::{BOLD, CameraView, INK, Stage, pictures::load_font, shape};
+use crate::{Grid, Tile, plugins::Board};
 
 /// How much wider than its circle the image of a disc is, so that its rim can fade.
 pub(crate) const DISC_MARGIN: f32 = 1.25;
@@ -90,6 +91,20 @@ impl Stamps {
         self.image(Stamp { layer, at: a.midpoint(b), size, color, turn }, &self.bar.clone());
     }
 
+    /// A line round these tiles.
+    pub fn outline(&mut self, grid: &Grid, view: &CameraView, tiles: &HashSet<Tile>, color: Color) {
+        let (layout, mut sides) = (grid.layout(), Vec::new());
+        for &tile in tiles {
+            let is_rim =
+                |&side: &_| !grid.neighbour(tile, side).is_some_and(|it| tiles.contains(&it));
+            let ends = |side| layout.side_ends(side).map(|end| layout.to_world(tile) + end);
+            sides.extend(layout.sides().filter(is_rim).map(ends));
+        }
+        for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, color)] {
+            sides.iter().for_each(|&ends| self.bar(Layer::Ground, ends, width * view.pixel, color));
+        }
+    }
+
     /// The stamp's size is the font's, in world units.
     pub fn label(&mut self, stamp: Stamp, text: String) {
         self.queued.push((stamp, Face::Label(text)));
@@ -99,10 +114,20 @@ impl Stamps {
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, load_font)
         .init_resource::<Stamps>()
-        .add_systems(Update, flush.in_set(Stage::Flush));
+        .add_systems(Update, flush.in_set(Stage::Flush))
+        .add_systems(Update, clear_screen.run_if(resource_removed::<Board>));
+}
+
+/// Part of the picture of the [`Board`], with which it goes.
+#[derive(Component, Default)]
+pub(crate) struct OfBoard;
+
+fn clear_screen(drawn: Query<Entity, With<OfBoard>>, mut commands: Commands) {
+    drawn.iter().for_each(|entity| commands.entity(entity).despawn());
 }
 
 #[derive(Component)]
+#[require(OfBoard)]
 struct Pooled;
 
 type LabelParts<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a mut Transform);

@@ -10,6 +10,11 @@ const NEAR_PIXELS: f32 = 14.0;
 /// A thin wrapped map could fit in the window hundreds of times.
 const MOST_COPIES_EACH_WAY: f32 = 8.0;
 
+/// Marks the `Camera2d` that shows the board. With no such camera it is the first to be drawn.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, no_auto_register)]
+pub struct BoardCamera;
+
 #[derive(Resource, PartialEq)]
 pub(crate) struct CameraView {
     pub area: Rect,
@@ -24,6 +29,7 @@ pub(crate) struct CameraView {
 pub(super) fn plugin(app: &mut App) {
     let (area, origin, period) = default();
     app.insert_resource(CameraView { area, pixel: 1.0, scale_factor: 1.0, origin, period })
+        .register_type::<BoardCamera>()
         .add_systems(Update, look.in_set(Stage::Look));
 }
 
@@ -63,14 +69,14 @@ type Placing<'a> = (&'a Transform, &'a GlobalTransform, Has<ChildOf>);
 
 fn look(
     board: Res<Board>,
-    cameras: Query<(&Camera, Placing), With<Camera2d>>,
+    cameras: Query<(&Camera, Has<BoardCamera>, Placing), With<Camera2d>>,
     mut view: ResMut<CameraView>,
 ) {
     let first = cameras
         .iter()
-        .filter(|(camera, _)| camera.is_active)
-        .min_by_key(|(camera, _)| camera.order);
-    let seen = first.and_then(|(camera, (local, global, has_parent))| {
+        .filter(|(camera, ..)| camera.is_active)
+        .min_by_key(|&(camera, is_marked, _)| (!is_marked, camera.order));
+    let seen = first.and_then(|(camera, _, (local, global, has_parent))| {
         // The global transform is a frame old.
         let place = if has_parent { *global } else { GlobalTransform::from(*local) };
         let to_world = |point| camera.viewport_to_world_2d(&place, point).ok();
@@ -78,7 +84,7 @@ fn look(
         let area = Rect::from_corners(to_world(screen.min)?, to_world(screen.max)?);
         let (pixel, scale_factor) =
             (area.width() / screen.width(), camera.target_scaling_factor()?);
-        let origin = to_world(Vec2::ZERO)?;
+        let origin = to_world(screen.min)? - screen.min * Vec2::new(pixel, -pixel);
         Some(CameraView { area, pixel, scale_factor, origin, period: board.map().grid().period() })
     });
     if let Some(seen) = seen.filter(|seen| seen.pixel.is_normal()) {

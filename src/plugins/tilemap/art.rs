@@ -1,6 +1,7 @@
 //! Paints each tile type's drawing on a tile of its colour and of the grid's shape.
 
 use bevy::{
+    platform::collections::HashMap,
     prelude::*,
     render::render_resource::{TextureViewDescriptor, TextureViewDimension},
 };
@@ -12,7 +13,7 @@ use crate::{
         Board, TILE, TileTypes,
         screen::{Drawing, shape, texture},
     },
-    rules::{DrawAs, TileId},
+    rules::{DrawAs, TileId, folded},
 };
 
 /// The pixels along a side of a tile's image.
@@ -20,6 +21,20 @@ const SIDE: u32 = 192;
 /// The most that WebGL2 allows in one texture.
 const MOST_LAYERS: usize = 256;
 const MOST_VARIANTS: usize = 8;
+
+/// Pictures for tile types, in place of the `image` of the terrain file.
+///
+/// One that is n times as wide as it is high holds n variants side by side. It may still be
+/// loading, and must keep its data in the main world, as an image does by default.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct TileImages(HashMap<String, Handle<Image>>);
+
+impl TileImages {
+    /// Sets the picture of the tile type with this name, in any letter case.
+    pub fn insert(&mut self, tile_type: &str, image: Handle<Image>) {
+        self.0.insert(folded(tile_type), image);
+    }
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct TileArt {
@@ -63,13 +78,18 @@ pub(super) fn scatter(tile: Tile) -> u32 {
 
 pub(super) fn repaint(
     board: Res<Board>,
-    types: Res<TileTypes>,
+    (types, given): (Res<TileTypes>, Res<TileImages>),
+    mut events: MessageReader<AssetEvent<Image>>,
     mut art: ResMut<TileArt>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let layout = board.map().grid().layout();
     let same_shape = art.painted_for.is_some_and(|old| old.staggered() == layout.staggered());
-    if same_shape && !types.is_changed() {
+    let is_given = |event: &&AssetEvent<Image>| {
+        given.0.values().any(|it| event.is_added(it) || event.is_modified(it))
+    };
+    let has_loaded = events.read().filter(is_given).count() > 0;
+    if same_shape && !(types.is_changed() || given.is_changed() || has_loaded) {
         return;
     }
     let (depth, span) = (layout.depth_inside(), TileArt::span(layout));
@@ -84,23 +104,10 @@ pub(super) fn repaint(
 
     let mut layers = Vec::new();
     for tile_type in types.tile_types() {
-        let drawing = tile_type.image.as_ref().and_then(|path| {
-            let problem = |cause| {
-                format!(
-                    "{} is drawn plain, as {} cannot be read: {cause}",
-                    tile_type.name(),
-                    path.display()
-                )
-            };
-            let drawing = Drawing::load(path).map_err(|cause| art.problems.push(problem(cause))).ok();
-            if let Some(Drawing::Vector(_, true)) = drawing {
-                art.problems.push(format!(
-                    "The text and bitmaps in {} are not drawn. Turn the text into paths, or export a .png.",
-                    path.display()
-                ));
-            }
-            drawing
-        });
+        let drawing = match given.0.get(&folded(tile_type.name())) {
+            Some(image) => images.get(image).and_then(Drawing::from_image),
+            None => load(tile_type, &mut art.problems),
+        };
         let most = (MOST_LAYERS / types.tile_types().len()).min(MOST_VARIANTS);
         let count = drawing.as_ref().map_or(1, Drawing::variants).min(most);
         art.variants.push((layers.len() as u32, count as u32));
@@ -119,6 +126,19 @@ pub(super) fn repaint(
         Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
     art.layers = images.add(stack);
     art.problems.iter().for_each(|problem| warn!("{problem}"));
+}
+
+fn load(tile_type: &TileType, problems: &mut Vec<String>) -> Option<Drawing> {
+    let path = tile_type.image.as_ref()?;
+    let (drawing, name, path) = (Drawing::load(path), tile_type.name(), path.display());
+    problems.extend(match &drawing {
+        Err(cause) => Some(format!("{name} is drawn plain, as {path} cannot be read: {cause}")),
+        Ok(Drawing::Vector(_, true)) => Some(format!(
+            "The text and bitmaps in {path} are not drawn. Turn the text into paths, or export a .png."
+        )),
+        Ok(_) => None,
+    });
+    drawing.ok()
 }
 
 /// Where a pixel lies in its image, from -0.5 to 0.5.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{
-    ecs::system::SystemParam, platform::collections::HashMap, prelude::*, window::RequestRedraw,
+    ecs::system::SystemParam, platform::collections::HashSet, prelude::*, window::RequestRedraw,
 };
 use bevy_ecs_tilemap::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::{
     Map, Tile,
     plugins::{
         Board, TILE,
-        screen::{CameraView, Layer, Stamps},
+        screen::{CameraView, Layer, OfBoard, Stamps},
     },
 };
 
@@ -20,9 +20,13 @@ use crate::{
 const CHUNK: i32 = 16;
 
 /// Chunks are counted on the endless plane, so a wrapped map simply has more of them.
+#[derive(Component)]
+#[require(OfBoard)]
+pub(super) struct Chunk(IVec2);
+
+/// What the chunks were last drawn from and with.
 #[derive(Default)]
 pub(super) struct Chunks {
-    shown: HashMap<IVec2, Entity>,
     map: Option<Arc<Map>>,
     material: Option<Handle<ColorMaterial>>,
 }
@@ -55,7 +59,7 @@ pub(super) fn show(
     board: Res<Board>,
     view: Res<CameraView>,
     mut spawner: ChunkSpawner,
-    mut chunks: Local<Chunks>,
+    (mut chunks, spawned): (Local<Chunks>, Query<(Entity, &Chunk)>),
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let map = board.shared_map();
@@ -72,27 +76,28 @@ pub(super) fn show(
                 || !tiles(&map, chunk, 2).any(|(_, tile)| map.differs_at(old, tile))
         })
     };
-    chunks.shown.retain(|&chunk, entity| {
-        let keep = view.is_near() && wanted.contains(chunk) && is_current(chunk);
-        if !keep {
-            spawner.commands.entity(*entity).despawn();
+    let mut shown = HashSet::new();
+    for (entity, &Chunk(chunk)) in &spawned {
+        if view.is_near() && wanted.contains(chunk) && is_current(chunk) {
+            shown.insert(chunk);
+        } else {
+            spawner.commands.entity(entity).despawn();
         }
-        keep
-    });
+    }
     let material = chunks
         .material
         .get_or_insert_with(|| spawner.materials.add(spawner.stamps.disc.clone()))
         .clone();
     for chunk in view.is_near().then(|| cells(wanted)).into_iter().flatten() {
-        if !chunks.shown.contains_key(&chunk) && tiles(&map, chunk, 0).next().is_some() {
-            chunks.shown.insert(chunk, spawner.spawn(&map, chunk, &material));
+        if !shown.contains(&chunk) && tiles(&map, chunk, 0).next().is_some() {
+            spawner.spawn(&map, chunk, &material);
             redraw.write(RequestRedraw);
         }
     }
 }
 
 impl ChunkSpawner<'_, '_> {
-    fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) -> Entity {
+    fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) {
         let layout = map.grid().layout();
         // The tilemap's y runs up, so its first row is the chunk's last, which is odd.
         let first = Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1);
@@ -111,7 +116,7 @@ impl ChunkSpawner<'_, '_> {
             _ => (TilemapType::Square, Vec2::splat(TILE)),
         };
         let (size, tilemap) =
-            (TilemapSize::from(UVec2::splat(CHUNK as u32)), self.commands.spawn_empty().id());
+            (TilemapSize::from(UVec2::splat(CHUNK as u32)), self.commands.spawn(Chunk(chunk)).id());
         let mut storage = TileStorage::empty(size);
         for (place, tile) in tiles(map, chunk, 0) {
             let position = TilePos::new((place.x - first.x) as u32, (first.y - place.y) as u32);
@@ -148,6 +153,5 @@ impl ChunkSpawner<'_, '_> {
                 ChildOf(tilemap),
             ));
         }
-        tilemap
     }
 }

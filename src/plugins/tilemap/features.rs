@@ -97,7 +97,9 @@ pub(super) fn meshes(
                 layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
             }
             if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {
-                layers.edge(map.terrain().edge_type(edge), ends, tile);
+                let forward = grid.layout().stride(side).normalize();
+                let forward = if map.runs_against(tile, side) { -forward } else { forward };
+                layers.edge(map.terrain().edge_type(edge), ends, forward, tile);
             }
         }
         if look(map, tile) == DrawAs::Road {
@@ -143,10 +145,25 @@ pub(super) fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
 }
 
 impl Layers {
-    /// An edge that walkers can cross is drawn as a river, and any other as a wall.
-    fn edge(&mut self, edge: &EdgeType, ends @ [a, b]: [Vec2; 2], tile: Tile) {
+    /// An edge that walkers can cross both ways is drawn as a river, one way as a ledge, and
+    /// neither way as a wall. An arrowhead points the cheaper way, if one is.
+    fn edge(&mut self, edge: &EdgeType, ends @ [a, b]: [Vec2; 2], forward: Vec2, tile: Tile) {
         let color = Color::srgb_u8(edge.color[0], edge.color[1], edge.color[2]);
-        if edge.cost.is_some() {
+        let [there, back] = [edge.cost, edge.cost_back].map(|cost| (cost.is_none(), cost));
+        let cheaper = if there < back { forward } else { -forward };
+        if edge.cost.is_some() != edge.cost_back.is_some() {
+            let (crest, foot) = (wavy(ends, tile, 1.5), cheaper * 9.0);
+            self.shallows.stroke(
+                &ends.map(|end| end + foot),
+                12.0,
+                Color::srgba(0.0, 0.0, 0.0, 0.2),
+            );
+            self.banks.stroke(&crest.map(|at| at + foot / 2.0), 11.0, color.darker(0.07));
+            for &at in &crest[1..8] {
+                self.water.stroke(&[at, at + foot], 1.8, color.darker(0.16));
+            }
+            self.outlines.stroke(&crest, 4.5, color.lighter(0.25));
+        } else if edge.cost.is_some() {
             let course = wavy(ends, tile, a.distance(b) * 0.045);
             self.banks.stroke(&course, 12.0, color.darker(0.14));
             self.water.stroke(&course, 8.5, color.lighter(0.06));
@@ -162,6 +179,12 @@ impl Layers {
                     color.lighter(0.2),
                 );
             }
+        }
+        if edge.is_directed() {
+            let wing = |hand: f32| a.midpoint(b) + cheaper.perp() * hand;
+            let arrowhead = [wing(6.5), wing(0.0) + cheaper * 7.0, wing(-6.5)];
+            self.surfaces.stroke(&arrowhead, 5.5, INK);
+            self.surfaces.stroke(&arrowhead, 2.8, Color::WHITE);
         }
     }
 

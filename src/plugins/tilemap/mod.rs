@@ -3,6 +3,7 @@
 mod art;
 mod chunks;
 mod features;
+mod links;
 mod material;
 mod overview;
 mod thumbnail;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(crate) use art::TileArt;
+pub use art::TileImages;
+pub(crate) use links::LINK;
 pub(crate) use overview::Overview;
 pub(crate) use thumbnail::thumbnail;
 
@@ -20,7 +23,7 @@ use super::screen::{self, Stage};
 /// Draws the [`Board`](super::Board)'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
 ///
 /// Only the tiles in view are entities, so a large map costs no more than a small one. Tile types
-/// are drawn with their `image`, or in their plain colour.
+/// are drawn with their [`TileImages`], or else their `image`, over their plain colour.
 #[derive(Default)]
 pub struct BoardTilemapPlugin;
 
@@ -29,7 +32,7 @@ impl Plugin for BoardTilemapPlugin {
         if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
             app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
         }
-        let systems = (material::follow_art, chunks::show, overview::show);
+        let systems = (material::follow_art, chunks::show, overview::show, links::draw);
         app.add_plugins((tile_art_plugin, material::plugin))
             .add_systems(Update, systems.chain().in_set(Stage::Draw));
     }
@@ -40,6 +43,7 @@ pub(crate) fn tile_art_plugin(app: &mut App) {
     screen::watch(app);
     screen::paint(app);
     app.init_resource::<TileArt>()
+        .init_resource::<TileImages>()
         .init_resource::<Overview>()
         .init_resource::<Shading>()
         .add_systems(Update, (art::repaint, overview::repaint).in_set(Stage::Think));

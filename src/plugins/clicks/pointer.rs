@@ -13,7 +13,7 @@ use bevy::{
     window::WindowEvent,
 };
 
-use super::{Board, screen::CameraView};
+use crate::plugins::{Board, screen::CameraView};
 
 /// A press that moves farther than this, in logical pixels, is a drag and no click.
 pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
@@ -57,13 +57,24 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(drag);
 }
 
-type Surface<'a> = (&'a BackgroundColor, Has<Button>, Option<&'a Pickable>);
+type Filled = Or<(
+    With<Button>,
+    With<ImageNode>,
+    With<Text>,
+    With<TextSpan>,
+    With<BackgroundGradient>,
+    With<ViewportNode>,
+)>;
+
+type Surface<'a> = (&'a BackgroundColor, &'a BorderColor, &'a ComputedNode, &'a UiGlobalTransform);
 
 /// The board is no entity. It gets what bubbles up to the window through nothing solid.
 #[derive(SystemParam)]
 pub(crate) struct BoardPicker<'w, 's> {
     view: Res<'w, CameraView>,
     surfaces: Query<'w, 's, Surface<'static>>,
+    filled: Query<'w, 's, (), Filled>,
+    pickables: Query<'w, 's, &'static Pickable>,
     parents: Query<'w, 's, &'static ChildOf>,
     windows: Query<'w, 's, (), With<Window>>,
 }
@@ -76,22 +87,35 @@ impl BoardPicker<'_, '_> {
     ) -> Option<Vec2> {
         // What lies beneath a node that does not block gets an event of its own.
         let target = event.original_event_target();
+        let at = event.pointer_location.position;
         let on_board =
-            self.windows.contains(event.entity) && self.blocks(target) && self.is_clear(target);
-        on_board.then(|| self.view.to_world(event.pointer_location.position))
+            self.windows.contains(event.entity) && self.blocks(target) && self.is_clear(target, at);
+        on_board.then(|| self.in_view(at))?
+    }
+
+    fn in_view(&self, at: Vec2) -> Option<Vec2> {
+        Some(self.view.to_world(at)).filter(|&point| self.view.area.contains(point))
     }
 
     fn blocks(&self, entity: Entity) -> bool {
-        let pickable = self.surfaces.get(entity).ok().and_then(|surface| surface.2);
-        pickable.is_none_or(|pickable| pickable.should_block_lower)
+        self.pickables.get(entity).ok().is_none_or(|pickable| pickable.should_block_lower)
     }
 
-    fn is_clear(&self, entity: Entity) -> bool {
-        let is_solid = |entity| {
-            let surface = self.surfaces.get(entity);
-            surface.is_ok_and(|(fill, is_button, _)| is_button || !fill.0.is_fully_transparent())
-                && self.blocks(entity)
+    fn is_drawn(&self, entity: Entity, at: Vec2) -> bool {
+        let is_painted = |(fill, border, node, place): Surface| {
+            let inside = Rect {
+                min: node.border.min_inset - node.size / 2.0,
+                max: node.size / 2.0 - node.border.max_inset,
+            };
+            let at = place.inverse().transform_point2(at * self.view.scale_factor);
+            !fill.0.is_fully_transparent()
+                || !(border.is_fully_transparent() || inside.contains(at))
         };
+        self.filled.contains(entity) || self.surfaces.get(entity).is_ok_and(is_painted)
+    }
+
+    fn is_clear(&self, entity: Entity, at: Vec2) -> bool {
+        let is_solid = |entity| self.is_drawn(entity, at) && self.blocks(entity);
         !is_solid(entity) && !self.parents.iter_ancestors(entity).any(is_solid)
     }
 }
@@ -146,7 +170,7 @@ fn begin_gesture(
     let is_second = gesture.on_interface.is_some_and(|(when, first)| {
         when.elapsed() < DOUBLE_CLICK && first.distance(at) <= DRAG_THRESHOLD
     });
-    let on_interface = (!picker.is_clear(press.entity)).then(|| (Instant::now(), at));
+    let on_interface = (!picker.is_clear(press.entity, at)).then(|| (Instant::now(), at));
     let is_void = is_second && on_interface.is_none();
     *gesture =
         Gesture { is_down: true, has_dragged: is_void || is_pinching(touches), on_interface };
@@ -188,7 +212,7 @@ pub(super) fn follow_cursor(
     }
     let mouse = pointers.iter().find(|(id, _)| id.is_mouse()).and_then(|(_, it)| it.location());
     let mut under = hovered.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let on_board = !*has_left && under.all(|&entity| picker.is_clear(entity));
-    cursor
-        .set_if_neq(Cursor(mouse.filter(|_| on_board).map(|it| picker.view.to_world(it.position))));
+    let at = mouse.map(|it| it.position).filter(|_| !*has_left);
+    let at = at.filter(|&at| under.all(|&entity| picker.is_clear(entity, at)));
+    cursor.set_if_neq(Cursor(at.and_then(|at| picker.in_view(at))));
 }

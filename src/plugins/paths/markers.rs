@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::{
-    Board, TILE,
-    screen::{CameraView, INK, Layer, Stamp, Stamps},
+use crate::{
+    Outcome, Route, Tile,
+    plugins::{
+        Board, TILE,
+        screen::{CameraView, INK, Layer, Stamp, Stamps},
+    },
 };
-use crate::{Outcome, Route, Tile};
 
-pub(super) const TROUBLE: Color = Color::srgb(1.0, 0.36, 0.28);
 /// The room that a line leaves round a unit, since gizmos draw over every sprite.
 pub(super) const UNIT_RADIUS: f32 = TILE * 0.42;
 
@@ -78,7 +79,7 @@ impl Markers {
         board: &Board,
         view: &CameraView,
         route: &Route,
-        color: Color,
+        [color, trouble]: [Color; 2],
         in_full: bool,
     ) {
         let (radius, end, grid) = (radius(view), route.destination(), board.map().grid());
@@ -92,7 +93,7 @@ impl Markers {
             let is_taken = board.has_flag(tile) || !board.units_at(tile).is_empty();
             self.0.entry(tile).or_insert(Marker {
                 text,
-                color: if tile == end && route.turns().is_none() { TROUBLE } else { color },
+                color: if tile == end && route.turns().is_none() { trouble } else { color },
                 has_ring: tile == end && in_full,
                 radius: if in_full { radius } else { (radius * 0.85).max(8.0 * view.pixel) },
                 offset: Vec2::new(0.3, -0.3) * if is_taken && view.is_near() { TILE } else { 0.0 },

@@ -7,44 +7,25 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    Board, Group, HoveredTile, Selected, ShownRoutes, Slide, TILE,
-    route_markers::{Markers, TROUBLE, UNIT_RADIUS},
-    screen::{self, CameraView, INK, Layer, Stage, Stamp, Stamps},
-    shown_routes,
+use super::{Markers, PathStyle, ShownRoutes, markers::UNIT_RADIUS, shown_routes::work_out};
+use crate::{
+    Outcome, Route, Tile, UnitId,
+    plugins::{
+        Board, Group, HoveredTile, Selected, Slide, TILE,
+        screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},
+    },
 };
-use crate::{Outcome, Route, Tile};
 
-const ORDER: Color = Color::srgb(1.0, 0.82, 0.2);
-const PREVIEW: Color = Color::WHITE;
-const FRIEND: Color = Color::srgb(0.45, 0.72, 1.0);
-const RIVAL: Color = Color::srgb(0.8, 0.2, 0.15);
 /// The width of a thin line, as a share of a bold one.
 const THIN: f32 = 0.55;
 
-/// Draws the [`Selected`] piece's route in full and the others' faintly. With
-/// [`ClickToOrderPlugin`](super::ClickToOrderPlugin) it also previews the route to the pointer.
-#[derive(Default)]
-pub struct PathGizmosPlugin;
-
-impl Plugin for PathGizmosPlugin {
-    fn build(&self, app: &mut App) {
-        screen::watch(app);
-        screen::paint(app);
-        app.init_resource::<Selected>()
-            .init_resource::<Group>()
-            .init_resource::<HoveredTile>()
-            .init_resource::<ShownRoutes>()
-            .init_resource::<Markers>()
-            .init_gizmo_group::<ThinLines>()
-            .init_gizmo_group::<BoldLines>()
-            .add_systems(
-                Update,
-                (shown_routes::work_out, place_markers).chain().in_set(Stage::Think),
-            )
-            .add_systems(Last, show_this_frame.after(GizmoMeshSystems))
-            .add_systems(Update, (fit_line_widths, draw_routes).chain().in_set(Stage::Draw));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Markers>()
+        .init_gizmo_group::<ThinLines>()
+        .init_gizmo_group::<BoldLines>()
+        .add_systems(Update, place_markers.after(work_out).in_set(Stage::Think))
+        .add_systems(Update, (fit_line_widths, draw_routes).chain().in_set(Stage::Draw))
+        .add_systems(Last, show_this_frame.after(GizmoMeshSystems));
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
@@ -56,18 +37,22 @@ struct BoldLines;
 struct ThinLines;
 
 /// The width of a bold line on screen.
-fn bold_width(view: &CameraView) -> f32 {
-    (view.tile_pixels() * 0.09).clamp(2.5, 7.0)
+fn bold_width(view: &CameraView, style: &PathStyle) -> f32 {
+    (view.tile_pixels() * 0.09).clamp(2.5, 7.0) * style.width.max(0.0)
 }
 
-fn fit_line_widths(view: Res<CameraView>, mut store: ResMut<GizmoConfigStore>) {
-    let width = bold_width(&view) * view.scale_factor;
+fn fit_line_widths(
+    (view, style): (Res<CameraView>, Res<PathStyle>),
+    mut store: ResMut<GizmoConfigStore>,
+) {
+    let width = bold_width(&view, &style) * view.scale_factor;
     store.config_mut::<BoldLines>().0.line.width = width;
     store.config_mut::<ThinLines>().0.line.width = width * THIN;
 }
 
 #[derive(SystemParam)]
-struct Pen<'w, 's> {
+pub(super) struct Pen<'w, 's> {
+    style: Res<'w, PathStyle>,
     board: Res<'w, Board>,
     view: Res<'w, CameraView>,
     markers: Res<'w, Markers>,
@@ -76,55 +61,73 @@ struct Pen<'w, 's> {
     thin: Gizmos<'w, 's, ThinLines>,
 }
 
-/// Each route on show with its colour, and whether it is drawn in full. The foremost come first.
-fn lines<'a>(board: &Board, routes: &'a ShownRoutes) -> Vec<(&'a Route, Color, bool)> {
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    EveryTurn,
+    Arrival,
+    /// The computer's lines promise nothing.
+    NoNumbers,
+}
+
+/// Each route on show, with its colour. The foremost come first.
+fn lines<'a>(
+    (board, style): (&Board, &PathStyle),
+    (routes, hovered): (&'a ShownRoutes, &'a HoveredTile),
+) -> Vec<(&'a Route, Color, Detail)> {
+    let borrowed = |(id, route): &'a (UnitId, Route)| (*id, route);
     let (companions, others): (Vec<_>, Vec<_>) =
-        routes.all_routes.iter().partition(|(id, _)| routes.selected.contains(id));
-    let orders = routes.route.iter().chain(companions.iter().map(|(_, route)| route));
-    let previews = routes.previews.iter().map(|(_, route)| (route, PREVIEW, true));
-    let others = others
-        .into_iter()
-        .map(|(id, route)| (route, if board.is_computer(*id) { RIVAL } else { FRIEND }, false));
-    orders.map(|route| (route, ORDER, true)).chain(previews).chain(others).collect()
+        routes.all_routes.iter().map(borrowed).partition(|(id, _)| routes.selected.contains(id));
+    let foremost = routes.selected.first().copied().zip(Option::as_ref(&routes.route));
+    let orders = foremost.into_iter().chain(companions).map(|it| (it, style.selected));
+    let previews = hovered.previews.iter().map(|it| (borrowed(it), style.preview));
+    let in_full = orders.chain(previews).map(|(it, color)| (it, color, Detail::EveryTurn));
+    let others = others.into_iter().map(|it| match board.is_computer(it.0) {
+        true => (it, style.computer, Detail::NoNumbers),
+        false => (it, style.others, Detail::Arrival),
+    });
+    let shown = in_full.chain(others).filter(|((id, _), ..)| style.shows(board, *id));
+    shown.filter_map(|((_, route), color, detail)| Some((route, color?, detail))).collect()
 }
 
 fn place_markers(
-    (board, view, routes): (Res<Board>, Res<CameraView>, Res<ShownRoutes>),
+    (board, view, style): (Res<Board>, Res<CameraView>, Res<PathStyle>),
+    (routes, hovered): (Res<ShownRoutes>, Res<HoveredTile>),
     mut markers: ResMut<Markers>,
 ) {
     markers.clear();
-    for (route, color, in_full) in lines(&board, &routes).into_iter().filter(|line| line.1 != RIVAL)
-    {
-        markers.add(&board, &view, route, color, in_full);
+    for (route, color, detail) in lines((&board, &style), (&routes, &hovered)) {
+        if detail != Detail::NoNumbers {
+            markers.add(&board, &view, route, [color, style.blocked], detail == Detail::EveryTurn);
+        }
     }
 }
 
-fn draw_routes(
+pub(super) fn draw_routes(
     mut pen: Pen,
-    routes: Res<ShownRoutes>,
+    (routes, hovered): (Res<ShownRoutes>, Res<HoveredTile>),
     (selected, group): (Res<Selected>, Res<Group>),
     slides: Query<&Slide>,
 ) {
-    if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok()) {
-        pen.lead_in(slide.way_left(), (*routes.route).as_ref());
+    let is_shown = routes.selected.first().is_some_and(|&id| pen.style.shows(&pen.board, id));
+    if let Some(slide) = selected.0.and_then(|piece| slides.get(piece).ok())
+        && let Some(color) = pen.style.selected.filter(|_| is_shown)
+    {
+        pen.lead_in(slide.way_left(), (*routes.route).as_ref(), color);
     }
     if let Some([a, b]) = group.dragged_box {
-        pen.thin.rect_2d(a.midpoint(b), (a - b).abs(), ORDER);
+        pen.thin.rect_2d(a.midpoint(b), (a - b).abs(), pen.style.selected.unwrap_or(Color::WHITE));
     }
     pen.markers.draw(&pen.board, &pen.view, &mut pen.stamps);
     // Where lines run together, the foremost is the one drawn.
     let mut drawn = HashSet::new();
-    for (route, color, in_full) in lines(&pen.board, &routes) {
-        let is_stuck = route.outcome() == Outcome::Blocked && color != RIVAL;
-        pen.line(route, if is_stuck { TROUBLE } else { color }, in_full, &mut drawn);
-        if color == RIVAL {
+    for (route, color, detail) in lines((&pen.board, &pen.style), (&routes, &hovered)) {
+        let is_stuck = route.outcome() == Outcome::Blocked && detail != Detail::NoNumbers;
+        let color = if is_stuck { pen.style.blocked } else { color };
+        pen.line(route, color, detail == Detail::EveryTurn, &mut drawn);
+        if detail == Detail::NoNumbers {
             let end = pen.board.tile_to_world(route.destination());
-            pen.stamps.disc(Stamp::new(
-                Layer::Path,
-                end,
-                2.5 * bold_width(&pen.view) * pen.view.pixel,
-                color,
-            ));
+            let size = 2.5 * bold_width(&pen.view, &pen.style) * pen.view.pixel;
+            pen.stamps.disc(Stamp::new(Layer::Path, end, size, color));
         }
     }
 }
@@ -150,13 +153,13 @@ impl Pen<'_, '_> {
             let before = std::mem::replace(&mut from, step.at);
             let (start, stride) =
                 (board.tile_to_world(before), board.map().grid().stride(before, step.at));
-            if view.copies(start, 2.0 * TILE).next().is_none()
+            let (heading, length) = stride.normalize_and_length();
+            if view.copies(start, length + TILE).next().is_none()
                 || !near && in_full && self.markers.hides(board, start)
                 || !drawn.insert((before, step.at))
             {
                 continue;
             }
-            let (heading, length) = stride.normalize_and_length();
             let begin = self.markers.clearance(board, view, before, heading);
             let end = length - self.markers.clearance(board, view, step.at, -heading);
             // A blocked order promises nothing, so its line is broken.
@@ -165,8 +168,9 @@ impl Pen<'_, '_> {
             for (a, b) in
                 dashes.iter().map(|(a, b)| ((a * length).max(begin), (b * length).min(end)))
             {
-                let ends =
-                    view.copies(start, 2.0 * TILE).map(|at| [at + heading * a, at + heading * b]);
+                let ends = view
+                    .copies(start, length + TILE)
+                    .map(|at| [at + heading * a, at + heading * b]);
                 pieces.extend(ends.filter(|_| a < b).map(|ends| (ends, step.turn == Some(1))));
             }
         }
@@ -176,7 +180,7 @@ impl Pen<'_, '_> {
     }
 
     /// A route starts at the unit's tile. This joins it to a picture that is still sliding there.
-    fn lead_in(&mut self, mut way: Vec<Vec2>, route: Option<&Route>) {
+    fn lead_in(&mut self, mut way: Vec<Vec2>, route: Option<&Route>, color: Color) {
         if way.len() < 2 {
             return;
         }
@@ -188,8 +192,8 @@ impl Pen<'_, '_> {
         for &[from, to] in way.array_windows() {
             let (begin, length) = (from.move_towards(to, hidden), from.distance(to));
             if length > hidden {
-                for at in self.view.copies(begin, 2.0 * TILE).collect::<Vec<_>>() {
-                    self.stroke([at, at + to - begin], ORDER, true);
+                for at in self.view.copies(begin, length + TILE).collect::<Vec<_>>() {
+                    self.stroke([at, at + to - begin], color, true);
                 }
             }
             hidden = (hidden - length).max(0.0);
@@ -199,10 +203,10 @@ impl Pen<'_, '_> {
     fn stroke(&mut self, [a, b]: [Vec2; 2], color: Color, is_bold: bool) {
         let (width, ink) = if is_bold {
             self.bold.line_2d(a, b, color);
-            (bold_width(&self.view), 0.8)
+            (bold_width(&self.view, &self.style), 0.8)
         } else {
             self.thin.line_2d(a, b, color.mix(&Color::WHITE, 0.15));
-            (bold_width(&self.view) * THIN, 0.55)
+            (bold_width(&self.view, &self.style) * THIN, 0.55)
         };
         if self.view.is_near() {
             self.stamps.bar(

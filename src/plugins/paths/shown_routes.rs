@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{Background, Board, Group, HoveredTile, Selected};
-use crate::{Route, Tile, UnitId};
+use crate::{
+    Game, Route, Tile, Unit, UnitId,
+    plugins::{Background, Board, Group, HoveredTile, Selected, screen::Stage},
+};
 
 /// More lines than this would hide the map.
 const MOST_ROUTES: usize = 200;
@@ -14,14 +16,30 @@ type Routes = Vec<(UnitId, Route)>;
 
 #[derive(Resource, Default)]
 pub(crate) struct ShownRoutes {
+    /// The foremost first.
     pub selected: Vec<UnitId>,
     /// The foremost selected unit's order.
     pub route: Arc<Option<Route>>,
-    /// The tiles that it can reach this turn.
+    /// The tiles that it can reach this turn, with its own if there are any.
     pub reach: Arc<HashSet<Tile>>,
-    /// What a click would give each selected unit.
-    pub previews: Arc<Vec<(UnitId, Route)>>,
     pub all_routes: Arc<Vec<(UnitId, Route)>>,
+}
+
+/// Provides [`Selected`], [`HoveredTile`] and the [`ShownRoutes`].
+pub(in crate::plugins) fn work_out_routes(app: &mut App) {
+    if !app.world().contains_resource::<ShownRoutes>() {
+        app.init_resource::<Selected>()
+            .register_type::<Selected>()
+            .init_resource::<Group>()
+            .init_resource::<HoveredTile>()
+            .init_resource::<ShownRoutes>()
+            .add_systems(Update, work_out.in_set(Stage::Think))
+            .add_systems(Update, forget.run_if(resource_removed::<Board>));
+    }
+}
+
+fn forget(mut selected: ResMut<Selected>, mut hovered: ResMut<HoveredTile>) {
+    (*selected, *hovered) = default();
 }
 
 #[derive(Default)]
@@ -38,28 +56,39 @@ fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc
     answer.flatten().unwrap_or_default()
 }
 
+fn reach_and_home(game: &Game, id: UnitId) -> HashSet<Tile> {
+    let reach = game.reach(id);
+    let home = game.unit(id).map(Unit::at).filter(|_| !reach.is_empty());
+    reach.into_iter().chain(home).collect()
+}
+
 pub(super) fn work_out(
     board: Res<Board>,
     (selected, group): (Res<Selected>, Res<Group>),
-    hovered: Res<HoveredTile>,
+    mut hovered: ResMut<HoveredTile>,
     mut shown: ResMut<ShownRoutes>,
     mut questions: Local<Questions>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let Questions { route, reach, preview, all_routes } = &mut *questions;
     let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
-    let ids: Vec<_> =
+    let mut ids: Vec<_> =
         group.with(*selected, &board).into_iter().filter_map(|piece| board.id(piece)).collect();
+    ids.sort_by_key(|&other| Some(other) != id);
     let click = id
         .zip(hovered.order)
         .filter(|&(id, (to, _))| ids.len() > 1 || board.destination(id) != Some(to));
 
     let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
-    let reach = id.map(|id| reach.ask(&board, id, |game, id| game.reach(id).into_iter().collect()));
+    let reach = id.map(|id| reach.ask(&board, id, reach_and_home));
     let preview = click.map(|(_, click)| {
-        preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| match *ids {
-            [id] if onward => game.preview_onward(id, to).unwrap_or_default(),
-            _ => game.preview_together(&ids, to).unwrap_or_default(),
+        preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| {
+            let mut routes = match *ids {
+                [id] if onward => game.preview_onward(id, to).unwrap_or_default(),
+                _ => game.preview_together(&ids, to).unwrap_or_default(),
+            };
+            routes.sort_by_key(|(id, _)| Some(id) != ids.first());
+            routes
         })
     });
     let all_routes = (!board.is_over()).then(|| {
@@ -75,9 +104,11 @@ pub(super) fn work_out(
         selected: ids,
         route: settle(route, &mut waiting),
         reach: settle(reach, &mut waiting),
-        previews: settle(preview, &mut waiting),
+
         all_routes: settle(all_routes, &mut waiting),
     };
+    let previews = settle(preview, &mut waiting);
+    hovered.reborrow().map_unchanged(|hovered| &mut hovered.previews).set_if_neq(previews);
     if waiting {
         redraw.write(RequestRedraw);
     }

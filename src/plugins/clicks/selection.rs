@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Board,
-    geometry::{TILE, place_in_stack},
-};
+use super::ClickSettings;
+use crate::plugins::{Board, TILE, place_in_stack};
 
-/// The piece that clicks give orders to, and whose path is drawn in full.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The piece that clicks give orders to, and whose path is drawn in full. Removing the [`Board`]
+/// clears it.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Resource, no_auto_register)]
 pub struct Selected(pub Option<Entity>);
 
 /// The pieces that are selected together. They count only while the [`Selected`] one is among them.
@@ -37,9 +37,14 @@ impl Group {
 
 /// The piece that a click selects. In a stack it is the one drawn nearest, or the next if one
 /// there is selected already and no other was aimed at.
-pub(super) fn piece_at(board: &Board, point: Vec2, selected: Selected) -> Option<Entity> {
+pub(super) fn piece_at(
+    board: &Board,
+    settings: &ClickSettings,
+    point: Vec2,
+    selected: Selected,
+) -> Option<Entity> {
     let stack = board.units_at(board.world_to_tile(point)?);
-    let own = stack.iter().enumerate().filter(|&(_, &id)| !board.is_computer(id));
+    let own = stack.iter().enumerate().filter(|&(_, &id)| settings.commands(board, id));
     let own = own
         .filter_map(|(index, &id)| Some((board.entity(id)?, place_in_stack(index, stack.len()))));
     let layout = board.map().grid().layout();
@@ -52,10 +57,10 @@ pub(super) fn piece_at(board: &Board, point: Vec2, selected: Selected) -> Option
 }
 
 /// The player's pieces that a box touches.
-pub(super) fn pieces_in(board: &Board, [a, b]: [Vec2; 2]) -> Vec<Entity> {
+pub(super) fn pieces_in(board: &Board, settings: &ClickSettings, [a, b]: [Vec2; 2]) -> Vec<Entity> {
     let area = Rect::from_corners(a, b).inflate(TILE * 0.3);
     let place = |tile| board.map().grid().copy_nearest(board.tile_to_world(tile), area.center());
-    let own = board.units().filter(|&(id, _)| !board.is_computer(id));
+    let own = board.units().filter(|&(id, _)| settings.commands(board, id));
     own.filter(|(_, unit)| area.contains(place(unit.at())))
         .filter_map(|(id, _)| board.entity(id))
         .collect()

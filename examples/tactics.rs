@@ -1,0 +1,258 @@
+//! A skirmish on hexes, from the public API alone. `cargo run --example tactics`
+//!
+//! Click a blue unit and then a tile, and it goes at once. Click a red neighbour to attack it, or
+//! any other red unit to close in. Space ends your turn.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use marchland::{
+    Game, HexLayout, Layout, Map, Points, Rules, Target, Terrain, Tile, Unit, UnitId, Whom, Wrap,
+    plugins::*,
+};
+use serde::{Deserialize, Serialize};
+
+const ROWS: [&str; 8] = [
+    "..T...nn...T",
+    "....~...T...",
+    ".T..~.^.....",
+    "......^..T..",
+    "..n.......~.",
+    ".....T^...~.",
+    ".T....^n....",
+    "ww:.......T.",
+];
+const BLUE: &str = "Blue";
+const RED: &str = "Red";
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Phase {
+    #[default]
+    Menu,
+    Blue,
+    RedMoves,
+    RedStrikes,
+}
+
+/// Our own facts, under the ids that the game keeps through a save.
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+struct Health(BTreeMap<UnitId, u8>);
+
+#[derive(Serialize, Deserialize)]
+struct Save {
+    game: Game,
+    health: Health,
+}
+
+#[derive(Resource)]
+struct Headline(&'static str);
+
+fn main() -> AppExit {
+    let blue = (attack_or_approach.before(ClickSystems), go_at_once.after(MovementSystems));
+    let red = (
+        red_moves.run_if(in_state(Phase::RedMoves)),
+        red_strikes.run_if(in_state(Phase::RedStrikes)),
+    );
+    App::new()
+        .add_plugins((DefaultPlugins, MovementPlugin))
+        .add_plugins((BoardTilemapPlugin, PathGizmosPlugin, SlidePlugin, ClickToOrderPlugin))
+        .init_state::<Phase>()
+        .insert_resource(Headline("Skirmish"))
+        .add_systems(Startup, set_up)
+        .add_systems(OnEnter(Phase::Menu), show_menu)
+        .add_systems(
+            Update,
+            (press_keys.before(MovementSystems), blue.run_if(in_state(Phase::Blue))),
+        )
+        .add_systems(Update, red.before(MovementSystems).run_if(nobody_slides))
+        .add_systems(Update, count_losses.after(MovementSystems).run_if(resource_exists::<Board>))
+        .add_observer(dress)
+        .run()
+}
+
+fn set_up(mut commands: Commands, mut clicks: ResMut<ClickSettings>, mut style: ResMut<PathStyle>) {
+    commands.spawn((Camera2d, BoardCamera, Transform::from_xyz(370.0, -190.0, 0.0)));
+    commands.spawn(Text::new("Space: end the turn   S: save   L: load   R: restart   Esc: menu"));
+    (clicks.team, style.team) = (Some(BLUE.into()), Some(BLUE.into()));
+    (style.reach, style.ring) = (Some(Color::WHITE), Some(Color::srgb(1.0, 0.8, 0.2)));
+}
+
+fn new_battle() -> Result<Save> {
+    let map =
+        Map::from_rows(Terrain::shipped(), Layout::Hex(HexLayout::OddRows), Wrap::Off, &ROWS)?;
+    let mut rules = Rules::default();
+    rules.zone_of_control = true;
+    let (mut game, mut health) = (Game::new(map, rules), Health::default());
+    for (team, x) in [(BLUE, 0), (RED, 11)] {
+        for (name, y, speed, hits) in [("Rider", 1, 4, 2), ("Pike", 3, 3, 3), ("Axe", 5, 3, 3)] {
+            let unit = Unit::new(name, (x, y)).with_speed(speed).with_team(team);
+            health.0.insert(game.add_unit(unit)?, hits);
+        }
+    }
+    Ok(Save { game, health })
+}
+
+fn save_file() -> std::path::PathBuf {
+    std::env::temp_dir().join("marchland-tactics.ron")
+}
+
+fn load_battle() -> Result<Save> {
+    Ok(ron::from_str(&std::fs::read_to_string(save_file())?)?)
+}
+
+fn begin(commands: &mut Commands, battle: Result<Save>) {
+    match battle {
+        Ok(Save { game, health }) => {
+            commands.insert_resource(Board::new(game));
+            commands.insert_resource(health);
+            commands.set_state(Phase::Blue);
+        }
+        Err(cause) => warn!("That battle cannot be opened: {cause}"),
+    }
+}
+
+fn show_menu(mut commands: Commands, headline: Res<Headline>, pieces: Query<Entity, With<Piece>>) {
+    commands.remove_resource::<Board>();
+    pieces.iter().for_each(|piece| commands.entity(piece).despawn());
+    let (flex_direction, align_items) = (FlexDirection::Column, AlignItems::Center);
+    let column =
+        Node { margin: auto().all(), row_gap: px(16), flex_direction, align_items, ..default() };
+    commands.spawn((column, DespawnOnExit(Phase::Menu))).with_children(|menu| {
+        menu.spawn((Text::new(headline.0), TextFont::from_font_size(48.0)));
+        for (label, open) in [("New battle", new_battle as fn() -> _), ("Load", load_battle)] {
+            menu.spawn((Button, Text::new(label))).observe(
+                move |_: On<Pointer<Click>>, mut commands: Commands| begin(&mut commands, open()),
+            );
+        }
+    });
+}
+
+fn dress(added: On<Add, Piece>, pieces: Query<&Piece>, mut commands: Commands) -> Result {
+    let is_blue = pieces.get(added.entity)?.team() == BLUE;
+    let color = if is_blue { Color::srgb(0.15, 0.3, 0.8) } else { Color::srgb(0.75, 0.15, 0.1) };
+    let label =
+        (Text2d::default(), TextFont::from_font_size(12.0), Transform::from_xyz(0.0, 0.0, 1.0));
+    let sprite = Sprite::from_color(color, Vec2::splat(Board::TILE_SIZE * 0.6));
+    commands.entity(added.entity).insert((sprite, children![label]));
+    Ok(())
+}
+
+fn press_keys(
+    (keys, phase): (Res<ButtonInput<KeyCode>>, Res<State<Phase>>),
+    (board, health): (If<Res<Board>>, If<Res<Health>>),
+    (mut clicks, mut requests): (ResMut<ClickSettings>, MessageWriter<Request>),
+    mut commands: Commands,
+) -> Result {
+    clicks.enabled = *phase == Phase::Blue;
+    for key in keys.get_just_pressed().filter(|_| clicks.enabled) {
+        match key {
+            KeyCode::Space => {
+                requests.write(Request::TeamTurn(BLUE.into()));
+                commands.set_state(Phase::RedMoves);
+            }
+            KeyCode::KeyS => {
+                let save = Save { game: Game::clone(&board), health: health.clone() };
+                std::fs::write(save_file(), ron::to_string(&save)?)?;
+            }
+            KeyCode::KeyL => begin(&mut commands, load_battle()),
+            KeyCode::KeyR => begin(&mut commands, new_battle()),
+            KeyCode::Escape => commands.set_state(Phase::Menu),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn side<'a>(game: &'a Game, team: &'a str) -> impl Iterator<Item = (UnitId, Tile)> {
+    game.units().filter(move |(_, unit)| unit.team() == team).map(|(id, unit)| (id, unit.at()))
+}
+
+fn wound(health: &mut Health, unit: UnitId) {
+    health.0.entry(unit).and_modify(|hits| *hits = hits.saturating_sub(1));
+}
+
+/// A click on a red unit is ours. Any other selects or orders as usual.
+fn attack_or_approach(
+    mut clicks: MessageMutator<TileClick>,
+    (board, selected, pieces): (Res<Board>, Res<Selected>, Query<&Piece>),
+    (mut health, mut requests): (ResMut<Health>, MessageWriter<Request>),
+) {
+    for click in clicks.read() {
+        let is_red = |&piece: &Entity| pieces.get(piece).is_ok_and(|it| it.team() == RED);
+        let Some((piece, enemy)) = selected.0.zip(click.piece.filter(is_red)) else { continue };
+        let (Ok(unit), Some(id), Some(victim)) =
+            (pieces.get(piece), board.id(piece), board.id(enemy))
+        else {
+            continue;
+        };
+        click.take();
+        if board.map().grid().distance(unit.at(), click.tile) > 1 {
+            requests.write(Request::GoNear(piece, Target::Unit(enemy), 1));
+        } else if board.stunned(id) == 0 {
+            wound(&mut health, victim);
+            // An attack is the last thing that a unit does in its turn.
+            requests.write(Request::Stun(piece, 1));
+        }
+    }
+}
+
+fn go_at_once(mut reports: MessageReader<Report>, mut requests: MessageWriter<Request>) {
+    for report in reports.read() {
+        if let Report::Ordered { unit, .. } = report {
+            requests.write(Request::MoveNow(*unit));
+        }
+    }
+}
+
+fn nobody_slides(slides: Query<&Slide>) -> bool {
+    !slides.iter().any(Slide::is_moving)
+}
+
+/// Each red unit makes for the nearest blue one, and keeps off ground that Blue could reach.
+fn red_moves(
+    board: Res<Board>,
+    mut requests: MessageWriter<Request>,
+    mut commands: Commands,
+) -> Result {
+    let danger = board.team_reach(BLUE)?.into_iter().map(|tile| (tile, Some(Points::whole(1))));
+    requests.write(Request::SetExtraCosts(Whom::Team(RED.into()), danger.collect()));
+    let (blues, tiles): (Vec<_>, Vec<_>) = side(&board, BLUE).unzip();
+    for (red, _) in side(&board, RED) {
+        let prey = board.nearest(red, &tiles, 1).and_then(|(index, _)| board.entity(blues[index]));
+        if let Some((piece, prey)) = board.entity(red).zip(prey) {
+            requests.write(Request::GoNear(piece, Target::Unit(prey), 1));
+        }
+    }
+    requests.write(Request::TeamTurn(RED.into()));
+    commands.set_state(Phase::RedStrikes);
+    Ok(())
+}
+
+fn red_strikes(board: Res<Board>, mut health: ResMut<Health>, mut commands: Commands) {
+    for (_, at) in side(&board, RED) {
+        let beside = side(&board, BLUE).filter(|blue| board.map().grid().distance(at, blue.1) == 1);
+        if let Some((victim, _)) = beside.min_by_key(|(id, _)| health.0[id]) {
+            wound(&mut health, victim);
+        }
+    }
+    commands.set_state(Phase::Blue);
+}
+
+fn count_losses(
+    (board, health): (Res<Board>, Res<Health>),
+    mut labels: Query<(&mut Text2d, &ChildOf)>,
+    mut commands: Commands,
+) {
+    for (mut label, piece) in &mut labels {
+        let Some(id) = board.id(piece.parent()) else { continue };
+        let (name, hits) = (board.unit(id).map_or("", Unit::name), health.0[&id]);
+        label.0 = format!("{name}\n{}", "#".repeat(hits.into()));
+        if hits == 0 {
+            commands.entity(piece.parent()).despawn();
+        }
+    }
+    if let [winner] = board.teams().collect::<Vec<_>>()[..] {
+        commands.insert_resource(Headline(if winner == BLUE { "Victory" } else { "Defeat" }));
+        commands.set_state(Phase::Menu);
+    }
+}

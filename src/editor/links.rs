@@ -1,0 +1,76 @@
+//! The link tool: a drag from one tile to another lays a link, and a click on an end removes it.
+
+use bevy::prelude::*;
+
+use super::toolbox::{Tool, Toolbox};
+use crate::{
+    Command, Game, Refusal, Tile,
+    app::{
+        Screen,
+        ui::{Notices, sentence},
+    },
+    plugins::{
+        Board, BoardPicker, Cursor, LINK,
+        screen::{CameraView, Layer, Stage, Stamps},
+    },
+};
+
+/// The tile on which the button went down.
+#[derive(Resource, Default)]
+struct Entrance(Option<Tile>);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Entrance>()
+        .add_observer(begin.run_if(in_state(Screen::Editing)))
+        .add_observer(finish.run_if(in_state(Screen::Editing)))
+        .add_systems(OnExit(Screen::Editing), |mut entrance: ResMut<Entrance>| entrance.0 = None)
+        .add_systems(Update, show_aim.in_set(Stage::Draw));
+}
+
+fn begin(
+    press: On<Pointer<Press>>,
+    (picker, board, toolbox): (BoardPicker, Res<Board>, Res<Toolbox>),
+    mut entrance: ResMut<Entrance>,
+) {
+    if toolbox.tool == Tool::Link && press.button == PointerButton::Primary {
+        entrance.0 = picker.point(&press).and_then(|point| board.world_to_tile(point));
+    }
+}
+
+fn finish(
+    release: On<Pointer<Release>>,
+    (picker, toolbox, windows): (BoardPicker, Res<Toolbox>, Query<(), With<Window>>),
+    (mut board, mut entrance, mut notices): (ResMut<Board>, ResMut<Entrance>, ResMut<Notices>),
+) {
+    let from = entrance.0.take_if(|_| windows.contains(release.entity));
+    let to = picker.point(&release).and_then(|point| board.world_to_tile(point));
+    if let Some((from, to)) = from.zip(to)
+        && let Err(refusal) = board.edit(|game| link(game, &toolbox, from, to))
+    {
+        notices.warn(sentence(&refusal));
+    }
+}
+
+fn link(game: &mut Game, toolbox: &Toolbox, from: Tile, to: Tile) -> Result<(), Refusal> {
+    let price = Some(toolbox.link_price);
+    let changes: Vec<_> = if from == to {
+        let here = game.map().links().filter(|link| link.0 == from || link.1 == from);
+        here.map(|(from, to, _)| (from, to, None)).collect()
+    } else {
+        vec![(from, to, price), (to, from, price.filter(|_| !toolbox.link_is_one_way))]
+    };
+    let mut changes = changes.into_iter();
+    changes
+        .try_for_each(|(from, to, price)| game.apply(Command::SetLink(from, to, price)).map(drop))
+}
+
+fn show_aim(
+    (board, view): (Res<Board>, Res<CameraView>),
+    (entrance, cursor): (Res<Entrance>, Res<Cursor>),
+    mut stamps: ResMut<Stamps>,
+) {
+    if let Some((from, to)) = entrance.0.zip(cursor.0) {
+        let from = board.map().grid().copy_nearest(board.tile_to_world(from), to);
+        stamps.bar(Layer::Marker, [from, to], 3.0 * view.pixel, LINK);
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads what a scenario may add to its map and teams: links, alliances and extra costs.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::Deserialize;
+
+use super::{FileError, Source, source::Raw};
+use crate::{
+    rules::{Map, Points},
+    turns::{Game, Whom},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Link", deny_unknown_fields, bound = "'de: 'a")]
+struct RawLink<'a> {
+    from: Raw<'a>,
+    to: Raw<'a>,
+    cost: Option<Raw<'a>>,
+    #[serde(default)]
+    one_way: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "ExtraCost", deny_unknown_fields, bound = "'de: 'a")]
+struct RawExtraCost<'a> {
+    cost: Option<Raw<'a>>,
+    #[serde(default)]
+    shut: bool,
+    tiles: Vec<Raw<'a>>,
+}
+
+impl Source {
+    pub(super) fn lay_link(&self, map: &mut Map, raw: Raw) -> Result<(), FileError> {
+        let link: RawLink = self.value(raw)?;
+        let [from, to] = [link.from, link.to].map(|end| self.tile_on(map.grid(), end));
+        let (from, to) = (from?, to?);
+        let price =
+            link.cost.map_or(Ok(Points::whole(1)), |cost| self.points(cost, Points::positive))?;
+        for (from, to) in
+            [(from, to), (to, from)].into_iter().take(if link.one_way { 1 } else { 2 })
+        {
+            if map.link_table().price(from, to).is_some() {
+                let cause = format!(
+                    "the link from {from} to {to} is given twice; a link leads both ways unless it is `one_way: true`"
+                );
+                return Err(self.fault(raw.0, cause));
+            }
+            self.blame(raw, map.set_link(from, to, Some(price)))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn form_alliances(
+        &self,
+        game: &mut Game,
+        alliances: &[Vec<Raw>],
+    ) -> Result<(), FileError> {
+        let mut seen = HashSet::new();
+        for alliance in alliances {
+            let member =
+                |&name| Ok(self.name_once(name, &mut seen, |name| game.team_named(name))?.1);
+            let members =
+                alliance.iter().map(member).collect::<Result<BTreeSet<_>, FileError>>()?;
+            game.ally(members);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_extra_costs(
+        &self,
+        game: &mut Game,
+        whom: Whom,
+        list: Raw,
+    ) -> Result<(), FileError> {
+        let mut costs = Vec::new();
+        for raw in self.value::<Vec<Raw>>(list)? {
+            let entry: RawExtraCost = self.value(raw)?;
+            if entry.cost.is_some() == entry.shut {
+                return Err(self.fault(raw.0, "give these tiles either a `cost` or `shut: true`"));
+            }
+            let cost = entry.cost.map(|cost| self.points(cost, Ok)).transpose()?;
+            for tile in entry.tiles {
+                costs.push((self.tile_on(game.map().grid(), tile)?, cost));
+            }
+        }
+        self.blame(list, game.set_extra_costs(whom, &costs)).map(drop)
+    }
+}

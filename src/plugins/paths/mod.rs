@@ -1,0 +1,86 @@
+//! The routes on show: their lines and numbers, and the outlines round the selected units.
+
+mod markers;
+mod outlines;
+mod path_gizmos;
+mod shown_routes;
+
+use bevy::prelude::*;
+
+pub(crate) use markers::Markers;
+pub(crate) use shown_routes::ShownRoutes;
+pub(super) use shown_routes::work_out_routes;
+
+use super::screen::{self, Stage};
+
+/// Draws the [`Selected`](super::Selected) piece's route in full and the others' faintly, in the
+/// [`PathStyle`]. With [`ClickToOrderPlugin`](super::ClickToOrderPlugin) it also previews the route
+/// to the pointer.
+#[derive(Default)]
+pub struct PathGizmosPlugin;
+
+impl Plugin for PathGizmosPlugin {
+    fn build(&self, app: &mut App) {
+        screen::watch(app);
+        screen::paint(app);
+        work_out_routes(app);
+        let outlines = (outlines::outline_reach, outlines::ring_selected);
+        app.init_resource::<PathStyle>()
+            .register_type::<PathStyle>()
+            .add_plugins(path_gizmos::plugin)
+            .add_systems(
+                Update,
+                outlines.chain().after(path_gizmos::draw_routes).in_set(Stage::Draw),
+            );
+    }
+}
+
+/// How routes are drawn. Change the resource's fields at any time. `None` leaves a part out.
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, no_auto_register)]
+#[non_exhaustive]
+pub struct PathStyle {
+    /// Whether anything is drawn.
+    pub visible: bool,
+    /// The only team whose routes are drawn, if not all are.
+    pub team: Option<String>,
+    /// The width of the lines, as a multiple of the usual one.
+    pub width: f32,
+    /// The orders of the selected pieces.
+    pub selected: Option<Color>,
+    /// The route to the pointer.
+    pub preview: Option<Color>,
+    /// The orders of other pieces.
+    pub others: Option<Color>,
+    /// The orders of the computer's pieces.
+    pub computer: Option<Color>,
+    /// An outline round the tiles that the selected piece can reach this turn. Off by default.
+    pub reach: Option<Color>,
+    /// A ring round each selected piece. Off by default.
+    pub ring: Option<Color>,
+    /// An order that is blocked.
+    pub blocked: Color,
+}
+
+impl Default for PathStyle {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            team: None,
+            width: 1.0,
+            selected: Some(Color::srgb(1.0, 0.82, 0.2)),
+            preview: Some(Color::WHITE),
+            others: Some(Color::srgb(0.45, 0.72, 1.0)),
+            computer: Some(Color::srgb(0.8, 0.2, 0.15)),
+            reach: None,
+            ring: None,
+            blocked: Color::srgb(1.0, 0.36, 0.28),
+        }
+    }
+}
+
+impl PathStyle {
+    fn shows(&self, game: &crate::Game, id: crate::UnitId) -> bool {
+        self.visible && self.team.as_ref().is_none_or(|team| game.is_of(id, team))
+    }
+}

@@ -1,0 +1,35 @@
+//! The outline of the selected unit's reach, and the rings round the selected pieces.
+
+use bevy::prelude::*;
+
+use super::{PathStyle, ShownRoutes};
+use crate::plugins::{
+    Board, TILE,
+    screen::{CameraView, INK, Layer, Stamp, Stamps},
+};
+
+pub(super) fn outline_reach(
+    (board, view): (Res<Board>, Res<CameraView>),
+    (style, routes): (Res<PathStyle>, Res<ShownRoutes>),
+    mut stamps: ResMut<Stamps>,
+) {
+    let is_shown = routes.selected.first().is_some_and(|&id| style.shows(&board, id));
+    if let Some(color) = style.reach.filter(|_| is_shown && view.is_near()) {
+        stamps.outline(board.map().grid(), &view, &routes.reach, color);
+    }
+}
+
+pub(super) fn ring_selected(
+    (board, style, routes): (Res<Board>, Res<PathStyle>, Res<ShownRoutes>),
+    places: Query<&Transform>,
+    mut stamps: ResMut<Stamps>,
+) {
+    let Some(color) = style.ring else { return };
+    let shown = routes.selected.iter().filter(|&&id| style.shows(&board, id));
+    for place in shown.filter_map(|&id| places.get(board.entity(id)?).ok()) {
+        for (size, color) in [(0.92, INK.with_alpha(0.6)), (0.87, color)] {
+            let size = size * TILE * place.scale.x.abs();
+            stamps.ring(Stamp::new(Layer::Path, place.translation.xy(), size, color));
+        }
+    }
+}

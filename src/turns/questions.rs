@@ -1,0 +1,64 @@
+//! What an AI asks. Each answer is one flood for each unit, and takes no notice of friends who are
+//! on the march, so an order may arrive later than it says.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::game::Game;
+use crate::{
+    planning::{Counted, Draft, View},
+    rules::{Points, Refusal, Tile},
+    state::UnitId,
+};
+
+impl Game {
+    /// Each tile that a unit can get to within so many `turns`, with the fewest turns and the
+    /// points that it would have left. Its own tile takes 0.
+    ///
+    /// Units that stand still are in its way, and friends on the march are not.
+    pub fn arrivals(&self, unit: UnitId, turns: u64) -> BTreeMap<Tile, (u64, Points)> {
+        let Some(draft) = self.draft(unit) else { return BTreeMap::new() };
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let (pace, own) = (router.ground.pace, (start.at, (0, self.points_left(unit))));
+        let within = router.within(&start, &draft.obstacles(unit, Counted::Standing), turns);
+        let others =
+            within.into_iter().map(|(tile, time)| (tile, (pace.turn_of(time), pace.left_at(time))));
+        others.chain([own]).collect()
+    }
+
+    /// Which of the `targets` a unit can get within `radius` steps of soonest, by its index, and in
+    /// how many turns. Of equals it is the first. Units count as in [`Self::arrivals`].
+    pub fn nearest(&self, unit: UnitId, targets: &[Tile], radius: u32) -> Option<(usize, u64)> {
+        const MOST_LISTED: u32 = 4;
+        let (draft, grid) = (self.draft(unit)?, self.map().grid());
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let on_map = || targets.iter().copied().enumerate().filter(|it| grid.contains(it.1));
+        // The tiles round each target are listed, unless there would be too many.
+        let mut listed = FxHashMap::default();
+        for (index, target) in on_map().rev().filter(|_| radius <= MOST_LISTED) {
+            listed.extend(grid.around(target, radius).map(|tile| (tile, index)));
+        }
+        let served = |tile| match radius {
+            ..=MOST_LISTED => listed.get(&tile).copied(),
+            _ => on_map().find(|it| grid.distance(tile, it.1) <= radius).map(|it| it.0),
+        };
+        on_map().next()?;
+        let obstacles = draft.obstacles(unit, Counted::Standing);
+        let (tiles, time) = router.soonest(&start, &obstacles, |tile| served(tile).is_some());
+        let turns = if time == start.time { 0 } else { router.ground.pace.turn_of(time) };
+        Some((tiles.into_iter().filter_map(served).min()?, turns))
+    }
+
+    /// Every tile on which a unit of the team could end its next turn, if its friends made way.
+    pub fn team_reach(&self, team: &str) -> Result<BTreeSet<Tile>, Refusal> {
+        let team = self.team_named(team)?;
+        let (draft, mut tiles) = (Draft::new(View::new(&self.state, team)), BTreeSet::new());
+        for &unit in &self.state.teams[team.0].units {
+            let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+            let within = router.within(&start, &draft.obstacles(unit, Counted::None), 1);
+            tiles.extend(within.into_iter().map(|(tile, _)| tile).chain([start.at]));
+        }
+        Ok(tiles)
+    }
+}

@@ -1,0 +1,86 @@
+//! The teams, who plays them, and their alliances.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{command::Event, game::Game};
+use crate::{
+    rules::Refusal,
+    state::{Team, TeamId, UnitId},
+};
+
+impl Game {
+    /// The teams that have units, in order of first appearance.
+    pub fn teams(&self) -> impl Iterator<Item = &str> {
+        self.manned_teams().map(|team| &*team.name)
+    }
+
+    pub(crate) fn manned_teams(&self) -> impl Iterator<Item = &Team> + Clone {
+        self.all_teams().iter().filter(|team| !team.units.is_empty())
+    }
+
+    /// By id, with those that have lost all their units.
+    pub(crate) fn all_teams(&self) -> &[Team] {
+        &self.state.teams
+    }
+
+    /// Any team that has ever had a unit.
+    pub(crate) fn team_named(&self, name: &str) -> Result<TeamId, Refusal> {
+        self.state.find_team(name).ok_or_else(|| Refusal::unknown_name("team", name, self.teams()))
+    }
+
+    /// Gives a team its place in the order before it has any unit.
+    pub(crate) fn found_team(&mut self, name: &str) {
+        self.state.team_called(name);
+    }
+
+    /// Whether a unit is of the named team.
+    pub(crate) fn is_of(&self, id: UnitId, team: &str) -> bool {
+        self.state.get(id).is_some_and(|mover| Some(mover.team) == self.state.find_team(team))
+    }
+
+    /// Whether the computer plays this unit's team.
+    pub fn is_computer(&self, id: UnitId) -> bool {
+        self.state.get(id).is_some_and(|mover| self.state.teams[mover.team.0].computer)
+    }
+
+    /// Hands a team that has units to the computer, or takes it back. The computer's teams make
+    /// for the flags.
+    pub fn set_computer(&mut self, team: &str, computer: bool) -> Result<(), Refusal> {
+        let found =
+            self.state.find_team(team).filter(|id| !self.state.teams[id.0].units.is_empty());
+        let id = found.ok_or_else(|| Refusal::unknown_name("team", team, self.teams()))?;
+        self.hand_over(id, computer);
+        Ok(())
+    }
+
+    pub(crate) fn hand_over(&mut self, team: TeamId, computer: bool) {
+        self.state.teams[team.0].computer = computer;
+    }
+
+    /// Makes these teams allies of each other and of nobody else, and plans every order again.
+    ///
+    /// Allies pass each other as friends do, and exert no zones on each other. They still plan
+    /// and win apart. Name one team alone to take it out of its alliance.
+    pub fn set_alliance(&mut self, teams: &[&str]) -> Result<Vec<Event>, Refusal> {
+        let members = teams.iter().map(|team| self.team_named(team)).collect::<Result<_, _>>()?;
+        self.ally(members);
+        self.history.forget();
+        Ok(self
+            .plan_again(self.state.teams.iter().flat_map(|team| &team.ordered).copied().collect()))
+    }
+
+    pub(crate) fn ally(&mut self, members: BTreeSet<TeamId>) {
+        // Each alliance goes by its first team, and that may be one that is leaving.
+        let mut firsts = BTreeMap::new();
+        for (id, team) in self.state.team_ids().zip(&mut self.state.teams) {
+            let alliance = (!members.contains(&id)).then_some(team.alliance);
+            team.alliance = *firsts.entry(alliance).or_insert(id);
+        }
+    }
+
+    /// Whether two units are of one team or alliance.
+    pub fn are_allied(&self, a: UnitId, b: UnitId) -> bool {
+        let alliance = |id| Some(self.state.teams[self.state.get(id)?.team.0].alliance);
+        alliance(a).is_some() && alliance(a) == alliance(b)
+    }
+}

@@ -1,0 +1,165 @@
+//! Adding, removing and moving units by force. None may be left where it cannot stand.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    command::Event,
+    game::Game,
+    orders::{Blame, give_afresh, replan},
+};
+use crate::{
+    planning::{Draft, OrderRequest, View},
+    rules::{Map, MovementId, OtherUnits, Refusal, Terrain, Tile, TileId},
+    state::{MOST_UNITS, Mover, Unit, UnitId},
+};
+
+impl Game {
+    /// Puts a new unit on the map. There can be 10,000.
+    pub fn add_unit(&mut self, unit: Unit) -> Result<UnitId, Refusal> {
+        let id = self.state.unused_id();
+        if self.state.unit_count() == MOST_UNITS || id.0 == u32::MAX {
+            return Err(Refusal::TooMany("units", "10,000"));
+        }
+        self.replace_units(vec![(id, unit)]).map(|_| id)
+    }
+
+    /// Takes a unit off the map.
+    pub fn remove_unit(&mut self, id: UnitId) -> Result<Unit, Refusal> {
+        let unit = self.known(id)?.unit.clone();
+        self.put(vec![(id, None)]);
+        Ok(unit)
+    }
+
+    /// Changes who a unit is or where it stands. Its order is planned again. It keeps what it has
+    /// spent, and unless it has moved the points that it has carried.
+    pub fn replace_unit(&mut self, id: UnitId, unit: Unit) -> Result<Vec<Event>, Refusal> {
+        self.known(id)?;
+        self.replace_units(vec![(id, unit)])
+    }
+
+    pub(super) fn place(&mut self, places: &[(UnitId, Tile)]) -> Result<Vec<Event>, Refusal> {
+        let (mut units, mut events, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for &(id, to) in places {
+            let unit = &self.known(id)?.unit;
+            if !seen.insert(id) {
+                return Err(Refusal::PlacedTwice(unit.name().to_owned()));
+            }
+            events.extend((unit.at != to).then_some(Event::Placed { unit: id, from: unit.at, to }));
+            units.push((id, unit.clone().with_position(to)));
+        }
+        Ok([events, self.replace_units(units)?].concat())
+    }
+
+    /// Adds or changes several units at once.
+    pub(crate) fn replace_units(
+        &mut self,
+        units: Vec<(UnitId, Unit)>,
+    ) -> Result<Vec<Event>, Refusal> {
+        let movements = units.iter().map(|(_, unit)| check_unit(self.map(), unit));
+        let movements = movements.collect::<Result<Vec<_>, _>>()?;
+        self.check_room(self.rules().other_units, &units)?;
+        let request = |&(id, _): &(UnitId, Unit)| {
+            Some((id, OrderRequest::afresh(self.state.get(id)?.order.as_ref()?)))
+        };
+        let orders: Vec<_> = units.iter().filter_map(request).collect();
+        let (ids, ordered): (_, Vec<_>) =
+            (units.iter().map(|it| it.0).collect(), orders.iter().map(|it| it.0).collect());
+
+        let movers = units
+            .into_iter()
+            .zip(movements)
+            .map(|((id, unit), by)| (id, Some(self.mover_for(id, unit, by))));
+        let movers = movers.collect();
+        self.put(movers);
+        self.drop_void_points(ids);
+        let events = give_afresh(&mut self.state, orders);
+        for id in ordered {
+            let team = self.state.mover(id).team;
+            replan(&mut self.state, team, Blame::Friends, |draft| draft.pass_room_on(&[id]));
+        }
+        Ok(events)
+    }
+
+    fn mover_for(&mut self, id: UnitId, mut unit: Unit, movement: MovementId) -> Mover {
+        unit.movement = self.map().terrain().movement_name(movement).into();
+        let team = self.state.team_called(&unit.team);
+        unit.team = self.state.teams[team.0].name.clone();
+        let kept = |old: &Mover| {
+            let carried = old.carried.filter(|_| old.unit.at == unit.at);
+            (old.spent.min(unit.speed), old.stunned, old.extra_costs.clone(), carried)
+        };
+        let (spent, stunned, extra_costs, carried) =
+            self.state.get(id).map(kept).unwrap_or_default();
+        Mover { unit, movement, team, spent, stunned, extra_costs, carried, order: None }
+    }
+
+    /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
+    fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) {
+        self.history.forget();
+        let (state, mut tiles, mut newcomers) = (&mut self.state, Vec::new(), Vec::new());
+        for (id, mover) in movers {
+            newcomers.extend(mover.as_ref().map(|mover| (mover.team, id)));
+            let new_tile = mover.as_ref().map(|mover| mover.unit.at);
+            tiles.extend(state.put(id, mover).map(|old| old.unit.at).into_iter().chain(new_tile));
+        }
+        for team in state.team_ids() {
+            if state.teams[team.0].ordered.is_empty() {
+                continue;
+            }
+            let mut draft = Draft::new(View::new(state, team));
+            newcomers.iter().filter(|it| it.0 == team).for_each(|&(_, id)| draft.clear(id));
+            draft.review_near(&tiles);
+            for (unit, order) in draft.into_changes() {
+                let old = state.mover(unit).order.as_ref();
+                if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
+                    self.disturbed.entry(unit).or_insert(due);
+                }
+                state.update(unit, |mover| mover.order = order);
+            }
+        }
+    }
+
+    /// Whether there is room for these units, once they have all left the tiles that they are on.
+    pub(super) fn check_room(
+        &self,
+        rule: OtherUnits,
+        units: &[(UnitId, Unit)],
+    ) -> Result<(), Refusal> {
+        let leaving: FxHashSet<_> = units.iter().map(|it| it.0).collect();
+        let mut taken = FxHashMap::default();
+        for (_, unit) in units.iter().filter(|_| rule != OtherUnits::Stack) {
+            let staying = self.units_at(unit.at).iter().find(|other| !leaving.contains(other));
+            if let Some(other) =
+                staying.and_then(|&id| self.unit(id)).or(taken.insert(unit.at, unit))
+            {
+                let [name, other] = [unit, other].map(|unit| unit.name().to_owned());
+                return Err(Refusal::Occupied { unit: name, other, at: unit.at });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The unit's movement type on this map, if it is sound and can stand where it is.
+pub(super) fn check_unit(map: &Map, unit: &Unit) -> Result<MovementId, Refusal> {
+    if unit.name.trim().is_empty() || unit.team.trim().is_empty() {
+        return Err(Refusal::EmptyName);
+    }
+    unit.speed.positive()?;
+    let movement = map.terrain().movement_id(&unit.movement)?;
+    check_footing(map.terrain(), unit, movement, map.id_at(map.grid().check(unit.at)?))?;
+    Ok(movement)
+}
+
+pub(super) fn check_footing(
+    terrain: &Terrain,
+    unit: &Unit,
+    movement: MovementId,
+    ground: TileId,
+) -> Result<(), Refusal> {
+    terrain.tile_cost(movement, ground).map(drop).ok_or_else(|| Refusal::CannotStand {
+        unit: unit.name().to_owned(),
+        tile_type: terrain.tile_type(ground).name.clone(),
+        at: unit.at,
+    })
+}
