@@ -9,8 +9,8 @@ use super::{
     ui::{Notices, button, sends},
 };
 use crate::{
-    Command, UnitId,
-    plugins::{AddsWaypoint, Board, Group, Request, Selected, screen::Stage},
+    Command, Game, UnitId,
+    plugins::{AddsWaypoint, Board, Group, Onward, Request, Selected, screen::Stage},
     turns::why_no_route,
 };
 
@@ -19,6 +19,9 @@ use crate::{
 pub(crate) enum Action {
     NextTurn,
     MoveNow,
+    Hold,
+    Explore,
+    Threats,
     ClearOrder,
     AddWaypoint,
     NextUnit,
@@ -52,7 +55,9 @@ pub(crate) fn selected_unit(board: &Board, selected: &Selected) -> Option<UnitId
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(perform).add_systems(Update, refuse_slips.in_set(Stage::Act));
+    app.insert_resource(Onward { takes_flags: true })
+        .add_observer(perform)
+        .add_systems(Update, refuse_slips.in_set(Stage::Act));
 }
 
 fn perform(
@@ -61,13 +66,16 @@ fn perform(
     (screen, mut overlay): (Res<State<Screen>>, ResMut<NextState<Overlay>>),
     (mut adds_waypoint, mut requests): (ResMut<AddsWaypoint>, MessageWriter<Request>),
 ) {
+    let mut tell_each = |request: fn(Entity) -> Request| {
+        requests.write_batch(group.with(*selected, &board).into_iter().map(request));
+    };
     match (&*action, screen.get()) {
         (&Action::Show(shown), _) => overlay.set(shown),
-        (Action::ClearOrder, _) => {
-            requests.write_batch(group.with(*selected, &board).into_iter().map(Request::Stop));
-        }
-        (Action::MoveNow, Screen::Playing) => {
-            requests.write_batch(group.with(*selected, &board).into_iter().map(Request::MoveNow));
+        (Action::ClearOrder, _) => tell_each(Request::Stop),
+        (Action::MoveNow, Screen::Playing) => tell_each(Request::MoveNow),
+        (Action::Hold, Screen::Playing) => tell_each(Request::Hold),
+        (Action::Explore, Screen::Playing) if board.viewer().is_some() => {
+            tell_each(Request::Explore)
         }
         (Action::AddWaypoint, _) => adds_waypoint.0 ^= true,
         (Action::Undo, Screen::Playing) => _ = requests.write(Request::Undo),
@@ -85,7 +93,9 @@ fn refuse_slips(
 ) {
     for request in requests.read() {
         let (units, to) = match request.clone().map_units(|piece| board.id(piece)) {
-            Some(Command::Go(unit, to) | Command::GoOn(unit, to)) => (vec![unit], to),
+            Some(
+                Command::Go(unit, to) | Command::GoOn(unit, to) | Command::GoOnNextTurn(unit, to),
+            ) => (vec![unit], to),
             Some(Command::GoTogether(units, to)) => (units, to),
             _ => continue,
         };
@@ -99,4 +109,9 @@ fn refuse_slips(
             );
         }
     }
+}
+
+/// Whether a unit of the player's waits to be told what to do.
+pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
+    !(game.is_computer(id) || game.is_holding(id) || game.destination(id).is_some())
 }

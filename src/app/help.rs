@@ -12,7 +12,7 @@ use crate::Scenario;
 
 const TOUCH_CONTROLS: [(&str, &str); 7] = [
     ("Tap a tile", "Send the selected unit there"),
-    ("Tap a unit", "Select it"),
+    ("Tap a unit", "Select it, or see how far a rival gets"),
     ("Go now", "Move at once, and keep the points left"),
     ("Waypoint", "Go on to the next tile that you tap"),
     ("Clear", "Clear the order"),

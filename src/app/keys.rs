@@ -16,19 +16,22 @@ use crate::plugins::Modifiers;
 pub(super) const SAVE_KEY: &str = if cfg!(target_family = "wasm") { "Ctrl+S" } else { "F5" };
 
 /// The keys and what they do, as the player is told.
-pub(super) const CONTROLS: [(&str, &str); 18] = [
+pub(super) const CONTROLS: [(&str, &str); 21] = [
     ("Click a tile", "Send the selected unit there"),
-    ("Click a unit", "Select it (right-click sends to its tile)"),
+    ("Click a unit", "Select or inspect it (right-click sends there)"),
     ("Shift-click", "Go on to this tile afterward"),
     ("Ctrl-click, Shift-drag", "Select several units"),
     ("Space, Enter", "Next turn"),
     ("G", "Go now, and keep the points left"),
     ("Tab", "Next unit without orders"),
+    ("F", "Hold, so that Tab passes the unit by"),
+    ("X", "Explore, in fog"),
     ("Backspace", "Clear the order"),
     ("Z, Y", "Undo, redo"),
     ("Drag, WASD, arrows", "Move the view"),
     ("Wheel, pinch, + −", "Zoom"),
     ("C, Home", "Find the unit, fit the map"),
+    ("R", "Where rivals can get to next turn"),
     ("M", "Heat map of turns"),
     ("T", "Real time"),
     ("P, 1 2 3", "Pause, and speed, in real time"),
@@ -115,6 +118,9 @@ fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) 
         (Some('e'), _) => Action::EditOrPlay,
         _ if !playing => return,
         (Some('g'), _) => Action::MoveNow,
+        (Some('f'), _) => Action::Hold,
+        (Some('x'), _) => Action::Explore,
+        (Some('r'), _) => Action::Threats,
         (Some('t'), _) => Action::RealTime,
         (Some('p'), _) => Action::Pause,
         (Some(digit @ '1'..='3'), _) => Action::Speed(digit as usize - '1' as usize),

@@ -34,6 +34,7 @@ fn spawn_menu(
         ("Random world", "", Action::ChooseWorld, true),
         ("Redo", "", Action::Redo, is_small),
         ("Heat map", "", Action::HeatMap, is_small),
+        ("Rivals' reach", "", Action::Threats, is_small),
         ("Real time", "", Action::RealTime, is_small),
         (
             if playing { "How to play" } else { "Controls" },

@@ -16,6 +16,7 @@ mod real_time;
 #[cfg(not(target_family = "wasm"))]
 mod reload;
 mod result;
+mod rivals;
 mod saves;
 mod scenario;
 mod states;
@@ -55,7 +56,7 @@ fn plugin(app: &mut App) {
         ))
         .add_plugins((scenario::plugin, next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
-        .add_plugins((menu::plugin, result::plugin, saves::plugin, worlds::plugin))
+        .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
         .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]

@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     Flag, Tile,
-    plugins::{Board, Refused, Report, Slide, screen::Stage},
+    plugins::{Board, FogOnScreen, Refused, Report, Slide, screen::Stage},
+    rules::shown,
     turns::news,
 };
 
@@ -17,7 +18,15 @@ struct Item {
     piece: Entity,
     at: Tile,
     text: String,
-    is_flag: bool,
+    kind: Kind,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Flag,
+    Sighting,
+    Change,
+    Trouble,
 }
 
 #[derive(Resource, Default)]
@@ -57,25 +66,34 @@ fn gather(
 }
 
 fn item(board: &Board, report: &Report) -> Option<Item> {
-    let mut subject = None;
-    let text = news(board, &report.clone().map_unit(|piece| board.id(*subject.insert(piece)))?)?;
-    let (piece, id) = subject.and_then(|piece| Some((piece, board.id(piece)?)))?;
+    let piece = report.unit()?;
+    let id = board.id(piece)?;
+    if let Report::Sighted { at, .. } = *report {
+        let text = format!("{} comes into sight.", shown(board.unit(id)?.name()));
+        return Some(Item { piece, at, text, kind: Kind::Sighting });
+    }
+    let text = news(board, &report.clone().map_unit(|piece| board.id(piece))?)?;
     match *report {
-        Report::FlagTaken { at, .. } => Some(Item { piece, at, text, is_flag: true }),
+        Report::FlagTaken { at, .. } => Some(Item { piece, at, text, kind: Kind::Flag }),
         _ if board.is_computer(id) => None,
-        _ => Some(Item { piece, at: board.unit(id)?.at(), text, is_flag: false }),
+        Report::Rerouted { .. } | Report::Explored { .. } => {
+            Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Change })
+        }
+        _ => Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Trouble }),
     }
 }
 
 fn tell(
-    (board, slides): (Res<Board>, Query<&Slide>),
+    (board, fog, slides): (Res<Board>, Res<FogOnScreen>, Query<&Slide>),
     (mut untold, mut falling, mut notices): (ResMut<Untold>, ResMut<FallingFlags>, ResMut<Notices>),
 ) {
-    let is_due =
-        |item: &mut Item| !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at));
-    for Item { text, is_flag, .. } in untold.0.extract_if(.., is_due) {
-        if is_flag { notices.tell(text) } else { notices.warn(text) }
+    let is_due = |item: &mut Item| match item.kind {
+        Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),
+        _ => !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at)),
+    };
+    for Item { text, kind, .. } in untold.0.extract_if(.., is_due) {
+        if kind == Kind::Trouble { notices.warn(text) } else { notices.tell(text) }
     }
-    let flags = untold.0.iter().filter(|item| item.is_flag).map(|item| item.at);
+    let flags = untold.0.iter().filter(|item| item.kind == Kind::Flag).map(|item| item.at);
     falling.set_if_neq(FallingFlags(flags.collect()));
 }

@@ -1,16 +1,34 @@
-//! Keeps one of the player's units selected, and steps to the next that needs an order.
+//! Keeps one of the player's units selected, and steps to the next that needs an order. In fog the
+//! board is shown as that unit's team knows it.
 
 use bevy::prelude::*;
 
 use super::{
-    actions::{Action, selected_unit},
+    actions::{Action, needs_orders, selected_unit},
     camera::CameraRig,
     states::Screen,
 };
 use crate::plugins::{Board, Group, Selected, screen::Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(next_unit).add_systems(Update, keep_one_selected.in_set(Stage::React));
+    app.add_observer(next_unit)
+        .add_observer(select)
+        .add_systems(Update, follow_selection.in_set(Stage::Act).run_if(in_state(Screen::Playing)))
+        .add_systems(Update, keep_one_selected.in_set(Stage::React));
+}
+
+/// Selects a piece, and brings it into view.
+#[derive(Event, Clone)]
+pub(super) struct Select(pub Entity);
+
+fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
+    let (game, id) = (board.whole(), selected_unit(&board, &selected));
+    let unit = id.filter(|&id| !game.is_computer(id)).and_then(|id| game.unit(id));
+    let team = unit.map(|unit| unit.team()).or(game.players_team()).filter(|_| game.rules().fog);
+    if team != board.viewer() {
+        let team = team.map(String::from);
+        board.set_viewer(team.as_deref());
+    }
 }
 
 fn keep_one_selected(
@@ -18,26 +36,36 @@ fn keep_one_selected(
     screen: Res<State<Screen>>,
     mut selected: ResMut<Selected>,
 ) {
-    let allowed = |id| *screen == Screen::Editing || !board.is_computer(id);
+    let allowed = |id| *screen == Screen::Editing || !board.whole().is_computer(id);
     if !selected_unit(&board, &selected).is_some_and(allowed) {
-        let first = board.units().find(|&(id, _)| allowed(id));
+        let first = board.whole().units().find(|&(id, _)| allowed(id));
         selected.set_if_neq(Selected(first.and_then(|(id, _)| board.entity(id))));
     }
 }
 
 fn next_unit(
     action: On<Action>,
+    (board, selected): (Res<Board>, Res<Selected>),
+    mut commands: Commands,
+) {
+    let (game, current) = (board.whole(), selected_unit(&board, &selected));
+    let own = game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id));
+    let rank = |&id: &_| (!needs_orders(game, id), game.is_holding(id), Some(id) <= current, id);
+    if *action == Action::NextUnit
+        && let Some(piece) = own.min_by_key(rank).and_then(|id| board.entity(id))
+    {
+        commands.trigger(Select(piece));
+    }
+}
+
+fn select(
+    select: On<Select>,
     board: Res<Board>,
     (mut selected, mut group): (ResMut<Selected>, ResMut<Group>),
     mut rig: ResMut<CameraRig>,
 ) {
-    let current = selected_unit(&board, &selected);
-    let own = board.units().filter(|&(id, _)| !board.is_computer(id));
-    let rank = |id| (board.destination(id).is_some(), Some(id) <= current, id);
-    if *action == Action::NextUnit
-        && let Some((id, unit)) = own.min_by_key(|&(id, _)| rank(id))
-    {
-        group.set(Vec::from_iter(board.entity(id)), &mut selected);
+    if let Some(unit) = board.id(select.0).and_then(|id| board.whole().unit(id)) {
+        group.set(vec![select.0], &mut selected);
         rig.bring_into_view(&board, board.tile_to_world(unit.at()));
     }
 }

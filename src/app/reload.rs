@@ -149,7 +149,7 @@ fn follow_files(
     let reload_terrain = || {
         let source = Source::read(&scenario.start.terrain_file)?;
         let terrain = source.terrain_file()?;
-        if terrain != *board.map().terrain() {
+        if terrain != *board.whole().map().terrain() {
             let dropped =
                 change_terrain(&mut scenario, &mut board, &terrain).map_err(|refusal| {
                     state.stranded = true;
@@ -188,7 +188,7 @@ fn change_terrain(
     terrain: &Terrain,
 ) -> Result<Vec<crate::Event>, Refusal> {
     let change = |game: &mut Game| game.set_map(game.map().with_terrain(terrain.clone())?);
-    let (mut new, mut game) = (scenario.clone(), Game::clone(board));
+    let (mut new, mut game) = (scenario.clone(), board.whole().clone());
     change(&mut new.start.game)?;
     new.set_aside.as_mut().map(change).transpose()?;
     let dropped = change(&mut game)?;

@@ -39,7 +39,7 @@ fn spawn_result(
     mut commands: Commands,
     (board, scenario, storage, art): (Res<Board>, Res<OpenScenario>, Res<Storage>, Res<UnitArt>),
 ) {
-    let turns = board.turns_played();
+    let (board, turns) = (board.whole(), board.turns_played());
     let winner = board.manned_teams().find(|team| Some(&*team.name) == board.winner());
     let won = winner.is_some_and(|team| !team.computer);
     let title = match winner {
@@ -58,7 +58,7 @@ fn spawn_result(
     };
     let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
     dialog
-        .show((row(16.0), scores(&board, &art, &default())))
+        .show((row(16.0), scores(board, &art, &default())))
         .say(format!("{}{against_par}", count(turns, "turn")));
     if won && (scenario.has_unsaved_edits || campaign::is_altered(&storage, &scenario.start)) {
         dialog.say("The map has been edited, so the result is not recorded.");

@@ -150,7 +150,7 @@ fn write_save(
     (mut scenario, mut notices): (ResMut<OpenScenario>, ResMut<Notices>),
 ) {
     let scenario = scenario.bypass_change_detection();
-    match QUICK.write(&storage, &scenario.saved(&board)) {
+    match QUICK.write(&storage, &scenario.saved(board.whole())) {
         Ok(()) => {
             (scenario.owns_save, scenario.has_unsaved_progress) = (true, false);
             notices.tell("Saved.");
@@ -170,7 +170,7 @@ fn autosave(
         scenario.bypass_change_detection().has_unsaved_progress |= !last.is_offered;
     }
     if board.is_changed() && !writer.is_added() && !last.is_offered && *screen == Screen::Playing {
-        let saved = scenario.saved(&board);
+        let saved = scenario.saved(board.whole());
         writer.queue("autosave", move |storage| AUTO.write(storage, &saved));
     }
 }

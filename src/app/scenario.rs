@@ -161,7 +161,7 @@ fn ask_before_leaving(
     let confirmed = Confirmed(leave.clone());
     if !scenario.has_unsaved_edits {
         // Quitting loses no game, since the autosave has it.
-        let game = scenario.set_aside.as_ref().unwrap_or(&board);
+        let game = scenario.set_aside.as_ref().unwrap_or(board.whole());
         let is_under_way =
             scenario.has_unsaved_progress && game.turns_played() > 0 && !game.is_over();
         if !(is_under_way && matches!(*leave, Leave::Open(_))) {

@@ -64,6 +64,7 @@ fn begin(
     let path = path.clone();
     let task = AsyncComputeTaskPool::get().spawn(async move {
         let game = Scenario::load(path).ok()?.game;
+        let game = game.players_team().and_then(|team| game.view(team).ok()).unwrap_or(game);
         let units = game.units().map(|(_, unit)| (unit.at(), team_color(&game, unit.team())));
         let flags = game.flags().iter().map(|flag| (flag.at(), FREE_FLAG));
         thumbnail(game.map(), &units.chain(flags).collect::<Vec<_>>(), SIZE)

@@ -7,7 +7,7 @@ use crate::{
     Game, Points, Unit,
     files::shipped,
     plugins::{
-        Board, Piece, Selected, Slide, TILE, place_in_stack,
+        Board, FogOnScreen, Piece, Selected, Slide, TILE, place_in_stack,
         screen::{BOLD, CameraView, Drawing, INK, Layer, Stage, Stamp, Stamps},
     },
     rules::folded,
@@ -24,9 +24,12 @@ pub(super) const FREE_FLAG: Color = Color::srgb(1.0, 0.97, 0.86);
 
 /// Cool colours for the player's teams, and warm ones for the computer's.
 pub(crate) fn team_color(game: &Game, team: &str) -> Color {
-    let computer = game.manned_teams().any(|other| *other.name == *team && other.computer);
-    let mut alike = game.manned_teams().filter(|other| other.computer == computer);
-    let rank = alike.position(|other| *other.name == *team).unwrap_or(0);
+    let teams = game.all_teams().iter();
+    let computer = teams.clone().any(|other| *other.name == *team && other.computer);
+    let rank = teams
+        .filter(|other| other.computer == computer)
+        .position(|other| *other.name == *team)
+        .unwrap_or(0);
     let colors = if computer { RIVAL_COLORS } else { PLAYER_COLORS };
     colors[rank % 3].rotate_hue(137.0 * (rank / 3) as f32)
 }
@@ -158,11 +161,13 @@ fn restyle(
 
 /// Spreads a stack out, keeps units visible from afar, and puts the selected and the moving on top.
 fn arrange(
-    (board, view, selected): (Res<Board>, Res<CameraView>, Res<Selected>),
+    (board, view, selected, fog): (Res<Board>, Res<CameraView>, Res<Selected>, Res<FogOnScreen>),
     mut units: Query<(Entity, &Piece, &Slide, &mut Transform)>,
 ) {
-    let in_view =
-        units.iter().filter(|(.., place)| view.area.contains(place.translation.xy())).count();
+    let in_view = units
+        .iter()
+        .filter(|(.., slide, place)| !slide.is_hidden && view.area.contains(place.translation.xy()))
+        .count();
     let smallest = if in_view > 200 { 7.0 } else { 16.0 } * view.pixel / SIZE;
     for (entity, piece, slide, mut place) in &mut units {
         let Some((id, mut at)) = board.id(entity).zip(slide.shown) else { continue };
@@ -173,7 +178,11 @@ fn arrange(
         }
         let rank = if Some(entity) == selected.0 { 2.0 } else { f32::from(slide.is_moving()) };
         let z = Layer::Pieces as i32 as f32 + 20.0 * rank + (id.0 % 2000) as f32 * 0.01;
-        let scale = Vec2::splat(smallest.max(scale)).extend(1.0);
+        // Others come into sight as the fog lifts from them.
+        let is_own = board.viewer().is_none_or(|team| board.is_of(id, team));
+        let clearness =
+            board.world_to_tile(at).filter(|_| !is_own).map_or(1.0, |tile| fog.clearness(tile));
+        let scale = Vec2::splat(smallest.max(scale) * clearness).extend(1.0);
         place.set_if_neq(Transform::from_translation(at.extend(z)).with_scale(scale));
     }
 }
@@ -189,7 +198,7 @@ fn draw_extras(
     units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
     mut stamps: ResMut<Stamps>,
 ) {
-    for (entity, piece, slide, token, place) in &units {
+    for (entity, piece, slide, token, place) in units.iter().filter(|it| !it.2.is_hidden) {
         let at = place.translation.xy();
         if view.copies(at, TILE).nth(1).is_some() {
             let stamp = |color| Stamp::new(Layer::Flags, at, SIZE * place.scale.x, color);

@@ -62,7 +62,9 @@ fn make(
             "A world's seed is a whole number, such as 1066.",
         );
     };
-    let task = AsyncComputeTaskPool::get().spawn(async move { Scenario::generate(grid, seed) });
+    let fog = choice.fog;
+    let task = AsyncComputeTaskPool::get()
+        .spawn(async move { Ok(Scenario::generate(grid, seed)?.with_fog(fog)) });
     making.0 = Some((task, Instant::now()));
 }
 

@@ -63,6 +63,9 @@ pub(super) enum Subcommand {
         /// Off, EastWest, NorthSouth or Both
         #[arg(long, value_name = "W", default_value = "Off", value_parser = wrap)]
         wrap: Wrap,
+        /// Play it in fog of war
+        #[arg(long)]
+        fog: bool,
         /// The file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,

@@ -44,9 +44,12 @@ pub fn main() -> ExitCode {
         Some(Subcommand::Simulate { file, turns, teams, json }) => {
             simulate::run(&file, turns, &teams, json, &mut out)
         }
-        Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, output }) => {
+        Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, fog, output }) => {
             Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {
-                files::write_or_send(&output, &Scenario::generate(grid, seed)?.to_ron(None))?;
+                files::write_or_send(
+                    &output,
+                    &Scenario::generate(grid, seed)?.with_fog(fog).to_ron(None),
+                )?;
                 Ok(ExitCode::SUCCESS)
             })
         }

@@ -31,6 +31,8 @@ struct Answer<'a> {
     waits: &'a [Step],
     #[serde(skip_serializing_if = "Option::is_none")]
     blocked_by: Option<Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    known_steps: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +49,10 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
         Some(name) => game.unit_named(name)?,
         None => game.units().next().ok_or_else(no_units)?.0,
     };
+    if game.rules().fog {
+        // With `--from` the team knows what it knew, and sees nothing from there.
+        game = game.view(game.known(unit)?.unit.team())?;
+    }
     let is_hypothetical = query.from.is_some() || query.batch.is_some();
     if is_hypothetical && !game.is_over() {
         game.apply(Command::Stop(unit))?;
@@ -124,6 +130,7 @@ fn print_json(route: &Route, detail: Detail, out: &mut impl Write) -> Result<(),
         steps: route.turns().filter(|_| with_steps).map(|_| route.steps()),
         waits: if with_steps { route.waits() } else { &[] },
         blocked_by: route.blocked_by().filter(|_| detail == Detail::StepsAndCause),
+        known_steps: Some(route.known_steps()).filter(|&known| known < route.steps().len()),
     };
     serde_json::to_writer(&mut *out, &answer).map_err(std::io::Error::from)?;
     Ok(writeln!(out)?)
@@ -171,7 +178,13 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
         }
         _ => format!("{name} has no route to {to}: the terrain allows none."),
     };
-    let verdict =
-        [Some(verdict), delays(game, route)].into_iter().flatten().collect::<Vec<_>>().join("\n");
+    let guess = route.steps().get(route.known_steps());
+    let guess =
+        guess.map(|step| format!("From {} on it is a guess, through ground in the fog.", step.at));
+    let verdict = [Some(verdict), guess, delays(game, route)]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("\n");
     Ok(writeln!(out, "\n{verdict}\n@ start   * step   1 2 3 end of a turn   & another unit")?)
 }

@@ -60,12 +60,16 @@ fn forget(opened: On<ScenarioOpened>, mut history: ResMut<EditHistory>) {
 }
 
 pub(super) fn commit(
-    board: Res<Board>,
+    mut board: ResMut<Board>,
     mut scenario: ResMut<OpenScenario>,
     mut history: ResMut<EditHistory>,
 ) {
-    if board.is_changed() && differ(&board, &scenario.start.game) {
-        history.record(&mut scenario, |start| start.game = Game::clone(&board));
+    if board.is_changed() && differ(board.whole(), &scenario.start.game) {
+        // A unit that is dragged about has seen nothing.
+        if board.whole().rules().fog {
+            board.edit(Game::forget_explored);
+        }
+        history.record(&mut scenario, |start| start.game = board.whole().clone());
     }
 }
 
@@ -81,7 +85,7 @@ fn undo_or_redo(
     };
     let Some(mut other) = other.cloned() else { return };
     // A change of terrain is no edit, and is not taken back.
-    let (terrain, game) = (board.map().terrain(), &mut other.game);
+    let (terrain, game) = (board.whole().map().terrain(), &mut other.game);
     other.terrain_file.clone_from(&scenario.start.terrain_file);
     if game.map().terrain() != terrain
         && let Err(refusal) =

@@ -15,9 +15,8 @@ mod toolbox;
 use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
-    Game,
     app::{Action, EditorControls, KeyPress, OpenScenario, Screen},
-    plugins::{Board, ClickSettings, PathStyle},
+    plugins::{Board, ClickSettings, PathStyle, screen::Stage},
 };
 use toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox};
 
@@ -51,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         ))
         .add_systems(OnEnter(Screen::Editing), enter)
         .add_systems(OnExit(Screen::Editing), (history::commit, exit).chain())
+        .add_systems(Update, show_view.in_set(Stage::Act).run_if(in_state(Screen::Editing)))
         .add_observer(edit_or_play)
         .add_observer(press_keys);
 }
@@ -71,7 +71,8 @@ fn enter(
     mut board: ResMut<Board>,
     (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
 ) {
-    scenario.set_aside = Some(Game::clone(&board));
+    scenario.set_aside = Some(board.whole().clone());
+    board.set_viewer(None);
     board.edit(|game| *game = scenario.game_for(Screen::Editing));
     // The left button is the tools'.
     (clicks.select_with, clicks.order_with, style.preview) =
@@ -85,6 +86,19 @@ fn exit(
 ) {
     board.edit(|game| *game = scenario.game_for(Screen::Playing));
     (*clicks, style.preview) = (default(), PathStyle::default().preview);
+}
+
+/// The tools work on the whole map, so a team's view is shown only beside the rules.
+fn show_view(toolbox: Res<Toolbox>, mut board: ResMut<Board>) {
+    let is_on_offer = |team: &&str| board.whole().teams().any(|it| it == *team);
+    let team = toolbox
+        .viewer
+        .as_deref()
+        .filter(is_on_offer)
+        .filter(|_| toolbox.tool == Tool::Rules && board.whole().rules().fog);
+    if team != board.viewer() {
+        board.set_viewer(team);
+    }
 }
 
 fn press_keys(

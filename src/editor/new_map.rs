@@ -46,6 +46,7 @@ fn blank(open: &Scenario, choice: GridChoice) -> Result<Scenario, Refusal> {
         .or(terrain.tile_types().first());
     let map =
         Map::filled(terrain.clone(), choice.grid()?, ground.map_or("", |ground| ground.name()))?;
-    let scenario = Scenario::new("Untitled", Game::new(map, Rules::default()));
+    let scenario =
+        Scenario::new("Untitled", Game::new(map, Rules { fog: choice.fog, ..default() }));
     Ok(Scenario { terrain_file: open.terrain_file.clone(), ..scenario })
 }

@@ -186,7 +186,14 @@ fn show_options(
             }
         }
         Tool::Rules => {
-            section(list, "Movement", theme::GREY, settings::of_rules(*board.rules()));
+            section(
+                list,
+                "Movement",
+                theme::GREY,
+                settings::of_rules(*board.whole().rules())
+                    .into_iter()
+                    .chain(settings::of_view(&board)),
+            );
             section(list, "Scenario", theme::GREY, settings::of_scenario(&scenario.start));
         }
     });

@@ -22,6 +22,7 @@ const RIVAL: &str = "Rival";
 pub(super) enum Field {
     UnitName,
     Speed,
+    Sight,
     Team,
     Name,
     Briefing,
@@ -41,6 +42,7 @@ pub(super) enum Change {
     HandOver,
     RemoveUnit,
     LinkWays,
+    View(Option<String>),
 }
 
 pub(super) struct Setting {
@@ -61,11 +63,12 @@ fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
     }
 }
 
-pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 6] {
+pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 7] {
     let player = if game.is_computer(id) { "the computer" } else { "the player" };
     [
         typed("Name", Field::UnitName, unit.name()),
         typed("Speed", Field::Speed, unit.speed()),
+        typed("Sight, in fog", Field::Sight, unit.sight()),
         Setting { label: "Movement", value: unit.movement().into(), change: Change::NextMovement },
         Setting { label: "Team", value: unit.team().into(), change: Change::NextTeam },
         typed("Another team…", Field::Team, ""),
@@ -93,7 +96,7 @@ fn rule<T: Copy + PartialEq + std::fmt::Debug>(
     Setting { label, value: format!("{value:?}"), change: Change::Rules(rules) }
 }
 
-pub(super) fn of_rules(rules: Rules) -> [Setting; 7] {
+pub(super) fn of_rules(rules: Rules) -> [Setting; 8] {
     use {OtherUnits::*, Shortfall::*, Unreachable::*, WhenBlocked::*};
     [
         rule(rules, "Shortfall", |it| &mut it.shortfall, &[Enter, Carry, Wait]),
@@ -103,7 +106,15 @@ pub(super) fn of_rules(rules: Rules) -> [Setting; 7] {
         rule(rules, "Zone of control", |it| &mut it.zone_of_control, &[true, false]),
         rule(rules, "When blocked", |it| &mut it.when_blocked, &[Reroute, Halt]),
         rule(rules, "Unreachable", |it| &mut it.unreachable, &[Cancel, Approach]),
+        rule(rules, "Fog", |it| &mut it.fog, &[true, false]),
     ]
+}
+
+pub(super) fn of_view(board: &Board) -> Option<Setting> {
+    let views: Vec<_> = [None].into_iter().chain(board.whole().teams().map(Some)).collect();
+    let value = board.viewer().map_or("everything".into(), |team| format!("what {team} sees"));
+    let change = Change::View(after(&views, &board.viewer()).map(Into::into));
+    board.whole().rules().fog.then_some(Setting { label: "Show", value, change })
 }
 
 pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 3] {
@@ -140,6 +151,7 @@ fn change(
             }
             par => history.record(&mut scenario, |it| it.par = par.ok()),
         },
+        Change::View(team) => toolbox.viewer = team,
         Change::LinkWays => toolbox.link_is_one_way ^= true,
         Change::Typed(Field::LinkPrice, text) => match text.parse().and_then(Points::positive) {
             Ok(price) => toolbox.link_price = price,
@@ -174,6 +186,7 @@ fn change_game(
         Change::NextMovement => next_movement(game, unit),
         Change::NextTeam => next_team(game, unit),
         Change::Typed(Field::Speed, speed) => unit.with_speed(speed.parse::<Points>()?),
+        Change::Typed(Field::Sight, sight) => unit.with_sight(sight.parse().unwrap_or(0)),
         Change::Typed(Field::Team, team) => unit.with_team(&team),
         Change::Typed(Field::UnitName, name) => match game.unit_named(&name) {
             Ok(other) if other != id => return Err(Refusal::NameTaken(name)),

@@ -58,6 +58,8 @@ pub(super) struct Toolbox {
     pub edge: usize,
     pub link_price: Points,
     pub link_is_one_way: bool,
+    /// The team whose view is shown in fog.
+    pub viewer: Option<String>,
 }
 
 #[derive(Event, Clone, Copy)]

@@ -6,6 +6,7 @@ mod error;
 mod limits;
 mod moving_ai;
 mod save;
+mod saved_fog;
 mod saved_unit;
 mod scenario;
 mod scenario_reader;

@@ -6,10 +6,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
     FileError, Scenario, Source,
+    saved_fog::KnownText,
     saved_unit::{self, OrderText, OrderText1, UnitText},
     source::{Kind, Raw},
 };
-use crate::{state::UnitId, turns::Game};
+use crate::{
+    state::{TeamId, UnitId},
+    turns::Game,
+};
 
 /// Far more than anybody plays, and far from overflowing a count.
 const MOST_TURNS: u64 = 1 << 40;
@@ -40,6 +44,9 @@ struct RawProgress<'a> {
     flags: Raw<'a>,
     #[serde(default)]
     teams: Vec<String>,
+    /// In fog, one for each team.
+    #[serde(default)]
+    known: Vec<Raw<'a>>,
     units: Raw<'a>,
     next_id: Option<Raw<'a>>,
 }
@@ -65,10 +72,14 @@ impl SavedGame {
         }
         let teams: Vec<_> = self.game.all_teams().iter().map(|team| &team.name).collect();
         let flags: Vec<_> = self.game.flags().iter().map(|flag| &flag.taken).collect();
+        let knowledge = self.game.all_teams().iter().filter_map(|team| team.knowledge.as_ref());
+        let known: Vec<_> =
+            knowledge.map(|it| to_ron(&KnownText::new(it, self.game.map()))).collect();
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
             .with("teams", to_ron(&teams))
+            .maybe("known", (!known.is_empty()).then(|| column(&known)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
         let fields = Fields::versioned()
@@ -132,6 +143,14 @@ impl Source {
             return Err(damaged(progress.units, "these are not the scenario's units"));
         }
         let (mut game, mut units) = (start.game.without_units(), Vec::new());
+        for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {
+            let known = self
+                .value::<KnownText>(raw)?
+                .read(game.map())
+                .filter(|_| team.0 < game.all_teams().len());
+            let (map, tiles) = known.ok_or_else(|| damaged(raw, "no team could know this"))?;
+            game.resume_knowledge(team, &map, &tiles);
+        }
         let impossible = |raw| damaged(raw, "no unit could have this order or these points");
         let out_of_order = |raw| damaged(raw, "the units' ids are out of order");
         for (&raw, (_, at_start)) in raw_units.iter().zip(start.game.movers()) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     routing::Carried,
     rules::{Grid, Points, Tile},
-    state::{Cause, Mover, Near, Order, Setbacks, Status, UnitId},
+    state::{Cause, Duty, Mover, Near, Order, Setbacks, Status, UnitId},
     turns::{SavedOrder, SavedUnit},
 };
 
@@ -26,6 +26,11 @@ pub(super) struct UnitText<O> {
     carried: Option<(Tile, u32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<O>,
+    /// The tiles on which the order ends a turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pauses: Vec<Tile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duty: Option<Duty>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,7 +102,15 @@ impl<O: ReadOrder> UnitText<O> {
         let (spent, stunned) = (Points(self.spent.unwrap_or(0).into()), self.stunned.unwrap_or(0));
         Some((
             self.at,
-            SavedUnit { id: self.id.unwrap_or(next_id), spent, stunned, carried, order },
+            SavedUnit {
+                id: self.id.unwrap_or(next_id),
+                spent,
+                stunned,
+                carried,
+                order,
+                pauses: self.pauses,
+                duty: self.duty,
+            },
         ))
     }
 }
@@ -141,7 +154,9 @@ pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<O
             Status::Promised { hindered: true } => StateText::Hindered,
             Status::Blocked(Cause::DestinationTaken) => StateText::DestinationTaken,
             Status::Blocked(Cause::Traffic) => StateText::Traffic,
-            Status::Blocked(Cause::UnitsInTheWay | Cause::Terrain) => StateText::UnitsInTheWay,
+            Status::Blocked(Cause::UnitsInTheWay | Cause::Terrain | Cause::Discovery) => {
+                StateText::UnitsInTheWay
+            }
             Status::Obstructed => StateText::Obstructed,
             Status::Waiting => StateText::Waiting,
             Status::GivingWay { until } => StateText::GivingWay(
@@ -162,7 +177,16 @@ pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<O
     });
     let carried = mover.carried.map(|carried| (carried.toward, carried.paid.0 as u32));
     let [spent, stunned] = [mover.spent.0 as u32, mover.stunned].map(|it| (it > 0).then_some(it));
-    UnitText { id: None, at, spent, stunned, carried, order }
+    UnitText {
+        id: None,
+        at,
+        spent,
+        stunned,
+        carried,
+        order,
+        pauses: mover.pauses.clone(),
+        duty: mover.duty,
+    }
 }
 
 fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> String {

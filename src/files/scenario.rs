@@ -10,7 +10,10 @@ use super::{
     terrain_reader::SHIPPED_TERRAIN,
     writer::terrain_to_ron,
 };
-use crate::{rules::Terrain, turns::Game};
+use crate::{
+    rules::{Rules, Terrain},
+    turns::Game,
+};
 
 /// A game as a file sets it up.
 ///
@@ -51,6 +54,16 @@ impl Scenario {
     #[must_use]
     pub fn with_par(self, par: u64) -> Self {
         Self { par: Some(par), ..self }
+    }
+
+    /// For a random world, whose two teams fog cannot refuse.
+    pub(crate) fn with_fog(mut self, fog: bool) -> Self {
+        if fog {
+            self.game.set_rules(Rules { fog, ..*self.game.rules() }).ok();
+            // It was found with the whole map in sight.
+            self.par = None;
+        }
+        self
     }
 
     /// Writes a scenario file, and beside it a terrain file if no file has this terrain.

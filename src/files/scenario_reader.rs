@@ -59,6 +59,7 @@ pub(super) struct RawUnit<'a> {
     team: Option<Raw<'a>>,
     pub destination: Option<Raw<'a>>,
     within: Option<Raw<'a>>,
+    sight: Option<Raw<'a>>,
     stunned: Option<Raw<'a>>,
     extra_costs: Option<Raw<'a>>,
 }
@@ -99,7 +100,9 @@ impl Source {
         file.links.iter().try_for_each(|&link| self.lay_link(&mut map, link))?;
 
         let mut game = Game::new(map, file.rules);
-        teams.into_iter().flatten().for_each(|team| game.found_team(team));
+        for team in teams.into_iter().flatten() {
+            self.blame(file.name, game.found_team(team))?;
+        }
         let (mut names, mut orders) = (HashSet::new(), Vec::new());
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
@@ -111,7 +114,7 @@ impl Source {
             if teams.is_some() {
                 names.clear();
             }
-            orders.extend(self.first_order(&game, &raw)?.map(|order| (id, order)));
+            orders.extend(self.first_order(&game, id, &raw)?.map(|order| (id, order)));
         }
         let (mut played, mut burdened) = Default::default();
         for &team in &file.computer {
@@ -131,11 +134,17 @@ impl Source {
         Ok(Scenario { name, briefing: file.briefing, par, terrain_file, game })
     }
 
-    fn first_order(&self, game: &Game, unit: &RawUnit) -> Result<Option<OrderRequest>, FileError> {
+    fn first_order(
+        &self,
+        game: &Game,
+        id: UnitId,
+        unit: &RawUnit,
+    ) -> Result<Option<OrderRequest>, FileError> {
         let to = unit.destination.map(|to| self.tile_on(game.map().grid(), to)).transpose()?;
         match (to, unit.within) {
             (Some(to), Some(radius)) => {
-                let near = self.blame(radius, game.near(Target::Tile(to), self.value(radius)?))?;
+                let near =
+                    self.blame(radius, game.near(id, Target::Tile(to), self.value(radius)?))?;
                 Ok(Some(OrderRequest::near(near)))
             }
             (None, Some(radius)) => Err(self.fault(radius.0, "`within` needs a `destination`")),
@@ -213,9 +222,13 @@ impl Source {
         if let Some(team) = self.optional::<String>(raw.team)? {
             unit = unit.with_team(&team);
         }
+        if let Some(sight) = self.optional(raw.sight)? {
+            unit = unit.with_sight(sight);
+        }
         let added = game.add_unit(unit);
         let part = match added {
             Err(Refusal::UnknownName { .. }) => raw.movement,
+            Err(Refusal::SightOutOfRange(_)) => raw.sight,
             Err(Refusal::EmptyName) if !name.trim().is_empty() => raw.team,
             Err(Refusal::EmptyName | Refusal::TooMany(..)) => None,
             _ => Some(raw.at),

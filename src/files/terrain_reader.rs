@@ -37,6 +37,8 @@ pub(super) struct RawTileType<'a> {
     pub image: Option<Raw<'a>>,
     #[serde(default)]
     draw_as: DrawAs,
+    #[serde(default)]
+    blocks_sight: bool,
 }
 
 #[derive(Deserialize)]
@@ -143,6 +145,7 @@ impl Source {
             cost: raw.walkable.unwrap_or(true).then(|| cost.unwrap_or(Points::whole(1))),
             image: self.optional::<String>(raw.image)?.map(|name| beside(&self.path, &name)),
             draw_as: raw.draw_as,
+            blocks_sight: raw.blocks_sight,
         });
         let symbol_taken = matches!(added, Err(Refusal::SymbolTaken(..)));
         self.blame(if symbol_taken { raw.symbol } else { raw.name }, added)

@@ -30,6 +30,7 @@ fn any_grid(rng: &mut Rng) -> Grid {
 fn any_rules(rng: &mut Rng) -> Rules {
     use OtherUnits::{Block, PassAll, PassFriends, Stack};
     Rules {
+        fog: rng.bool(),
         shortfall: pick(rng, &[Shortfall::Enter, Shortfall::Carry, Shortfall::Wait]),
         diagonal: pick(rng, &[Diagonal::One, Diagonal::Euclidean]),
         cut_corners: rng.bool(),

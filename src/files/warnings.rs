@@ -9,7 +9,7 @@ use super::{
     terrain_reader::{RawTerrain, RawTileType},
 };
 use crate::{
-    rules::{Terrain, Tile, shown},
+    rules::{Rules, Terrain, Tile, shown},
     state::Unit,
     turns::Game,
 };
@@ -45,7 +45,12 @@ impl Source {
 
     fn doubts(&self) -> Result<Vec<FileError>, FileError> {
         let scenario = self.scenario(self.whole(), None)?;
-        let (file, game) = (self.value::<RawScenario>(self.whole())?, &scenario.game);
+        let (file, mut game) = (self.value::<RawScenario>(self.whole())?, scenario.game);
+        // These are questions about the map as it is.
+        if game.rules().fog {
+            game.set_rules(Rules { fog: false, ..*game.rules() }).ok();
+        }
+        let game = &game;
         let mut doubts = Vec::new();
         for (&raw, (id, unit)) in file.units.iter().zip(game.units()) {
             let name = shown(unit.name());

@@ -130,6 +130,7 @@ fn rule_fields(rules: &Rules) -> String {
         .unless("zone_of_control", &rules.zone_of_control, &default.zone_of_control)
         .unless("when_blocked", &rules.when_blocked, &default.when_blocked)
         .unless("unreachable", &rules.unreachable, &default.unreachable)
+        .unless("fog", &rules.fog, &default.fog)
         .inline()
 }
 
@@ -166,7 +167,7 @@ fn extra_costs(costs: &ExtraCosts) -> String {
 }
 
 fn unit_fields(mover: &Mover) -> String {
-    let (unit, order) = (&mover.unit, mover.order.as_ref());
+    let (unit, order) = (&mover.unit, mover.order.as_ref().filter(|_| mover.duty.is_none()));
     let near = order.and_then(|order| order.near);
     let plain = Unit::new(unit.name(), unit.at());
     Fields::default()
@@ -175,6 +176,7 @@ fn unit_fields(mover: &Mover) -> String {
         .maybe("speed", (unit.speed() != plain.speed()).then(|| points(unit.speed())))
         .maybe("movement", (unit.movement() != plain.movement()).then(|| to_ron(unit.movement())))
         .maybe("team", (unit.team() != plain.team()).then(|| to_ron(unit.team())))
+        .unless("sight", &unit.sight(), &plain.sight())
         .maybe("destination", near.map(|near| near.centre).or(order.map(|order| order.destination)))
         .maybe("within", near.map(|near| near.radius))
         .unless("stunned", &mover.stunned, &0)
@@ -192,6 +194,7 @@ pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
             .unless("walkable", &tile.cost.is_some(), &true)
             .maybe("image", tile.image.as_ref().map(|path| to_ron(&name_from(None, path))))
             .unless("draw_as", &tile.draw_as, &DrawAs::default())
+            .unless("blocks_sight", &tile.blocks_sight, &false)
             .inline()
     });
     let edge_types = terrain.edge_types().iter().map(|edge| {

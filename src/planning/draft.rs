@@ -33,6 +33,8 @@ pub(crate) struct Draft<'a> {
     /// Leaves a blocked order where it stands and without a way, if no friend is the worse for it.
     /// That spares two searches.
     pub skips_blocked_ways: bool,
+    /// The tiles on which units are to end a turn, where those are not the ones that they have.
+    pub pauses: FxHashMap<UnitId, Vec<Tile>>,
     /// What each change replaced.
     log: Vec<(UnitId, Option<OrderChange>)>,
 }
@@ -43,8 +45,17 @@ pub(super) struct Checkpoint(usize);
 
 impl<'a> Draft<'a> {
     pub fn new(view: View<'a>) -> Self {
-        let (changes, reservations, log) = Default::default();
-        Self { view, changes, reservations, log, skips_blocked_ways: false }
+        let (changes, reservations, pauses, log) = Default::default();
+        Self { view, changes, reservations, pauses, log, skips_blocked_ways: false }
+    }
+
+    /// For the question of what a new order to this unit could do.
+    pub fn for_new_order(view: View<'a>, unit: UnitId) -> Self {
+        Self { pauses: [(unit, Vec::new())].into_iter().collect(), ..Self::new(view) }
+    }
+
+    pub fn pauses(&self, id: UnitId) -> &[Tile] {
+        self.pauses.get(&id).unwrap_or(&self.view.friend(id).pauses)
     }
 
     pub fn changed(&self) -> Vec<UnitId> {
@@ -183,7 +194,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn obstacles(&self, me: UnitId, counted: Counted) -> Obstacles<'_> {
-        Obstacles { draft: self, me, counted }
+        Obstacles { draft: self, me, counted, pauses: self.pauses(me) }
     }
 }
 
@@ -204,6 +215,8 @@ pub(crate) struct Obstacles<'a> {
     draft: &'a Draft<'a>,
     me: UnitId,
     counted: Counted,
+    /// These end its turn as zones of control do.
+    pauses: &'a [Tile],
 }
 
 impl Obstacles<'_> {
@@ -246,11 +259,14 @@ impl Traffic for Obstacles<'_> {
 
     #[inline(always)]
     fn is_clear_round(&self, tile: Tile) -> bool {
-        self.counted != Counted::Arriving && self.draft.view.is_quiet(tile)
+        let is_far = |&pause: &Tile| self.draft.view.grid().distance(tile, pause) > 2;
+        self.counted != Counted::Arriving
+            && self.draft.view.is_quiet(tile)
+            && self.pauses.iter().all(is_far)
     }
 
     #[inline]
     fn in_zone(&self, tile: Tile) -> bool {
-        self.draft.view.in_zone(tile)
+        self.draft.view.in_zone(tile) || self.pauses.contains(&tile)
     }
 }

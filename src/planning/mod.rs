@@ -11,10 +11,11 @@
 //!    none of them or there is no other way.
 //! 4. `blocked` finds what is left to do for a unit that cannot arrive.
 //!
-//! `settle` runs these for one unit. `orders`, `group`, `review` and `computer` say when.
+//! `settle` runs these for one unit. `orders`, `group`, `review`, `discovery` and `computer` say when.
 
 mod blocked;
 mod computer;
+mod discovery;
 mod draft;
 mod fit;
 mod group;

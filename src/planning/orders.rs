@@ -60,7 +60,10 @@ impl Draft<'_> {
         if order.is_promised() && !order.schedule.is_empty() {
             let (router, obstacles) =
                 (self.view.router(unit), self.obstacles(unit, Counted::Standing));
-            let start = next_leg(&router, order.destination, self.arrival(order));
+            let (arrival, pauses) =
+                (self.arrival(order), self.pauses(unit).contains(&order.destination));
+            let start =
+                next_leg(&router, order.destination, if pauses { Clock::START } else { arrival });
             let leg = seek(&router, start, &obstacles, &[to], self.view.rules().unreachable);
             if let Some(leg) = leg.filter(|leg| leg.stops == [to]).and_then(|leg| leg.way) {
                 request.way = Way::Fixed([order.schedule.way(self.at(unit)), leg].concat());
@@ -157,7 +160,7 @@ impl Draft<'_> {
                 None => walker.reserved(tile, 0, FOR_GOOD).next().is_none(),
             };
             is_plain || {
-                let mut trial = Draft::new(self.view);
+                let mut trial = Draft::for_new_order(self.view, unit);
                 trial.give(vec![(unit, OrderRequest::new(vec![tile]))]);
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)
             }

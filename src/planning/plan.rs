@@ -108,7 +108,7 @@ impl Draft<'_> {
         stops: &[Tile],
         counted: Counted,
     ) -> Option<Sought> {
-        if self.view.is_deserted() {
+        if self.view.is_deserted() && self.pauses(unit).is_empty() {
             return self.seek(unit, stops, &Nobody);
         }
         self.seek(unit, stops, &self.obstacles(unit, counted))

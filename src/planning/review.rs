@@ -26,7 +26,7 @@ pub(crate) enum Ahead {
 }
 
 impl Draft<'_> {
-    fn all_movable(&self) -> Movable {
+    pub(super) fn all_movable(&self) -> Movable {
         if self.view.is_computer() { Movable::Unpromised } else { Movable::Ordered }
     }
 
@@ -43,7 +43,8 @@ impl Draft<'_> {
         let (holds, movable) = (self.holds(unit, &order, in_full), self.all_movable());
         match order.status {
             _ if holds && !in_full => {}
-            Status::Promised { .. } if holds && self.halts() => {}
+            // In fog a rival who is out of sight may well be there still.
+            Status::Promised { .. } if holds && (self.halts() || self.view.rules().fog) => {}
             Status::Promised { .. } if holds => self.improve(unit),
             Status::Promised { .. } => self.mend(unit, order, movable),
             Status::Waiting if !self.would_lose_points(unit, &order.way) => {
@@ -78,11 +79,12 @@ impl Draft<'_> {
     }
 
     /// Reviews the orders on which a unit that has appeared on these tiles, or left them, may bear.
-    pub fn review_near(&mut self, tiles: &[Tile]) {
+    /// With `None` that is all of them.
+    pub fn review_near(&mut self, tiles: Option<&[Tile]>) {
         for &unit in self.view.ordered() {
             if self.marchers() <= FEW_ORDERS
                 || self.has_lost_track(unit)
-                || tiles.iter().any(|&tile| self.passes(unit, tile, 1))
+                || tiles.is_none_or(|tiles| tiles.iter().any(|&tile| self.passes(unit, tile, 1)))
             {
                 self.review(unit, Ahead::ToTheEnd);
             }
@@ -117,7 +119,7 @@ impl Draft<'_> {
     }
 
     /// Whether a unit, its schedule or its way comes within so many steps of a tile.
-    fn passes(&self, unit: UnitId, tile: Tile, radius: u32) -> bool {
+    pub(super) fn passes(&self, unit: UnitId, tile: Tile, radius: u32) -> bool {
         let (Some(order), at) = (self.order(unit), self.at(unit)) else { return false };
         let is_near =
             |way: &[Tile]| self.view.map().near_on_way(way, tile, radius).next().is_some();
@@ -125,7 +127,7 @@ impl Draft<'_> {
     }
 
     /// Whether standing units and the map still let each move end when it is meant to.
-    fn holds(&self, unit: UnitId, order: &Order, in_full: bool) -> bool {
+    pub(super) fn holds(&self, unit: UnitId, order: &Order, in_full: bool) -> bool {
         let mut walker = Walker::new(self, unit, &[]);
         walker.minds_friends = false;
         let horizon = if in_full { Clock::NEVER } else { walker.pace().end_of_turn(2) };

@@ -5,14 +5,17 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Flag, Mover, Near, Reservations, State, Team, TeamId, UnitId},
+    state::{Crowd, Flag, Mover, Near, Reservations, State, Team, TeamId, UnitId},
 };
 
 /// The map, the team's own units and their orders, and where the others stand. Never their orders.
+/// In fog the map is the one that it remembers, and the others are those that it sees.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     state: &'a State,
     team: TeamId,
+    map: &'a Map,
+    crowd: &'a Crowd,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +28,9 @@ pub(super) enum Occupant {
 
 impl<'a> View<'a> {
     pub fn new(state: &'a State, team: TeamId) -> Self {
-        Self { state, team }
+        let known = state.knowledge(team).map(|it| (&*it.map, &it.crowd));
+        let (map, crowd) = known.unwrap_or((&state.map, &state.crowd));
+        Self { state, team, map, crowd }
     }
 
     fn team(&self) -> &'a Team {
@@ -40,12 +45,12 @@ impl<'a> View<'a> {
         self.team().computer
     }
 
-    pub(super) fn map(&self) -> &'a Map {
-        &self.state.map
+    pub fn map(&self) -> &'a Map {
+        self.map
     }
 
     pub(super) fn grid(&self) -> &'a Grid {
-        self.state.map.grid()
+        self.map.grid()
     }
 
     pub(super) fn rules(&self) -> &'a Rules {
@@ -62,7 +67,7 @@ impl<'a> View<'a> {
 
     /// Whether there is but one unit on the board.
     pub(super) fn is_deserted(&self) -> bool {
-        self.state.unit_count() == 1
+        self.state.knowledge(self.team).map_or(self.state.unit_count(), |it| it.seen.len()) == 1
     }
 
     pub(super) fn units(&self) -> &'a BTreeSet<UnitId> {
@@ -92,7 +97,7 @@ impl<'a> View<'a> {
     /// Who stands on a tile. Where units stack it does not matter who.
     #[inline]
     pub(super) fn occupant(&self, tile: Tile) -> Option<Occupant> {
-        let &id = self.state.crowd.at(tile).first()?;
+        let &id = self.crowd.at(tile).first()?;
         Some(match self.state.mover(id).team {
             team if team == self.team => Occupant::Friend(id),
             _ if self.is_rival(id) => Occupant::Rival,
@@ -105,22 +110,28 @@ impl<'a> View<'a> {
         self.state.teams[self.state.mover(id).team.0].alliance != self.team().alliance
     }
 
+    /// Whether a unit is known to stand on the tile.
+    pub fn is_occupied(&self, tile: Tile) -> bool {
+        !self.crowd.at(tile).is_empty()
+    }
+
     /// The same ground, round its unit as that stands now.
     pub fn followed(&self, near: Near) -> Near {
-        let followed = near.unit.and_then(|id| self.state.get(id));
+        let followed =
+            near.unit.filter(|&id| self.state.sees(self.team, id)).map(|id| self.state.mover(id));
         Near { centre: followed.map_or(near.centre, |it| it.unit.at), ..near }
     }
 
     /// Whether no unit bears on a step from the tile.
     #[inline(always)]
     pub(super) fn is_quiet(&self, tile: Tile) -> bool {
-        self.state.crowd.is_quiet(tile)
+        self.crowd.is_quiet(tile)
     }
 
     /// Whether entering the tile ends a turn.
     #[inline]
     pub fn in_zone(&self, tile: Tile) -> bool {
-        let has_rival = |near| self.state.crowd.at(near).iter().any(|&id| self.is_rival(id));
+        let has_rival = |near| self.crowd.at(near).iter().any(|&id| self.is_rival(id));
         self.rules().zone_of_control
             && !self.is_quiet(tile)
             && self.grid().neighbours(tile).any(has_rival)

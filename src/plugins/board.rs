@@ -3,7 +3,7 @@
 use std::{
     ops::Deref,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering},
     },
 };
@@ -11,7 +11,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use super::TILE;
-use crate::{Game, Tile, UnitId};
+use crate::{Game, Tile, UnitId, state::Knowledge};
 
 /// Tells apart every state of every board, so that work done for one is never shown on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,8 @@ impl Revision {
     }
 }
 
-/// The [`Game`] being played, to which it dereferences.
+/// The [`Game`] being played, to which it dereferences. In fog, once it has a
+/// [viewer](Self::set_viewer), it dereferences to that team's view.
 ///
 /// Each unit of the game has an entity with a [`Piece`](super::Piece). Inserting another board
 /// despawns the pieces of the old one. Removing it takes the map and the routes off the screen, and
@@ -32,6 +33,9 @@ impl Revision {
 #[derive(Resource)]
 pub struct Board {
     game: Arc<Game>,
+    viewer: Option<String>,
+    /// Made when it is first asked for. `None` if it is the whole game.
+    view: OnceLock<Option<Arc<Game>>>,
     revision: Revision,
     pub(super) entities: HashMap<UnitId, Entity>,
     pub(super) ids: EntityHashMap<UnitId>,
@@ -45,6 +49,8 @@ impl Board {
     pub fn new(game: Game) -> Self {
         Self {
             game: Arc::new(game),
+            viewer: None,
+            view: OnceLock::new(),
             revision: Revision::next(),
             entities: default(),
             ids: default(),
@@ -54,13 +60,44 @@ impl Board {
     /// Changes the game directly, as with [`Game::set_rules`]. The pieces follow, but no
     /// [`Report`](super::Report) is sent.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
-        self.revision = Revision::next();
+        (self.revision, self.view) = (Revision::next(), OnceLock::new());
         change(Arc::make_mut(&mut self.game))
+    }
+
+    /// In fog, shows the board as a team knows it, or with `None` whole.
+    ///
+    /// The map and the routes are then drawn from [`Game::view`], pieces out of sight are hidden,
+    /// and the [`Report`](super::Report)s are those that the team would hear.
+    pub fn set_viewer(&mut self, team: Option<&str>) {
+        (self.revision, self.view) = (Revision::next(), OnceLock::new());
+        self.viewer = team.map(Into::into);
+    }
+
+    /// The team whose view is shown. Without fog there is none.
+    pub fn viewer(&self) -> Option<&str> {
+        self.viewer.as_deref().filter(|_| self.game.rules().fog)
+    }
+
+    /// The whole game, whoever views it. This is the one to save.
+    pub fn whole(&self) -> &Game {
+        &self.game
+    }
+
+    fn shown(&self) -> &Arc<Game> {
+        // A team that has had no unit yet has seen nothing.
+        let nothing = |_| Game::new(self.game.map().unexplored(), default());
+        let view = |team| Arc::new(self.game.view(team).unwrap_or_else(nothing));
+        self.view.get_or_init(|| self.viewer().map(view)).as_ref().unwrap_or(&self.game)
+    }
+
+    /// What the viewer knows.
+    pub(crate) fn knowledge(&self) -> Option<&Knowledge> {
+        self.game.knowledge(self.viewer()?)
     }
 
     /// The game's id for a piece, from the first update after it was spawned.
     pub fn id(&self, piece: Entity) -> Option<UnitId> {
-        self.ids.get(&piece).copied().filter(|&id| self.unit(id).is_some())
+        self.ids.get(&piece).copied().filter(|&id| self.game.unit(id).is_some())
     }
 
     /// The entity of a unit.
@@ -88,9 +125,9 @@ impl Board {
         self.revision
     }
 
-    /// The game as it is now, for another thread.
+    /// The game as it is shown now, for another thread.
     pub(crate) fn snapshot(&self) -> Arc<Game> {
-        self.game.clone()
+        self.shown().clone()
     }
 
     pub(super) fn link(&mut self, id: UnitId, entity: Entity) {
@@ -107,6 +144,6 @@ impl Deref for Board {
     type Target = Game;
 
     fn deref(&self) -> &Game {
-        &self.game
+        self.shown()
     }
 }

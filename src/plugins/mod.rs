@@ -60,10 +60,11 @@ pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
     clicks::{
-        AddsWaypoint, BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Group, Modifiers,
+        AddsWaypoint, BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Group,
+        Modifiers, Onward,
     },
     paths::{Markers, ShownRoutes},
-    tilemap::{LINK, Overview, Shading, TileArt, thumbnail},
+    tilemap::{FogOnScreen, LINK, Overview, Shading, TileArt, thumbnail},
 };
 #[cfg(feature = "game")]
 pub use {

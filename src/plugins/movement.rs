@@ -70,12 +70,18 @@ pub struct Refused {
 pub struct Piece {
     unit: Unit,
     on_board: bool,
+    is_seen: bool,
 }
 
 impl Piece {
     /// A piece that joins the board in the next [`MovementSystems`].
     pub fn new(unit: Unit) -> Self {
-        Self { unit, on_board: false }
+        Self { unit, on_board: false, is_seen: true }
+    }
+
+    /// False while it is out of the sight of the [`Board::viewer`].
+    pub fn is_seen(&self) -> bool {
+        self.is_seen
     }
 }
 
@@ -106,6 +112,8 @@ fn drop_despawned(
 }
 
 fn report(board: &Board, events: Vec<crate::Event>, reports: &mut MessageWriter<Report>) {
+    let heard = |team| board.whole().events_seen_by(team, &events).unwrap_or_default();
+    let events = board.viewer().map(heard).unwrap_or(events);
     reports
         .write_batch(events.into_iter().filter_map(|event| event.map_unit(|id| board.entity(id))));
 }
@@ -187,9 +195,9 @@ fn subject(board: &Board, request: &Request, refusal: &Refusal) -> Option<Entity
         Request::Place(places) => {
             places.iter().filter(|it| it.1 == *at).filter_map(|it| board.id(it.0)).collect()
         }
-        _ => board.units_at(*at).to_vec(),
+        _ => board.whole().units_at(*at).to_vec(),
     };
-    let is_named = |&id: &_| board.unit(id).is_some_and(|it| it.name() == unit);
+    let is_named = |&id: &_| board.whole().unit(id).is_some_and(|it| it.name() == unit);
     board.entity(candidates.into_iter().find(is_named)?)
 }
 
@@ -204,8 +212,13 @@ fn follow_board(
     }
     let board = board.bypass_change_detection();
     for (entity, mut piece) in &mut pieces {
-        match board.id(entity).and_then(|id| board.unit(id)) {
-            Some(unit) if piece.unit != *unit => piece.unit = unit.clone(),
+        match board
+            .id(entity)
+            .and_then(|id| Some((board.whole().unit(id)?, board.unit(id).is_some())))
+        {
+            Some((unit, is_seen)) if (&piece.unit, piece.is_seen) != (unit, is_seen) => {
+                (piece.unit, piece.is_seen) = (unit.clone(), is_seen);
+            }
             None if piece.on_board => {
                 board.unlink(entity);
                 commands.entity(entity).try_despawn();
@@ -213,13 +226,10 @@ fn follow_board(
             _ => {}
         }
     }
-    for (id, unit) in board.snapshot().units() {
-        if board.entity(id).is_none() {
-            let place = Transform::from_translation(board.tile_to_world(unit.at()).extend(0.0));
-            board.link(
-                id,
-                commands.spawn((Piece { unit: unit.clone(), on_board: true }, place)).id(),
-            );
-        }
+    let unlinked = board.whole().units().filter(|&(id, _)| board.entity(id).is_none());
+    for (id, unit) in unlinked.map(|(id, unit)| (id, unit.clone())).collect::<Vec<_>>() {
+        let place = Transform::from_translation(board.tile_to_world(unit.at()).extend(0.0));
+        let piece = Piece { unit, on_board: true, is_seen: board.unit(id).is_some() };
+        board.link(id, commands.spawn((piece, place)).id());
     }
 }

@@ -13,7 +13,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::Board;
-use crate::{Points, routing::Tables, rules::MovementId};
+use crate::{Points, routing::TablesId, rules::MovementId};
 
 /// On a smaller map every search is quick without tables.
 const SMALLEST_AREA: usize = 128 * 128;
@@ -29,7 +29,7 @@ struct Progress {
 #[derive(Resource, Default)]
 pub(crate) struct Preparation {
     /// What the latest tables are for.
-    subject: Option<(Tables, BTreeSet<(MovementId, Points)>)>,
+    subject: Option<(TablesId, BTreeSet<(MovementId, Points)>)>,
     running: Option<(JoinHandle<()>, Arc<Progress>)>,
 }
 
@@ -45,18 +45,15 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
         return;
     }
     let movers = board.movers().map(|(_, piece)| (piece.movement, piece.unit.speed())).collect();
-    if preparation
-        .subject
-        .as_ref()
-        .is_some_and(|old| old.0.is_shared_with(board.tables()) && old.1 == movers)
-    {
+    let subject = (board.tables().id(), movers);
+    if preparation.subject.as_ref() == Some(&subject) {
         return;
     }
-    let edited = preparation.subject.replace((board.tables().clone(), movers)).is_some();
+    let edited = preparation.subject.replace(subject).is_some();
     if let Some((_, progress)) = preparation.running.take() {
         progress.unwanted.store(true, Relaxed);
     }
-    if board.map().grid().area() < SMALLEST_AREA {
+    if board.map().grid().area() < SMALLEST_AREA || board.whole().rules().fog {
         return;
     }
     let (game, progress) = (board.snapshot(), Arc::new(Progress::default()));

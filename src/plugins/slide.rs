@@ -16,7 +16,8 @@ const MOST_STEPS: f32 = 7.0;
 const RIVAL_DELAY: f32 = 2.0;
 
 /// Slides the x and y of each [`Piece`]'s `Transform` from tile to tile. Its z is left alone,
-/// and so is all of it while the piece stands still.
+/// and so is all of it while the piece stands still. A piece that has slid out of the sight of the
+/// [`Board::viewer`] is hidden.
 #[derive(Default)]
 pub struct SlidePlugin;
 
@@ -73,6 +74,7 @@ pub struct Slide {
     /// Where the `Transform` was last put: `at`, or on a wrapped map the copy of it that is in view.
     pub(crate) shown: Option<Vec2>,
     was_moving: bool,
+    pub(crate) is_hidden: bool,
 }
 
 #[derive(Reflect)]
@@ -107,7 +109,8 @@ impl Slide {
 
     fn jump(&mut self, board: &Board, tile: Tile) {
         let at = board.tile_to_world(tile);
-        *self = Self { at, end: Some((tile, at)), was_moving: self.was_moving, ..default() };
+        self.legs.clear();
+        (self.at, self.end, self.shown) = (at, Some((tile, at)), None);
     }
 
     fn finish_within(&mut self, seconds: f32) {
@@ -190,14 +193,15 @@ fn place(
     board: Res<Board>,
     (gliding, speed): (Res<Gliding>, Res<SlideSpeed>),
     view: Option<Res<CameraView>>,
-    mut pieces: Query<(Entity, &Piece, &mut Slide, &mut Transform)>,
+    mut pieces: Query<(Entity, &Piece, &mut Slide, &mut Transform, &mut Visibility)>,
     (mut redraw, mut finished): (MessageWriter<RequestRedraw>, MessageWriter<SlideFinished>),
 ) {
     let (grid, mut moving) = (board.map().grid(), false);
     let middle = view.map_or(grid.extent().center(), |view| view.area.center());
-    for (entity, piece, mut slide, mut transform) in &mut pieces {
+    for (entity, piece, mut slide, mut transform, mut visibility) in &mut pieces {
         let part_paid = || board.id(entity).and_then(|id| board.known(id).ok()?.carried).is_some();
         match slide.end.filter(|&(tile, _)| tile == piece.at()) {
+            _ if !piece.is_seen() => {}
             None => slide.jump(&board, piece.at()),
             Some((_, to))
                 if !slide.is_moving()
@@ -209,6 +213,10 @@ fn place(
             Some(_) => {}
         }
         moving |= slide.is_moving();
+        if slide.is_hidden == (piece.is_seen() || slide.is_moving()) {
+            slide.is_hidden ^= true;
+            *visibility = if slide.is_hidden { Visibility::Hidden } else { Visibility::Inherited };
+        }
         if slide.was_moving != slide.is_moving() {
             slide.was_moving ^= true;
             finished.write_batch((!slide.was_moving).then_some(SlideFinished { piece: entity }));

@@ -67,7 +67,7 @@ impl Landmarks {
             let mut search = Search::new(ground, scratch, start, &Nobody, &Everywhere);
             search.run(&sources, Clock::NEVER);
             for (index, nearest) in nearest.iter_mut().enumerate() {
-                if regions.labels[index] == NO_REGION {
+                if regions.at(index) == NO_REGION {
                     continue;
                 }
                 // Capping keeps the bound true, and makes "never" as late as can be.
@@ -110,13 +110,16 @@ impl Landmarks {
 }
 
 fn farthest_in_each_region(ground: &Ground, regions: &Regions, nearest: &[u32]) -> Vec<Tile> {
-    let mut farthest = vec![(0, 0); regions.sizes.len()];
-    for (index, (&label, &time)) in regions.labels.iter().zip(nearest).enumerate() {
-        if time >= farthest[label as usize].0 {
-            farthest[label as usize] = (time, index as i32);
+    // For each region: the latest time, its tile, and how many tiles there are.
+    let mut farthest = vec![(0, 0, 0); regions.count()];
+    for (index, &time) in nearest.iter().enumerate() {
+        let (latest, place, size) = &mut farthest[regions.at(index) as usize];
+        *size += 1;
+        if time >= *latest {
+            (*latest, *place) = (time, index as i32);
         }
     }
     let width = ground.map.grid().width();
-    let large = farthest.into_iter().zip(&regions.sizes).filter(|&(_, &n)| n >= SMALLEST_REGION);
-    large.map(|((_, index), _)| Tile::new(index % width, index / width)).collect()
+    let large = farthest.into_iter().skip(1).filter(|&(.., size)| size >= SMALLEST_REGION);
+    large.map(|(_, index, _)| Tile::new(index % width, index / width)).collect()
 }

@@ -34,5 +34,5 @@ mod trace;
 mod traffic;
 
 pub(crate) use router::{Found, Router};
-pub(crate) use tables::Tables;
+pub(crate) use tables::{Tables, TablesId};
 pub(crate) use traffic::{Carried, Nobody, Presence, Start, Traffic};

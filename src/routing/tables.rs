@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::BTreeMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
 };
 
 use super::{
@@ -24,7 +24,7 @@ const MOST_FOR_PRICES: usize = 128 << 20;
 const MOST_FOR_REGIONS: usize = 64 << 20;
 const MOST_FOR_LANDMARKS: usize = 512 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cache {
     prices: BTreeMap<MovementId, Arc<StepPrices>>,
     /// By the dearest step that can be afforded.
@@ -58,9 +58,33 @@ fn landmarks_key(rules: &Rules, movement: MovementId, speed: Points) -> (Movemen
     (movement, if rules.shortfall == Shortfall::Carry { Points::ZERO } else { speed })
 }
 
+/// Names some [`Tables`] until they are edited, and does not keep them in memory.
+pub(crate) struct TablesId(Weak<Mutex<Cache>>);
+
+impl PartialEq for TablesId {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+fn ground<'a>(
+    map: &'a Map,
+    rules: &'a Rules,
+    prices: Arc<StepPrices>,
+    speed: Points,
+) -> Ground<'a> {
+    Ground {
+        map,
+        rules,
+        prices,
+        extras: Extras::default(),
+        pace: Pace { speed, shortfall: rules.shortfall },
+    }
+}
+
 impl Tables {
-    pub fn is_shared_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.cache, &other.cache)
+    pub fn id(&self) -> TablesId {
+        TablesId(Arc::downgrade(&self.cache))
     }
 
     #[cfg(test)]
@@ -78,13 +102,7 @@ impl Tables {
         let mut cache = locked(&self.cache);
         let (area, build) = (map.grid().area(), || StepPrices::new(map, rules, movement));
         let prices = cached(&mut cache.prices, movement, MOST_FOR_PRICES / (8 * area), build);
-        let ground = Ground {
-            map,
-            rules,
-            prices,
-            extras: Extras::default(),
-            pace: Pace { speed, shortfall: rules.shortfall },
-        };
+        let ground = ground(map, rules, prices, speed);
         let limited = rules.shortfall == Shortfall::Wait && speed < ground.prices.dearest_step;
         let dearest = if limited { speed } else { Points(u64::MAX) };
         let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));
@@ -97,17 +115,23 @@ impl Tables {
     ///
     /// Landmarks are kept unless a step has become cheaper: their bounds then still hold.
     pub fn edit(&mut self, map: &Map, rules: &Rules, tiles: &[Tile], cheaper: bool) {
-        let old = std::mem::take(&mut self.cache);
-        let (old, mut new) = (locked(&old), locked(&self.cache));
-        if !cheaper {
-            new.landmarks = old.landmarks.clone();
+        // Tables that no clone shares are changed in place.
+        let mut cache = Cache::clone(&locked(&self.cache));
+        self.cache = Arc::default();
+        if cheaper {
+            cache.landmarks.clear();
         }
-        if tiles.len() < map.grid().area() / 16 {
-            new.prices = old.prices.clone();
-            for prices in new.prices.values_mut().map(Arc::make_mut) {
-                tiles.iter().for_each(|&tile| prices.refresh(map, rules, tile));
-            }
+        if tiles.len() > (map.grid().area() / 16).max(64) {
+            cache.prices.clear();
         }
+        for prices in cache.prices.values_mut().map(Arc::make_mut) {
+            tiles.iter().for_each(|&tile| prices.refresh(map, rules, tile));
+        }
+        cache.regions.retain(|&(movement, dearest), regions| {
+            let Some(prices) = cache.prices.get(&movement).cloned() else { return false };
+            Arc::make_mut(regions).follow(&ground(map, rules, prices, dearest), dearest, tiles)
+        });
+        *locked(&self.cache) = cache;
     }
 
     /// Builds the landmarks that these movers lack. `proceed` hears the share that is done, and

@@ -30,15 +30,15 @@ impl PartialEq for Map {
 }
 
 impl Map {
-    fn of(grid: Grid, terrain: Terrain, tiles: Vec<TileId>) -> Self {
+    pub(super) fn of(grid: Grid, terrain: Arc<Terrain>, tiles: Vec<TileId>) -> Self {
         let (edges, directed_edges, links) = Default::default();
-        Self { grid, terrain: Arc::new(terrain), tiles, edges, directed_edges, links }
+        Self { grid, terrain, tiles, edges, directed_edges, links }
     }
 
     /// A map covered with the named tile type.
     pub fn filled(terrain: Terrain, grid: Grid, tile_type: &str) -> Result<Self, Refusal> {
         let tiles = vec![terrain.tile_id(tile_type)?; grid.area()];
-        Ok(Self::of(grid, terrain, tiles))
+        Ok(Self::of(grid, Arc::new(terrain), tiles))
     }
 
     /// A map from rows of tile symbols, top row first.
@@ -66,7 +66,7 @@ impl Map {
                 return Err(Refusal::UnevenRow { row: y, found, expected: width });
             }
         }
-        Ok(Self::of(grid, terrain, tiles))
+        Ok(Self::of(grid, Arc::new(terrain), tiles))
     }
 
     /// The size, layout and wrapping.
@@ -209,6 +209,20 @@ impl Map {
         let index = self.grid.index(tile);
         let at = |map: &Self| (map.tiles[index], map.edges.get(index).copied().unwrap_or_default());
         at(self) != at(other)
+    }
+
+    /// The tiles at which it [differs](Self::differs_at). Rows that are alike cost next to nothing.
+    pub(crate) fn changes_from(&self, other: &Self) -> impl Iterator<Item = Tile> {
+        let width = self.grid.width();
+        let is_alike = move |y: i32| {
+            let row = (y * width) as usize..((y + 1) * width) as usize;
+            let same_tiles = self.tiles[row.clone()].iter().zip(&other.tiles[row.clone()]);
+            same_tiles.fold(true, |all, (a, b)| all & (a == b))
+                && self.edges.get(row.clone()) == other.edges.get(row)
+        };
+        let rows = (0..self.grid.height()).filter(move |&y| !is_alike(y));
+        rows.flat_map(move |y| (0..width).map(move |x| Tile::new(x, y)))
+            .filter(|&tile| self.differs_at(other, tile))
     }
 
     #[inline]

@@ -62,6 +62,8 @@ pub enum Refusal {
     LinkTooShort(Tile, Tile),
     #[error("{} is given two tiles at once", shown(.0))]
     PlacedTwice(String),
+    #[error("a sight must be from 1 to 20 tiles, and this is {0}")]
+    SightOutOfRange(u32),
 }
 
 const _: () = assert!(MAX_SIDE == 2048, "MapTooLarge names the limit");

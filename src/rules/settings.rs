@@ -21,6 +21,8 @@ pub struct Rules {
     pub when_blocked: WhenBlocked,
     /// What becomes of an order that the terrain makes impossible.
     pub unreachable: Unreachable,
+    /// Whether a team knows only what it has seen: see [`Game::view`](crate::Game::view). Off by default.
+    pub fog: bool,
 }
 
 impl Default for Rules {
@@ -33,6 +35,7 @@ impl Default for Rules {
             zone_of_control: false,
             when_blocked: WhenBlocked::Reroute,
             unreachable: Unreachable::Cancel,
+            fog: false,
         }
     }
 }

@@ -1,12 +1,11 @@
-//! Tile, edge and movement types, and what each movement type pays for the others.
+//! All the types of a game, and what each movement type pays for the others.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
-use super::{Points, Refusal, folded};
+use super::{EdgeType, Elsewhere, MovementType, Points, Refusal, TileType, folded};
 
 pub(crate) const WALK: &str = "walk";
+pub(crate) const UNKNOWN_COLOR: [u8; 3] = [44, 40, 46];
 const MOST_TYPES: usize = 255;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,149 +17,6 @@ pub(crate) struct EdgeId(pub u8);
 /// 0 is `walk`, and the terrain's own follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct MovementId(pub u8);
-
-/// How a tile type meets its neighbours on the board. No rule reads it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum DrawAs {
-    #[default]
-    Land,
-    Road,
-    /// Roads run up to it.
-    Town,
-    Water,
-}
-
-/// A kind of ground.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TileType {
-    pub(crate) name: String,
-    pub(crate) symbol: char,
-    pub(crate) color: [u8; 3],
-    pub(crate) cost: Option<Points>,
-    pub(crate) image: Option<PathBuf>,
-    pub(crate) draw_as: DrawAs,
-}
-
-impl TileType {
-    /// A tile type that walkers pay `cost` to enter, or cannot enter if that is `None`.
-    pub fn new(
-        name: impl Into<String>,
-        symbol: char,
-        color: [u8; 3],
-        cost: Option<Points>,
-    ) -> Self {
-        Self { name: name.into(), symbol, color, cost, image: None, draw_as: DrawAs::Land }
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The character that stands for it in a map's rows.
-    pub fn symbol(&self) -> char {
-        self.symbol
-    }
-
-    /// Its colour, in sRGB.
-    pub fn color(&self) -> [u8; 3] {
-        self.color
-    }
-}
-
-/// Something that lies between two tiles, such as a river or a wall.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EdgeType {
-    pub(crate) name: String,
-    pub(crate) color: [u8; 3],
-    pub(crate) cost: Option<Points>,
-    pub(crate) cost_back: Option<Points>,
-}
-
-impl EdgeType {
-    /// An edge type that walkers pay `extra_cost` to cross, or cannot cross if that is `None`.
-    pub fn new(name: impl Into<String>, color: [u8; 3], extra_cost: Option<Points>) -> Self {
-        Self { name: name.into(), color, cost: extra_cost, cost_back: extra_cost }
-    }
-
-    /// Sets what walkers pay to cross it the other way, or shuts that way with `None`. An edge
-    /// runs from the first of the two tiles between which it is laid to the second.
-    #[must_use]
-    pub fn with_cost_back(self, cost_back: Option<Points>) -> Self {
-        Self { cost_back, ..self }
-    }
-
-    pub(crate) fn is_directed(&self) -> bool {
-        self.cost != self.cost_back
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its colour, in sRGB.
-    pub fn color(&self) -> [u8; 3] {
-        self.color
-    }
-}
-
-/// What a movement type pays for the tile types that it does not list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Elsewhere {
-    /// What walkers pay.
-    Walking,
-    /// This much, even where walkers cannot go.
-    Cost(Points),
-    /// It cannot enter them.
-    Forbidden,
-}
-
-/// A way of moving, with its own prices for tile and edge types.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MovementType {
-    pub(crate) name: String,
-    pub(crate) costs: Vec<(String, Points)>,
-    pub(crate) forbidden: Vec<String>,
-    pub(crate) elsewhere: Elsewhere,
-}
-
-impl MovementType {
-    /// A movement type with no prices of its own yet.
-    pub fn new(name: impl Into<String>, elsewhere: Elsewhere) -> Self {
-        Self { name: name.into(), costs: Vec::new(), forbidden: Vec::new(), elsewhere }
-    }
-
-    /// Sets its price for a tile or edge type.
-    #[must_use]
-    pub fn cost(mut self, name: impl Into<String>, cost: impl Into<Points>) -> Self {
-        self.costs.push((name.into(), cost.into()));
-        self
-    }
-
-    /// Shuts a tile or edge type to it, whatever its price.
-    #[must_use]
-    pub fn forbid(mut self, name: impl Into<String>) -> Self {
-        self.forbidden.push(name.into());
-        self
-    }
-
-    /// What it lists, by folded name: `None` for what is forbidden.
-    fn listed(&self) -> BTreeMap<String, Option<Points>> {
-        // Of two entries for one name the later stays, so the first cost and any ban come last.
-        let costs = self.costs.iter().rev().map(|(name, cost)| (folded(name), Some(*cost)));
-        costs.chain(self.forbidden.iter().map(|name| (folded(name), None))).collect()
-    }
-
-    fn unlisted_tile_price(&self, tile_type: &TileType) -> Option<Points> {
-        match self.elsewhere {
-            Elsewhere::Walking => tile_type.cost,
-            Elsewhere::Cost(cost) => Some(cost),
-            Elsewhere::Forbidden => None,
-        }
-    }
-}
 
 /// A movement type with its prices looked up, by id.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,6 +38,8 @@ pub struct Terrain {
     /// These two are by folded name.
     ground_ids: BTreeMap<String, GroundId>,
     movement_ids: BTreeMap<String, MovementId>,
+    /// In a team's view: the type of the tiles that it has never seen.
+    unknown: Option<TileId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,7 +54,14 @@ impl Default for Terrain {
         let walk = Tariff { movement, tiles: Vec::new(), edges: Vec::new() };
         let (tile_types, edge_types, ground_ids) = Default::default();
         let movement_ids = BTreeMap::from([(WALK.to_owned(), MovementId::default())]);
-        Self { tile_types, edge_types, tariffs: vec![walk], ground_ids, movement_ids }
+        Self {
+            tile_types,
+            edge_types,
+            tariffs: vec![walk],
+            ground_ids,
+            movement_ids,
+            unknown: None,
+        }
     }
 }
 
@@ -283,6 +148,33 @@ impl Terrain {
         } else {
             self.edge_cost(movement, self.edge_id(name)?)
         })
+    }
+
+    /// The same with one more tile type, which stands for ordinary open ground: the first that
+    /// walkers can enter. A movement type to which that is shut pays its cheapest price.
+    pub(super) fn with_unknown(&self) -> (Self, TileId) {
+        if let Some(unknown) = self.unknown {
+            return (self.clone(), unknown);
+        }
+        let (mut terrain, id) = (self.clone(), TileId(self.tile_types.len() as u8));
+        let ordinary = self.tile_types.iter().position(|it| it.cost.is_some());
+        for tariff in &mut terrain.tariffs {
+            let cheapest = tariff.tiles.iter().flatten().min().copied();
+            tariff.tiles.push(ordinary.and_then(|index| tariff.tiles[index]).or(cheapest));
+        }
+        let mut names = (0..).map(|tries| format!("Unknown{}", "?".repeat(tries)));
+        let name = names.find(|it| !self.ground_ids.contains_key(&folded(it))).unwrap_or_default();
+        let symbol = ('?'..).find(|&symbol| self.tile_types.iter().all(|it| it.symbol != symbol));
+        let cost = terrain.tile_cost(MovementId::default(), id);
+        terrain.ground_ids.insert(folded(&name), GroundId::Tile(id));
+        terrain.tile_types.push(TileType::new(name, symbol.unwrap_or('?'), UNKNOWN_COLOR, cost));
+        terrain.unknown = Some(id);
+        (terrain, id)
+    }
+
+    #[inline]
+    pub(crate) fn unknown(&self) -> Option<TileId> {
+        self.unknown
     }
 
     /// The movement types, by id.

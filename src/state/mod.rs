@@ -2,6 +2,7 @@
 
 mod crowd;
 mod flag;
+mod fog;
 mod order;
 mod reservations;
 mod schedule;
@@ -9,19 +10,20 @@ mod unit;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use crowd::Crowd;
+pub(crate) use crowd::Crowd;
 pub use flag::Flag;
+pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sighting};
 pub use order::Cause;
 pub(crate) use order::{Near, Order, Setbacks, Status};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
-pub(crate) use unit::{LONGEST_STUN, MOST_UNITS, Mover, PLAYER, TeamId};
+pub(crate) use unit::{Duty, LONGEST_STUN, MOST_UNITS, Mover, PLAYER, TeamId};
 pub use unit::{Unit, UnitId};
 
 use crate::{
-    routing::{Router, Tables},
-    rules::{ExtraCosts, Extras, Map, OtherUnits, Rules, Tile, folded},
+    routing::{Carried, Router, Tables},
+    rules::{ExtraCosts, Extras, Map, OtherUnits, Rules, Shortfall, Tile, folded},
 };
 
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
@@ -34,6 +36,8 @@ pub(crate) struct Position {
     pub extra_costs: FxHashMap<TeamId, Arc<ExtraCosts>>,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
+    /// In fog: how many tiles each team has seen.
+    pub explored: Vec<usize>,
 }
 
 impl Position {
@@ -56,6 +60,8 @@ pub(crate) struct Team {
     /// Those of them that have an order.
     pub ordered: BTreeSet<UnitId>,
     pub reservations: Arc<Reservations>,
+    /// `None` without fog, when it knows all.
+    pub knowledge: Option<Arc<Knowledge>>,
 }
 
 #[derive(Clone)]
@@ -118,7 +124,10 @@ impl State {
 
     pub fn router(&self, id: UnitId) -> Router<'_> {
         let mover = self.mover(id);
-        let router = self.tables.router(&self.map, &self.rules, mover.movement, mover.unit.speed);
+        let (map, tables) = self
+            .knowledge(mover.team)
+            .map_or((&self.map, &self.tables), |it| (&it.map, &it.tables));
+        let router = tables.router(map, &self.rules, mover.movement, mover.unit.speed);
         router.with_extras(self.extras(mover))
     }
 
@@ -147,6 +156,7 @@ impl State {
                 units,
                 ordered,
                 reservations,
+                knowledge: self.rules.fog.then(|| Arc::new(Knowledge::new(&self.map))),
             });
             TeamId(self.teams.len() - 1)
         })
@@ -195,6 +205,18 @@ impl State {
         }
     }
 
+    /// Takes away points that were carried toward a step that is gone.
+    pub fn drop_void_points(&mut self, units: Vec<UnitId>) {
+        let carriers = units.into_iter().filter_map(|id| Some((id, self.mover(id).carried?)));
+        let void: Vec<_> = carriers.filter(|&(id, carried)| !self.may_carry(id, carried)).collect();
+        void.into_iter().for_each(|(id, _)| self.update(id, |mover| mover.carried = None));
+    }
+
+    pub fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
+        let price = || self.router(id).ground.price(self.mover(id).unit.at, carried.toward);
+        self.rules.shortfall == Shortfall::Carry && price().is_some()
+    }
+
     /// Goes to another position of the same units.
     pub fn restore(&mut self, position: &Position) {
         for &id in &position.ids {
@@ -203,6 +225,7 @@ impl State {
         self.position.extra_costs = position.extra_costs.clone();
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;
+        self.restore_knowledge(&position.explored);
     }
 }
 

@@ -19,6 +19,8 @@ pub enum Cause {
     UnitsInTheWay,
     /// Friends on the march need the way.
     Traffic,
+    /// Ground that has come out of the fog is worse than was assumed.
+    Discovery,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,13 +39,14 @@ pub struct Unit {
     pub(crate) speed: Points,
     pub(crate) movement: Arc<str>,
     pub(crate) team: Arc<str>,
+    pub(crate) sight: u32,
 }
 
 impl Unit {
     /// A walker of speed 2 on the team `Player`.
     pub fn new(name: &str, at: impl Into<Tile>) -> Self {
         let (movement, team) = (WALK.into(), PLAYER.into());
-        Self { name: name.into(), at: at.into(), speed: Points::whole(2), movement, team }
+        Self { name: name.into(), at: at.into(), speed: Points::whole(2), movement, team, sight: 2 }
     }
 
     /// Sets the tile on which it stands.
@@ -70,6 +71,17 @@ impl Unit {
     #[must_use]
     pub fn with_team(self, team: &str) -> Self {
         Self { team: team.into(), ..self }
+    }
+
+    /// Sets how many tiles it sees in fog, from 1 to 20. The default is 2.
+    #[must_use]
+    pub fn with_sight(self, sight: u32) -> Self {
+        Self { sight, ..self }
+    }
+
+    /// How many tiles it sees in fog.
+    pub fn sight(&self) -> u32 {
+        self.sight
     }
 
     /// Its name.
@@ -111,9 +123,26 @@ pub(crate) struct Mover {
     pub extra_costs: Option<Arc<ExtraCosts>>,
     pub carried: Option<Carried>,
     pub order: Option<Order>,
+    /// The tiles on which its order ends a turn.
+    pub pauses: Vec<Tile>,
+    pub duty: Option<Duty>,
+}
+
+/// What a unit does until it is told otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Duty {
+    Hold,
+    /// It gives itself one order after another.
+    Explore,
 }
 
 impl Mover {
+    /// With all its points, and nothing to do.
+    pub fn new(unit: Unit, movement: MovementId, team: TeamId) -> Self {
+        let (spent, stunned, extra_costs, carried, order, pauses, duty) = Default::default();
+        Self { unit, movement, team, spent, stunned, extra_costs, carried, order, pauses, duty }
+    }
+
     pub fn start(&self) -> Start {
         let gone = self.spent.max(self.unit.speed * self.stunned);
         Start { at: self.unit.at, time: Clock(gone.0), carried: self.carried }

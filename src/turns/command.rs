@@ -50,6 +50,12 @@ pub enum Command<U = UnitId> {
     /// `None` shuts a tile, though a unit that is on it may stay. Costs for the same tile add up,
     /// and a unit pays both its own and its team's. Orders follow the change.
     SetExtraCosts(Whom<U>, Vec<(Tile, Option<Points>)>),
+    /// [`Self::GoOn`], but the unit ends its turn on the waypoint, as it must to take a flag there.
+    GoOnNextTurn(U, Tile),
+    /// Clear a unit's order, and mark it as one that needs none: see [`Game::is_holding`](crate::Game::is_holding).
+    Hold(U),
+    /// In fog: send a unit to the nearest unknown ground, again and again, until it can reach none.
+    Explore(U),
 }
 
 /// What a unit can be sent near.
@@ -95,6 +101,9 @@ impl<U> Command<U> {
             Self::GoNear(unit, Target::Unit(other), steps) => {
                 Command::GoNear(rename(unit)?, Target::Unit(rename(other)?), steps)
             }
+            Self::GoOnNextTurn(unit, to) => Command::GoOnNextTurn(rename(unit)?, to),
+            Self::Hold(unit) => Command::Hold(rename(unit)?),
+            Self::Explore(unit) => Command::Explore(rename(unit)?),
             Self::MoveNow(unit) => Command::MoveNow(rename(unit)?),
             Self::Spend(unit, points) => Command::Spend(rename(unit)?, points),
             Self::Stun(unit, turns) => Command::Stun(rename(unit)?, turns),
@@ -161,6 +170,27 @@ pub enum Event<U = UnitId> {
     /// `unit` was moved by force `from` one tile `to` another.
     #[non_exhaustive]
     Placed { unit: U, from: Tile, to: Tile },
+    /// In fog: another team's `unit` has come into the sight of the team `by`, `at` a tile.
+    #[non_exhaustive]
+    Sighted { unit: U, at: Tile, by: String },
+    /// In fog: another team's `unit` has gone out of the sight of the team `by`.
+    #[non_exhaustive]
+    LostFromSight { unit: U, by: String },
+    /// In fog: what has been found makes `unit` take another way, on which it is no later.
+    #[non_exhaustive]
+    Rerouted { unit: U },
+    /// `unit` has stopped exploring, as it can reach no unknown ground.
+    #[non_exhaustive]
+    Explored { unit: U },
+}
+
+impl<U: Clone> Event<U> {
+    /// The unit that it tells of, if any.
+    pub(crate) fn unit(&self) -> Option<U> {
+        let mut subject = None;
+        self.clone().map_unit(|unit| subject.replace(unit));
+        subject
+    }
 }
 
 impl<U> Event<U> {
@@ -184,6 +214,10 @@ impl<U> Event<U> {
             }
             Self::FlagTaken { unit, at } => Event::FlagTaken { unit: rename(unit)?, at },
             Self::TurnEnded { turn } => Event::TurnEnded { turn },
+            Self::Sighted { unit, at, by } => Event::Sighted { unit: rename(unit)?, at, by },
+            Self::LostFromSight { unit, by } => Event::LostFromSight { unit: rename(unit)?, by },
+            Self::Rerouted { unit } => Event::Rerouted { unit: rename(unit)? },
+            Self::Explored { unit } => Event::Explored { unit: rename(unit)? },
             Self::GameOver => Event::GameOver,
             Self::Restored => Event::Restored,
             Self::Placed { unit, from, to } => Event::Placed { unit: rename(unit)?, from, to },

@@ -83,7 +83,7 @@ impl Game {
             change(state);
             Vec::new()
         })?;
-        self.drop_void_points(units.clone());
+        self.state.drop_void_points(units.clone());
         Ok(self.plan_again(units))
     }
 

@@ -6,12 +6,12 @@ use super::{
     command::Event,
     game::Game,
     orders::give_afresh,
-    units::{check_footing, check_unit},
+    sightings,
+    units::{check_footing, check_team_count, check_unit},
 };
 use crate::{
     planning::{Draft, OrderRequest, View},
-    routing::Carried,
-    rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Shortfall, Terrain, Tile},
+    rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
     state::{Mover, State, UnitId},
 };
 
@@ -20,16 +20,22 @@ impl Game {
     pub fn set_rules(&mut self, rules: Rules) -> Result<Vec<Event>, Refusal> {
         let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
         self.check_room(rules.other_units, &units)?;
-        self.move_over(self.state.emptied(self.shared_map(), rules))
+        check_team_count(&rules, self.all_teams().len())?;
+        self.move_over(self.state.emptied(self.shared_map(), rules), true)
     }
 
     /// Puts another map under the units and flags, and plans every order again.
     pub fn set_map(&mut self, map: Map) -> Result<Vec<Event>, Refusal> {
-        self.move_over(self.state.emptied(Arc::new(map), self.state.rules))
+        self.move_over(self.state.emptied(Arc::new(map), self.state.rules), true)
+    }
+
+    /// Leaves each team knowing only what it sees now, as at the start of a scenario.
+    pub(crate) fn forget_explored(&mut self) {
+        self.move_over(self.state.emptied(self.shared_map(), self.state.rules), false).ok();
     }
 
     /// Moves the units and their orders over to an emptied state, which takes this one's place.
-    fn move_over(&mut self, mut state: State) -> Result<Vec<Event>, Refusal> {
+    fn move_over(&mut self, mut state: State, remembers: bool) -> Result<Vec<Event>, Refusal> {
         let (grid, mut orders) = (*state.map.grid(), Vec::new());
         let on_grid = |old: &ExtraCosts| ExtraCosts::new(&grid, &old.to_vec()).map(Arc::new);
         for (id, mover) in self.movers() {
@@ -49,6 +55,10 @@ impl Game {
                 .extend(self.team_costs(team).map(on_grid).transpose()?.map(|new| (team, new)));
         }
         self.flags().iter().try_for_each(|flag| grid.check(flag.at()).map(drop))?;
+        if remembers {
+            self.pass_knowledge_on(&mut state);
+        }
+        state.look_round();
         self.state = state;
         self.after_edit();
         Ok(self.give_first_orders(orders))
@@ -56,7 +66,15 @@ impl Game {
 
     /// Gives units their first orders, all at once. Reports those that are blocked or dropped.
     pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
-        give_afresh(&mut self.state, orders)
+        let fog = self.rules().fog;
+        let mut events = give_afresh(&mut self.state, orders);
+        events.extend(
+            self.state
+                .team_ids()
+                .filter(|_| fog)
+                .flat_map(|team| sightings::explore(&mut self.state, team)),
+        );
+        events
     }
 
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
@@ -109,9 +127,12 @@ impl Game {
         Arc::make_mut(&mut self.state.map).set_link(from, to, price)?;
         // A link can shorten a route that comes nowhere near it.
         let State { tables, map, rules, teams, .. } = &mut self.state;
-        tables.edit(map, rules, &[from], price.is_some());
+        tables.edit(map, rules, &[from, to], price.is_some());
         let ordered = teams.iter().flat_map(|team| &team.ordered).copied().collect();
         self.after_edit();
+        if self.rules().fog {
+            return Ok(sightings::look_round(&mut self.state));
+        }
         Ok(self.plan_again(ordered))
     }
 
@@ -120,6 +141,9 @@ impl Game {
         let State { tables, map, rules, .. } = &mut self.state;
         tables.edit(map, rules, tiles, cheaper);
         self.after_edit();
+        if self.rules().fog {
+            return sightings::look_round(&mut self.state);
+        }
         let state = &self.state;
         let outdated = |team| Draft::new(View::new(state, team)).outdated_by(tiles, cheaper);
         let orders = state.team_ids().flat_map(outdated).collect();
@@ -128,20 +152,7 @@ impl Game {
 
     fn after_edit(&mut self) {
         self.history.forget();
-        self.drop_void_points(self.movers().map(|(id, _)| id).collect());
-    }
-
-    /// Takes away points that were carried toward a step that is gone.
-    pub(super) fn drop_void_points(&mut self, units: Vec<UnitId>) {
-        let carriers = units.into_iter().filter_map(|id| Some((id, self.state.mover(id).carried?)));
-        let void: Vec<_> = carriers.filter(|&(id, carried)| !self.may_carry(id, carried)).collect();
-        void.into_iter().for_each(|(id, _)| self.state.update(id, |mover| mover.carried = None));
-    }
-
-    pub(super) fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
-        let price =
-            || self.state.router(id).ground.price(self.state.mover(id).unit.at, carried.toward);
-        self.rules().shortfall == Shortfall::Carry && price().is_some()
+        self.state.drop_void_points(self.movers().map(|(id, _)| id).collect());
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     routing::Tables,
     rules::{Map, Refusal, Rules, Tile, folded},
-    state::{Cause, Mover, State, TeamId, Unit, UnitId},
+    state::{Cause, Duty, Mover, State, TeamId, Unit, UnitId},
 };
 
 /// A map, its rules, and the units on it.
@@ -64,10 +64,13 @@ impl Game {
         let instruction = match command {
             Command::Go(unit, to) => Instruction::Go(vec![unit], to),
             Command::GoTogether(units, to) => Instruction::Go(units, to),
-            Command::GoOn(unit, to) => Instruction::GoOn(unit, to),
-            Command::Stop(unit) => Instruction::Stop(unit),
+            Command::GoOn(unit, to) => Instruction::GoOn { unit, to, pauses: false },
+            Command::GoOnNextTurn(unit, to) => Instruction::GoOn { unit, to, pauses: true },
+            Command::Stop(unit) => Instruction::Stop(unit, None),
+            Command::Hold(unit) => Instruction::Stop(unit, Some(Duty::Hold)),
+            Command::Explore(unit) => Instruction::Stop(unit, Some(Duty::Explore)),
             Command::GoNear(unit, target, radius) => {
-                Instruction::GoNear(unit, self.near(target, radius)?)
+                Instruction::GoNear(unit, self.near(unit, target, radius)?)
             }
             Command::NextTurn => return self.play_turn(None),
             Command::TeamTurn(team) => return self.play_turn(Some(self.team_named(&team)?)),
@@ -105,9 +108,9 @@ impl Game {
         if self.known(unit)?.order.is_none() {
             return Ok(Vec::new());
         }
-        let before = self.history.clone();
+        let (before, revelations) = (self.history.clone(), self.revelations());
         let events = self.play(|state| march::move_now(state, unit))?;
-        if events.is_empty() {
+        if events.is_empty() && self.revelations() == revelations {
             self.history = before;
         }
         Ok(events)
@@ -135,13 +138,18 @@ impl Game {
             return Err(Refusal::GameOver);
         }
         self.history.record(&self.state.position);
-        Ok(act(&mut self.state))
+        let (before, events) = (self.revelations(), act(&mut self.state));
+        if self.revelations() != before {
+            self.history.forget();
+        }
+        Ok(events)
     }
 
     /// Starts remembering orders and turns for [`Command::Undo`].
     ///
     /// A change to the map, the rules or the set of units cannot be undone, and starts the
-    /// history afresh.
+    /// history afresh. So does a move that shows new ground or a hidden unit to a team that the
+    /// computer does not play.
     pub fn keep_history(&mut self) {
         self.history.is_kept = true;
     }
@@ -223,13 +231,21 @@ impl Game {
 
     /// [`Self::prepare`], telling `proceed` the share that is done and stopping if it says so.
     pub(crate) fn prepare_while(&self, proceed: impl FnMut(f32) -> bool) {
-        let movers = self.movers().map(|(_, mover)| (mover.movement, mover.unit.speed));
+        // In fog a team's map changes with every step, and the true one is never searched.
+        let movers = self
+            .movers()
+            .filter(|_| !self.rules().fog)
+            .map(|(_, mover)| (mover.movement, mover.unit.speed));
         self.tables().prepare(self.map(), self.rules(), movers, proceed);
     }
 
     /// [`Self::prepare`] for one unit alone.
     pub(crate) fn prepare_for(&self, id: UnitId) {
-        let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
+        let mover = self
+            .state
+            .get(id)
+            .filter(|_| !self.rules().fog)
+            .map(|mover| (mover.movement, mover.unit.speed));
         self.tables().prepare(self.map(), self.rules(), mover.into_iter(), |_| true);
     }
 

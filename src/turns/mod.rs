@@ -4,6 +4,7 @@ mod command;
 mod conditions;
 mod edit;
 mod flags;
+mod fog;
 mod game;
 mod history;
 mod march;
@@ -13,6 +14,7 @@ mod preview;
 mod questions;
 mod resume;
 mod route;
+mod sightings;
 mod teams;
 mod units;
 

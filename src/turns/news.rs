@@ -22,9 +22,12 @@ pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
         Event::Dropped { unit, cause, .. } => {
             format!("{} has halted: {}.", name(unit)?, reason(cause))
         }
-        Event::FlagTaken { unit, .. } => {
-            format!("{} takes a flag for {}.", name(unit)?, shown(game.unit(unit)?.team()))
+        Event::FlagTaken { unit, at } => {
+            let team = shown(game.flags().iter().find(|flag| flag.at() == at)?.team()?);
+            format!("{} takes a flag for {team}.", name(unit).unwrap_or("An unseen unit".into()))
         }
+        Event::Rerouted { unit } => format!("{} takes another way.", name(unit)?),
+        Event::Explored { unit } => format!("{} can reach no more unknown ground.", name(unit)?),
         _ => return None,
     })
 }
@@ -47,7 +50,7 @@ pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
 }
 
 pub(crate) fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
-    let (unit, ground) = (game.unit(id)?, shown(game.map().tile_type(to)?.name()));
+    let (unit, ground) = (game.unit(id)?, shown(game.map_known_to(id).tile_type(to)?.name()));
     let name = shown(unit.name());
     Some(match game.entry_cost(id, to) {
         None => format!("{name} cannot enter {ground}."),
@@ -63,6 +66,7 @@ pub(crate) fn reason(cause: Cause) -> &'static str {
         Cause::Terrain => "the terrain allows no route",
         Cause::DestinationTaken => "another unit has its destination",
         Cause::UnitsInTheWay => "other units are in the way",
+        Cause::Discovery => "the ground ahead is worse than it hoped",
         Cause::Traffic => "friends on the march need the way",
     }
 }

@@ -2,19 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::{command::Event, route::Outcome};
+use super::{command::Event, route::Outcome, sightings};
 use crate::{
     planning::{Draft, OrderRequest, View},
     rules::{Refusal, Tile},
-    state::{Cause, Near, Order, State, Status, TeamId, UnitId},
+    state::{Cause, Duty, Near, Order, State, Status, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
 pub(super) enum Instruction {
     Go(Vec<UnitId>, Tile),
-    GoOn(UnitId, Tile),
+    GoOn {
+        unit: UnitId,
+        to: Tile,
+        pauses: bool,
+    },
     GoNear(UnitId, Near),
-    Stop(UnitId),
+    /// With what it is to do instead.
+    Stop(UnitId, Option<Duty>),
 }
 
 /// Units, and the stops that each was asked to go through.
@@ -24,7 +29,7 @@ impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Go(units, _) => units,
-            Self::GoOn(unit, _) | Self::GoNear(unit, _) | Self::Stop(unit) => {
+            Self::GoOn { unit, .. } | Self::GoNear(unit, _) | Self::Stop(unit, _) => {
                 std::slice::from_ref(unit)
             }
         }
@@ -35,14 +40,15 @@ impl Instruction {
         self.units()
             .iter()
             .try_for_each(|&id| state.get(id).map(drop).ok_or(Refusal::NoSuchUnit))?;
-        if let Self::Go(_, to) | Self::GoOn(_, to) = self {
+        if let Self::Go(_, to) | Self::GoOn { to, .. } = self {
             state.map.grid().check(to)?;
         }
         if let Self::Go(units, _) = &mut self {
             units.sort_unstable();
             units.dedup();
         }
-        let is_void = matches!(self, Self::Stop(unit) if state.mover(unit).order.is_none());
+        let has_no_order = |unit| state.mover(unit).order.is_none();
+        let is_void = matches!(self, Self::Stop(unit, duty) if has_no_order(unit) && state.mover(unit).duty == duty);
         Ok((!is_void && !self.units().is_empty()).then_some(self))
     }
 
@@ -54,11 +60,12 @@ impl Instruction {
 
     /// Plans it for those of its `units` who are of the draft's team.
     pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Asked {
+        draft.pauses = units.iter().map(|&unit| (unit, self.pauses(draft, unit))).collect();
         let requests = match *self {
             Self::Go(_, to) => draft.share_places(units, to),
-            Self::GoOn(unit, to) => vec![(unit, draft.extended(unit, to))],
+            Self::GoOn { unit, to, .. } => vec![(unit, draft.extended(unit, to))],
             Self::GoNear(unit, near) => vec![(unit, OrderRequest::near(near))],
-            Self::Stop(unit) => {
+            Self::Stop(unit, _) => {
                 draft.clear(unit);
                 return Vec::new();
             }
@@ -66,6 +73,16 @@ impl Instruction {
         let asked = requests.iter().map(|(unit, request)| (*unit, request.stops.clone())).collect();
         draft.give(requests);
         asked
+    }
+
+    /// The tiles on which the unit is to end a turn.
+    fn pauses(&self, draft: &Draft, unit: UnitId) -> Vec<Tile> {
+        let (&Self::GoOn { pauses, .. }, Some(order)) = (self, draft.order(unit)) else {
+            return Vec::new();
+        };
+        let ahead =
+            draft.pauses(unit).iter().copied().filter(|tile| order.waypoints.contains(tile));
+        ahead.chain(pauses.then_some(order.destination)).collect()
     }
 }
 
@@ -77,9 +94,17 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
             events.extend(announce(unit, state.mover(unit).unit.at, draft.order(unit), stops));
         }
         draft.pass_room_on(&units);
+        let pauses = std::mem::take(&mut draft.pauses);
         for (unit, order) in draft.into_changes() {
             let news = set_order(state, unit, order, Cause::Traffic);
             events.extend(news.filter(|_| units.binary_search(&unit).is_err()));
+        }
+        let duty = if let Instruction::Stop(_, duty) = *instruction { duty } else { None };
+        for (unit, pauses) in pauses {
+            state.update(unit, |mover| (mover.pauses, mover.duty) = (pauses, duty));
+        }
+        if duty == Some(Duty::Explore) {
+            events.extend(sightings::explore(state, team));
         }
     }
     events
@@ -105,6 +130,7 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>
             _ => None,
         }));
         let dropped = asked.into_iter().filter(|&(unit, _)| state.mover(unit).order.is_none());
+        let dropped = dropped.filter(|&(unit, _)| state.mover(unit).duty.is_none());
         events.extend(dropped.filter_map(|(unit, destination)| {
             Some(Event::Dropped { unit, destination: destination?, cause: Cause::Terrain })
         }));
@@ -119,6 +145,8 @@ pub(super) enum Blame {
     Rivals,
     /// Rivals for this unit's, and friends for the rest.
     RivalsFor(UnitId),
+    /// Ground that was not as it was assumed.
+    Fog,
 }
 
 /// Plans for a team, and reports what changes for the worse.
@@ -130,12 +158,11 @@ pub(super) fn replan(
 ) -> Vec<Event> {
     let mut draft = Draft::new(View::new(state, team));
     plan(&mut draft);
-    let cause = |unit| {
-        if [Blame::Rivals, Blame::RivalsFor(unit)].contains(&blame) {
-            Cause::UnitsInTheWay
-        } else {
-            Cause::Traffic
-        }
+    let cause = |unit| match blame {
+        Blame::Fog => Cause::Discovery,
+        Blame::Rivals => Cause::UnitsInTheWay,
+        Blame::RivalsFor(id) if id == unit => Cause::UnitsInTheWay,
+        Blame::RivalsFor(_) | Blame::Friends => Cause::Traffic,
     };
     let changes = draft.into_changes().into_iter();
     changes.filter_map(|(unit, order)| set_order(state, unit, order, cause(unit))).collect()
@@ -160,12 +187,19 @@ pub(super) fn set_order(
     let (mover, now) = (state.mover(unit), state.position.turns_played);
     let event = match (&mover.order, &new) {
         (None, None) => None,
+        // An explorer's orders are its own affair.
+        _ if mover.duty == Some(Duty::Explore) => None,
         (Some(old), None) => {
             Some(Event::Dropped { unit, destination: old.destination, cause: Cause::Terrain })
         }
         (Some(old), Some(new)) if old.destination == new.destination => match new.status {
             _ if !old.is_promised() => None,
-            Status::Promised { .. } if new.due(now) <= old.due(now) => None,
+            Status::Promised { .. } if new.due(now) <= old.due(now) => {
+                let is_another =
+                    || new.schedule.way(mover.unit.at) != old.schedule.way(mover.unit.at);
+                (state.rules.fog && cause != Cause::Traffic && is_another())
+                    .then_some(Event::Rerouted { unit })
+            }
             Status::Promised { .. } | Status::Waiting => Some(Event::Delayed { unit, cause }),
             Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
             Status::Obstructed | Status::GivingWay { .. } => Some(Event::Blocked { unit, cause }),

@@ -7,9 +7,9 @@ use super::{
     route::{Delay, Route},
 };
 use crate::{
-    planning::{Counted, Draft, View},
+    planning::{Counted, Draft, View, give_orders},
     routing::{Found, Nobody},
-    rules::{Points, Refusal, Tile, Unreachable},
+    rules::{Map, Points, Refusal, Tile, Unreachable},
     state::{Near, UnitId},
 };
 
@@ -26,13 +26,20 @@ impl Game {
         target: Target,
         radius: u32,
     ) -> Result<Route, Refusal> {
-        self.foresee_one(Instruction::GoNear(unit, self.near(target, radius)?))
+        self.foresee_one(Instruction::GoNear(unit, self.near(unit, target, radius)?))
     }
 
-    pub(crate) fn near(&self, target: Target, radius: u32) -> Result<Near, Refusal> {
+    pub(crate) fn near(
+        &self,
+        seeker: UnitId,
+        target: Target,
+        radius: u32,
+    ) -> Result<Near, Refusal> {
+        let team = self.known(seeker)?.team;
         let (centre, unit) = match target {
             Target::Tile(tile) => (self.map().grid().check(tile)?, None),
-            Target::Unit(id) => (self.known(id)?.unit.at, Some(id)),
+            Target::Unit(id) if self.state.sees(team, id) => (self.known(id)?.unit.at, Some(id)),
+            Target::Unit(_) => return Err(Refusal::NoSuchUnit),
         };
         Ok(Near { centre, unit, radius: radius.min(Near::WIDEST) })
     }
@@ -57,8 +64,9 @@ impl Game {
         &self,
         unit: UnitId,
         to: Tile,
+        pauses: bool,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        self.foresee(Instruction::GoOn(unit, to), true)
+        self.foresee(Instruction::GoOn { unit, to, pauses }, true)
     }
 
     fn foresee(
@@ -90,7 +98,7 @@ impl Game {
 
     /// The orders of a unit's team, as they stand.
     pub(super) fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
-        Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
+        Some(Draft::for_new_order(View::new(&self.state, self.state.get(unit)?.team), unit))
     }
 
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
@@ -98,6 +106,26 @@ impl Game {
     pub fn route(&self, unit: UnitId) -> Option<Route> {
         let draft = self.draft(unit)?;
         Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.stops()))
+    }
+
+    /// The turns that a unit's order has to go, if that is promised.
+    pub(crate) fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
+        let now = self.turns_played();
+        Some(self.state.get(unit)?.order.as_ref()?.due(now)? - now)
+    }
+
+    /// The routes that the computer's teams will have once it has given the next turn's orders.
+    pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
+        let (state, mut routes) = (&self.state, Vec::new());
+        for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
+            let draft = give_orders(View::new(state, team));
+            let route =
+                |&unit| Some((unit, Route::of(state, &draft, unit, draft.order(unit)?.stops())));
+            routes.extend(
+                state.teams[team.0].units.iter().filter_map(route).take(most - routes.len()),
+            );
+        }
+        routes
     }
 
     /// The other tiles to which a unit has a route of one turn.
@@ -119,12 +147,14 @@ impl Game {
         Some((carried.toward, carried.paid, cost))
     }
 
+    pub(crate) fn map_known_to(&self, unit: UnitId) -> &Map {
+        self.state.get(unit).map_or(self.map(), |mover| View::new(&self.state, mover.team).map())
+    }
+
     /// What a unit pays for the ground of a tile of the map, if it can enter it.
     pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        let ground = self
-            .map()
-            .terrain()
-            .tile_cost(self.state.get(unit)?.movement, self.map().id_at(tile))?;
+        let (mover, map) = (self.state.get(unit)?, self.map_known_to(unit));
+        let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
         Some(ground + self.extra_cost(unit, tile)?)
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::game::Game;
 use crate::{
-    planning::{Counted, Draft, View},
+    planning::Counted,
     rules::{Points, Refusal, Tile},
     state::UnitId,
 };
@@ -53,12 +53,14 @@ impl Game {
     /// Every tile on which a unit of the team could end its next turn, if its friends made way.
     pub fn team_reach(&self, team: &str) -> Result<BTreeSet<Tile>, Refusal> {
         let team = self.team_named(team)?;
-        let (draft, mut tiles) = (Draft::new(View::new(&self.state, team)), BTreeSet::new());
-        for &unit in &self.state.teams[team.0].units {
-            let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-            let within = router.within(&start, &draft.obstacles(unit, Counted::None), 1);
-            tiles.extend(within.into_iter().map(|(tile, _)| tile).chain([start.at]));
-        }
-        Ok(tiles)
+        Ok(self.state.teams[team.0].units.iter().flat_map(|&unit| self.threat(unit)).collect())
+    }
+
+    /// [`Self::team_reach`] for one unit.
+    pub(crate) fn threat(&self, unit: UnitId) -> Vec<Tile> {
+        let Some(draft) = self.draft(unit) else { return Vec::new() };
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let within = router.within(&start, &draft.obstacles(unit, Counted::None), 1);
+        within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 }

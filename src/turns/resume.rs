@@ -6,8 +6,8 @@ use super::{game::Game, orders::give_afresh};
 use crate::{
     planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
-    rules::{Points, Tile},
-    state::{LONGEST_STUN, Mover, Near, Order, Status, UnitId},
+    rules::{Map, Points, Tile},
+    state::{Duty, LONGEST_STUN, Mover, Near, Order, Status, TeamId, UnitId},
 };
 
 pub(crate) struct SavedUnit {
@@ -16,6 +16,8 @@ pub(crate) struct SavedUnit {
     pub stunned: u32,
     pub carried: Option<Carried>,
     pub order: Option<SavedOrder>,
+    pub pauses: Vec<Tile>,
+    pub duty: Option<Duty>,
 }
 
 impl SavedUnit {
@@ -63,6 +65,11 @@ impl Game {
         game
     }
 
+    /// Gives a team that has no units yet its memory of the map.
+    pub(crate) fn resume_knowledge(&mut self, team: TeamId, remembered: &Map, tiles: &[Tile]) {
+        self.state.teach(team, remembered, tiles);
+    }
+
     /// Sets the clock and the flags' owners.
     pub(crate) fn resume_flags(&mut self, turns_played: u64, taken: Vec<Option<(String, u64)>>) {
         let state = &mut self.state;
@@ -77,14 +84,16 @@ impl Game {
 
     /// Gives the units what they had, or names one that no game could have come to.
     pub(crate) fn resume_units(&mut self, mut units: Vec<SavedUnit>) -> Result<(), UnitId> {
-        for SavedUnit { id, spent, stunned, carried, order } in &units {
+        for SavedUnit { id, spent, stunned, carried, order, pauses, duty } in &units {
             let is_sound = *spent <= self.state.mover(*id).unit.speed
+                && pauses.iter().all(|&tile| self.map().grid().contains(tile))
                 && *stunned <= LONGEST_STUN
                 && carried.is_none_or(|carried| self.could_have_paid(*id, carried))
                 && order.as_ref().is_none_or(|order| self.keeps_to_the_map(*id, order));
             is_sound.then_some(()).ok_or(*id)?;
             self.state.update(*id, |it| {
-                (it.spent, it.stunned, it.carried) = (*spent, *stunned, *carried)
+                (it.spent, it.stunned, it.carried) = (*spent, *stunned, *carried);
+                (it.pauses, it.duty) = (pauses.clone(), *duty);
             });
         }
         units.retain(|unit| unit.order.is_some());
@@ -122,7 +131,8 @@ impl Game {
         let earned = self.turns_played().saturating_mul(Points::MOST.0);
         // A diagonal, over two edges, with the unit's extra cost and its team's.
         let dearest_step = Points::MOST.times_root_two() + Points::MOST * 4;
-        self.may_carry(id, carried) && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
+        self.state.may_carry(id, carried)
+            && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
     }
 
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.

@@ -1,7 +1,7 @@
 //! Routes as players and programs see them.
 
 use crate::{
-    planning::{Draft, tidied},
+    planning::{Draft, View, tidied},
     rules::{Clock, Points, Tile},
     state::{Cause, Order, State, UnitId},
 };
@@ -65,6 +65,7 @@ pub struct Route {
     from: Tile,
     stops: Vec<Tile>,
     steps: Vec<Step>,
+    known_steps: usize,
     /// Turns, and points left.
     arrival: Option<(u64, Points)>,
     cost: Points,
@@ -75,23 +76,45 @@ pub struct Route {
 
 impl PartialEq for Route {
     fn eq(&self, other: &Self) -> bool {
-        let Self { outcome, from, stops, steps, arrival, cost, waits, blocked_by, delays: _ } =
-            self;
+        let Self {
+            outcome,
+            from,
+            stops,
+            steps,
+            known_steps,
+            arrival,
+            cost,
+            waits,
+            blocked_by,
+            delays: _,
+        } = self;
         (outcome, from, stops, steps) == (&other.outcome, &other.from, &other.stops, &other.steps)
             && (arrival, cost, waits) == (&other.arrival, &other.cost, &other.waits)
-            && *blocked_by == other.blocked_by
+            && (*blocked_by, *known_steps) == (other.blocked_by, other.known_steps)
     }
 }
 
 impl Route {
     /// The route of a unit's order in a draft, which was to lead through the `asked` stops.
     pub(super) fn of(state: &State, draft: &Draft, unit: UnitId, asked: Vec<Tile>) -> Self {
+        let route = Self::as_if_known(state, draft, unit, asked);
+        let (map, mut at) = (View::new(state, state.mover(unit).team).map(), route.from);
+        let is_guess = |step: &Step| {
+            !map.knows_step(std::mem::replace(&mut at, step.at), step.at, state.rules.cut_corners)
+        };
+        let first_guess =
+            map.terrain().unknown().and_then(|_| route.steps.iter().position(is_guess));
+        Self { known_steps: first_guess.unwrap_or(route.steps.len()), ..route }
+    }
+
+    fn as_if_known(state: &State, draft: &Draft, unit: UnitId, asked: Vec<Tile>) -> Self {
         let (order, start) = (draft.order(unit), state.mover(unit).start());
         let mut route = Self {
             from: start.at,
             stops: order.map_or_else(|| asked.last().copied().into_iter().collect(), Order::stops),
             outcome: Outcome::of(order, start.at, asked),
             steps: Vec::new(),
+            known_steps: 0,
             arrival: None,
             cost: Points::ZERO,
             waits: Vec::new(),
@@ -129,6 +152,7 @@ impl Route {
 
     pub(super) fn without_steps_if_blocked(mut self) -> Self {
         self.steps.retain(|step| step.turn.is_some());
+        self.known_steps = self.known_steps.min(self.steps.len());
         self
     }
 
@@ -156,6 +180,11 @@ impl Route {
     /// The tiles entered, in order.
     pub fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    /// How many of the steps come before the first that rests on a guess about ground in the fog.
+    pub fn known_steps(&self) -> usize {
+        self.known_steps
     }
 
     /// The turns in which the unit stands still to let friends by, and where.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{command::Event, game::Game};
+use super::{command::Event, game::Game, sightings, units::check_team_count};
 use crate::{
     rules::Refusal,
-    state::{Team, TeamId, UnitId},
+    state::{Sighting, Team, TeamId, UnitId},
 };
 
 impl Game {
@@ -29,8 +29,10 @@ impl Game {
     }
 
     /// Gives a team its place in the order before it has any unit.
-    pub(crate) fn found_team(&mut self, name: &str) {
+    pub(crate) fn found_team(&mut self, name: &str) -> Result<(), Refusal> {
+        check_team_count(self.rules(), self.all_teams().len() + 1)?;
         self.state.team_called(name);
+        Ok(())
     }
 
     /// Whether a unit is of the named team.
@@ -59,23 +61,30 @@ impl Game {
 
     /// Makes these teams allies of each other and of nobody else, and plans every order again.
     ///
-    /// Allies pass each other as friends do, and exert no zones on each other. They still plan
-    /// and win apart. Name one team alone to take it out of its alliance.
+    /// Allies pass each other as friends do, and exert no zones on each other. In fog they
+    /// share their maps and their sight. They still plan and win apart. Name one team alone to take it out of its alliance.
     pub fn set_alliance(&mut self, teams: &[&str]) -> Result<Vec<Event>, Refusal> {
         let members = teams.iter().map(|team| self.team_named(team)).collect::<Result<_, _>>()?;
-        self.ally(members);
+        let sighted = self.ally(members);
         self.history.forget();
-        Ok(self
-            .plan_again(self.state.teams.iter().flat_map(|team| &team.ordered).copied().collect()))
+        let mut events = sightings::react(&mut self.state, sighted);
+        events.extend(
+            self.plan_again(
+                self.state.teams.iter().flat_map(|team| &team.ordered).copied().collect(),
+            ),
+        );
+        Ok(events)
     }
 
-    pub(crate) fn ally(&mut self, members: BTreeSet<TeamId>) {
+    pub(crate) fn ally(&mut self, members: BTreeSet<TeamId>) -> Vec<(TeamId, Sighting)> {
         // Each alliance goes by its first team, and that may be one that is leaving.
         let mut firsts = BTreeMap::new();
         for (id, team) in self.state.team_ids().zip(&mut self.state.teams) {
             let alliance = (!members.contains(&id)).then_some(team.alliance);
             team.alliance = *firsts.entry(alliance).or_insert(id);
         }
+        self.share_maps();
+        self.state.look_round()
     }
 
     /// Whether two units are of one team or alliance.

@@ -5,12 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     command::Event,
     game::Game,
-    orders::{Blame, give_afresh, replan},
+    orders::{Blame, replan},
+    sightings::{changes_seen, react},
 };
 use crate::{
     planning::{Draft, OrderRequest, View},
-    rules::{Map, MovementId, OtherUnits, Refusal, Terrain, Tile, TileId},
-    state::{MOST_UNITS, Mover, Unit, UnitId},
+    rules::{FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId},
+    state::{MOST_TEAMS_IN_FOG, MOST_UNITS, Mover, Unit, UnitId},
 };
 
 impl Game {
@@ -47,7 +48,11 @@ impl Game {
             events.extend((unit.at != to).then_some(Event::Placed { unit: id, from: unit.at, to }));
             units.push((id, unit.clone().with_position(to)));
         }
-        Ok([events, self.replace_units(units)?].concat())
+        // A team that loses sight of a unit must not hear where it went.
+        let (sightings, others) = self.replace_units(units)?.into_iter().partition(|event| {
+            matches!(event, Event::Sighted { .. } | Event::LostFromSight { .. })
+        });
+        Ok([sightings, events, others].concat())
     }
 
     /// Adds or changes several units at once.
@@ -58,6 +63,8 @@ impl Game {
         let movements = units.iter().map(|(_, unit)| check_unit(self.map(), unit));
         let movements = movements.collect::<Result<Vec<_>, _>>()?;
         self.check_room(self.rules().other_units, &units)?;
+        let founded = units.iter().filter(|(_, unit)| self.state.find_team(&unit.team).is_none());
+        check_team_count(self.rules(), self.all_teams().len() + founded.count())?;
         let request = |&(id, _): &(UnitId, Unit)| {
             Some((id, OrderRequest::afresh(self.state.get(id)?.order.as_ref()?)))
         };
@@ -70,9 +77,9 @@ impl Game {
             .zip(movements)
             .map(|((id, unit), by)| (id, Some(self.mover_for(id, unit, by))));
         let movers = movers.collect();
-        self.put(movers);
-        self.drop_void_points(ids);
-        let events = give_afresh(&mut self.state, orders);
+        let mut events = self.put(movers);
+        self.state.drop_void_points(ids);
+        events.extend(self.give_first_orders(orders));
         for id in ordered {
             let team = self.state.mover(id).team;
             replan(&mut self.state, team, Blame::Friends, |draft| draft.pass_room_on(&[id]));
@@ -84,31 +91,37 @@ impl Game {
         unit.movement = self.map().terrain().movement_name(movement).into();
         let team = self.state.team_called(&unit.team);
         unit.team = self.state.teams[team.0].name.clone();
-        let kept = |old: &Mover| {
-            let carried = old.carried.filter(|_| old.unit.at == unit.at);
-            (old.spent.min(unit.speed), old.stunned, old.extra_costs.clone(), carried)
-        };
-        let (spent, stunned, extra_costs, carried) =
-            self.state.get(id).map(kept).unwrap_or_default();
-        Mover { unit, movement, team, spent, stunned, extra_costs, carried, order: None }
+        let Some(old) = self.state.get(id) else { return Mover::new(unit, movement, team) };
+        let (spent, carried) =
+            (old.spent.min(unit.speed), old.carried.filter(|_| old.unit.at == unit.at));
+        Mover { unit, movement, team, spent, carried, order: None, ..old.clone() }
     }
 
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
-    fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) {
+    fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) -> Vec<Event> {
         self.history.forget();
-        let (state, mut tiles, mut newcomers) = (&mut self.state, Vec::new(), Vec::new());
+        let (state, mut tiles, mut newcomers, mut affected) =
+            (&mut self.state, Vec::new(), Vec::new(), Vec::new());
+        let (ids, before): (Vec<_>, _) =
+            (movers.iter().map(|it| it.0).collect(), changes_seen(state));
         for (id, mover) in movers {
             newcomers.extend(mover.as_ref().map(|mover| (mover.team, id)));
+            affected.extend(state.get(id).into_iter().chain(&mover).map(|mover| mover.team));
             let new_tile = mover.as_ref().map(|mover| mover.unit.at);
             tiles.extend(state.put(id, mover).map(|old| old.unit.at).into_iter().chain(new_tile));
         }
+        let (sighted, after) = (state.look(&ids, &[]), changes_seen(state));
+        let events = react(state, sighted);
         for team in state.team_ids() {
-            if state.teams[team.0].ordered.is_empty() {
+            let is_unaware =
+                state.rules.fog && before[team.0] == after[team.0] && !affected.contains(&team);
+            if state.teams[team.0].ordered.is_empty() || is_unaware {
                 continue;
             }
             let mut draft = Draft::new(View::new(state, team));
             newcomers.iter().filter(|it| it.0 == team).for_each(|&(_, id)| draft.clear(id));
-            draft.review_near(&tiles);
+            // In fog, what a team sees change need not be where the units were put.
+            draft.review_near(Some(&*tiles).filter(|_| !state.rules.fog));
             for (unit, order) in draft.into_changes() {
                 let old = state.mover(unit).order.as_ref();
                 if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
@@ -117,6 +130,7 @@ impl Game {
                 state.update(unit, |mover| mover.order = order);
             }
         }
+        events
     }
 
     /// Whether there is room for these units, once they have all left the tiles that they are on.
@@ -146,6 +160,9 @@ pub(super) fn check_unit(map: &Map, unit: &Unit) -> Result<MovementId, Refusal> 
         return Err(Refusal::EmptyName);
     }
     unit.speed.positive()?;
+    if !(1..=FARTHEST_SIGHT).contains(&unit.sight) {
+        return Err(Refusal::SightOutOfRange(unit.sight));
+    }
     let movement = map.terrain().movement_id(&unit.movement)?;
     check_footing(map.terrain(), unit, movement, map.id_at(map.grid().check(unit.at)?))?;
     Ok(movement)
@@ -162,4 +179,10 @@ pub(super) fn check_footing(
         tile_type: terrain.tile_type(ground).name.clone(),
         at: unit.at,
     })
+}
+
+pub(super) fn check_team_count(rules: &Rules, teams: usize) -> Result<(), Refusal> {
+    (!rules.fog || teams <= MOST_TEAMS_IN_FOG)
+        .then_some(())
+        .ok_or(Refusal::TooMany("teams in fog", "32"))
 }

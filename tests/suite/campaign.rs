@@ -2,13 +2,18 @@
 
 use marchland::{Command, Game, Scenario};
 
-use crate::support::{go, run, turns};
+use crate::{
+    squads::team,
+    support::{id, run, turns},
+};
+
+const EVERYBODY: &str = "";
 
 /// Before which turn, whom to send, and where.
 type Line = &'static [(u64, &'static str, (i32, i32))];
 
 #[rustfmt::skip]
-const WINNING_LINES: [(&str, Line); 8] = [
+const WINNING_LINES: [(&str, Line); 12] = [
     ("01-the-marches", &[(1, "Scout", (12, 8)), (1, "Éclaireur", (12, 3)), (1, "Warden", (10, 5))]),
     ("02-the-kings-road", &[(1, "Drover", (12, 1)), (1, "Herald", (4, 4)), (2, "Herald", (5, 10))]),
     ("03-the-undercroft", &[(1, "Lamplighter", (6, 7)), (2, "Delver", (8, 1)), (3, "Lamplighter", (4, 1)), (6, "Delver", (13, 7)), (7, "Lamplighter", (13, 1))]),
@@ -17,6 +22,10 @@ const WINNING_LINES: [(&str, Line); 8] = [
     ("06-the-long-haul", &[(1, "Porter", (11, 5)), (1, "Ox cart", (7, 3)), (5, "Porter", (7, 8))]),
     ("07-the-narrows", &[(1, "Sentinel", (9, 5)), (1, "Squire", (6, 1)), (3, "Squire", (5, 7)), (6, "Squire", (2, 8))]),
     ("08-round-the-world", &[(1, "Pilgrim", (15, 7)), (2, "Voyager", (7, 2)), (3, "Pilgrim", (0, 7))]),
+    ("09-the-muster", &[(1, EVERYBODY, (14, 4))]),
+    ("10-the-terraces", &[(1, "Goatherd", (1, 1)), (1, "Mason", (8, 0)), (2, "Goatherd", (4, 4)), (3, "Goatherd", (14, 4)), (3, "Mason", (7, 5))]),
+    ("11-the-mistwood", &[(1, "Ranger", (14, 4)), (1, "Forester", (5, 8)), (1, "Kite", (13, 8))]),
+    ("12-the-blind-moor", &[(1, "Outrider", (15, 1)), (1, "Watchman", (13, 3)), (2, "Outrider", (12, 7)), (3, "Watchman", (2, 7)), (4, "Outrider", (3, 1))]),
 ];
 
 /// Plays a scenario to its end, and gives its par too.
@@ -36,9 +45,15 @@ fn each_scenario_is_free_of_warnings_and_is_won_in_par() {
         assert_eq!(run(".", &format!("check assets/scenarios/{name}.ron")).err, "");
         let (game, par) = play(name, |game| {
             let now = game.turns_played() + 1;
-            line.iter()
-                .filter(|order| order.0 == now)
-                .for_each(|&(_, unit, to)| drop(go(game, unit, to)));
+            for &(_, unit, to) in line.iter().filter(|order| order.0 == now) {
+                // In fog a line may name only what the player can see, and flags are always shown.
+                assert!(
+                    !game.rules().fog || game.flags().iter().any(|flag| flag.at() == to.into())
+                );
+                let units =
+                    if unit == EVERYBODY { team(game, "Player") } else { vec![id(game, unit)] };
+                game.apply(Command::GoTogether(units, to.into())).unwrap();
+            }
         });
         assert_eq!((game.winner(), game.turns_played()), (Some("Player"), par), "{name}");
     }

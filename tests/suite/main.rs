@@ -5,6 +5,8 @@ mod cases;
 mod command_line;
 mod files;
 mod flags;
+mod fog;
+mod fog_properties;
 mod friends;
 #[cfg(feature = "game")]
 mod guest;

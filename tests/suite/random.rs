@@ -56,7 +56,10 @@ fn terrain(rng: &mut Rng) -> Terrain {
     let mut terrain = Terrain::default();
     for name in TILES {
         let (symbol, cost) = (name.chars().next().unwrap(), (name != "shut").then(&mut cost));
-        terrain.add_tile_type(TileType::new(name, symbol, [0; 3], cost)).unwrap();
+        let tile_type = TileType::new(name, symbol, [0; 3], cost);
+        terrain
+            .add_tile_type(if name == "c" { tile_type.blocking_sight() } else { tile_type })
+            .unwrap();
     }
     terrain.add_edge_type(EdgeType::new("river", [0; 3], Some(cost()))).unwrap();
     terrain.add_edge_type(EdgeType::new("wall", [0; 3], None)).unwrap();

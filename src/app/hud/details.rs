@@ -2,11 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::legend::{edge_price, movement};
+use super::{
+    legend::{edge_price, movement},
+    roster::status,
+};
 use crate::{
-    Outcome, Points, Route, Tile, UnitId,
+    Outcome, Points, Tile, UnitId,
     app::{
         actions::{Action, selected_unit},
+        rivals::Rivals,
         states::Screen,
         ui::{
             Lit, ONLY_WIDE, Panels, clipped, column, count, growing, icon, padded, pressable, row,
@@ -36,37 +40,45 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let unit = Node { height: px(54), ..padded(row(6.0), 4.0, 0.0) };
     let unit = (UnitCard, pressable(unit), sends(Action::FindUnit));
     let order = |label, action: Action| (wide_button(label), sends(action.clone()), action);
-    let orders = children![
-        order("Go now", Action::MoveNow),
-        order("Waypoint", Action::AddWaypoint),
+    let orders =
+        children![order("Go now", Action::MoveNow), order("Waypoint", Action::AddWaypoint)];
+    let duties = children![
+        order("Hold", Action::Hold),
+        order("Explore", Action::Explore),
         order("Clear", Action::ClearOrder)
     ];
-    let cards = children![unit, (row(4.0), orders), (ground_card(), ONLY_WIDE)];
+    let cards = children![unit, (row(4.0), orders), (row(4.0), duties), (ground_card(), ONLY_WIDE)];
     commands.spawn((column(4.0), cards, ChildOf(panels.details), DespawnOnExit(Screen::Playing)));
 }
 
 fn update_buttons(
     (board, selected, mut adds_waypoint): (Res<Board>, Res<Selected>, ResMut<AddsWaypoint>),
-    routes: Res<ShownRoutes>,
-    mut buttons: Query<(Entity, &Action, &mut Lit)>,
+    (routes, rivals): (Res<ShownRoutes>, Res<Rivals>),
+    mut buttons: Query<(Entity, &Action, &mut Lit, &mut Node)>,
     mut commands: Commands,
 ) {
-    let has_order =
-        selected_unit(&board, &selected).is_some_and(|id| board.destination(id).is_some());
+    let id =
+        selected_unit(&board, &selected).filter(|_| rivals.inspected.is_none() && !board.is_over());
+    let has_order = id.is_some_and(|id| board.destination(id).is_some());
     let first_step = Option::as_ref(&routes.route).and_then(|route| route.steps().first());
-    let can_step = first_step.is_some_and(|step| step.turn == Some(1));
+    let is_holding = id.is_some_and(|id| board.is_holding(id));
     adds_waypoint.0 &= has_order;
-    for (button, action, mut lit) in &mut buttons {
-        match action {
-            Action::AddWaypoint => lit.0 = adds_waypoint.0,
-            Action::ClearOrder | Action::MoveNow => {}
+    for (button, action, mut lit, node) in &mut buttons {
+        let (is_enabled, is_lit) = match action {
+            Action::MoveNow => {
+                (has_order && first_step.is_some_and(|step| step.turn == Some(1)), false)
+            }
+            Action::AddWaypoint => (has_order, adds_waypoint.0),
+            Action::ClearOrder => (has_order || is_holding, false),
+            Action::Hold => (id.is_some(), is_holding),
+            Action::Explore => {
+                set_shown(node, board.viewer().is_some());
+                (id.is_some(), id.is_some_and(|id| board.is_exploring(id)))
+            }
             _ => continue,
-        }
-        set_enabled(
-            &mut commands,
-            button,
-            if *action == Action::MoveNow { can_step } else { has_order },
-        );
+        };
+        lit.0 = is_lit;
+        set_enabled(&mut commands, button, is_enabled);
     }
 }
 
@@ -76,24 +88,21 @@ fn lines() -> impl Bundle {
 
 fn show_unit(
     mut commands: Commands,
-    (board, selected, routes, art): (Res<Board>, Res<Selected>, Res<ShownRoutes>, Res<UnitArt>),
+    (board, selected, rivals, art): (Res<Board>, Res<Selected>, Res<Rivals>, Res<UnitArt>),
     card: Single<(Entity, &mut Node), With<UnitCard>>,
-    mut shown: Local<String>,
 ) {
-    let ((card, node), id) = (card.into_inner(), selected_unit(&board, &selected));
+    let ((card, node), id) =
+        (card.into_inner(), rivals.inspected.or(selected_unit(&board, &selected)));
     set_shown(node, id.is_some());
     let Some((id, unit)) = id.and_then(|id| Some((id, board.unit(id)?))) else { return };
-    let status = match (board.destination(id), Option::as_ref(&routes.route).map(Route::turns)) {
-        (None, _) => "No orders".into(),
-        (_, None) => "On the march".into(),
-        (_, Some(Some(0))) => "Holding here".into(),
-        (_, Some(Some(turns))) => format!("{} to go", count(turns, "turn")),
-        (_, Some(None)) => "Blocked by units".into(),
-    };
-    if !(board.is_changed() || selected.is_changed() || *shown != status) {
+    if !(board.is_changed() || selected.is_changed() || rivals.is_changed()) {
         return;
     }
-    shown.clone_from(&status);
+    let status = if board.is_computer(id) {
+        format!("Of the team {}", unit.team())
+    } else {
+        status(&board, id)
+    };
     let emblem = children![icon(art.emblem(unit).0, 38.0, Color::WHITE)];
     commands.entity(card).despawn_children().with_children(|card| {
         card.spawn((icon(&art.token, 38.0, team_color(&board, unit.team())), emblem));
@@ -154,7 +163,9 @@ fn show_ground(
     let mut cost = cost.map_or("Cannot be entered".into(), |(cost, extra)| {
         format!("Costs {}", (cost + extra).rounded())
     });
-    if let Some((.., price)) = map.links().find(|link| link.0 == tile) {
+    if !map.is_known(tile) {
+        cost = "Taken to be open ground".into();
+    } else if let Some((.., price)) = map.links().find(|link| link.0 == tile) {
         cost += &format!(" · Link {}", price.rounded());
     } else if let Some(edge) = map.grid().layout().sides().find_map(|side| map.edge_at(tile, side))
     {
@@ -174,11 +185,13 @@ fn show_ground(
 fn who_or_when(board: &Board, tile: Tile, hovered: &HoveredTile) -> String {
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
     let previews = hovered.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
+    let is_guess = hovered.previews.iter().any(|(_, it)| it.known_steps() < it.steps().len());
     match (standing, previews.max_by_key(|(_, turns)| turns.unwrap_or(u64::MAX))) {
         (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
         (_, Some((Outcome::Nearest, Some(turns)))) => {
             format!("Near it in {}", count(turns, "turn"))
         }
+        (_, Some((_, Some(turns)))) if is_guess => format!("Perhaps {} away", count(turns, "turn")),
         (_, Some((_, Some(turns)))) => format!("{} away", count(turns, "turn")),
         (_, Some((Outcome::Blocked, _))) => "Blocked by units".into(),
         (_, Some(_)) => "No route".into(),

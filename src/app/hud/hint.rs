@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     Route,
     app::{
-        actions::selected_unit,
+        actions::{needs_orders, selected_unit},
         help::goal,
         news::FallingFlags,
         real_time::RealTime,
@@ -67,7 +67,7 @@ fn hint(
     (hovered, shape, mut text): (Res<HoveredTile>, Res<Shape>, Single<&mut Text, With<Hint>>),
 ) {
     let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));
-    let is_idle = |id| !board.is_computer(id) && board.destination(id).is_none();
+    let is_idle = |id| needs_orders(&board, id);
     let delays = hovered.route().and_then(|route| delays(&board, route));
     let cause = Option::as_ref(&routes.route).and_then(Route::blocked_by);
     let members = group.with(*selected, &board).len();
@@ -93,7 +93,12 @@ fn hint(
             format!("Click a tile to send {name} there, or press C to zoom in on it.")
         }
         // A small screen has no room for the briefing.
-        Some((id, name)) if is_idle(id) && *shape != Shape::Wide && !board.can_undo() => {
+        Some((id, name))
+            if is_idle(id)
+                && *shape != Shape::Wide
+                && !board.whole().can_undo()
+                && board.turns_played() == 0 =>
+        {
             format!("{click} a tile to send {name} there. The ? button tells how to win.")
         }
         Some((id, name)) if is_idle(id) => format!("{click} a tile to send {name} there."),

@@ -88,9 +88,17 @@ fn update(
     {
         return;
     }
-    let mut used_tiles = [false; 256];
-    map.ids().iter().for_each(|id| used_tiles[usize::from(id.0)] = true);
-    let used_edges: BTreeSet<_> = map.edges().map(|(.., id)| id).collect();
+    let (mut used_tiles, mut used_edges) = ([false; 256], BTreeSet::new());
+    if let Some(knowledge) = board.knowledge() {
+        for &tile in knowledge.explored() {
+            used_tiles[usize::from(map.id_at(tile).0)] = true;
+            used_edges
+                .extend(map.grid().layout().sides().filter_map(|side| map.edge_at(tile, side)));
+        }
+    } else {
+        map.ids().iter().for_each(|id| used_tiles[usize::from(id.0)] = true);
+        used_edges.extend(map.edges().map(|(.., id)| id));
+    }
 
     commands.entity(legend.0).despawn_children().with_children(|list| {
         let heading = format!("Costs to {}", types.movement_name(movement)).to_uppercase();

@@ -4,6 +4,7 @@ mod details;
 mod hint;
 mod legend;
 mod minimap;
+mod roster;
 mod top_bar;
 
 use bevy::prelude::*;
@@ -18,5 +19,6 @@ pub(super) fn plugin(app: &mut App) {
         minimap::plugin,
         details::plugin,
         legend::plugin,
+        roster::plugin,
     ));
 }

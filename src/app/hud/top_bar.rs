@@ -48,6 +48,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
         action_button("Undo", Action::Undo),
         (action_button("Redo", Action::Redo), HiddenIn(&[Shape::Narrow])),
         (action_button("Heat", Action::HeatMap), ONLY_WIDE),
+        (action_button("Rivals", Action::Threats), ONLY_WIDE),
         action_button("?", Action::Show(Overlay::Controls)),
     ];
     commands.spawn((growing(row(6.0)), bar, ChildOf(panels.top), DespawnOnExit(Screen::Playing)));
@@ -84,12 +85,12 @@ fn update(
                 (theme::FAINT.line(par), HiddenIn(&[Shape::Narrow]))
             ]
         ),
-        (row(8.0), scores(&board, &art, &falling)),
+        (row(8.0), scores(board.whole(), &art, &falling)),
     ]);
     for (button, action) in &buttons {
         match action {
-            Action::Undo => set_enabled(&mut commands, button, board.can_undo()),
-            Action::Redo => set_enabled(&mut commands, button, board.can_redo()),
+            Action::Undo => set_enabled(&mut commands, button, board.whole().can_undo()),
+            Action::Redo => set_enabled(&mut commands, button, board.whole().can_redo()),
             _ => {}
         }
     }

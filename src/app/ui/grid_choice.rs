@@ -1,4 +1,4 @@
-//! Choosing a size, grid and wrap in a dialog.
+//! Choosing a size, grid, wrap and fog in a dialog.
 
 use bevy::{
     input_focus::tab_navigation::TabIndex,
@@ -42,11 +42,12 @@ pub(crate) struct GridChoice {
     size: (usize, usize),
     layout: Layout,
     wrap: Wrap,
+    pub fog: bool,
 }
 
 impl Default for GridChoice {
     fn default() -> Self {
-        Self { size: SIZES[2], layout: Layout::default(), wrap: Wrap::default() }
+        Self { size: SIZES[2], layout: Layout::default(), wrap: Wrap::default(), fog: false }
     }
 }
 
@@ -61,6 +62,7 @@ enum GridSetting {
     Size,
     Grid,
     Wrap,
+    Fog,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -69,13 +71,14 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Adds the lines that set the [`GridChoice`].
 pub(crate) fn choose_grid(dialog: &mut Dialog) {
-    use GridSetting::{Grid, Size, Wrap as Edges};
-    for (label, setting) in [("Size", Size), ("Tiles", Grid), ("Edges", Edges)] {
+    use GridSetting::{Fog, Grid, Size, Wrap as Edges};
+    for (label, setting) in [("Size", Size), ("Tiles", Grid), ("Edges", Edges), ("Fog", Fog)] {
         let arrow = |label, step| {
             let turn = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
                 Size => choice.size = stepped(&SIZES, &choice.size, step),
                 Grid => choice.layout = stepped(&Layout::ALL, &choice.layout, step),
                 Edges => choice.wrap = stepped(&Wrap::ALL, &choice.wrap, step),
+                Fog => choice.fog ^= true,
             };
             (button(label), TabIndex(0), observe(turn))
         };
@@ -100,6 +103,7 @@ fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&GridSetting, &mut T
                 Layout::Hex(HexLayout::OddColumns) => "Hexes, odd columns lower",
                 Layout::Hex(HexLayout::EvenColumns) => "Hexes, even columns lower",
             }),
+            GridSetting::Fog => Text::new(if choice.fog { "Only what units see" } else { "None" }),
             GridSetting::Wrap => Text::new(match choice.wrap.axes() {
                 [false, false] => "The world has edges",
                 [true, false] => "East meets west",

@@ -49,6 +49,7 @@ pub(crate) struct Panels {
     /// This and the rest are the sidebar, from the top down.
     pub minimap: Entity,
     pub details: Entity,
+    pub roster: Entity,
     pub list: Entity,
     pub above_corner: Entity,
     pub corner: Entity,
@@ -157,10 +158,11 @@ impl FromWorld for Panels {
         let side = add(world, below, panel(sidebar));
         let minimap = add(world, side, (Shaped(minimap), BackgroundColor(theme::WELL)));
         let details = add(world, side, Shaped(details));
+        let roster = add(world, side, (fixed(column(0.0)), ONLY_WIDE));
         let list = add(world, side, (ScrollArea, Shaped(list)));
         let above_corner = add(world, side, (fixed(column(0.0)), ONLY_WIDE));
         let corner = add(world, side, Node { width: percent(100), ..fixed(column(0.0)) });
-        Self { top, news, offers, bottom, minimap, details, list, above_corner, corner }
+        Self { top, news, offers, bottom, minimap, details, roster, list, above_corner, corner }
     }
 }
 

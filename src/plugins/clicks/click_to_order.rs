@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    AddsWaypoint, ClickSettings, ClickSystems,
+    AddsWaypoint, ClickSettings, ClickSystems, Onward,
     pointer::{BoardClicks, BoardDrag, Modifiers},
     selection::{Group, Selected, piece_at, pieces_in},
 };
@@ -33,7 +33,7 @@ pub struct TileClick {
     /// The button.
     pub button: PointerButton,
     point: Vec2,
-    shift: bool,
+    pub(crate) shift: bool,
     control: bool,
     is_taken: bool,
 }
@@ -59,7 +59,7 @@ fn announce_click(
 
 fn order_or_select(
     mut clicks: MessageReader<TileClick>,
-    (board, settings): (Res<Board>, Res<ClickSettings>),
+    (board, settings, onward): (Res<Board>, Res<ClickSettings>, Res<Onward>),
     (mut selected, mut group): (ResMut<Selected>, ResMut<Group>),
     (mut adds_waypoint, mut requests): (ResMut<AddsWaypoint>, MessageWriter<Request>),
 ) {
@@ -84,6 +84,9 @@ fn order_or_select(
             (None, []) => {}
             (None, _) if control || !orders => {}
             // `MovementPlugin` carries these out, and finds the paths.
+            (None, &[piece]) if goes_on && onward.pauses(&board, piece) => {
+                requests.write(Request::GoOnNextTurn(piece, tile));
+            }
             (None, &[piece]) if goes_on => _ = requests.write(Request::GoOn(piece, tile)),
             (None, &[piece]) => _ = requests.write(Request::Go(piece, tile)),
             (None, _) => _ = requests.write(Request::GoTogether(members, tile)),

@@ -5,18 +5,21 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    AddsWaypoint, ClickSettings,
+    AddsWaypoint, ClickSettings, Onward,
     pointer::{Cursor, Gesture, Modifiers},
     selection::{Selected, piece_at},
 };
 use crate::{Route, Tile, UnitId, plugins::Board};
 
+/// Where a click would send the selected units. If that is by way of their destination, whether
+/// the turn would end there.
+pub(crate) type Aim = (Tile, Option<bool>);
+
 /// What the mouse points at.
 #[derive(Resource, Default, PartialEq)]
 pub struct HoveredTile {
     pub(crate) tile: Option<Tile>,
-    /// Where a click would send the selected units, and whether by way of their destination.
-    pub(crate) order: Option<(Tile, bool)>,
+    pub(crate) order: Option<Aim>,
     /// What that would give each of them, the [`Selected`] one first.
     pub(crate) previews: Arc<Vec<(UnitId, Route)>>,
 }
@@ -37,7 +40,7 @@ impl HoveredTile {
 pub(super) fn hover(
     (board, selected, settings): (Res<Board>, Res<Selected>, Res<ClickSettings>),
     (cursor, gesture, keys): (Res<Cursor>, Res<Gesture>, Modifiers),
-    adds_waypoint: Res<AddsWaypoint>,
+    (adds_waypoint, onward): (Res<AddsWaypoint>, Res<Onward>),
     mut hovered: ResMut<HoveredTile>,
 ) {
     let tile = cursor.0.and_then(|point| board.world_to_tile(point));
@@ -47,6 +50,7 @@ pub(super) fn hover(
     let may_order = selected.0.is_some_and(|piece| settings.orders(&board, piece))
         && !(settings.order_with.is_empty() || board.is_over());
     let orders = may_order && !(selects || keys.control() || gesture.is_dragging());
-    let order = tile.filter(|_| orders).map(|tile| (tile, goes_on));
+    let pauses = selected.0.filter(|_| goes_on).map(|piece| onward.pauses(&board, piece));
+    let order = tile.filter(|_| orders).map(|tile| (tile, pauses));
     hovered.set_if_neq(HoveredTile { tile, order, previews: hovered.previews.clone() });
 }

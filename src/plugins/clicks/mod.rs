@@ -8,6 +8,7 @@ mod selection;
 use bevy::prelude::*;
 
 pub use click_to_order::TileClick;
+pub(crate) use hover::Aim;
 pub use hover::HoveredTile;
 pub(crate) use pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers};
 pub(crate) use selection::Group;
@@ -17,7 +18,7 @@ use super::{
     Board, paths,
     screen::{self, Stage},
 };
-use crate::UnitId;
+use crate::{Flag, UnitId};
 
 /// Selects and orders pieces by mouse or touch, as the [`ClickSettings`] allow.
 ///
@@ -36,6 +37,7 @@ impl Plugin for ClickToOrderPlugin {
         app.add_plugins((pointer::plugin, click_to_order::plugin))
             .init_resource::<ClickSettings>()
             .init_resource::<AddsWaypoint>()
+            .init_resource::<Onward>()
             .register_type::<ClickSettings>()
             .configure_sets(
                 Update,
@@ -91,3 +93,18 @@ impl ClickSettings {
 /// Whether the next click adds a waypoint, as with Shift, which a touch screen lacks.
 #[derive(Resource, Default)]
 pub(crate) struct AddsWaypoint(pub bool);
+
+/// How a click with Shift goes on from the present destination.
+#[derive(Resource, Default)]
+pub(crate) struct Onward {
+    /// Whether the turn ends there if it has a free flag.
+    pub takes_flags: bool,
+}
+
+impl Onward {
+    fn pauses(&self, board: &Board, piece: Entity) -> bool {
+        let destination = board.id(piece).and_then(|id| board.destination(id));
+        let is_free = |flag: &Flag| Some(flag.at()) == destination && flag.team().is_none();
+        self.takes_flags && board.flags().iter().any(is_free)
+    }
+}

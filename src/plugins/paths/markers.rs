@@ -43,8 +43,9 @@ fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, Str
         // From afar, only as many turns are marked as there is room for.
         if view.is_near() || at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0 {
             let [first, until] = [stay[0], stay[stay.len() - 1]].map(|step| step.turn.unwrap_or(0));
+            let last_number = number(route, until);
             let text =
-                if first == until { first.to_string() } else { format!("{first}–{until}") };
+                if first == until { last_number } else { format!("{first}–{last_number}") };
             labels.entry(stay[0].at).or_default().push(text);
             last = at;
         }
@@ -56,9 +57,14 @@ fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, Str
     labels
 }
 
+fn number(route: &Route, turn: u64) -> String {
+    let first_guess = route.steps().get(route.known_steps()).and_then(|step| step.turn);
+    format!("{turn}{}", if first_guess.is_some_and(|first| turn >= first) { "?" } else { "" })
+}
+
 fn arrival(route: &Route) -> String {
     match (route.turns(), route.outcome()) {
-        (Some(turns), _) => turns.to_string(),
+        (Some(turns), _) => number(route, turns),
         (None, Outcome::Blocked) => "!".into(),
         (None, _) => "✕".into(),
     }

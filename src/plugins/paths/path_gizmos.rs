@@ -1,4 +1,5 @@
-//! Draws each route as a gizmo line: bold for this turn, thin for later ones, broken if blocked.
+//! Draws each route as a gizmo line: bold for this turn, thin for later ones, broken where
+//! it promises nothing.
 
 use bevy::{
     ecs::system::SystemParam,
@@ -75,8 +76,12 @@ fn lines<'a>(
     (routes, hovered): (&'a ShownRoutes, &'a HoveredTile),
 ) -> Vec<(&'a Route, Color, Detail)> {
     let borrowed = |(id, route): &'a (UnitId, Route)| (*id, route);
-    let (companions, others): (Vec<_>, Vec<_>) =
-        routes.all_routes.iter().map(borrowed).partition(|(id, _)| routes.selected.contains(id));
+    let (companions, others): (Vec<_>, Vec<_>) = routes
+        .all_routes
+        .iter()
+        .chain(&*routes.forecast)
+        .map(borrowed)
+        .partition(|(id, _)| routes.selected.contains(id));
     let foremost = routes.selected.first().copied().zip(Option::as_ref(&routes.route));
     let orders = foremost.into_iter().chain(companions).map(|it| (it, style.selected));
     let previews = hovered.previews.iter().map(|it| (borrowed(it), style.preview));
@@ -149,22 +154,26 @@ impl Pen<'_, '_> {
     ) {
         let (board, view, near) = (&self.board, &self.view, self.view.is_near());
         let (mut pieces, mut from) = (Vec::new(), route.start());
-        for step in route.steps() {
+        for (index, step) in route.steps().iter().enumerate() {
             let before = std::mem::replace(&mut from, step.at);
             let (start, stride) =
                 (board.tile_to_world(before), board.map().grid().stride(before, step.at));
             let (heading, length) = stride.normalize_and_length();
             if view.copies(start, length + TILE).next().is_none()
                 || !near && in_full && self.markers.hides(board, start)
+                || !near
+                    && index >= route.known_steps()
+                    && ((index as f32 * view.tile_pixels() / 6.0) as u32).is_multiple_of(2)
                 || !drawn.insert((before, step.at))
             {
                 continue;
             }
             let begin = self.markers.clearance(board, view, before, heading);
             let end = length - self.markers.clearance(board, view, step.at, -heading);
-            // A blocked order promises nothing, so its line is broken.
+            // A blocked order promises nothing, nor does a guess in the fog, so the line is broken.
+            let is_promised = step.turn.is_some() && index < route.known_steps();
             let dashes: &[_] =
-                if step.turn.is_none() && near { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
+                if !is_promised && near { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
             for (a, b) in
                 dashes.iter().map(|(a, b)| ((a * length).max(begin), (b * length).min(end)))
             {

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
     Game, Route, Tile, Unit, UnitId,
-    plugins::{Background, Board, Group, HoveredTile, Selected, screen::Stage},
+    plugins::{Background, Board, Group, HoveredTile, Selected, clicks::Aim, screen::Stage},
 };
 
 /// More lines than this would hide the map.
@@ -22,7 +22,9 @@ pub(crate) struct ShownRoutes {
     pub route: Arc<Option<Route>>,
     /// The tiles that it can reach this turn, with its own if there are any.
     pub reach: Arc<HashSet<Tile>>,
-    pub all_routes: Arc<Vec<(UnitId, Route)>>,
+    pub all_routes: Arc<Routes>,
+    /// What the computer is about to order.
+    pub forecast: Arc<Routes>,
 }
 
 /// Provides [`Selected`], [`HoveredTile`] and the [`ShownRoutes`].
@@ -46,8 +48,9 @@ fn forget(mut selected: ResMut<Selected>, mut hovered: ResMut<HoveredTile>) {
 pub(super) struct Questions {
     route: Background<UnitId, Option<Route>>,
     reach: Background<UnitId, HashSet<Tile>>,
-    preview: Background<(Vec<UnitId>, (Tile, bool)), Routes>,
-    all_routes: Background<(), Vec<(UnitId, Route)>>,
+    preview: Background<(Vec<UnitId>, Aim), Routes>,
+    all_routes: Background<(), Routes>,
+    forecast: Background<(), Routes>,
 }
 
 /// An answer that was not asked for, or is not ready, is empty.
@@ -70,7 +73,7 @@ pub(super) fn work_out(
     mut questions: Local<Questions>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Questions { route, reach, preview, all_routes } = &mut *questions;
+    let Questions { route, reach, preview, all_routes, forecast } = &mut *questions;
     let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
     let mut ids: Vec<_> =
         group.with(*selected, &board).into_iter().filter_map(|piece| board.id(piece)).collect();
@@ -84,7 +87,9 @@ pub(super) fn work_out(
     let preview = click.map(|(_, click)| {
         preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| {
             let mut routes = match *ids {
-                [id] if onward => game.preview_onward(id, to).unwrap_or_default(),
+                [id] if let Some(pauses) = onward => {
+                    game.preview_onward(id, to, pauses).unwrap_or_default()
+                }
                 _ => game.preview_together(&ids, to).unwrap_or_default(),
             };
             routes.sort_by_key(|(id, _)| Some(id) != ids.first());
@@ -93,12 +98,14 @@ pub(super) fn work_out(
     });
     let all_routes = (!board.is_over()).then(|| {
         all_routes.ask(&board, (), |game, ()| {
-            game.units()
-                .filter_map(|(id, _)| Some((id, game.route(id)?)))
-                .take(MOST_ROUTES)
-                .collect()
+            let ordered = game.units().filter(|&(id, _)| !game.is_computer(id));
+            ordered.filter_map(|(id, _)| Some((id, game.route(id)?))).take(MOST_ROUTES).collect()
         })
     });
+    // A view has rivals without their orders, and must not be given any.
+    let is_foreseen = !board.is_over() && board.viewer().is_none();
+    let forecast =
+        is_foreseen.then(|| forecast.ask(&board, (), |game, ()| game.forecast(MOST_ROUTES)));
     let mut waiting = false;
     *shown = ShownRoutes {
         selected: ids,
@@ -106,6 +113,7 @@ pub(super) fn work_out(
         reach: settle(reach, &mut waiting),
 
         all_routes: settle(all_routes, &mut waiting),
+        forecast: settle(forecast, &mut waiting),
     };
     let previews = settle(preview, &mut waiting);
     hovered.reborrow().map_unchanged(|hovered| &mut hovered.previews).set_if_neq(previews);

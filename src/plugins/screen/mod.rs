@@ -12,7 +12,7 @@ pub use view::BoardCamera;
 pub(crate) use view::CameraView;
 #[cfg(feature = "game")]
 pub(crate) use {
-    pictures::{BOLD, Drawing, INK, shape, texture},
+    pictures::{BOLD, Drawing, INK, set_pixel, shape, texture},
     stamps::{DISC_MARGIN, Layer, OfBoard, Stamp, Stamps},
 };
 

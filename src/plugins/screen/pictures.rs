@@ -145,12 +145,39 @@ fn halved(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 4]> {
     let mut half = Vec::with_capacity(pixels.len() / 4);
     for (upper, lower) in pixels.chunks_exact(2 * width).map(|rows| rows.split_at(width)) {
         for (&[a, b], &[c, d]) in upper.as_chunks().0.iter().zip(lower.as_chunks().0) {
-            let mean = |n: usize| {
-                ((u16::from(a[n]) + u16::from(b[n]) + u16::from(c[n]) + u16::from(d[n]) + 2) / 4)
-                    as u8
-            };
-            half.push([mean(0), mean(1), mean(2), mean(3)]);
+            half.push(mean([a, b, c, d]));
         }
     }
     half
+}
+
+#[inline]
+fn mean(pixels: [[u8; 4]; 4]) -> [u8; 4] {
+    let [a, b, c, d] = pixels;
+    let channel = |n: usize| {
+        ((u16::from(a[n]) + u16::from(b[n]) + u16::from(c[n]) + u16::from(d[n]) + 2) / 4) as u8
+    };
+    [channel(0), channel(1), channel(2), channel(3)]
+}
+
+/// Changes a pixel of a [`texture`] of one layer, and its mipmaps with it.
+pub(crate) fn set_pixel(image: &mut Image, mut at: UVec2, mut color: [u8; 4]) {
+    let (mut size, levels) = (image.size(), image.texture_descriptor.mip_level_count);
+    let mut rest = image.data.as_deref_mut().unwrap_or_default().as_chunks_mut().0;
+    for _ in 0..levels {
+        let Some((level, smaller)) = rest.split_at_mut_checked(size.element_product() as usize)
+        else {
+            return;
+        };
+        let index = move |at: UVec2| (at.y * size.x + at.x) as usize;
+        level[index(at)] = color;
+        (at, size, rest) = (at / 2, size / 2, smaller);
+        if at.cmpge(size).any() {
+            return;
+        }
+        color = mean(
+            [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]
+                .map(|corner| level[index(at * 2 + corner)]),
+        );
+    }
 }

@@ -9,11 +9,12 @@ use bevy::{
 use super::ROAD;
 use crate::{
     Layout, Tile, TileType,
+    files::shipped,
     plugins::{
         Board, TILE, TileTypes,
         screen::{Drawing, shape, texture},
     },
-    rules::{DrawAs, TileId, folded},
+    rules::{DrawAs, TileId, UNKNOWN_COLOR, folded},
 };
 
 /// The pixels along a side of a tile's image.
@@ -103,9 +104,10 @@ pub(super) fn repaint(
     *art = TileArt { blank, hatched, painted_for: Some(layout), ..default() };
 
     let mut layers = Vec::new();
-    for tile_type in types.tile_types() {
+    for (id, tile_type) in (0..=u8::MAX).map(TileId).zip(types.tile_types()) {
         let drawing = match given.0.get(&folded(tile_type.name())) {
             Some(image) => images.get(image).and_then(Drawing::from_image),
+            None if types.unknown() == Some(id) => Drawing::load(&shipped("art/unknown.svg")).ok(),
             None => load(tile_type, &mut art.problems),
         };
         let most = (MOST_LAYERS / types.tile_types().len()).min(MOST_VARIANTS);
@@ -160,7 +162,8 @@ fn paint(
     let side = if layout.is_hex() && !drawing.is_some_and(solid) { SIDE * 4 / 5 } else { SIDE };
     let (picture, margin) =
         (drawing.and_then(|drawing| drawing.render(variant, side)), (SIDE - side) / 2);
-    let tone = [1.0, 0.975, 1.02, 0.99][variant % 4];
+    let tone =
+        if tile_type.color == UNKNOWN_COLOR { 1.0 } else { [1.0, 0.975, 1.02, 0.99][variant % 4] };
     let pixel = |(n, &depth): (u32, &f32)| {
         let (x, y) = ((n % SIDE).wrapping_sub(margin), (n / SIDE).wrapping_sub(margin));
         let over = picture

@@ -1,72 +1,16 @@
 //! What runs between tiles: shores, rivers, walls and roads, as meshes of soft-edged strokes.
 
-use bevy::{
-    asset::RenderAssetUsages,
-    mesh::{Indices, PrimitiveTopology},
-    prelude::*,
-};
+use bevy::prelude::*;
 
-use super::{ROAD, Shading, art::scatter};
+use super::{ROAD, Shading, art::scatter, triangles::Triangles};
 use crate::{
     EdgeType, Map, Tile,
-    plugins::screen::{DISC_MARGIN, INK},
+    plugins::screen::INK,
     rules::{Direction, DrawAs},
 };
 
 const BEACH: Color = Color::srgb(0.89, 0.83, 0.62);
 const SHALLOWS: Color = Color::srgb(0.47, 0.7, 0.84);
-
-/// Triangles that sample the image of a disc, whose rim smooths their edges.
-#[derive(Default)]
-struct Triangles {
-    positions: Vec<[f32; 3]>,
-    uvs: Vec<[f32; 2]>,
-    colors: Vec<[f32; 4]>,
-    indices: Vec<u32>,
-}
-
-impl Triangles {
-    fn polygon(&mut self, corners: &[(Vec2, [f32; 2])], color: Color) {
-        let first = self.positions.len() as u32;
-        for &(at, uv) in corners {
-            self.positions.push(at.extend(0.0).into());
-            self.uvs.push(uv);
-            self.colors.push(color.to_linear().to_f32_array());
-        }
-        self.indices
-            .extend((2..corners.len() as u32).flat_map(|n| [first, first + n - 1, first + n]));
-    }
-
-    /// A line through the points, with round ends and joins.
-    fn stroke(&mut self, points: &[Vec2], width: f32, color: Color) {
-        let half = width * DISC_MARGIN / 2.0;
-        for pair in points.windows(2) {
-            let (a, b, out) =
-                (pair[0], pair[1], (pair[1] - pair[0]).normalize_or_zero().perp() * half);
-            self.polygon(
-                &[
-                    (a - out, [0.5, 0.0]),
-                    (b - out, [0.5, 0.0]),
-                    (b + out, [0.5, 1.0]),
-                    (a + out, [0.5, 1.0]),
-                ],
-                color,
-            );
-        }
-        for &at in points {
-            let corner = |uv: [f32; 2]| (at + (Vec2::from(uv) * 2.0 - 1.0) * half, uv);
-            self.polygon(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner), color);
-        }
-    }
-
-    fn into_mesh(self) -> Mesh {
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
-            .with_inserted_indices(Indices::U32(self.indices))
-    }
-}
 
 /// From the bottom up. Each is a mesh of its own, so that strokes join across chunks.
 #[derive(Default)]
@@ -91,7 +35,10 @@ pub(super) fn meshes(
         for side in grid.layout().sides() {
             let Some(beyond) = grid.neighbour(tile, side) else { continue };
             let ends = grid.layout().side_ends(side).map(|end| centre + end);
-            if look(map, tile) == DrawAs::Water && look(map, beyond) != DrawAs::Water {
+            if look(map, tile) == DrawAs::Water
+                && look(map, beyond) != DrawAs::Water
+                && map.is_known(beyond)
+            {
                 let inward = -grid.layout().stride(side).normalize() * 3.5;
                 layers.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
                 layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
@@ -117,7 +64,7 @@ pub(super) fn meshes(
     let stacked =
         (1_u8..).map(f32::from).zip([shallows, banks, water, outlines, surfaces, shading]);
     stacked
-        .filter(|(_, layer)| !layer.indices.is_empty())
+        .filter(|(_, layer)| !layer.is_empty())
         .map(|(height, layer)| (height, layer.into_mesh()))
 }
 

@@ -3,10 +3,12 @@
 mod art;
 mod chunks;
 mod features;
+mod fog;
 mod links;
 mod material;
 mod overview;
 mod thumbnail;
+mod triangles;
 
 use std::sync::Arc;
 
@@ -14,13 +16,17 @@ use bevy::prelude::*;
 
 pub(crate) use art::TileArt;
 pub use art::TileImages;
+pub(crate) use fog::FogOnScreen;
 pub(crate) use links::LINK;
 pub(crate) use overview::Overview;
 pub(crate) use thumbnail::thumbnail;
 
-use super::screen::{self, Stage};
+use super::{
+    Board,
+    screen::{self, Stage},
+};
 
-/// Draws the [`Board`](super::Board)'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
+/// Draws the [`Board`]'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
 ///
 /// Only the tiles in view are entities, so a large map costs no more than a small one. Tile types
 /// are drawn with their [`TileImages`], or else their `image`, over their plain colour.
@@ -32,7 +38,7 @@ impl Plugin for BoardTilemapPlugin {
         if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
             app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
         }
-        let systems = (material::follow_art, chunks::show, overview::show, links::draw);
+        let systems = (material::follow_art, chunks::show, overview::show, links::draw, fog::draw);
         app.add_plugins((tile_art_plugin, material::plugin))
             .add_systems(Update, systems.chain().in_set(Stage::Draw));
     }
@@ -46,6 +52,11 @@ pub(crate) fn tile_art_plugin(app: &mut App) {
         .init_resource::<TileImages>()
         .init_resource::<Overview>()
         .init_resource::<Shading>()
+        .init_resource::<FogOnScreen>()
+        .add_systems(
+            Update,
+            fog::lift.after(Stage::Animate).before(Stage::Think).run_if(resource_exists::<Board>),
+        )
         .add_systems(Update, (art::repaint, overview::repaint).in_set(Stage::Think));
 }
 

@@ -11,8 +11,8 @@ use super::{ROAD, Shading};
 use crate::{
     Map, Tile,
     plugins::{
-        Board, TileTypes,
-        screen::{CameraView, Layer, Stamp, Stamps, texture},
+        Board,
+        screen::{CameraView, Layer, Stamp, Stamps, set_pixel, texture},
     },
     rules::{DrawAs, MAX_SIDE},
 };
@@ -25,36 +25,57 @@ pub(crate) struct Overview {
     map: Option<Arc<Map>>,
 }
 
+fn blend(under: [u8; 4], over: &[u8], share: u8) -> [u8; 4] {
+    let mix = |c: usize| {
+        (i32::from(under[c]) + (i32::from(over[c]) - i32::from(under[c])) * i32::from(share) / 255)
+            as u8
+    };
+    [mix(0), mix(1), mix(2), 255]
+}
+
+#[inline]
+fn color_of(map: &Map, shading: &Shading, tile: Tile) -> [u8; 4] {
+    let (ground, index) = (map.terrain().tile_type(map.id_at(tile)), map.grid().index(tile));
+    let [red, green, blue] = if ground.draw_as == DrawAs::Road { ROAD } else { ground.color };
+    let mut color = [red, green, blue, 255];
+    if map.owns_edge(index) {
+        for edge in
+            map.grid().layout().sides().step_by(2).filter_map(|side| map.edge_at(tile, side))
+        {
+            color = blend(color, &map.terrain().edge_type(edge).color, 170);
+        }
+    }
+    let wash = shading.0.as_ref().and_then(|wash| wash.get(index));
+    wash.map_or(color, |wash| blend(color, wash, wash[3]))
+}
+
 pub(super) fn repaint(
-    (board, types): (Res<Board>, Res<TileTypes>),
-    shading: Res<Shading>,
+    (board, shading): (Res<Board>, Res<Shading>),
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let map = board.shared_map();
-    if overview.map.as_ref().is_some_and(|old| Arc::ptr_eq(old, &map)) && !shading.is_changed() {
+    let old = overview.map.clone().filter(|_| !shading.is_changed());
+    if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, &map)) {
         return;
     }
     let (grid, layout) = (map.grid(), map.grid().layout());
-    let blend = |under: [u8; 4], over: &[u8], share: u8| {
-        let mix = |c: usize| {
-            (i32::from(under[c])
-                + (i32::from(over[c]) - i32::from(under[c])) * i32::from(share) / 255)
-                as u8
-        };
-        [mix(0), mix(1), mix(2), 255]
-    };
-    let palette =
-        types.tile_types().iter().map(|t| if t.draw_as == DrawAs::Road { ROAD } else { t.color });
-    let palette: Vec<_> = palette.map(|[red, green, blue]| [red, green, blue, 255]).collect();
-    let mut colors: Vec<_> = map.ids().iter().map(|id| palette[usize::from(id.0)]).collect();
-    for (tile, _, edge) in map.edges() {
-        colors[grid.index(tile)] =
-            blend(colors[grid.index(tile)], &types.edge_type(edge).color, 170);
+    let is_one_for_one = |image: &Image| image.size().element_product() as usize == grid.area();
+    if let Some(old) = old.filter(|old| old.grid() == grid && old.terrain() == map.terrain())
+        && let Some(mut image) =
+            images.get_mut(&overview.image).filter(|image| is_one_for_one(image))
+    {
+        for tile in map.changes_from(&old) {
+            set_pixel(
+                &mut image,
+                IVec2::new(tile.x, tile.y).as_uvec2(),
+                color_of(&map, &shading, tile),
+            );
+        }
+        overview.map = Some(map);
+        return;
     }
-    for (color, wash) in colors.iter_mut().zip(shading.0.iter().flat_map(|wash| wash.iter())) {
-        *color = blend(*color, wash, wash[3]);
-    }
+    let mut colors: Vec<_> = grid.tiles().map(|tile| color_of(&map, &shading, tile)).collect();
 
     // Two pixels to a tile show the stagger of hexes, on a map small enough for it to matter.
     let tiles = IVec2::new(grid.width(), grid.height());

@@ -7,13 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     command::Event,
     orders::{Blame, replan, set_order},
+    sightings::{self, changes_seen},
 };
 use crate::{
     planning::{Ahead, Draft, View, give_orders},
-    routing::Carried,
-    rules::{Points, Shortfall},
-    state::{Cause, Mover, Order, State, TeamId, UnitId},
+    rules::{Points, Tile},
+    state::{Cause, Duty, Mover, Order, State, TeamId, UnitId},
 };
+
+mod steps;
 
 struct March<'a> {
     state: &'a mut State,
@@ -27,8 +29,12 @@ struct March<'a> {
     /// How many units have changed tile in this turn: in all, and by team.
     moved: usize,
     moved_by_team: Vec<usize>,
-    /// How many rivals had moved when a unit's order was last reviewed.
+    /// In fog: how many changes each team had seen before.
+    seen_before: Vec<usize>,
+    /// How many changes its team had seen when a unit's order was last reviewed.
     reviewed: FxHashMap<UnitId, usize>,
+    /// In fog: what a unit has seen past others, until its move is over.
+    glimpsed: FxHashMap<UnitId, Vec<Tile>>,
 }
 
 /// For one `side`, or for all.
@@ -49,9 +55,12 @@ pub(super) fn move_now(state: &mut State, unit: UnitId) -> Vec<Event> {
         _ => None,
     };
     let tiles: Vec<_> = march.events.iter().filter_map(ends).flatten().collect();
-    for other in march.state.team_ids().filter(|&other| other != team && !tiles.is_empty()) {
-        let events = replan(march.state, other, Blame::Rivals, |draft| draft.review_near(&tiles));
-        march.events.extend(events);
+    let near = Some(&*tiles).filter(|_| !march.state.rules.fog);
+    for team in march.state.team_ids() {
+        if march.changes(team) > 0 {
+            let events = replan(march.state, team, Blame::Rivals, |draft| draft.review_near(near));
+            march.events.extend(events);
+        }
     }
     march.keep_track();
     march.events
@@ -64,9 +73,20 @@ fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
 
 impl<'a> March<'a> {
     fn new(state: &'a mut State, side: Option<TeamId>, ends_turn: bool) -> Self {
-        let (moved_by_team, (events, done, reviewed)) =
-            (vec![0; state.teams.len()], Default::default());
-        Self { state, side, ends_turn, events, done, moved: 0, moved_by_team, reviewed }
+        let (moved_by_team, seen_before) = (vec![0; state.teams.len()], changes_seen(state));
+        let (events, done, moved, reviewed, glimpsed) = Default::default();
+        Self {
+            state,
+            side,
+            ends_turn,
+            events,
+            done,
+            moved,
+            moved_by_team,
+            seen_before,
+            reviewed,
+            glimpsed,
+        }
     }
 
     fn plays(&self, team: TeamId) -> bool {
@@ -109,8 +129,10 @@ impl<'a> March<'a> {
         Draft::new(View::new(self.state, self.team(id)))
     }
 
-    fn rivals_moved(&self, team: TeamId) -> usize {
-        self.moved - self.moved_by_team[team.0]
+    /// How often a team has seen another's unit move, or in fog anything change.
+    fn changes(&self, team: TeamId) -> usize {
+        let in_fog = self.state.knowledge(team).map(|it| it.changes - self.seen_before[team.0]);
+        in_fog.unwrap_or(self.moved - self.moved_by_team[team.0])
     }
 
     fn replan(&mut self, id: UnitId, plan: impl FnOnce(&mut Draft)) {
@@ -119,15 +141,14 @@ impl<'a> March<'a> {
     }
 
     fn move_after_leaders(&mut self, first: UnitId) {
-        let (turn, rivals_moved) =
-            (self.state.position.turns_played + 1, self.rivals_moved(self.team(first)));
+        let turn = self.state.position.turns_played + 1;
         let (mut chain, mut in_chain) = (Vec::new(), FxHashSet::default());
         while !self.done.contains(&first) {
             if chain.is_empty() {
                 (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
             }
-            let id = chain[chain.len() - 1];
-            let is_stale = self.reviewed.insert(id, rivals_moved).unwrap_or(0) != rivals_moved;
+            let (id, changes) = (chain[chain.len() - 1], self.changes(self.team(first)));
+            let is_stale = self.reviewed.insert(id, changes).unwrap_or(0) != changes;
             if is_stale || self.draft(id).has_lost_track(id) {
                 let before = self.state.mover(id).order.clone();
                 self.replan(id, |draft| draft.review(id, Ahead::TwoTurns));
@@ -148,58 +169,28 @@ impl<'a> March<'a> {
                 }
                 None => chain.split_off(chain.len() - 1),
             };
-            let spent: Vec<_> = movers.iter().map(|&id| self.make_move(id)).collect();
-            movers.into_iter().zip(spent).for_each(|(id, spent)| self.finish(id, spent));
+            if !self.make_moves(&movers) || self.changes(self.team(first)) != changes {
+                chain.clear();
+            }
         }
     }
 
-    /// Plays this turn's part of a schedule, and returns the points that it took.
-    fn make_move(&mut self, unit: UnitId) -> Points {
-        self.done.insert(unit);
-        let (state, mover) = (&*self.state, self.state.mover(unit));
-        let (ground, speed) = (state.router(unit).ground, mover.unit.speed);
-        let (mut at, mut now, mut carried) = (mover.unit.at, mover.start().time, mover.carried);
-        let mut order = mover.order.clone();
-        if let Some(order) = &mut order {
-            for step in order.schedule.clone().moves_after(state.position.turns_played) {
-                let is_later = step.ends > ground.pace.end_of_turn(1);
-                // Waiting and paying ahead use up the turn, so they are left for its end.
-                if !self.ends_turn && (is_later || step.to == at) {
-                    break;
-                }
-                if is_later {
-                    let (toward, spent) = (step.to, speed - Points(now.0));
-                    if state.rules.shortfall == Shortfall::Carry
-                        && spent > Points::ZERO
-                        && let Some(cost) = ground.price(at, toward)
-                    {
-                        let earlier = carried.filter(|carried| carried.toward == toward);
-                        let paid = earlier.map_or(spent, |carried| carried.paid + spent);
-                        carried = Some(Carried { toward, paid });
-                        self.events.push(Event::Paid { unit, toward, spent, paid, cost });
-                    }
-                    break;
-                }
-                order.schedule.skip(1);
-                if step.to != at {
-                    let spent = Points(step.ends.0 - now.0);
-                    self.events.push(Event::Stepped { unit, from: at, to: step.to, spent });
-                    order.enter(step.to);
-                    (at, carried) = (step.to, None);
-                }
-                now = step.ends;
+    /// Moves a unit, or a ring of them. False if something was seen that calls for a review first.
+    fn make_moves(&mut self, movers: &[UnitId]) -> bool {
+        // No unit of a ring can stop on the way, so they look along all of it first.
+        let is_ring = movers.len() > 1;
+        if is_ring && movers.iter().any(|&id| self.look_ahead(id, true)) {
+            return false;
+        }
+        let spent: Option<Vec<_>> = movers.iter().map(|&id| self.make_move(id, !is_ring)).collect();
+        let Some(spent) = spent else { return false };
+        for (&id, spent) in movers.iter().zip(spent) {
+            if self.glimpsed.remove(&id).is_some() || is_ring {
+                self.look(id);
             }
+            self.finish(id, spent);
         }
-        if at != mover.unit.at {
-            self.moved += 1;
-            self.moved_by_team[mover.team.0] += 1;
-        }
-        let spent =
-            if self.ends_turn { speed } else { mover.spent + Points(now.0 - mover.start().time.0) };
-        self.state.update(unit, |mover| {
-            (mover.unit.at, mover.spent, mover.carried, mover.order) = (at, spent, carried, order);
-        });
-        Points(now.0)
+        true
     }
 
     /// Ends an order that is done, or that has run into an obstacle under `Halt`.
@@ -217,8 +208,8 @@ impl<'a> March<'a> {
     }
 
     fn end_order(&mut self, unit: UnitId, event: Event) {
-        self.state.update(unit, |mover| mover.order = None);
-        self.events.push(event);
+        self.state.update(unit, |mover| (mover.order, mover.pauses) = (None, Vec::new()));
+        self.events.extend((self.state.mover(unit).duty != Some(Duty::Explore)).then_some(event));
     }
 
     fn end_turn(&mut self) {
@@ -238,7 +229,7 @@ impl<'a> March<'a> {
             self.state.update(id, |mover| mover.order.iter_mut().for_each(Order::postpone));
         }
         for team in self.state.team_ids() {
-            let intervened = self.rivals_moved(team) > 0;
+            let intervened = self.changes(team) > 0;
             let is_promised = |&id: &UnitId| self.order(id).is_some_and(Order::is_promised);
             let (promised, others): (Vec<_>, Vec<_>) =
                 self.state.teams[team.0].ordered.iter().copied().partition(is_promised);
@@ -255,6 +246,14 @@ impl<'a> March<'a> {
             }
         }
         self.keep_track();
+        for team in self
+            .state
+            .team_ids()
+            .filter(|&team| self.state.rules.fog && self.plays(team))
+            .collect::<Vec<_>>()
+        {
+            self.events.extend(sightings::explore(self.state, team));
+        }
         self.take_flags();
         self.events.push(Event::TurnEnded { turn: self.state.position.turns_played });
         self.events.extend(self.state.position.is_over().then_some(Event::GameOver));

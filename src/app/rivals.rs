@@ -1,0 +1,108 @@
+//! Shows where rivals can get to next turn: the one that is pointed at or clicked, or all of them.
+
+use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
+
+use super::{
+    actions::{Action, selected_unit},
+    states::Screen,
+    ui::Lit,
+};
+use crate::{
+    Tile, UnitId,
+    plugins::{
+        AddsWaypoint, Background, Board, ClickSystems, HoveredTile, Selected, TileArt, TileClick,
+        screen::{CameraView, Layer, Stage, Stamp, Stamps},
+    },
+};
+
+const THREAT: Color = Color::srgb(1.0, 0.42, 0.3);
+
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct Rivals {
+    /// The one whose card is shown.
+    pub inspected: Option<UnitId>,
+    shows_all: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (
+        inspect.before(ClickSystems).run_if(resource_exists::<Board>),
+        spare_from_preview
+            .after(Stage::Animate)
+            .before(Stage::Think)
+            .run_if(resource_exists::<Board>),
+        (light_button, draw_threats).in_set(Stage::Draw),
+    );
+    app.init_resource::<Rivals>()
+        .add_observer(|action: On<Action>, mut rivals: ResMut<Rivals>| match *action {
+            Action::Threats => rivals.shows_all ^= true,
+            Action::NextTurn => rivals.inspected = None,
+            _ => {}
+        })
+        .add_systems(Update, systems.run_if(in_state(Screen::Playing)));
+}
+
+fn computers_unit_at(board: &Board, tile: Tile) -> Option<UnitId> {
+    let stack = board.units_at(tile);
+    stack.first().copied().filter(|_| stack.iter().all(|&id| board.is_computer(id)))
+}
+
+fn inspect(
+    mut clicks: MessageMutator<TileClick>,
+    (board, selected, adds_waypoint): (Res<Board>, Res<Selected>, Res<AddsWaypoint>),
+    mut rivals: ResMut<Rivals>,
+) {
+    let mut inspected =
+        rivals.inspected.filter(|&id| board.unit(id).is_some() && !selected.is_changed());
+    for click in clicks.read() {
+        let is_plain = click.button == PointerButton::Primary && !(click.shift || adds_waypoint.0);
+        inspected = computers_unit_at(&board, click.tile).filter(|_| is_plain);
+        if inspected.is_some() {
+            click.take();
+        }
+    }
+    rivals.reborrow().map_unchanged(|rivals| &mut rivals.inspected).set_if_neq(inspected);
+}
+
+/// A plain click on a rival gives no order, so none is previewed.
+fn spare_from_preview(board: Res<Board>, mut hovered: ResMut<HoveredTile>) {
+    if matches!(hovered.order, Some((tile, None)) if computers_unit_at(&board, tile).is_some()) {
+        hovered.order = None;
+    }
+}
+
+fn light_button(rivals: Res<Rivals>, mut buttons: Query<(&Action, &mut Lit)>) {
+    let buttons = buttons.iter_mut().filter(|(action, _)| **action == Action::Threats);
+    buttons.for_each(|(_, mut lit)| lit.0 = rivals.shows_all);
+}
+
+fn draw_threats(
+    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
+    (rivals, hovered, selected): (Res<Rivals>, Res<HoveredTile>, Res<Selected>),
+    mut background: Local<Background<Vec<UnitId>, HashSet<Tile>>>,
+    (mut stamps, mut redraw): (ResMut<Stamps>, MessageWriter<RequestRedraw>),
+) {
+    let own = selected_unit(&board, &selected);
+    let pointed_at = hovered.tile.map_or(&[][..], |tile| board.units_at(tile)).iter().copied();
+    let all = board.units().map(|(id, _)| id).take_while(|_| rivals.shows_all);
+    let others =
+        all.chain(pointed_at).filter(|&id| own.is_none_or(|own| !board.are_allied(own, id)));
+    let units: Vec<_> = others.chain(rivals.inspected).collect();
+    if units.is_empty() || !view.is_near() {
+        return;
+    }
+    let Some(tiles) = background.ask(&board, units, |game, units| {
+        units.into_iter().flat_map(|id| game.threat(id)).collect()
+    }) else {
+        redraw.write(RequestRedraw);
+        return;
+    };
+    let (grid, span) = (board.map().grid(), TileArt::span(board.map().grid().layout()));
+    for &tile in tiles.iter() {
+        stamps.image(
+            Stamp::new(Layer::Ground, board.tile_to_world(tile), span, THREAT.with_alpha(0.22)),
+            &art.blank,
+        );
+    }
+    stamps.outline(grid, &view, &tiles, THREAT);
+}

@@ -1,0 +1,114 @@
+//! Fog, rivals and the roster, as the player meets them.
+
+use bevy::{input::keyboard::Key, prelude::*};
+
+use super::Player;
+use crate::{
+    Scenario,
+    plugins::{FogOnScreen, Piece, ShownRoutes},
+};
+
+const FOGGY: &str = r#"rules: (fog: true), map: ["............", ".........~~^", "............"],
+    units: [(name: "A", at: (0, 1), speed: 6), (name: "Raider", at: (8, 0), team: "Rival", speed: "1/3")],
+    computer: ["Rival"], flags: [(8, 2), (11, 2)]"#;
+const CLEAR: &str = r#"map: ["........", "........", "........"], computer: ["Rival"], flags: [(1, 0), (7, 0), (6, 2)],
+    units: [(name: "A", at: (0, 0), speed: 4), (name: "B", at: (0, 1)), (name: "C", at: (0, 2)),
+        (name: "Raider", at: (7, 2), team: "Rival", speed: 1)]"#;
+
+fn is_drawn(player: &mut Player, name: &str) -> bool {
+    let world = player.app.world_mut();
+    let mut pieces = world.query::<(&Piece, &InheritedVisibility, &Transform)>();
+    pieces
+        .iter(world)
+        .any(|(piece, shown, place)| piece.name() == name && shown.get() && place.scale.x > 0.0)
+}
+
+fn labels(player: &mut Player) -> Vec<String> {
+    let world = player.app.world_mut();
+    world.query::<&Text2d>().iter(world).map(|text| text.0.clone()).collect()
+}
+
+#[test]
+fn the_screen_shows_only_what_is_known_and_the_fog_lifts_as_the_unit_slides() {
+    let mut player = Player::new(FOGGY);
+    player.click((11, 1));
+    assert_eq!(player.destination("A"), Some((11, 1)));
+    assert!(
+        labels(&mut player).contains(&"1?".into()) && !labels(&mut player).contains(&"R".into())
+    );
+    assert!(player.sees("Unknown") && !player.sees("Mountain") && !player.sees("Swamp"));
+    assert!(player.app.world().resource::<ShownRoutes>().forecast.is_empty());
+
+    player.key(Key::Space);
+    let clearness =
+        |player: &Player| player.app.world().resource::<FogOnScreen>().clearness((8, 0).into());
+    assert!(
+        clearness(&player) == 0.0 && !is_drawn(&mut player, "Raider") && !player.sees("into sight")
+    );
+    player.frames(90);
+    assert!(clearness(&player) == 1.0 && is_drawn(&mut player, "Raider"));
+    assert!(player.sees("Raider comes into sight"));
+}
+
+#[test]
+fn a_save_in_fog_holds_the_whole_game_and_what_was_explored() {
+    let mut player = Player::new(FOGGY);
+    player.keys("x");
+    player.key(Key::Space);
+    assert!(player.sees("Exploring"));
+    let seen = player.rows();
+    player.key(Key::F5);
+    let saved = Scenario::load(player.path("data/save.ron")).unwrap().into_game();
+    assert!(saved.units().count() == 2 && saved.map().rows().any(|row| row.contains('^')));
+    player.key(Key::F9);
+    assert_eq!(player.rows(), seen);
+}
+
+#[test]
+fn the_editor_shows_all_until_asked_for_a_view_and_a_dragged_unit_remembers_nothing() {
+    let mut player = Player::new(FOGGY);
+    player.keys("eu");
+    assert_eq!(player.rows()[1], ".........~~^");
+    player.drag(&[(0, 1), (2, 1), (4, 1)]);
+    player.press("Rules");
+    player.press("Show");
+    assert_eq!(player.rows()[1], "??.....?????");
+    player.keys("e");
+    assert_eq!(player.rows()[1], "??.....?????");
+}
+
+#[test]
+fn a_click_on_a_rival_inspects_it_and_its_line_is_always_current() {
+    let mut player = Player::new(CLEAR);
+    let bound_for =
+        |player: &Player| player.app.world().resource::<ShownRoutes>().forecast[0].1.destination();
+    assert_eq!(bound_for(&player), (6, 2).into());
+    player.click((3, 0));
+    player.click((7, 2));
+    assert!(player.destination("A") == Some((3, 0)) && player.sees("Of the team Rival"));
+    player.key(Key::Space);
+    assert_eq!(bound_for(&player), (7, 0).into());
+}
+
+#[test]
+fn the_roster_selects_and_tab_passes_a_guard_by() {
+    let mut player = Player::new(CLEAR);
+    player.press("B");
+    player.keys("f");
+    player.press("A");
+    player.click((5, 1));
+    assert!(player.sees("Holding") && player.sees("2 turns to go"));
+    player.key(Key::Tab);
+    player.click((2, 2));
+    assert!(player.destination("C") == Some((2, 2)) && player.sees("Press Next Turn"));
+}
+
+#[test]
+fn going_on_from_a_free_flag_takes_it() {
+    let mut player = Player::new(CLEAR);
+    player.click((1, 0));
+    player.hold(KeyCode::ShiftLeft, true);
+    player.click((4, 0));
+    player.key(Key::Space);
+    assert_eq!((player.at("A"), player.board().flags()[0].team()), ((1, 0), Some("Player")));
+}

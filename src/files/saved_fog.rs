@@ -1,0 +1,84 @@
+//! What a team knows, in a saved game. This type is the file format, and changes only with its version.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    rules::{Map, Points, Tile},
+    state::Knowledge,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Known", deny_unknown_fields)]
+pub(super) struct KnownText {
+    /// Row by row: so many unknown tiles, then so many known ones, and so on.
+    runs: Vec<u32>,
+    /// This and the rest are what it remembers, where the map has changed since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tiles: Vec<(Tile, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edges: Vec<(Tile, Tile, Option<String>)>,
+    /// With the price in 693,000ths.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<(Tile, Tile, Option<u32>)>,
+}
+
+impl KnownText {
+    pub fn new(knowledge: &Knowledge, truth: &Map) -> Self {
+        let (map, grid) = (&*knowledge.map, truth.grid());
+        let mut known = knowledge.explored().to_vec();
+        known.sort_unstable_by_key(|&tile| grid.index(tile));
+        let (mut runs, mut end) = (Vec::new(), 0);
+        for run in known.chunk_by(|&a, &b| grid.index(a) + 1 == grid.index(b)) {
+            runs.extend([grid.index(run[0]) - end, run.len()].map(|count| count as u32));
+            end = grid.index(run[0]) + run.len();
+        }
+
+        known.retain(|&tile| !map.agrees_at(truth, tile));
+        let name = |tile| Some((tile, map.tile_type(tile)?.name().to_owned()));
+        let edge = |a, side| {
+            let b = grid.neighbour(a, side)?;
+            let name = map.edge_type(a, b).map(|edge| edge.name().to_owned());
+            Some(if map.leads_into(a, side) { (b, a, name) } else { (a, b, name) })
+        };
+        let edges = known
+            .iter()
+            .flat_map(|&tile| grid.layout().sides().filter_map(move |side| edge(tile, side)));
+        let ends: BTreeSet<_> =
+            map.links().chain(truth.links()).map(|(from, to, _)| (from, to)).collect();
+        let link = |(from, to)| {
+            let [remembered, real] = [map, truth].map(|it| it.link_table().price(from, to));
+            let differs = remembered != real && (map.is_known(from) || map.is_known(to));
+            differs.then_some((from, to, remembered.map(|price| price.0 as u32)))
+        };
+        let mut links: Vec<_> = ends.into_iter().filter_map(link).collect();
+        // Those that are not there come first, to make room for the others.
+        links.sort_by_key(|link| link.2.is_some());
+        Self {
+            runs,
+            tiles: known.iter().copied().filter_map(name).collect(),
+            edges: edges.collect(),
+            links,
+        }
+    }
+
+    /// The map as it is remembered, and the tiles of it that are known. `None` if it is damaged.
+    pub fn read(self, truth: &Map) -> Option<(Map, Vec<Tile>)> {
+        let (mut map, mut tiles, mut known) = (truth.clone(), truth.grid().tiles(), Vec::new());
+        for (run, count) in self.runs.into_iter().enumerate() {
+            for _ in 0..count {
+                known.extend(Some(tiles.next()?).filter(|_| run % 2 == 1));
+            }
+        }
+        self.tiles.iter().try_for_each(|(tile, name)| map.set_tile(*tile, name)).ok()?;
+        self.edges
+            .iter()
+            .try_for_each(|(a, b, name)| map.set_edge(*a, *b, name.as_deref()))
+            .ok()?;
+        for (from, to, price) in self.links {
+            map.set_link(from, to, price.map(|price| Points(price.into()))).ok()?;
+        }
+        Some((map, known))
+    }
+}

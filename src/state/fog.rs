@@ -1,0 +1,238 @@
+//! What each team knows in fog: the map as it was last seen, and the units that are in sight.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use super::{Crowd, State, TeamId, UnitId};
+use crate::{
+    routing::Tables,
+    rules::{Map, Rules, Tile, seen_from},
+};
+
+/// Each has a map of its own.
+pub(crate) const MOST_TEAMS_IN_FOG: usize = 32;
+
+#[derive(Clone)]
+pub(crate) struct Knowledge {
+    pub map: Arc<Map>,
+    pub tables: Tables,
+    /// The team's own units, and the others that are in sight.
+    pub crowd: Crowd,
+    /// The same, by id.
+    pub seen: FxHashMap<UnitId, Tile>,
+    /// What each unit of the team and its allies sees.
+    eyes: FxHashMap<UnitId, Vec<Tile>>,
+    /// How often each tile is among those.
+    in_sight: FxHashMap<Tile, u32>,
+    /// The tiles in the order in which they were first seen. Those past `explored` have been undone.
+    discovered: Vec<Tile>,
+    explored: usize,
+    /// Goes up whenever the map or another team's unit is seen to change.
+    pub changes: usize,
+    /// Goes up whenever new ground or a rival comes into sight.
+    pub revelations: usize,
+    /// Goes up whenever ground is not as it was remembered, which undo cannot take back.
+    pub corrections: usize,
+}
+
+/// Something that a team has come to know.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Sighting {
+    /// These tiles are not as they were assumed or remembered.
+    Ground(Vec<Tile>),
+    Appears(UnitId, Tile),
+    Vanishes(UnitId),
+}
+
+impl Knowledge {
+    pub fn new(truth: &Map) -> Self {
+        let (tables, seen, eyes, in_sight, discovered) = Default::default();
+        let (map, crowd) = (Arc::new(truth.unexplored()), Crowd::new(*truth.grid()));
+        let [explored, changes, revelations, corrections] = [0; 4];
+        Self {
+            map,
+            tables,
+            crowd,
+            seen,
+            eyes,
+            in_sight,
+            discovered,
+            explored,
+            changes,
+            revelations,
+            corrections,
+        }
+    }
+
+    pub fn is_in_sight(&self, tile: Tile) -> bool {
+        self.in_sight.contains_key(&tile)
+    }
+
+    /// The known tiles, in the order in which they were first seen.
+    pub fn explored(&self) -> &[Tile] {
+        &self.discovered[..self.explored]
+    }
+
+    /// Takes these tiles over from a map, and returns those on whose steps that bears.
+    pub fn learn(&mut self, source: &Map, rules: &Rules, tiles: &[Tile]) -> Vec<Tile> {
+        let mut touched = Vec::new();
+        for &tile in tiles {
+            if self.map.agrees_at(source, tile) {
+                continue;
+            }
+            if self.map.is_known(tile) {
+                self.corrections += 1;
+            } else {
+                self.discovered.truncate(self.explored);
+                self.discovered.push(tile);
+                self.explored += 1;
+            }
+            touched.extend(Arc::make_mut(&mut self.map).learn(source, tile));
+        }
+        if !touched.is_empty() {
+            self.tables.edit(&self.map, rules, &touched, true);
+            (self.changes, self.revelations) = (self.changes + 1, self.revelations + 1);
+        }
+        touched
+    }
+
+    /// Swaps what a unit sees. Returns the tiles that have come into sight or gone out of it.
+    fn set_eye(&mut self, id: UnitId, tiles: Vec<Tile>) -> Vec<Tile> {
+        let mut changed = Vec::new();
+        for &tile in &tiles {
+            let count = self.in_sight.entry(tile).or_default();
+            *count += 1;
+            changed.extend((*count == 1).then_some(tile));
+        }
+        let old =
+            if tiles.is_empty() { self.eyes.remove(&id) } else { self.eyes.insert(id, tiles) };
+        for tile in old.into_iter().flatten() {
+            let count = self.in_sight.entry(tile).or_insert(1);
+            *count -= 1;
+            if *count == 0 {
+                self.in_sight.remove(&tile);
+                changed.push(tile);
+            }
+        }
+        changed
+    }
+
+    /// Returns where the unit was seen before.
+    fn put(&mut self, id: UnitId, at: Option<Tile>) -> Option<Tile> {
+        let old = self.seen.remove(&id);
+        self.seen.extend(at.map(|at| (id, at)));
+        if old != at {
+            old.into_iter().for_each(|old| self.crowd.remove(id, old));
+            at.into_iter().for_each(|at| self.crowd.add(id, at));
+        }
+        old
+    }
+}
+
+impl State {
+    #[inline]
+    pub fn knowledge(&self, team: TeamId) -> Option<&Knowledge> {
+        self.teams[team.0].knowledge.as_deref()
+    }
+
+    /// Whether a team can see a unit.
+    pub fn sees(&self, team: TeamId, id: UnitId) -> bool {
+        self.knowledge(team).map_or(self.get(id).is_some(), |it| it.seen.contains_key(&id))
+    }
+
+    /// Brings every team's knowledge up to date, once these units have come, gone or moved. Until
+    /// they look again they see the `glimpsed` tiles too.
+    pub fn look(&mut self, units: &[UnitId], glimpsed: &[Tile]) -> Vec<(TeamId, Sighting)> {
+        if !self.rules.fog {
+            return Vec::new();
+        }
+        let field = |&id: &UnitId| {
+            let mover = self.get(id)?;
+            let tiles = seen_from(&self.map, mover.unit.at, mover.unit.sight)
+                .chain(glimpsed.iter().copied());
+            Some((self.teams[mover.team.0].alliance, tiles.collect::<Vec<_>>()))
+        };
+        let fields: Vec<_> = units.iter().map(|id| (*id, field(id))).collect();
+        let mut sightings = Vec::new();
+        for team in self.team_ids() {
+            let Some(mut shared) = self.teams[team.0].knowledge.take() else { continue };
+            let (knowledge, alliance) = (Arc::make_mut(&mut shared), self.teams[team.0].alliance);
+            let (mut changed, mut ground) =
+                (BTreeSet::from_iter(units.iter().copied()), Vec::new());
+            for (id, field) in &fields {
+                let own = field.iter().filter(|field| field.0 == alliance);
+                let tiles: Vec<_> = own.flat_map(|field| &field.1).copied().collect();
+                ground.extend(knowledge.learn(&self.map, &self.rules, &tiles));
+                changed.extend(
+                    knowledge.set_eye(*id, tiles).into_iter().flat_map(|tile| self.crowd.at(tile)),
+                );
+            }
+            sightings.extend((!ground.is_empty()).then_some((team, Sighting::Ground(ground))));
+            sightings.extend(
+                changed.into_iter().filter_map(|id| Some((team, self.spot(knowledge, team, id)?))),
+            );
+            self.teams[team.0].knowledge = Some(shared);
+        }
+        self.count_explored();
+        sightings
+    }
+
+    fn count_explored(&mut self) {
+        self.position.explored =
+            self.team_ids().filter_map(|team| Some(self.knowledge(team)?.explored)).collect();
+    }
+
+    fn spot(&self, knowledge: &mut Knowledge, team: TeamId, id: UnitId) -> Option<Sighting> {
+        let mover = self.get(id);
+        let at = mover.map(|it| it.unit.at).filter(|&at| knowledge.is_in_sight(at));
+        let old = knowledge.put(id, at);
+        if old == at || mover.is_some_and(|it| it.team == team) {
+            return None;
+        }
+        knowledge.changes += 1;
+        knowledge.revelations += usize::from(old.is_none());
+        match (old, at) {
+            (None, Some(at)) => Some(Sighting::Appears(id, at)),
+            (_, None) => Some(Sighting::Vanishes(id)),
+            _ => None,
+        }
+    }
+
+    /// [`Self::look`] for every unit.
+    pub fn look_round(&mut self) -> Vec<(TeamId, Sighting)> {
+        let all = self.movers().map(|(id, _)| id).take_while(|_| self.rules.fog);
+        self.look(&all.collect::<Vec<_>>(), &[])
+    }
+
+    /// Tells a team of these tiles, as they are on a map.
+    pub fn teach(&mut self, team: TeamId, source: &Map, tiles: &[Tile]) {
+        if let Some(knowledge) = &mut self.teams[team.0].knowledge {
+            Arc::make_mut(knowledge).learn(source, &self.rules, tiles);
+        }
+        self.count_explored();
+    }
+
+    /// Goes back or forward to when each team had explored so many tiles.
+    pub(super) fn restore_knowledge(&mut self, explored: &[usize]) {
+        for (team, &count) in self.teams.iter_mut().zip(explored) {
+            let Some(knowledge) = team.knowledge.as_mut().filter(|it| it.explored != count) else {
+                continue;
+            };
+            let Knowledge { map, tables, discovered, explored, .. } = Arc::make_mut(knowledge);
+            let (map, mut touched) = (Arc::make_mut(map), Vec::new());
+            touched.extend(
+                discovered[..*explored].iter().skip(count).flat_map(|&tile| map.unlearn(tile)),
+            );
+            touched.extend(
+                discovered[..count]
+                    .iter()
+                    .skip(*explored)
+                    .flat_map(|&tile| map.learn(&self.map, tile)),
+            );
+            tables.edit(map, &self.rules, &touched, true);
+            *explored = count;
+        }
+        self.look_round();
+    }
+}

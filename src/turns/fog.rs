@@ -1,0 +1,136 @@
+//! The game and its events as one team knows them.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{command::Event, game::Game};
+use crate::{
+    rules::{Refusal, Rules, Tile},
+    state::{Duty, Knowledge, Mover, State, Team, UnitId},
+};
+
+impl Game {
+    /// The game as a team knows it, to draw or to hand to an AI. Without fog it is a plain copy.
+    ///
+    /// In fog it has the map as the team remembers it, with the tile type `Unknown` for the rest,
+    /// and of other teams only the units in sight, without their orders. It is itself free of fog
+    /// and of history. The team's previews and reach are the same in it as in the whole game.
+    pub fn view(&self, team: &str) -> Result<Self, Refusal> {
+        let team = self.team_named(team)?;
+        let Some(knowledge) = self.state.knowledge(team) else { return Ok(self.clone()) };
+        let mut state =
+            self.state.emptied(knowledge.map.clone(), Rules { fog: false, ..*self.rules() });
+        (state.tables, state.position.next_id) = (knowledge.tables.clone(), 0);
+        state.position.extra_costs.retain(|&other, _| other == team);
+        for &id in knowledge.seen.keys() {
+            let mover = self.state.mover(id);
+            let outside = || Mover::new(mover.unit.clone(), mover.movement, mover.team);
+            state.put(id, Some(if mover.team == team { mover.clone() } else { outside() }));
+        }
+        Ok(Self::of(state))
+    }
+
+    /// Whether a team sees a tile now. Without fog, every team sees the whole map.
+    pub fn is_in_sight(&self, team: &str, tile: Tile) -> bool {
+        let knowledge = self.state.find_team(team).map(|team| self.state.knowledge(team));
+        self.map().grid().contains(tile)
+            && knowledge.is_some_and(|it| it.is_none_or(|it| it.is_in_sight(tile)))
+    }
+
+    /// Those of the `events` of the last command that a team knows of. Without fog that is all.
+    ///
+    /// In fog it hears of its own units, of the steps of others that it saw both ends of, and of
+    /// every flag that is taken.
+    pub fn events_seen_by(&self, team: &str, events: &[Event]) -> Result<Vec<Event>, Refusal> {
+        let team = self.team_named(team)?;
+        if !self.rules().fog {
+            return Ok(events.to_vec());
+        }
+        let name = &*self.state.teams[team.0].name;
+        let comes_or_goes = |event: &Event| match event {
+            Event::Sighted { unit, by, .. } if by == name => Some((*unit, true)),
+            Event::LostFromSight { unit, by } if by == name => Some((*unit, false)),
+            _ => None,
+        };
+        // Before its first coming or going a unit was the other way.
+        let first = events.iter().rev().filter_map(comes_or_goes).map(|(id, comes)| (id, !comes));
+        let mut is_seen = BTreeMap::new();
+        is_seen.extend(first);
+        let is_known = |event: &&Event| {
+            is_seen.extend(comes_or_goes(event));
+            let Some(unit) = event.unit() else { return true };
+            match event {
+                Event::Sighted { .. } | Event::LostFromSight { .. } => {
+                    comes_or_goes(event).is_some()
+                }
+                Event::FlagTaken { .. } => true,
+                Event::Stepped { .. } => {
+                    *is_seen.get(&unit).unwrap_or(&self.state.sees(team, unit))
+                }
+                Event::Placed { .. } => !is_seen.contains_key(&unit) && self.state.sees(team, unit),
+                _ => self.state.get(unit).is_some_and(|mover| mover.team == team),
+            }
+        };
+        Ok(events.iter().filter(is_known).cloned().collect())
+    }
+
+    /// Whether a unit has been told to [`Hold`](crate::Command::Hold), and nothing since.
+    pub fn is_holding(&self, unit: UnitId) -> bool {
+        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Hold))
+    }
+
+    /// Whether a unit is under the order to [`Explore`](crate::Command::Explore).
+    pub fn is_exploring(&self, unit: UnitId) -> bool {
+        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Explore))
+    }
+
+    pub(crate) fn knowledge(&self, team: &str) -> Option<&Knowledge> {
+        self.state.knowledge(self.state.find_team(team)?)
+    }
+
+    /// The first team that the computer does not play.
+    pub(crate) fn players_team(&self) -> Option<&str> {
+        self.manned_teams().find(|team| !team.computer).map(|team| &*team.name)
+    }
+
+    /// Goes up whenever something is revealed that undo must not take back.
+    pub(super) fn revelations(&self) -> usize {
+        let count = |team: &Team| {
+            team.knowledge
+                .as_ref()
+                .map_or(0, |it| if team.computer { it.corrections } else { it.revelations })
+        };
+        self.state.teams.iter().map(count).sum()
+    }
+
+    /// Lets the teams of an alliance fill in each other's maps.
+    pub(super) fn share_maps(&mut self) {
+        let known =
+            |team: usize| Some((team, Arc::clone(self.state.teams[team].knowledge.as_ref()?)));
+        for (giver, map) in (0..self.state.teams.len()).filter_map(known).collect::<Vec<_>>() {
+            for team in self.state.team_ids() {
+                if self.state.teams[team.0].alliance == self.state.teams[giver].alliance {
+                    let is_new = |tile: &Tile| {
+                        self.state.knowledge(team).is_some_and(|it| !it.map.is_known(*tile))
+                    };
+                    let tiles: Vec<_> = map.explored().iter().copied().filter(is_new).collect();
+                    self.state.teach(team, &map.map, &tiles);
+                }
+            }
+        }
+    }
+
+    /// Hands what the teams remember on to a state with another map or other rules.
+    pub(super) fn pass_knowledge_on(&self, state: &mut State) {
+        let fits = state.map.grid() == self.map().grid();
+        for team in self.state.team_ids().filter(|_| fits) {
+            let Some(known) = self.state.knowledge(team) else { continue };
+            // What it has not seen change stays as it was, unless the types are other ones.
+            let is_alike = state.map.terrain() == self.map().terrain();
+            state.teach(
+                team,
+                &*if is_alike { known.map.clone() } else { state.map.clone() },
+                known.explored(),
+            );
+        }
+    }
+}

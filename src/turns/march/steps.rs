@@ -1,0 +1,157 @@
+//! One unit's move: the steps of its schedule that fall in this turn, and in fog a look after each.
+
+use super::March;
+use crate::{
+    planning::View,
+    routing::Carried,
+    rules::{OtherUnits, Points, Shortfall, Tile, next_to},
+    state::{Sighting, UnitId},
+    turns::{command::Event, sightings::react},
+};
+
+impl March<'_> {
+    /// Plays this turn's part of a schedule, and returns the points that it took. `None` if the
+    /// unit `may_stop` and has, because its team has seen something new.
+    pub(super) fn make_move(&mut self, unit: UnitId, may_stop: bool) -> Option<Points> {
+        let (team, from) = (self.team(unit), self.state.mover(unit).unit.at);
+        if self.state.rules.fog && may_stop {
+            let changes = self.changes(team);
+            while let hop @ 1.. = self.hop(unit).len() {
+                if self.look_ahead(unit, false) {
+                    return None;
+                }
+                let steps = self.walk(unit, hop);
+                self.watch(unit, steps);
+                if self.changes(team) != changes {
+                    return None;
+                }
+            }
+        }
+        let steps = self.walk(unit, usize::MAX);
+        if may_stop {
+            self.events.extend(steps);
+        } else {
+            self.watch(unit, steps);
+        }
+        if self.state.mover(unit).unit.at != from {
+            self.moved += 1;
+            self.moved_by_team[team.0] += 1;
+        }
+        self.done.insert(unit);
+        let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
+        let waits =
+            self.ends_turn && mover.order.iter().any(|it| it.schedule.tiles_in(turn).count() > 0);
+        let spent = if waits { mover.unit.speed } else { Points(mover.start().time.0) };
+        if self.ends_turn {
+            self.use_up_turn(unit);
+        }
+        Some(spent)
+    }
+
+    /// The tiles of the steps that the unit has still to make in this turn.
+    fn steps_left(&self, unit: UnitId) -> impl Iterator<Item = Tile> {
+        let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
+        let mut at = mover.unit.at;
+        let tiles = mover.order.iter().flat_map(move |order| order.schedule.tiles_in(turn));
+        tiles.take_while(move |&to| std::mem::replace(&mut at, to) != to)
+    }
+
+    /// Those up to the next tile on which it can stop.
+    fn hop(&self, unit: UnitId) -> Vec<Tile> {
+        let (view, stacks) = (
+            View::new(self.state, self.team(unit)),
+            self.state.rules.other_units == OtherUnits::Stack,
+        );
+        let mut may_go_on = true;
+        let goes_on =
+            |&tile: &Tile| std::mem::replace(&mut may_go_on, !stacks && view.is_occupied(tile));
+        self.steps_left(unit).take_while(goes_on).collect()
+    }
+
+    /// In fog, lets a unit see round the tiles on which it cannot stop: those of the units that it
+    /// is about to pass, or else of its `whole` move. True if its team learns something.
+    pub(super) fn look_ahead(&mut self, unit: UnitId, whole: bool) -> bool {
+        let (mut tiles, team) = (self.hop(unit), self.team(unit));
+        tiles.pop();
+        tiles.extend(self.steps_left(unit).take_while(|_| whole));
+        if tiles.is_empty() || !self.state.rules.fog {
+            return false;
+        }
+        let round = tiles.into_iter().flat_map(|tile| next_to(&self.state.map, tile));
+        self.glimpsed.entry(unit).or_default().extend(round);
+        let before = self.changes(team);
+        self.look(unit);
+        self.changes(team) != before
+    }
+
+    pub(super) fn look(&mut self, unit: UnitId) {
+        self.watch(unit, Vec::new());
+    }
+
+    /// Lets every team look, once a unit has made these steps.
+    fn watch(&mut self, unit: UnitId, mut steps: Vec<Event>) {
+        let glimpsed = self.glimpsed.get(&unit).map_or(&[][..], Vec::as_slice);
+        let mut sightings = self.state.look(&[unit], glimpsed);
+        let at = self.state.mover(unit).unit.at;
+        // A zone that was not seen until now ends the turn like any other.
+        if let Some(Event::Stepped { spent, .. }) = steps.last_mut()
+            && self.state.rules.fog
+            && View::new(self.state, self.team(unit)).in_zone(at)
+        {
+            *spent += self.state.mover(unit).points_left();
+            self.state.update(unit, |mover| mover.spent = mover.unit.speed);
+        }
+        // A team hears of steps only while it sees the unit, so it loses sight first.
+        let lost = sightings.extract_if(.., |it| it.1 == Sighting::Vanishes(unit)).collect();
+        self.events.extend([react(self.state, lost), steps, react(self.state, sightings)].concat());
+    }
+
+    /// Makes so many of this turn's steps, or all that there are, and reports them.
+    fn walk(&mut self, unit: UnitId, most: usize) -> Vec<Event> {
+        let (count, mover) = (self.steps_left(unit).take(most).count(), self.state.mover(unit));
+        let Some(mut order) = mover.order.clone().filter(|_| count > 0) else { return Vec::new() };
+        let (mut at, mut now, mut events) = (mover.unit.at, mover.start().time, Vec::new());
+        for step in order.schedule.clone().moves_after(self.state.position.turns_played).take(count)
+        {
+            events.push(Event::Stepped {
+                unit,
+                from: at,
+                to: step.to,
+                spent: Points(step.ends.0 - now.0),
+            });
+            order.enter(step.to);
+            (at, now) = (step.to, step.ends);
+        }
+        order.schedule.skip(count);
+        self.state.update(unit, |mover| {
+            (mover.unit.at, mover.spent, mover.carried, mover.order) =
+                (at, Points(now.0), None, Some(order));
+        });
+        events
+    }
+
+    /// Spends what is left of the turn on a wait, or under `Carry` toward the next step.
+    fn use_up_turn(&mut self, unit: UnitId) {
+        let (state, mover) = (&*self.state, self.state.mover(unit));
+        let (at, turn, mut carried) =
+            (mover.unit.at, state.position.turns_played + 1, mover.carried);
+        let waits = mover.order.as_ref().map_or(0, |order| order.schedule.tiles_in(turn).count());
+        let next =
+            mover.order.as_ref().and_then(|order| order.schedule.moves_after(turn - 1).next());
+        let spent = mover.points_left();
+        if let Some(toward) = next.map(|step| step.to).filter(|_| waits == 0)
+            && state.rules.shortfall == Shortfall::Carry
+            && spent > Points::ZERO
+            && let Some(cost) = state.router(unit).ground.price(at, toward)
+        {
+            let earlier = carried.filter(|carried| carried.toward == toward);
+            let paid = earlier.map_or(spent, |carried| carried.paid + spent);
+            carried = Some(Carried { toward, paid });
+            self.events.push(Event::Paid { unit, toward, spent, paid, cost });
+        }
+        self.state.update(unit, |mover| {
+            mover.order.iter_mut().for_each(|order| order.schedule.skip(waits));
+            (mover.spent, mover.carried) = (mover.unit.speed, carried);
+        });
+    }
+}
