@@ -1,11 +1,12 @@
 //! The search beside the `pathfinding` crate's A*, in the same run. See `docs/performance.md`.
 //!
-//! Arguments: a folder of Moving AI maps, and any of `worlds`, `hopeless`, `march`, `crowd` and `limits`.
+//! Arguments: a folder of Moving AI maps, and any of the parts that `main` names.
 //! With none, all is run but `crowd`, which takes many minutes, and what needs a folder.
 
 mod armies;
 mod baseline;
 mod moving_ai;
+mod player;
 mod worlds;
 
 use std::{hint::black_box, path::Path, time::Instant};
@@ -15,8 +16,11 @@ use marchland::{Game, Route, Tile, UnitId};
 type Query = (Tile, Tile);
 
 fn main() {
-    let parts: [(_, fn()); 5] = [
+    let parts: [(_, fn()); 8] = [
         ("worlds", worlds::routes),
+        ("sweep", player::sweep),
+        ("group", player::group),
+        ("edit", player::edit),
         ("hopeless", worlds::hopeless_targets),
         ("march", armies::march),
         ("crowd", armies::crowd),

@@ -9,6 +9,7 @@ use marchland::{
 use crate::{Query, baseline::Baseline, race, route, timed};
 
 const QUERIES: usize = 100;
+pub const LAYOUTS: [Layout; 2] = [Layout::Square8, Layout::Hex(HexLayout::OddRows)];
 
 /// A world with one walker of speed 2 on its largest land, and no flags.
 pub fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
@@ -39,7 +40,7 @@ fn time_routes(game: &mut Game, id: UnitId, queries: &[Query]) -> f64 {
 
 pub fn routes() {
     println!("\n| 1024×1024 | shortfall | baseline, ms | unprepared | prepared | preparation, s |");
-    for layout in [Layout::Square8, Layout::Hex(HexLayout::OddRows)] {
+    for layout in LAYOUTS {
         // `Wait` reaches the fewest tiles, so its queries suit all three.
         let (game, id) = world(1024, layout, Shortfall::Wait);
         let (queries, baseline) = (pairs(&game, id, QUERIES), Baseline::new(&game));

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     FileError, Scenario,
-    files::{Source, ron_files, shipped},
+    files::{Source, level_files, shipped},
 };
 
 const RESULTS: &str = "results.ron";
@@ -40,7 +40,7 @@ pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
             .unwrap_or_else(|_| by_file())?;
         Some(Listing { path, name, par })
     };
-    ron_files(folder).into_iter().filter_map(entry)
+    level_files(folder).into_iter().filter_map(entry)
 }
 
 pub(crate) fn first_game(file: Option<&Path>) -> Result<OpenScenario, FileError> {

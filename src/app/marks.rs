@@ -79,12 +79,13 @@ fn measure_heat(
     }
 }
 
-/// A wooden edge along each side of a square board that does not wrap.
+/// A wooden edge along each side of a square board that does not wrap, and has no art of its own.
 fn draw_frame(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<Stamps>) {
     let grid = board.map().grid();
     let (Rect { min, max }, wraps) = (grid.extent(), grid.wrap().axes());
     let width = (TILE * 0.16).max(3.0 * view.pixel);
-    for axis in [0, 1].into_iter().filter(|&axis| !wraps[axis] && !grid.layout().is_hex()) {
+    let is_framed = !grid.layout().is_hex() && grid.cell == default();
+    for axis in [0, 1].into_iter().filter(|&axis| is_framed && !wraps[axis]) {
         let (out, along) = (Vec2::AXES[axis], Vec2::AXES[1 - axis]);
         let overhang = along * if wraps[1 - axis] { 0.0 } else { width };
         let length = (max - min) * along;
@@ -110,12 +111,12 @@ fn mark_tiles(
     if !view.is_near() {
         return;
     }
-    let (grid, layout) = (board.map().grid(), board.map().grid().layout());
+    let (grid, plane) = (board.map().grid(), board.map().grid().plane());
     let id = selected.0.and_then(|piece| board.id(piece));
-    let fill = |at, color| Stamp::new(Layer::Ground, at, TileArt::span(layout), color);
+    let fill = |at, color| Stamp::new(Layer::Ground, at, art.span, color);
 
     // Stamps repeat by themselves, so no tile is visited twice on a wrapped map.
-    let seen = layout.tiles_touching(view.area);
+    let seen = plane.tiles_touching(view.area);
     let [east, south] = grid.wrap().axes();
     let columns =
         (seen.min.x..=seen.max.x).take(if east { grid.width() as usize } else { usize::MAX });
@@ -125,7 +126,7 @@ fn mark_tiles(
     for tile in
         rows.flat_map(|y| columns.clone().filter_map(move |x| grid.wrapped(Tile::new(x, y))))
     {
-        let at = layout.to_world(tile);
+        let at = plane.to_world(tile);
         if id
             .is_some_and(|id| board.in_enemy_zone(id, tile) && board.entry_cost(id, tile).is_some())
         {
@@ -142,8 +143,10 @@ fn mark_tiles(
         if let Some(turns) = turns.filter(|&turns| turns > 0 && is_legible) {
             // Plain figures in a corner cannot be taken for the discs of a route.
             let is_pale = heat.shown.as_ref().is_some_and(|it| it.wash[grid.index(tile)][1] > 135);
-            let (corner, ink) =
-                (at + Vec2::new(-0.16, 0.36) * TILE, if is_pale { INK } else { Color::WHITE });
+            let (corner, ink) = (
+                at + plane.reshaped(Vec2::new(-0.16, 0.36) * TILE),
+                if is_pale { INK } else { Color::WHITE },
+            );
             stamps.label(
                 Stamp::new(Layer::Ground, corner, (11.0 * view.pixel).max(14.0), ink),
                 turns.to_string(),

@@ -1,4 +1,4 @@
-//! Follows the scenario, terrain and image files as they are saved.
+//! Follows the scenario, terrain, tileset and image files as they are saved.
 
 use std::{
     collections::BTreeSet,
@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     FileError, Game, Refusal, Terrain,
-    files::{Source, on_disk},
+    files::{Source, ending, on_disk},
     plugins::{Board, TileArt, TileTypes, screen::Stage},
     turns::news,
 };
@@ -45,6 +45,8 @@ struct Reloading {
     offered: Option<String>,
     /// A terrain that would strand a unit is tried again when the units have moved.
     stranded: bool,
+    /// A tileset has changed, so the same text means another map.
+    is_outdated: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -96,6 +98,13 @@ fn images(types: &TileTypes) -> impl Iterator<Item = &Path> {
     types.tile_types().iter().filter_map(|tile_type| tile_type.image.as_deref())
 }
 
+/// The Tiled map from which the scenario has its pictures, and the files that it names.
+fn tiled_files(scenario: &OpenScenario) -> impl Iterator<Item = &Path> {
+    let artwork =
+        scenario.start.game.map().artwork.iter().filter(|_| scenario.text_on_disk.is_some());
+    artwork.flat_map(|art| art.named_files.iter().chain([&art.file])).map(PathBuf::as_path)
+}
+
 /// Watches folders, since an editor that saves by renaming replaces the file itself.
 fn watch_files(
     (scenario, types, notices): (Res<OpenScenario>, Res<TileTypes>, Res<Notices>),
@@ -103,7 +112,10 @@ fn watch_files(
     mut known: Local<(Vec<PathBuf>, BTreeSet<PathBuf>)>,
 ) {
     let own = scenario.origin.as_deref().into_iter().chain([&*scenario.start.terrain_file]);
-    let paths = own.filter(|_| scenario.follows_terrain_file()).chain(images(&types));
+    let paths = own
+        .filter(|_| scenario.follows_terrain_file())
+        .chain(images(&types))
+        .chain(tiled_files(&scenario));
     let paths: Vec<_> =
         paths.chain(notices.problem.as_ref().map(FileError::path)).map(Path::to_owned).collect();
     if paths == known.0 {
@@ -139,6 +151,14 @@ fn follow_files(
         art.reload();
     }
     state.stranded = false;
+    let is_touched = |file: &Path| real_paths(file).any(|file| changed.contains(&file));
+    let (is_image, is_origin) = (
+        |file: &Path| ["png", "svg"].contains(&&*ending(file)),
+        |file: &Path| scenario.origin.as_deref() == Some(file),
+    );
+    for file in tiled_files(&scenario).filter(|file| is_touched(file) && !is_origin(file)) {
+        if is_image(file) { art.reload() } else { state.is_outdated = true }
+    }
     let (rewritten, problem) = match rewritten(&scenario, &mut state) {
         Ok(rewritten) => (rewritten, None),
         Err(problem) => (None, Some(problem)),
@@ -172,12 +192,13 @@ fn rewritten(
 ) -> Result<Option<OpenScenario>, FileError> {
     let (Some(origin), Some(known)) = (&open.origin, &open.text_on_disk) else { return Ok(None) };
     let source = Source::read(origin)?;
-    if source.text == *known || Some(&source.text) == state.offered.as_ref() {
+    if !state.is_outdated && (source.text == *known || Some(&source.text) == state.offered.as_ref())
+    {
         // A change to the terrain may have spoilt it all the same.
         return if open.has_unsaved_edits { Ok(None) } else { source.playable().map(|_| None) };
     }
     let new = OpenScenario::from_source(source)?;
-    state.offered = new.text_on_disk.clone();
+    (state.offered, state.is_outdated) = (new.text_on_disk.clone(), false);
     Ok(Some(new))
 }
 

@@ -97,12 +97,12 @@ fn draw_threats(
         redraw.write(RequestRedraw);
         return;
     };
-    let (grid, span) = (board.map().grid(), TileArt::span(board.map().grid().layout()));
+
     for &tile in tiles.iter() {
         stamps.image(
-            Stamp::new(Layer::Ground, board.tile_to_world(tile), span, THREAT.with_alpha(0.22)),
+            Stamp::new(Layer::Ground, board.tile_to_world(tile), art.span, THREAT.with_alpha(0.22)),
             &art.blank,
         );
     }
-    stamps.outline(grid, &view, &tiles, THREAT);
+    stamps.outline(board.map().grid(), &view, &tiles, THREAT);
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     FileError, Game, Scenario,
-    files::{SavedGame, Source},
+    files::{SavedGame, Source, ending},
     plugins::Board,
 };
 
@@ -74,9 +74,11 @@ impl OpenScenario {
         Ok(Self { origin, text_on_disk, set_aside: Some(game), ..Self::new(start) })
     }
 
-    /// Whether it has its terrain from a file. A saved game brings its own.
+    /// Whether it has its terrain from a file. A saved game brings its own, and a Tiled map adds to it.
     pub fn follows_terrain_file(&self) -> bool {
-        self.text_on_disk.is_some() || self.origin.is_none()
+        let is_tiled = self.origin.as_deref().is_some_and(|file| ending(file) == "tmx")
+            && self.text_on_disk.is_some();
+        (self.text_on_disk.is_some() || self.origin.is_none()) && !is_tiled
     }
 
     /// What belongs on the board on a screen.

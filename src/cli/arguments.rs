@@ -7,7 +7,7 @@ use crate::rules::{Layout, Tile, Wrap};
 const EXAMPLES: &str = "\
 Examples:
   marchland                                      play the campaign
-  marchland ford.ron                             play a scenario, a .map or a saved game
+  marchland ford.ron                             play a scenario, a .tmx, a .map or a saved game
   marchland check ford.ron terrain.ron           look for mistakes
   marchland route ford.ron --to 5,1 --json       the fastest route of the first unit
   marchland simulate ford.ron --turns 10         press Next Turn ten times
@@ -19,7 +19,7 @@ Exit status: 0 done, 1 no route, 2 bad input.";
 #[derive(clap::Parser)]
 #[command(name = "marchland", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub(super) struct Arguments {
-    /// A scenario, a Moving AI .map or a saved game to play [default: the first scenario]
+    /// A scenario, a Tiled .tmx, a Moving AI .map or a saved game to play [default: the first scenario]
     pub file: Option<PathBuf>,
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
@@ -37,7 +37,7 @@ pub(super) enum Subcommand {
     Route(RouteQuery),
     /// Press Next Turn, and report every unit after each turn
     Simulate {
-        /// A scenario, a .map or a saved game
+        /// A scenario, a Tiled .tmx, a .map or a saved game
         file: PathBuf,
         /// How many turns to play, unless the game ends first
         #[arg(long, value_name = "N")]
@@ -74,7 +74,7 @@ pub(super) enum Subcommand {
 
 #[derive(clap::Args)]
 pub(super) struct RouteQuery {
-    /// A scenario, a .map or a saved game
+    /// A scenario, a Tiled .tmx, a .map or a saved game
     pub file: PathBuf,
     /// The destination [default: print the unit's standing order]
     #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true)]

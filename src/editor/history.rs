@@ -1,12 +1,12 @@
 //! Turns each finished change to the board into an edit of the scenario, which can be undone.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, path::Path};
 
 use bevy::prelude::*;
 
 use super::strokes::Stroke;
 use crate::{
-    Game, Scenario,
+    Game, Scenario, Terrain,
     app::{
         Action, OpenScenario, ScenarioOpened, Screen, differ,
         ui::{Notices, sentence},
@@ -34,6 +34,12 @@ impl EditHistory {
         self.past.push_back(replace_start(scenario, edited));
         self.past.drain(..self.past.len().saturating_sub(most));
         self.future.clear();
+    }
+
+    /// Saving has put the terrain of one file into another.
+    pub fn follow_terrain(&mut self, old: &Path, new: &Path) {
+        let scenarios = self.past.iter_mut().chain(&mut self.future);
+        scenarios.filter(|it| it.terrain_file == old).for_each(|it| it.terrain_file = new.into());
     }
 }
 
@@ -84,12 +90,16 @@ fn undo_or_redo(
         _ => None,
     };
     let Some(mut other) = other.cloned() else { return };
-    // A change of terrain is no edit, and is not taken back.
-    let (terrain, game) = (board.whole().map().terrain(), &mut other.game);
-    other.terrain_file.clone_from(&scenario.start.terrain_file);
-    if game.map().terrain() != terrain
-        && let Err(refusal) =
-            game.map().with_terrain(terrain.clone()).and_then(|map| game.set_map(map))
+    // A change within a terrain file is no edit, and is not taken back.
+    let terrain = match other.terrain_file == scenario.start.terrain_file {
+        true => Some(board.whole().map().terrain().clone()),
+        false => {
+            Terrain::load(&other.terrain_file).ok().filter(|_| scenario.follows_terrain_file())
+        }
+    };
+    let game = &mut other.game;
+    if let Some(terrain) = terrain.filter(|it| it != game.map().terrain())
+        && let Err(refusal) = game.map().with_terrain(terrain).and_then(|map| game.set_map(map))
     {
         return notices.warn(format!("The terrain has changed since. {}", sentence(&refusal)));
     }

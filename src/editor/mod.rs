@@ -5,12 +5,16 @@ mod history;
 mod links;
 mod new_map;
 mod panels;
+mod reshaping;
+mod rule_words;
 mod saving;
 mod settings;
 mod strokes;
 #[cfg(test)]
 mod tests;
 mod toolbox;
+mod trail;
+mod warnings;
 
 use bevy::{input::keyboard::Key, prelude::*};
 
@@ -25,6 +29,7 @@ const CONTROLS: &[(&str, &str)] = &[
     ("B, F, I", "Brush, fill, eyedropper"),
     ("B again, [  ]", "The size of the brush"),
     ("R", "Rivers and walls: drag along the sides"),
+    ("Shift-drag", "A straight line of tiles or edges"),
     ("L", "Links: drag from one tile to another"),
     ("U, G", "Place or drag units, and flags"),
     ("X, Delete", "The remover; remove the selected unit"),
@@ -47,6 +52,8 @@ pub(crate) fn plugin(app: &mut App) {
             saving::plugin,
             new_map::plugin,
             draft::plugin,
+            reshaping::plugin,
+            warnings::plugin,
         ))
         .add_systems(OnEnter(Screen::Editing), enter)
         .add_systems(OnExit(Screen::Editing), (history::commit, exit).chain())

@@ -3,50 +3,59 @@
 use bevy::prelude::*;
 
 use crate::{
-    Game, Map, Refusal, Rules, Scenario,
+    Game, Map, Rules, Scenario, Terrain,
     app::{
         Leave, OpenScenario,
-        ui::{Dialog, GridChoice, Notices, choose_grid, sentence},
+        ui::{Dialog, GridChoice, choose_tiles, sentence, typed_size},
     },
+    rules::TileId,
 };
 
 #[derive(Event, Clone)]
 pub(super) struct NewMap;
 
+/// With the size as it was typed.
 #[derive(Event, Clone)]
-struct MakeMap;
+struct MakeMap(String);
 
 pub(super) fn plugin(app: &mut App) {
-    let ask = |_: On<NewMap>, mut commands: Commands| {
-        let mut dialog = Dialog::question(&mut commands, "New map");
-        choose_grid(dialog.choice("Make it", "", MakeMap));
-        dialog.cancel("Cancel");
+    let begin = |_: On<NewMap>, mut commands: Commands| {
+        ask(&mut commands, "20 x 14", "Its size, in columns and rows:")
     };
-    app.add_observer(ask).add_observer(make);
+    app.add_observer(begin).add_observer(make);
+}
+
+fn ask(commands: &mut Commands, size: &str, remark: &str) {
+    let mut dialog = Dialog::question(commands, "New map");
+    choose_tiles(dialog.say(remark).ask(size, "Make it", MakeMap));
+    dialog.cancel("Cancel");
 }
 
 fn make(
-    _: On<MakeMap>,
+    asked: On<MakeMap>,
     (scenario, choice): (Res<OpenScenario>, Res<GridChoice>),
-    mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    match blank(&scenario.start, *choice) {
+    match blank(&scenario.start, *choice, &asked.0) {
         Ok(blank) => commands.trigger(Leave::Open(Box::new(OpenScenario::new(blank)))),
-        Err(refusal) => notices.warn(sentence(&refusal)),
+        Err(cause) => ask(&mut commands, &asked.0, &cause),
     }
 }
 
-fn blank(open: &Scenario, choice: GridChoice) -> Result<Scenario, Refusal> {
-    let terrain = open.game.map().terrain();
-    let ground = terrain
-        .tile_types()
-        .iter()
-        .find(|ground| ground.cost.is_some())
-        .or(terrain.tile_types().first());
-    let map =
-        Map::filled(terrain.clone(), choice.grid()?, ground.map_or("", |ground| ground.name()))?;
-    let scenario =
-        Scenario::new("Untitled", Game::new(map, Rules { fog: choice.fog, ..default() }));
-    Ok(Scenario { terrain_file: open.terrain_file.clone(), ..scenario })
+/// The first tile type that can be walked on.
+pub(super) fn plain_ground(terrain: &Terrain) -> TileId {
+    TileId(terrain.tile_types().iter().position(|ground| ground.cost.is_some()).unwrap_or(0) as u8)
+}
+
+fn blank(open: &Scenario, mut choice: GridChoice, size: &str) -> Result<Scenario, String> {
+    choice.size = typed_size(size)?;
+    let grid = choice.grid().map_err(|refusal| sentence(&refusal))?;
+    // A Tiled map adds types of its own to those of the file.
+    let on_file =
+        open.game.map().artwork.as_ref().and_then(|_| Terrain::load(&open.terrain_file).ok());
+    let terrain = on_file.unwrap_or_else(|| open.game.map().terrain().clone());
+    let tiles = vec![plain_ground(&terrain); grid.area()];
+    let game =
+        Game::new(Map::of(grid, terrain.into(), tiles), Rules { fog: choice.fog, ..default() });
+    Ok(Scenario { terrain_file: open.terrain_file.clone(), ..Scenario::new("Untitled", game) })
 }

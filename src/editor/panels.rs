@@ -5,6 +5,7 @@ use bevy::{prelude::*, ui_widgets::Button};
 use super::{
     history::EditHistory,
     new_map::NewMap,
+    rule_words::of_rules,
     saving::SaveCopy,
     settings::{self, Change, Setting},
     toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox},
@@ -123,7 +124,7 @@ fn section(
 ) {
     let heading = theme::HEADING.colored(color).line(heading.to_uppercase());
     list.spawn((Node { height: px(18), ..row(0.0) }, children![heading]));
-    for Setting { label, value, change } in settings {
+    for Setting { label, value, remark, change } in settings {
         let room = Node { max_width: percent(65), overflow: Overflow::clip_x(), ..default() };
         let value =
             (room, Pickable::IGNORE, children![theme::SMALL.colored(theme::GOLD).line(value)]);
@@ -133,6 +134,14 @@ fn section(
             children![clipped(theme::SMALL.line(label)), value],
             sends(change),
         ));
+        if !remark.is_empty() {
+            let room = Node {
+                padding: UiRect::new(px(4), px(0), px(0), px(4)),
+                flex_shrink: 0.0,
+                ..default()
+            };
+            list.spawn((room, children![theme::FAINT.sized(11.0).text(remark)]));
+        }
     }
 }
 
@@ -185,16 +194,12 @@ fn show_options(
                 list.spawn((button("Remove"), sends(Change::RemoveUnit)));
             }
         }
-        Tool::Rules => {
-            section(
-                list,
-                "Movement",
-                theme::GREY,
-                settings::of_rules(*board.whole().rules())
-                    .into_iter()
-                    .chain(settings::of_view(&board)),
-            );
-            section(list, "Scenario", theme::GREY, settings::of_scenario(&scenario.start));
-        }
+        Tool::Rules => section(
+            list,
+            "Rules",
+            theme::GREY,
+            settings::of_view(&board).into_iter().chain(of_rules(board.whole())),
+        ),
+        Tool::Map => section(list, "Scenario", theme::GREY, settings::of_scenario(&scenario.start)),
     });
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
+use super::history::EditHistory;
 use crate::{
     FileError,
     app::{
         Action, OpenScenario, Storage,
         ui::{Dialog, Notices, describe},
     },
-    files::{Source, on_disk},
+    files::{Source, ending, on_disk},
 };
 
 #[derive(Event, Clone)]
@@ -29,8 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The file that the scenario came from, if it is one that can be written back.
 fn own_file(scenario: &OpenScenario) -> Option<PathBuf> {
-    let is_map =
-        |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("map"));
+    let is_map = |path: &Path| ["map", "tmx"].contains(&&*ending(path));
     scenario
         .origin
         .clone()
@@ -54,15 +54,20 @@ fn save(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands)
     write_unless(&mut commands, path, loss);
 }
 
+/// The folder that the scenario is in, or would be saved in.
+pub(super) fn folder(scenario: &OpenScenario, storage: &Storage) -> PathBuf {
+    let origin = scenario.origin.as_deref().filter(|_| scenario.text_on_disk.is_some());
+    let beside = origin.and_then(|path| Some(on_disk(path)?.parent()?.to_owned()));
+    beside.unwrap_or_else(|| storage.scenarios())
+}
+
 fn save_copy(
     _: On<SaveCopy>,
     scenario: Res<OpenScenario>,
     storage: Res<Storage>,
     mut commands: Commands,
 ) {
-    let origin = scenario.origin.as_deref().filter(|_| scenario.text_on_disk.is_some());
-    let beside = origin.and_then(|path| Some(on_disk(path)?.parent()?.to_owned()));
-    let folder = beside.unwrap_or_else(|| storage.scenarios());
+    let folder = folder(&scenario, &storage);
     let suggestion =
         scenario.start.name().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
     let shown = std::path::absolute(Path::new(".").join(&folder)).unwrap_or_default();
@@ -94,11 +99,13 @@ fn write_unless(commands: &mut Commands, path: PathBuf, loss: Option<&str>) {
 fn write(
     write: On<Write>,
     mut scenario: ResMut<OpenScenario>,
-    mut notices: ResMut<Notices>,
+    (mut notices, mut history): (ResMut<Notices>, ResMut<EditHistory>),
     mut commands: Commands,
 ) {
+    let terrain_file = scenario.start.terrain_file.clone();
     match write_files(&mut scenario, &write.0) {
         Ok(file) => {
+            history.follow_terrain(&terrain_file, &scenario.start.terrain_file);
             notices.problem = None;
             notices.tell(format!("Saved to {}", file.display()));
         }

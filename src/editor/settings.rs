@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{history::EditHistory, toolbox::Toolbox};
+use super::{history::EditHistory, reshaping::Reshape, toolbox::Toolbox};
 use crate::{
-    Diagonal, Game, OtherUnits, Points, Refusal, Rules, Scenario, Shortfall, Unit, UnitId,
-    Unreachable, WhenBlocked,
+    Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     app::{
         OpenScenario, selected_unit,
         ui::{Dialog, Notices, after, sentence},
@@ -43,11 +42,14 @@ pub(super) enum Change {
     RemoveUnit,
     LinkWays,
     View(Option<String>),
+    Reshape(Reshape),
 }
 
 pub(super) struct Setting {
     pub label: &'static str,
     pub value: String,
+    /// A line on what it does, or nothing.
+    pub remark: &'static str,
     pub change: Change,
 }
 
@@ -55,12 +57,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(change);
 }
 
-fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
-    Setting {
-        label,
-        value: value.to_string(),
-        change: Change::Ask(field, label, value.to_string()),
+impl Setting {
+    pub fn new(label: &'static str, value: impl Into<String>, change: Change) -> Self {
+        Self { label, value: value.into(), remark: "", change }
     }
+}
+
+fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
+    Setting::new(label, value.to_string(), Change::Ask(field, label, value.to_string()))
 }
 
 pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 7] {
@@ -69,10 +73,10 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 7] {
         typed("Name", Field::UnitName, unit.name()),
         typed("Speed", Field::Speed, unit.speed()),
         typed("Sight, in fog", Field::Sight, unit.sight()),
-        Setting { label: "Movement", value: unit.movement().into(), change: Change::NextMovement },
-        Setting { label: "Team", value: unit.team().into(), change: Change::NextTeam },
+        Setting::new("Movement", unit.movement(), Change::NextMovement),
+        Setting::new("Team", unit.team(), Change::NextTeam),
         typed("Another team…", Field::Team, ""),
-        Setting { label: "Played by", value: player.into(), change: Change::HandOver },
+        Setting::new("Played by", player, Change::HandOver),
     ]
 }
 
@@ -80,33 +84,7 @@ pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 2] {
     let ways = if toolbox.link_is_one_way { "one way" } else { "both ways" };
     [
         typed("Cost", Field::LinkPrice, toolbox.link_price),
-        Setting { label: "Leads", value: ways.into(), change: Change::LinkWays },
-    ]
-}
-
-/// A rule that steps to the next of its `choices`.
-fn rule<T: Copy + PartialEq + std::fmt::Debug>(
-    mut rules: Rules,
-    label: &'static str,
-    field: fn(&mut Rules) -> &mut T,
-    choices: &[T],
-) -> Setting {
-    let value = *field(&mut rules);
-    *field(&mut rules) = after(choices, &value);
-    Setting { label, value: format!("{value:?}"), change: Change::Rules(rules) }
-}
-
-pub(super) fn of_rules(rules: Rules) -> [Setting; 8] {
-    use {OtherUnits::*, Shortfall::*, Unreachable::*, WhenBlocked::*};
-    [
-        rule(rules, "Shortfall", |it| &mut it.shortfall, &[Enter, Carry, Wait]),
-        rule(rules, "Diagonal", |it| &mut it.diagonal, &[Diagonal::One, Diagonal::Euclidean]),
-        rule(rules, "Cut corners", |it| &mut it.cut_corners, &[true, false]),
-        rule(rules, "Other units", |it| &mut it.other_units, &[PassFriends, PassAll, Block, Stack]),
-        rule(rules, "Zone of control", |it| &mut it.zone_of_control, &[true, false]),
-        rule(rules, "When blocked", |it| &mut it.when_blocked, &[Reroute, Halt]),
-        rule(rules, "Unreachable", |it| &mut it.unreachable, &[Cancel, Approach]),
-        rule(rules, "Fog", |it| &mut it.fog, &[true, false]),
+        Setting::new("Leads", ways, Change::LinkWays),
     ]
 }
 
@@ -114,14 +92,25 @@ pub(super) fn of_view(board: &Board) -> Option<Setting> {
     let views: Vec<_> = [None].into_iter().chain(board.whole().teams().map(Some)).collect();
     let value = board.viewer().map_or("everything".into(), |team| format!("what {team} sees"));
     let change = Change::View(after(&views, &board.viewer()).map(Into::into));
-    board.whole().rules().fog.then_some(Setting { label: "Show", value, change })
+    board.whole().rules().fog.then_some(Setting::new("Show", value, change))
 }
 
-pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 3] {
+pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
+    let grid = scenario.game.map().grid();
+    let terrain = match scenario.terrain_file == Scenario::shipped_terrain_file() {
+        true => "the game's own".into(),
+        false => scenario.terrain_file.file_name().unwrap_or_default().to_string_lossy(),
+    };
     [
         typed("Name", Field::Name, scenario.name()),
         typed("Briefing", Field::Briefing, scenario.briefing()),
         typed("Par", Field::Par, scenario.par().map_or(String::new(), |par| par.to_string())),
+        Setting::new(
+            "Size",
+            format!("{} × {}", grid.width(), grid.height()),
+            Change::Reshape(Reshape::AskSize),
+        ),
+        Setting::new("Terrain", terrain, Change::Reshape(Reshape::AskTerrain)),
     ]
 }
 
@@ -151,6 +140,7 @@ fn change(
             }
             par => history.record(&mut scenario, |it| it.par = par.ok()),
         },
+        Change::Reshape(reshape) => commands.trigger(reshape),
         Change::View(team) => toolbox.viewer = team,
         Change::LinkWays => toolbox.link_is_one_way ^= true,
         Change::Typed(Field::LinkPrice, text) => match text.parse().and_then(Points::positive) {

@@ -4,28 +4,27 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::toolbox::{BRUSH_RADII, Choose, Tool, Toolbox};
+use super::{
+    toolbox::{BRUSH_RADII, Choose, Tool, Toolbox},
+    trail::{Along, Trail, sides_round},
+};
 use crate::{
-    Command, Game, Layout, Refusal, Tile, Unit, UnitId,
+    Command, Game, Refusal, Tile, Unit, UnitId,
     app::{
         Screen, selected_unit,
         ui::{Notices, sentence, theme},
     },
     plugins::{
-        Board, BoardClicks, BoardDrag, BoardPicker, Cursor, HoveredTile, Selected, TILE, TileArt,
+        Board, BoardClicks, BoardDrag, BoardPicker, Cursor, HoveredTile, Modifiers, Plane,
+        Selected, TILE, TileArt,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
+    rules::DrawAs,
     turns::news,
 };
 
-/// A stroke is sampled this often along its length, so a fast one leaves no gaps.
-const SAMPLE_SPACING: f32 = TILE / 6.0;
-
-#[derive(Clone, Copy)]
 enum StrokeKind {
-    Painting,
-    /// The corner that the line has got to.
-    Edging(Vec2),
+    Drawing(Trail),
     CarryingUnit(UnitId),
     CarryingFlag(Tile),
 }
@@ -42,6 +41,18 @@ impl Stroke {
     pub fn is_under_way(&self) -> bool {
         self.kind.is_some()
     }
+
+    /// Turns the trail into paint, but for its last few steps.
+    fn lay_down(&mut self, board: &Board, toolbox: &Toolbox, but: usize) {
+        let Some(StrokeKind::Drawing(trail)) = &mut self.kind else { return };
+        for step in trail.lay_down(but) {
+            if trail.along == Along::Corners {
+                self.sides.extend(side_at(board, step));
+            } else if let Some(centre) = board.world_to_tile(step[1]) {
+                self.tiles.extend(brush(board, toolbox, centre));
+            }
+        }
+    }
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -56,7 +67,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(begin.run_if(in_state(Screen::Editing)))
         .add_observer(click_side.run_if(in_state(Screen::Editing)))
         .add_observer(drag)
-        .add_observer(|_: On<Pointer<Release>>, mut stroke: ResMut<Stroke>| stroke.kind = None);
+        .add_observer(finish);
 }
 
 fn begin(
@@ -77,6 +88,16 @@ fn begin(
     }
 }
 
+fn finish(
+    _: On<Pointer<Release>>,
+    board: Res<Board>,
+    toolbox: Res<Toolbox>,
+    mut stroke: ResMut<Stroke>,
+) {
+    stroke.lay_down(&board, &toolbox, 0);
+    stroke.kind = None;
+}
+
 fn click_side(
     click: On<Pointer<Click>>,
     (clicks, board, toolbox): (BoardClicks, Res<Board>, Res<Toolbox>),
@@ -85,7 +106,7 @@ fn click_side(
     if let (Some(point), Tool::Edge, PointerButton::Primary) =
         (clicks.point(&click), toolbox.tool, click.button)
     {
-        stroke.sides.extend(side_at(&board, nearest_side(board.map().grid().layout(), point)));
+        stroke.sides.extend(side_at(&board, nearest_side(board.map().grid().plane(), point)));
     }
 }
 
@@ -120,11 +141,14 @@ fn press(
     model: Option<Unit>,
 ) -> Result<(), Refusal> {
     let grid = *board.map().grid();
-    if toolbox.tool == Tool::Edge {
-        stroke.kind = Some(StrokeKind::Edging(nearest_corner(grid.layout(), point)));
-    } else if toolbox.tool == Tool::Brush {
-        stroke.kind = Some(StrokeKind::Painting);
-    }
+    let paint = board.map().terrain().tile_types().get(usize::from(toolbox.ground.0));
+    let is_road = toolbox.brush == 0 && paint.is_some_and(|it| it.draw_as == DrawAs::Road);
+    let along = match toolbox.tool {
+        Tool::Edge => Some(Along::Corners),
+        Tool::Brush => Some(if is_road { Along::Road } else { Along::Tiles }),
+        _ => None,
+    };
+    stroke.kind = along.map(|along| StrokeKind::Drawing(Trail::new(grid.plane(), along, point)));
     let Some(tile) = board.world_to_tile(point) else { return Ok(()) };
     let (ground, unit) = (board.map().id_at(tile), board.units_at(tile).last().copied());
     match (toolbox.tool, unit) {
@@ -148,7 +172,7 @@ fn press(
         }
         (Tool::Remove, Some(id)) => _ = board.edit(|game| game.remove_unit(id))?,
         (Tool::Remove, None) => board.edit(|game| game.remove_flag(tile)),
-        (Tool::Pick | Tool::Edge | Tool::Link | Tool::Rules, _) => {}
+        (Tool::Pick | Tool::Edge | Tool::Link | Tool::Rules | Tool::Map, _) => {}
     }
     Ok(())
 }
@@ -170,41 +194,26 @@ fn add_unit(game: &mut Game, at: Tile, model: Option<Unit>) -> Result<UnitId, Re
 
 fn drag(
     drag: On<BoardDrag>,
-    (view, toolbox): (Res<CameraView>, Res<Toolbox>),
+    (view, toolbox, keys): (Res<CameraView>, Res<Toolbox>, Modifiers),
     mut board: ResMut<Board>,
     mut stroke: ResMut<Stroke>,
 ) {
-    let ([from, to], board, toolbox) =
-        ([drag.from, drag.to].map(|at| view.to_world(at)), &mut board, &*toolbox);
-    let (layout, samples) =
-        (board.map().grid().layout(), (from.distance(to) / SAMPLE_SPACING).ceil());
-    let points = (1..=samples as u32).map(|sample| from.lerp(to, sample as f32 / samples));
-    match (stroke.kind, board.world_to_tile(to)) {
-        (Some(StrokeKind::Painting), _) => {
-            let centres: BTreeSet<_> =
-                points.filter_map(|point| board.world_to_tile(point)).collect();
-            stroke
-                .tiles
-                .extend(centres.into_iter().flat_map(|centre| brush(board, toolbox, centre)));
+    let to = view.to_world(drag.to);
+    match (&mut stroke.kind, board.world_to_tile(to)) {
+        (Some(StrokeKind::Drawing(trail)), _) => {
+            trail.follow(to, keys.shift());
+            // The next step may show the last to be a slip.
+            let doubtful =
+                if keys.shift() { usize::MAX } else { usize::from(trail.along != Along::Tiles) };
+            stroke.lay_down(&board, &toolbox, doubtful);
         }
-        (Some(StrokeKind::Edging(mut corner)), _) => {
-            for next in points.map(|point| nearest_corner(layout, point)) {
-                // Straight across a square, the line goes round by one of its other corners.
-                let by = if layout.is_hex() { next } else { Vec2::new(corner.x, next.y) };
-                stroke.sides.extend(
-                    [[corner, by], [by, next]].into_iter().filter_map(|ends| side_at(board, ends)),
-                );
-                corner = next;
-            }
-            stroke.kind = Some(StrokeKind::Edging(corner));
-        }
-        (Some(StrokeKind::CarryingUnit(id)), Some(tile)) => {
+        (&mut Some(StrokeKind::CarryingUnit(id)), Some(tile)) => {
             if let Some(unit) = board.unit(id).filter(|unit| unit.at() != tile).cloned() {
                 // It waits on the last tile where it could stand.
                 board.edit(|game| game.replace_unit(id, unit.with_position(tile))).ok();
             }
         }
-        (Some(StrokeKind::CarryingFlag(at)), Some(tile))
+        (&mut Some(StrokeKind::CarryingFlag(at)), Some(tile))
             if at != tile && board.edit(|game| game.add_flag(tile)).is_ok() =>
         {
             board.edit(|game| game.remove_flag(at));
@@ -255,50 +264,46 @@ fn apply(
 
 fn brush(board: &Board, toolbox: &Toolbox, centre: Tile) -> impl Iterator<Item = Tile> + use<> {
     let (grid, radius) = (*board.map().grid(), BRUSH_RADII[toolbox.brush]);
-    grid.around(centre, radius)
-        .filter(move |&tile| grid.stride(centre, tile).length() <= (radius as f32 + 0.5) * TILE)
+    let length = move |tile| {
+        Plane::regular(grid.layout()).halves_to_world(grid.offset(centre, tile)).length()
+    };
+    grid.around(centre, radius).filter(move |&tile| length(tile) <= (radius as f32 + 0.5) * TILE)
 }
 
-fn sides_round(layout: Layout, point: Vec2) -> impl Iterator<Item = [Vec2; 2]> {
-    let centre = layout.to_world(layout.to_tile(point));
-    layout.sides().map(move |side| layout.side_ends(side).map(|end| centre + end))
-}
-
-fn nearest_corner(layout: Layout, point: Vec2) -> Vec2 {
-    let corners = sides_round(layout, point).flatten();
-    corners.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
-}
-
-fn nearest_side(layout: Layout, point: Vec2) -> [Vec2; 2] {
+fn nearest_side(plane: Plane, point: Vec2) -> [Vec2; 2] {
     let distance = |[a, b]: &[Vec2; 2]| a.midpoint(*b).distance(point);
-    sides_round(layout, point)
+    sides_round(plane, point, 0)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))
         .unwrap_or([point; 2])
 }
 
 /// The tiles on either hand of the side that runs between two corners, if one does.
 fn side_at(board: &Board, [a, b]: [Vec2; 2]) -> Option<(Tile, Tile)> {
-    let [left, right] =
-        [0.3, -0.3].map(|hand| board.world_to_tile(a.midpoint(b) + (b - a).perp() * hand));
+    let [left, right] = [2.0, -2.0]
+        .map(|hand| board.world_to_tile(a.midpoint(b) + (b - a).perp().normalize_or_zero() * hand));
     left.zip(right)
         .filter(|&(left, right)| a.distance(b) > 1.0 && board.map().side(left, right).is_ok())
 }
 
 fn show_aim(
-    (board, toolbox, art): (Res<Board>, Res<Toolbox>, Res<TileArt>),
+    (board, toolbox, art, stroke): (Res<Board>, Res<Toolbox>, Res<TileArt>, Res<Stroke>),
     (view, cursor, hovered): (Res<CameraView>, Res<Cursor>, Res<HoveredTile>),
     mut stamps: ResMut<Stamps>,
 ) {
-    let layout = board.map().grid().layout();
-    let Some((tile, at)) = hovered.tile.zip(cursor.0) else { return };
-    if toolbox.tool == Tool::Edge {
-        stamps.bar(Layer::Marker, nearest_side(layout, at), 4.0 * view.pixel, theme::GOLD);
+    let mut bar = |ends| stamps.bar(Layer::Marker, ends, 4.0 * view.pixel, theme::GOLD);
+    if let Some(StrokeKind::Drawing(trail)) = &stroke.kind {
+        trail.pending().for_each(bar);
+    } else if let Some(at) =
+        cursor.0.filter(|_| hovered.tile.is_some() && toolbox.tool == Tool::Edge)
+    {
+        bar(nearest_side(board.map().grid().plane(), at));
     }
-    for tile in brush(&board, &toolbox, tile).filter(|_| toolbox.tool == Tool::Brush) {
+    let centre = hovered.tile.filter(|_| toolbox.tool == Tool::Brush);
+    for tile in centre.into_iter().flat_map(|centre| brush(&board, &toolbox, centre)) {
         let stamp = Stamp::new(
             Layer::Ground,
-            layout.to_world(tile),
-            TileArt::span(layout),
+            board.tile_to_world(tile),
+            art.span,
             theme::GOLD.with_alpha(0.25),
         );
         stamps.image(stamp, &art.blank);

@@ -2,7 +2,11 @@
 
 use bevy::{input::keyboard::Key, prelude::*, window::WindowCloseRequested};
 
-use crate::{Scenario, Shortfall, app::tests::Player};
+use crate::{
+    Scenario, Shortfall, Tile,
+    app::tests::{Player, TERRAIN},
+    plugins::Board,
+};
 
 const FIELD: &str =
     r#"map: ["......", "......", "......"], units: [(name: "A", at: (0, 1), destination: (5, 1))]"#;
@@ -69,7 +73,7 @@ fn units_flags_and_rules_are_saved_and_played() {
     player.keys("g");
     player.drag(&[(1, 0), (3, 0)]);
     player.press("Rules");
-    player.press("Shortfall");
+    player.press("Short of points");
     player.press("Save");
     let game = Scenario::load(player.path("s.ron")).unwrap().into_game();
     let (id, unit) = game.units().last().unwrap();
@@ -126,14 +130,14 @@ fn unsaved_edits_survive_a_reload_a_quit_and_a_file_that_changed() {
 fn a_new_map_is_saved_where_the_menu_lists_it() {
     let mut player = editing(FIELD);
     player.keys("n");
-    [Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Enter]
-        .into_iter()
-        .for_each(|key| player.key(key));
+    player.keys("7x5");
+    [Key::Tab, Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
     player.press("Make it");
     player.press("Save");
     player.keys("mine");
     player.key(Key::Enter);
     assert!(player.read("data/scenarios/mine.ron").contains("grid: Square4"));
+    assert_eq!(player.rows(), ["......."; 5]);
     assert!(Scenario::load(player.path("data/scenarios/mine.ron")).is_ok());
 }
 
@@ -243,7 +247,7 @@ fn edits_to_a_save_whose_terrain_file_is_gone_are_saved_with_a_terrain_of_their_
 #[test]
 fn a_field_has_a_caret_and_escape_leaves_its_setting_alone() {
     let mut player = editing(FIELD);
-    player.press("Rules");
+    player.press("Map");
     for (typed, last, title) in
         [("s", Key::Enter, "Editing Tesst"), ("x", Key::Escape, "Editing Tesst")]
     {
@@ -271,4 +275,112 @@ fn a_link_is_dragged_saved_walked_and_removed() {
     player.keys("e");
     player.click((4, 1));
     assert_eq!(player.board().map().links().count(), 0);
+}
+
+fn answer(player: &mut Player, setting: &str, text: &str) {
+    player.press(setting);
+    player.keys(text);
+    player.key(Key::Enter);
+}
+
+#[test]
+fn a_resized_map_keeps_what_fits_and_a_bad_size_is_asked_for_again() {
+    let mut player = editing(
+        r#"map: ["~.....", "......", ".....^"], flags: [(1, 1), (5, 0)], edges: [((0, 0), (1, 0), "River")],
+        units: [(name: "A", at: (0, 1), destination: (5, 1)), (name: "B", at: (4, 0))]"#,
+    );
+    player.press("Map");
+    answer(&mut player, "Size", "4x");
+    assert!(player.sees("such as 20 x 14"));
+    player.keys("3x4");
+    player.key(Key::Enter);
+    assert_eq!(player.rows(), ["~..", "...", "...", "..."]);
+    let kept =
+        |board: &Board| (board.units().count(), board.flags().len(), board.map().edges().count());
+    assert!(player.sees("2 pieces fell outside") && kept(player.board()) == (1, 1, 1));
+    player.keys("z");
+    assert_eq!((kept(player.board()), player.destination("A")), ((2, 2, 1), Some((5, 1))));
+}
+
+#[test]
+fn another_terrain_file_is_chosen_saved_and_undone() {
+    let mut player = editing(r#"map: ["~..", "..."], units: []"#);
+    std::fs::write(player.path("dry.ron"), TERRAIN.replace("'~'", "'s'")).unwrap();
+    std::fs::write(player.path("bare.ron"), TERRAIN.replace("Swamp", "Sand").replace('~', "s"))
+        .unwrap();
+    player.press("Map");
+    player.press("Terrain");
+    player.press("bare.ron");
+    assert!(player.sees("does not fit") && player.sees("Swamp"));
+    player.press("Choose another");
+    player.press("dry.ron");
+    player.shortcut("s");
+    assert!(player.read("s.ron").contains("dry.ron") && player.read("s.ron").contains("s.."));
+    player.keys("z");
+    player.shortcut("s");
+    assert!(player.read("s.ron").contains("t.ron") && player.read("s.ron").contains("~.."));
+}
+
+#[test]
+fn an_impossible_par_is_pointed_out_until_it_is_mended() {
+    let mut player = editing(&format!("{FIELD}, flags: [(5, 0)]"));
+    player.press("Map");
+    answer(&mut player, "Par", "2");
+    player.comes_to_see("A par of 2 is impossible");
+    answer(&mut player, "Par", "3");
+    player.until(|player| !player.sees("impossible"));
+}
+
+const HEXES: &str = r#"grid: Hex(OddRows), units: [],
+    map: ["........", "........", "........", "........", "........", "........"]"#;
+
+#[test]
+fn only_the_rules_of_the_grid_are_offered_and_each_is_explained() {
+    for (fields, has_diagonals) in [(FIELD, true), (HEXES, false)] {
+        let mut player = editing(fields);
+        player.press("Rules");
+        assert_eq!(player.sees("Diagonals"), has_diagonals);
+        assert!(player.sees("any points left can enter") && !player.sees("Shortfall"));
+    }
+}
+
+#[test]
+fn a_quick_river_on_hexes_lets_nobody_through_dry() {
+    for (top, bottom) in [((1, 0), (6, 5)), ((5, 0), (2, 5)), ((3, 0), (3, 5))] {
+        let mut player = editing(HEXES);
+        player.keys("r");
+        let [top, bottom] = [top, bottom].map(|tile| player.on_screen(tile));
+        player.gesture(MouseButton::Left, &[top - Vec2::Y * 40.0, bottom + Vec2::Y * 40.0]);
+        player.frames(3);
+        let map = player.board().map();
+        let (mut dry, mut done) = (vec![Tile::new(0, 2)], 0);
+        while let Some(&tile) = dry.get(done) {
+            let new = |&next: &Tile| map.edge_type(tile, next).is_none() && !dry.contains(&next);
+            dry.extend(map.grid().neighbours(tile).filter(new).collect::<Vec<_>>());
+            done += 1;
+        }
+        assert!(!dry.contains(&Tile::new(7, 2)));
+    }
+}
+
+#[test]
+fn a_wavering_road_on_hexes_has_no_triangle() {
+    let mut player = editing(HEXES);
+    player.rewrite("t.ron", "movement_cost: 2", "draw_as: Road");
+    player
+        .until(|player| player.board().map().terrain().cost("walk", "Swamp") == Ok(Some(1.into())));
+    player.press("Swamp");
+    player.drag(&[(1, 2), (1, 3), (2, 2), (2, 3), (3, 2), (4, 2)]);
+    assert_eq!(player.rows()[2..4], [".~~~~...", "........"]);
+}
+
+#[test]
+fn shift_draws_straight_however_the_pointer_strays() {
+    let mut player = editing(HEXES);
+    player.press("Swamp");
+    player.hold(KeyCode::ShiftLeft, true);
+    player.frames(1);
+    player.drag(&[(1, 1), (3, 4), (5, 1)]);
+    assert_eq!(player.rows().concat().trim_matches('.'), "~~~~~");
+    assert_eq!(player.rows()[1], ".~~~~~..");
 }

@@ -17,8 +17,9 @@ pub(super) enum Tool {
     Unit,
     Flag,
     Remove,
-    /// The rules panel is open, and the pointer changes nothing.
+    /// With these a panel of settings is open, and the pointer changes nothing.
     Rules,
+    Map,
 }
 
 pub(super) struct About {
@@ -30,16 +31,17 @@ pub(super) struct About {
 }
 
 #[rustfmt::skip]
-pub(super) const TOOLS: [About; 9] = [
-    About { tool: Tool::Brush, tab: "Tiles", name: "Brush", key: Some('b'), hint: "Drag to paint." },
+pub(super) const TOOLS: [About; 10] = [
+    About { tool: Tool::Brush, tab: "Tiles", name: "Brush", key: Some('b'), hint: "Drag to paint. With Shift, a straight line." },
     About { tool: Tool::Fill, tab: "Tiles", name: "Fill", key: Some('f'), hint: "Click to fill all the joined tiles of one type." },
     About { tool: Tool::Pick, tab: "Tiles", name: "Pick", key: Some('i'), hint: "Click a tile to paint with its type." },
-    About { tool: Tool::Edge, tab: "Edges", name: "Edge", key: Some('r'), hint: "Click a side of a tile, or drag along several. A one-way edge leads out of the tile clicked, or to the drag's right." },
+    About { tool: Tool::Edge, tab: "Edges", name: "Edge", key: Some('r'), hint: "Click a side of a tile, or drag along several; Shift keeps it straight. A one-way edge leads out of the tile clicked, or to the drag's right." },
     About { tool: Tool::Link, tab: "Edges", name: "Link", key: Some('l'), hint: "Drag from one tile to another. Click an end to remove its links." },
     About { tool: Tool::Unit, tab: "Units", name: "Unit", key: Some('u'), hint: "Click a tile to place a unit. Click a unit to select it, or drag it." },
     About { tool: Tool::Flag, tab: "Units", name: "Flag", key: Some('g'), hint: "Click a tile to plant a flag, or drag one." },
     About { tool: Tool::Remove, tab: "Units", name: "Remove", key: Some('x'), hint: "Click a unit or a flag to remove it." },
     About { tool: Tool::Rules, tab: "Rules", name: "Rules", key: None, hint: "Click a rule to change it. Paths follow at once." },
+    About { tool: Tool::Map, tab: "Map", name: "Map", key: None, hint: "Click a setting to change it." },
 ];
 
 impl Tool {

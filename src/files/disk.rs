@@ -39,9 +39,12 @@ pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
 }
 
 /// The path of something that `file` names.
-pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
+pub(crate) fn beside(file: &Path, name: &str) -> PathBuf {
     let folder = file.parent().filter(|_| !Path::new(name).starts_with(SHIPPED));
-    let path = folder.unwrap_or(Path::new("")).join(name);
+    without_climbing(folder.unwrap_or(Path::new("")).join(name))
+}
+
+pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
     if !path.starts_with(SHIPPED) {
         return path;
     }
@@ -53,7 +56,7 @@ pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
 }
 
 /// How a file in `folder` should name `path`, so that [`beside`] finds it again.
-pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
+pub(crate) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
     let full = if path.starts_with(SHIPPED) { path.to_owned() } else { absolute(path) };
     let name = folder.and_then(|folder| full.strip_prefix(absolute(folder)).ok()).unwrap_or(&full);
@@ -89,8 +92,13 @@ pub(super) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
     Ok(bytes.into())
 }
 
-/// The `.ron` files in a folder, shipped or not, in the order of their names.
-pub(crate) fn ron_files(folder: &Path) -> Vec<PathBuf> {
+/// A file's extension, in lower case.
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The `.ron` and `.tmx` files in a folder, shipped or not, in the order of their names.
+pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = if let Some(real) = on_disk(folder) {
         let entries = fs::read_dir(real).into_iter().flatten().flatten();
         entries.map(|entry| folder.join(entry.file_name())).collect()
@@ -100,7 +108,7 @@ pub(crate) fn ron_files(folder: &Path) -> Vec<PathBuf> {
     };
     let hidden = |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
     paths.retain(|path| {
-        path.extension().is_some_and(|e| e.eq_ignore_ascii_case("ron"))
+        (ending(path) == "ron" || cfg!(feature = "tiled") && ending(path) == "tmx")
             && !hidden(path)
             && !is_special(path)
     });

@@ -2,6 +2,7 @@
 
 mod additions;
 mod disk;
+mod doubts;
 mod error;
 mod limits;
 mod moving_ai;
@@ -15,14 +16,18 @@ mod source;
 mod terrain_reader;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod warnings;
 mod writer;
 
-pub(crate) use disk::{shipped, write_atomically, write_or_send};
+pub(crate) use disk::{
+    beside, ending, level_files, name_from, on_disk, read_named, shipped, write_atomically,
+    write_or_send,
+};
+pub(crate) use doubts::doubts;
 pub use error::FileError;
 pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
 pub(crate) use source::{NEWER, Source};
 pub(crate) use warnings::check;
-
-pub(crate) use disk::{on_disk, read_named, ron_files};

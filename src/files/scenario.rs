@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     FileError, SavedGame, Source,
-    disk::{read_named, shipped, write_atomically},
+    disk::{ending, read_named, shipped, write_atomically},
     scenario_reader::RawScenario,
     source::Kind,
     terrain_reader::SHIPPED_TERRAIN,
@@ -85,6 +85,12 @@ impl Scenario {
         file: &Path,
         keeps_terrain_file: bool,
     ) -> Result<String, FileError> {
+        if ["tmx", "map"].contains(&&*ending(file)) {
+            return Err(FileError::new(
+                file,
+                "a scenario is written as RON; give it a name that ends in .ron",
+            ));
+        }
         if !keeps_terrain_file {
             let (stem, text) = (
                 file.file_stem().unwrap_or_default().to_string_lossy(),
@@ -108,7 +114,7 @@ impl Scenario {
         shipped(SHIPPED_TERRAIN)
     }
 
-    /// Reads a scenario file, a Moving AI `.map` or a saved game.
+    /// Reads a scenario file, a saved game, a Moving AI `.map` or, with the feature `tiled`, a Tiled `.tmx`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Ok(Source::read(path.as_ref())?.playable()?.resumed())
     }
@@ -141,6 +147,14 @@ impl Scenario {
 }
 
 impl Source {
+    #[cfg(not(feature = "tiled"))]
+    pub(super) fn tiled(&self) -> Result<(Scenario, Vec<FileError>), FileError> {
+        Err(FileError::new(
+            &self.path,
+            "this build reads no Tiled maps; build it with the feature `tiled`",
+        ))
+    }
+
     /// Whether a scenario has more comment marks than its names and rows account for.
     pub fn has_comments(&self) -> bool {
         let marks = |text: &str| text.matches("//").count() + text.matches("/*").count();
@@ -151,8 +165,10 @@ impl Source {
 
     /// The name and par of a scenario, for a list, without the work of setting it up.
     pub fn heading(&self) -> Result<Option<(String, Option<u64>)>, FileError> {
-        if self.kind()? != Kind::Scenario {
-            return Ok(None);
+        match self.kind()? {
+            Kind::Scenario => {}
+            Kind::Tiled => return self.tiled().map(|(it, _)| Some((it.name, it.par))),
+            _ => return Ok(None),
         }
         let file: RawScenario = self.value(self.whole())?;
         Ok(Some((self.value(file.name)?, self.optional(file.par)?)))
@@ -164,6 +180,7 @@ impl Source {
             Kind::SavedGame => return self.saved_game(),
             Kind::Scenario => self.scenario(self.whole(), None)?,
             Kind::MovingAi => self.moving_ai()?,
+            Kind::Tiled => self.tiled()?.0,
             Kind::Terrain => {
                 let cause = "this is not a scenario: it has no `name`, `map` or `units`";
                 return Err(self.fault(self.text.trim_start(), cause));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     planning::OrderRequest,
-    rules::{Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
+    rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
     state::{Unit, UnitId},
     turns::{Command, Game, Target, Whom},
 };
@@ -27,6 +27,7 @@ pub(super) struct RawScenario<'a> {
     #[serde(default)]
     briefing: String,
     pub terrain: Option<Raw<'a>>,
+    art: Option<String>,
     #[serde(default)]
     grid: Layout,
     wrap: Option<Raw<'a>>,
@@ -64,9 +65,30 @@ pub(super) struct RawUnit<'a> {
     extra_costs: Option<Raw<'a>>,
 }
 
-fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
+pub(super) fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
     check_regular(path).map_err(|cause| FileError::new(path, cause))?;
     Terrain::load(path)
+}
+
+/// A scenario is whole without its pictures, so a Tiled map that cannot be read is no mistake.
+fn dress(map: &mut Map, file: &Path) {
+    let read = check_regular(file).map_err(|cause| FileError::new(file, cause));
+    let read =
+        read.and_then(|()| Source::read(file)?.tiled()).map_err(|error| error.cause().to_owned());
+    let cause = match read {
+        Ok((other, _))
+            if other.game.map().grid().layout().staggered() == map.grid().layout().staggered()
+                && !(other.game.map().grid().cell.is_isometric
+                    && map.grid().wrap() != Wrap::Off) =>
+        {
+            return map.dress_like(other.game.map());
+        }
+        Ok(_) => "its grid is another one".into(),
+        Err(cause) => cause,
+    };
+    let problem =
+        Some(format!("The map is drawn without the pictures of {}: {cause}", file.display()));
+    map.artwork = Some(Artwork { file: file.to_owned(), problem, ..Artwork::default() }.into());
 }
 
 impl Source {
@@ -96,6 +118,7 @@ impl Source {
             })?,
         };
         let mut map = self.map(&file, terrain)?;
+        file.art.iter().for_each(|name| dress(&mut map, &beside(&self.path, name)));
         self.lay_edges(&mut map, &file.edges)?;
         file.links.iter().try_for_each(|&link| self.lay_link(&mut map, link))?;
 

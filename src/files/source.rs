@@ -73,6 +73,7 @@ pub(super) enum Kind {
     Scenario,
     SavedGame,
     MovingAi,
+    Tiled,
 }
 
 /// In the refusal of a file that is sound, but from a later release.
@@ -111,8 +112,20 @@ impl Source {
 
     /// What kind of file this is, once its version is known to be one that can be read.
     pub(super) fn kind(&self) -> Result<Kind, FileError> {
-        if self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("map")) {
-            return Ok(Kind::MovingAi);
+        match &*disk::ending(&self.path) {
+            "map" => return Ok(Kind::MovingAi),
+            "tmx" => return Ok(Kind::Tiled),
+            "tsx" | "tsj" => {
+                return Err(FileError::new(
+                    &self.path,
+                    "this is a Tiled tileset; open a .tmx map that uses it",
+                ));
+            }
+            "tmj" | "json" if self.text.contains("\"tilewidth\"") => {
+                let cause = "Tiled's JSON maps are not read; in Tiled choose File > Save As, and the type .tmx";
+                return Err(FileError::new(&self.path, cause));
+            }
+            _ => {}
         }
         if self.text.trim().is_empty() {
             return Err(self.fault(&self.text, "the file is empty"));

@@ -49,6 +49,8 @@ struct RawEdgeType<'a> {
     extra_cost: Option<Raw<'a>>,
     walkable: Option<bool>,
     back: Option<RawBack<'a>>,
+    #[serde(default)]
+    bridged_by_roads: bool,
 }
 
 #[derive(Deserialize)]
@@ -171,6 +173,7 @@ impl Source {
             color: self.color(raw.color)?,
             cost,
             cost_back,
+            bridged: raw.bridged_by_roads,
         };
         self.blame(raw.name, terrain.add_edge_type(new))
     }

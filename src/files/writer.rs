@@ -104,6 +104,10 @@ impl Scenario {
             .with("name", to_ron(&self.name))
             .maybe("briefing", (!self.briefing.is_empty()).then(|| to_ron(&self.briefing)))
             .maybe("terrain", own_terrain.then(|| to_ron(&name_from(folder, &self.terrain_file))))
+            .maybe(
+                "art",
+                game.map().artwork.as_ref().map(|art| to_ron(&name_from(folder, &art.file))),
+            )
             .unless("grid", &grid.layout(), &Layout::default())
             .unless("wrap", &grid.wrap(), &Wrap::default())
             .maybe("rules", (*game.rules() != Rules::default()).then(|| rule_fields(game.rules())))
@@ -203,6 +207,7 @@ pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
             .with("color", color(edge.color))
             .maybe("extra_cost", edge.cost.map(points))
             .unless("walkable", &edge.cost.is_some(), &true)
+            .unless("bridged_by_roads", &edge.bridged, &false)
             .maybe(
                 "back",
                 edge.is_directed().then(|| {

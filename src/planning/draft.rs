@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::view::{Occupant, View};
 use crate::{
-    routing::{Presence, Traffic},
+    routing::{Presence, Standing, Traffic},
     rules::{OtherUnits, Tile},
     state::{FOR_GOOD, Order, Reservation, Reservations, UnitId, needs_reservation},
 };
@@ -219,6 +219,9 @@ pub(crate) struct Obstacles<'a> {
     pauses: &'a [Tile],
 }
 
+/// Among more units than this, a search is not kept from one preview to the next.
+const MOST_LISTED: usize = 500;
+
 impl Obstacles<'_> {
     fn counts(&self, friend: UnitId) -> bool {
         let draft = self.draft;
@@ -268,5 +271,15 @@ impl Traffic for Obstacles<'_> {
     #[inline]
     fn in_zone(&self, tile: Tile) -> bool {
         self.draft.view.in_zone(tile) || self.pauses.contains(&tile)
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        let (view, occupied) = (self.draft.view, self.draft.view.occupied());
+        let is_listed = occupied.len() <= MOST_LISTED
+            && self.counted != Counted::Arriving
+            && self.pauses.is_empty();
+        is_listed.then(|| {
+            occupied.map(|tile| (tile, self.presence(tile), view.has_rival(tile))).collect()
+        })
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draft::{Counted, Draft},
-    plan::{OrderRequest, Way},
+    plan::{FEW_ORDERS, OrderRequest, Way},
     way::{next_leg, timed},
 };
 use crate::{
@@ -31,9 +31,14 @@ impl Draft<'_> {
         }
         self.absent(units.iter().copied());
         let (mut approaches, mut orders) = (Vec::new(), Vec::new());
-        for &unit in units {
-            match self.approach(unit, target) {
-                Some(approach) => approaches.push(approach),
+        for (unit, found) in self.ways_to(units, target) {
+            let speed = u128::from(self.view.friend(unit).unit.speed.0);
+            match found {
+                Some((way, arrival)) => approaches.push(Approach {
+                    unit,
+                    way,
+                    time: u128::from(arrival.0) * 1000 / speed,
+                }),
                 None => orders.push((unit, OrderRequest::new(vec![target]))),
             }
         }
@@ -47,23 +52,49 @@ impl Draft<'_> {
                 .or_insert_with(|| self.places_round(unit, target, approaches.len()));
             let free: Vec<_> =
                 places.iter().copied().filter(|tile| !taken.contains(tile)).collect();
-            let place = self.soonest_of(approach, &free, target).unwrap_or(target);
+            let (place, way) =
+                self.soonest_of(approach, &free, target).unwrap_or((target, approach.way.clone()));
             taken.insert(place);
-            let way = if place == target { Way::Known(approach.way.clone()) } else { Way::Unknown };
-            orders.push((unit, OrderRequest { way, ..OrderRequest::new(vec![place]) }));
+
+            orders.push((
+                unit,
+                OrderRequest { way: Way::Known(way), ..OrderRequest::new(vec![place]) },
+            ));
         }
         // Those in front are planned first, and the others fall in behind them.
         orders.reverse();
         orders
     }
 
-    fn approach(&self, unit: UnitId, target: Tile) -> Option<Approach> {
-        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
-        let Found::Way { tiles, arrival, .. } = router.find(&start, &Nobody, target) else {
-            return None;
-        };
-        let time = u128::from(arrival.0) * 1000 / u128::from(router.ground.pace.speed.0);
-        Some(Approach { unit, way: tiles, time })
+    /// Each unit's way on an empty map. Many that move alike share one search.
+    fn ways_to(
+        &self,
+        units: &[UnitId],
+        target: Tile,
+    ) -> BTreeMap<UnitId, Option<(Vec<Tile>, Clock)>> {
+        let (mut kinds, mut ways) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        for &unit in units {
+            let mover = self.view.friend(unit);
+            kinds
+                .entry((mover.movement, mover.unit.speed, mover.extra_costs.as_ref().map(|_| unit)))
+                .or_default()
+                .push(unit);
+        }
+        for units in kinds.into_values() {
+            let starts: Vec<_> = units.iter().map(|&unit| self.view.friend(unit).start()).collect();
+            let router = self.view.router(units[0]);
+            let alone = |start| match router.find(start, &Nobody, target) {
+                Found::Way { tiles, arrival, .. } => Some((tiles, arrival)),
+                _ => None,
+            };
+            let found = if units.len() > FEW_ORDERS {
+                router.converge(&starts, target)
+            } else {
+                starts.iter().map(alone).collect()
+            };
+            ways.extend(units.into_iter().zip(found));
+        }
+        ways
     }
 
     /// So many free tiles, the fewest steps from `target` first, and never across a wall.
@@ -90,14 +121,24 @@ impl Draft<'_> {
     }
 
     /// The place that a unit gets to in the fewest turns, and of those the nearest to the target.
-    fn soonest_of(&self, approach: &Approach, places: &[Tile], target: Tile) -> Option<Tile> {
+    /// With the way there.
+    fn soonest_of(
+        &self,
+        approach: &Approach,
+        places: &[Tile],
+        target: Tile,
+    ) -> Option<(Tile, Vec<Tile>)> {
         let (router, grid) = (self.view.router(approach.unit), self.view.grid());
         let (pace, first) = (router.ground.pace, self.view.friend(approach.unit).start());
         // Only the end of the march is searched again.
         let radius = places.iter().map(|&tile| grid.distance(tile, target)).max()? + 2;
         let moves = timed(&router, &first, &Nobody, &approach.way).0;
-        let outside = moves.iter().rfind(|step| grid.distance(step.to, target) > radius);
-        let start: Start = outside.map_or(first, |step| next_leg(&router, step.to, step.ends));
+        let kept = moves
+            .iter()
+            .rposition(|step| grid.distance(step.to, target) > radius)
+            .map_or(0, |last| last + 1);
+        let start: Start =
+            moves[..kept].last().map_or(first, |step| next_leg(&router, step.to, step.ends));
         let mut turns = 1;
         loop {
             let limit = pace.end_of_turn(turns).min(Clock::NEVER);
@@ -106,7 +147,8 @@ impl Draft<'_> {
                 Some((pace.turn_of((*time)?), grid.distance(tile, target), *time, tile))
             });
             if let Some((.., tile)) = reached.min() {
-                return Some(tile);
+                let (rest, _) = router.find_by(&start, &Nobody, tile, limit)?;
+                return Some((tile, [&approach.way[..kept], &rest].concat()));
             }
             turns = Some(turns * 2).filter(|_| more && limit < Clock::NEVER)?;
         }

@@ -128,12 +128,20 @@ impl<'a> View<'a> {
         self.crowd.is_quiet(tile)
     }
 
+    pub(super) fn occupied(&self) -> impl ExactSizeIterator<Item = Tile> + use<'a> {
+        self.crowd.tiles()
+    }
+
+    #[inline]
+    pub(super) fn has_rival(&self, tile: Tile) -> bool {
+        self.crowd.at(tile).iter().any(|&id| self.is_rival(id))
+    }
+
     /// Whether entering the tile ends a turn.
     #[inline]
     pub fn in_zone(&self, tile: Tile) -> bool {
-        let has_rival = |near| self.crowd.at(near).iter().any(|&id| self.is_rival(id));
         self.rules().zone_of_control
             && !self.is_quiet(tile)
-            && self.grid().neighbours(tile).any(has_rival)
+            && self.grid().neighbours(tile).any(|near| self.has_rival(near))
     }
 }

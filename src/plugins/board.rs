@@ -42,7 +42,8 @@ pub struct Board {
 }
 
 impl Board {
-    /// The distance between the centres of tiles that share a side, in world units.
+    /// The distance between the centres of tiles that share a side, in world units. A map made in
+    /// Tiled keeps the shape of its tiles, and gives each the same area.
     pub const TILE_SIZE: f32 = TILE;
 
     /// A board for a game, which may have units already.
@@ -106,9 +107,9 @@ impl Board {
     }
 
     /// The centre of a tile in the world. Tile `(0, 0)` is at the origin, unless its row or column
-    /// is staggered, and the map runs right and down from there.
+    /// is staggered, and the map runs right and down from there. An isometric one hangs from there.
     pub fn tile_to_world(&self, tile: Tile) -> Vec2 {
-        self.map().grid().layout().to_world(tile)
+        self.map().grid().plane().to_world(tile)
     }
 
     /// The part of the world that the map takes up.
@@ -118,7 +119,7 @@ impl Board {
 
     /// The tile at a point of the world. A wrapped map repeats without end.
     pub fn world_to_tile(&self, point: Vec2) -> Option<Tile> {
-        self.map().grid().wrapped(self.map().grid().layout().to_tile(point))
+        self.map().grid().wrapped(self.map().grid().plane().to_tile(point))
     }
 
     pub(crate) fn revision(&self) -> Revision {

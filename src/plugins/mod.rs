@@ -40,7 +40,7 @@ pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Requ
 pub use slide::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 pub(crate) use {
-    geometry::{TILE, place_in_stack},
+    geometry::{Plane, TILE, place_in_stack},
     preparation::Preparation,
     slide::Gliding,
 };

@@ -107,6 +107,11 @@ impl Queue {
         self.in_ring += 1;
     }
 
+    /// No entry has an earlier estimate, if there is any.
+    pub fn earliest(&self) -> Option<Clock> {
+        (self.in_ring > 0 || !self.later.is_empty()).then_some(Clock(self.cursor << self.shift))
+    }
+
     /// The next entry, or `None` once every estimate left is past `limit`.
     #[inline(always)]
     pub fn pop(&mut self, limit: Clock) -> Option<Entry> {

@@ -3,6 +3,13 @@
 //! Leaving later never arrives sooner, so nobody gets from `a` to `b` more than a turn faster
 //! than the difference of their arrival times from a landmark. Under `Carry` turns do not matter
 //! and nothing need be taken off.
+//!
+//! The times need not be true ones. The bound holds for any that no step can beat, so after an edit
+//! it is enough to take off as much as the changed steps do beat them by.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::{
     ground::Ground,
@@ -11,20 +18,29 @@ use super::{
     search::{Everywhere, Search},
     traffic::{Nobody, Start},
 };
-use crate::rules::{Clock, Shortfall, Tile};
+use crate::rules::{Clock, Pace, Points, Shortfall, Tile, next_to};
 
 /// Landmarks come in blocks of this many, which the compiler turns into vector instructions.
 pub(super) const BLOCK: usize = 4;
 /// Smaller regions are searched in no time anyway.
 const SMALLEST_REGION: u32 = 16;
 
+/// Past either of these the landmarks are built afresh.
+const MOST_EDITED: usize = 32;
+const MOST_STEPS_GAINED: u64 = 24;
+
+#[derive(Clone)]
 pub(super) struct Landmarks {
     /// For each tile, its arrival time from each landmark of its region.
-    times: Vec<u32>,
+    times: Arc<Vec<u32>>,
+    /// The same for tiles that an edit has opened.
+    opened: FxHashMap<usize, Vec<u32>>,
     count: usize,
     /// What one in `times` stands for.
     unit: u64,
     slack: u64,
+    /// The part of it that edits have added.
+    gained: u64,
     /// Whether every step costs the same both ways, so that each landmark gives two bounds.
     reversible: bool,
 }
@@ -51,8 +67,11 @@ impl Landmarks {
                 })
             })
         };
-        let mut table = Self {
-            times: vec![u32::MAX; grid.area() * count],
+        let mut times = vec![u32::MAX; grid.area() * count];
+        let table = Self {
+            times: Arc::default(),
+            opened: FxHashMap::default(),
+            gained: 0,
             count,
             unit,
             slack: if by_cost { 0 } else { pace.speed.0 },
@@ -78,19 +97,88 @@ impl Landmarks {
                 };
                 *nearest = if landmark == Some(0) { time } else { time.min(*nearest) };
                 if let Some(landmark) = landmark {
-                    table.times[index * count + landmark] = time;
+                    times[index * count + landmark] = time;
                 }
             }
             if landmark.is_some() && !proceed() {
                 return None;
             }
         }
-        Some(table)
+        Some(Self { times: Arc::new(times), ..table })
+    }
+
+    /// Follows a change to these tiles, their edges or their links. False if the bounds would be
+    /// too weak to keep.
+    pub fn follow(&mut self, ground: &Ground, edited: &[Tile]) -> bool {
+        if edited.len() > MOST_EDITED {
+            return false;
+        }
+        let (grid, pace) = (ground.map.grid(), ground.pace);
+        let mut near: Vec<_> = edited
+            .iter()
+            .flat_map(|&tile| grid.block(tile, 1).chain(next_to(ground.map, tile)))
+            .collect();
+        near.sort_unstable();
+        near.dedup();
+        for &tile in edited {
+            if self.row(grid.index(tile))[0] == u32::MAX {
+                let arrival = |n| {
+                    ground
+                        .steps_into(tile)
+                        .map(|(from, price)| self.after(pace, self.row(grid.index(from))[n], price))
+                        .min()
+                };
+                let row = (0..self.count).map(|n| {
+                    u32::try_from(arrival(n).unwrap_or(u64::MAX) / self.unit).unwrap_or(u32::MAX)
+                });
+                self.opened.insert(grid.index(tile), row.collect());
+            }
+        }
+        // A route leaves each tile once, and enters each once.
+        let (mut leaving, mut entering) =
+            (FxHashMap::<_, u64>::default(), FxHashMap::<_, u64>::default());
+        for &from in &near {
+            for (to, price) in ground.steps(from).filter(|step| near.binary_search(&step.0).is_ok())
+            {
+                let gain =
+                    self.gain(pace, [from, to].map(|tile| self.row(grid.index(tile))), price);
+                for most in [leaving.entry(from).or_default(), entering.entry(to).or_default()] {
+                    *most = gain.max(*most);
+                }
+            }
+        }
+        let sum = |gains: FxHashMap<_, u64>| gains.into_values().fold(0, u64::saturating_add);
+        let gain = sum(leaving).min(sum(entering));
+        // One more keeps the bound strict, as it is consistent no longer.
+        self.gained = self.gained.saturating_add(gain).saturating_add(u64::from(gain > 0));
+        self.slack = self.slack.saturating_add(gain).saturating_add(u64::from(gain > 0));
+        self.gained
+            <= MOST_STEPS_GAINED * ground.prices.cheapest_tile.max(Points(pace.speed.0 / 4)).0
+    }
+
+    fn after(&self, pace: Pace, time: u32, price: Points) -> u64 {
+        pace.after(Clock(u64::from(time).saturating_mul(self.unit).min(Clock::NEVER.0)), price).0
+    }
+
+    /// The most time that a route can gain by a step, against what the rows of its ends allow.
+    fn gain(&self, pace: Pace, [from, to]: [&[u32]; 2], price: Points) -> u64 {
+        let early = |(&from, &to): (&u32, &u32)| {
+            let (from, to) =
+                if self.reversible { (from.min(to), from.max(to)) } else { (from, to) };
+            u64::from(to)
+                .saturating_mul(self.unit)
+                .min(Clock::NEVER.0)
+                .saturating_sub(self.after(pace, from, price))
+        };
+        let most = from.iter().zip(to).map(early).max().unwrap_or(0);
+        // A little sooner at one step can be a whole turn sooner in the end.
+        if pace.shortfall == Shortfall::Carry { most } else { pace.rested(Clock(most)).0 }
     }
 
     #[inline(always)]
     pub fn row(&self, index: usize) -> &[u32] {
-        &self.times[index * self.count..][..self.count]
+        let row = &self.times[index * self.count..][..self.count];
+        if row[0] == u32::MAX { self.opened.get(&index).map_or(row, Vec::as_slice) } else { row }
     }
 
     /// The least time from the tile of one row to the tile of another in the same region.

@@ -12,9 +12,11 @@
 //!
 //! A `Router` puts these together: `Regions` and a small backward flood (`pocket`) rule out
 //! hopeless targets, the route is first sought on an empty map, and only if the units then slow
-//! it down (`timetable`) is it sought again among them.
+//! it down (`timetable`) is it sought again among them. A unit that is asked about again and again
+//! keeps its search (`sweep`), and a large group shares one (`converging`).
 
 mod bound;
+mod converging;
 mod crossing;
 mod floods;
 mod frontier;
@@ -28,6 +30,7 @@ mod router;
 mod scratch;
 mod search;
 mod straighten;
+mod sweep;
 mod tables;
 mod timetable;
 mod trace;
@@ -35,4 +38,4 @@ mod traffic;
 
 pub(crate) use router::{Found, Router};
 pub(crate) use tables::{Tables, TablesId};
-pub(crate) use traffic::{Carried, Nobody, Presence, Start, Traffic};
+pub(crate) use traffic::{Carried, Nobody, Presence, Standing, Start, Traffic};

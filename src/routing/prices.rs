@@ -117,6 +117,20 @@ impl StepPrices {
         self.codes_used
     }
 
+    /// Like one of the `cells`, for the steps from each neighbour into the tile.
+    #[inline(always)]
+    pub fn cell_into(&self, map: &Map, tile: Tile) -> [u8; 8] {
+        let (grid, mut cell) = (map.grid(), self.cells[map.grid().index(tile)]);
+        if !map.link_table().is_empty() && map.link_table().entrances(tile).next().is_some() {
+            return [UNLISTED; 8];
+        }
+        for way in grid.layout().directions().filter(move |_| cell[0] < EVEN) {
+            let from = grid.neighbour(tile, way).map(|from| self.cells[grid.index(from)]);
+            cell[way.0] = from.map_or(SHUT, |from| from[way.opposite().0] & !EVEN);
+        }
+        cell
+    }
+
     /// The same answer as [`price_step`], for a tile on which the unit can stand.
     #[inline]
     pub fn step(

@@ -9,6 +9,7 @@ use super::{
     regions::Regions,
     scratch::ScratchPool,
     search::{Guide, Search},
+    sweep::Sweeps,
     traffic::{Nobody, Start, Traffic},
 };
 use crate::rules::{Clock, Extras, Points, Tile};
@@ -43,6 +44,7 @@ impl Found {
 pub(crate) struct Router<'a> {
     pub ground: Ground<'a>,
     pub(super) scratch: &'a ScratchPool,
+    pub(super) sweeps: &'a Sweeps,
     /// The dearest step that can be taken at all.
     pub(super) dearest: Points,
     pub(super) regions: Arc<Regions>,
@@ -147,9 +149,7 @@ impl<'a> Router<'a> {
         goal: Goal,
         sealed: impl Fn() -> bool,
     ) -> Found {
-        let Some((_, tiles, arrival)) =
-            self.fastest(start, &[start.at], &Nobody, goal, Clock::NEVER)
-        else {
+        let Some((tiles, arrival)) = self.way(start, &Nobody, goal, || false) else {
             return Found::NoRoute;
         };
         let among_units = match T::NOBODY {
@@ -159,15 +159,30 @@ impl<'a> Router<'a> {
         if among_units == Some(arrival) {
             return Found::Way { tiles, arrival, unhindered: true };
         }
-        if among_units.is_none() && sealed() {
-            return Found::Blocked;
-        }
-        match self.fastest(start, &[start.at], traffic, goal, Clock::NEVER) {
-            Some((_, tiles, time)) => {
-                Found::Way { tiles, arrival: time, unhindered: time == arrival }
-            }
+        match self.way(start, traffic, goal, || among_units.is_none() && sealed()) {
+            Some((tiles, time)) => Found::Way { tiles, arrival: time, unhindered: time == arrival },
             None => Found::Blocked,
         }
+    }
+
+    fn way(
+        &self,
+        start: &Start,
+        traffic: &impl Traffic,
+        goal: Goal,
+        is_hopeless: impl Fn() -> bool,
+    ) -> Option<(Vec<Tile>, Clock)> {
+        let Some(swept) =
+            (goal.radius == 0).then(|| self.swept(start, traffic, goal.target)).flatten()
+        else {
+            (!is_hopeless()).then_some(())?;
+            let (_, way, arrival) =
+                self.fastest(start, &[start.at], traffic, goal, Clock::NEVER)?;
+            return Some((way, arrival));
+        };
+        let (mut way, arrival) = swept?;
+        self.ground.straighten(start, traffic, &mut way);
+        Some((way, arrival))
     }
 
     /// Of the `sources`, the one with least time to `target` on an empty map, that time, and the way.

@@ -15,8 +15,12 @@ pub(super) struct Scratch {
 pub(super) struct ScratchPool(Arc<Mutex<Vec<Scratch>>>);
 
 impl ScratchPool {
+    pub fn take(&self) -> Scratch {
+        locked(&self.0).pop().unwrap_or_default()
+    }
+
     pub fn with<R>(&self, work: impl FnOnce(&mut Scratch) -> R) -> R {
-        let mut scratch = locked(&self.0).pop().unwrap_or_default();
+        let mut scratch = self.take();
         let result = work(&mut scratch);
         locked(&self.0).push(scratch);
         result

@@ -16,6 +16,9 @@ const LONGEST_RUN: u32 = 5;
 
 /// What steers a search.
 pub(super) trait Guide {
+    /// Whether steps are taken against their direction, and time runs back, on an empty map.
+    const BACKWARD: bool = false;
+
     /// The least time that can remain from a tile.
     #[inline(always)]
     fn remaining(&self, _: Tile, _index: usize) -> u64 {
@@ -67,9 +70,19 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         traffic: &'a T,
         guide: &'a G,
     ) -> Self {
-        let Scratch { labels, queue } = scratch;
-        labels.reset(ground.map.grid().area());
-        queue.reset(Points(ground.prices.cheapest_tile.min(ground.pace.speed).0 / 16));
+        scratch.labels.reset(ground.map.grid().area());
+        scratch.queue.reset(Points(ground.prices.cheapest_tile.min(ground.pace.speed).0 / 16));
+        Self::resume(ground, scratch, start, traffic, guide)
+    }
+
+    /// Takes up the labels and the queue that a search of the same kind has left.
+    pub fn resume(
+        ground: &'a Ground<'a>,
+        Scratch { labels, queue }: &'a mut Scratch,
+        start: Start,
+        traffic: &'a T,
+        guide: &'a G,
+    ) -> Self {
         let (crossings, goals, never) = (Vec::new(), Vec::new(), Clock::NEVER);
         Self {
             ground,
@@ -90,21 +103,39 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     /// Searches from all `sources` at the start's time, as far as `limit` or the goal.
     pub fn run(&mut self, sources: &[Tile], limit: Clock) {
         self.limit = limit;
+        self.set_out(sources);
+        self.expand(Clock::NEVER);
+    }
+
+    /// Goes on with a flood until the time of a tile is certain.
+    pub fn run_to(&mut self, tile: Tile) -> Clock {
+        let index = self.ground.map.grid().index(tile);
+        while self.queue.earliest().is_some_and(|next| next <= self.labels.get(index)) {
+            self.expand(Clock::START);
+        }
+        self.labels.get(index)
+    }
+
+    pub fn set_out(&mut self, sources: &[Tile]) {
         let every_way = pruning::every_way(self.ground.map.grid().layout());
         for &tile in sources {
             let index = self.ground.map.grid().index(tile);
             self.reach(tile, index, self.start.time, every_way);
         }
+    }
+
+    /// Expands one bucket of the queue, and then any more that begin by `pause`.
+    fn expand(&mut self, pause: Clock) {
         // One copy of the loop for each rule, with the choice compiled out of it.
         match self.ground.pace.shortfall {
-            Shortfall::Enter => self.expand_all(Shortfall::Enter),
-            Shortfall::Carry => self.expand_all(Shortfall::Carry),
-            Shortfall::Wait => self.expand_all(Shortfall::Wait),
+            Shortfall::Enter => self.expand_all(Shortfall::Enter, pause),
+            Shortfall::Carry => self.expand_all(Shortfall::Carry, pause),
+            Shortfall::Wait => self.expand_all(Shortfall::Wait, pause),
         }
     }
 
     #[inline(always)]
-    fn expand_all(&mut self, shortfall: Shortfall) {
+    fn expand_all(&mut self, shortfall: Shortfall, pause: Clock) {
         let pace = Pace { shortfall, ..self.ground.pace };
         let (grid, prices) = (*self.ground.map.grid(), &*self.ground.prices);
         let moves = [0, 1].map(|shift| grid.layout().moves(shift));
@@ -114,19 +145,28 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let has_extras = extras.iter().next().is_some();
         let is_clear =
             |tile| traffic.is_clear_round(tile) && !(has_extras && extras.may_be_near(tile));
-        while let Some(Entry { estimate, time, tile, onward }) = self.queue.pop(self.limit) {
+        while let Some(Entry { estimate, time, tile, onward }) =
+            self.queue.pop(self.limit.min(pause))
+        {
             let index = grid.index(tile);
             if estimate > self.limit || self.labels.get(index) != time {
                 continue;
             }
-            let cell = prices.cells[index];
+            let cell = if G::BACKWARD {
+                prices.cell_into(self.ground.map, tile)
+            } else {
+                prices.cells[index]
+            };
             let is_even = cell[0] >= EVEN;
             if time == self.start.time || !is_clear(tile) || cell.contains(&UNLISTED) {
                 self.expand_with_care(tile, time);
                 continue;
             }
             let (shift, after) = (grid.layout().shift(tile), pace.departing(time));
-            let arrival = |direction: usize| after(prices.by_code[usize::from(cell[direction])]);
+            let arrival = |direction: usize| {
+                let price = prices.by_code[usize::from(cell[direction])];
+                if G::BACKWARD { pace.before(time, price) } else { after(price) }
+            };
             let mut worthwhile = u32::from(onward);
             if !is_even {
                 // Find the neighbours that improve without branching, as the outcome is a coin toss.
@@ -165,7 +205,11 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                     }
                     self.labels.set(index, time);
                     self.guide.note(tile);
-                    time = pace.after(time, price);
+                    time = if G::BACKWARD {
+                        pace.before(time, price)
+                    } else {
+                        pace.after(time, price)
+                    };
                 }
             }
         }
@@ -176,6 +220,15 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     fn expand_with_care(&mut self, tile: Tile, now: Clock) {
         let (ground, grid) = (self.ground, self.ground.map.grid());
         let (every_way, mut may_cross) = (pruning::every_way(grid.layout()), false);
+        if G::BACKWARD {
+            for (from, price) in ground.steps_into(tile) {
+                let time = ground.pace.before(now, price);
+                if time < self.labels.get(grid.index(from)) {
+                    self.reach(from, grid.index(from), time, every_way);
+                }
+            }
+            return;
+        }
         for (to, price) in ground.steps(tile) {
             if self.labels.get(grid.index(to)) <= now {
                 continue;

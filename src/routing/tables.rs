@@ -13,6 +13,7 @@ use super::{
     regions::Regions,
     router::Router,
     scratch::{ScratchPool, locked},
+    sweep::Sweeps,
 };
 use crate::rules::{Extras, Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 
@@ -39,6 +40,7 @@ struct Cache {
 pub(crate) struct Tables {
     cache: Arc<Mutex<Cache>>,
     scratch: ScratchPool,
+    sweeps: Sweeps,
 }
 
 /// The table under a key, built if need be in the place of another.
@@ -108,19 +110,16 @@ impl Tables {
         let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));
         let regions = cached(&mut cache.regions, (movement, dearest), most, build);
         let landmarks = cache.landmarks.get(&landmarks_key(rules, movement, speed)).cloned();
-        Router { scratch: &self.scratch, ground, dearest, regions, landmarks }
+        Router { scratch: &self.scratch, sweeps: &self.sweeps, ground, dearest, regions, landmarks }
     }
 
     /// Follows a change to these tiles or their edges.
     ///
-    /// Landmarks are kept unless a step has become cheaper: their bounds then still hold.
+    /// The landmarks' bounds hold as they are unless a step has become `cheaper`.
     pub fn edit(&mut self, map: &Map, rules: &Rules, tiles: &[Tile], cheaper: bool) {
         // Tables that no clone shares are changed in place.
         let mut cache = Cache::clone(&locked(&self.cache));
-        self.cache = Arc::default();
-        if cheaper {
-            cache.landmarks.clear();
-        }
+        (self.cache, self.sweeps) = Default::default();
         if tiles.len() > (map.grid().area() / 16).max(64) {
             cache.prices.clear();
         }
@@ -130,6 +129,12 @@ impl Tables {
         cache.regions.retain(|&(movement, dearest), regions| {
             let Some(prices) = cache.prices.get(&movement).cloned() else { return false };
             Arc::make_mut(regions).follow(&ground(map, rules, prices, dearest), dearest, tiles)
+        });
+        cache.landmarks.retain(|&(movement, speed), table| {
+            let prices = cache.prices.get(&movement).cloned();
+            let follow =
+                |prices| Arc::make_mut(table).follow(&ground(map, rules, prices, speed), tiles);
+            !cheaper || prices.is_some_and(follow)
         });
         *locked(&self.cache) = cache;
     }

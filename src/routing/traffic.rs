@@ -11,6 +11,9 @@ pub(crate) enum Presence {
     Shut,
 }
 
+/// Each tile on which somebody bears on a search: its presence, and whether it has a zone of control.
+pub(crate) type Standing = Vec<(Tile, Presence, bool)>;
+
 /// The other units, as one unit sees them.
 pub(crate) trait Traffic {
     /// Lets the search leave out every check of other units.
@@ -23,6 +26,9 @@ pub(crate) trait Traffic {
 
     /// Whether it is certain that no unit bears on a step to any neighbour of the tile.
     fn is_clear_round(&self, tile: Tile) -> bool;
+
+    /// Equal only for traffic that answers every question alike. `None` if that takes long to list.
+    fn standing(&self) -> Option<Standing>;
 
     fn is_free(&self, tile: Tile) -> bool {
         self.presence(tile) == Presence::Free
@@ -47,6 +53,10 @@ impl Traffic for Nobody {
     fn is_clear_round(&self, _: Tile) -> bool {
         true
     }
+
+    fn standing(&self) -> Option<Standing> {
+        Some(Vec::new())
+    }
 }
 
 /// Points paid on earlier turns toward one step.
@@ -57,7 +67,7 @@ pub(crate) struct Carried {
 }
 
 /// Where and when a route begins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Start {
     pub at: Tile,
     pub time: Clock,

@@ -1,5 +1,7 @@
 //! What a game adds to some tiles for one unit or team: danger, a border, a locked door.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::{Grid, Points, Refusal, Tile};
@@ -7,7 +9,7 @@ use super::{Grid, Points, Refusal, Tile};
 /// Tiles are grouped in squares of this side, so that most of the map needs no look-up.
 const BLOCK: i32 = 4;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct ExtraCosts {
     /// `None` shuts the tile.
     costs: FxHashMap<Tile, Option<Points>>,
@@ -68,12 +70,12 @@ impl ExtraCosts {
 
 /// A unit's own extra costs, and its team's.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extras<'a>(pub [Option<&'a ExtraCosts>; 2]);
+pub(crate) struct Extras<'a>(pub [Option<&'a Arc<ExtraCosts>>; 2]);
 
 impl<'a> Extras<'a> {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'a ExtraCosts> {
-        self.0.into_iter().flatten()
+        self.0.into_iter().flatten().map(Arc::as_ref)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Layout, Refusal};
+use super::{CellShape, Direction, Layout, Refusal};
 
 pub(crate) const MAX_SIDE: usize = 2048;
 
@@ -83,6 +83,7 @@ pub struct Grid {
     wrap: Wrap,
     /// The steps round the map in x and in y: more than any distance if that axis does not wrap.
     way_round: [u32; 2],
+    pub(crate) cell: CellShape,
 }
 
 impl Grid {
@@ -106,7 +107,14 @@ impl Grid {
         }
         let way_round = [(east, width), (south, height)]
             .map(|(wraps, side)| if wraps { side as u32 } else { 1 << 20 });
-        Ok(Self { width: width as i32, height: height as i32, layout, wrap, way_round })
+        Ok(Self {
+            width: width as i32,
+            height: height as i32,
+            layout,
+            wrap,
+            way_round,
+            cell: CellShape::default(),
+        })
     }
 
     /// The number of columns.

@@ -3,8 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Direction, EdgeId, EdgeType, Grid, Layout, Links, MovementId, Points, Refusal, Terrain, Tile,
-    TileId, TileType, Wrap,
+    Artwork, Direction, DrawAs, EdgeId, EdgeType, Grid, Layout, Links, MovementId, Points, Refusal,
+    Terrain, Tile, TileId, TileType, Wrap,
 };
 
 /// A grid of tiles, with rivers and walls between them, and links between distant ones.
@@ -15,10 +15,11 @@ pub struct Map {
     tiles: Vec<TileId>,
     /// For each tile, its sides in the even directions: 0, or an edge type's id plus one.
     /// Then a bit for each that runs toward the tile. Empty until the first edge is set.
-    edges: Vec<[u8; 4]>,
+    edges: Arc<Vec<[u8; 4]>>,
     /// How many edges cost more one way than the other.
     directed_edges: usize,
     links: Links,
+    pub(crate) artwork: Option<Arc<Artwork>>,
 }
 
 impl PartialEq for Map {
@@ -30,9 +31,9 @@ impl PartialEq for Map {
 }
 
 impl Map {
-    pub(super) fn of(grid: Grid, terrain: Arc<Terrain>, tiles: Vec<TileId>) -> Self {
-        let (edges, directed_edges, links) = Default::default();
-        Self { grid, terrain, tiles, edges, directed_edges, links }
+    pub(crate) fn of(grid: Grid, terrain: Arc<Terrain>, tiles: Vec<TileId>) -> Self {
+        let (edges, directed_edges, links, artwork) = Default::default();
+        Self { grid, terrain, tiles, edges, directed_edges, links, artwork }
     }
 
     /// A map covered with the named tile type.
@@ -100,18 +101,32 @@ impl Map {
         from: Tile,
         to: Tile,
     ) -> Result<Option<Points>, Refusal> {
-        Ok(self.side_cost(self.terrain.movement_id(movement)?, from, self.side(from, to)?))
+        let (movement, side) = (self.terrain.movement_id(movement)?, self.side(from, to)?);
+        Ok(self.side_cost(movement, from, side, [from, to]))
     }
 
+    /// For a side that the `step` between two tiles crosses.
     #[inline]
     pub(crate) fn side_cost(
         &self,
         movement: MovementId,
         from: Tile,
         side: Direction,
+        step: [Tile; 2],
     ) -> Option<Points> {
-        let Some(edge) = self.edge_at(from, side) else { return Some(Points::ZERO) };
+        let is_bridged =
+            |&edge: &EdgeId| self.terrain.edge_type(edge).bridged && self.is_road(step);
+        let Some(edge) = self.edge_at(from, side).filter(|edge| !is_bridged(edge)) else {
+            return Some(Points::ZERO);
+        };
         self.terrain.edge_costs(movement, edge)[usize::from(self.runs_against(from, side))]
+    }
+
+    /// Whether a step leads from a road to a road or town, or back.
+    pub(crate) fn is_road(&self, step: [Tile; 2]) -> bool {
+        use DrawAs::{Road, Town};
+        let looks = step.map(|tile| self.terrain.tile_type(self.id_at(tile)).draw_as);
+        matches!(looks, [Road, Road | Town] | [Town, Road])
     }
 
     /// Gives a tile the named type.
@@ -171,37 +186,13 @@ impl Map {
         })
     }
 
+    /// Takes over the pictures and the shape of cell of another map.
+    pub(crate) fn dress_like(&mut self, other: &Self) {
+        (self.grid.cell, self.artwork) = (other.grid.cell, other.artwork.clone());
+    }
+
     pub(crate) fn shared_terrain(&self) -> Arc<Terrain> {
         self.terrain.clone()
-    }
-
-    /// The same symbols and edges, as another terrain reads them.
-    pub(crate) fn with_terrain(&self, terrain: Terrain) -> Result<Self, Refusal> {
-        let rows: Vec<_> = self.rows().collect();
-        let mut map = Self::from_rows(terrain, self.grid.layout(), self.grid.wrap(), &rows)?;
-        map.links = self.links.clone();
-        self.edges_as_laid().try_for_each(|(a, b, id)| {
-            map.set_edge(a, b, Some(self.terrain.edge_type(id).name()))
-        })?;
-        Ok(map)
-    }
-
-    /// Whether both would be written as the same rows and edges, whatever their terrain says.
-    pub(crate) fn is_laid_out_like(&self, other: &Self) -> bool {
-        let named = |map: &Self| {
-            map.edges()
-                .map(|(a, b, id)| (a, b, map.terrain.edge_type(id).name.clone()))
-                .collect::<Vec<_>>()
-        };
-        match self.terrain == other.terrain {
-            true => std::ptr::eq(self, other) || self == other,
-            false => {
-                self.grid == other.grid
-                    && self.links == other.links
-                    && self.rows().eq(other.rows())
-                    && named(self) == named(other)
-            }
-        }
     }
 
     /// Whether a tile, or an edge filed under it, is not the same on another map of this grid.
@@ -244,8 +235,9 @@ impl Map {
         let [old, new] = [self.edge_at(a, side), id]
             .map(|id| id.is_some_and(|id| self.terrain.edge_type(id).is_directed()));
         self.directed_edges = self.directed_edges + usize::from(new) - usize::from(old);
-        self.edges.resize(self.tiles.len(), [0; 4]);
-        let (sides, slot) = (&mut self.edges[self.grid.index(owner)], side.0 / 2);
+        let edges = Arc::make_mut(&mut self.edges);
+        edges.resize(self.tiles.len(), [0; 4]);
+        let (sides, slot) = (&mut edges[self.grid.index(owner)], side.0 / 2);
         sides[slot] = id.map_or(0, |id| id.0 + 1);
         sides[3] = sides[3] & !(1 << slot) | u8::from(id.is_some() && owner == b) << slot;
         Ok(())
@@ -287,7 +279,7 @@ impl Map {
         self.edges_turned(|id| self.terrain.edge_type(id).is_directed())
     }
 
-    fn edges_as_laid(&self) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
+    pub(super) fn edges_as_laid(&self) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
         self.edges_turned(|_| true)
     }
 
@@ -295,7 +287,7 @@ impl Map {
         &self,
         matters: impl Fn(EdgeId) -> bool + Copy,
     ) -> impl Iterator<Item = (Tile, Tile, EdgeId)> {
-        self.grid.tiles().zip(&self.edges).flat_map(move |(tile, sides)| {
+        self.grid.tiles().zip(self.edges.iter()).flat_map(move |(tile, sides)| {
             (0..3).filter_map(move |slot| {
                 let id = EdgeId(sides[slot].checked_sub(1)?);
                 let other = self.grid.neighbour(tile, Direction(slot * 2))?;

@@ -1,5 +1,6 @@
 //! Points, grids, terrain, and the one function that prices a step.
 
+mod artwork;
 mod extra_costs;
 mod grid;
 mod layout;
@@ -8,6 +9,7 @@ mod map;
 mod names;
 mod points;
 mod refusal;
+mod remaking;
 mod settings;
 mod sight;
 mod step;
@@ -15,6 +17,7 @@ mod terrain;
 mod types;
 mod unknown;
 
+pub(crate) use artwork::{ArtLayer, Artwork, CellShape, Decal, Picture};
 pub(crate) use extra_costs::{ExtraCosts, Extras};
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Tile, Wrap};

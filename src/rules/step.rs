@@ -14,8 +14,8 @@ pub(crate) fn price_step(
 ) -> Option<(Tile, Points)> {
     let (grid, terrain) = (map.grid(), map.terrain());
     let tile_cost = |tile| extras.at(tile).and(terrain.tile_cost(movement, map.id_at(tile)));
-    let edge_cost = |tile, side| map.side_cost(movement, tile, side);
     let to = grid.neighbour(from, direction)?;
+    let edge_cost = |tile, side| map.side_cost(movement, tile, side, [from, to]);
     let (entry, extra) = (tile_cost(to)?, extras.at(to)?);
     if !grid.layout().is_diagonal(direction) {
         return Some((to, entry + extra + edge_cost(from, direction)?));
@@ -92,6 +92,18 @@ impl Pace {
                 Shortfall::Wait => cost + if cost > left { left } else { 0 },
             };
             Clock(now.0 + taken)
+        }
+    }
+
+    /// [`Self::after`] on a clock that runs back from the end of a turn: how long before that a
+    /// step must begin if it is to be over `by` then.
+    #[inline(always)]
+    pub fn before(self, by: Clock, cost: Points) -> Clock {
+        let left = self.in_hand(by);
+        match self.shortfall {
+            // The last step of a turn needs only the least of points.
+            Shortfall::Enter if left == self.speed || cost > left => Clock(self.rested(by).0 + 1),
+            _ => self.after(by, cost),
         }
     }
 

@@ -150,6 +150,25 @@ impl Terrain {
         })
     }
 
+    /// These, or if they are taken the nearest that are not.
+    pub(crate) fn unused_name_and_symbol(&self, name: &str, symbol: char) -> (String, char) {
+        let mut names =
+            [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
+        let is_unused =
+            |&it: &char| !it.is_control() && self.tile_types.iter().all(|other| other.symbol != it);
+        let name = names.find(|it| !self.ground_ids.contains_key(&folded(it)));
+        (name.unwrap_or_default(), (symbol..).find(is_unused).unwrap_or(symbol))
+    }
+
+    /// Shuts the last tile type to every movement type.
+    pub(crate) fn shut_last_to_all(&mut self) {
+        let Some(last) = self.tile_types.last() else { return };
+        for tariff in self.tariffs.iter_mut().filter(|it| it.tiles.last() != Some(&None)) {
+            tariff.movement.forbidden.push(last.name.clone());
+            tariff.tiles.last_mut().into_iter().for_each(|cost| *cost = None);
+        }
+    }
+
     /// The same with one more tile type, which stands for ordinary open ground: the first that
     /// walkers can enter. A movement type to which that is shut pays its cheapest price.
     pub(super) fn with_unknown(&self) -> (Self, TileId) {
@@ -162,12 +181,10 @@ impl Terrain {
             let cheapest = tariff.tiles.iter().flatten().min().copied();
             tariff.tiles.push(ordinary.and_then(|index| tariff.tiles[index]).or(cheapest));
         }
-        let mut names = (0..).map(|tries| format!("Unknown{}", "?".repeat(tries)));
-        let name = names.find(|it| !self.ground_ids.contains_key(&folded(it))).unwrap_or_default();
-        let symbol = ('?'..).find(|&symbol| self.tile_types.iter().all(|it| it.symbol != symbol));
+        let (name, symbol) = self.unused_name_and_symbol("Unknown", '?');
         let cost = terrain.tile_cost(MovementId::default(), id);
         terrain.ground_ids.insert(folded(&name), GroundId::Tile(id));
-        terrain.tile_types.push(TileType::new(name, symbol.unwrap_or('?'), UNKNOWN_COLOR, cost));
+        terrain.tile_types.push(TileType::new(name, symbol, UNKNOWN_COLOR, cost));
         terrain.unknown = Some(id);
         (terrain, id)
     }

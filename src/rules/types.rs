@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Points, folded};
 
-/// How a tile type meets its neighbours on the board. No rule reads it.
+/// How a tile type meets its neighbours on the board. Of the rules, only bridges read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum DrawAs {
     #[default]
@@ -70,12 +70,14 @@ pub struct EdgeType {
     pub(crate) color: [u8; 3],
     pub(crate) cost: Option<Points>,
     pub(crate) cost_back: Option<Points>,
+    /// Whether a road crosses it for nothing.
+    pub(crate) bridged: bool,
 }
 
 impl EdgeType {
     /// An edge type that walkers pay `extra_cost` to cross, or cannot cross if that is `None`.
     pub fn new(name: impl Into<String>, color: [u8; 3], extra_cost: Option<Points>) -> Self {
-        Self { name: name.into(), color, cost: extra_cost, cost_back: extra_cost }
+        Self { name: name.into(), color, cost: extra_cost, cost_back: extra_cost, bridged: false }
     }
 
     /// Sets what walkers pay to cross it the other way, or shuts that way with `None`. An edge

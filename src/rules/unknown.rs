@@ -8,7 +8,9 @@ impl Map {
     /// A map of the same grid, of which nothing is known.
     pub(crate) fn unexplored(&self) -> Self {
         let (terrain, unknown) = self.terrain().with_unknown();
-        Self::of(*self.grid(), Arc::new(terrain), vec![unknown; self.grid().area()])
+        let mut map = Self::of(*self.grid(), Arc::new(terrain), vec![unknown; self.grid().area()]);
+        map.dress_like(self);
+        map
     }
 
     /// False for a tile off the map and, in a [`Game::view`](crate::Game::view), for one that has

@@ -38,6 +38,11 @@ impl Crowd {
         }
     }
 
+    /// Those on which anybody stands, in no order.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = Tile> {
+        self.standing.keys().copied()
+    }
+
     /// Whether no unit is within two columns and rows.
     #[inline]
     pub fn is_quiet(&self, tile: Tile) -> bool {

@@ -132,8 +132,7 @@ impl State {
     }
 
     pub fn extras<'a>(&'a self, mover: &'a Mover) -> Extras<'a> {
-        let of_team = self.position.extra_costs.get(&mover.team).map(Arc::as_ref);
-        Extras([mover.extra_costs.as_deref(), of_team])
+        Extras([mover.extra_costs.as_ref(), self.position.extra_costs.get(&mover.team)])
     }
 
     pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {

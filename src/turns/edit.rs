@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     planning::{Draft, OrderRequest, View},
-    rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
+    rules::{DrawAs, ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
     state::{Mover, State, UnitId},
 };
 
@@ -27,6 +27,38 @@ impl Game {
     /// Puts another map under the units and flags, and plans every order again.
     pub fn set_map(&mut self, map: Map) -> Result<Vec<Event>, Refusal> {
         self.move_over(self.state.emptied(Arc::new(map), self.state.rules), true)
+    }
+
+    /// [`Self::set_map`], without the units, flags, orders and extra costs that lie off the new one.
+    /// Returns how many units and flags that is.
+    pub(crate) fn crop_to(&mut self, map: Map) -> Result<usize, Refusal> {
+        let (grid, mut cropped) = (*map.grid(), self.without_tables());
+        let on_grid = |costs: &mut Arc<ExtraCosts>| {
+            let mut kept = costs.to_vec();
+            kept.retain(|cost| grid.contains(cost.0));
+            ExtraCosts::new(&grid, &kept).into_iter().for_each(|new| *costs = Arc::new(new));
+        };
+        self.flags()
+            .iter()
+            .filter(|it| !grid.contains(it.at()))
+            .for_each(|it| cropped.remove_flag(it.at()));
+        cropped.state.position.extra_costs.values_mut().for_each(on_grid);
+        for (id, mover) in self.movers() {
+            let mut mover = mover.clone();
+            mover.order.take_if(|order| {
+                !order
+                    .stops()
+                    .into_iter()
+                    .chain(order.near.map(|it| it.centre))
+                    .all(|stop| grid.contains(stop))
+            });
+            mover.extra_costs.iter_mut().for_each(on_grid);
+            cropped.state.put(id, grid.contains(mover.unit.at).then_some(mover));
+        }
+        cropped.move_over(cropped.state.emptied(Arc::new(map), self.state.rules), false)?;
+        let lost = self.state.position.size() - cropped.state.position.size();
+        *self = cropped;
+        Ok(lost)
     }
 
     /// Leaves each team knowing only what it sees now, as at the start of a scenario.
@@ -79,7 +111,10 @@ impl Game {
 
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
         let (map, terrain) = (self.map(), self.map().terrain());
-        let (tile_type, mut cheaper) = (terrain.tile_id(name)?, false);
+        let tile_type = terrain.tile_id(name)?;
+        let may_bridge =
+            matches!(terrain.tile_type(tile_type).draw_as, DrawAs::Road | DrawAs::Town);
+        let mut cheaper = may_bridge && terrain.edge_types().iter().any(|edge| edge.bridged);
         for &tile in tiles {
             for &id in self.units_at(map.grid().check(tile)?) {
                 let mover = self.state.mover(id);

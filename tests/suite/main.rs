@@ -24,3 +24,5 @@ mod rich_games;
 mod squads;
 mod support;
 mod tactics;
+#[cfg(feature = "tiled")]
+mod tiled;

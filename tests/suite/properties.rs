@@ -9,6 +9,13 @@ use crate::{
     random::{self, any_tile, any_unit, exact, seeds},
 };
 
+/// The same game with no search kept, as after any edit.
+fn unswept(game: &Game) -> Game {
+    let (mut game, name) = (game.clone(), game.map().terrain().tile_types()[0].name().into());
+    game.apply(Command::SetTiles(Vec::new(), name)).unwrap();
+    game
+}
+
 /// Checks the route to every tile, and the reach, against the model.
 pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
     let (model, start) = random::model(game, id);
@@ -29,6 +36,8 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
         let route = game.preview(id, tile).unwrap();
         let found = (route.outcome(), route.turns().zip(route.points_left().map(exact)));
         assert_eq!(found, (outcome, arrival), "seed {seed}, {id:?} to {tile} in {}", game.to_ron());
+
+        assert_eq!(route, unswept(game).preview(id, tile).unwrap(), "seed {seed}, to {tile}");
 
         let mut from = start.0;
         let prices = route.steps().iter().map(|step| {
@@ -63,12 +72,21 @@ fn routes_and_reach_match_the_model_with_and_without_tables_and_after_edits() {
 #[test]
 fn the_tables_never_change_which_route_is_taken() {
     for (seed, rng) in seeds(250) {
-        let [plain, prepared] = [rng.clone(), rng].map(|mut rng| random::game(&mut rng, 40));
+        let [mut plain, mut prepared] =
+            [rng.clone(), rng].map(|mut rng| random::game(&mut rng, 40));
         prepared.prepare();
         let mut rng = fastrand::Rng::with_seed(seed);
-        for _ in 0..40 {
-            let (id, to) = (any_unit(&plain, &mut rng), any_tile(&plain, &mut rng).into());
-            assert_eq!(plain.preview(id, to), prepared.preview(id, to), "seed {seed}");
+        for _ in 0..4 {
+            let id = any_unit(&plain, &mut rng);
+            for _ in 0..10 {
+                let to = any_tile(&plain, &mut rng).into();
+                let route = unswept(&prepared).preview(id, to);
+                assert_eq!(unswept(&plain).preview(id, to), route, "seed {seed}");
+                assert_eq!(plain.preview(id, to), route, "seed {seed}");
+            }
+            for game in [&mut plain, &mut prepared] {
+                random::edit(game, &mut rng.clone());
+            }
         }
     }
 }
@@ -214,5 +232,23 @@ fn friends_with_routes_to_different_tiles_on_open_ground_all_arrive() {
         let is_open =
             |(id, _): (UnitId, _)| game.route(id).is_some_and(|route| route.turns().is_some());
         assert!(!game.units().any(is_open), "seed {seed}: {game:?}");
+    }
+}
+
+#[test]
+fn a_gap_or_a_road_that_is_made_after_preparing_is_used() {
+    let rows = [".".repeat(30), ".".repeat(30), "^".repeat(29) + ".", ".".repeat(30)]
+        .map(|row| format!("{row:?}"));
+    for (shortfall, speed) in [("Enter", 2), ("Carry", 1), ("Wait", 3)] {
+        for (gap, name) in (0..29).flat_map(|x| [(x, "Grassland"), (x, "Road")]) {
+            let mut game = crate::support::game(&format!(
+                r#"rules: (shortfall: {shortfall}), map: [{}], units: [(name: "A", at: (20, 0), speed: {speed})]"#,
+                rows.join(",")
+            ));
+            game.prepare();
+            let road = vec![(gap, 2).into(), (gap, 1).into(), (gap + 1, 1).into()];
+            game.apply(Command::SetTiles(road, name.into())).unwrap();
+            agrees_with_model(&game, crate::support::id(&game, "A"), gap as u64);
+        }
     }
 }

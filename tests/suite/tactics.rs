@@ -242,3 +242,23 @@ fn distances_take_the_seam_and_no_number_is_too_wild() {
     game.apply(Command::Spend(a, Points::whole(1) / 0)).unwrap();
     assert_eq!(game.points_left(a), Points::ZERO);
 }
+
+#[test]
+fn a_road_bridges_only_the_edge_types_that_say_so() {
+    for (edge, bridged) in [("River", false), ("Stream", true)] {
+        let sides = "((0, 0), (1, 0)), ((0, 1), (1, 1))";
+        let text = format!(
+            r#"(version: 1, name: "Ford", map: ["==", "=."], edges: {{"{edge}": [{sides}]}}, units: [])"#
+        );
+        let mut game = marchland::Scenario::from_ron(&text).unwrap().into_game();
+        let toll = |game: &marchland::Game, y| {
+            game.map().edge_cost("walk", tile(0, y), tile(1, y)).unwrap().unwrap().to_f64()
+        };
+        assert_eq!((toll(&game, 0), toll(&game, 1)), (f64::from(!bridged), 1.0));
+
+        let walker = game.add_unit(marchland::Unit::new("A", (0, 1))).unwrap();
+        game.apply(Command::SetTiles(vec![tile(1, 1)], "Village".into())).unwrap();
+        let cost = game.preview(walker, tile(1, 1)).unwrap().cost().unwrap();
+        assert_eq!(cost.to_f64(), if bridged { 1.0 } else { 2.0 });
+    }
+}

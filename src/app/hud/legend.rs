@@ -15,7 +15,7 @@ use crate::{
     rules::{MovementId, TileId},
 };
 
-const ROW: f32 = 24.0;
+const ROW: f32 = 22.0;
 
 /// With what it was last drawn for.
 #[derive(Component, Default)]

@@ -6,6 +6,8 @@ mod keyboards;
 mod news;
 mod playing;
 mod screens;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::{
     fs,

@@ -39,7 +39,7 @@ fn stepped<T: Clone + PartialEq>(choices: &[T], current: &T, step: isize) -> T {
 
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct GridChoice {
-    size: (usize, usize),
+    pub size: (usize, usize),
     layout: Layout,
     wrap: Wrap,
     pub fog: bool,
@@ -65,14 +65,39 @@ enum GridSetting {
     Fog,
 }
 
+const SETTINGS: [(&str, GridSetting); 4] = [
+    ("Size", GridSetting::Size),
+    ("Tiles", GridSetting::Grid),
+    ("Edges", GridSetting::Wrap),
+    ("Fog", GridSetting::Fog),
+];
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<GridChoice>().add_systems(Update, show_settings.in_set(Stage::Draw));
 }
 
 /// Adds the lines that set the [`GridChoice`].
 pub(crate) fn choose_grid(dialog: &mut Dialog) {
+    add_lines(dialog, &SETTINGS);
+}
+
+/// The same, where the size is typed.
+pub(crate) fn choose_tiles(dialog: &mut Dialog) {
+    add_lines(dialog, &SETTINGS[1..]);
+}
+
+/// Columns and rows, from a text such as `20 x 14`.
+pub(crate) fn typed_size(text: &str) -> Result<(usize, usize), String> {
+    let parts = text.split(['x', 'X', '×', '*', ',', ' ']).filter(|part| !part.is_empty());
+    match parts.map(str::parse).collect::<Vec<_>>()[..] {
+        [Ok(width), Ok(height)] => Ok((width, height)),
+        _ => Err("A size is columns by rows, such as 20 x 14.".into()),
+    }
+}
+
+fn add_lines(dialog: &mut Dialog, settings: &[(&'static str, GridSetting)]) {
     use GridSetting::{Fog, Grid, Size, Wrap as Edges};
-    for (label, setting) in [("Size", Size), ("Tiles", Grid), ("Edges", Edges), ("Fog", Fog)] {
+    for &(label, setting) in settings {
         let arrow = |label, step| {
             let turn = move |_: On<Activate>, mut choice: ResMut<GridChoice>| match setting {
                 Size => choice.size = stepped(&SIZES, &choice.size, step),

@@ -22,6 +22,8 @@ const MOST_SHOWN: usize = 3;
 pub(crate) struct Notices {
     passing: VecDeque<(String, Color, Instant)>,
     pub problem: Option<FileError>,
+    /// What is amiss in the level that is being edited.
+    pub doubts: Vec<String>,
     /// What the player is waiting for.
     pub working: Option<String>,
 }
@@ -91,7 +93,8 @@ fn show_problems(
     let problems = notices.problem.iter().map(describe).chain(art.problems.iter().take(2).cloned());
     let survey = preparation.percent_done().filter(|&done| done > 0);
     let work = notices.working.clone().or(survey.map(|done| format!("Surveying the map… {done}%")));
-    let problems = problems.map(|text| (text, theme::WARNING));
+    let problems =
+        problems.chain(notices.doubts.iter().cloned()).map(|text| (text, theme::WARNING));
     let cards: Cards = problems.chain(work.map(|text| (text, theme::PANEL))).collect();
     if cards != *shown {
         old.iter().for_each(|old| commands.entity(old).despawn());

@@ -88,8 +88,8 @@ pub(crate) fn button(label: &str) -> impl Bundle + use<> {
 /// One of a row of buttons that share the width.
 pub(crate) fn wide_button(label: &str) -> impl Bundle + use<> {
     (
-        pressable(growing(padded(centred(), 0.0, 4.0))),
-        children![theme::PLAIN.line(label.to_owned())],
+        pressable(Node { flex_basis: auto(), ..growing(padded(centred(), 0.0, 4.0)) }),
+        children![theme::SMALL.line(label.to_owned())],
     )
 }
 

@@ -47,8 +47,8 @@ pub(super) fn piece_at(
     let own = stack.iter().enumerate().filter(|&(_, &id)| settings.commands(board, id));
     let own = own
         .filter_map(|(index, &id)| Some((board.entity(id)?, place_in_stack(index, stack.len()))));
-    let layout = board.map().grid().layout();
-    let aim = point - layout.to_world(layout.to_tile(point));
+    let plane = board.map().grid().plane();
+    let aim = point - plane.to_world(plane.to_tile(point));
     let nearest = own.clone().min_by(|a, b| a.1.distance(aim).total_cmp(&b.1.distance(aim)))?;
     let after_selected =
         own.clone().chain(own).skip_while(|piece| Some(piece.0) != selected.0).nth(1);

@@ -66,7 +66,7 @@ impl Drawing {
         Some(Self::Raster(canvas))
     }
 
-    fn size(&self) -> Vec2 {
+    pub fn size(&self) -> Vec2 {
         match self {
             Self::Vector(tree, _) => Vec2::new(tree.size().width(), tree.size().height()),
             Self::Raster(image) => Vec2::new(image.width() as f32, image.height() as f32),
@@ -79,16 +79,24 @@ impl Drawing {
 
     /// One variant as a square of premultiplied pixels.
     pub fn render(&self, variant: usize, side: u32) -> Option<Pixmap> {
-        let mut canvas = Pixmap::new(side, side)?;
-        let scale = side as f32 * Vec2::new(self.variants() as f32, 1.0) / self.size();
-        let place = tiny_skia::Transform::from_scale(scale.x, scale.y)
-            .post_translate(-(variant as f32) * side as f32, 0.0);
+        let one = self.size() / Vec2::new(self.variants() as f32, 1.0);
+        self.part(Vec2::X * one.x * variant as f32, one, UVec2::splat(side))
+    }
+
+    /// The part of this size, from this top left corner, drawn with so many `pixels`.
+    pub fn part(&self, corner: Vec2, size: Vec2, pixels: UVec2) -> Option<Pixmap> {
+        let (mut canvas, scale) = (Pixmap::new(pixels.x, pixels.y)?, pixels.as_vec2() / size);
+        let place =
+            tiny_skia::Transform::from_scale(scale.x, scale.y).pre_translate(-corner.x, -corner.y);
         match self {
             Self::Vector(tree, _) => resvg::render(tree, place, &mut canvas.as_mut()),
             Self::Raster(image) => {
                 // Pixel art that is blown up stays sharp.
-                let quality =
-                    if scale.y > 2.0 { FilterQuality::Nearest } else { FilterQuality::Bicubic };
+                let quality = if scale.y > 2.0 || scale == Vec2::ONE {
+                    FilterQuality::Nearest
+                } else {
+                    FilterQuality::Bicubic
+                };
                 canvas.draw_pixmap(
                     0,
                     0,
@@ -104,12 +112,32 @@ impl Drawing {
 
     /// The first variant as a sprite's image.
     pub fn to_image(&self, side: u32) -> Image {
-        let pixels = self.render(0, side).into_iter().flat_map(|canvas| canvas.pixels().to_vec());
-        let pixels = pixels
-            .map(|pixel| pixel.demultiply())
-            .map(|c| [c.red(), c.green(), c.blue(), c.alpha()]);
-        texture(UVec2::splat(side), vec![pixels.collect()])
+        square(self.render(0, side), side)
     }
+
+    /// All that is drawn of it, as large as fits a square.
+    pub fn to_icon(&self, side: u32) -> Image {
+        let mut drawn = Rect::from_corners(Vec2::ZERO, self.size());
+        if let Self::Raster(image) = self {
+            let solid = (0..).zip(image.pixels()).filter(|(_, pixel)| pixel.alpha() > 0);
+            let points =
+                solid.map(|(n, _)| UVec2::new(n % image.width(), n / image.width()).as_vec2());
+            drawn = points
+                .map(|at| Rect::from_corners(at, at + 1.0))
+                .reduce(|a, b| a.union(b))
+                .unwrap_or(drawn);
+        }
+        let size = Vec2::splat(drawn.size().max_element());
+        square(self.part(drawn.center() - size / 2.0, size, UVec2::splat(side)), side)
+    }
+}
+
+fn square(canvas: Option<Pixmap>, side: u32) -> Image {
+    let pixels = canvas.iter().flat_map(Pixmap::pixels).map(|pixel| pixel.demultiply());
+    texture(
+        UVec2::splat(side),
+        vec![pixels.map(|c| [c.red(), c.green(), c.blue(), c.alpha()]).collect()],
+    )
 }
 
 /// A white square image whose opacity `cover` gives, for points from -1 to 1 with y up.

@@ -93,12 +93,12 @@ impl Stamps {
 
     /// A line round these tiles.
     pub fn outline(&mut self, grid: &Grid, view: &CameraView, tiles: &HashSet<Tile>, color: Color) {
-        let (layout, mut sides) = (grid.layout(), Vec::new());
+        let (plane, mut sides) = (grid.plane(), Vec::new());
         for &tile in tiles {
             let is_rim =
                 |&side: &_| !grid.neighbour(tile, side).is_some_and(|it| tiles.contains(&it));
-            let ends = |side| layout.side_ends(side).map(|end| layout.to_world(tile) + end);
-            sides.extend(layout.sides().filter(is_rim).map(ends));
+            let ends = |side| plane.side_ends(side).map(|end| plane.to_world(tile) + end);
+            sides.extend(grid.layout().sides().filter(is_rim).map(ends));
         }
         for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, color)] {
             sides.iter().for_each(|&ends| self.bar(Layer::Ground, ends, width * view.pixel, color));

@@ -1,20 +1,22 @@
 //! Paints each tile type's drawing on a tile of its colour and of the grid's shape.
 
+use std::sync::Arc;
+
 use bevy::{
     platform::collections::HashMap,
     prelude::*,
     render::render_resource::{TextureViewDescriptor, TextureViewDimension},
 };
 
-use super::ROAD;
+use super::{ROAD, atlas::Atlas, scenery::Scenery};
 use crate::{
-    Layout, Tile, TileType,
+    Layout, Map, Tile, TileType,
     files::shipped,
     plugins::{
-        Board, TILE, TileTypes,
+        Board, Plane, TILE, TileTypes,
         screen::{Drawing, shape, texture},
     },
-    rules::{DrawAs, TileId, UNKNOWN_COLOR, folded},
+    rules::{Artwork, DrawAs, TileId, UNKNOWN_COLOR, folded},
 };
 
 /// The pixels along a side of a tile's image.
@@ -45,13 +47,17 @@ pub(crate) struct TileArt {
     variants: Vec<(u32, u32)>,
     /// For each tile type, a picture for a legend.
     pub icons: Vec<Handle<Image>>,
+    /// The pictures of a map made in Tiled.
+    pub(super) atlas: Option<Atlas>,
+    /// The side of the square that the next two fill, in world units.
+    pub span: f32,
     /// A white tile.
     pub blank: Handle<Image>,
     /// A white tile of slanting stripes.
     pub hatched: Handle<Image>,
     /// A sentence for each image that cannot be drawn whole.
     pub problems: Vec<String>,
-    painted_for: Option<Layout>,
+    painted_for: Option<(Plane, Option<Arc<Artwork>>)>,
 }
 
 impl TileArt {
@@ -60,16 +66,24 @@ impl TileArt {
         self.painted_for = None;
     }
 
-    /// The side of the square that a tile's image fills, in world units. Neighbours overlap a
-    /// little, which leaves no seam between them.
-    pub fn span(layout: Layout) -> f32 {
-        TILE * if layout.is_hex() { 1.25 } else { 1.004 }
+    /// The colour of a tile from afar, if it is drawn with a Tiled map's own pictures.
+    #[inline]
+    pub(super) fn own_color(&self, map: &Map, tile: Tile) -> Option<[u8; 3]> {
+        let scenery = &self.atlas.as_ref()?.scenery;
+        let (color, cover) = scenery.blur(scenery.cell(map, tile)?);
+        Some(if cover > 0.0 { color.to_u8_array_no_alpha() } else { map.tile_type(tile)?.color })
     }
 
     pub(super) fn layer(&self, id: TileId, tile: Tile) -> u32 {
         let (first, count) = self.variants.get(usize::from(id.0)).copied().unwrap_or((0, 1));
         first + scatter(tile) % count
     }
+}
+
+/// The side of the square that a regular tile's image fills, in world units. Neighbours overlap a
+/// little, which leaves no seam between them.
+pub(super) fn regular_span(layout: Layout) -> f32 {
+    TILE * if layout.is_hex() { 1.25 } else { 1.004 }
 }
 
 /// A number for each tile that shows no pattern from one to the next.
@@ -84,8 +98,11 @@ pub(super) fn repaint(
     mut art: ResMut<TileArt>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let layout = board.map().grid().layout();
-    let same_shape = art.painted_for.is_some_and(|old| old.staggered() == layout.staggered());
+    let (map, plane, layout) =
+        (board.map(), board.map().grid().plane(), board.map().grid().layout());
+    let same_shape = art.painted_for.as_ref().is_some_and(|(old, artwork)| {
+        *old == plane && artwork.as_ref().map(Arc::as_ptr) == map.artwork.as_ref().map(Arc::as_ptr)
+    });
     let is_given = |event: &&AssetEvent<Image>| {
         given.0.values().any(|it| event.is_added(it) || event.is_modified(it))
     };
@@ -93,17 +110,25 @@ pub(super) fn repaint(
     if same_shape && !(types.is_changed() || given.is_changed() || has_loaded) {
         return;
     }
-    let (depth, span) = (layout.depth_inside(), TileArt::span(layout));
-    let depths: Vec<_> = (0..SIDE * SIDE).map(|n| depth(point(n) * span)).collect();
+    let depth = Plane::regular(layout).depth_inside();
+    let depths: Vec<_> = (0..SIDE * SIDE).map(|n| depth(point(n) * regular_span(layout))).collect();
+    let reach = plane.corners().into_iter().map(|corner| corner.abs().max_element());
+    let (depth, span) = (plane.depth_inside(), 2.004 * reach.fold(0.0, f32::max));
     let inside = |point: Vec2| (0.5 + depth(point * span / 2.0) * 2.0).clamp(0.0, 1.0);
     let stripes = |point: Vec2| {
         (((point.x - point.y) * std::f32::consts::TAU * 2.0).sin() * 4.0 - 1.0).clamp(0.25, 1.0)
     };
     let blank = images.add(shape(128, inside));
     let hatched = images.add(shape(128, |point| inside(point) * stripes(point)));
-    *art = TileArt { blank, hatched, painted_for: Some(layout), ..default() };
+    *art = TileArt {
+        blank,
+        hatched,
+        span,
+        painted_for: Some((plane, map.artwork.clone())),
+        ..default()
+    };
 
-    let mut layers = Vec::new();
+    let (mut layers, scenery) = (Vec::new(), Scenery::load(map, 2.0, &mut art.problems));
     for (id, tile_type) in (0..=u8::MAX).map(TileId).zip(types.tile_types()) {
         let drawing = match given.0.get(&folded(tile_type.name())) {
             Some(image) => images.get(image).and_then(Drawing::from_image),
@@ -117,8 +142,14 @@ pub(super) fn repaint(
         layers.extend(
             (0..count).map(|variant| paint(layout, &depths, tile_type, drawing.as_ref(), variant)),
         );
-        art.icons.push(images.add(icon(layers[first].clone(), tile_type)));
+        let sample = scenery.as_ref().and_then(|it| it.sample(tile_type.name()));
+        let sample = sample.map(|it| Drawing::Raster(it.pixels.clone()).to_icon(SIDE / 3));
+        art.icons
+            .push(images.add(sample.unwrap_or_else(|| icon(layers[first].clone(), tile_type))));
     }
+    let plain =
+        art.variants.iter().map(|&(first, _)| (UVec2::splat(SIDE), layers[first as usize].clone()));
+    art.atlas = scenery.map(|scenery| Atlas::new(scenery, plain.collect(), &mut images));
     // OpenGL takes one layer for a plain texture, and a multiple of six for cubes.
     while layers.len() < 2 || layers.len() % 6 == 0 {
         layers.push(vec![[0; 4]; depths.len()]);

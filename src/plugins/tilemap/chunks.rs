@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Shading, TileArt, features, material::Materials};
+use super::{Shading, TileArt, art::regular_span, features, material::Materials};
 use crate::{
     Map, Tile,
     plugins::{
@@ -65,7 +65,7 @@ pub(super) fn show(
     let map = board.shared_map();
     let old = chunks.map.replace(map.clone()).filter(|old| old.grid() == map.grid());
     let old = old.filter(|_| !spawner.art.is_changed() && !spawner.shading.is_changed());
-    let seen = map.grid().layout().tiles_touching(view.area);
+    let seen = map.grid().plane().tiles_touching(view.area);
     let wanted = IRect::from_corners(
         seen.min.div_euclid(IVec2::splat(CHUNK)),
         seen.max.div_euclid(IVec2::splat(CHUNK)),
@@ -73,7 +73,7 @@ pub(super) fn show(
     let is_current = |chunk| {
         old.as_ref().is_some_and(|old| {
             Arc::ptr_eq(old, &map)
-                || !tiles(&map, chunk, 2).any(|(_, tile)| map.differs_at(old, tile))
+                || !tiles(&map, chunk, 3).any(|(_, tile)| map.differs_at(old, tile))
         })
     };
     let mut shown = HashSet::new();
@@ -98,9 +98,35 @@ pub(super) fn show(
 
 impl ChunkSpawner<'_, '_> {
     fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) {
-        let layout = map.grid().layout();
         // The tilemap's y runs up, so its first row is the chunk's last, which is odd.
-        let first = Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1);
+        let (plane, first) =
+            (map.grid().plane(), Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1));
+        let origin = plane.to_world(first);
+        let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
+        let entity = self.commands.spawn((Chunk(chunk), transform, Visibility::default())).id();
+        if self.art.atlas.is_none() {
+            self.lay_tiles(map, (entity, transform), chunk, first);
+        }
+        let own = tiles(map, chunk, 0).map(|(place, tile)| (plane.to_world(place) - origin, tile));
+        for (height, mesh) in features::meshes(map, own, &self.art, &self.shading) {
+            let place = Transform::from_xyz(0.0, 0.0, height);
+            self.commands.spawn((
+                Mesh2d(self.meshes.add(mesh)),
+                MeshMaterial2d(material.clone()),
+                place,
+                ChildOf(entity),
+            ));
+        }
+    }
+
+    fn lay_tiles(
+        &mut self,
+        map: &Map,
+        (tilemap, transform): (Entity, Transform),
+        chunk: IVec2,
+        first: Tile,
+    ) {
+        let layout = map.grid().layout();
         let long = TILE / 0.75_f32.sqrt();
         let (map_type, grid_size) = match (layout.staggered(), layout.shift(first)) {
             ([true, _], 0) => (TilemapType::Hexagon(HexCoordSystem::RowOdd), Vec2::new(TILE, long)),
@@ -115,8 +141,7 @@ impl ChunkSpawner<'_, '_> {
             }
             _ => (TilemapType::Square, Vec2::splat(TILE)),
         };
-        let (size, tilemap) =
-            (TilemapSize::from(UVec2::splat(CHUNK as u32)), self.commands.spawn(Chunk(chunk)).id());
+        let size = TilemapSize::from(UVec2::splat(CHUNK as u32));
         let mut storage = TileStorage::empty(size);
         for (place, tile) in tiles(map, chunk, 0) {
             let position = TilePos::new((place.x - first.x) as u32, (first.y - place.y) as u32);
@@ -125,15 +150,13 @@ impl ChunkSpawner<'_, '_> {
                 TileBundle { position, texture_index, tilemap_id: TilemapId(tilemap), ..default() };
             storage.set(&position, self.commands.spawn((bundle, ChildOf(tilemap))).id());
         }
-        let origin = layout.to_world(first);
-        let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
         self.commands.entity(tilemap).insert(MaterialTilemapBundle {
             map_type,
             size,
             storage,
             transform,
             grid_size: grid_size.into(),
-            tile_size: Vec2::splat(TileArt::span(layout)).into(),
+            tile_size: Vec2::splat(regular_span(layout)).into(),
             texture: TilemapTexture::Single(self.tile_materials.unused_texture.clone()),
             material: self.tile_materials.tiles.clone().into(),
             render_settings: TilemapRenderSettings {
@@ -142,16 +165,5 @@ impl ChunkSpawner<'_, '_> {
             },
             ..default()
         });
-
-        let own = tiles(map, chunk, 0).map(|(place, tile)| (layout.to_world(place) - origin, tile));
-        for (height, mesh) in features::meshes(map, own, &self.shading) {
-            let place = Transform::from_xyz(0.0, 0.0, height);
-            self.commands.spawn((
-                Mesh2d(self.meshes.add(mesh)),
-                MeshMaterial2d(material.clone()),
-                place,
-                ChildOf(tilemap),
-            ));
-        }
     }
 }

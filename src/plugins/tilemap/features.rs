@@ -2,24 +2,30 @@
 
 use bevy::prelude::*;
 
-use super::{ROAD, Shading, art::scatter, triangles::Triangles};
-use crate::{
-    EdgeType, Map, Tile,
-    plugins::screen::INK,
-    rules::{Direction, DrawAs},
+use super::{
+    ROAD, Shading, TileArt,
+    art::scatter,
+    roads::{is_bridged, joins},
+    triangles::Triangles,
 };
+use crate::{EdgeType, Map, Tile, plugins::screen::INK, rules::DrawAs};
 
 const BEACH: Color = Color::srgb(0.89, 0.83, 0.62);
 const SHALLOWS: Color = Color::srgb(0.47, 0.7, 0.84);
+const TIMBER: Color = Color::srgb(0.7, 0.53, 0.33);
 
-/// From the bottom up. Each is a mesh of its own, so that strokes join across chunks.
+/// From the bottom up. Each is a mesh of its own, so that strokes join across chunks. A river runs
+/// over a road, unless that bridges it.
 #[derive(Default)]
 struct Layers {
     shallows: Triangles,
+    verges: Triangles,
+    roads: Triangles,
     banks: Triangles,
     water: Triangles,
     outlines: Triangles,
     surfaces: Triangles,
+    bridges: Triangles,
     shading: Triangles,
 }
 
@@ -27,29 +33,31 @@ struct Layers {
 pub(super) fn meshes(
     map: &Map,
     tiles: impl Iterator<Item = (Vec2, Tile)>,
+    art: &TileArt,
     shading: &Shading,
 ) -> impl Iterator<Item = (f32, Mesh)> {
     let (grid, mut layers) = (map.grid(), Layers::default());
-    let corners = grid.layout().corners();
+    let (plane, corners) = (grid.plane(), grid.plane().corners());
     for (centre, tile) in tiles {
+        let drawn_as = if art.own_color(map, tile).is_some() { default() } else { look(map, tile) };
         for side in grid.layout().sides() {
             let Some(beyond) = grid.neighbour(tile, side) else { continue };
-            let ends = grid.layout().side_ends(side).map(|end| centre + end);
-            if look(map, tile) == DrawAs::Water
+            let ends = plane.side_ends(side).map(|end| centre + end);
+            if drawn_as == DrawAs::Water
                 && look(map, beyond) != DrawAs::Water
                 && map.is_known(beyond)
             {
-                let inward = -grid.layout().stride(side).normalize() * 3.5;
+                let inward = -plane.stride(side).normalize() * 3.5;
                 layers.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
                 layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
             }
             if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {
-                let forward = grid.layout().stride(side).normalize();
+                let forward = plane.stride(side).normalize();
                 let forward = if map.runs_against(tile, side) { -forward } else { forward };
                 layers.edge(map.terrain().edge_type(edge), ends, forward, tile);
             }
         }
-        if look(map, tile) == DrawAs::Road {
+        if drawn_as == DrawAs::Road {
             layers.road(map, centre, tile);
         }
         if let Some(&[red, green, blue, alpha @ 1..=255]) =
@@ -60,9 +68,11 @@ pub(super) fn meshes(
             layers.shading.polygon(&outline, Color::srgba_u8(red, green, blue, alpha));
         }
     }
-    let Layers { shallows, banks, water, outlines, surfaces, shading } = layers;
-    let stacked =
-        (1_u8..).map(f32::from).zip([shallows, banks, water, outlines, surfaces, shading]);
+    let Layers { shallows, verges, roads, banks, water, outlines, surfaces, bridges, shading } =
+        layers;
+    let stacked = (1_u8..)
+        .map(f32::from)
+        .zip([shallows, verges, roads, banks, water, outlines, surfaces, bridges, shading]);
     stacked
         .filter(|(_, layer)| !layer.is_empty())
         .map(|(height, layer)| (height, layer.into_mesh()))
@@ -78,17 +88,6 @@ fn wavy([a, b]: [Vec2; 2], tile: Tile, sway: f32) -> [Vec2; 9] {
     std::array::from_fn(|n| {
         a.lerp(b, n as f32 / 8.0) + sway * (n as f32 / 8.0 * std::f32::consts::TAU).sin()
     })
-}
-
-/// Whether a road leaves this way: to a road or town, unless two other stretches already lead there.
-pub(super) fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
-    let (grid, layout) = (map.grid(), map.grid().layout());
-    let paved = |tile: &Tile| matches!(look(map, *tile), DrawAs::Road | DrawAs::Town);
-    let Some(to) = grid.neighbour(tile, direction).filter(paved) else { return false };
-    if layout.is_diagonal(direction) {
-        return ![Tile::new(tile.x, to.y), Tile::new(to.x, tile.y)].iter().any(paved);
-    }
-    map.edge_type(tile, to).is_none_or(|edge| edge.cost.is_some())
 }
 
 impl Layers {
@@ -136,9 +135,12 @@ impl Layers {
     }
 
     fn road(&mut self, map: &Map, centre: Vec2, tile: Tile) {
-        let layout = map.grid().layout();
+        let (plane, layout) = (map.grid().plane(), map.grid().layout());
         let mut exits: Vec<_> =
             layout.directions().filter(|&direction| joins(map, tile, direction)).collect();
+        for &way in exits.iter().filter(|&&way| is_bridged(map, tile, way)) {
+            self.bridge(centre + plane.stride(way) / 2.0, plane.stride(way).normalize());
+        }
         // A road that ends at the border runs on off the map.
         if let [only] = exits[..]
             && !layout.is_diagonal(only)
@@ -147,7 +149,7 @@ impl Layers {
             exits.push(only.opposite());
         }
         let exits: Vec<_> =
-            exits.into_iter().map(|direction| centre + layout.stride(direction) / 2.0).collect();
+            exits.into_iter().map(|direction| centre + plane.stride(direction) / 2.0).collect();
         let bend = |a: Vec2, b: Vec2| {
             (0..=6_u8)
                 .map(|n| f32::from(n) / 6.0)
@@ -161,8 +163,21 @@ impl Layers {
         };
         let color = Color::srgb_u8(ROAD[0], ROAD[1], ROAD[2]);
         for stretch in stretches {
-            self.outlines.stroke(&stretch, 17.0, Color::srgb(0.52, 0.42, 0.26));
-            self.surfaces.stroke(&stretch, 13.0, color);
+            self.verges.stroke(&stretch, 17.0, Color::srgb(0.52, 0.42, 0.26));
+            self.roads.stroke(&stretch, 13.0, color);
+        }
+    }
+
+    fn bridge(&mut self, middle: Vec2, along: Vec2) {
+        let at = |on: f32, aside: f32| middle + along * on + along.perp() * aside;
+        let deck = [(-12.0, -9.0), (12.0, -9.0), (12.0, 9.0), (-12.0, 9.0)];
+        self.bridges
+            .polygon(&deck.map(|(on, aside)| (at(on, aside), [0.5; 2])), TIMBER.darker(0.12));
+        for plank in [-9.6, -4.8, 0.0, 4.8, 9.6] {
+            self.bridges.stroke(&[at(plank, -7.0), at(plank, 7.0)], 3.8, TIMBER.lighter(0.08));
+        }
+        for rail in [-9.5, 9.5] {
+            self.bridges.stroke(&[at(-13.0, rail), at(13.0, rail)], 3.6, TIMBER.darker(0.2));
         }
     }
 }

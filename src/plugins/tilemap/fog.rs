@@ -15,7 +15,7 @@ use crate::{
         Board, Piece, Slide, TILE,
         screen::{CameraView, Layer, OfBoard},
     },
-    rules::{UNKNOWN_COLOR, seen_from},
+    rules::{Direction, UNKNOWN_COLOR, seen_from},
 };
 
 /// How dark a tile is, from 0 in sight to 1 for the unknown.
@@ -36,7 +36,7 @@ impl FogOnScreen {
 /// The tiles in view and a `margin` round them: where each is on the plane, and on the map.
 fn window(board: &Board, view: &CameraView, margin: i32) -> impl Iterator<Item = (Tile, Tile)> {
     let grid = *board.map().grid();
-    let IRect { min, max } = grid.layout().tiles_touching(view.area).inflate(margin);
+    let IRect { min, max } = grid.plane().tiles_touching(view.area).inflate(margin);
     let places = (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Tile::new(x, y)));
     places.filter_map(move |place| Some((place, grid.wrapped(place)?)))
 }
@@ -115,7 +115,7 @@ pub(super) fn draw(
         (Some(mesh), Some(veil)) => _ = meshes.insert(veil.1, mesh),
         (Some(mesh), None) => {
             // Over rivers and roads, and under the heat map.
-            let place = Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32 + 5.5);
+            let place = Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32 + 8.5);
             let material = MeshMaterial2d(materials.add(ColorMaterial::default()));
             commands.spawn((Veil, Mesh2d(meshes.add(mesh)), material, place));
         }
@@ -126,15 +126,18 @@ pub(super) fn draw(
 
 /// Each known tile has its own darkness in the middle, and at its rim that of the darkest tile there.
 fn veil_triangles(board: &Board, view: &CameraView, fog: &FogOnScreen) -> Triangles {
-    let (grid, layout, mut triangles) =
-        (board.map().grid(), board.map().grid().layout(), Triangles::default());
-    let around = if layout.is_hex() { layout } else { Layout::Square8 };
-    let corners = layout.corners();
+    let (grid, plane, mut triangles) =
+        (board.map().grid(), board.map().grid().plane(), Triangles::default());
+    let around = if plane.layout.is_hex() { plane.layout } else { Layout::Square8 };
+    let corners = plane.upright().corners();
     let ends = corners.iter().zip(corners.iter().cycle().skip(1));
     let rim: Vec<_> = ends
         .flat_map(|(&corner, &next)| [corner, corner.midpoint(next)])
         .map(|point| {
-            let touches = |&way: &_| around.stride(way).distance(point) < point.length() + 0.1;
+            let touches = |&way: &Direction| {
+                plane.upright().halves_to_world(around.strides()[way.0]).distance(point)
+                    < point.length() + 0.1
+            };
             (point, around.directions().filter(touches).collect::<Vec<_>>())
         })
         .collect();
@@ -142,18 +145,16 @@ fn veil_triangles(board: &Board, view: &CameraView, fog: &FogOnScreen) -> Triang
     let darkness =
         |place| grid.wrapped(place).and_then(|tile| fog.0.get(&tile)).copied().unwrap_or(0.0);
     for (place, tile) in window(board, view, 0).filter(|it| board.map().is_known(it.1)) {
-        let (centre, own) = (layout.to_world(place), darkness(place));
+        let (centre, own) = (plane.to_world(place), darkness(place));
         let darkest = |ways: &[_]| {
             ways.iter().map(|&way| darkness(around.beside(place, way))).fold(own, f32::max)
         };
         let outer: Vec<_> = rim.iter().map(|(point, ways)| (*point, darkest(ways))).collect();
         let mut shade = |points: &[(Vec2, f32)]| {
             if points.iter().any(|point| point.1 > 0.0) {
-                triangles.shaded(
-                    points
-                        .iter()
-                        .map(|&(at, dark)| (centre + at, [0.5; 2], color.with_alpha(dark))),
-                );
+                triangles.shaded(points.iter().map(|&(at, dark)| {
+                    (centre + plane.slanted(at), [0.5; 2], color.with_alpha(dark))
+                }));
             }
         };
         // A tile's picture overlaps its neighbours a little.

@@ -1,12 +1,15 @@
 //! The map on screen: chunks of tiles where the camera is near, and one picture from afar.
 
 mod art;
+mod atlas;
 mod chunks;
 mod features;
 mod fog;
 mod links;
 mod material;
 mod overview;
+mod roads;
+mod scenery;
 mod thumbnail;
 mod triangles;
 
@@ -29,7 +32,8 @@ use super::{
 /// Draws the [`Board`]'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
 ///
 /// Only the tiles in view are entities, so a large map costs no more than a small one. Tile types
-/// are drawn with their [`TileImages`], or else their `image`, over their plain colour.
+/// are drawn with their [`TileImages`], or else their `image`, over their plain colour. A map made in
+/// Tiled is drawn with its own pictures.
 #[derive(Default)]
 pub struct BoardTilemapPlugin;
 
@@ -38,7 +42,14 @@ impl Plugin for BoardTilemapPlugin {
         if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
             app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
         }
-        let systems = (material::follow_art, chunks::show, overview::show, links::draw, fog::draw);
+        let systems = (
+            material::follow_art,
+            chunks::show,
+            atlas::show,
+            overview::show,
+            links::draw,
+            fog::draw,
+        );
         app.add_plugins((tile_art_plugin, material::plugin))
             .add_systems(Update, systems.chain().in_set(Stage::Draw));
     }
@@ -57,7 +68,7 @@ pub(crate) fn tile_art_plugin(app: &mut App) {
             Update,
             fog::lift.after(Stage::Animate).before(Stage::Think).run_if(resource_exists::<Board>),
         )
-        .add_systems(Update, (art::repaint, overview::repaint).in_set(Stage::Think));
+        .add_systems(Update, (art::repaint, overview::repaint).chain().in_set(Stage::Think));
 }
 
 /// A wash of colour over each tile, by index.

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{ROAD, Shading};
+use super::{ROAD, Shading, TileArt};
 use crate::{
     Map, Tile,
     plugins::{
@@ -34,9 +34,10 @@ fn blend(under: [u8; 4], over: &[u8], share: u8) -> [u8; 4] {
 }
 
 #[inline]
-fn color_of(map: &Map, shading: &Shading, tile: Tile) -> [u8; 4] {
+fn color_of(map: &Map, art: &TileArt, shading: &Shading, tile: Tile) -> [u8; 4] {
     let (ground, index) = (map.terrain().tile_type(map.id_at(tile)), map.grid().index(tile));
-    let [red, green, blue] = if ground.draw_as == DrawAs::Road { ROAD } else { ground.color };
+    let plain = if ground.draw_as == DrawAs::Road { ROAD } else { ground.color };
+    let [red, green, blue] = art.own_color(map, tile).unwrap_or(plain);
     let mut color = [red, green, blue, 255];
     if map.owns_edge(index) {
         for edge in
@@ -50,17 +51,19 @@ fn color_of(map: &Map, shading: &Shading, tile: Tile) -> [u8; 4] {
 }
 
 pub(super) fn repaint(
-    (board, shading): (Res<Board>, Res<Shading>),
+    (board, art, shading): (Res<Board>, Res<TileArt>, Res<Shading>),
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let map = board.shared_map();
-    let old = overview.map.clone().filter(|_| !shading.is_changed());
+    let old = overview.map.clone().filter(|_| !shading.is_changed() && !art.is_changed());
     if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, &map)) {
         return;
     }
     let (grid, layout) = (map.grid(), map.grid().layout());
-    let is_one_for_one = |image: &Image| image.size().element_product() as usize == grid.area();
+    let is_one_for_one = |image: &Image| {
+        !grid.cell.is_isometric && image.size().element_product() as usize == grid.area()
+    };
     if let Some(old) = old.filter(|old| old.grid() == grid && old.terrain() == map.terrain())
         && let Some(mut image) =
             images.get_mut(&overview.image).filter(|image| is_one_for_one(image))
@@ -69,21 +72,34 @@ pub(super) fn repaint(
             set_pixel(
                 &mut image,
                 IVec2::new(tile.x, tile.y).as_uvec2(),
-                color_of(&map, &shading, tile),
+                color_of(&map, &art, &shading, tile),
             );
         }
         overview.map = Some(map);
         return;
     }
-    let mut colors: Vec<_> = grid.tiles().map(|tile| color_of(&map, &shading, tile)).collect();
+    let mut colors: Vec<_> =
+        grid.tiles().map(|tile| color_of(&map, &art, &shading, tile)).collect();
 
     // Two pixels to a tile show the stagger of hexes, on a map small enough for it to matter.
     let tiles = IVec2::new(grid.width(), grid.height());
     let doubled = IVec2::from(
         layout.staggered().map(|on| i32::from(on && tiles.max_element() as usize <= MAX_SIDE / 4)),
     );
-    let size = tiles << doubled;
-    if doubled != IVec2::ZERO {
+    let (mut size, area) = (tiles << doubled, grid.plane().bounds((2 * tiles - 1).into()));
+    if grid.cell.is_isometric {
+        let (plane, side) = (grid.plane(), (4 * tiles.element_sum()).min(MAX_SIDE as i32 / 2));
+        size = IVec2::new(side, side / 2);
+        let color = |pixel: IVec2| {
+            let from_middle =
+                ((pixel.as_vec2() + 0.5) / size.as_vec2() - 0.5) * Vec2::new(1.0, -1.0);
+            let tile = grid.wrapped(plane.to_tile(area.center() + from_middle * area.size()));
+            tile.map_or([0; 4], |tile| colors[grid.index(tile)])
+        };
+        colors = (0..size.element_product())
+            .map(|n| color(IVec2::new(n % size.x, n / size.x)))
+            .collect();
+    } else if doubled != IVec2::ZERO {
         let color = |pixel: IVec2| {
             let shift = layout.shift(Tile::new(pixel.x, pixel.y)) as i32;
             let tile = (pixel - doubled * shift) >> doubled;
@@ -98,7 +114,7 @@ pub(super) fn repaint(
         mag_filter: ImageFilterMode::Nearest,
         ..ImageSamplerDescriptor::linear()
     });
-    let area = Rect::from_corners(layout.pitch() * -0.5, layout.pitch() * (tiles.as_vec2() - 0.5));
+
     *overview = Overview { image: images.add(image), area, map: Some(map) };
 }
 

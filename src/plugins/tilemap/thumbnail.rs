@@ -5,7 +5,12 @@ use resvg::tiny_skia::{
     self as skia, FillRule, FilterQuality, LineCap, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke,
 };
 
-use super::{ROAD, art::scatter, features};
+use super::{
+    ROAD,
+    art::scatter,
+    features, roads,
+    scenery::{Placed, Scenery},
+};
 use crate::{
     Map, Tile,
     plugins::{
@@ -45,6 +50,21 @@ impl Canvas {
         Some(())
     }
 
+    fn draw(&mut self, picture: &Pixmap, &Placed { corners: [a, b, _, d], tint, .. }: &Placed) {
+        let (right, down) = ((b - a) / picture.width() as f32, (d - a) / picture.height() as f32);
+        let place = skia::Transform::from_row(right.x, right.y, down.x, down.y, a.x, a.y);
+        let paint =
+            PixmapPaint { quality: FilterQuality::Bilinear, opacity: tint.alpha, ..default() };
+        self.pixels.draw_pixmap(
+            0,
+            0,
+            picture.as_ref(),
+            &paint,
+            self.from_world.pre_concat(place),
+            None,
+        );
+    }
+
     fn stroke(&mut self, ends: [Vec2; 2], width: f32, color: Color) -> Option<()> {
         let stroke = Stroke { width, line_cap: LineCap::Round, ..default() };
         self.pixels.stroke_path(&path(&ends)?, &paint(color), &stroke, self.from_world, None);
@@ -54,28 +74,39 @@ impl Canvas {
 
 /// The map cut to this size round the first of the `dots`, which stand for units and flags.
 pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Option<Image> {
-    let (grid, layout, size) = (map.grid(), map.grid().layout(), size.as_vec2());
+    let (grid, plane, layout, size) =
+        (map.grid(), map.grid().plane(), map.grid().layout(), size.as_vec2());
     let whole = grid.extent().inflate(if layout.is_hex() { -TILE / 2.0 } else { 0.0 });
     let scale = (size / whole.size().max(Vec2::splat(TILE)))
         .max_element()
         .max(size.x / (MOST_TILES * TILE));
-    let (half, aim) = (size / scale / 2.0, dots.first().map(|dot| layout.to_world(dot.0)));
+    let (half, aim) = (size / scale / 2.0, dots.first().map(|dot| plane.to_world(dot.0)));
     let slack = (whole.half_size() - half).max(Vec2::ZERO);
     let centre = aim.unwrap_or_default().clamp(whole.center() - slack, whole.center() + slack);
     let from_world = skia::Transform::from_translate(half.x - centre.x, -half.y - centre.y)
         .post_scale(scale, -scale);
     let mut canvas = Canvas { pixels: Pixmap::new(size.x as u32, size.y as u32)?, from_world };
 
-    let seen = layout.tiles_touching(Rect::from_center_half_size(centre, half));
+    let (area, scenery) = (
+        Rect::from_center_half_size(centre, half),
+        Scenery::load(map, 2.0 * scale, &mut Vec::new()),
+    );
+    let has_own = |tile| scenery.as_ref().is_some_and(|it| it.cell(map, tile).is_some());
+    let seen = plane.tiles_touching(area);
     let tiles = (seen.min.y..=seen.max.y)
         .flat_map(|y| (seen.min.x..=seen.max.x).map(move |x| Tile::new(x, y)));
     let tiles: Vec<_> = tiles
         .filter(|&tile| grid.contains(tile))
-        .map(|tile| (tile, layout.to_world(tile)))
+        .map(|tile| (tile, plane.to_world(tile)))
         .collect();
+    if let Some(scenery) = &scenery {
+        for placed in scenery.placed(map, &scenery.tiles(map, area), area) {
+            scenery.cuttings[placed.picture].iter().for_each(|it| canvas.draw(&it.pixels, &placed));
+        }
+    }
     let mut drawings = vec![None; map.terrain().tile_types().len()];
-    for &(tile, at) in &tiles {
-        let (ground, corners) = (map.tile_type(tile)?, layout.corners());
+    for &(tile, at) in tiles.iter().filter(|it| !has_own(it.0)) {
+        let (ground, corners) = (map.tile_type(tile)?, plane.corners());
         canvas.fill(
             &corners.into_iter().map(|corner| at + corner).collect::<Vec<_>>(),
             Color::srgb_u8(ground.color[0], ground.color[1], ground.color[2]),
@@ -88,12 +119,9 @@ pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Optio
                 .collect()
         });
         if let Some(drawing) = variants.get(scatter(tile) as usize % variants.len().max(1)) {
-            let pixel = TILE / SIDE as f32;
-            let place = from_world
-                .pre_translate(at.x - TILE / 2.0, at.y + TILE / 2.0)
-                .pre_scale(pixel, -pixel);
-            let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..default() };
-            canvas.pixels.draw_pixmap(0, 0, drawing.as_ref(), &smooth, place, None);
+            let corners = [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]]
+                .map(|it| at + plane.reshaped(Vec2::from(it) * TILE));
+            canvas.draw(drawing, &Placed { picture: 0, corners, tint: Srgba::WHITE });
         }
     }
     for &(tile, at) in &tiles {
@@ -102,23 +130,23 @@ pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Optio
                 map.edge_at(tile, side).map(|id| map.terrain().edge_type(id).color)
             {
                 canvas.stroke(
-                    layout.side_ends(side).map(|end| at + end),
+                    plane.side_ends(side).map(|end| at + end),
                     13.0,
                     Color::srgb_u8(red, green, blue),
                 );
             }
         }
-        let is_road = features::look(map, tile) == DrawAs::Road;
-        for way in layout.directions().filter(|&way| is_road && features::joins(map, tile, way)) {
+        let is_road = !has_own(tile) && features::look(map, tile) == DrawAs::Road;
+        for way in layout.directions().filter(|&way| is_road && roads::joins(map, tile, way)) {
             canvas.stroke(
-                [at, at + layout.stride(way) / 2.0],
+                [at, at + plane.stride(way) / 2.0],
                 15.0,
                 Color::srgb_u8(ROAD[0], ROAD[1], ROAD[2]),
             );
         }
     }
     for &(tile, color) in dots {
-        let at = layout.to_world(tile);
+        let at = plane.to_world(tile);
         for (width, color) in [(TILE * 0.8, INK), (TILE * 0.6, color)] {
             canvas.stroke([at, at + Vec2::X], width, color);
         }

@@ -1,0 +1,88 @@
+//! What a scenario can say, and cannot mean.
+
+use crate::{
+    rules::{Rules, Tile, shown},
+    state::Unit,
+    turns::Game,
+};
+
+pub(super) const MOST_WARNINGS: usize = 50;
+
+/// What a doubt is about. Units and flags go by their place in the game's lists.
+pub(crate) enum Subject {
+    Unit(usize),
+    Flag(usize),
+    Par,
+}
+
+pub(crate) fn doubts(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
+    if game.rules().fog {
+        // These are questions about the map as it is.
+        let mut clear = game.without_orders();
+        return clear
+            .set_rules(Rules { fog: false, ..*game.rules() })
+            .map_or(Vec::new(), |_| doubts(&clear, par));
+    }
+    let mut doubts = Vec::new();
+    for (index, (id, unit)) in game.units().enumerate() {
+        let exits = game.map().link_table().exits(unit.at());
+        let mut neighbours = game.map().grid().neighbours(unit.at()).chain(exits);
+        if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
+            let (name, at) = (shown(unit.name()), unit.at());
+            doubts.push((
+                Subject::Unit(index),
+                format!("{name} can never move: every step from {at} is shut to it"),
+            ));
+        }
+    }
+    let (mut never_ends, mut is_in_reach) =
+        (game.flags().is_empty(), anybody_reaches(game, u64::MAX));
+    for (index, flag) in game.flags().iter().enumerate() {
+        // More would not be shown, and each of them tries every unit.
+        if doubts.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
+            let doubt =
+                format!("nobody can reach the flag at {}, so the game cannot end", flag.at());
+            doubts.push((Subject::Flag(index), doubt));
+            never_ends = true;
+        }
+    }
+    if let Some(par) = par {
+        let why =
+            if never_ends { Some("this game never ends".into()) } else { beyond_par(game, par) };
+        doubts
+            .extend(why.map(|why| (Subject::Par, format!("a par of {par} is impossible: {why}"))));
+    }
+    doubts.truncate(MOST_WARNINGS);
+    doubts
+}
+
+pub(super) fn no_route(unit: &Unit) -> String {
+    format!("{} has no route to its destination, so it starts with no order", shown(unit.name()))
+}
+
+/// Asks of one tile after another whether any unit could reach it within so many turns.
+fn anybody_reaches(game: &Game, turns: u64) -> impl FnMut(Tile) -> bool {
+    let mut last_to_reach = None;
+    move |tile| {
+        let nearby = game.map().grid().block(tile, 2).flat_map(|near| game.units_at(near)).copied();
+        let distance = move |(_, unit): &(_, &Unit)| game.map().grid().distance(unit.at(), tile);
+        let nearest = std::iter::once_with(|| game.units().min_by_key(distance)).flatten();
+        let mut likeliest =
+            nearby.chain(last_to_reach).chain(nearest.chain(game.units()).map(|(id, _)| id));
+        last_to_reach = likeliest.find(|&id| game.can_reach_alone(id, tile, turns));
+        last_to_reach.is_some()
+    }
+}
+
+/// Why the game certainly cannot be over in `par` turns.
+fn beyond_par(game: &Game, par: u64) -> Option<String> {
+    let (flags, units) = (game.flags().len() as u64, game.units().count() as u64);
+    if flags > units.saturating_mul(par) {
+        return Some(format!(
+            "a unit takes one flag a turn at most, and there are {flags} to take"
+        ));
+    }
+    let mut is_in_reach = anybody_reaches(game, par);
+    let too_far = game.flags().iter().find(|flag| !is_in_reach(flag.at()))?;
+    Some(format!("nobody can reach the flag at {} that soon", too_far.at()))
+}

@@ -1,0 +1,181 @@
+//! Places the units and flags of a Tiled map: its objects of the classes `unit` and `flag`.
+
+use std::collections::{HashMap, HashSet};
+
+use tiled::{Object, ObjectShape};
+
+use super::{
+    Mistake, art,
+    layers::{Layer, Level},
+    properties::Properties,
+};
+use crate::{
+    files::doubts::no_route,
+    planning::OrderRequest,
+    rules::{LONGEST_NAME, Refusal, Tile, folded, shown},
+    state::{Unit, UnitId},
+    turns::{Command, Game, Target},
+};
+
+const PROPERTIES: [&str; 8] =
+    ["name", "speed", "movement", "team", "sight", "destination", "within", "stunned"];
+
+/// In lower case. A tile object without one has its tile's.
+pub(super) fn class(object: &Object) -> String {
+    let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
+    folded(
+        Some(object.user_type.clone())
+            .filter(|it| !it.is_empty())
+            .or_else(of_tile)
+            .unwrap_or_default()
+            .trim(),
+    )
+}
+
+pub(super) fn objects<'a>(layer: &Layer<'a>) -> impl Iterator<Item = Object<'a>> + use<'a> {
+    layer.own.as_object_layer().into_iter().flat_map(|layer| layer.objects())
+}
+
+/// The tile under its middle, or under the foot of its picture.
+pub(super) fn tile_under(level: &Level, layer: &Layer, object: &Object) -> Tile {
+    let [x, y] = match (art::object_corners(level, object), &object.shape) {
+        (Some(corners), _) => {
+            let lowest = corners.iter().map(|corner| corner[1]).fold(f32::MIN, f32::max);
+            let [x, y] = [0, 1].map(|axis| corners[0][axis].midpoint(corners[2][axis]));
+            [x, y.max(lowest - level.tiled.tile_height as f32 / 2.0)]
+        }
+        (
+            _,
+            ObjectShape::Rect { width, height }
+            | ObjectShape::Ellipse { width, height }
+            | ObjectShape::Capsule { width, height },
+        ) => {
+            let [x, y] = art::turned([width / 2.0, height / 2.0], object.rotation);
+            level.on_screen([object.x + x, object.y + y])
+        }
+        _ => level.on_screen([object.x, object.y]),
+    };
+    level.tile_at([x + layer.offset[0], y + layer.offset[1]])
+}
+
+pub(super) fn place(
+    level: &Level,
+    game: &mut Game,
+    warnings: &mut Vec<Mistake>,
+) -> Result<(), Mistake> {
+    let on_tiles =
+        |layer| objects(layer).map(move |object| (object, tile_under(level, layer, &object)));
+    let all: Vec<_> = level.layers.iter().flat_map(on_tiles).collect();
+    let by_id: HashMap<_, _> = all.iter().map(|(object, at)| (object.id(), *at)).collect();
+    let (mut names, mut orders) = (HashSet::new(), Vec::new());
+    for &(object, at) in &all {
+        let name = if object.name.is_empty() {
+            String::new()
+        } else {
+            format!(" \"{}\"", shown(&object.name))
+        };
+        let mut own = Properties::new(&object.properties, format!("object {}{name}", object.id()));
+        if let Some(tile) = object.get_tile().and_then(|it| it.get_tile()) {
+            own = own.or(&Properties::new(&tile.properties, String::new()));
+        }
+        match &*class(&object) {
+            "flag" => {
+                game.add_flag(at).map_err(|refusal| format!("{}: {refusal}; move it", own.owner))?
+            }
+            "unit" => {
+                warnings.extend(own.near_misses(&PROPERTIES));
+                let id = add_unit(game, (&object, at), &own, &mut names)?;
+                orders.extend(first_order(level, game, id, &own, &by_id)?.map(|order| (id, order)));
+            }
+            _ => {}
+        }
+    }
+    let ordered: Vec<_> = orders.iter().map(|order| order.0).collect();
+    game.give_first_orders(orders);
+    let dropped = ordered.into_iter().filter(|&id| game.destination(id).is_none());
+    warnings.extend(dropped.filter_map(|id| game.unit(id)).map(no_route));
+    if game.units().next().is_none() {
+        add_scout(game)?;
+        warnings.push("no object has the class `unit`, so one unit is placed for you".into());
+    }
+    Ok(())
+}
+
+fn add_unit(
+    game: &mut Game,
+    (object, at): (&Object, Tile),
+    own: &Properties,
+    names: &mut HashSet<String>,
+) -> Result<UnitId, Mistake> {
+    let given = own
+        .name("name")?
+        .unwrap_or_else(|| object.name.trim().chars().take(LONGEST_NAME - 12).collect());
+    // Copies of an object have its name, and many objects have none.
+    let name = match &*given {
+        "" => format!("Unit {}", object.id()),
+        name if names.contains(&folded(name)) => format!("{name} {}", object.id()),
+        name => name.to_owned(),
+    };
+    names.insert(folded(&name));
+    let plain = Unit::new(&name, at);
+    let unit = Unit {
+        speed: own.points("speed")?.unwrap_or(plain.speed),
+        movement: own.text("movement").map_or(plain.movement.clone(), Into::into),
+        team: own.name("team")?.map_or(plain.team.clone(), Into::into),
+        sight: own.whole("sight")?.unwrap_or(plain.sight),
+        ..plain
+    };
+    let id = match game.add_unit(unit) {
+        added @ Err(Refusal::UnknownName { .. }) => own.blame("movement", added),
+        added @ Err(Refusal::SightOutOfRange(_)) => own.blame("sight", added),
+        added => added.map_err(|refusal| format!("{}: {refusal}; move or remove it", own.owner)),
+    }?;
+    if let Some(turns) = own.whole("stunned")? {
+        own.blame("stunned", game.apply(Command::Stun(id, turns)))?;
+    }
+    Ok(id)
+}
+
+fn first_order(
+    level: &Level,
+    game: &Game,
+    id: UnitId,
+    own: &Properties,
+    objects: &HashMap<u32, Tile>,
+) -> Result<Option<OrderRequest>, Mistake> {
+    let destination = own.read("destination", |text| {
+        let parts: Vec<_> = text
+            .trim_matches(['(', ')'])
+            .split(',')
+            .map(|it| it.trim().parse::<i32>().ok())
+            .collect();
+        let to = match parts[..] {
+            // A reference that is not set.
+            [Some(0)] => return Ok(None),
+            [Some(object)] => objects.get(&object.unsigned_abs()).copied(),
+            [Some(x), Some(y)] => Some(level.ours(Tile::new(x, y))),
+            _ => None,
+        };
+        let to = to.ok_or("give a tile's coordinates, like 3,0, or choose an object")?;
+        level.grid.check(to).map(Some).map_err(|refusal| refusal.to_string())
+    })?;
+    Ok(match (destination.flatten(), own.whole("within")?) {
+        (Some(to), Some(radius)) => {
+            Some(OrderRequest::near(own.blame("within", game.near(id, Target::Tile(to), radius))?))
+        }
+        (to, _) => to.map(|to| OrderRequest::new(vec![to])),
+    })
+}
+
+/// On the open tile nearest to the middle from which it can go somewhere.
+fn add_scout(game: &mut Game) -> Result<(), Mistake> {
+    let (map, grid) = (game.map(), game.map().grid());
+    let is_open = |tile: Tile| map.tile_type(tile).is_some_and(|ground| ground.cost.is_some());
+    let middle = Tile::new(grid.width() / 2, grid.height() / 2);
+    let open = grid.tiles().filter(|&tile| is_open(tile));
+    let at =
+        open.min_by_key(|&tile| (!grid.neighbours(tile).any(is_open), grid.distance(tile, middle)));
+    let at =
+        at.ok_or("no tile of this map is open to a walker; add an object of the class `unit`")?;
+    game.add_unit(Unit::new("Scout", at)).map(drop).map_err(|refusal| refusal.to_string())
+}

@@ -1,0 +1,196 @@
+//! Makes a file safe for the `tiled` crate, which trusts the sizes in it and reads only some encodings.
+//!
+//! Every map is passed on as an infinite one, since only for those does the crate check that a layer
+//! has all its tiles. Every property is passed on as text, so that a bad one can be named later.
+
+use quick_xml::{
+    Reader, Writer,
+    events::{BytesEnd, BytesStart, BytesText, Event},
+};
+
+use crate::{
+    files::{FileError, Source},
+    rules::{MAX_SIDE, Refusal},
+};
+
+pub(super) const SAVE_AGAIN: &str = "open the file in Tiled and save it again";
+const DEEPEST: usize = 40;
+const MOST_TILES_IN_SET: u64 = 1 << 18;
+/// In all the layers together.
+const MOST_CELLS: u64 = 64 << 20;
+const FARTHEST_CHUNK: u64 = 1 << 20;
+
+/// What the crate does not pass on.
+pub(super) struct Facts {
+    pub is_infinite: bool,
+    /// The id of the first tile of each tileset.
+    pub first_gids: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Rewriting {
+    first_gids: Vec<u32>,
+    depth: usize,
+    is_infinite: bool,
+    /// The width and height of the layer that is being read.
+    layer_size: [u64; 2],
+    cells: u64,
+    /// In a layer that has an element for each tile: whether one has come yet.
+    listed: Option<bool>,
+}
+
+fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    Some(tag.try_get_attribute(name).ok()??.unescape_value().ok()?.into_owned())
+}
+
+fn number(tag: &BytesStart, name: &str) -> u64 {
+    attribute(tag, name).and_then(|text| text.trim_start_matches('-').parse().ok()).unwrap_or(0)
+}
+
+fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
+    let others = tag.attributes().flatten().filter(|it| it.key.as_ref() != name.as_bytes());
+    let tag_name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
+    let mut new = BytesStart::new(tag_name);
+    for other in others {
+        let (key, value) = (String::from_utf8_lossy(other.key.as_ref()), other.unescape_value());
+        new.push_attribute((&*key, &*value.unwrap_or_default()));
+    }
+    new.with_attributes([(name, value)])
+}
+
+pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
+    let (mut reader, mut writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
+    let (mut state, mut opened) = (Rewriting::default(), None);
+    reader.expand_empty_elements(true);
+    loop {
+        let rest = source.text.get(reader.buffer_position()..).unwrap_or(&source.text);
+        let fault = |cause| source.fault(rest.split_inclusive('>').next().unwrap_or(rest), cause);
+        let event = reader
+            .read_event()
+            .map_err(|error| fault(format!("this is not sound XML: {error}; {SAVE_AGAIN}")))?;
+        if event == Event::Eof {
+            return Ok((
+                writer.into_inner(),
+                Facts { is_infinite: state.is_infinite, first_gids: state.first_gids },
+            ));
+        }
+        for event in state.rewrite(event).map_err(fault)? {
+            // The crate stops reading a map at the end tag of an external tileset, so
+            // an element with nothing in it is written without one.
+            let events = match (opened.take(), event) {
+                (Some(tag), Event::End(_)) => [Some(Event::Empty(tag)), None],
+                (before, Event::Start(tag)) => {
+                    opened = Some(tag);
+                    [before.map(Event::Start), None]
+                }
+                (before, other) => [before.map(Event::Start), Some(other)],
+            };
+            for event in events.into_iter().flatten() {
+                writer.write_event(event).map_err(|error| fault(error.to_string()))?;
+            }
+        }
+    }
+}
+
+impl Rewriting {
+    fn rewrite<'a>(&mut self, event: Event<'a>) -> Result<Vec<Event<'a>>, String> {
+        Ok(match event {
+            Event::Start(tag) => {
+                self.depth += 1;
+                self.check(&tag)?;
+                self.open(tag)
+            }
+            Event::End(tag) => {
+                self.depth = self.depth.saturating_sub(1);
+                match tag.name().as_ref() {
+                    b"tile" if self.listed.is_some() => Vec::new(),
+                    b"data" => {
+                        self.listed = None;
+                        let chunk = (!self.is_infinite).then(|| Event::End(BytesEnd::new("chunk")));
+                        chunk.into_iter().chain([Event::End(tag)]).collect()
+                    }
+                    _ => vec![Event::End(tag)],
+                }
+            }
+            Event::Text(text) if self.listed.is_some() || text.trim_ascii().is_empty() => Vec::new(),
+            other => vec![other],
+        })
+    }
+
+    fn open<'a>(&mut self, tag: BytesStart<'a>) -> Vec<Event<'a>> {
+        let is_simple = |kind: String| !["class", "list"].contains(&&*kind);
+        match (tag.name().as_ref(), &mut self.listed) {
+            (b"map", _) => {
+                self.is_infinite = number(&tag, "infinite") == 1;
+                return vec![Event::Start(with(&tag, "infinite", "1"))];
+            }
+            (b"property", _) if attribute(&tag, "type").is_some_and(is_simple) => {
+                return vec![Event::Start(with(&tag, "type", "string"))];
+            }
+            (b"tileset", _) => self.first_gids.push(number(&tag, "firstgid") as u32),
+            (b"layer", _) => self.layer_size = ["width", "height"].map(|side| number(&tag, side)),
+            (b"data", listed) => {
+                let encoding = attribute(&tag, "encoding");
+                *listed = encoding.is_none().then_some(false);
+                let [width, height] = self.layer_size.map(|side| side.to_string());
+                let place = [("x", "0"), ("y", "0"), ("width", &width), ("height", &height)];
+                let chunk =
+                    (!self.is_infinite).then(|| BytesStart::new("chunk").with_attributes(place));
+                let data = with(&tag, "encoding", encoding.as_deref().unwrap_or("csv"));
+                return [data].into_iter().chain(chunk).map(Event::Start).collect();
+            }
+            (b"chunk", Some(has_come)) => *has_come = false,
+            (b"tile", Some(has_come)) => {
+                let comma = if std::mem::replace(has_come, true) { "," } else { "" };
+                return vec![Event::Text(BytesText::from_escaped(format!(
+                    "{comma}{}",
+                    number(&tag, "gid")
+                )))];
+            }
+            _ => {}
+        }
+        vec![Event::Start(tag)]
+    }
+
+    fn check(&mut self, tag: &BytesStart) -> Result<(), String> {
+        let [width, height] = ["width", "height"].map(|side| number(tag, side));
+        let is_huge = width.max(height) > MAX_SIDE as u64;
+        match tag.name().as_ref() {
+            _ if self.depth > DEEPEST => {
+                return Err("these groups lie too deep in one another".into());
+            }
+            b"map" if number(tag, "infinite") == 1 => {}
+            b"layer" if self.is_infinite => {}
+            b"map" | b"layer" | b"chunk" if is_huge => {
+                let refusal = Refusal::MapTooLarge(width as usize, height as usize);
+                return Err(format!("{refusal}; in Tiled choose Map > Resize Map"));
+            }
+            b"chunk" if number(tag, "x").max(number(tag, "y")) > FARTHEST_CHUNK => {
+                return Err(
+                    "these tiles lie too far out; move them toward the middle of the map".into()
+                );
+            }
+            // The crate keeps tiles in squares of 16.
+            b"layer" | b"chunk" => {
+                self.cells += width.next_multiple_of(16) * height.next_multiple_of(16)
+            }
+            b"tileset"
+                if ["tilecount", "tilewidth", "tileheight", "margin", "spacing"]
+                    .iter()
+                    .any(|it| number(tag, it) > MOST_TILES_IN_SET) =>
+            {
+                return Err(
+                    "this tileset is too large: the limit is 262,144 tiles; split it".into()
+                );
+            }
+            b"tileset" if attribute(tag, "source").or(attribute(tag, "columns")).is_none() => {
+                return Err(format!("this tileset is from an old Tiled; {SAVE_AGAIN}"));
+            }
+            _ => {}
+        }
+        if self.cells > MOST_CELLS {
+            return Err("the layers have over 64 million cells in all; merge or remove some".into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! Draws a map made in Tiled, as one mesh over one texture.
+//!
+//! `bevy_ecs_tilemap` wants tiles of one size, and cannot lay a tall one over those behind it from
+//! one chunk to the next.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use bevy::{
+    camera::visibility::NoFrustumCulling,
+    image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
+    prelude::*,
+    window::RequestRedraw,
+};
+
+use super::{TileArt, art::regular_span, scenery::Scenery, triangles::Triangles};
+use crate::{
+    Map,
+    plugins::{
+        Board, TILE,
+        screen::{CameraView, Layer, OfBoard, texture},
+    },
+};
+
+const LARGEST: u32 = 4096;
+/// Each picture's border is repeated this far, so that mipmaps do not bleed from its neighbours.
+const GUTTER: u32 = 8;
+const CLOCKWISE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+/// A tile that is hidden this far gets a backing, which fills the seams between soft edges.
+const SOLID: f32 = 0.8;
+
+type Pixels = (UVec2, Vec<[u8; 4]>);
+
+pub(super) struct Atlas {
+    pub scenery: Scenery,
+    image: Handle<Image>,
+    /// A white pixel, the tile types, and the scenery's pictures.
+    places: Vec<Option<Rect>>,
+    types: usize,
+}
+
+/// In rows, the tallest first. Whatever finds no room is left out.
+fn pack(pictures: &[Pixels]) -> (UVec2, Vec<Option<UVec2>>) {
+    let room =
+        |index: usize| (pictures[index].0 + 2 * GUTTER).map(|side| side.next_multiple_of(GUTTER));
+    let mut order: Vec<_> =
+        (0..pictures.len()).filter(|&index| !pictures[index].1.is_empty()).collect();
+    order.sort_by_key(|&index| Reverse(room(index).y));
+    let area: u64 = order.iter().map(|&index| u64::from(room(index).element_product())).sum();
+    let width = order
+        .iter()
+        .map(|&index| room(index).x)
+        .fold(area.isqrt() as u32, u32::max)
+        .next_power_of_two()
+        .min(LARGEST);
+    let (mut places, mut next, mut bottom) = (vec![None; pictures.len()], UVec2::ZERO, 0);
+    for index in order {
+        let at = if next.x + room(index).x > width { UVec2::new(0, bottom) } else { next };
+        if at.y + room(index).y <= LARGEST {
+            (places[index], next) = (Some(at + GUTTER), at.with_x(at.x + room(index).x));
+            bottom = bottom.max(at.y + room(index).y);
+        }
+    }
+    (UVec2::new(width, bottom), places)
+}
+
+impl Atlas {
+    pub fn new(mut scenery: Scenery, types: Vec<Pixels>, images: &mut Assets<Image>) -> Self {
+        let (count, mut pictures) = (types.len(), vec![(UVec2::ONE, vec![[255; 4]])]);
+        pictures.extend(types);
+        pictures.extend(scenery.cuttings.iter().map(|cutting| {
+            let Some(cutting) = cutting else { return default() };
+            // A clear pixel's colour shows where it is blended with a solid one.
+            let straight = cutting.pixels.pixels().iter().map(|pixel| {
+                let color = pixel.demultiply();
+                let [red, green, blue] = if pixel.alpha() < 8 {
+                    cutting.mean
+                } else {
+                    [color.red(), color.green(), color.blue()]
+                };
+                [red, green, blue, pixel.alpha()]
+            });
+            (UVec2::new(cutting.pixels.width(), cutting.pixels.height()), straight.collect())
+        }));
+        let (size, corners) = pack(&pictures);
+        let (mut sheet, mut places) = (vec![[0; 4]; size.element_product() as usize], Vec::new());
+        for ((own, pixels), corner) in pictures.into_iter().zip(corners) {
+            places.push(corner.map(|at| {
+                Rect::from_corners(
+                    at.as_vec2() / size.as_vec2(),
+                    (at + own).as_vec2() / size.as_vec2(),
+                )
+            }));
+            let Some(corner) = corner else { continue };
+            for y in 0..own.y + 2 * GUTTER {
+                let from = &pixels[(y.saturating_sub(GUTTER).min(own.y - 1) * own.x) as usize..]
+                    [..own.x as usize];
+                let to =
+                    &mut sheet[((corner.y + y - GUTTER) * size.x + corner.x - GUTTER) as usize..];
+                let (left, rest) = to.split_at_mut(GUTTER as usize);
+                left.fill(from[0]);
+                rest[..from.len()].copy_from_slice(from);
+                rest[from.len()..][..GUTTER as usize].fill(from[from.len() - 1]);
+            }
+        }
+        scenery
+            .cuttings
+            .iter_mut()
+            .zip(&places[1 + count..])
+            .for_each(|(cutting, place)| _ = cutting.take_if(|_| place.is_none()));
+        let mut image = texture(size, vec![sheet]);
+        image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+            mag_filter: if scenery.is_pixel_art {
+                ImageFilterMode::Nearest
+            } else {
+                ImageFilterMode::Linear
+            },
+            lod_max_clamp: GUTTER.ilog2() as f32,
+            ..ImageSamplerDescriptor::linear()
+        });
+        Self { scenery, image: images.add(image), places, types: count }
+    }
+
+    fn triangles(&self, map: &Map, area: Rect) -> Triangles {
+        let (plane, tiles, mut triangles) =
+            (map.grid().plane(), self.scenery.tiles(map, area), Triangles::default());
+        let (outline, white) =
+            (plane.corners(), self.places[0].unwrap_or_default().center().into());
+        for &(at, tile) in &tiles {
+            if let Some((color, SOLID..)) =
+                self.scenery.cell(map, tile).map(|cell| self.scenery.blur(cell))
+            {
+                triangles.shaded(outline.iter().map(|&corner| (at + corner, white, color.into())));
+            }
+        }
+        let mut draw = |place: Option<Rect>, corners: [Vec2; 4], tint: Srgba| {
+            let Some(place) = place else { return };
+            let uvs = CLOCKWISE.map(|corner| (place.min + corner * place.size()).into());
+            triangles.shaded(corners.into_iter().zip(uvs).map(|(at, uv)| (at, uv, tint.into())));
+        };
+        for it in self.scenery.placed(map, &tiles, area) {
+            draw(self.places[1 + self.types + it.picture], it.corners, it.tint);
+        }
+        // These go on top, so that a picture of the whole map shows nothing of the unknown.
+        let square = CLOCKWISE.map(|it| {
+            plane.reshaped((it - 0.5) * Vec2::new(1.0, -1.0) * regular_span(plane.layout))
+        });
+        for &(at, tile) in tiles.iter().filter(|it| self.scenery.cell(map, it.1).is_none()) {
+            draw(
+                self.places[1 + usize::from(map.id_at(tile).0)],
+                square.map(|corner| at + corner),
+                Srgba::WHITE,
+            );
+        }
+        triangles
+    }
+}
+
+/// The mesh, with the map and the part of the world that it shows.
+#[derive(Component)]
+#[require(OfBoard, NoFrustumCulling)]
+pub(super) struct Drawn(Arc<Map>, Rect);
+
+pub(super) fn show(
+    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
+    drawn: Option<Single<(Entity, &Drawn)>>,
+    (mut commands, mut material): (Commands, Local<Handle<ColorMaterial>>),
+) {
+    let (map, atlas) = (board.shared_map(), art.atlas.as_ref());
+    if art.is_changed() {
+        *material = atlas.map_or(default(), |atlas| materials.add(atlas.image.clone()));
+    }
+    if let Some((entity, Drawn(old, area))) = drawn.as_deref() {
+        if view.is_near()
+            && !art.is_changed()
+            && Arc::ptr_eq(old, &map)
+            && area.union(view.area) == *area
+        {
+            return;
+        }
+        commands.entity(*entity).despawn();
+    }
+    let Some(atlas) = atlas.filter(|_| view.is_near()) else { return };
+    let area = view.area.inflate(8.0 * TILE);
+    let triangles = atlas.triangles(&map, area);
+    let mut entity = commands
+        .spawn((Drawn(map, area), Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32)));
+    if !triangles.is_empty() {
+        entity
+            .insert((Mesh2d(meshes.add(triangles.into_mesh())), MeshMaterial2d(material.clone())));
+        commands.write_message(RequestRedraw);
+    }
+}

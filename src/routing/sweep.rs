@@ -1,0 +1,115 @@
+//! Keeps the search of a unit that is asked about one target after another, as under a pointer.
+//!
+//! The kept search is a flood with no goal, which goes on only as far as each new target needs.
+//! Its labels are the true arrival times, so `trace` reads the same route from it as from any other.
+
+use std::sync::{Arc, Mutex};
+
+use super::{
+    bound::{Bound, Goal},
+    crossing::Crossing,
+    router::Router,
+    scratch::{Scratch, locked},
+    search::{Everywhere, Search},
+    traffic::{Standing, Start, Traffic},
+};
+use crate::rules::{Clock, ExtraCosts, MovementId, Points, Tile};
+
+/// A flood of the whole map takes about as long as this many searches.
+const TARGETS_BEFORE_FLOODING: u8 = 4;
+const MOST_REMEMBERED: usize = 8;
+/// One unit needs two: on the empty map, and among the others.
+const MOST_FLOODS: usize = 2;
+
+/// All that a search from one tile depends on, but for the map and the rules.
+#[derive(PartialEq)]
+struct Asker {
+    start: Start,
+    mover: (MovementId, Points),
+    extras: [Option<Arc<ExtraCosts>>; 2],
+    others: Standing,
+}
+
+struct Flood {
+    scratch: Scratch,
+    crossings: Vec<Crossing>,
+}
+
+struct Sweep {
+    asker: Asker,
+    last_target: Tile,
+    targets: u8,
+    flood: Option<Flood>,
+}
+
+/// The latest last. One that is in use is taken out, so no thread waits for another.
+#[derive(Clone, Default)]
+pub(super) struct Sweeps(Arc<Mutex<Vec<Sweep>>>);
+
+impl Sweeps {
+    fn take(&self, asker: Asker, target: Tile) -> Sweep {
+        let mut all = locked(&self.0);
+        let Some(index) = all.iter().position(|sweep| sweep.asker == asker) else {
+            return Sweep { asker, last_target: target, targets: 1, flood: None };
+        };
+        let sweep = all.remove(index);
+        let targets = sweep.targets.saturating_add(u8::from(sweep.last_target != target));
+        Sweep { last_target: target, targets, ..sweep }
+    }
+
+    fn put_back(&self, sweep: Sweep) {
+        let mut all = locked(&self.0);
+        all.push(sweep);
+        let floods = all.iter().filter(|it| it.flood.is_some()).count();
+        let is_spare = |it: &Sweep| {
+            if floods > MOST_FLOODS {
+                it.flood.is_some()
+            } else {
+                it.flood.is_none() && all.len() > MOST_REMEMBERED
+            }
+        };
+        if let Some(oldest) = all.iter().position(is_spare) {
+            all.remove(oldest);
+        }
+    }
+}
+
+impl Router<'_> {
+    /// The fastest way and its arrival, from the kept search. `None` if there is no call for one yet.
+    pub(super) fn swept<T: Traffic>(
+        &self,
+        start: &Start,
+        traffic: &T,
+        target: Tile,
+    ) -> Option<Option<(Vec<Tile>, Clock)>> {
+        let asker = Asker {
+            start: *start,
+            mover: (self.ground.prices.movement, self.ground.pace.speed),
+            extras: self.ground.extras.0.map(Option::<&_>::cloned),
+            others: traffic.standing()?,
+        };
+        let mut sweep = self.sweeps.take(asker, target);
+        let found = (sweep.targets >= TARGETS_BEFORE_FLOODING).then(|| {
+            let Flood { scratch, crossings } =
+                sweep.flood.get_or_insert_with(|| self.begin_flood(start, traffic));
+            let mut search = Search::resume(&self.ground, scratch, *start, traffic, &Everywhere);
+            search.crossings = std::mem::take(crossings);
+            let arrival = search.run_to(target);
+            let (crossed, bound) =
+                (search.crossings, Bound::new(&self.ground, None, Goal::tile(target), start.time));
+            let mut search = Search::resume(&self.ground, scratch, *start, traffic, &bound);
+            (search.crossings, search.goals, search.arrival) = (crossed, vec![target], arrival);
+            let way = (arrival < Clock::NEVER).then(|| search.trace(true)).flatten();
+            *crossings = search.crossings;
+            Some((way?.1, arrival))
+        });
+        self.sweeps.put_back(sweep);
+        found
+    }
+
+    fn begin_flood(&self, start: &Start, traffic: &impl Traffic) -> Flood {
+        let mut scratch = self.scratch.take();
+        Search::new(&self.ground, &mut scratch, *start, traffic, &Everywhere).set_out(&[start.at]);
+        Flood { scratch, crossings: Vec::new() }
+    }
+}

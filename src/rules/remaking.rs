@@ -1,0 +1,85 @@
+//! A map made over for another terrain or size.
+
+use std::sync::Arc;
+
+use super::{Grid, Map, Refusal, Terrain, Tile, TileId};
+
+impl Map {
+    /// The same symbols and edges, as another terrain reads them.
+    pub(crate) fn with_terrain(&self, terrain: Terrain) -> Result<Self, Refusal> {
+        let (grid, rows): (_, Vec<_>) = (self.grid(), self.rows().collect());
+        let read = Self::from_rows(terrain, grid.layout(), grid.wrap(), &rows)?;
+        self.remade(*grid, read.shared_terrain(), |tile| read.id_at(tile))
+    }
+
+    /// The same on a terrain that may have other symbols. A tile type goes by its name, or else by
+    /// its symbol. A map of one type has nothing to lose, and takes the first.
+    pub(crate) fn translated(&self, terrain: Terrain) -> Result<Self, Refusal> {
+        let (mut ids, is_blank) =
+            ([None; 256], self.ids().windows(2).all(|pair| pair[0] == pair[1]));
+        for &id in self.ids() {
+            if ids[usize::from(id.0)].is_none() {
+                let old = self.terrain().tile_type(id);
+                let by_symbol =
+                    terrain.tile_types().iter().position(|new| new.symbol == old.symbol);
+                let otherwise =
+                    by_symbol.or(is_blank.then_some(0)).map(|index| TileId(index as u8));
+                ids[usize::from(id.0)] =
+                    Some(terrain.tile_id(&old.name).or_else(|unknown| otherwise.ok_or(unknown))?);
+            }
+        }
+        self.remade(*self.grid(), Arc::new(terrain), |tile| {
+            ids[usize::from(self.id_at(tile).0)].unwrap_or_default()
+        })
+    }
+
+    /// Cut or extended at the right and the bottom.
+    pub(crate) fn resized(
+        &self,
+        width: usize,
+        height: usize,
+        filling: TileId,
+    ) -> Result<Self, Refusal> {
+        let (old, mut grid) =
+            (self.grid(), Grid::new(width, height, self.grid().layout(), self.grid().wrap())?);
+        grid.cell = old.cell;
+        self.remade(grid, self.shared_terrain(), |tile| {
+            if old.contains(tile) { self.id_at(tile) } else { filling }
+        })
+    }
+
+    /// With the edges and links that fit.
+    fn remade(
+        &self,
+        grid: Grid,
+        terrain: Arc<Terrain>,
+        id_at: impl Fn(Tile) -> TileId,
+    ) -> Result<Self, Refusal> {
+        let mut map = Self::of(grid, terrain, grid.tiles().map(id_at).collect());
+        map.artwork.clone_from(&self.artwork);
+        for (a, b, id) in self.edges_as_laid() {
+            if map.side(a, b).is_ok() {
+                map.set_edge(a, b, Some(self.terrain().edge_type(id).name()))?;
+            }
+        }
+        self.links().for_each(|(from, to, price)| _ = map.set_link(from, to, Some(price)));
+        Ok(map)
+    }
+
+    /// Whether both would be written as the same rows and edges, whatever their terrain says.
+    pub(crate) fn is_laid_out_like(&self, other: &Self) -> bool {
+        let named = |map: &Self| {
+            map.edges()
+                .map(|(a, b, id)| (a, b, map.terrain().edge_type(id).name.clone()))
+                .collect::<Vec<_>>()
+        };
+        match self.terrain() == other.terrain() {
+            true => std::ptr::eq(self, other) || self == other,
+            false => {
+                (self.grid(), self.link_table()) == (other.grid(), other.link_table())
+                    && self.rows().eq(other.rows())
+                    && named(self) == named(other)
+            }
+        }
+    }
+}
