@@ -39,7 +39,7 @@ pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
 }
 
 /// The path of something that `file` names.
-pub(crate) fn beside(file: &Path, name: &str) -> PathBuf {
+pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
     let folder = file.parent().filter(|_| !Path::new(name).starts_with(SHIPPED));
     without_climbing(folder.unwrap_or(Path::new("")).join(name))
 }
@@ -56,7 +56,7 @@ pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
 }
 
 /// How a file in `folder` should name `path`, so that [`beside`] finds it again.
-pub(crate) fn name_from(folder: Option<&Path>, path: &Path) -> String {
+pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
     let full = if path.starts_with(SHIPPED) { path.to_owned() } else { absolute(path) };
     let name = folder.and_then(|folder| full.strip_prefix(absolute(folder)).ok()).unwrap_or(&full);

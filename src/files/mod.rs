@@ -22,7 +22,7 @@ mod warnings;
 mod writer;
 
 pub(crate) use disk::{
-    beside, ending, level_files, name_from, on_disk, read_named, shipped, write_atomically,
+    ending, level_files, on_disk, read_named, shipped, write_atomically,
     write_or_send,
 };
 pub(crate) use doubts::doubts;

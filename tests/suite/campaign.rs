@@ -13,24 +13,25 @@ const EVERYBODY: &str = "";
 type Line = &'static [(u64, &'static str, (i32, i32))];
 
 #[rustfmt::skip]
-const WINNING_LINES: [(&str, Line); 12] = [
-    ("01-the-marches", &[(1, "Scout", (12, 8)), (1, "Éclaireur", (12, 3)), (1, "Warden", (10, 5))]),
-    ("02-the-kings-road", &[(1, "Drover", (12, 1)), (1, "Herald", (4, 4)), (2, "Herald", (5, 10))]),
-    ("03-the-undercroft", &[(1, "Lamplighter", (6, 7)), (2, "Delver", (8, 1)), (3, "Lamplighter", (4, 1)), (6, "Delver", (13, 7)), (7, "Lamplighter", (13, 1))]),
-    ("04-the-six-ways", &[(1, "Tinker", (7, 7)), (1, "Shepherd", (3, 2)), (3, "Shepherd", (12, 5))]),
-    ("05-the-skerries", &[(1, "Kite", (9, 2)), (1, "Cog", (10, 6)), (1, "Skiff", (8, 9))]),
-    ("06-the-long-haul", &[(1, "Porter", (11, 5)), (1, "Ox cart", (7, 3)), (5, "Porter", (7, 8))]),
-    ("07-the-narrows", &[(1, "Sentinel", (9, 5)), (1, "Squire", (6, 1)), (3, "Squire", (5, 7)), (6, "Squire", (2, 8))]),
-    ("08-round-the-world", &[(1, "Pilgrim", (15, 7)), (2, "Voyager", (7, 2)), (3, "Pilgrim", (0, 7))]),
-    ("09-the-muster", &[(1, EVERYBODY, (14, 4))]),
-    ("10-the-terraces", &[(1, "Goatherd", (1, 1)), (1, "Mason", (8, 0)), (2, "Goatherd", (4, 4)), (3, "Goatherd", (14, 4)), (3, "Mason", (7, 5))]),
-    ("11-the-mistwood", &[(1, "Ranger", (14, 4)), (1, "Forester", (5, 8)), (1, "Kite", (13, 8))]),
-    ("12-the-blind-moor", &[(1, "Outrider", (15, 1)), (1, "Watchman", (13, 3)), (2, "Outrider", (12, 7)), (3, "Watchman", (2, 7)), (4, "Outrider", (3, 1))]),
+const WINNING_LINES: [(&str, Line); 13] = [
+    ("01-the-marches.ron", &[(1, "Scout", (12, 8)), (1, "Éclaireur", (12, 3)), (1, "Warden", (10, 5))]),
+    ("02-the-kings-road.ron", &[(1, "Drover", (12, 1)), (1, "Herald", (4, 4)), (2, "Herald", (5, 10))]),
+    ("03-the-undercroft.ron", &[(1, "Lamplighter", (6, 7)), (2, "Delver", (8, 1)), (3, "Lamplighter", (4, 1)), (6, "Delver", (13, 7)), (7, "Lamplighter", (13, 1))]),
+    ("04-the-six-ways.ron", &[(1, "Tinker", (7, 7)), (1, "Shepherd", (3, 2)), (3, "Shepherd", (12, 5))]),
+    ("05-the-skerries.ron", &[(1, "Kite", (9, 2)), (1, "Cog", (10, 6)), (1, "Skiff", (8, 9))]),
+    ("06-the-long-haul.ron", &[(1, "Porter", (11, 5)), (1, "Ox cart", (7, 3)), (5, "Porter", (7, 8))]),
+    ("07-the-narrows.ron", &[(1, "Sentinel", (9, 5)), (1, "Squire", (6, 1)), (3, "Squire", (5, 7)), (6, "Squire", (2, 8))]),
+    ("08-round-the-world.ron", &[(1, "Pilgrim", (15, 7)), (2, "Voyager", (7, 2)), (3, "Pilgrim", (0, 7))]),
+    ("09-the-muster.ron", &[(1, EVERYBODY, (14, 4))]),
+    ("10-the-terraces.ron", &[(1, "Goatherd", (1, 1)), (1, "Mason", (8, 0)), (2, "Goatherd", (4, 4)), (3, "Goatherd", (14, 4)), (3, "Mason", (7, 5))]),
+    ("11-the-mistwood.ron", &[(1, "Ranger", (14, 4)), (1, "Forester", (5, 8)), (1, "Kite", (13, 8))]),
+    ("12-the-blind-moor.ron", &[(1, "Outrider", (15, 1)), (1, "Watchman", (13, 3)), (2, "Outrider", (12, 7)), (3, "Watchman", (2, 7)), (4, "Outrider", (3, 1))]),
+    ("13-the-water-meadows.tmx", &[(1, "Miller", (3, 8)), (1, "Punt", (7, 4)), (2, "Miller", (4, 0)), (2, "Punt", (8, 8))]),
 ];
 
 /// Plays a scenario to its end, and gives its par too.
 fn play(name: &str, mut give_orders: impl FnMut(&mut Game)) -> (Game, u64) {
-    let scenario = Scenario::load(format!("assets/scenarios/{name}.ron")).unwrap();
+    let scenario = Scenario::load(format!("assets/scenarios/{name}")).unwrap();
     let (par, mut game) = (scenario.par().unwrap(), scenario.into_game());
     while !game.is_over() && game.turns_played() < 40 {
         give_orders(&mut game);
@@ -42,7 +43,7 @@ fn play(name: &str, mut give_orders: impl FnMut(&mut Game)) -> (Game, u64) {
 #[test]
 fn each_scenario_is_free_of_warnings_and_is_won_in_par() {
     for (name, line) in WINNING_LINES {
-        assert_eq!(run(".", &format!("check assets/scenarios/{name}.ron")).err, "");
+        assert_eq!(run(".", &format!("check assets/scenarios/{name}")).err, "");
         let (game, par) = play(name, |game| {
             let now = game.turns_played() + 1;
             for &(_, unit, to) in line.iter().filter(|order| order.0 == now) {

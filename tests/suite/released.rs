@@ -96,3 +96,39 @@ fn a_save_of_each_version_opens_and_plays_on() {
         );
     }
 }
+
+/// Opens a file of `v2/more`, and checks all that play leaves unchanged.
+#[cfg(feature = "tiled")]
+fn open_more(name: &str) -> Game {
+    let path = format!("tests/formats/v2/more/{name}");
+    assert!(!crate::support::run(".", &format!("check {path}")).err.contains("art.tmx"));
+    let game = Scenario::load(path).unwrap().into_game();
+    let [scout, guard, elf] = ["Scout", "Guard", "Elf"].map(|name| id(&game, name));
+    assert!(game.rules().fog && game.are_allied(scout, elf));
+    assert_eq!([scout, elf].map(|id| game.unit(id).unwrap().sight()), [3, 1]);
+    assert!(game.map().links().eq([(tile(2, 1), tile(6, 1), 2.into())]));
+    assert_eq!(game.extra_cost(guard, tile(1, 1)), None);
+    assert_eq!(game.extra_cost(scout, tile(8, 0)), Some(2.into()));
+    let text = game.to_ron();
+    for kept in ["art.tmx", "blocks_sight: true", "bridged_by_roads: true", "Shut", "Cost(3)"] {
+        assert!(text.contains(kept), "{kept}");
+    }
+    game
+}
+
+#[cfg(feature = "tiled")]
+#[test]
+fn the_fields_that_are_new_in_version_2_open() {
+    let start = open_more("scenario.ron");
+    assert_eq!(start.stunned(id(&start, "Guard")), 3);
+    assert_eq!(destination(&start, "Scout"), Some((10, 0)));
+
+    let mut game = open_more("save.ron");
+    assert!(game.is_exploring(id(&game, "Rover")) && game.is_holding(id(&game, "Elf")));
+    assert_eq!(game.stunned(id(&game, "Guard")), 2);
+    assert_eq!(game.points_left(id(&game, "Scout")), 1.into());
+    let map = game.view("Player").unwrap().map().clone();
+    assert!(map.is_known(tile(9, 0)) && !map.is_known(tile(10, 0)));
+    turns(&mut game, 1);
+    assert_eq!((at(&game, "Porter"), game.flags()[0].team()), ((6, 3), Some("Player")));
+}
