@@ -2,10 +2,7 @@
 
 use marchland::{Command, Game, Layout, Shortfall, Tile, Unit};
 
-use crate::{
-    route, timed,
-    worlds::{pairs, world},
-};
+use crate::measure::{pairs, route, timed, world};
 
 const EDITS: usize = 10;
 const TURNS: usize = 5;

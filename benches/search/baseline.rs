@@ -3,7 +3,7 @@
 
 use marchland::{Diagonal, Game, Layout, Tile};
 
-use crate::Query;
+use crate::measure::Query;
 
 const POINT: f64 = 30_000.0;
 

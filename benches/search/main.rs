@@ -5,15 +5,12 @@
 
 mod armies;
 mod baseline;
+mod measure;
 mod moving_ai;
 mod player;
 mod worlds;
 
-use std::{hint::black_box, path::Path, time::Instant};
-
-use marchland::{Game, Route, Tile, UnitId};
-
-type Query = (Tile, Tile);
+use std::path::Path;
 
 fn main() {
     let parts: [(_, fn()); 8] = [
@@ -36,29 +33,4 @@ fn main() {
             None => moving_ai::run(Path::new(&word)),
         }
     }
-}
-
-/// The result of some work, and the seconds that it took.
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let began = Instant::now();
-    (black_box(work()), began.elapsed().as_secs_f64())
-}
-
-/// A query as `route --batch` answers it: the unit is put there, and every step is listed.
-fn route(game: &mut Game, id: UnitId, (from, to): Query) -> Route {
-    let unit = game.unit(id).unwrap().clone().with_position(from);
-    game.replace_unit(id, unit).unwrap();
-    game.preview(id, to).unwrap()
-}
-
-/// The total seconds of each contender over all queries. They take turns a few queries at a time,
-/// so that a drift in the machine's speed falls on all alike.
-fn race<Q, const N: usize>(queries: &[Q], mut contenders: [&mut dyn FnMut(&Q); N]) -> [f64; N] {
-    let mut totals = [0.0; N];
-    for batch in queries.chunks(10) {
-        for (total, answer) in totals.iter_mut().zip(&mut contenders) {
-            *total += timed(|| batch.iter().for_each(&mut **answer)).1;
-        }
-    }
-    totals
 }

@@ -4,7 +4,10 @@ use std::{fs, path::Path};
 
 use marchland::{Game, Scenario, Tile};
 
-use crate::{Query, baseline::Baseline, race, route, timed};
+use crate::{
+    baseline::Baseline,
+    measure::{Query, race, route, timed},
+};
 
 fn queries(map: &Path) -> Vec<(Query, f64)> {
     let text = fs::read_to_string(map.with_extension("map.scen")).expect("a .scen beside each map");

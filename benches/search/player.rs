@@ -5,8 +5,8 @@ use marchland::{Command, Game, Shortfall, Tile, Unit, UnitId};
 
 use crate::{
     baseline::Baseline,
-    race, route, timed,
-    worlds::{LAYOUTS, pairs, world},
+    measure::{pairs, race, route, timed, world},
+    worlds::LAYOUTS,
 };
 
 const SWEEP: usize = 1000;

@@ -1,38 +1,14 @@
 //! Generated worlds: routes and hopeless targets.
 
-use fastrand::Rng;
-use marchland::{
-    Command, Game, Grid, HexLayout, Layout, Outcome, Rules, Scenario, Shortfall, Tile, Unit,
-    UnitId, Wrap,
-};
+use marchland::{Command, Game, HexLayout, Layout, Outcome, Shortfall, Tile, Unit, UnitId};
 
-use crate::{Query, baseline::Baseline, race, route, timed};
+use crate::{
+    baseline::Baseline,
+    measure::{Query, pairs, race, route, timed, world},
+};
 
 const QUERIES: usize = 100;
 pub const LAYOUTS: [Layout; 2] = [Layout::Square8, Layout::Hex(HexLayout::OddRows)];
-
-/// A world with one walker of speed 2 on its largest land, and no flags.
-pub fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId) {
-    let generated = Scenario::generate(Grid::new(side, side, layout, Wrap::Off).unwrap(), 1)
-        .unwrap()
-        .into_game();
-    let mut rules = Rules::default();
-    rules.shortfall = shortfall;
-    let mut game = Game::new(generated.map().clone(), rules);
-    let id = game.add_unit(Unit::new("Walker", generated.flags()[0].at())).unwrap();
-    (game, id)
-}
-
-/// Pairs of random tiles that the unit can reach.
-pub fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
-    let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
-    let tiles = std::iter::repeat_with(|| Tile::new(rng.i32(0..side), rng.i32(0..side)));
-    let tiles: Vec<_> = tiles
-        .filter(|&tile| game.preview(id, tile).unwrap().turns().is_some())
-        .take(2 * count)
-        .collect();
-    tiles.chunks(2).map(|pair| (pair[0], pair[1])).collect()
-}
 
 fn time_routes(game: &mut Game, id: UnitId, queries: &[Query]) -> f64 {
     timed(|| queries.iter().filter_map(|&query| route(game, id, query).turns()).sum::<u64>()).1

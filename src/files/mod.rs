@@ -22,8 +22,7 @@ mod warnings;
 mod writer;
 
 pub(crate) use disk::{
-    ending, level_files, on_disk, read_named, shipped, write_atomically,
-    write_or_send,
+    ending, level_files, on_disk, read_named, shipped, write_atomically, write_or_send,
 };
 pub(crate) use doubts::doubts;
 pub use error::FileError;

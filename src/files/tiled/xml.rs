@@ -112,7 +112,9 @@ impl Rewriting {
                     _ => vec![Event::End(tag)],
                 }
             }
-            Event::Text(text) if self.listed.is_some() || text.trim_ascii().is_empty() => Vec::new(),
+            Event::Text(text) if self.listed.is_some() || text.trim_ascii().is_empty() => {
+                Vec::new()
+            }
             other => vec![other],
         })
     }
