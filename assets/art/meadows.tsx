@@ -4,18 +4,18 @@
  <tile id="0" type="Grassland"/>
  <tile id="1" type="Grassland"/>
  <tile id="2" type="Water"/>
- <tile id="3">
+ <tile id="3" type="Lane">
   <properties>
    <property name="movement_cost" type="float" value="0.5"/>
   </properties>
  </tile>
  <tile id="4" type="Swamp"/>
- <tile id="5">
+ <tile id="5" type="Wheat">
   <properties>
    <property name="movement_cost" type="float" value="1.5"/>
   </properties>
  </tile>
- <tile id="6">
+ <tile id="6" type="Footbridge">
   <properties>
    <property name="movement_cost" type="float" value="0.5"/>
   </properties>

@@ -27,8 +27,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn ask(commands: &mut Commands, size: &str, remark: &str) {
     let mut dialog = Dialog::question(commands, "New map");
-    choose_tiles(dialog.say(remark).ask(size, "Make it", MakeMap));
-    dialog.cancel("Cancel");
+    choose_tiles(dialog.say(remark));
+    dialog.ask(size, "Make it", MakeMap).cancel("Cancel");
 }
 
 fn make(

@@ -30,7 +30,8 @@ struct Tabs;
 struct Options;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (update_bars, show_tabs, show_options).run_if(in_state(Screen::Editing));
+    let systems =
+        (update_bars, show_tabs, show_options, scroll_to_top).run_if(in_state(Screen::Editing));
     app.add_systems(OnEnter(Screen::Editing), spawn)
         .add_systems(Update, systems.in_set(Stage::Draw));
 }
@@ -101,6 +102,18 @@ fn show_tabs(mut commands: Commands, toolbox: Res<Toolbox>, panel: Single<(Entit
                 row.spawn((wide_button(&label), sends(choice))).insert(Lit(chosen));
             }
         });
+    }
+}
+
+/// The tabs share one list, and each begins at its top.
+fn scroll_to_top(
+    (toolbox, panels): (Res<Toolbox>, Res<Panels>),
+    mut shown: Local<&'static str>,
+    mut commands: Commands,
+) {
+    let tab = toolbox.tool.about().tab;
+    if std::mem::replace(&mut *shown, tab) != tab {
+        commands.entity(panels.list).insert(ScrollPosition::default());
     }
 }
 

@@ -41,7 +41,8 @@ fn ask_terrain(commands: &mut Commands, folder: PathBuf) {
         .into_iter()
         .filter(|file| ending(file) == "ron" && Terrain::load(file).is_ok());
     let mut dialog = Dialog::question(commands, "Terrain file");
-    dialog.say(format!("Choose one, or type its path from {}. Tiles go by their type's name, or else by its symbol.", folder.join(".").display()));
+    dialog.say("Choose one, or type its path from the level's folder.");
+    dialog.say("Tiles go by their type's name, or else by its symbol.");
     dialog.ask("", "Use the file typed", move |name| Reshape::Terrain(folder.join(name)));
     dialog.choice("The game's own", "", Reshape::Terrain(Scenario::shipped_terrain_file()));
     for file in files.take(MOST_OFFERED) {

@@ -286,7 +286,7 @@ fn answer(player: &mut Player, setting: &str, text: &str) {
 #[test]
 fn a_resized_map_keeps_what_fits_and_a_bad_size_is_asked_for_again() {
     let mut player = editing(
-        r#"map: ["~.....", "......", ".....^"], flags: [(1, 1), (5, 0)], edges: [((0, 0), (1, 0), "River")],
+        r#"map: ["~.....", "......", ".....^"], flags: [(1, 1), (5, 0)], edges: {"River": [((0, 0), (1, 0))]},
         units: [(name: "A", at: (0, 1), destination: (5, 1)), (name: "B", at: (4, 0))]"#,
     );
     player.press("Map");

@@ -13,7 +13,7 @@ const ORTHOGONAL: &str =
 const TILES: &str = r#"name="land" tilewidth="16" tileheight="16" tilecount="8" columns="4" margin="1" spacing="2">
     <image source="land.png" width="72" height="36"/>
     <tile id="1" type="swamp"/> <tile id="2" class="WATER"/>
-    <tile id="3"><properties><property name="Movement_Cost" value="1.5"/></properties></tile>
+    <tile id="3" type="Ford"><properties><property name="Movement_Cost" value="1.5"/></properties></tile>
     <tile id="4"><properties><property name="movement_cost" type="float" value="-2"/></properties></tile>
     </tileset>"#;
 
@@ -115,7 +115,31 @@ fn the_topmost_layer_that_says_anything_decides() {
         layer("", "", "1,1,1,1,0,0"),
         layer(r#"visible="0""#, &properties(&[("walkable", "False")]), "0,0,0,0,1,0"),
     ];
-    assert_eq!(costs(&Folder::with(ORTHOGONAL, &layers.concat()).game()), "- 0.5 1.5 2 - 2");
+    let game = Folder::with(ORTHOGONAL, &layers.concat()).game();
+    assert_eq!(costs(&game), "- 0.5 1.5 2 - 2");
+    assert_eq!(game.map().tile_type(tile(2, 0)).unwrap().name(), "Ford");
+}
+
+#[test]
+fn a_tileset_from_an_old_tiled_is_counted_from_its_image() {
+    let folder = Folder::with(ORTHOGONAL, &layer("", "", "1,2,6,6,6,7"));
+    // The header of a PNG of 50×35 pixels, which holds six tiles.
+    fs::write(folder.path("old.png"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x32\0\0\0\x23")
+        .unwrap();
+    for image in [r#"source="old.png""#, r#"source="gone.png" width="50" height="35""#] {
+        let set = format!(
+            r#"<tileset name="old" tilewidth="16" tileheight="16"><image {image}/></tileset>"#
+        );
+        fs::write(folder.path("land.tsx"), set).unwrap();
+        assert!(run(folder.0.path(), "check m.tmx").err.contains("in no tileset"));
+        fs::write(
+            folder.path("six.tmx"),
+            fs::read_to_string(folder.path("m.tmx")).unwrap().replace("6,7", "6,6"),
+        )
+        .unwrap();
+        let check = run(folder.0.path(), "check six.tmx");
+        assert!(check.status == Some(0) && !check.err.contains("in no tileset"), "{}", check.err);
+    }
 }
 
 #[test]

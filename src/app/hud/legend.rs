@@ -15,7 +15,7 @@ use crate::{
     rules::{MovementId, TileId},
 };
 
-const ROW: f32 = 22.0;
+const ROW: f32 = 20.0;
 
 /// With what it was last drawn for.
 #[derive(Component, Default)]
@@ -108,7 +108,7 @@ fn update(
         for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
             let cost = types.tile_cost(movement, TileId(id));
             let price = cost.map_or(SHUT.into(), |cost| cost.rounded().to_string());
-            list.spawn(entry(icon(image, 21.0, Color::WHITE), tile.name(), price));
+            list.spawn(entry(icon(image, ROW - 1.0, Color::WHITE), tile.name(), price));
         }
         for id in used_edges {
             let (edge, price) = (types.edge_type(id), edge_price(types.edge_costs(movement, id)));

@@ -167,7 +167,7 @@ impl<'a> Dialog<'a> {
             self.commands
                 .entity(self.sheet)
                 .entry::<Node>()
-                .and_modify(|mut node| node.width = px(1000));
+                .and_modify(|mut node| node.width = px(1100));
             let node = Node { flex_grow: 100.0, flex_basis: px(280), ..growing(column(6.0)) };
             self.commands.spawn((node, ChildOf(self.columns))).id()
         });

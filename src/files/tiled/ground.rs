@@ -12,6 +12,8 @@ use super::{
 use crate::rules::{Points, Terrain, TileId, TileType, shown};
 
 const PROPERTIES: [&str; 3] = ["movement_cost", "walkable", "blocks_sight"];
+/// Leaves room among the 255 tile types.
+const MOST_NAMES: usize = 100;
 const HOW_TO_PRICE: &str = "every painted cell costs 1; to price them, give tiles the class of a tile type, \
     such as Forest, or give a tile or a layer the property `movement_cost` or `walkable`";
 
@@ -21,6 +23,8 @@ enum Ground {
     /// Something is drawn there, and nothing is said of it.
     Painted,
     Priced {
+        /// Its place among the names of priced tiles, if it has one.
+        name: Option<u8>,
         cost: Option<Points>,
         blocks_sight: bool,
     },
@@ -29,6 +33,7 @@ enum Ground {
 
 struct Pricing<'a> {
     terrain: &'a Terrain,
+    names: &'a [String],
     warnings: BTreeSet<Mistake>,
 }
 
@@ -41,7 +46,8 @@ impl Pricing<'_> {
         let named = (!class.trim().is_empty()).then(|| self.terrain.tile_id(class.trim()));
         if cost.is_some() || walkable.is_some() || blocks_sight && !matches!(named, Some(Ok(_))) {
             let cost = walkable.unwrap_or(true).then(|| cost.unwrap_or(Points::whole(1)));
-            return Ok(Some(Ground::Priced { cost, blocks_sight }));
+            let name = self.names.iter().position(|name| name == class.trim()).map(|n| n as u8);
+            return Ok(Some(Ground::Priced { name, cost, blocks_sight }));
         }
         Ok(named.and_then(|named| {
             let warn = |unknown| {
@@ -71,13 +77,22 @@ impl Pricing<'_> {
     }
 }
 
+/// The classes that the terrain does not know, which name the tiles that properties price.
+fn own_names(level: &Level, terrain: &Terrain) -> Vec<String> {
+    let tiles = level.tiled.tilesets().iter().flat_map(|set| set.tiles());
+    let classes: BTreeSet<_> = tiles.map(|(_, tile)| tile.user_type.trim().to_owned()).collect();
+    let is_fit = |class: &String| (1..40).contains(&class.len()) && terrain.tile_id(class).is_err();
+    classes.into_iter().filter(is_fit).take(MOST_NAMES).collect()
+}
+
 /// Adds to the terrain a tile type for each price that the map gives directly.
 pub(super) fn price_cells(
     level: &Level,
     terrain: &mut Terrain,
     warnings: &mut Vec<Mistake>,
 ) -> Result<Vec<TileId>, Mistake> {
-    let mut pricing = Pricing { terrain, warnings: BTreeSet::new() };
+    let names = own_names(level, terrain);
+    let mut pricing = Pricing { terrain, names: &names, warnings: BTreeSet::new() };
     let mut cells = vec![Ground::Empty; level.grid.area()];
     for layer in level.layers.iter().filter(|layer| layer.own.as_tile_layer().is_some()) {
         let (of_layer, mut known) =
@@ -107,20 +122,20 @@ pub(super) fn price_cells(
         warnings.push(HOW_TO_PRICE.into());
     }
     for (&ground, id) in &mut ids {
-        *id = add_type(terrain, ground)?;
+        *id = add_type(terrain, ground, &names)?;
     }
     Ok(cells.iter().map(|ground| ids[ground]).collect())
 }
 
-fn add_type(terrain: &mut Terrain, ground: Ground) -> Result<TileId, Mistake> {
+fn add_type(terrain: &mut Terrain, ground: Ground, names: &[String]) -> Result<TileId, Mistake> {
     let (name, symbol, color, cost, blocks_sight) = match ground {
         Ground::Named(id) => return Ok(id),
         Ground::Empty => ("Empty".into(), '-', [27, 20, 16], None, false),
         Ground::Painted => ("Ground".into(), ',', [150, 184, 104], Some(Points::whole(1)), false),
-        Ground::Priced { cost: None, blocks_sight } => {
+        Ground::Priced { cost: None, blocks_sight, .. } => {
             ("Obstacle".into(), 'x', [88, 84, 92], None, blocks_sight)
         }
-        Ground::Priced { cost: Some(cost), blocks_sight } => {
+        Ground::Priced { cost: Some(cost), blocks_sight, .. } => {
             // From pale for the cheap to dark for the dear.
             let shade =
                 |pale: f64| (pale / (0.75 + 0.25 * cost.to_f64()).sqrt()).clamp(30.0, 240.0) as u8;
@@ -133,6 +148,10 @@ fn add_type(terrain: &mut Terrain, ground: Ground) -> Result<TileId, Mistake> {
                 blocks_sight,
             )
         }
+    };
+    let name = match ground {
+        Ground::Priced { name: Some(own), .. } => names[usize::from(own)].clone(),
+        _ => name,
     };
     let (name, symbol) = terrain.unused_name_and_symbol(&name, symbol);
     let new = TileType { blocks_sight, ..TileType::new(name, symbol, color, cost) };

@@ -3,13 +3,15 @@
 //! Every map is passed on as an infinite one, since only for those does the crate check that a layer
 //! has all its tiles. Every property is passed on as text, so that a bad one can be named later.
 
+use std::path::Path;
+
 use quick_xml::{
     Reader, Writer,
     events::{BytesEnd, BytesStart, BytesText, Event},
 };
 
 use crate::{
-    files::{FileError, Source},
+    files::{FileError, Source, disk},
     rules::{MAX_SIDE, Refusal},
 };
 
@@ -58,6 +60,50 @@ fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
     new.with_attributes([(name, value)])
 }
 
+/// Without its file the size is unknown, and any will do for tiles that are drawn plain.
+fn image_size(tag: &BytesStart, file: &Path) -> [u64; 2] {
+    let measured = || {
+        let bytes = disk::read_named(&disk::beside(file, &attribute(tag, "source")?)).ok()?;
+        imagesize::blob_size(&bytes).ok().map(|size| [size.width as u64, size.height as u64])
+    };
+    let given = ["width", "height"].map(|side| number(tag, side));
+    if given.contains(&0) { measured().unwrap_or([1024; 2]) } else { given }
+}
+
+/// Older versions of Tiled leave out sizes that the crate needs. `rest` is the file from the tag on.
+fn with_sizes<'a>(tag: BytesStart<'a>, rest: &str, file: &Path) -> BytesStart<'a> {
+    let lacks = |name| attribute(&tag, name).is_none();
+    let sizes = match tag.name().as_ref() {
+        b"image" if lacks("width") || lacks("height") => {
+            let [width, height] = image_size(&tag, file);
+            [("width", width), ("height", height)]
+        }
+        b"tileset" if lacks("source") && (lacks("columns") || lacks("tilecount")) => {
+            let mut ahead = Reader::from_str(rest);
+            let events = std::iter::from_fn(|| ahead.read_event().ok()).take(64);
+            let first = events.filter_map(|event| match event {
+                Event::Start(it) | Event::Empty(it) => Some(it),
+                _ => None,
+            });
+            // A collection has its images in its tiles, and no columns.
+            let sheet = first
+                .take_while(|it| it.name().as_ref() != b"tile")
+                .find(|it| it.name().as_ref() == b"image");
+            let [width, height] = sheet.map_or([0; 2], |it| image_size(&it, file));
+            let [margin, spacing] = ["margin", "spacing"].map(|name| number(&tag, name));
+            let count = |length: u64, side| {
+                let pitch = number(&tag, side).saturating_add(spacing).max(1);
+                length.saturating_add(spacing).saturating_sub(margin) / pitch
+            };
+            let columns = count(width, "tilewidth");
+            let tiles = columns.saturating_mul(count(height, "tileheight"));
+            [("columns", columns), ("tilecount", tiles)]
+        }
+        _ => return tag,
+    };
+    sizes.into_iter().fold(tag, |tag, (name, size)| with(&tag, name, &size.to_string()))
+}
+
 pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
     let (mut reader, mut writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
     let (mut state, mut opened) = (Rewriting::default(), None);
@@ -68,6 +114,10 @@ pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
         let event = reader
             .read_event()
             .map_err(|error| fault(format!("this is not sound XML: {error}; {SAVE_AGAIN}")))?;
+        let event = match event {
+            Event::Start(tag) => Event::Start(with_sizes(tag, rest, &source.path)),
+            other => other,
+        };
         if event == Event::Eof {
             return Ok((
                 writer.into_inner(),
@@ -184,9 +234,6 @@ impl Rewriting {
                 return Err(
                     "this tileset is too large: the limit is 262,144 tiles; split it".into()
                 );
-            }
-            b"tileset" if attribute(tag, "source").or(attribute(tag, "columns")).is_none() => {
-                return Err(format!("this tileset is from an old Tiled; {SAVE_AGAIN}"));
             }
             _ => {}
         }

@@ -7,6 +7,9 @@ use crate::plugins::{Board, TILE};
 
 /// With smaller tiles than this the map is drawn as a single picture.
 const NEAR_PIXELS: f32 = 14.0;
+/// Art from Tiled has small tiles that make larger things, so it is kept longer on a small map.
+const NEAR_PIXELS_FOR_ART: f32 = 6.0;
+const SMALL_MAP: usize = 128 * 128;
 /// A thin wrapped map could fit in the window hundreds of times.
 const MOST_COPIES_EACH_WAY: f32 = 8.0;
 
@@ -24,13 +27,21 @@ pub(crate) struct CameraView {
     /// The world at the window's top left corner.
     origin: Vec2,
     period: Vec2,
+    is_near: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let (area, origin, period) = default();
-    app.insert_resource(CameraView { area, pixel: 1.0, scale_factor: 1.0, origin, period })
-        .register_type::<BoardCamera>()
-        .add_systems(Update, look.in_set(Stage::Look));
+    let ((area, origin, period), is_near) = (default(), true);
+    app.insert_resource(CameraView {
+        area,
+        pixel: 1.0,
+        scale_factor: 1.0,
+        origin,
+        period,
+        is_near,
+    })
+    .register_type::<BoardCamera>()
+    .add_systems(Update, look.in_set(Stage::Look));
 }
 
 impl CameraView {
@@ -43,7 +54,7 @@ impl CameraView {
     }
 
     pub fn is_near(&self) -> bool {
-        self.tile_pixels() >= NEAR_PIXELS
+        self.is_near
     }
 
     /// Each place within `margin` of the view at which a point of the map appears.
@@ -85,7 +96,10 @@ fn look(
         let (pixel, scale_factor) =
             (area.width() / screen.width(), camera.target_scaling_factor()?);
         let origin = to_world(screen.min)? - screen.min * Vec2::new(pixel, -pixel);
-        Some(CameraView { area, pixel, scale_factor, origin, period: board.map().grid().period() })
+        let (map, period) = (board.map(), board.map().grid().period());
+        let keeps_art = map.artwork.is_some() && map.grid().area() <= SMALL_MAP;
+        let is_near = TILE / pixel >= if keeps_art { NEAR_PIXELS_FOR_ART } else { NEAR_PIXELS };
+        Some(CameraView { area, pixel, scale_factor, origin, period, is_near })
     });
     if let Some(seen) = seen.filter(|seen| seen.pixel.is_normal()) {
         view.set_if_neq(seen);

@@ -147,8 +147,9 @@ pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Optio
     }
     for &(tile, color) in dots {
         let at = plane.to_world(tile);
-        for (width, color) in [(TILE * 0.8, INK), (TILE * 0.6, color)] {
-            canvas.stroke([at, at + Vec2::X], width, color);
+        for (radius, color) in [(TILE * 0.4, INK), (TILE * 0.3, color)] {
+            let disc = PathBuilder::from_circle(at.x, at.y, radius)?;
+            canvas.pixels.fill_path(&disc, &paint(color), FillRule::Winding, from_world, None);
         }
     }
     Some(texture(size.as_uvec2(), vec![canvas.pixels.data().as_chunks().0.to_vec()]))
