@@ -6,7 +6,11 @@ use bevy::{
     log::{Level, LogPlugin},
     platform::time::Instant,
     prelude::*,
-    render::{RenderPlugin, renderer::RenderAdapterInfo},
+    render::{
+        RenderPlugin,
+        renderer::RenderAdapterInfo,
+        settings::{MemoryHints, WgpuSettings},
+    },
     window::{RequestRedraw, WindowEvent, WindowResizeConstraints},
     winit::{UpdateMode, WinitSettings},
 };
@@ -35,13 +39,20 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
         fit_canvas_to_parent: true,
         ..default()
     };
+    // A software renderer's blocks are the game's own memory, and the default ones are mostly empty.
+    let memory_hints =
+        MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
             close_when_requested: false,
             ..default()
         })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin {
+            render_creation: WgpuSettings { memory_hints, ..default() }.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, BoardTilemapPlugin, super::plugin))

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Each edit keeps a map, so the oldest are forgotten once they hold this many tiles in all.
-const MOST_TILES: usize = 24 << 20;
+const MOST_TILES: usize = 16 << 20;
 const FEWEST_EDITS: usize = 12;
 
 /// What the open scenario was before each edit, and after each that was undone.

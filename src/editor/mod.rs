@@ -20,7 +20,7 @@ use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
     app::{Action, EditorControls, KeyPress, OpenScenario, Screen},
-    plugins::{Board, ClickSettings, PathStyle, screen::Stage},
+    plugins::{Board, ClickSettings, PathStyle, Preparation, screen::Stage},
 };
 use toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox};
 
@@ -77,8 +77,9 @@ fn enter(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
     (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
+    mut preparation: ResMut<Preparation>,
 ) {
-    scenario.set_aside = Some(board.whole().clone());
+    (scenario.set_aside, preparation.is_paused) = (Some(board.whole().clone()), true);
     board.set_viewer(None);
     board.edit(|game| *game = scenario.game_for(Screen::Editing));
     // The left button is the tools'.
@@ -90,8 +91,10 @@ fn exit(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
     (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
+    mut preparation: ResMut<Preparation>,
 ) {
     board.edit(|game| *game = scenario.game_for(Screen::Playing));
+    preparation.is_paused = false;
     (*clicks, style.preview) = (default(), PathStyle::default().preview);
 }
 

@@ -17,7 +17,7 @@ use crate::{Points, routing::TablesId, rules::MovementId};
 
 /// On a smaller map every search is quick without tables.
 const SMALLEST_AREA: usize = 128 * 128;
-/// A map that is being painted changes every frame, and each change would void the work.
+/// Edits tend to come in runs, and each would void the work.
 const PAUSE_AFTER_EDIT: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
@@ -28,6 +28,8 @@ struct Progress {
 
 #[derive(Resource, Default)]
 pub(crate) struct Preparation {
+    /// While a map is painted, each stroke would void the work.
+    pub is_paused: bool,
     /// What the latest tables are for.
     subject: Option<(TablesId, BTreeSet<(MovementId, Points)>)>,
     running: Option<(JoinHandle<()>, Arc<Progress>)>,
@@ -45,15 +47,18 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
         return;
     }
     let movers = board.movers().map(|(_, piece)| (piece.movement, piece.unit.speed())).collect();
-    let subject = (board.tables().id(), movers);
-    if preparation.subject.as_ref() == Some(&subject) {
+    let subject = (!preparation.is_paused).then(|| (board.tables().id(), movers));
+    if preparation.subject == subject {
         return;
     }
-    let edited = preparation.subject.replace(subject).is_some();
+    let edited = std::mem::replace(&mut preparation.subject, subject).is_some();
     if let Some((_, progress)) = preparation.running.take() {
         progress.unwanted.store(true, Relaxed);
     }
-    if board.map().grid().area() < SMALLEST_AREA || board.whole().rules().fog {
+    if preparation.is_paused
+        || board.map().grid().area() < SMALLEST_AREA
+        || board.whole().rules().fog
+    {
         return;
     }
     let (game, progress) = (board.snapshot(), Arc::new(Progress::default()));

@@ -28,7 +28,7 @@ pub(super) struct Bound<'a> {
     per_diagonal: u64,
     /// Steps that may come nearly free, at the end of a turn.
     free_steps: u32,
-    landmarks: Option<(&'a Landmarks, &'a [u32])>,
+    landmarks: Option<(&'a Landmarks, &'a [u16])>,
     /// If there are any, with the least time from the last that is taken to the goal.
     links: Option<(&'a Links, u64)>,
 }

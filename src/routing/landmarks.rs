@@ -21,7 +21,7 @@ use super::{
 use crate::rules::{Clock, Pace, Points, Shortfall, Tile, next_to};
 
 /// Landmarks come in blocks of this many, which the compiler turns into vector instructions.
-pub(super) const BLOCK: usize = 4;
+pub(super) const BLOCK: usize = 8;
 /// Smaller regions are searched in no time anyway.
 const SMALLEST_REGION: u32 = 16;
 
@@ -32,12 +32,14 @@ const MOST_STEPS_GAINED: u64 = 24;
 #[derive(Clone)]
 pub(super) struct Landmarks {
     /// For each tile, its arrival time from each landmark of its region.
-    times: Arc<Vec<u32>>,
+    times: Arc<Vec<u16>>,
     /// The same for tiles that an edit has opened.
-    opened: FxHashMap<usize, Vec<u32>>,
+    opened: FxHashMap<usize, Vec<u16>>,
     count: usize,
     /// What one in `times` stands for.
     unit: u64,
+    /// Whether `times` are rounded down, to fit.
+    is_rounded: bool,
     slack: u64,
     /// The part of it that edits have added.
     gained: u64,
@@ -67,34 +69,36 @@ impl Landmarks {
                 })
             })
         };
-        let mut times = vec![u32::MAX; grid.area() * count];
-        let table = Self {
+        let mut times = vec![u16::MAX; grid.area() * count];
+        let mut table = Self {
             times: Arc::default(),
             opened: FxHashMap::default(),
             gained: 0,
             count,
             unit,
+            is_rounded: false,
             slack: if by_cost { 0 } else { pace.speed.0 },
             reversible: by_cost && !ground.map.is_directed() && grid.tiles().all(same_both_ways),
         };
 
-        let mut nearest = vec![u32::MAX; grid.area()];
+        let mut nearest = vec![u16::MAX; grid.area()];
         // The first flood is from anywhere, and only finds the rim.
         for landmark in [None].into_iter().chain((0..count).map(Some)) {
             let sources = farthest_in_each_region(ground, regions, &nearest);
             let start = Start::fresh(sources.first().copied().unwrap_or_default());
             let mut search = Search::new(ground, scratch, start, &Nobody, &Everywhere);
             search.run(&sources, Clock::NEVER);
+            if landmark.is_none() {
+                let reached = (0..grid.area()).map(|index| search.labels.get(index));
+                table
+                    .fit(reached.filter(|&time| time < Clock::NEVER).max().unwrap_or(Clock::START));
+            }
             for (index, nearest) in nearest.iter_mut().enumerate() {
                 if regions.at(index) == NO_REGION {
                     continue;
                 }
                 // Capping keeps the bound true, and makes "never" as late as can be.
-                let time = match search.labels.get(index) {
-                    Clock::NEVER => u32::MAX,
-                    time if unit == 1 => u32::try_from(time.0).unwrap_or(u32::MAX),
-                    time => u32::try_from(time.0 / unit).unwrap_or(u32::MAX),
-                };
+                let time = table.stored(search.labels.get(index));
                 *nearest = if landmark == Some(0) { time } else { time.min(*nearest) };
                 if let Some(landmark) = landmark {
                     times[index * count + landmark] = time;
@@ -105,6 +109,20 @@ impl Landmarks {
             }
         }
         Some(Self { times: Arc::new(times), ..table })
+    }
+
+    /// Makes room for twice the time from any one tile to the farthest.
+    fn fit(&mut self, farthest: Clock) {
+        let coarser = (2 * (farthest.0 / self.unit)).div_ceil(u16::MAX.into());
+        if coarser > 1 {
+            (self.unit, self.is_rounded) = (self.unit * coarser, true);
+            self.slack += self.unit;
+        }
+    }
+
+    fn stored(&self, time: Clock) -> u16 {
+        let units = u16::try_from(time.0 / self.unit).ok().filter(|_| time < Clock::NEVER);
+        units.unwrap_or(u16::MAX)
     }
 
     /// Follows a change to these tiles, their edges or their links. False if the bounds would be
@@ -121,16 +139,15 @@ impl Landmarks {
         near.sort_unstable();
         near.dedup();
         for &tile in edited {
-            if self.row(grid.index(tile))[0] == u32::MAX {
+            if self.row(grid.index(tile))[0] == u16::MAX {
                 let arrival = |n| {
                     ground
                         .steps_into(tile)
                         .map(|(from, price)| self.after(pace, self.row(grid.index(from))[n], price))
                         .min()
                 };
-                let row = (0..self.count).map(|n| {
-                    u32::try_from(arrival(n).unwrap_or(u64::MAX) / self.unit).unwrap_or(u32::MAX)
-                });
+                let row =
+                    (0..self.count).map(|n| self.stored(arrival(n).map_or(Clock::NEVER, Clock)));
                 self.opened.insert(grid.index(tile), row.collect());
             }
         }
@@ -156,16 +173,16 @@ impl Landmarks {
             <= MOST_STEPS_GAINED * ground.prices.cheapest_tile.max(Points(pace.speed.0 / 4)).0
     }
 
-    fn after(&self, pace: Pace, time: u32, price: Points) -> u64 {
+    fn after(&self, pace: Pace, time: u16, price: Points) -> u64 {
         pace.after(Clock(u64::from(time).saturating_mul(self.unit).min(Clock::NEVER.0)), price).0
     }
 
     /// The most time that a route can gain by a step, against what the rows of its ends allow.
-    fn gain(&self, pace: Pace, [from, to]: [&[u32]; 2], price: Points) -> u64 {
-        let early = |(&from, &to): (&u32, &u32)| {
+    fn gain(&self, pace: Pace, [from, to]: [&[u16]; 2], price: Points) -> u64 {
+        let early = |(&from, &to): (&u16, &u16)| {
             let (from, to) =
                 if self.reversible { (from.min(to), from.max(to)) } else { (from, to) };
-            u64::from(to)
+            (u64::from(to) + u64::from(self.is_rounded))
                 .saturating_mul(self.unit)
                 .min(Clock::NEVER.0)
                 .saturating_sub(self.after(pace, from, price))
@@ -176,28 +193,28 @@ impl Landmarks {
     }
 
     #[inline(always)]
-    pub fn row(&self, index: usize) -> &[u32] {
+    pub fn row(&self, index: usize) -> &[u16] {
         let row = &self.times[index * self.count..][..self.count];
-        if row[0] == u32::MAX { self.opened.get(&index).map_or(row, Vec::as_slice) } else { row }
+        if row[0] == u16::MAX { self.opened.get(&index).map_or(row, Vec::as_slice) } else { row }
     }
 
     /// The least time from the tile of one row to the tile of another in the same region.
     #[inline(always)]
-    pub fn bound(&self, from: &[u32], to: &[u32]) -> u64 {
+    pub fn bound(&self, from: &[u16], to: &[u16]) -> u64 {
         let mut most = [0; BLOCK];
-        let behind = if self.reversible { u32::MAX } else { 0 };
+        let behind = if self.reversible { u16::MAX } else { 0 };
         for (from, to) in from.as_chunks::<BLOCK>().0.iter().zip(to.as_chunks::<BLOCK>().0) {
             for lane in 0..BLOCK {
                 let (from, to) = (from[lane], to[lane]);
-                let gap = if to > from { to - from } else { (from - to) & behind };
+                let gap = to.saturating_sub(from) | from.saturating_sub(to) & behind;
                 most[lane] = gap.max(most[lane]);
             }
         }
-        (u64::from(most.into_iter().fold(0, u32::max)) * self.unit).saturating_sub(self.slack)
+        (u64::from(most.into_iter().fold(0, u16::max)) * self.unit).saturating_sub(self.slack)
     }
 }
 
-fn farthest_in_each_region(ground: &Ground, regions: &Regions, nearest: &[u32]) -> Vec<Tile> {
+fn farthest_in_each_region(ground: &Ground, regions: &Regions, nearest: &[u16]) -> Vec<Tile> {
     // For each region: the latest time, its tile, and how many tiles there are.
     let mut farthest = vec![(0, 0, 0); regions.count()];
     for (index, &time) in nearest.iter().enumerate() {

@@ -19,10 +19,14 @@ impl ScratchPool {
         locked(&self.0).pop().unwrap_or_default()
     }
 
+    pub fn put_back(&self, scratch: Scratch) {
+        locked(&self.0).push(scratch);
+    }
+
     pub fn with<R>(&self, work: impl FnOnce(&mut Scratch) -> R) -> R {
         let mut scratch = self.take();
         let result = work(&mut scratch);
-        locked(&self.0).push(scratch);
+        self.put_back(scratch);
         result
     }
 }

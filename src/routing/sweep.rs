@@ -17,6 +17,7 @@ use crate::rules::{Clock, ExtraCosts, MovementId, Points, Tile};
 
 /// A flood of the whole map takes about as long as this many searches.
 const TARGETS_BEFORE_FLOODING: u8 = 4;
+const TARGETS_WITH_LANDMARKS: u8 = 16;
 const MOST_REMEMBERED: usize = 8;
 /// One unit needs two: on the empty map, and among the others.
 const MOST_FLOODS: usize = 2;
@@ -57,7 +58,8 @@ impl Sweeps {
         Sweep { last_target: target, targets, ..sweep }
     }
 
-    fn put_back(&self, sweep: Sweep) {
+    /// Returns any flood that must make way.
+    fn put_back(&self, sweep: Sweep) -> Option<Flood> {
         let mut all = locked(&self.0);
         all.push(sweep);
         let floods = all.iter().filter(|it| it.flood.is_some()).count();
@@ -68,9 +70,8 @@ impl Sweeps {
                 it.flood.is_none() && all.len() > MOST_REMEMBERED
             }
         };
-        if let Some(oldest) = all.iter().position(is_spare) {
-            all.remove(oldest);
-        }
+        let oldest = all.iter().position(is_spare)?;
+        all.remove(oldest).flood
     }
 }
 
@@ -89,7 +90,9 @@ impl Router<'_> {
             others: traffic.standing()?,
         };
         let mut sweep = self.sweeps.take(asker, target);
-        let found = (sweep.targets >= TARGETS_BEFORE_FLOODING).then(|| {
+        let enough =
+            if self.landmarks.is_some() { TARGETS_WITH_LANDMARKS } else { TARGETS_BEFORE_FLOODING };
+        let found = (sweep.targets >= enough).then(|| {
             let Flood { scratch, crossings } =
                 sweep.flood.get_or_insert_with(|| self.begin_flood(start, traffic));
             let mut search = Search::resume(&self.ground, scratch, *start, traffic, &Everywhere);
@@ -103,7 +106,9 @@ impl Router<'_> {
             *crossings = search.crossings;
             Some((way?.1, arrival))
         });
-        self.sweeps.put_back(sweep);
+        if let Some(spare) = self.sweeps.put_back(sweep) {
+            self.scratch.put_back(spare.scratch);
+        }
         found
     }
 

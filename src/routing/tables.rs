@@ -17,8 +17,10 @@ use super::{
 };
 use crate::rules::{Extras, Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
 
-/// Landmarks for each movement type, shared among its speeds: 64 bytes a tile.
-const LANDMARKS: usize = 16;
+/// Landmarks for each movement type, shared among its speeds, at 2 bytes a tile each.
+const LANDMARKS: usize = 32;
+/// A larger map gets half as many, unless each speed would then have less than a block.
+const LARGE_MAP: usize = 768 * 768;
 /// The most that each kind of table may take, in bytes, however many movement types and speeds
 /// are in use. Prices and regions that do not fit are built again when they are next needed.
 const MOST_FOR_PRICES: usize = 128 << 20;
@@ -157,12 +159,13 @@ impl Tables {
         let mut demand: Vec<_> = demand.into_values().collect();
         demand
             .sort_by_key(|speeds| Reverse(speeds.values().map(|&(units, _)| units).sum::<usize>()));
-        demand.truncate(MOST_FOR_LANDMARKS / (4 * LANDMARKS * map.grid().area()));
+        demand.truncate(MOST_FOR_LANDMARKS / (2 * LANDMARKS * map.grid().area()));
         for speeds in demand {
             let mut commonest: Vec<_> = speeds.into_iter().collect();
             commonest.sort_by_key(|&(_, (units, _))| Reverse(units));
             commonest.truncate(LANDMARKS / BLOCK);
-            let count = LANDMARKS / BLOCK / commonest.len() * BLOCK;
+            let shared = if map.grid().area() > LARGE_MAP { LANDMARKS / 2 } else { LANDMARKS };
+            let count = (shared / BLOCK / commonest.len()).max(1) * BLOCK;
             jobs.extend(commonest.into_iter().map(|(key, (_, speed))| (key, speed, count)));
         }
         locked(&self.cache).landmarks.retain(|key, table| {

@@ -1,5 +1,7 @@
 //! Who stands where.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::unit::UnitId;
@@ -11,20 +13,19 @@ pub(crate) struct Crowd {
     grid: Grid,
     standing: FxHashMap<Tile, Vec<UnitId>>,
     /// How many units are within two columns and rows of each tile, so that most tiles need no look-up.
-    near: Vec<u16>,
+    near: Arc<Vec<u16>>,
 }
 
 impl Crowd {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, standing: FxHashMap::default(), near: vec![0; grid.area()] }
+        Self { grid, standing: FxHashMap::default(), near: Arc::new(vec![0; grid.area()]) }
     }
 
     pub fn add(&mut self, id: UnitId, tile: Tile) {
         let here = self.standing.entry(tile).or_default();
         here.insert(here.partition_point(|&other| other < id), id);
-        for near in self.grid.block(tile, 2) {
-            self.near[self.grid.index(near)] += 1;
-        }
+        let counts = Arc::make_mut(&mut self.near);
+        self.grid.block(tile, 2).for_each(|near| counts[self.grid.index(near)] += 1);
     }
 
     pub fn remove(&mut self, id: UnitId, tile: Tile) {
@@ -33,9 +34,8 @@ impl Crowd {
         if here.is_empty() {
             self.standing.remove(&tile);
         }
-        for near in self.grid.block(tile, 2) {
-            self.near[self.grid.index(near)] -= 1;
-        }
+        let counts = Arc::make_mut(&mut self.near);
+        self.grid.block(tile, 2).for_each(|near| counts[self.grid.index(near)] -= 1);
     }
 
     /// Those on which anybody stands, in no order.
