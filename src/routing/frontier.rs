@@ -1,6 +1,6 @@
 //! The search's working memory: a label for each tile, and the tiles still to expand.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, mem::take};
 
 use crate::rules::{Clock, Points, Tile};
 
@@ -54,6 +54,8 @@ const RING: usize = 4096;
 /// Rough is enough, as the search reopens a tile whose label improves.
 pub(super) struct Queue {
     ring: Box<[Vec<Entry>; RING]>,
+    /// The storage of emptied buckets, so that the ring holds no more than is in use.
+    spare: Vec<Vec<Entry>>,
     /// A bit for each bucket of the ring that holds entries.
     filled: [u64; RING / 64],
     in_ring: usize,
@@ -70,6 +72,7 @@ impl Default for Queue {
     fn default() -> Self {
         Self {
             ring: Box::new([const { Vec::new() }; RING]),
+            spare: Vec::new(),
             filled: [0; RING / 64],
             in_ring: 0,
             later: BinaryHeap::new(),
@@ -85,7 +88,9 @@ impl Queue {
     pub fn reset(&mut self, width: Points) {
         for (word, bits) in self.filled.iter_mut().enumerate() {
             while *bits != 0 {
-                self.ring[word * 64 + bits.trailing_zeros() as usize].clear();
+                let bucket = &mut self.ring[word * 64 + bits.trailing_zeros() as usize];
+                bucket.clear();
+                self.spare.push(take(bucket));
                 *bits &= *bits - 1;
             }
         }
@@ -102,6 +107,9 @@ impl Queue {
         }
         self.cursor = self.cursor.min(bucket);
         let slot = bucket as usize % RING;
+        if self.ring[slot].capacity() == 0 {
+            self.ring[slot] = self.spare.pop().unwrap_or_default();
+        }
         self.ring[slot].push(entry);
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.in_ring += 1;
@@ -120,6 +128,9 @@ impl Queue {
             if let Some(entry) = self.ring[slot].pop() {
                 self.in_ring -= 1;
                 return Some(entry);
+            }
+            if self.ring[slot].capacity() > 0 {
+                self.spare.push(take(&mut self.ring[slot]));
             }
             self.filled[slot / 64] &= !(1 << (slot % 64));
             self.advance()?;
