@@ -48,7 +48,11 @@ pub(super) fn meshes(
                 && map.is_known(beyond)
             {
                 let inward = -plane.stride(side).normalize() * 3.5;
-                layers.shallows.stroke(&ends.map(|end| end + inward), 8.0, SHALLOWS);
+                // Its round ends would stick out into the fog.
+                let is_by_fog = grid.neighbours(tile).any(|near| !map.is_known(near));
+                let trim = (ends[1] - ends[0]).normalize() * if is_by_fog { 4.5 } else { 0.0 };
+                let band = [ends[0] + trim, ends[1] - trim].map(|end| end + inward);
+                layers.shallows.stroke(&band, 8.0, SHALLOWS);
                 layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
             }
             if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {

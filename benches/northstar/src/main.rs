@@ -3,9 +3,9 @@
 //! It has no hexes, turns or edges, so the world is of squares, without its rivers, under `Carry`,
 //! where the fastest route is the cheapest.
 
-#[path = "../search/baseline.rs"]
+#[path = "../../search/baseline.rs"]
 mod baseline;
-#[path = "../search/measure.rs"]
+#[path = "../../search/measure.rs"]
 mod measure;
 
 use bevy_math::UVec3;
