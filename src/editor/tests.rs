@@ -131,7 +131,7 @@ fn a_new_map_is_saved_where_the_menu_lists_it() {
     let mut player = editing(FIELD);
     player.keys("n");
     player.keys("7x5");
-    [Key::Tab, Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
+    [Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
     player.press("Make it");
     player.press("Save");
     player.keys("mine");

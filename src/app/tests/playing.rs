@@ -15,7 +15,7 @@ use bevy::{
 use super::Player;
 use crate::{
     Layout,
-    plugins::{Piece, Preparation, Selected, Shading, ShownRoutes, TILE},
+    plugins::{Piece, Preparation, Selected, Shading, ShownRoutes, TILE, TileArt, TileImages},
 };
 
 pub(super) const FIELD: &str = r#"map: ["........", "..^^^...", "........", "........"],
@@ -348,4 +348,23 @@ fn go_now_keeps_the_points_that_are_left_for_next_turn() {
     player.click((7, 0));
     player.key(Key::Space);
     assert_eq!(player.at("A"), (3, 0));
+}
+
+#[test]
+fn a_picture_that_is_set_in_code_replaces_the_terrain_files() {
+    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+    let mut player = Player::new(r#"map: [".~"], units: []"#);
+    let has_magenta = |player: &Player| {
+        let (world, images) = (player.app.world(), player.app.world().resource::<Assets<Image>>());
+        [0, 1].map(|id| {
+            let icon = images.get(&world.resource::<TileArt>().icons[id]).unwrap();
+            icon.data.as_ref().unwrap().as_chunks().0.contains(&MAGENTA)
+        })
+    };
+    assert_eq!(has_magenta(&player), [false, false]);
+    let picture = Image { data: Some(MAGENTA.into()), ..default() };
+    let picture = player.app.world_mut().resource_mut::<Assets<Image>>().add(picture);
+    player.app.world_mut().resource_mut::<TileImages>().insert("swamp", picture);
+    player.frames(3);
+    assert_eq!(has_magenta(&player), [false, true]);
 }
