@@ -26,6 +26,7 @@ const CLOSEST: f32 = 190.0;
 const LARGEST_FITTED: f32 = 96.0;
 const COMFORTABLE: f32 = 40.0;
 const LEAST_TAPPED: f32 = 32.0;
+const LEAST_IN_FOG: f32 = 16.0;
 
 #[derive(Resource)]
 pub(super) struct CameraRig {
@@ -44,8 +45,8 @@ pub(super) struct CameraRig {
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     WholeMap,
-    /// The whole map too, but a small screen shows tiles fit for a finger, round the tile on
-    /// which the selected unit first stood.
+    /// The whole map too, but a small screen or a large map in fog is shown close up, round the
+    /// tile on which the selected unit first stood.
     Opening(Option<Tile>),
 }
 
@@ -212,7 +213,9 @@ fn place(
     if let Some(Fit::Opening(anchor @ None)) = &mut rig.fit {
         *anchor = selected_unit(&board, &selected).and_then(|id| Some(board.unit(id)?.at()));
     }
-    if let Some(Fit::Opening(Some(anchor))) = rig.fit.filter(|_| *shape != Shape::Wide) {
+    let is_all_dark = board.viewer().is_some() && rig.pixel > TILE / LEAST_IN_FOG;
+    let zooms_in = *shape != Shape::Wide || is_all_dark;
+    if let Some(Fit::Opening(Some(anchor))) = rig.fit.filter(|_| zooms_in) {
         let filling = (grid.extent().size() / rig.table.size().max(Vec2::ONE)).min_element();
         rig.pixel = rig.pixel.min(filling.clamp(TILE / COMFORTABLE, TILE / LEAST_TAPPED));
         let slack = (grid.extent().half_size() - rig.area().half_size()).max(Vec2::ZERO);

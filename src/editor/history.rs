@@ -28,7 +28,10 @@ pub(super) struct EditHistory {
 impl EditHistory {
     /// Makes a change to the scenario one edit.
     pub fn record(&mut self, scenario: &mut OpenScenario, change: impl FnOnce(&mut Scenario)) {
-        let most = (MOST_TILES / scenario.start.game.map().grid().area()).max(FEWEST_EDITS);
+        let game = &scenario.start.game;
+        // In fog each team has a map too.
+        let maps = 1 + if game.rules().fog { game.teams().count() } else { 0 };
+        let most = (MOST_TILES / (maps * game.map().grid().area())).max(FEWEST_EDITS);
         let mut edited = scenario.start.clone();
         change(&mut edited);
         self.past.push_back(replace_start(scenario, edited));

@@ -1,14 +1,29 @@
 //! Asks the game a question without holding up a frame, and never gives a stale answer.
 
-use std::sync::Arc;
+use std::{sync::Arc, thread, time::Duration};
 
-use bevy::tasks::{AsyncComputeTaskPool, Task, futures::check_ready};
+use bevy::{
+    platform::time::Instant,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
 
 use super::{Board, board::Revision};
 use crate::Game;
 
 /// Up to this many tiles an answer takes a small part of a frame, so it is worked out at once.
 const QUICK_AREA: usize = 64 * 64;
+
+/// Enough for a preview from a kept search, so that the line keeps up with a moving pointer.
+/// A browser runs no task until the frame is over.
+const PATIENCE: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 0 } else { 8 });
+
+fn wait_briefly<A>(task: &mut Task<A>) -> Option<A> {
+    let began = Instant::now();
+    while began.elapsed() < PATIENCE && !task.is_finished() {
+        thread::sleep(PATIENCE / 32);
+    }
+    check_ready(task)
+}
 
 pub(crate) struct Background<Q, A> {
     answered: Option<((Revision, Q), Arc<A>)>,
@@ -33,10 +48,11 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Background<Q, A> 
             self.answered = Some((key, Arc::new(work(board, question))));
         } else if self.answered.is_none() && self.running.is_none() {
             let game = board.snapshot();
-            self.running = Some((
-                key,
-                AsyncComputeTaskPool::get().spawn(async move { work(&game, question) }),
-            ));
+            let mut task = AsyncComputeTaskPool::get().spawn(async move { work(&game, question) });
+            match wait_briefly(&mut task) {
+                Some(answer) => self.answered = Some((key, Arc::new(answer))),
+                None => self.running = Some((key, task)),
+            }
         }
         self.answered.as_ref().map(|(_, answer)| answer.clone())
     }

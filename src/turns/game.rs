@@ -253,6 +253,9 @@ impl Game {
     pub(crate) fn without_tables(&self) -> Self {
         let mut state = self.state.clone();
         state.tables = Tables::default();
+        for knowledge in state.teams.iter_mut().filter_map(|team| team.knowledge.as_mut()) {
+            Arc::make_mut(knowledge).tables = Tables::default();
+        }
         Self::of(state)
     }
 
