@@ -1,16 +1,22 @@
 //! The search beside the `pathfinding` crate's A*, in the same run. See `docs/performance.md`.
 //!
-//! Arguments: a folder of Moving AI maps, and any of the parts that `main` names.
+//! Arguments: folders of Moving AI maps or of scenarios and saves, and any of the parts that `main` names.
 //! With none, all is run but `crowd`, which takes many minutes, and what needs a folder.
 
 mod armies;
 mod baseline;
 mod measure;
 mod moving_ai;
+mod planner;
 mod player;
 mod worlds;
 
 use std::path::Path;
+
+fn has_maps(folder: &Path) -> bool {
+    let mut files = folder.read_dir().expect("a folder, or the name of a part").flatten();
+    files.any(|file| file.path().extension().is_some_and(|it| it == "map"))
+}
 
 fn main() {
     let parts: [(_, fn()); 8] = [
@@ -30,7 +36,8 @@ fn main() {
     for word in asked {
         match parts.iter().find(|(name, _)| *name == word) {
             Some((_, run)) => run(),
-            None => moving_ai::run(Path::new(&word)),
+            None if has_maps(Path::new(&word)) => moving_ai::run(Path::new(&word)),
+            None => planner::run(Path::new(&word)),
         }
     }
 }

@@ -96,17 +96,23 @@ fn refuse_slips(
             Some(
                 Command::Go(unit, to) | Command::GoOn(unit, to) | Command::GoOnNextTurn(unit, to),
             ) => (vec![unit], to),
-            Some(Command::GoTogether(units, to)) => (units, to),
+            Some(
+                Command::GoTogether(units, to)
+                | Command::GoOnTogether(units, to)
+                | Command::GoOnTogetherNextTurn(units, to),
+            ) => (units, to),
             _ => continue,
         };
         let (able, unable): (Vec<_>, Vec<_>) =
             units.into_iter().partition(|&unit| board.may_be_sent(unit, to));
         if let Some(text) = unable.first().and_then(|&unit| why_no_route(&board, unit, to)) {
             notices.warn(text);
-            *request = Request::GoTogether(
-                able.into_iter().filter_map(|id| board.entity(id)).collect(),
-                to,
-            );
+            let able = able.into_iter().filter_map(|id| board.entity(id)).collect();
+            *request = match request {
+                Request::GoOnTogether(..) => Request::GoOnTogether(able, to),
+                Request::GoOnTogetherNextTurn(..) => Request::GoOnTogetherNextTurn(able, to),
+                _ => Request::GoTogether(able, to),
+            };
         }
     }
 }

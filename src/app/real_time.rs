@@ -8,7 +8,7 @@ use super::{
     states::{Overlay, Screen},
     ui::{Lit, Panels, row, sends, set_shown, wide_button},
 };
-use crate::plugins::{Board, Gliding, Request, screen::Stage};
+use crate::plugins::{Board, Gliding, Request, RequestQueue, screen::Stage};
 
 const TURN_SECONDS: [f32; 3] = [2.0, 1.0, 0.4];
 
@@ -67,6 +67,7 @@ fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
 fn tick(
     (time, board): (Res<Time>, Res<Board>),
     (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
+    queue: Res<RequestQueue>,
     mut clock: ResMut<RealTime>,
     mut gliding: ResMut<Gliding>,
     mut requests: MessageWriter<Request>,
@@ -77,6 +78,7 @@ fn tick(
     if !clock.on
         || clock.paused
         || board.is_over()
+        || queue.running().is_some()
         || *overlay != Overlay::None
         || *screen != Screen::Playing
     {

@@ -15,6 +15,7 @@ use crate::{
 
 const EMBLEMS: [&str; 7] = ["walk", "hover", "fly", "sail", "other", "ride", "plod"];
 const SIZE: f32 = TILE * 0.8;
+const REMEMBERED_ALPHA: f32 = 0.5;
 const PAID: Color = Color::srgb(0.1, 0.62, 0.25);
 const PLAYER_COLORS: [Color; 3] =
     [Color::srgb(0.17, 0.42, 0.86), Color::srgb(0.08, 0.6, 0.56), Color::srgb(0.5, 0.33, 0.8)];
@@ -79,7 +80,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, arrange.in_set(Stage::Think))
         .add_systems(
             Update,
-            (restyle, show_parts, draw_flags, draw_extras).chain().in_set(Stage::Draw),
+            (restyle, show_parts, draw_flags, draw_remembered, draw_extras)
+                .chain()
+                .in_set(Stage::Draw),
         );
 }
 
@@ -100,6 +103,23 @@ fn draw_flags(
             Vec2::new(0.48, 0.28)
         };
         stamps.image(Stamp::new(Layer::Flags, at + aside * size, size, color), &art.flag);
+    }
+}
+
+/// In fog, each rival that is out of sight, faded, where it was last seen.
+fn draw_remembered(
+    board: Res<Board>,
+    art: Res<UnitArt>,
+    fog: Res<FogOnScreen>,
+    mut stamps: ResMut<Stamps>,
+) {
+    for (_, unit) in board.remembered_units() {
+        // It takes over from the piece, which fades out as the fog closes.
+        let alpha = REMEMBERED_ALPHA * (1.0 - fog.clearness(unit.at()));
+        let at = board.tile_to_world(unit.at());
+        let stamp = |color: Color| Stamp::new(Layer::Flags, at, SIZE, color.with_alpha(alpha));
+        stamps.image(stamp(team_color(&board, unit.team())), &art.token);
+        stamps.image(stamp(Color::WHITE), art.emblem(unit).0);
     }
 }
 

@@ -17,15 +17,18 @@ use bevy::{
 
 use super::{
     scenario::OpenScenario,
+    states::Screen,
     storage::Storage,
     ui::{Notices, theme},
 };
-use crate::plugins::{Board, BoardTilemapPlugin, Preparation};
+use crate::plugins::{Board, BoardTilemapPlugin, Preparation, RequestQueue};
 
 /// Layout, assets and pipelines each settle a frame after their cause.
 const FRAMES_TO_SETTLE: u8 = 6;
 /// Bevy's own limit on the time that one frame may stand for.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
+/// Three frames. A request that takes longer goes on in the background.
+const LONGEST_WAIT_FOR_A_REQUEST: Duration = Duration::from_millis(50);
 
 pub(crate) fn windowed(first: OpenScenario) -> App {
     explain_missing_graphics();
@@ -59,6 +62,13 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
         .insert_resource(ClearColor(theme::TABLE))
         .insert_resource(Storage::of_user())
         .add_systems(PostStartup, spare_software_renderer)
+        .add_systems(OnEnter(Screen::Playing), |mut queue: ResMut<RequestQueue>| {
+            queue.patience = Some(LONGEST_WAIT_FOR_A_REQUEST);
+        })
+        // The editor's strokes are quick, and would each copy the map.
+        .add_systems(OnExit(Screen::Playing), |mut queue: ResMut<RequestQueue>| {
+            queue.patience = None
+        })
         .add_systems(Last, rest);
     first.lay_out(app.world_mut(), default());
     app

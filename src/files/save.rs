@@ -7,10 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{
     FileError, Scenario, Source,
     saved_fog::KnownText,
-    saved_unit::{self, OrderText, OrderText1, UnitText},
+    saved_unit::{self, OrderText, OrderText1, StopText, UnitText},
     source::{Kind, Raw},
 };
 use crate::{
+    rules::Tile,
     state::{TeamId, UnitId},
     turns::Game,
 };
@@ -142,14 +143,16 @@ impl Source {
         if raw_units.len() != start.game.units().count() {
             return Err(damaged(progress.units, "these are not the scenario's units"));
         }
-        let (mut game, mut units) = (start.game.without_units(), Vec::new());
+        let (mut game, mut units, mut rivals) =
+            (start.game.without_units(), Vec::new(), Vec::new());
         for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {
-            let known = self
-                .value::<KnownText>(raw)?
-                .read(game.map())
-                .filter(|_| team.0 < game.all_teams().len());
-            let (map, tiles) = known.ok_or_else(|| damaged(raw, "no team could know this"))?;
+            let known = self.value::<KnownText>(raw)?.read(&game);
+            let Some((map, tiles, remembered)) = known.filter(|_| team.0 < game.all_teams().len())
+            else {
+                return Err(damaged(raw, "no team could know this"));
+            };
             game.resume_knowledge(team, &map, &tiles);
+            rivals.push((team, remembered));
         }
         let impossible = |raw| damaged(raw, "no unit could have this order or these points");
         let out_of_order = |raw| damaged(raw, "the units' ids are out of order");
@@ -157,7 +160,10 @@ impl Source {
             let (grid, id) = (*game.map().grid(), game.next_id());
             let read = match version {
                 1 => self.value::<UnitText<OrderText1>>(raw)?.read(&grid, turns_played, id),
-                _ => self.value::<UnitText<OrderText>>(raw)?.read(&grid, turns_played, id),
+                2 => self.value::<UnitText<OrderText<Tile>>>(raw)?.read(&grid, turns_played, id),
+                _ => {
+                    self.value::<UnitText<OrderText<StopText>>>(raw)?.read(&grid, turns_played, id)
+                }
             };
             let (at, saved) = read.ok_or_else(|| impossible(raw))?;
             game.skip_to_id(saved.id).then_some(()).ok_or_else(|| out_of_order(raw))?;
@@ -165,6 +171,7 @@ impl Source {
             game.copy_extra_costs(saved.id, at_start);
             units.push(saved);
         }
+        rivals.iter().for_each(|(team, remembered)| game.resume_rivals(*team, remembered));
         if let Some(raw) = progress.next_id {
             game.skip_to_id(self.value(raw)?).then_some(()).ok_or_else(|| out_of_order(raw))?;
         }

@@ -1,12 +1,13 @@
 //! What a team knows, in a saved game. This type is the file format, and changes only with its version.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     rules::{Map, Points, Tile},
-    state::Knowledge,
+    state::{Knowledge, LastSeen, Remembered, Unit, UnitId},
+    turns::Game,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,46 @@ pub(super) struct KnownText {
     /// With the price in 693,000ths.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<(Tile, Tile, Option<u32>)>,
+    /// Those that are out of sight, as they were last seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<RivalText>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Rival", deny_unknown_fields)]
+struct RivalText {
+    id: UnitId,
+    name: String,
+    at: Tile,
+    /// In 693,000ths.
+    speed: u32,
+    movement: String,
+    team: String,
+    sight: u32,
+}
+
+impl RivalText {
+    fn new((&id, LastSeen { unit, .. }): (&UnitId, &LastSeen)) -> Self {
+        let [name, movement, team] = [unit.name(), unit.movement(), unit.team()].map(Into::into);
+        Self {
+            id,
+            name,
+            at: unit.at,
+            speed: unit.speed.0 as u32,
+            movement,
+            team,
+            sight: unit.sight,
+        }
+    }
+
+    fn read(&self, game: &Game) -> Option<(UnitId, LastSeen)> {
+        let unit = Unit::new(&self.name, game.map().grid().check(self.at).ok()?)
+            .with_speed(Points(self.speed.into()))
+            .with_movement(&self.movement)
+            .with_team(&self.team)
+            .with_sight(self.sight);
+        Some((self.id, LastSeen { unit, team: game.team_named(&self.team).ok()? }))
+    }
 }
 
 impl KnownText {
@@ -60,11 +101,14 @@ impl KnownText {
             tiles: known.iter().copied().filter_map(name).collect(),
             edges: edges.collect(),
             links,
+            rivals: knowledge.crowd.remembered().iter().map(RivalText::new).collect(),
         }
     }
 
-    /// The map as it is remembered, and the tiles of it that are known. `None` if it is damaged.
-    pub fn read(self, truth: &Map) -> Option<(Map, Vec<Tile>)> {
+    /// The map as it is remembered, the tiles of it that are known, and the rivals. `None` if it
+    /// is damaged.
+    pub fn read(self, game: &Game) -> Option<(Map, Vec<Tile>, Remembered)> {
+        let truth = game.map();
         let (mut map, mut tiles, mut known) = (truth.clone(), truth.grid().tiles(), Vec::new());
         for (run, count) in self.runs.into_iter().enumerate() {
             for _ in 0..count {
@@ -79,6 +123,8 @@ impl KnownText {
         for (from, to, price) in self.links {
             map.set_link(from, to, price.map(|price| Points(price.into()))).ok()?;
         }
-        Some((map, known))
+        let rivals =
+            self.rivals.iter().map(|rival| rival.read(game)).collect::<Option<BTreeMap<_, _>>>()?;
+        Some((map, known, rivals.into()))
     }
 }

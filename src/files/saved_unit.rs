@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     routing::Carried,
     rules::{Grid, Points, Tile},
-    state::{Cause, Duty, Mover, Near, Order, Setbacks, Status, UnitId},
+    state::{Aim, Cause, Duty, Mover, Order, Setbacks, Status, Stop, UnitId},
     turns::{SavedOrder, SavedUnit},
 };
 
@@ -26,8 +26,8 @@ pub(super) struct UnitText<O> {
     carried: Option<(Tile, u32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<O>,
-    /// The tiles on which the order ends a turn.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// In version 2: the waypoints on which the order ends a turn.
+    #[serde(default, skip_serializing)]
     pauses: Vec<Tile>,
     #[serde(skip_serializing_if = "Option::is_none")]
     duty: Option<Duty>,
@@ -35,21 +35,78 @@ pub(super) struct UnitText<O> {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Order", deny_unknown_fields)]
-pub(super) struct OrderText {
-    stops: Vec<Tile>,
-    /// The tile that it is to get near, how near, and the unit that it follows there.
-    #[serde(skip_serializing_if = "Option::is_none")]
+pub(super) struct OrderText<S> {
+    stops: Vec<S>,
+    /// In version 2: the tile that it is to get near, how near, and the unit that it follows there.
+    #[serde(skip_serializing)]
     near: Option<(Tile, u32, Option<UnitId>)>,
     state: StateText,
     /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
     /// routes within a file. A link is the tile that it leads to, as `(3,4)`.
     moves: String,
-    /// The way that it would take but for other units, where that is another.
+    /// The way that it would take but for other units, if it has no promise.
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<String>,
+    /// The friends who make it late.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    behind: Vec<UnitId>,
     /// How often rivals have set it back, on which tile, and whether it has yet to move on.
     #[serde(skip_serializing_if = "Option::is_none")]
     setbacks: Option<(u32, Tile, bool)>,
+}
+
+/// Until version 3 a stop was only its tile.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Stop", deny_unknown_fields)]
+pub(super) struct StopText {
+    at: Tile,
+    /// What was asked for, where that is another tile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Tile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aim: Option<AimText>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pause: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+enum AimText {
+    Shared,
+    /// So many steps, and the unit that it follows.
+    Within(u32, Option<UnitId>),
+}
+
+impl From<Tile> for StopText {
+    fn from(at: Tile) -> Self {
+        Self { at, target: None, aim: None, pause: false }
+    }
+}
+
+impl StopText {
+    fn new(&Stop { target, aim, pause, tile }: &Stop) -> Self {
+        let aim = match aim {
+            Aim::Exact => None,
+            Aim::Shared => Some(AimText::Shared),
+            Aim::Within { radius, unit } => Some(AimText::Within(radius, unit)),
+        };
+        Self { at: tile, target: (target != tile).then_some(target), aim, pause }
+    }
+
+    fn read(self) -> Stop {
+        let aim = match self.aim {
+            None => Aim::Exact,
+            Some(AimText::Shared) => Aim::Shared,
+            Some(AimText::Within(radius, unit)) => Aim::Within { radius, unit },
+        };
+        Stop { target: self.target.unwrap_or(self.at), aim, pause: self.pause, tile: self.at }
+    }
+}
+
+/// `None` if there are no stops.
+fn order_through(stops: Vec<impl Into<StopText>>) -> Option<Order> {
+    let stops: Vec<_> = stops.into_iter().map(|stop| stop.into().read()).collect();
+    let destination = *stops.last()?;
+    Some(Order { stops, ..Order::new(destination) })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,10 +152,13 @@ impl<O: ReadOrder> UnitText<O> {
     ) -> Option<(Tile, SavedUnit)> {
         let carried =
             self.carried.map(|(toward, paid)| Carried { toward, paid: Points(paid.into()) });
-        let order = match self.order {
+        let mut order = match self.order {
             Some(order) => Some(order.read(grid, grid.check(self.at).ok()?, turns_played)?),
             None => None,
         };
+        let waypoints =
+            order.iter_mut().flat_map(|saved| saved.order.stops.iter_mut().rev().skip(1));
+        waypoints.for_each(|stop| stop.pause |= self.pauses.contains(&stop.tile));
         let (spent, stunned) = (Points(self.spent.unwrap_or(0).into()), self.stunned.unwrap_or(0));
         Some((
             self.at,
@@ -108,7 +168,6 @@ impl<O: ReadOrder> UnitText<O> {
                 stunned,
                 carried,
                 order,
-                pauses: self.pauses,
                 duty: self.duty,
             },
         ))
@@ -119,11 +178,15 @@ impl ReadOrder for OrderText1 {
     fn read(self, grid: &Grid, at: Tile, _: u64) -> Option<SavedOrder> {
         let way = tiles(grid, at, &self.way)?;
         let is_blocked = matches!(self.course, CourseText1::Blocked { .. });
-        Some(SavedOrder::Unscheduled { stops: self.stops, way: (!is_blocked).then_some(way) })
+        let way = if is_blocked { Vec::new() } else { way };
+        Some(SavedOrder {
+            order: Order { way: way.into(), ..order_through(self.stops)? },
+            moves: None,
+        })
     }
 }
 
-impl ReadOrder for OrderText {
+impl<S: Into<StopText>> ReadOrder for OrderText<S> {
     fn read(self, grid: &Grid, at: Tile, turns_played: u64) -> Option<SavedOrder> {
         let status = match self.state {
             StateText::Fastest => Status::Promised { hindered: false },
@@ -137,16 +200,26 @@ impl ReadOrder for OrderText {
                 Status::GivingWay { until: turns_played + u64::from(turns) }
             }
         };
+        let mut order = Order { status, behind: self.behind, ..order_through(self.stops)? };
         let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
+        if !order.is_promised() {
+            order.way = way.into();
+        }
         let (count, mark, is_recent) = self.setbacks.unwrap_or_default();
-        let setbacks = Setbacks { count, mark, is_recent };
-        let near = self.near.map(|(centre, radius, unit)| Near { centre, radius, unit });
-        let order = Order { near, way: way.into(), setbacks, ..Order::new(&self.stops, status)? };
-        Some(SavedOrder::Scheduled(order, tiles(grid, at, &self.moves)?))
+        order.setbacks = Setbacks { count, mark, is_recent };
+        if let Some((target, radius, unit)) = self.near {
+            let last = order.stops.last_mut()?;
+            (last.target, last.aim) = (target, Aim::Within { radius, unit });
+        }
+        Some(SavedOrder { order, moves: Some(tiles(grid, at, &self.moves)?) })
     }
 }
 
-pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<OrderText> {
+pub(super) fn write(
+    grid: &Grid,
+    mover: &Mover,
+    turns_played: u64,
+) -> UnitText<OrderText<StopText>> {
     let at = mover.unit.at();
     let order = mover.order.as_ref().map(|order| {
         let state = match order.status {
@@ -167,26 +240,18 @@ pub(super) fn write(grid: &Grid, mover: &Mover, turns_played: u64) -> UnitText<O
         let way = digits(grid, at, order.way.iter().copied());
         let Setbacks { count, mark, is_recent } = order.setbacks;
         OrderText {
-            stops: order.stops(),
-            near: order.near.map(|near| (near.centre, near.radius, near.unit)),
+            stops: order.stops.iter().map(StopText::new).collect(),
+            near: None,
+            behind: order.behind.clone(),
             state,
-            way: (way != moves.replace('.', "")).then_some(way),
+            way: (!order.is_promised()).then_some(way),
             moves,
             setbacks: (count > 0).then_some((count, mark, is_recent)),
         }
     });
     let carried = mover.carried.map(|carried| (carried.toward, carried.paid.0 as u32));
     let [spent, stunned] = [mover.spent.0 as u32, mover.stunned].map(|it| (it > 0).then_some(it));
-    UnitText {
-        id: None,
-        at,
-        spent,
-        stunned,
-        carried,
-        order,
-        pauses: mover.pauses.clone(),
-        duty: mover.duty,
-    }
+    UnitText { id: None, at, spent, stunned, carried, order, pauses: Vec::new(), duty: mover.duty }
 }
 
 fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> String {

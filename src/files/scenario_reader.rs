@@ -13,9 +13,8 @@ use super::{
     source::{Entries, Raw},
 };
 use crate::{
-    planning::OrderRequest,
     rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
-    state::{Unit, UnitId},
+    state::{Order, Stop, Unit, UnitId},
     turns::{Command, Game, Target, Whom},
 };
 
@@ -162,16 +161,16 @@ impl Source {
         game: &Game,
         id: UnitId,
         unit: &RawUnit,
-    ) -> Result<Option<OrderRequest>, FileError> {
+    ) -> Result<Option<Order>, FileError> {
         let to = unit.destination.map(|to| self.tile_on(game.map().grid(), to)).transpose()?;
         match (to, unit.within) {
             (Some(to), Some(radius)) => {
                 let near =
                     self.blame(radius, game.near(id, Target::Tile(to), self.value(radius)?))?;
-                Ok(Some(OrderRequest::near(near)))
+                Ok(Some(Order::new(near)))
             }
             (None, Some(radius)) => Err(self.fault(radius.0, "`within` needs a `destination`")),
-            (to, None) => Ok(to.map(|to| OrderRequest::new(vec![to]))),
+            (to, None) => Ok(to.map(|to| Order::new(Stop::at(to)))),
         }
     }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::{FileError, disk, limits, slips};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
-pub(super) const VERSION: u64 = 2;
+pub(super) const VERSION: u64 = 3;
 
 pub(crate) struct Source {
     pub path: PathBuf,

@@ -7,7 +7,7 @@ use crate::{
     rules::{
         DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, Terrain, Wrap,
     },
-    state::{Mover, Team, TeamId, Unit},
+    state::{Aim, Mover, Stop, Team, TeamId, Unit},
 };
 
 const INDENT: &str = "    ";
@@ -172,7 +172,11 @@ fn extra_costs(costs: &ExtraCosts) -> String {
 
 fn unit_fields(mover: &Mover) -> String {
     let (unit, order) = (&mover.unit, mover.order.as_ref().filter(|_| mover.duty.is_none()));
-    let near = order.and_then(|order| order.near);
+    let (destination, within) = match order.map(|order| *order.last_stop()) {
+        Some(Stop { target, aim: Aim::Within { radius, .. }, .. }) => (Some(target), Some(radius)),
+        Some(Stop { tile, aim: Aim::Shared, .. }) => (Some(tile), None),
+        stop => (stop.map(|stop| stop.target), None),
+    };
     let plain = Unit::new(unit.name(), unit.at());
     Fields::default()
         .with("name", to_ron(unit.name()))
@@ -181,8 +185,8 @@ fn unit_fields(mover: &Mover) -> String {
         .maybe("movement", (unit.movement() != plain.movement()).then(|| to_ron(unit.movement())))
         .maybe("team", (unit.team() != plain.team()).then(|| to_ron(unit.team())))
         .unless("sight", &unit.sight(), &plain.sight())
-        .maybe("destination", near.map(|near| near.centre).or(order.map(|order| order.destination)))
-        .maybe("within", near.map(|near| near.radius))
+        .maybe("destination", destination)
+        .maybe("within", within)
         .unless("stunned", &mover.stunned, &0)
         .maybe("extra_costs", mover.extra_costs.as_deref().map(extra_costs))
         .inline()

@@ -6,70 +6,81 @@ use std::{
 };
 
 use super::{
-    draft::{Counted, Draft},
-    plan::OrderRequest,
-    priority::Movable,
+    draft::Draft,
+    explorer::{is_frontier, work_on_this_side},
+    obstacles::Counted,
+    repair::Displaces,
     view::View,
 };
 use crate::{
-    routing::{Nobody, Start, Traffic},
+    routing::{Found, Nobody, Start, Traffic},
     rules::{Clock, Tile},
-    state::{Order, Status, UnitId},
+    state::{Cause, Order, Status, Stop, TeamId, UnitId},
 };
 
-/// The orders that the computer gives a team at the start of a turn.
-pub(crate) fn give_orders(view: View) -> Draft {
-    let mut draft = Draft::new(view);
-    let free: BTreeSet<_> =
-        view.flags().iter().filter(|flag| flag.team().is_none()).map(|flag| flag.at()).collect();
-    if free.is_empty() || is_settled(view, &free) {
-        return draft;
-    }
-    let mut matching = Matching {
-        view,
-        idle: view.units().clone(),
-        free,
-        granted: Vec::new(),
-        onward: BTreeMap::new(),
-    };
-    // A flag that rivals bar ranks after every flag with a route.
-    matching.share_out(|unit| draft.obstacles(unit, Counted::None));
-    matching.share_out(|_| Nobody);
-
-    let is_flag = |to| view.flags().iter().any(|flag| flag.at() == to);
-    for &unit in &matching.idle {
-        if draft.order(unit).is_some_and(|order| is_flag(order.destination)) {
-            draft.clear(unit);
+impl Draft<'_> {
+    /// Gives the orders of a team of the computer's, at the start of a turn.
+    pub fn play_computer(&mut self, team: TeamId) {
+        let view = self.view;
+        let (free, mut idle): (BTreeSet<_>, _) =
+            (view.free_flags().collect(), view.units(team).clone());
+        if free.is_empty() {
+            return;
+        }
+        idle.retain(|&unit| !is_exploring(self, unit));
+        let mut matching =
+            Matching { view, idle, free, granted: Vec::new(), onward: BTreeMap::new() };
+        matching.share_out(|unit| self.obstacles(unit, Counted::Allies));
+        let mut sent = 0;
+        if view.rules().fog && !matching.free.is_empty() {
+            let units: Vec<_> = matching.idle.iter().copied().collect();
+            matching.idle = self.explore(&units, Displaces::Anybody).into_iter().collect();
+        }
+        // A flag that rivals bar ranks after every flag with a route, and after looking for one.
+        matching.share_out(|_| Nobody);
+        for &unit in &matching.idle {
+            if self.order(unit).is_some_and(|order| view.has_flag(order.destination())) {
+                self.hold(unit, None);
+            }
+        }
+        while sent < matching.granted.len() {
+            let granted = matching.granted[sent..].to_vec();
+            sent = matching.granted.len();
+            let orders = granted.iter().filter_map(|&(unit, flag)| order_for(self, unit, flag));
+            self.give(orders.collect(), Displaces::Unpromised);
+            // A flag for which friends cannot make way is offered to those who have none.
+            let is_boxed_in = |unit| self.blocked_by(unit) == Some(Cause::Traffic);
+            matching.free = granted.iter().filter(|it| is_boxed_in(it.0)).map(|it| it.1).collect();
+            matching.share_out(|unit| self.obstacles(unit, Counted::Allies));
         }
     }
-    let is_under_way = |unit, flag| {
-        draft.order(unit).is_some_and(|order: &Order| {
-            order.destination == flag
-                && !matches!(order.status, Status::Blocked(_) | Status::Obstructed)
-        })
-    };
-    let mut orders = Vec::new();
-    for &(unit, flag) in matching.granted.iter().filter(|&&(unit, flag)| !is_under_way(unit, flag))
-    {
-        // A unit that is sent back and forth must still notice that it goes in circles.
-        let setbacks = draft.order(unit).map(|order| order.setbacks).unwrap_or_default();
-        orders.push((unit, OrderRequest { setbacks, ..OrderRequest::new(vec![flag]) }));
-    }
-    draft.give_moving(orders, Movable::Unpromised, true);
-    draft
 }
 
-/// Whether last turn's sharing out still holds: no flag has fallen and nobody is held up.
-fn is_settled(view: View, free: &BTreeSet<Tile>) -> bool {
-    let now = view.turns_played();
-    let orders = view.ordered().iter().filter_map(|&id| view.friend(id).order.as_ref());
-    let on_time = orders.filter(|order| {
-        order.status == Status::Promised { hindered: false } && free.contains(&order.destination)
+fn is_exploring(draft: &Draft, unit: UnitId) -> bool {
+    let order = draft.order(unit).filter(|order| order.is_promised());
+    let is_new_ground = |to| is_frontier(draft.view.map(), to) && !draft.view.has_flag(to);
+    order.is_some_and(|order| is_new_ground(order.destination()))
+}
+
+/// The order that sends a unit to a flag, unless it has that already.
+fn order_for(draft: &Draft, unit: UnitId, flag: Tile) -> Option<(UnitId, Order)> {
+    let (router, start) = (draft.view.router(unit), draft.view.friend(unit).start());
+    let mut target = flag;
+    if draft.view.rules().fog
+        && !router.is_two_way()
+        && let Found::Way { tiles, .. } =
+            router.find(&start, &draft.obstacles(unit, Counted::Allies), flag)
+    {
+        target = work_on_this_side(draft, unit, &tiles).unwrap_or(flag);
+    }
+    let old = draft.order(unit);
+    let is_under_way = old.is_some_and(|old| {
+        old.destination() == target
+            && !matches!(old.status, Status::Blocked(_) | Status::Obstructed)
     });
-    let sought: BTreeSet<_> = on_time.map(|order| order.destination).collect();
-    now > 0
-        && view.flags().iter().all(|flag| flag.taken.as_ref().is_none_or(|taken| taken.1 != now))
-        && sought.len() == view.units().len().min(free.len())
+    // A unit that is sent back and forth must still notice that it goes in circles.
+    let setbacks = old.map(|old| old.setbacks).unwrap_or_default();
+    (!is_under_way).then(|| (unit, Order { setbacks, ..Order::new(Stop::at(target)) }))
 }
 
 /// The least is taken up first.
@@ -158,8 +169,8 @@ impl Matching<'_> {
         bids.map(|(turns, claim)| Bid { strands: 0, turns, claim })
     }
 
-    /// How many free flags nobody could get to once a unit has gone to this one. Only the one-way
-    /// steps of `Wait` can bring that about.
+    /// How many free flags nobody could get to once a unit has gone to this one. Only one-way
+    /// steps can bring that about.
     fn stranded_by(&mut self, unit: UnitId, flag: Tile) -> usize {
         if self.free.len() == 1 || self.view.router(unit).is_two_way() {
             return 0;

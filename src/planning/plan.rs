@@ -1,198 +1,170 @@
 //! One unit's schedule, with every friend's left as it is.
 
 use super::{
-    draft::{Counted, Draft},
-    fit::{Effort, fit},
+    corridor::Corridor,
+    draft::Draft,
+    obstacles::Counted,
+    search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
+    tuning::{ASIDE, DESPAIR, LATE_SHARE, NARROW, WIDE},
     walker::Walker,
-    way::{Sought, mended, seek, timed},
+    way::{Way, find_way},
 };
 use crate::{
-    routing::{Nobody, Traffic},
-    rules::Tile,
-    state::{Cause, Move, Near, Order, Schedule, Setbacks, Status, UnitId},
+    routing::Presence,
+    rules::{Clock, Tile},
+    state::{Aim, Cause, FOR_GOOD, Move, Order, Status, Stop, UnitId},
 };
 
-/// A team with no more orders than this is planned thoroughly, and so is any march of no more steps.
-pub(super) const FEW_ORDERS: usize = 16;
-const SHORT_MARCH: u32 = 32;
-
-/// What is known of an order's way.
-#[derive(Clone)]
-pub(crate) enum Way {
-    Unknown,
-    /// It was the fastest but for some units, and spares an army a search.
-    Known(Vec<Tile>),
-    /// It is to be kept if it is open.
-    Fixed(Vec<Tile>),
+/// An order with a schedule, and the friends who must be planned again if it is to stand.
+pub(super) struct Plan {
+    pub order: Order,
+    pub crossed: Vec<UnitId>,
 }
 
-/// An order that is to be planned.
-#[derive(Clone)]
-pub(crate) struct OrderRequest {
-    /// The waypoints and then the destination.
-    pub stops: Vec<Tile>,
-    /// If there is this, the one stop is chosen afresh each time that the order is planned.
-    pub near: Option<Near>,
-    pub way: Way,
-    pub setbacks: Setbacks,
-}
-
-impl OrderRequest {
-    pub fn new(stops: Vec<Tile>) -> Self {
-        Self { stops, near: None, way: Way::Unknown, setbacks: Setbacks::default() }
-    }
-
-    pub fn near(near: Near) -> Self {
-        Self { near: Some(near), ..Self::new(vec![near.centre]) }
-    }
-
-    /// The same order, with nothing known of its way.
-    pub fn afresh(order: &Order) -> Self {
-        Self { near: order.near, ..Self::new(order.stops()) }
-    }
-
-    pub(super) fn again(order: &Order) -> Self {
-        let is_known = order.is_promised() && !order.way.is_empty();
-        let way = if is_known { Way::Known(order.way.to_vec()) } else { Way::Unknown };
-        Self { way, setbacks: order.setbacks, ..Self::afresh(order) }
-    }
-
-    pub(super) fn order(&self, status: Status) -> Option<Order> {
-        Some(Order { near: self.near, setbacks: self.setbacks, ..Order::new(&self.stops, status)? })
-    }
-}
-
-pub(super) enum Planned {
-    Promised(Order),
-    /// With the stops as `Approach` has left them.
-    Blocked(OrderRequest, Cause),
+pub(super) enum Failure {
+    /// The order as it is to be held.
+    Blocked(Box<Order>),
     NoRoute,
 }
 
-impl Draft<'_> {
-    pub(super) fn effort(&self, unit: UnitId, stops: &[Tile]) -> Effort {
-        let legs = [self.at(unit)].into_iter().chain(stops.iter().copied()).zip(stops);
-        let steps: u32 = legs.map(|(from, &to)| self.view.grid().distance(from, to)).sum();
-        let is_cheap = self.marchers() <= FEW_ORDERS || steps <= SHORT_MARCH;
-        if is_cheap { Effort::Thorough } else { Effort::Quick }
+/// The order with the schedule that it would have if no friend were on the march.
+pub(super) fn plan_alone(draft: &Draft, unit: UnitId, asked: &Order) -> Result<Plan, Failure> {
+    let find = |counted| find_way(draft, unit, asked, counted).ok_or(Failure::NoRoute);
+    let mut way = find(Counted::Standing)?;
+    let may_make_way = |&id: &UnitId| id != unit && draft.is_standing(id) && !draft.is_idle(id);
+    let goes_through_friends = way.moves.is_none()
+        && (draft.view.is_computer(unit)
+            || draft.view.ordered().iter().chain(&draft.changed()).any(may_make_way));
+    if goes_through_friends {
+        way = find(Counted::Idle)?;
     }
-
-    pub(super) fn schedule(&self, unit: UnitId, moves: Vec<Move>) -> Schedule {
-        Schedule::new(moves, self.view.turns_played(), self.view.friend(unit).unit.speed)
+    let Way { stops, moves, hindered, behind } = way;
+    let order = Order { stops, behind, ..asked.unplanned() };
+    let walker = Walker::new(draft, unit, order.waypoints());
+    let end = walker.site(order.destination());
+    let is_owned = end.owner().is_some_and(|held| draft.is_promised(held.unit))
+        && !matches!(order.last_stop().aim, Aim::Within { .. });
+    if is_owned || end.presence != Presence::Free {
+        return Err(blocked(&order, Cause::DestinationTaken));
     }
-
-    pub(super) fn plan(&self, unit: UnitId, request: &OrderRequest) -> Planned {
-        let effort = self.effort(unit, &request.stops);
-        let soon_found = match &request.way {
-            Way::Fixed(way) => self.along(unit, request, way, true),
-            _ if request.near.is_some() => None,
-            _ if effort == Effort::Quick => self.in_an_army(unit, request),
-            _ => None,
-        };
-        match (soon_found, request.near) {
-            (Some(order), _) => Planned::Promised(order),
-            (None, Some(near)) => self.up_to(unit, request, self.view.followed(near)),
-            (None, None) => self.thoroughly(unit, request),
-        }
+    let moves = moves.ok_or_else(|| blocked(&order, Cause::UnitsInTheWay))?;
+    let mut crossed = Vec::new();
+    if draft.has_reservations() || goes_through_friends {
+        let end = walker.replay(moves.iter().copied());
+        crossed = end.map_err(|_| blocked(&order, Cause::UnitsInTheWay))?.crossed;
     }
+    let (status, schedule) = (Status::Promised { hindered }, draft.schedule(unit, moves));
+    Ok(Plan { order: Order { status, schedule, ..order }, crossed })
+}
 
-    fn seek(&self, unit: UnitId, stops: &[Tile], traffic: &impl Traffic) -> Option<Sought> {
-        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
-        seek(&router, start, traffic, stops, self.view.rules().unreachable)
+pub(super) fn blocked(order: &Order, cause: Cause) -> Failure {
+    Failure::Blocked(Box::new(Order { status: Status::Blocked(cause), ..order.unplanned() }))
+}
+
+/// What a search round friends may do.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway<'a> {
+    pub tolls: Tolls<'a>,
+    /// The turns for which the unit stands before it sets out.
+    pub head_start: u64,
+    pub last_turn: u64,
+    /// See [`ScheduleSearch::effort`].
+    pub effort: usize,
+}
+
+impl<'a> Leeway<'a> {
+    pub fn new(tolls: Tolls<'a>) -> Self {
+        Self { tolls, head_start: 0, last_turn: FOR_GOOD, effort: usize::MAX }
     }
+}
 
-    /// The fastest way past rivals and the `counted` friends.
-    pub(super) fn seek_past(
-        &self,
-        unit: UnitId,
-        stops: &[Tile],
-        counted: Counted,
-    ) -> Option<Sought> {
-        if self.view.is_deserted() && self.pauses(unit).is_empty() {
-            return self.seek(unit, stops, &Nobody);
-        }
-        self.seek(unit, stops, &self.obstacles(unit, counted))
+/// Takes a plan that was made alone round the friends whom it crosses, as far as that can be done.
+pub(super) fn plan_round(
+    draft: &Draft,
+    unit: UnitId,
+    alone: &Plan,
+    leeway: Leeway,
+) -> Option<Plan> {
+    let (order, now) = (&alone.order, draft.view.turns_played());
+    if alone.crossed.is_empty() {
+        return Some(Plan { order: order.clone(), crossed: Vec::new() });
     }
+    let walker = Walker::new(draft, unit, order.waypoints());
+    let (way, due) = (order.schedule.way(walker.start.at), order.due(now)?);
+    let turn = |timed: &Timed| timed.moves.last().map_or(now, |last| walker.turn_of(last.ends));
+    let destination = order.last_stop();
+    let search = |way: &[Tile], size, leeway| {
+        let mut corridor = Corridor::new(&walker, way.iter().copied(), size, |_, _| true);
+        (search(&mut corridor, destination, leeway), corridor.is_whole)
+    };
 
-    /// Takes the fastest way on an empty map, and searches again only where units are met.
-    fn in_an_army(&self, unit: UnitId, request: &OrderRequest) -> Option<Order> {
-        let walker = Walker::new(self, unit, request.stops.split_last()?.1);
-        if !request.stops.iter().all(|&stop| walker.obstacles.is_free(stop)) {
-            return None;
-        }
-        walker.last_needed(*request.stops.last()?)?;
-        let way = match &request.way {
-            Way::Known(way) => way.clone(),
-            _ => {
-                self.seek(unit, &request.stops, &Nobody).filter(|s| s.stops == request.stops)?.way?
-            }
-        };
-        let (router, start, obstacles) = (&walker.router, walker.start, &walker.obstacles);
-        let is_affected = |tile| !obstacles.is_free(tile) || obstacles.in_zone(tile);
-        let mended =
-            mended(router, start, obstacles, &way, walker.waypoints, is_affected, &[2, 8, 32])?;
-        let (ideal, true) = timed(router, &start, obstacles, &mended) else { return None };
-        let alone = || router.ground.timetable(&start, &Nobody, &way).arrival;
-        let hindered = ideal.last().is_some_and(|last| Some(last.ends) > alone());
-        self.promise(&walker, request, way, &ideal, hindered, Effort::Quick)
-    }
-
-    pub(super) fn thoroughly(&self, unit: UnitId, request: &OrderRequest) -> Planned {
-        let Some(Sought { stops, way, hindered }) =
-            self.seek_past(unit, &request.stops, Counted::Standing)
-        else {
-            return Planned::NoRoute;
-        };
-        let request = OrderRequest { stops, way: Way::Unknown, ..*request };
-        let destination = request.stops[request.stops.len() - 1];
-        if !self.obstacles(unit, Counted::Standing).is_free(destination)
-            || self.bound_for(unit, destination).is_some()
-        {
-            return Planned::Blocked(request, Cause::DestinationTaken);
-        }
-        let Some(way) = way else { return Planned::Blocked(request, Cause::UnitsInTheWay) };
+    let no_crossing = Leeway { tolls: NO_CROSSING, effort: leeway.effort.min(DESPAIR), ..leeway };
+    let (mut best, _) = search(&way, NARROW * way.len(), no_crossing);
+    if best.as_ref().is_none_or(|best| best.is_best && turn(best) > due + (due - now) / LATE_SHARE)
+    {
+        let sooner = |best: &Timed| Leeway { last_turn: turn(best) - 1, effort: 1, ..no_crossing };
+        let leeway = best.as_ref().map_or(leeway, sooner);
+        let (found, is_whole) = search(&way, NARROW * way.len() + WIDE, leeway);
+        best = found.or(best);
         // Friends who come to a stand may shut a pass, and the next pass may be far off.
-        let long_way_round = || {
-            let sought = self.seek_past(unit, &request.stops, Counted::Arriving)?;
-            let other =
-                sought.way.filter(|other| *other != way && sought.stops == request.stops)?;
-            self.along(unit, &request, &other, true)
-        };
-        match self.along(unit, &request, &way, hindered).or_else(long_way_round) {
-            Some(order) => Planned::Promised(order),
-            None => Planned::Blocked(request, Cause::Traffic),
+        if !is_whole
+            && best.as_ref().is_none_or(|best| !best.crossed.is_empty())
+            && let Some(other) = find_way(draft, unit, &order.unplanned(), Counted::Arriving)
+            && other.stops == order.stops
+            && let Some(moves) = other.moves
+        {
+            let way: Vec<_> = moves.iter().map(|step| step.to).collect();
+            best = search(&way, NARROW * way.len(), no_crossing).0.or(best);
         }
     }
+    let Timed { moves, crossed, .. } = best?;
 
-    /// The order that keeps to a way, if standing units leave it open.
-    pub(super) fn along(
-        &self,
-        unit: UnitId,
-        request: &OrderRequest,
-        way: &[Tile],
-        hindered: bool,
-    ) -> Option<Order> {
-        let walker = Walker::new(self, unit, request.stops.split_last()?.1);
-        let (ideal, true) = timed(&walker.router, &walker.start, &walker.obstacles, way) else {
-            return None;
-        };
-        self.promise(&walker, request, way.to_vec(), &ideal, hindered, Effort::Thorough)
+    let arrival = |last: Option<Move>| last.map(|last| last.ends);
+    let mut order = order.clone();
+    if arrival(moves.last().copied()) > arrival(order.schedule.moves_after(now).last()) {
+        order.status = Status::Promised { hindered: true };
+        order.behind.extend(&alone.crossed);
     }
+    let last = order.stops.last_mut()?;
+    last.tile = moves.last().map_or(walker.start.at, |last| last.to);
+    Some(Plan { order: Order { schedule: draft.schedule(unit, moves), ..order }, crossed })
+}
 
-    fn promise(
-        &self,
-        walker: &Walker,
-        request: &OrderRequest,
-        way: Vec<Tile>,
-        ideal: &[Move],
-        hindered: bool,
-        effort: Effort,
-    ) -> Option<Order> {
-        let is_alone = effort == Effort::Thorough && !walker.minds_friends;
-        let moves = if is_alone { ideal.to_vec() } else { fit(walker, ideal, effort)? };
-        let arrival = |moves: &[Move]| moves.last().map(|last| last.ends);
-        let hindered = hindered || arrival(&moves) > arrival(ideal);
-        let order = request.order(Status::Promised { hindered })?;
-        Some(Order { schedule: self.schedule(walker.unit, moves), way: way.into(), ..order })
+fn search(corridor: &mut Corridor, destination: &Stop, leeway: Leeway) -> Option<Timed> {
+    let (walker, grid) = (corridor.walker, corridor.walker.draft.view.grid());
+    let here = walker.site(walker.start.at);
+    let mut from = walker.outset(&here);
+    if leeway.head_start > 0 {
+        let turn = walker.turn_of(Clock(from.time.0 + 1));
+        from = walker.wait_until(&from, &here, turn + leeway.head_start)?;
     }
+    let mut first_turn = 0;
+    if let Aim::Within { radius, .. } = destination.aim {
+        let radius = radius.max(grid.distance(destination.tile, destination.target));
+        corridor.lead_to(|tile| grid.distance(tile, destination.target) <= radius);
+    } else {
+        corridor.lead_to(|tile| tile == destination.tile);
+        let end = walker.site(destination.tile);
+        end.owner().into_iter().for_each(|held| from.cross(held.unit));
+        first_turn = end.last_change();
+    }
+    if first_turn > leeway.last_turn {
+        return None;
+    }
+    let mut search = ScheduleSearch::new(corridor, from, leeway.tolls);
+    (search.first_turn, search.last_turn) = (first_turn, leeway.last_turn);
+    search.effort = leeway.effort;
+    search.next()
+}
+
+/// The moves to the nearest tile that no friend needs, with no step that cannot be taken back.
+pub(super) fn step_aside(draft: &Draft, unit: UnitId, tolls: Tolls) -> Option<Timed> {
+    let walker = Walker::new(draft, unit, &[]);
+    let outset = walker.outset(&walker.site(walker.start.at));
+    if walker.may_stay(&outset) {
+        return Some(Timed { moves: Vec::new(), crossed: Vec::new(), is_best: true });
+    }
+    let is_two_way = |from, to| walker.router.ground.can_step(to, from);
+    let corridor = Corridor::new(&walker, std::iter::empty(), ASIDE, is_two_way);
+    ScheduleSearch::new(&corridor, outset, tolls).next()
 }

@@ -1,218 +1,252 @@
-//! What becomes of an order once a rival has moved, the map has changed, or a turn has passed.
+//! What becomes of an order once a rival has moved, ground has come to light, or a turn has passed.
 
 use super::{
-    draft::{Counted, Draft},
-    fit::Effort,
-    plan::{FEW_ORDERS, OrderRequest, Way},
-    priority::Movable,
+    draft::Draft,
+    explorer,
+    obstacles::Counted,
+    plan::Failure,
+    repair::{Displaces, Repair, improve, seeded},
     walker::{WalkState, Walker},
-    way::{mended, tidied, timed},
+    way::open_moves,
 };
 use crate::{
     routing::{Nobody, Start, Traffic},
-    rules::{Clock, Tile, WhenBlocked},
-    state::{Cause, Order, Schedule, Status, UnitId},
+    rules::{Tile, WhenBlocked, next_to},
+    state::{Cause, Duty, Order, Status, UnitId},
 };
 
-/// How many steps from its lines an army notices a new short cut.
-const SHORT_CUT: u32 = 8;
-
-/// How much of a long march in an army is looked over.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ahead {
-    /// Just before the unit moves. The rest can wait for the end of the turn.
-    TwoTurns,
-    ToTheEnd,
+/// What an alliance has seen since an order was last reviewed.
+#[derive(Clone, Copy)]
+pub(crate) struct Changes<'a> {
+    /// Whether a rival or the ground has changed at all.
+    pub any: bool,
+    /// Which tiles units have left, if any have. In fog none count, as a line that holds is kept.
+    pub vacated: Option<&'a dyn Fn(Tile) -> bool>,
 }
 
 impl Draft<'_> {
-    pub(super) fn all_movable(&self) -> Movable {
-        if self.view.is_computer() { Movable::Unpromised } else { Movable::Ordered }
-    }
-
     fn halts(&self) -> bool {
         self.view.rules().when_blocked == WhenBlocked::Halt
     }
 
-    /// Brings an order up to date with where the other teams stand now.
-    pub fn review(&mut self, unit: UnitId, ahead: Ahead) {
-        self.keep_track(unit);
+    /// Reviews every order: first those that are promised, and then the others, foremost first.
+    pub fn review_all(&mut self, changes: Changes) {
+        let ordered = self.view.ordered().iter().copied();
+        let (promised, mut others): (Vec<_>, Vec<_>) =
+            ordered.partition(|&id| self.is_promised(id));
+        self.sort_foremost_first(&mut others);
+        promised.into_iter().chain(others).for_each(|unit| self.review(unit, changes));
+    }
+
+    /// Whether [`Self::review`] can find anything to do.
+    pub fn needs_review(&self, unit: UnitId, changes: Changes) -> bool {
+        let is_unsure = |order: &Order| !order.is_promised() || self.has_lost_track(unit);
+        self.order(unit).is_some_and(|order| changes.any || is_unsure(order))
+    }
+
+    /// Brings an order up to date.
+    pub fn review(&mut self, unit: UnitId, changes: Changes) {
+        if !self.needs_review(unit, changes) {
+            return;
+        }
         let Some(order) = self.order(unit).cloned() else { return };
-        let in_full =
-            ahead == Ahead::ToTheEnd || self.effort(unit, &order.stops()) == Effort::Thorough;
-        let (holds, movable) = (self.holds(unit, &order, in_full), self.all_movable());
-        match order.status {
-            _ if holds && !in_full => {}
-            // In fog a rival who is out of sight may well be there still.
-            Status::Promised { .. } if holds && (self.halts() || self.view.rules().fog) => {}
-            Status::Promised { .. } if holds => self.improve(unit),
-            Status::Promised { .. } => self.mend(unit, order, movable),
-            Status::Waiting if !self.would_lose_points(unit, &order.way) => {
-                self.resume(unit, order, movable);
+        let fault = self.fault(unit, &order);
+        self.causes.insert(unit, fault.unwrap_or(Cause::UnitsInTheWay));
+        match (order.status, fault) {
+            (_, None) if self.has_lost_track(unit) => self.plan_again(unit, Displaces::Unpromised),
+            _ if let Some(target) = explorer::before_one_way_step(self, unit, &order) => {
+                self.give(vec![(unit, target)], Displaces::Anybody);
             }
-            Status::Waiting | Status::GivingWay { .. } if holds => {}
-            Status::Waiting | Status::GivingWay { .. } => {
-                self.pause(unit, order.status, order, movable)
+            (_, Some(_)) if self.view.friend(unit).duty == Some(Duty::Explore) => {
+                self.explore(&[unit], Displaces::Anybody);
             }
-            Status::Blocked(_) | Status::Obstructed => self.resume(unit, order, movable),
+            (_, Some(Cause::Discovery)) => self.plan_again(unit, Displaces::Anybody),
+            (_, Some(_)) if self.has_lost_track(unit) => self.plan_again(unit, Displaces::Anybody),
+            (Status::Promised { .. }, Some(_)) => self.mend(unit, order),
+            (Status::Promised { .. }, None) => {
+                let Some(is_vacated) = changes.vacated.filter(|_| !self.halts()) else { return };
+                let (grid, at) = (self.view.grid(), self.at(unit));
+                let is_freed = |tile| grid.around(tile, 1).any(is_vacated);
+                improve(self, unit, |new| new.schedule.way(at).into_iter().any(is_freed));
+            }
+            (Status::Waiting, _) if self.would_lose_points(unit, &order.way) => {
+                self.hold(unit, Some(order));
+            }
+            (Status::GivingWay { until }, _) if until > self.view.turns_played() => {
+                self.hold(unit, Some(order));
+            }
+            // Where a rival has cleared the way, the order is as good as new.
+            (Status::Blocked(Cause::UnitsInTheWay | Cause::DestinationTaken), _) if changes.any => {
+                self.retry(unit, Displaces::Anybody);
+            }
+            _ => self.retry(unit, Displaces::Unpromised),
         }
     }
 
-    /// At the end of a turn: takes up an order that promises nothing, unless it is to wait longer.
-    /// Unless a rival has `intervened`, no friend's promise is touched.
-    pub fn retry(&mut self, unit: UnitId, intervened: bool) {
-        let Some(order) = self.order(unit).cloned() else { return };
-        match order.status {
-            Status::Promised { .. } => {}
-            Status::GivingWay { until } if until > self.view.turns_played() => {
-                self.review(unit, Ahead::ToTheEnd);
-            }
-            _ if intervened => self.resume(unit, order, self.all_movable()),
-            _ => self.keeping_promises(|draft| draft.resume(unit, order, Movable::Blocked)),
-        }
-    }
-
-    pub fn skip_waypoint(&mut self, unit: UnitId) {
-        let Some(mut request) = self.order(unit).map(OrderRequest::again) else { return };
-        request.stops = tidied(self.at(unit), request.stops.split_off(1));
-        self.keeping_promises(|draft| draft.settle(unit, &request, Movable::Blocked, false));
-    }
-
-    /// Reviews the orders on which a unit that has appeared on these tiles, or left them, may bear.
-    /// With `None` that is all of them.
-    pub fn review_near(&mut self, tiles: Option<&[Tile]>) {
-        for &unit in self.view.ordered() {
-            if self.marchers() <= FEW_ORDERS
-                || self.has_lost_track(unit)
-                || tiles.is_none_or(|tiles| tiles.iter().any(|&tile| self.passes(unit, tile, 1)))
-            {
-                self.review(unit, Ahead::ToTheEnd);
-            }
-        }
-    }
-
-    /// The orders that a change to these tiles may have spoilt or, if they are `cheaper`, bettered.
-    pub fn outdated_by(&self, tiles: &[Tile], cheaper: bool) -> Vec<(UnitId, OrderRequest)> {
-        let Some(&centre) = tiles.first() else { return Vec::new() };
-        let extent = tiles.iter().map(|&tile| self.view.grid().distance(tile, centre)).max();
-        let radius = extent.unwrap_or(0) + if cheaper { SHORT_CUT } else { 1 };
-        let is_outdated = |&&unit: &&UnitId| {
-            cheaper && self.marchers() <= FEW_ORDERS || self.passes(unit, centre, radius)
+    /// What keeps an order's moves from ending when they are meant to, if anything does.
+    pub fn fault(&self, unit: UnitId, order: &Order) -> Option<Cause> {
+        let mut walker = Walker::new(self, unit, order.waypoints());
+        walker.obstacles.allies_stand = false;
+        let (ground, at) = (&walker.router.ground, walker.start.at);
+        let is_shut =
+            |way: &[Tile]| ground.timetable(&Start::fresh(at), &Nobody, way).arrival.is_none();
+        let meets_unit = |tile| {
+            !walker.obstacles.is_free(tile)
+                || next_to(self.view.map(), tile).any(|near| self.view.has_rival(near))
         };
-        let units = self.view.ordered().iter().filter(is_outdated);
-        let request = |&unit| {
-            let mut request = OrderRequest::afresh(self.order(unit)?);
-            request.way = self.mended_way(unit, centre, radius).map_or(Way::Unknown, Way::Known);
-            Some((unit, request))
-        };
-        units.filter_map(request).collect()
+        match walker.replay(order.schedule.moves_after(self.view.turns_played())) {
+            _ if is_shut(&order.way) => Some(Cause::Discovery),
+            Ok(end) => (!end.crossed.is_empty()).then_some(Cause::Traffic),
+            Err(_) if is_shut(&order.schedule.way(at)) => Some(Cause::Discovery),
+            Err(tile) if self.view.rules().fog && !meets_unit(tile) => Some(Cause::Discovery),
+            Err(_) => Some(Cause::UnitsInTheWay),
+        }
     }
 
-    /// In an army: the order's way, with only the stretch near a change searched again.
-    fn mended_way(&self, unit: UnitId, centre: Tile, radius: u32) -> Option<Vec<Tile>> {
-        let is_quick = |order: &&Order| self.effort(unit, &order.stops()) == Effort::Quick;
-        let order = self.order(unit).filter(|order| order.is_promised()).filter(is_quick)?;
-        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
-        let way = if order.way.is_empty() { &order.schedule.way(start.at) } else { &*order.way };
-        let is_near = |tile| self.view.grid().distance(tile, centre) <= radius;
-        mended(&router, start, &Nobody, way, &order.waypoints, is_near, &[8, 32])
+    /// After an edit: whether it has spoilt an order, or may have bettered it by making steps round
+    /// these tiles `cheaper`.
+    pub fn is_outdated(&self, unit: UnitId, cheaper: &[Tile]) -> bool {
+        let (router, at) = (self.view.router(unit), self.at(unit));
+        let mut round = cheaper.iter().flat_map(|&tile| self.view.grid().around(tile, 1));
+        round.any(|tile| router.may_reach(at, tile))
+            || self.order(unit).is_some_and(|order| self.fault(unit, order).is_some())
     }
 
-    /// Whether a unit, its schedule or its way comes within so many steps of a tile.
-    pub(super) fn passes(&self, unit: UnitId, tile: Tile, radius: u32) -> bool {
-        let (Some(order), at) = (self.order(unit), self.at(unit)) else { return false };
-        let is_near =
-            |way: &[Tile]| self.view.map().near_on_way(way, tile, radius).next().is_some();
-        is_near(&[at]) || is_near(&order.way) || is_near(&order.schedule.way(at))
+    pub fn plan_again(&mut self, unit: UnitId, displaces: Displaces) {
+        let order = self.order(unit).map(|order| (unit, order.unplanned()));
+        self.give(order.into_iter().collect(), displaces);
     }
 
-    /// Whether standing units and the map still let each move end when it is meant to.
-    pub(super) fn holds(&self, unit: UnitId, order: &Order, in_full: bool) -> bool {
-        let mut walker = Walker::new(self, unit, &[]);
-        walker.minds_friends = false;
-        let horizon = if in_full { Clock::NEVER } else { walker.pace().end_of_turn(2) };
-        let mut now = walker.outset();
-        for step in order.schedule.moves_after(self.view.turns_played()) {
-            match walker.make_move(&now, step.to) {
-                Some(next) if next.time != step.ends => return false,
-                Some(next) if next.time > horizon => return true,
-                Some(next) => now = next,
-                None => return false,
+    /// Whether a unit that this one follows has moved since its order was planned.
+    pub fn has_lost_track(&self, unit: UnitId) -> bool {
+        let has_moved = |&stop| self.view.followed(stop) != stop;
+        self.order(unit).is_some_and(|order| order.stops.iter().any(has_moved))
+    }
+
+    /// Takes over schedules that were made with no thought of the others in the draft, and plans
+    /// again the orders for which they do not hold.
+    pub fn admit(&mut self, orders: Vec<(UnitId, Order)>) {
+        orders.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
+        let mut spoilt = Vec::new();
+        for (unit, order) in orders {
+            if self.fault(unit, &order).is_none() {
+                self.set(unit, Some(order));
+            } else {
+                spoilt.push((unit, order.unplanned()));
             }
         }
-        walker.may_stay(&now)
+        self.give(spoilt, Displaces::Anybody);
     }
 
-    fn mend(&mut self, unit: UnitId, mut order: Order, movable: Movable) {
+    /// Admits the orders of a saved game, with their moves to these tiles, or names a unit that
+    /// could not make them.
+    pub fn restore(&mut self, saved: Vec<(UnitId, Order, Vec<Tile>)>) -> Result<(), UnitId> {
+        saved.iter().for_each(|&(unit, ..)| _ = self.withdraw(unit));
+        let mut orders = Vec::new();
+        for (unit, order, tiles) in saved {
+            let walker = Walker::new(self, unit, order.waypoints());
+            let walk: Vec<_> = walker.follow(tiles.iter().copied()).collect();
+            let end = walk.last().map_or((walker.start.at, 0), |it| (it.at, it.waypoints_passed));
+            let arrives = end == (order.destination(), order.waypoints().len());
+            if walk.len() < tiles.len() || order.is_promised() && !arrives {
+                return Err(unit);
+            }
+            let schedule = self.schedule(unit, walk.iter().map(WalkState::as_move).collect());
+            orders.push((unit, Order { schedule, ..order }));
+        }
+        self.admit(orders);
+        Ok(())
+    }
+
+    /// For a promised order whose schedule other units have spoilt.
+    fn mend(&mut self, unit: UnitId, order: Order) {
         let (at, now) = (self.at(unit), self.view.turns_played());
-        let (way, due) = (order.schedule.way(at), order.due(now));
-        if self.would_lose_points(unit, &way) {
-            return self.pause(unit, Status::Waiting, Order { way: way.into(), ..order }, movable);
+        let mut kept = Order { way: order.schedule.way(at).into(), ..order.unplanned() };
+        if self.would_lose_points(unit, &kept.way) {
+            return self.hold(unit, Some(Order { status: Status::Waiting, ..kept }));
         }
         if self.halts() {
-            return self.keep_way(unit, Order { way: way.into(), ..order }, movable);
+            return self.keep_way(unit, kept, Displaces::Anybody);
         }
-        let (checkpoint, mut request) = (self.checkpoint(), OrderRequest::again(&order));
-        let circled = request.setbacks.add(at);
-        self.settle(unit, &request, movable, false);
+        let checkpoint = self.checkpoint();
+        let has_circled = kept.setbacks.add(at);
+        self.give(vec![(unit, kept.unplanned())], Displaces::Anybody);
         let Some(new) = self.order(unit) else { return };
-        if new.due(now).is_some_and(|new| Some(new) <= due) {
+        if new.due(now).is_some_and(|due| Some(due) <= order.due(now)) {
             self.set(unit, Some(Order { setbacks: order.setbacks, ..new.clone() }));
-        } else if circled {
-            // Two who dodge each other both stop, but not for the same number of turns.
-            let turns = u64::from(request.setbacks.count) * (1 + self.view.team_id().0 as u64);
-            (order.way, order.setbacks) = (way.into(), request.setbacks);
+        } else if has_circled {
+            // Two who dodge each other both stop, but seldom for the same number of turns.
+            let count = kept.setbacks.count;
+            let until = now + seeded(at, count).u64(1..=u64::from(count));
             self.roll_back(checkpoint);
-            self.pause(unit, Status::GivingWay { until: now + turns.div_ceil(2) }, order, movable);
+            self.hold(unit, Some(Order { status: Status::GivingWay { until }, ..kept }));
         }
     }
 
     fn would_lose_points(&self, unit: UnitId, way: &[Tile]) -> bool {
         let toward = self.view.friend(unit).carried.map(|carried| carried.toward);
-        toward.is_some_and(|tile| {
-            way.first() == Some(&tile) && !self.obstacles(unit, Counted::None).is_free(tile)
-        })
+        toward.is_some_and(|tile| way.first() == Some(&tile) && self.view.has_rival(tile))
     }
 
-    fn pause(&mut self, unit: UnitId, status: Status, order: Order, movable: Movable) {
-        self.hold(unit, Some(Order { status, schedule: Schedule::default(), ..order }), movable);
-    }
-
-    fn resume(&mut self, unit: UnitId, order: Order, movable: Movable) {
+    /// Takes up an order that promises nothing. If it is still blocked, it closes up.
+    pub fn retry(&mut self, unit: UnitId, displaces: Displaces) {
+        let Some(order) = self.order(unit).filter(|it| !it.is_promised()).cloned() else { return };
         if self.halts() && !matches!(order.status, Status::Blocked(_)) {
-            self.keep_way(unit, order, movable);
+            self.keep_way(unit, order, displaces);
         } else {
-            self.settle(unit, &OrderRequest::again(&order), movable, false);
+            self.take_up(unit, &order.unplanned(), displaces);
         }
+    }
+
+    /// Tries for a promise. Without one, the unit keeps any schedule by which it makes way.
+    fn take_up(&mut self, unit: UnitId, order: &Order, displaces: Displaces) {
+        let old = self.withdraw(unit).filter(|old| !old.is_promised());
+        match Repair::new(self, displaces).promise(unit, order) {
+            Ok(()) => {}
+            Err(Failure::NoRoute) => self.hold(unit, None),
+            Err(Failure::Blocked(new)) => {
+                let schedule = old.map(|old| old.schedule).unwrap_or_default();
+                self.hold(unit, Some(Order { schedule, ..*new }));
+            }
+        }
+    }
+
+    pub fn skip_waypoint(&mut self, unit: UnitId) {
+        let Some(mut order) = self.order(unit).map(Order::unplanned) else { return };
+        order.stops.remove(0);
+        self.take_up(unit, &order, Displaces::Unpromised);
     }
 
     /// Under `Halt`: schedules as much of the order's way as is open.
-    fn keep_way(&mut self, unit: UnitId, order: Order, movable: Movable) {
-        let walker = Walker::new(self, unit, &order.waypoints);
-        let (open, is_whole) = timed(&walker.router, &walker.start, &walker.obstacles, &order.way);
+    fn keep_way(&mut self, unit: UnitId, order: Order, displaces: Displaces) {
         if order.way.is_empty() || self.is_held_by_friend(unit, order.next_stop()) {
-            return self.settle(unit, &OrderRequest::again(&order), movable, false);
+            return self.take_up(unit, &order.unplanned(), displaces);
         }
+        let (walker, standing) =
+            (Walker::new(self, unit, order.waypoints()), self.obstacles(unit, Counted::Standing));
+        let (open, is_whole) = open_moves(&walker.router, &walker.start, &standing, &order.way);
         if is_whole {
-            let request =
-                OrderRequest { way: Way::Fixed(order.way.to_vec()), ..OrderRequest::again(&order) };
-            return self.settle(unit, &request, movable, false);
+            let kept = Order { way: order.way.clone(), ..order.unplanned() };
+            return self.take_up(unit, &kept, displaces);
         }
         let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
-        let sets_out = walker.obstacles.is_free(order.destination);
+        let sets_out = standing.is_free(order.destination());
         while moves.pop_if(|last| !(sets_out && walker.may_stay(last))).is_some() {}
-        let schedule = self.schedule(unit, moves.iter().map(WalkState::as_move).collect());
-        self.hold(unit, Some(Order { status: Status::Obstructed, schedule, ..order }), movable);
+        let mut schedule = self.schedule(unit, moves.iter().map(WalkState::as_move).collect());
+        if moves.is_empty() && !walker.may_stay(&walker.outset(&walker.site(walker.start.at))) {
+            schedule = order.schedule.clone();
+        }
+        self.hold(unit, Some(Order { status: Status::Obstructed, schedule, ..order }));
     }
 
     /// Under `Halt`, once a unit has made its move: why its order is to be dropped, if it is.
     pub fn halted_by(&self, unit: UnitId, could_step: bool) -> Option<Cause> {
         let order = self.order(unit).filter(|order| order.status == Status::Obstructed)?;
-        let (router, at) = (self.view.router(unit), self.at(unit));
+        let (router, start) = (self.view.router(unit), Start::fresh(self.at(unit)));
         let obstacles = self.obstacles(unit, Counted::Standing);
         let is_barred = || {
-            let start = Start::fresh(at);
-            !order.way.is_empty() && timed(&router, &start, &obstacles, &order.way).0.is_empty()
+            !order.way.is_empty()
+                && open_moves(&router, &start, &obstacles, &order.way).0.is_empty()
         };
         let cause = self.blocked_by(unit).filter(|_| order.schedule.is_empty())?;
         (cause == Cause::DestinationTaken || could_step && is_barred()).then_some(cause)

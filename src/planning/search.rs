@@ -1,233 +1,318 @@
-//! A* through tiles and time, for the stretches of a way where friends are met.
+//! A* through tiles and time, for a unit whose way meets a friend's.
 //!
 //! A tile has one label for each run of turns in which no friend needs it (safe intervals:
-//! Phillips and Likhachev 2011). The search takes no hint from the routing tables, so that they
-//! cannot change how it settles a tie or where its budget runs out.
+//! Phillips and Likhachev 2011). The schedule that is found crosses friends for the least toll,
+//! then takes the fewest turns, and then keeps closest to the way. That holds while the search has
+//! patience. After that it is a weighted A*, and at last it weighs tolls against turns.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::walker::{WalkState, Walker};
+use super::{
+    corridor::{Corridor, Place, Step},
+    tuning::{DESPAIR, HASTE, PATIENCE, TOLL},
+    walker::{WalkState, Walker},
+};
 use crate::{
-    routing::{Presence, Traffic},
-    rules::{Clock, Tile},
-    state::{FOR_GOOD, Move, Reservation},
+    routing::Presence,
+    rules::Clock,
+    state::{FOR_GOOD, Move, UnitId},
 };
 
-/// How many turns a unit will wait beside a standing friend for the far side to clear.
-const PATIENCE: u64 = 16;
+/// What it costs to cross a friend's schedule, if that may be done at all.
+pub(super) type Tolls<'a> = &'a dyn Fn(UnitId) -> Option<u32>;
 
-/// Where a search is steered.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub tile: Tile,
-    pub waypoints_passed: usize,
-    pub not_before: Clock,
+pub(super) const NO_CROSSING: Tolls = &|_| None;
+
+/// Moves after which the unit can stay for good.
+pub(super) struct Timed {
+    pub moves: Vec<Move>,
+    pub crossed: Vec<UnitId>,
+    /// Whether the corridor has none better.
+    pub is_best: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Span {
+enum Interval {
     /// The tile is free until a friend enters it in this turn.
     Until(u64),
     /// It can only be passed, in this turn.
     During(u64),
-    Waited(Clock),
 }
 
-/// Of two nodes with the same label, the earlier can do all that the later can.
+/// Of two arrivals with the same label, the earlier can do all that the later can.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Label {
-    tile: Tile,
-    span: Span,
-    waypoints_passed: usize,
+    place: usize,
+    interval: Interval,
     ties: (bool, bool),
 }
 
+/// The best arrivals under a label, by time and then length.
+struct Best {
+    expanded: (Clock, u32),
+    /// With its toll.
+    queued: (u32, (Clock, u32)),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Arrive(Label),
+    Wait,
+    Stay,
+}
+
 struct Node {
-    progress: WalkState,
+    now: WalkState,
+    action: Action,
+    place: usize,
     parent: usize,
     /// Settles ties in favour of few steps, and of straight ones.
     length: u32,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    turns: u64,
+    off_way: u32,
+    remaining: Clock,
+    length: u32,
+    node: u32,
+    toll: u32,
+}
+
+/// Gives the schedules that end on a goal, the best first.
 pub(super) struct ScheduleSearch<'a> {
+    corridor: &'a Corridor<'a>,
     walker: &'a Walker<'a>,
-    target: Option<Target>,
-    /// No move may end later.
-    pub deadline: Clock,
-    /// How many more nodes may be expanded.
-    pub budget: usize,
-    /// Leaves out steps that cannot be taken back.
-    pub two_way_only: bool,
-    /// The only tiles that may be entered.
-    pub corridor: Option<FxHashSet<Tile>>,
-    /// The time that each step still to go is taken to need. Above the least that one can, the
-    /// search is much shorter but may miss the best.
-    pub guess_per_step: u64,
-    least_per_step: u64,
-    /// The fewest from any link to the target.
-    steps_after_link: Option<u32>,
+    tolls: Tolls<'a>,
+    /// No schedule can end in an earlier turn.
+    pub first_turn: u64,
+    /// None may end in a later one.
+    pub last_turn: u64,
+    /// It gives up after so many times its patience.
+    pub effort: usize,
+    /// After this turn nothing changes on the tiles that have been looked at.
+    horizon: u64,
     nodes: Vec<Node>,
-    /// The time and length with which each label has been expanded.
-    closed: FxHashMap<Label, (Clock, u32)>,
-    open: BinaryHeap<Reverse<(u64, u32, u32, u32)>>,
+    best: FxHashMap<Label, Best>,
+    open: BinaryHeap<Reverse<Rank>>,
+    expanded: usize,
+    /// The nodes that it may expand before it turns hasty.
+    patience: usize,
 }
 
 impl<'a> ScheduleSearch<'a> {
-    pub fn new(walker: &'a Walker<'a>, from: WalkState, target: Option<Target>) -> Self {
-        let (view, speed) = (walker.draft.view, walker.pace().speed.0);
-        let cheapest = view.map().terrain().cheapest_tile(view.friend(walker.unit).movement).0;
-        let least_per_step = speed / speed.div_ceil(cheapest);
-        let (mut nodes, mut open) = (Vec::with_capacity(128), BinaryHeap::with_capacity(128));
-        nodes.push(Node { progress: from, parent: 0, length: 0 });
-        open.push(Reverse((0, 0, 0, 0)));
-        Self {
-            walker,
-            target,
-            deadline: Clock(Clock::NEVER.0 - 1),
-            budget: 20_000,
-            two_way_only: false,
-            corridor: None,
-            guess_per_step: least_per_step,
-            least_per_step,
-            steps_after_link: target
-                .and_then(|it| view.map().link_table().steps_from_exit(view.grid(), it.tile)),
-            nodes,
-            closed: FxHashMap::with_capacity_and_hasher(32, Default::default()),
-            open,
-        }
-    }
-
-    /// The next node in order of promise that `is_goal` accepts.
-    pub fn find(&mut self, mut is_goal: impl FnMut(&WalkState) -> bool) -> Option<usize> {
-        while let Some(Reverse((.., index))) = self.open.pop() {
-            let index = index as usize;
-            if !self.close(index) {
-                continue;
-            }
-            self.budget = self.budget.checked_sub(1)?;
-            if is_goal(&self.nodes[index].progress) {
-                return Some(index);
-            }
-            self.expand(index);
-        }
-        None
-    }
-
-    /// Every tile on which the unit can come to stay, with the node that leads there.
-    pub fn places_to_stay(&mut self) -> FxHashMap<Tile, usize> {
-        let (walker, mut places) = (self.walker, FxHashMap::default());
-        while let Some(index) = self.find(|now| walker.may_stay(now)) {
-            places.entry(self.nodes[index].progress.at).or_insert(index);
-            self.expand(index);
-        }
-        places
-    }
-
-    /// The way to a node, without the one from which the search began.
-    pub fn path(&self, mut index: usize) -> Vec<WalkState> {
-        let mut path = Vec::new();
-        while index != 0 {
-            path.push(self.nodes[index].progress.clone());
-            index = self.nodes[index].parent;
-        }
-        path.reverse();
-        path
-    }
-
-    pub fn moves(&self, index: usize) -> Vec<Move> {
-        self.path(index).iter().map(WalkState::as_move).collect()
-    }
-
-    /// Records a node under its label. False if it can do nothing that an earlier one could not.
-    fn close(&mut self, index: usize) -> bool {
-        let Node { ref progress, parent, length } = self.nodes[index];
-        let WalkState { at: tile, time, turn, waypoints_passed, .. } = *progress;
-        let span = if index > 0 && self.nodes[parent].progress.at == tile {
-            if !self.is_worth_waiting(&self.nodes[parent].progress) {
-                return false;
-            }
-            Span::Waited(time)
-        } else {
-            match self.walker.next_needed(tile, turn) {
-                needed if needed > turn && self.walker.obstacles.is_free(tile) => {
-                    Span::Until(needed)
-                }
-                _ => Span::During(turn),
-            }
+    /// `from` is on the first place of the corridor.
+    pub fn new(corridor: &'a Corridor<'a>, from: WalkState, tolls: Tolls<'a>) -> Self {
+        let way = corridor.places.partition_point(|place| place.off_way == 0);
+        let mut new = Self {
+            corridor,
+            walker: corridor.walker,
+            tolls,
+            first_turn: 0,
+            last_turn: FOR_GOOD,
+            effort: usize::MAX,
+            horizon: 0,
+            nodes: Vec::new(),
+            best: FxHashMap::default(),
+            open: BinaryHeap::new(),
+            expanded: 0,
+            patience: PATIENCE + 2 * way,
         };
-        let label = Label { tile, span, waypoints_passed, ties: progress.ties() };
-        let best = self.closed.entry(label).or_insert((Clock::NEVER, 0));
-        (time, length) < std::mem::replace(best, (time, length).min(*best))
+        let action = Action::Arrive(new.label(&from, 0));
+        new.add(Node { now: from, action, place: 0, parent: 0, length: 0 });
+        new
     }
 
-    /// Whether any neighbour may be more or less open later than it is now.
-    fn is_worth_waiting(&self, now: &WalkState) -> bool {
-        let (walker, last_turn) = (self.walker, self.walker.turn_of(self.deadline));
-        let is_patient = now.turn < self.nodes[0].progress.turn + PATIENCE;
-        let changes = |held: Reservation| held.leaves != FOR_GOOD || held.enters >= now.turn;
-        walker.router.ground.steps(now.at).any(|(to, _)| {
-            is_patient && walker.obstacles.presence(to) == Presence::Passable
-                || walker.reserved(to, now.turn, last_turn).any(changes)
+    fn label(&self, now: &WalkState, place: usize) -> Label {
+        let site = self.corridor.site(place);
+        let next = site.since(now.turn + 1).iter().find(|held| !now.crossed.contains(&held.unit));
+        let interval = match next.map_or(FOR_GOOD, |held| held.enters) {
+            needed if needed > now.turn && site.presence == Presence::Free => {
+                Interval::Until(needed)
+            }
+            _ => Interval::During(now.turn),
+        };
+        Label { place, interval, ties: now.ties() }
+    }
+
+    fn add(&mut self, node: Node) {
+        let (place, arrival) = (&self.corridor.places[node.place], (node.now.time, node.length));
+        let turn = self.walker.turn_of(Clock(node.now.time.0 + place.remaining.0));
+        if turn > self.last_turn {
+            return;
+        }
+        let Some(toll) = node.now.crossed.iter().map(|&id| (self.tolls)(id)).sum() else { return };
+        if let Action::Arrive(label) = node.action {
+            let never = (Clock::NEVER, 0);
+            let best =
+                self.best.entry(label).or_insert(Best { expanded: never, queued: (!0, never) });
+            if best.expanded <= arrival || best.queued.0 <= toll && best.queued.1 <= arrival {
+                return;
+            }
+            best.queued = best.queued.min((toll, arrival));
+        }
+        self.nodes.push(node);
+        self.open.push(self.rank(self.nodes.len() - 1, toll));
+    }
+
+    fn is_exact(&self) -> bool {
+        self.expanded < self.patience
+    }
+
+    fn rank(&self, index: usize, toll: u32) -> Reverse<Rank> {
+        let (node, speed) = (&self.nodes[index], self.walker.pace().speed.0);
+        let Place { off_way, remaining, .. } = self.corridor.places[node.place];
+        let mut turns =
+            self.walker.turn_of(Clock(node.now.time.0 + remaining.0)).max(self.first_turn);
+        if !self.is_exact() {
+            turns += HASTE * remaining.0 / speed;
+        }
+        let toll_turns = if self.expanded < self.patience * DESPAIR { 1 << 40 } else { TOLL };
+        Reverse(Rank {
+            turns: turns + u64::from(toll) * toll_turns,
+            off_way: if node.action == Action::Stay { 0 } else { off_way },
+            remaining,
+            length: node.length,
+            node: index as u32,
+            toll,
         })
     }
 
-    fn expand(&mut self, index: usize) {
-        let (walker, length) = (self.walker, self.nodes[index].length);
-        let (ground, layout) = (&walker.router.ground, walker.draft.view.grid().layout());
-        let mut now = self.nodes[index].progress.clone();
-        if let Some(next) = walker.wait(&now) {
-            self.add(next, index, length);
-        }
+    fn expand(&mut self, parent: usize) {
+        let (corridor, walker) = (self.corridor, self.walker);
+        let Node { ref now, action, place, length, .. } = self.nodes[parent];
+        let (here, has_waited) = (corridor.site(place), action == Action::Wait);
+        let turn = walker.turn_of(Clock(now.time.0 + 1));
         // Every step from the end of a turn needs the same check, so it is made once.
-        let next_turn = walker.turn_of(Clock(now.time.0 + 1));
-        match walker.stand_until(&now, next_turn) {
-            Some(rested) => now = rested,
-            None => return,
+        let ready = walker.stand_until(now, here, turn);
+        if corridor.places[place].remaining == Clock::START
+            && !has_waited
+            && let Some(now) = walker.stay(now, here)
+        {
+            self.add(Node { now, action: Action::Stay, place, parent, length });
         }
-        let beside = layout.directions().filter_map(|direction| {
-            Some((
-                ground.step(now.at, direction)?,
-                if layout.is_diagonal(direction) { 7 } else { 5 },
-            ))
-        });
-        for ((to, price), stride) in beside.chain(ground.links(now.at).map(|link| (link, 5))) {
-            if self.corridor.as_ref().is_some_and(|tiles| !tiles.contains(&to)) {
+        let Some(now) = ready else { return };
+        self.horizon = self.horizon.max(here.last_change());
+        let mut next_chance = FOR_GOOD;
+        for &step in corridor.steps(place) {
+            if corridor.places[step.to].remaining >= Clock::NEVER {
                 continue;
             }
-            let Some(next) = walker.step(&now, to, price) else { continue };
-            let is_taken = || {
-                !walker.obstacles.is_free(to) || walker.reserved(to, FOR_GOOD, now.turn).count() > 0
-            };
-            let is_one_way = || self.two_way_only && !ground.can_step(to, now.at);
-            if !(walker.carries(now.time, next.time) && is_taken() || is_one_way()) {
-                self.add(next, index, length + stride);
+            let patience = if has_waited { self.horizon + 1 } else { FOR_GOOD };
+            next_chance = next_chance.min(self.chance(&now, step, turn + 1, patience));
+            if !has_waited || self.chance(&now, step, turn, FOR_GOOD) == turn {
+                self.step(&now, parent, step);
             }
         }
-    }
-
-    fn add(&mut self, progress: WalkState, parent: usize, length: u32) {
-        // The last step of a turn may come nearly free.
-        let (steps, time) = (self.steps_left(&progress).saturating_sub(1), progress.time.0);
-        if time + u64::from(steps) * self.least_per_step <= self.deadline.0 {
-            let not_before = self.target.map_or(0, |target| target.not_before.0);
-            let estimate = not_before.max(time + u64::from(steps) * self.guess_per_step);
-            self.open.push(Reverse((estimate, steps, length, self.nodes.len() as u32)));
-            self.nodes.push(Node { progress, parent, length });
+        if next_chance != FOR_GOOD
+            && let Some(now) = walker.wait_until(&now, here, next_chance)
+        {
+            self.add(Node { now, action: Action::Wait, place, parent, length });
         }
     }
 
-    fn steps_left(&self, now: &WalkState) -> u32 {
-        let (Some(target), grid) = (self.target, self.walker.draft.view.grid()) else { return 0 };
-        let on_foot =
-            match self.walker.waypoints[..target.waypoints_passed].get(now.waypoints_passed) {
-                Some(&via) => grid.distance(now.at, via) + grid.distance(via, target.tile),
-                None => grid.distance(now.at, target.tile),
-            };
-        let links = self.walker.draft.view.map().link_table();
-        let by_link =
-            |after: u32| (links.steps_to_entrance(grid, now.at) + after).saturating_sub(1);
-        self.steps_after_link.map_or(on_foot, |after| on_foot.min(by_link(after)))
+    /// The first turn from `first` on for which a step is worth waiting, as it then finds its tile
+    /// another way than before. One that can only be passed is tried in each turn of its `patience`.
+    fn chance(&self, now: &WalkState, step: Step, first: u64, patience: u64) -> u64 {
+        let (walker, site) = (self.walker, self.corridor.site(step.to));
+        let is_taken = site.presence != Presence::Free;
+        if !is_taken && site.since(first - 1).is_empty() {
+            return FOR_GOOD;
+        }
+        let ends = walker.step_ends(now, Clock::START, site.tile, step.price);
+        let turns_on_the_way = walker.pace().turn_of(ends) - 1;
+        let soonest = first + turns_on_the_way;
+        let arrives = if walker.blocks {
+            // Close behind a friend, or a turn later in case it cannot go first.
+            site.since(soonest - 1).first().map_or(FOR_GOOD, |held| held.leaves.max(soonest))
+        } else {
+            match site.since(soonest).first() {
+                Some(held) if held.leaves != FOR_GOOD => held.enters.max(soonest),
+                Some(held) if held.enters >= soonest => held.enters,
+                next if (is_taken || next.is_some()) && first <= patience => soonest,
+                _ => FOR_GOOD,
+            }
+        };
+        if arrives == FOR_GOOD { FOR_GOOD } else { arrives - turns_on_the_way }
+    }
+
+    fn step(&mut self, now: &WalkState, parent: usize, Step { to, price }: Step) {
+        let (walker, Node { place, length, .. }) = (self.walker, &self.nodes[parent]);
+        let there = self.corridor.site(to);
+        let Some(mut next) = walker.step(now, self.corridor.site(*place), there, price) else {
+            return;
+        };
+        // Points are carried only between free tiles.
+        if walker.carries(now.time, next.time) {
+            if there.presence != Presence::Free {
+                return;
+            }
+            let owner = there.owner().filter(|held| held.enters <= now.turn);
+            owner.into_iter().for_each(|held| next.cross(held.unit));
+        }
+        let is_diagonal = walker.draft.view.grid().span(now.at, there.tile).1 > 0;
+        let length = length + if is_diagonal { 7 } else { 5 };
+        let action = Action::Arrive(self.label(&next, to));
+        self.add(Node { now: next, action, place: to, parent, length });
+    }
+
+    fn moves_to(&self, mut index: usize) -> Vec<Move> {
+        let (mut moves, pace) = (Vec::new(), self.walker.pace());
+        loop {
+            let Node { ref now, action, parent, .. } = self.nodes[index];
+            if index == 0 || action == Action::Wait {
+                let began =
+                    if index == 0 { self.walker.start.time } else { self.nodes[parent].now.time };
+                let turns = began.0 / pace.speed.0 + 1..=now.time.0 / pace.speed.0;
+                moves.extend(
+                    turns.rev().map(|turn| Move { to: now.at, ends: pace.end_of_turn(turn) }),
+                );
+            } else if action != Action::Stay {
+                moves.push(now.as_move());
+            }
+            if index == 0 {
+                moves.reverse();
+                return moves;
+            }
+            index = parent;
+        }
+    }
+}
+
+impl Iterator for ScheduleSearch<'_> {
+    type Item = Timed;
+
+    fn next(&mut self) -> Option<Timed> {
+        loop {
+            let index = self.open.pop()?.0.node as usize;
+            let Node { ref now, action, length, .. } = self.nodes[index];
+            if action == Action::Stay {
+                return Some(Timed {
+                    moves: self.moves_to(index),
+                    crossed: now.crossed.clone(),
+                    is_best: self.is_exact(),
+                });
+            }
+            if let Action::Arrive(label) = action {
+                let best = self.best.get_mut(&label)?;
+                if best.expanded <= (now.time, length) {
+                    continue;
+                }
+                best.expanded = (now.time, length);
+            }
+            self.walker.draft.work.update(|work| work + 1);
+            self.expand(index);
+            self.expanded += 1;
+            if self.expanded / self.patience >= self.effort {
+                return None;
+            }
+            if self.expanded == self.patience || self.expanded == self.patience * DESPAIR {
+                let open = std::mem::take(&mut self.open).into_iter();
+                self.open = open.map(|it| self.rank(it.0.node as usize, it.0.toll)).collect();
+            }
+        }
     }
 }

@@ -1,19 +1,54 @@
-//! Whether a unit may make a move at a given time, with its friends keeping to their schedules.
+//! When a unit's moves end, and which friends' schedules they cross.
 //!
 //! No two may end a turn on one tile. Under `Block` there must also be an order in which the units
 //! can make their moves of a turn, one after another.
 
-use rustc_hash::FxHashSet;
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
+
+use rustc_hash::FxHashMap;
 
 use super::{
-    draft::{Counted, Draft, Obstacles},
-    view::Occupant,
+    draft::Draft,
+    obstacles::{Counted, Obstacles},
 };
 use crate::{
     routing::{Presence, Router, Start, Traffic},
     rules::{Clock, OtherUnits, Pace, Points, Shortfall, Tile},
-    state::{FOR_GOOD, Move, Reservation, UnitId},
+    state::{FOR_GOOD, Move, Reservation, Stop, UnitId},
 };
+
+/// A tile as one unit finds it.
+pub(super) struct Site {
+    pub tile: Tile,
+    pub presence: Presence,
+    in_zone: bool,
+    /// In order of time. A friend who stands there, and might make way, has it for good.
+    reservations: Vec<Reservation>,
+}
+
+impl Site {
+    /// The reservations that last into `turn` or begin after it.
+    #[inline]
+    pub fn since(&self, turn: u64) -> &[Reservation] {
+        &self.reservations[self.reservations.partition_point(|held| held.leaves < turn)..]
+    }
+
+    #[inline]
+    fn during(&self, first: u64, last: u64) -> impl Iterator<Item = &Reservation> {
+        self.since(first).iter().take_while(move |held| held.enters <= last)
+    }
+
+    /// The reservation of the friend who has it for good.
+    pub fn owner(&self) -> Option<&Reservation> {
+        self.since(FOR_GOOD).first()
+    }
+
+    /// The last turn in which a friend comes or goes.
+    pub fn last_change(&self) -> u64 {
+        let last = self.reservations.last();
+        last.map_or(0, |held| if held.leaves == FOR_GOOD { held.enters } else { held.leaves })
+    }
+}
 
 /// A unit part of the way through a schedule.
 #[derive(Clone)]
@@ -23,6 +58,8 @@ pub(super) struct WalkState {
     /// The turn of the game that is being played.
     pub turn: u64,
     pub waypoints_passed: usize,
+    /// The friends who must be planned again if it goes this way. It takes no more notice of them.
+    pub crossed: Vec<UnitId>,
     /// Carried points last until the first step.
     has_stepped: bool,
     /// Under `Block`: the friends who must move before it in this turn, and those who must wait.
@@ -39,7 +76,18 @@ impl WalkState {
     pub fn ties(&self) -> (bool, bool) {
         (!self.leaders.is_empty(), !self.followers.is_empty())
     }
+
+    pub fn cross(&mut self, friend: UnitId) {
+        if !self.crossed.contains(&friend) {
+            self.crossed.push(friend);
+            self.leaders.retain(|&leader| leader != friend);
+            self.followers.retain(|&follower| follower != friend);
+        }
+    }
 }
+
+/// Friends in order of id.
+type Ahead = Rc<[UnitId]>;
 
 pub(super) struct Walker<'a> {
     pub draft: &'a Draft<'a>,
@@ -47,23 +95,23 @@ pub(super) struct Walker<'a> {
     pub router: Router<'a>,
     pub obstacles: Obstacles<'a>,
     pub start: Start,
-    pub waypoints: &'a [Tile],
-    /// False to check a schedule against standing units alone.
-    pub minds_friends: bool,
-    blocks: bool,
+    pub waypoints: &'a [Stop],
+    pub blocks: bool,
+    /// The answers of [`Self::ahead_of`], which in a column are long and much asked for.
+    ahead: RefCell<FxHashMap<(UnitId, u64), Ahead>>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(draft: &'a Draft<'a>, unit: UnitId, waypoints: &'a [Tile]) -> Self {
+    pub fn new(draft: &'a Draft<'a>, unit: UnitId, waypoints: &'a [Stop]) -> Self {
         Self {
             draft,
             unit,
             router: draft.view.router(unit),
-            obstacles: draft.obstacles(unit, Counted::Standing),
+            obstacles: draft.obstacles(unit, Counted::Idle),
             start: draft.view.friend(unit).start(),
             waypoints,
-            minds_friends: draft.has_reservations(),
             blocks: draft.view.rules().other_units == OtherUnits::Block,
+            ahead: RefCell::default(),
         }
     }
 
@@ -77,85 +125,125 @@ impl<'a> Walker<'a> {
         self.draft.view.turns_played() + self.pace().turn_of(time)
     }
 
-    pub fn end_of_turn(&self, turn: u64) -> Clock {
-        self.pace().end_of_turn(turn - self.draft.view.turns_played())
-    }
-
-    #[inline]
-    pub fn reserved(&self, tile: Tile, first: u64, last: u64) -> impl Iterator<Item = Reservation> {
-        let minded = self.minds_friends.then(|| self.draft.reserved(self.unit, tile, first, last));
-        minded.into_iter().flatten()
-    }
-
-    /// When the first friend to need a tile in this turn or later enters it.
-    pub fn next_needed(&self, tile: Tile, turn: u64) -> u64 {
-        self.draft.first_reserved(self.unit, tile, turn).unwrap_or(FOR_GOOD)
-    }
-
-    pub fn outset(&self) -> WalkState {
-        let (Start { at, time, .. }, turn) = (self.start, self.draft.view.turns_played() + 1);
-        let (leaders, followers) = (Vec::new(), self.followers(at, turn));
-        WalkState { at, time, turn, waypoints_passed: 0, has_stepped: false, leaders, followers }
-    }
-
-    /// Steps to a neighbour, or waits if the unit is on `to` already.
-    pub fn make_move(&self, now: &WalkState, to: Tile) -> Option<WalkState> {
-        if to == now.at {
-            self.wait(now)
-        } else {
-            self.step(now, to, self.router.ground.price(now.at, to)?)
+    pub fn site(&self, tile: Tile) -> Site {
+        let (draft, presence) = (self.draft, self.obstacles.presence(tile));
+        let mut reservations: Vec<_> = draft.reserved(self.unit, tile, 0, FOR_GOOD).collect();
+        if let Some(unit) = draft.view.friend_at(tile)
+            && unit != self.unit
+            && presence == Presence::Free
+            && draft.is_standing(unit)
+            && draft.view.rules().other_units != OtherUnits::Stack
+        {
+            reservations.push(Reservation { enters: 0, leaves: FOR_GOOD, unit });
         }
+        reservations.sort_unstable();
+        Site { tile, presence, in_zone: self.obstacles.in_zone(tile), reservations }
     }
 
-    /// Makes the moves to these tiles, for as long as they are allowed.
+    /// The waypoint that is passed by entering a tile, once so many have been.
+    #[inline]
+    pub fn waypoint_at(&self, passed: usize, tile: Tile) -> Option<&Stop> {
+        self.waypoints.get(passed).filter(|stop| stop.tile == tile)
+    }
+
+    pub fn outset(&self, here: &Site) -> WalkState {
+        let (Start { at, time, .. }, turn) = (self.start, self.draft.view.turns_played() + 1);
+        let (waypoints_passed, crossed, has_stepped, leaders, followers) = Default::default();
+        let mut now = WalkState {
+            at,
+            time,
+            turn,
+            waypoints_passed,
+            crossed,
+            has_stepped,
+            leaders,
+            followers,
+        };
+        self.begin_turn(&mut now, here, turn);
+        now
+    }
+
+    /// Makes a move to each tile, as far as the map and the obstacles allow. One to the tile on
+    /// which the unit stands is a wait.
     pub fn follow(&self, tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = WalkState> {
-        tiles.scan(self.outset(), |now, to| {
-            *now = self.make_move(now, to)?;
+        let here = self.site(self.start.at);
+        tiles.scan((self.outset(&here), here), |(now, here), to| {
+            if to == now.at {
+                let turn = self.turn_of(Clock(now.time.0 + 1));
+                *now = self.wait_until(now, here, turn + 1)?;
+            } else {
+                let (there, price) = (self.site(to), self.router.ground.price(now.at, to)?);
+                (*now, *here) = (self.step(now, here, &there, price)?, there);
+            }
             Some(now.clone())
         })
     }
 
-    /// Gives up the rest of the turn, or all of the next if this one is spent.
-    pub fn wait(&self, now: &WalkState) -> Option<WalkState> {
-        let time = Clock(now.time.0 + self.pace().in_hand(now.time).0);
-        Some(WalkState { time, ..self.stand_until(now, self.turn_of(time))? })
+    /// How the unit stands once it has made these moves and stays for good. If one cannot be made
+    /// in its time, the tile of that one.
+    pub fn replay(&self, moves: impl Iterator<Item = Move> + Clone) -> Result<WalkState, Tile> {
+        let mut walk = self.follow(moves.clone().map(|step| step.to));
+        let mut now = self.outset(&self.site(self.start.at));
+        for step in moves {
+            now = walk.next().filter(|next| next.time == step.ends).ok_or(step.to)?;
+        }
+        self.stay(&now, &self.site(now.at)).ok_or(now.at)
+    }
+
+    /// Whether the unit may stop here for good, with no friend crossed.
+    pub fn may_stay(&self, now: &WalkState) -> bool {
+        self.stay(now, &self.site(now.at)).is_some_and(|end| end.crossed.is_empty())
+    }
+
+    /// When a step that begins now ends, before any zone or pause.
+    #[inline]
+    pub fn step_ends(&self, now: &WalkState, begins: Clock, to: Tile, price: Points) -> Clock {
+        let carried = self.start.carried.filter(|_| !now.has_stepped);
+        self.pace()
+            .after(begins, Start { at: now.at, time: begins, carried }.due(begins, to, price))
     }
 
     #[inline]
-    pub fn step(&self, now: &WalkState, to: Tile, price: Points) -> Option<WalkState> {
-        let presence = self.obstacles.presence(to);
-        let carried = self.start.carried.filter(|_| !now.has_stepped);
-        let start = Start { at: now.at, time: now.time, carried };
-        let time = self.router.ground.enter(&start, &self.obstacles, now.time, to, price);
-        if presence == Presence::Shut || time >= Clock::NEVER {
+    pub fn step(
+        &self,
+        now: &WalkState,
+        here: &Site,
+        to: &Site,
+        price: Points,
+    ) -> Option<WalkState> {
+        let mut time = self.step_ends(now, now.time, to.tile, price);
+        if to.presence == Presence::Shut || time >= Clock::NEVER {
             return None;
         }
         // A friend may come to a stand on a tile after the points are promised to it.
-        if presence == Presence::Passable
-            && self.carries(now.time, time)
-            && matches!(self.draft.view.occupant(to), Some(Occupant::Rival | Occupant::Ally))
-        {
-            return None;
+        if self.carries(now.time, time) && to.presence == Presence::Passable {
+            self.draft.view.friend_at(to.tile)?;
         }
-        let mut next = self.stand_until(now, self.turn_of(time))?;
-        (next.at, next.time, next.has_stepped) = (to, time, true);
-        next.waypoints_passed += usize::from(self.waypoints.get(now.waypoints_passed) == Some(&to));
+        let waypoint = self.waypoint_at(now.waypoints_passed, to.tile);
+        if to.in_zone || waypoint.is_some_and(|stop| stop.pause) {
+            time = self.pace().rested(time);
+        }
+        let mut next = self.stand_until(now, here, self.turn_of(time))?;
+        (next.at, next.time, next.has_stepped) = (to.tile, time, true);
+        next.waypoints_passed += usize::from(waypoint.is_some());
         if self.blocks {
-            let mut tied = false;
-            for held in self.reserved(to, next.turn, next.turn) {
-                match (held.enters < next.turn, held.leaves > next.turn) {
-                    (true, true) => return None,
-                    (true, false) => next.leaders.push(held.unit),
-                    (false, true) => next.followers.push(held.unit),
-                    (false, false) => continue,
-                }
-                tied = true;
-            }
-            if tied && !self.has_order(&next.leaders, &next.followers, next.turn) {
-                return None;
-            }
+            to.during(next.turn, next.turn).for_each(|held| self.pass(&mut next, held));
         }
         Some(next)
+    }
+
+    /// Under `Block`: passes a tile that a friend uses in the same turn.
+    fn pass(&self, now: &mut WalkState, held: &Reservation) {
+        match (held.enters < now.turn, held.leaves > now.turn) {
+            _ if now.crossed.contains(&held.unit) => return,
+            (true, true) => return now.cross(held.unit),
+            (true, false) => now.leaders.push(held.unit),
+            (false, true) => now.followers.push(held.unit),
+            (false, false) => return,
+        }
+        if !self.has_order(&now.leaders, &now.followers, now.turn) {
+            now.cross(held.unit);
+        }
     }
 
     /// Whether a step between these times is paid for in more than one turn.
@@ -164,52 +252,48 @@ impl<'a> Walker<'a> {
             && ends.0 - begins.0 > self.pace().in_hand(begins).0
     }
 
-    /// Whether the unit may stop here for good.
-    pub fn may_stay(&self, now: &WalkState) -> bool {
-        self.may_end_turn(now) && self.reserved(now.at, now.turn + 1, FOR_GOOD).next().is_none()
+    /// Gives up all the points that come before a turn.
+    pub fn wait_until(&self, now: &WalkState, here: &Site, turn: u64) -> Option<WalkState> {
+        let time = self.pace().end_of_turn(turn - 1 - self.draft.view.turns_played());
+        Some(WalkState { time, ..self.stand_until(now, here, turn - 1)? })
     }
 
-    /// The turn in which the last friend to need a tile leaves it. `None` if one is bound for it.
-    pub fn last_needed(&self, tile: Tile) -> Option<u64> {
-        let last = self.reserved(tile, 0, FOR_GOOD).map(|held| held.leaves).max();
-        Some(last.unwrap_or(0)).filter(|&turn| turn != FOR_GOOD)
+    /// Stops here for good.
+    pub fn stay(&self, now: &WalkState, here: &Site) -> Option<WalkState> {
+        self.stand_until(now, here, FOR_GOOD)
     }
 
     /// Stays on the tile until a turn has begun.
     #[inline]
-    pub fn stand_until(&self, now: &WalkState, turn: u64) -> Option<WalkState> {
+    pub fn stand_until(&self, now: &WalkState, here: &Site, turn: u64) -> Option<WalkState> {
+        let mut next = now.clone();
         if turn == now.turn {
-            return Some(now.clone());
+            return Some(next);
         }
-        let undisturbed =
-            || turn == now.turn + 1 || self.reserved(now.at, now.turn + 1, turn - 1).count() == 0;
-        (self.may_end_turn(now) && undisturbed()).then(|| WalkState {
-            turn,
-            leaders: Vec::new(),
-            followers: self.followers(now.at, turn),
-            ..*now
-        })
-    }
-
-    fn may_end_turn(&self, now: &WalkState) -> bool {
-        let mut crossing = Vec::new();
-        for held in self.reserved(now.at, now.turn, now.turn) {
-            if held.leaves > now.turn {
-                return false;
+        if here.presence != Presence::Free {
+            return None;
+        }
+        for held in here.during(now.turn, turn - 1) {
+            // One who only crosses the tile in this turn must do so before the unit gets there.
+            let goes_first = || self.has_order(&[held.unit], &next.followers, now.turn);
+            if held.leaves > now.turn || held.enters == now.turn && !goes_first() {
+                next.cross(held.unit);
             }
-            crossing.extend((held.enters == now.turn).then_some(held.unit));
         }
-        self.obstacles.is_free(now.at) && self.has_order(&crossing, &now.followers, now.turn)
+        self.begin_turn(&mut next, here, turn);
+        Some(next)
     }
 
-    /// The friends who enter a tile in the turn in which the unit is to leave it.
-    #[inline]
-    fn followers(&self, tile: Tile, turn: u64) -> Vec<UnitId> {
-        if !self.blocks {
-            return Vec::new();
+    /// Under `Block`, friends who enter the tile in this turn must wait until the unit has left it.
+    fn begin_turn(&self, now: &mut WalkState, here: &Site, turn: u64) {
+        now.turn = turn;
+        now.leaders.clear();
+        now.followers.clear();
+        if self.blocks {
+            let entering = here.during(turn, turn).filter(|held| held.enters == turn);
+            let friends = entering.map(|held| held.unit).filter(|id| !now.crossed.contains(id));
+            now.followers.extend(friends);
         }
-        let entering = self.reserved(tile, turn, turn).filter(|held| held.enters == turn);
-        entering.map(|held| held.unit).collect()
     }
 
     /// Whether all the `leaders` can move before any of the `followers` has.
@@ -217,15 +301,27 @@ impl<'a> Walker<'a> {
         if leaders.is_empty() || followers.is_empty() {
             return true;
         }
-        let (mut pending, mut seen) = (leaders.to_vec(), FxHashSet::from_iter([self.unit]));
-        while let Some(leader) = pending.pop() {
-            if followers.contains(&leader) {
-                return false;
-            }
-            if seen.insert(leader) {
-                pending.extend(self.draft.leaders(leader, turn));
+        leaders.iter().all(|&leader| {
+            let ahead = self.ahead_of(leader, turn);
+            !followers.iter().any(|follower| ahead.binary_search(follower).is_ok())
+        })
+    }
+
+    /// A friend, its leaders in a turn, their leaders, and so on.
+    fn ahead_of(&self, friend: UnitId, turn: u64) -> Ahead {
+        if let Some(known) = self.ahead.borrow().get(&(friend, turn)) {
+            return known.clone();
+        }
+        let (mut pending, mut all) = (vec![friend], BTreeSet::from([self.unit]));
+        while let Some(next) = pending.pop() {
+            if let Some(known) = self.ahead.borrow().get(&(next, turn)) {
+                all.extend(known.iter());
+            } else if all.insert(next) {
+                pending.extend(self.draft.leaders(next, turn));
             }
         }
-        true
+        let all: Ahead = all.into_iter().collect();
+        self.ahead.borrow_mut().insert((friend, turn), all.clone());
+        all
     }
 }

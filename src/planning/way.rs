@@ -1,70 +1,134 @@
-//! The fastest way through a unit's stops, among units that are taken to stay where they are.
+//! The fastest way through an order's stops, among units that are taken to stay where they are.
 
+use super::{draft::Draft, group, obstacles::Counted};
 use crate::{
     routing::{Found, Nobody, Router, Start, Traffic},
     rules::{Clock, Tile, Unreachable},
-    state::Move,
+    state::{Aim, Move, Order, Stop, UnitId},
 };
 
-pub(super) struct Sought {
-    /// As asked, unless `Approach` has moved some.
-    pub stops: Vec<Tile>,
+pub(super) struct Way {
+    /// Each with the tile that is chosen for it, and without those that need no walk.
+    pub stops: Vec<Stop>,
     /// `None` if units bar it.
-    pub way: Option<Vec<Tile>>,
-    /// Whether it is slower than on an empty map.
+    pub moves: Option<Vec<Move>>,
+    /// Whether it may be slower than on an empty map.
     pub hindered: bool,
+    /// The friends who stand on a faster one.
+    pub behind: Vec<UnitId>,
 }
 
-/// The stops without those that a unit on `at` has no need to walk to.
-pub(crate) fn tidied(at: Tile, mut stops: Vec<Tile>) -> Vec<Tile> {
-    stops.dedup();
-    if stops.len() > 1 && stops[0] == at {
-        stops.remove(0);
+/// The way past rivals and the `counted` friends, in which each leg is the fastest to its own end.
+/// `None` if the terrain allows none.
+pub(super) fn find_way(
+    draft: &Draft,
+    unit: UnitId,
+    order: &Order,
+    counted: Counted,
+) -> Option<Way> {
+    if draft.view.is_deserted() {
+        return join_legs(draft, unit, order, &Nobody);
     }
-    stops
+    join_legs(draft, unit, order, &draft.obstacles(unit, counted))
 }
 
-/// Each leg is the fastest to its own end. `None` if the terrain allows no way.
-pub(super) fn seek(
-    router: &Router,
-    first: Start,
-    traffic: &impl Traffic,
-    stops: &[Tile],
-    unreachable: Unreachable,
-) -> Option<Sought> {
-    let (mut start, mut stops) = (first, stops.to_vec());
-    let (mut way, mut hindered) = (Some(Vec::new()), false);
-    for stop in &mut stops {
-        let mut found = router.find(&start, traffic, *stop);
-        if matches!(found, Found::NoRoute) && unreachable == Unreachable::Approach {
-            found = router.approach(&start, traffic, *stop);
-            let nearest = match &found {
-                Found::Blocked => router.approach(&start, &Nobody, *stop).last_tile(),
-                found => found.last_tile(),
-            };
-            *stop = nearest.unwrap_or(start.at);
-        }
-        match found {
-            Found::NoRoute => return None,
-            Found::Blocked => (way, start) = (None, Start::fresh(*stop)),
-            Found::Way { tiles, .. } if tiles.is_empty() => {}
-            Found::Way { tiles, arrival, unhindered } => {
-                start = next_leg(router, *stop, arrival);
-                hindered |= !unhindered;
-                way.iter_mut().for_each(|way| way.extend(&tiles));
+fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic) -> Option<Way> {
+    let (router, mut start) = (draft.view.router(unit), draft.view.friend(unit).start());
+    let mut way =
+        Way { stops: Vec::new(), moves: Some(Vec::new()), hindered: false, behind: Vec::new() };
+    let mut kept = &*order.way;
+    for (index, &stop) in order.stops.iter().enumerate() {
+        let mut stop = draft.view.followed(stop);
+        let length = kept.iter().position(|&tile| tile == stop.tile).map(|last| last + 1);
+        let mut leg = length.and_then(|length| timed(&router, &start, traffic, &kept[..length]));
+        kept = if leg.is_some() { &kept[length.unwrap_or(0)..] } else { &[] };
+        way.hindered |= leg.is_some();
+        if leg.is_none() {
+            let within_turn =
+                if index == 0 { start } else { next_leg(&router, start.at, start.time) };
+            match find_leg(draft, unit, &within_turn, traffic, &mut stop) {
+                Found::NoRoute => return None,
+                Found::Blocked => {}
+                Found::Way { tiles, faster, .. } => {
+                    way.hindered |= faster.is_some();
+                    let taken = faster.into_iter().flatten().filter(|&tile| !traffic.is_free(tile));
+                    way.behind.extend(taken.filter_map(|tile| draft.view.friend_at(tile)));
+                    leg = timed(&router, &start, traffic, &tiles);
+                }
             }
         }
+        let is_last = index + 1 == order.stops.len();
+        if stop.tile == start.at {
+            match way.stops.pop() {
+                Some(same) => stop.pause |= same.pause,
+                None if !is_last => continue,
+                None => {}
+            }
+        }
+        way.moves = way.moves.zip(leg).map(|(mut moves, leg)| {
+            moves.extend(leg);
+            moves
+        });
+        let mut time = start.time;
+        if let Some(last) = way.moves.as_mut().and_then(|moves| moves.last_mut()) {
+            if stop.pause && !is_last {
+                last.ends = router.ground.pace.rested(last.ends);
+            }
+            time = last.ends;
+        }
+        start = Start { time, ..Start::fresh(stop.tile) };
+        way.stops.push(Stop { pause: stop.pause && !is_last, ..stop });
     }
-    Some(Sought { stops: tidied(first.at, stops), way, hindered })
+    Some(way)
 }
 
-/// A leg counts from the start of the turn in which it begins.
+/// The fastest way to a stop, whose tile it chooses.
+fn find_leg<T: Traffic>(
+    draft: &Draft,
+    unit: UnitId,
+    start: &Start,
+    traffic: &T,
+    stop: &mut Stop,
+) -> Found {
+    let router = draft.view.router(unit);
+    let mut found = match stop.aim {
+        Aim::Exact => router.find(start, traffic, stop.target),
+        Aim::Shared => group::find_place(draft, unit, start, traffic, stop),
+        Aim::Within { radius, .. } => router.find_near(start, traffic, stop.target, radius),
+    };
+    let approaches =
+        matches!(found, Found::NoRoute) && draft.view.rules().unreachable == Unreachable::Approach;
+    if approaches {
+        found = router.approach(start, traffic, stop.target);
+    }
+    match found {
+        Found::Way { .. } => stop.tile = found.last_tile().unwrap_or(start.at),
+        Found::Blocked if !T::NOBODY && (approaches || matches!(stop.aim, Aim::Within { .. })) => {
+            find_leg(draft, unit, start, &Nobody, stop);
+        }
+        _ if stop.aim == Aim::Exact => stop.tile = stop.target,
+        _ => {}
+    }
+    found
+}
+
+/// A leg is searched from the start of the turn in which it begins.
 pub(super) fn next_leg(router: &Router, stop: Tile, arrival: Clock) -> Start {
     Start { time: Clock(arrival.0 % router.ground.pace.speed.0), ..Start::fresh(stop) }
 }
 
+fn timed(
+    router: &Router,
+    start: &Start,
+    traffic: &impl Traffic,
+    way: &[Tile],
+) -> Option<Vec<Move>> {
+    let (moves, is_whole) = open_moves(router, start, traffic, way);
+    is_whole.then_some(moves)
+}
+
 /// The moves along a way as far as it is open, and whether that is to its end.
-pub(super) fn timed(
+pub(super) fn open_moves(
     router: &Router,
     start: &Start,
     traffic: &impl Traffic,
@@ -83,48 +147,4 @@ pub(super) fn timed(
         moves.push(last);
     }
     (moves, table.arrival.is_some())
-}
-
-/// A way with the stretch round each affected tile searched again: so many steps either side as
-/// the first of the `margins` that loses little time. `None` if none does.
-pub(super) fn mended(
-    router: &Router,
-    mut start: Start,
-    traffic: &impl Traffic,
-    mut way: &[Tile],
-    waypoints: &[Tile],
-    is_affected: impl Fn(Tile) -> bool,
-    margins: &[usize],
-) -> Option<Vec<Tile>> {
-    let (ground, mut mended) = (&router.ground, Vec::with_capacity(way.len()));
-    let is_waypoint = |tile| waypoints.contains(tile);
-    while let Some(affected) = way.iter().position(|&tile| is_affected(tile)) {
-        let leg_begins = way[..affected].iter().rposition(is_waypoint).map_or(0, |stop| stop + 1);
-        let leg_ends =
-            way[affected..].iter().position(is_waypoint).map_or(way.len() - 1, |n| affected + n);
-        let (first, last, tiles, arrival) = margins.iter().find_map(|&margin| {
-            let first = affected.saturating_sub(margin).max(leg_begins);
-            let is_clear =
-                |&last: &usize| !way[last + 1 - margin..=last].iter().any(|&t| is_affected(t));
-            let last = (affected + margin..leg_ends).find(is_clear).unwrap_or(leg_ends);
-            let from = match first {
-                0 => start,
-                _ => next_leg(
-                    router,
-                    way[first - 1],
-                    ground.timetable(&start, &Nobody, &way[..first]).arrival?,
-                ),
-            };
-            let stretch = ground.timetable(&from, &Nobody, &way[first..=last]).arrival;
-            // What an edit has shut has no time to compare with, so each step is allowed a turn.
-            let usual = stretch.unwrap_or(ground.pace.end_of_turn((last - first + 2) as u64));
-            let limit = Clock(usual.0 + ground.pace.end_of_turn(margin.div_ceil(4) as u64).0);
-            let (tiles, arrival) = router.find_by(&from, traffic, way[last], limit)?;
-            Some((first, last, tiles, arrival))
-        })?;
-        mended.extend(way[..first].iter().chain(&tiles));
-        (start, way) = (next_leg(router, way[last], arrival), &way[last + 1..]);
-    }
-    mended.extend(way);
-    Some(mended)
 }

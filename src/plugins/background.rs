@@ -10,8 +10,10 @@ use bevy::{
 use super::{Board, board::Revision};
 use crate::Game;
 
-/// Up to this many tiles an answer takes a small part of a frame, so it is worked out at once.
-const QUICK_AREA: usize = 64 * 64;
+/// Whether an answer takes a small part of a frame, and so is worked out at once.
+fn is_quick(game: &Game) -> bool {
+    game.map().grid().area() <= 64 * 64 && game.units().nth(12).is_none()
+}
 
 /// Enough for a preview from a kept search, so that the line keeps up with a moving pointer.
 /// A browser runs no task until the frame is over.
@@ -44,7 +46,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Background<Q, A> 
             self.answered = self.running.take().map(|(key, _)| (key, Arc::new(answer)));
         }
         self.answered.take_if(|(answered, _)| *answered != key);
-        if self.answered.is_none() && board.map().grid().area() <= QUICK_AREA {
+        if self.answered.is_none() && is_quick(board) {
             self.answered = Some((key, Arc::new(work(board, question))));
         } else if self.answered.is_none() && self.running.is_none() {
             let game = board.snapshot();

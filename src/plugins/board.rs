@@ -65,6 +65,15 @@ impl Board {
         change(Arc::make_mut(&mut self.game))
     }
 
+    pub(super) fn shared_game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    /// Takes over a copy of the game that has been played on.
+    pub(super) fn replace_game(&mut self, game: Game) {
+        (self.game, self.revision, self.view) = (Arc::new(game), Revision::next(), OnceLock::new());
+    }
+
     /// In fog, shows the board as a team knows it, or with `None` whole.
     ///
     /// The map and the routes are then drawn from [`Game::view`], pieces out of sight are hidden,

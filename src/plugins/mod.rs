@@ -31,6 +31,7 @@ mod board;
 mod geometry;
 mod movement;
 mod preparation;
+mod requests;
 pub(crate) mod screen;
 mod slide;
 mod tile_types;
@@ -42,6 +43,7 @@ pub use tile_types::TileTypes;
 pub(crate) use {
     geometry::{Plane, TILE, place_in_stack},
     preparation::Preparation,
+    requests::RequestQueue,
     slide::Gliding,
 };
 

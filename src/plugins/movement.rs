@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, window::RequestRedraw};
 
-use super::{Board, TileTypes, preparation, tile_types};
+use super::{Board, TileTypes, preparation, requests, tile_types};
 use crate::{Refusal, Unit};
 
 /// Plays the [`Board`] by the rules. It does nothing until there is one.
@@ -16,7 +16,7 @@ impl Plugin for MovementPlugin {
         let systems = (
             drop_despawned,
             admit_spawned,
-            apply_requests,
+            requests::apply_requests,
             follow_board,
             tile_types::take_from_board,
             preparation::prepare,
@@ -27,6 +27,7 @@ impl Plugin for MovementPlugin {
             .add_message::<RequestRedraw>()
             .register_type::<Piece>()
             .init_resource::<TileTypes>()
+            .init_resource::<requests::RequestQueue>()
             .init_resource::<preparation::Preparation>()
             .configure_sets(Update, MovementSystems.run_if(resource_exists::<Board>))
             .add_systems(Update, systems.chain().in_set(MovementSystems));
@@ -111,7 +112,11 @@ fn drop_despawned(
     }
 }
 
-fn report(board: &Board, events: Vec<crate::Event>, reports: &mut MessageWriter<Report>) {
+pub(super) fn report(
+    board: &Board,
+    events: Vec<crate::Event>,
+    reports: &mut MessageWriter<Report>,
+) {
     let heard = |team| board.whole().events_seen_by(team, &events).unwrap_or_default();
     let events = board.viewer().map(heard).unwrap_or(events);
     reports
@@ -161,44 +166,6 @@ fn admit_spawned(
             commands.entity(entity).try_remove::<TurnedAway>();
         }
     }
-}
-
-fn apply_requests(
-    mut board: ResMut<Board>,
-    mut requests: MessageReader<Request>,
-    mut reports: MessageWriter<Report>,
-    mut refusals: MessageWriter<Refused>,
-) {
-    for request in requests.read() {
-        let mut piece = None;
-        let command = request.clone().map_units(|entity| board.id(*piece.insert(entity)));
-        match command
-            .ok_or(Refusal::NoSuchUnit)
-            .and_then(|command| board.edit(|game| game.apply(command)))
-        {
-            Ok(events) => report(&board, events, &mut reports),
-            Err(refusal) => {
-                let piece = subject(&board, request, &refusal).or(piece);
-                refusals.write(Refused { piece, refusal, request: Some(request.clone()) });
-            }
-        }
-    }
-}
-
-/// The piece that a refusal names, where the request names none or several.
-fn subject(board: &Board, request: &Request, refusal: &Refusal) -> Option<Entity> {
-    let (Refusal::CannotStand { unit, at, .. } | Refusal::Occupied { unit, at, .. }) = refusal
-    else {
-        return None;
-    };
-    let candidates: Vec<_> = match request {
-        Request::Place(places) => {
-            places.iter().filter(|it| it.1 == *at).filter_map(|it| board.id(it.0)).collect()
-        }
-        _ => board.whole().units_at(*at).to_vec(),
-    };
-    let is_named = |&id: &_| board.whole().unit(id).is_some_and(|it| it.name() == unit);
-    board.entity(candidates.into_iter().find(is_named)?)
 }
 
 /// Keeps one entity for each unit, and its `Piece` up to date.

@@ -46,7 +46,7 @@ impl Ground<'_> {
     }
 
     /// The tiles from which a step leads to this one, and its price.
-    pub(super) fn steps_into(&self, to: Tile) -> impl Iterator<Item = (Tile, Points)> {
+    pub fn steps_into(&self, to: Tile) -> impl Iterator<Item = (Tile, Points)> {
         let grid = self.map.grid();
         let beside = grid.layout().directions().filter_map(move |direction| {
             let from = grid.neighbour(to, direction)?;

@@ -24,8 +24,8 @@ pub(crate) enum Found {
     Way {
         tiles: Vec<Tile>,
         arrival: Clock,
-        /// Whether it is as fast as on an empty map, so that no unit's leaving can better it.
-        unhindered: bool,
+        /// The way on an empty map, if that is faster. If not, no unit's leaving can better it.
+        faster: Option<Vec<Tile>>,
     },
     Blocked,
     NoRoute,
@@ -94,20 +94,6 @@ impl<'a> Router<'a> {
         self.find_goal(start, traffic, Goal::tile(target), || sealed(LONG_LOOK))
     }
 
-    /// The fastest route to a tile nearby and its arrival, if that is by `limit`.
-    pub fn find_by(
-        &self,
-        start: &Start,
-        traffic: &impl Traffic,
-        target: Tile,
-        limit: Clock,
-    ) -> Option<(Vec<Tile>, Clock)> {
-        self.may_reach(start.at, target).then_some(())?;
-        let (_, tiles, arrival) =
-            self.fastest(start, &[start.at], traffic, Goal::tile(target), limit)?;
-        Some((tiles, arrival))
-    }
-
     /// The fastest route to any of the tiles that the terrain allows nearest to `target`.
     pub fn approach(&self, start: &Start, traffic: &impl Traffic, target: Tile) -> Found {
         let grid = self.ground.map.grid();
@@ -157,10 +143,12 @@ impl<'a> Router<'a> {
             false => self.ground.timetable(start, traffic, &tiles).arrival,
         };
         if among_units == Some(arrival) {
-            return Found::Way { tiles, arrival, unhindered: true };
+            return Found::Way { tiles, arrival, faster: None };
         }
         match self.way(start, traffic, goal, || among_units.is_none() && sealed()) {
-            Some((tiles, time)) => Found::Way { tiles, arrival: time, unhindered: time == arrival },
+            Some((way, time)) => {
+                Found::Way { tiles: way, arrival: time, faster: (time > arrival).then_some(tiles) }
+            }
             None => Found::Blocked,
         }
     }
@@ -176,8 +164,7 @@ impl<'a> Router<'a> {
             (goal.radius == 0).then(|| self.swept(start, traffic, goal.target)).flatten()
         else {
             (!is_hopeless()).then_some(())?;
-            let (_, way, arrival) =
-                self.fastest(start, &[start.at], traffic, goal, Clock::NEVER)?;
+            let (_, way, arrival) = self.fastest(start, &[start.at], traffic, goal)?;
             return Some((way, arrival));
         };
         let (mut way, arrival) = swept?;
@@ -189,13 +176,7 @@ impl<'a> Router<'a> {
     pub fn closest(&self, sources: &[Tile], target: Tile) -> Option<(Tile, Vec<Tile>, Clock)> {
         let mut sources = sources.to_vec();
         sources.retain(|&tile| self.may_reach(tile, target));
-        self.fastest(
-            &Start::fresh(*sources.first()?),
-            &sources,
-            &Nobody,
-            Goal::tile(target),
-            Clock::NEVER,
-        )
+        self.fastest(&Start::fresh(*sources.first()?), &sources, &Nobody, Goal::tile(target))
     }
 
     fn bound(&self, start: &Start, goal: Goal) -> Bound<'_> {
@@ -209,15 +190,13 @@ impl<'a> Router<'a> {
         sources: &[Tile],
         traffic: &T,
         goal: Goal,
-        limit: Clock,
     ) -> Option<(Tile, Vec<Tile>, Clock)> {
         let bound = self.bound(start, goal);
         let (source, mut way, arrival) = self.scratch.with(|scratch| {
             let mut search = Search::new(&self.ground, scratch, *start, traffic, &bound);
             search.exhaustive =
                 !T::NOBODY || goal.radius > 0 || self.ground.map.links().next().is_some();
-            search.run(sources, limit);
-            (search.arrival <= limit).then_some(())?;
+            search.run(sources, Clock::NEVER);
             let (source, way) = search.trace(sources == [start.at])?;
             Some((source, way, search.arrival))
         })?;

@@ -165,27 +165,6 @@ impl Map {
         self.directed_edges > 0 || !self.links.is_empty()
     }
 
-    /// The tiles of a way that are at most `radius` steps from `centre`.
-    pub(crate) fn near_on_way(
-        &self,
-        way: &[Tile],
-        centre: Tile,
-        radius: u32,
-    ) -> impl Iterator<Item = Tile> {
-        let mut index = 0;
-        std::iter::from_fn(move || {
-            loop {
-                let &tile = way.get(index)?;
-                let beyond = self.grid.distance(tile, centre).saturating_sub(radius);
-                // Without links, each step comes at most one nearer.
-                index += if self.links.is_empty() { beyond.max(1) as usize } else { 1 };
-                if beyond == 0 {
-                    return Some(tile);
-                }
-            }
-        })
-    }
-
     /// Takes over the pictures and the shape of cell of another map.
     pub(crate) fn dress_like(&mut self, other: &Self) {
         (self.grid.cell, self.artwork) = (other.grid.cell, other.artwork.clone());

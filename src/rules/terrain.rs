@@ -262,11 +262,6 @@ impl Terrain {
         self.tariffs[usize::from(movement.0)].tiles[usize::from(id.0)]
     }
 
-    pub(crate) fn cheapest_tile(&self, movement: MovementId) -> Points {
-        let ids = (0..=u8::MAX).map(TileId).take(self.tile_types().len());
-        ids.filter_map(|id| self.tile_cost(movement, id)).min().unwrap_or(Points::MOST)
-    }
-
     #[inline]
     pub(crate) fn edge_cost(&self, movement: MovementId, id: EdgeId) -> Option<Points> {
         self.edge_costs(movement, id)[0]

@@ -1,46 +1,111 @@
-//! Who stands where.
+//! Who stands where, and in fog who was last seen where.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::unit::UnitId;
+use super::unit::{TeamId, Unit, UnitId};
 use crate::rules::{Grid, Tile};
+
+/// A unit as it was when it was last seen.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LastSeen {
+    pub unit: Unit,
+    pub team: TeamId,
+}
+
+/// The rivals who were last seen on tiles that have not been seen since.
+pub(crate) type Remembered = Arc<BTreeMap<UnitId, LastSeen>>;
+
+#[derive(Clone, Default)]
+struct ByTile(FxHashMap<Tile, Vec<UnitId>>);
+
+impl ByTile {
+    fn add(&mut self, id: UnitId, tile: Tile) {
+        let here = self.0.entry(tile).or_default();
+        here.insert(here.partition_point(|&other| other < id), id);
+    }
+
+    fn remove(&mut self, id: UnitId, tile: Tile) {
+        let here = self.0.entry(tile).or_default();
+        here.retain(|&other| other != id);
+        if here.is_empty() {
+            self.0.remove(&tile);
+        }
+    }
+
+    #[inline]
+    fn at(&self, tile: Tile) -> &[UnitId] {
+        self.0.get(&tile).map_or(&[], Vec::as_slice)
+    }
+}
 
 /// An index of the units by tile.
 #[derive(Clone)]
 pub(crate) struct Crowd {
     grid: Grid,
-    standing: FxHashMap<Tile, Vec<UnitId>>,
+    standing: ByTile,
+    remembered: Remembered,
+    remembered_by_tile: ByTile,
     /// How many units are within two columns and rows of each tile, so that most tiles need no look-up.
     near: Arc<Vec<u16>>,
 }
 
 impl Crowd {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, standing: FxHashMap::default(), near: Arc::new(vec![0; grid.area()]) }
+        let (standing, remembered, remembered_by_tile) = Default::default();
+        Self { grid, standing, remembered, remembered_by_tile, near: vec![0; grid.area()].into() }
+    }
+
+    fn count_round(&mut self, tile: Tile, change: i16) {
+        let counts = Arc::make_mut(&mut self.near);
+        for near in self.grid.block(tile, 2) {
+            let count = &mut counts[self.grid.index(near)];
+            *count = count.wrapping_add_signed(change);
+        }
     }
 
     pub fn add(&mut self, id: UnitId, tile: Tile) {
-        let here = self.standing.entry(tile).or_default();
-        here.insert(here.partition_point(|&other| other < id), id);
-        let counts = Arc::make_mut(&mut self.near);
-        self.grid.block(tile, 2).for_each(|near| counts[self.grid.index(near)] += 1);
+        self.standing.add(id, tile);
+        self.count_round(tile, 1);
     }
 
     pub fn remove(&mut self, id: UnitId, tile: Tile) {
-        let here = self.standing.entry(tile).or_default();
-        here.retain(|&other| other != id);
-        if here.is_empty() {
-            self.standing.remove(&tile);
-        }
-        let counts = Arc::make_mut(&mut self.near);
-        self.grid.block(tile, 2).for_each(|near| counts[self.grid.index(near)] -= 1);
+        self.standing.remove(id, tile);
+        self.count_round(tile, -1);
     }
 
-    /// Those on which anybody stands, in no order.
-    pub fn tiles(&self) -> impl ExactSizeIterator<Item = Tile> {
-        self.standing.keys().copied()
+    pub fn remember(&mut self, id: UnitId, seen: LastSeen) {
+        self.forget(id);
+        self.remembered_by_tile.add(id, seen.unit.at);
+        self.count_round(seen.unit.at, 1);
+        Arc::make_mut(&mut self.remembered).insert(id, seen);
+    }
+
+    pub fn forget(&mut self, id: UnitId) {
+        let Some(tile) = self.remembered.get(&id).map(|seen| seen.unit.at) else { return };
+        self.remembered_by_tile.remove(id, tile);
+        self.count_round(tile, -1);
+        Arc::make_mut(&mut self.remembered).remove(&id);
+    }
+
+    pub fn remembered(&self) -> &Remembered {
+        &self.remembered
+    }
+
+    pub fn set_remembered(&mut self, remembered: &Remembered) {
+        self.remembered.clone().keys().for_each(|&id| self.forget(id));
+        remembered.iter().for_each(|(&id, seen)| self.remember(id, seen.clone()));
+    }
+
+    /// How many tiles [`Self::tiles`] gives.
+    pub fn tile_count(&self) -> usize {
+        self.standing.0.len() + self.remembered_by_tile.0.len()
+    }
+
+    /// Those on which anybody stands or is remembered, in no order.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.standing.0.keys().chain(self.remembered_by_tile.0.keys()).copied()
     }
 
     /// Whether no unit is within two columns and rows.
@@ -52,6 +117,12 @@ impl Crowd {
     /// The units on a tile of the map, in the order of their ids.
     #[inline]
     pub fn at(&self, tile: Tile) -> &[UnitId] {
-        if self.is_quiet(tile) { &[] } else { self.standing.get(&tile).map_or(&[], Vec::as_slice) }
+        if self.is_quiet(tile) { &[] } else { self.standing.at(tile) }
+    }
+
+    /// The same for those that are only remembered there.
+    #[inline]
+    pub fn remembered_at(&self, tile: Tile) -> &[UnitId] {
+        self.remembered_by_tile.at(tile)
     }
 }

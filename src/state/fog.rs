@@ -1,10 +1,11 @@
-//! What each team knows in fog: the map as it was last seen, and the units that are in sight.
+//! What each team knows in fog: the map as it was last seen, the units that are in sight, and
+//! the rivals that were.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Crowd, State, TeamId, UnitId};
+use super::{Crowd, LastSeen, Position, Remembered, State, TeamId, UnitId};
 use crate::{
     routing::Tables,
     rules::{Map, Rules, Tile, seen_from},
@@ -17,10 +18,10 @@ pub(crate) const MOST_TEAMS_IN_FOG: usize = 32;
 pub(crate) struct Knowledge {
     pub map: Arc<Map>,
     pub tables: Tables,
-    /// The team's own units, and the others that are in sight.
+    /// The team's own units, and the others that are in sight or remembered.
     pub crowd: Crowd,
-    /// The same, by id.
-    pub seen: FxHashMap<UnitId, Tile>,
+    /// Those in sight, by id.
+    pub seen: FxHashMap<UnitId, LastSeen>,
     /// What each unit of the team and its allies sees.
     eyes: FxHashMap<UnitId, Vec<Tile>>,
     /// How often each tile is among those.
@@ -28,19 +29,17 @@ pub(crate) struct Knowledge {
     /// The tiles in the order in which they were first seen. Those past `explored` have been undone.
     discovered: Vec<Tile>,
     explored: usize,
-    /// Goes up whenever the map or another team's unit is seen to change.
+    /// Goes up whenever the map or a rival is seen to change.
     pub changes: usize,
-    /// Goes up whenever new ground or a rival comes into sight.
+    /// Goes up whenever new ground or a rival comes into sight, or one is found to have gone.
     pub revelations: usize,
     /// Goes up whenever ground is not as it was remembered, which undo cannot take back.
     pub corrections: usize,
 }
 
-/// Something that a team has come to know.
+/// Another team's unit comes into sight, or goes out of it.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Sighting {
-    /// These tiles are not as they were assumed or remembered.
-    Ground(Vec<Tile>),
     Appears(UnitId, Tile),
     Vanishes(UnitId),
 }
@@ -74,8 +73,8 @@ impl Knowledge {
         &self.discovered[..self.explored]
     }
 
-    /// Takes these tiles over from a map, and returns those on whose steps that bears.
-    pub fn learn(&mut self, source: &Map, rules: &Rules, tiles: &[Tile]) -> Vec<Tile> {
+    /// Takes these tiles over from a map.
+    pub fn learn(&mut self, source: &Map, rules: &Rules, tiles: &[Tile]) {
         let mut touched = Vec::new();
         for &tile in tiles {
             if self.map.agrees_at(source, tile) {
@@ -92,9 +91,12 @@ impl Knowledge {
         }
         if !touched.is_empty() {
             self.tables.edit(&self.map, rules, &touched, true);
-            (self.changes, self.revelations) = (self.changes + 1, self.revelations + 1);
+            self.note_revelation();
         }
-        touched
+    }
+
+    fn note_revelation(&mut self) {
+        (self.changes, self.revelations) = (self.changes + 1, self.revelations + 1);
     }
 
     /// Swaps what a unit sees. Returns the tiles that have come into sight or gone out of it.
@@ -118,15 +120,31 @@ impl Knowledge {
         changed
     }
 
-    /// Returns where the unit was seen before.
-    fn put(&mut self, id: UnitId, at: Option<Tile>) -> Option<Tile> {
-        let old = self.seen.remove(&id);
-        self.seen.extend(at.map(|at| (id, at)));
-        if old != at {
-            old.into_iter().for_each(|old| self.crowd.remove(id, old));
-            at.into_iter().for_each(|at| self.crowd.add(id, at));
+    /// Notes how a unit is seen now, if it is. Returns where it was seen before.
+    fn put(&mut self, id: UnitId, new: Option<LastSeen>) -> Option<Tile> {
+        let (old, at) = (self.seen.remove(&id), new.as_ref().map(|seen| seen.unit.at));
+        let was_at = old.as_ref().map(|seen| seen.unit.at);
+        if was_at != at {
+            was_at.into_iter().for_each(|tile| self.crowd.remove(id, tile));
+            at.into_iter().for_each(|tile| self.crowd.add(id, tile));
         }
-        old
+        if let Some(new) = new {
+            self.crowd.forget(id);
+            self.seen.insert(id, new);
+        } else if let Some(old) = old.filter(|old| !self.is_in_sight(old.unit.at)) {
+            self.crowd.remember(id, old);
+        }
+        was_at
+    }
+
+    /// Forgets the rivals who were remembered on a tile, if it is in sight.
+    fn forget_at(&mut self, tile: Tile) {
+        while let Some(&id) = self.crowd.remembered_at(tile).first()
+            && self.is_in_sight(tile)
+        {
+            self.crowd.forget(id);
+            self.note_revelation();
+        }
     }
 }
 
@@ -158,39 +176,47 @@ impl State {
         for team in self.team_ids() {
             let Some(mut shared) = self.teams[team.0].knowledge.take() else { continue };
             let (knowledge, alliance) = (Arc::make_mut(&mut shared), self.teams[team.0].alliance);
-            let (mut changed, mut ground) =
-                (BTreeSet::from_iter(units.iter().copied()), Vec::new());
+            let (mut changed, mut tiles) = (BTreeSet::from_iter(units.iter().copied()), Vec::new());
             for (id, field) in &fields {
                 let own = field.iter().filter(|field| field.0 == alliance);
-                let tiles: Vec<_> = own.flat_map(|field| &field.1).copied().collect();
-                ground.extend(knowledge.learn(&self.map, &self.rules, &tiles));
-                changed.extend(
-                    knowledge.set_eye(*id, tiles).into_iter().flat_map(|tile| self.crowd.at(tile)),
-                );
+                let field: Vec<_> = own.flat_map(|field| &field.1).copied().collect();
+                knowledge.learn(&self.map, &self.rules, &field);
+                tiles.extend(knowledge.set_eye(*id, field));
             }
-            sightings.extend((!ground.is_empty()).then_some((team, Sighting::Ground(ground))));
+            for tile in tiles {
+                changed.extend(self.crowd.at(tile));
+                knowledge.forget_at(tile);
+            }
             sightings.extend(
                 changed.into_iter().filter_map(|id| Some((team, self.spot(knowledge, team, id)?))),
             );
             self.teams[team.0].knowledge = Some(shared);
         }
-        self.count_explored();
+        self.note_knowledge();
         sightings
     }
 
-    fn count_explored(&mut self) {
-        self.position.explored =
-            self.team_ids().filter_map(|team| Some(self.knowledge(team)?.explored)).collect();
+    /// Puts what undo needs of the teams' knowledge into the position.
+    fn note_knowledge(&mut self) {
+        let known = || self.teams.iter().filter_map(|team| team.knowledge.as_deref());
+        self.position.explored = known().map(|it| it.explored).collect();
+        self.position.remembered = known().map(|it| it.crowd.remembered().clone()).collect();
     }
 
     fn spot(&self, knowledge: &mut Knowledge, team: TeamId, id: UnitId) -> Option<Sighting> {
-        let mover = self.get(id);
-        let at = mover.map(|it| it.unit.at).filter(|&at| knowledge.is_in_sight(at));
-        let old = knowledge.put(id, at);
-        if old == at || mover.is_some_and(|it| it.team == team) {
+        let mover = self.get(id).filter(|mover| knowledge.is_in_sight(mover.unit.at));
+        let owner = mover.map(|it| it.team).or(knowledge.seen.get(&id).map(|it| it.team))?;
+        let at = mover.map(|mover| mover.unit.at);
+        let old =
+            knowledge.put(id, mover.map(|it| LastSeen { unit: it.unit.clone(), team: owner }));
+        let is_allied = self.alliance(owner) == self.alliance(team);
+        if is_allied {
+            knowledge.crowd.forget(id);
+        }
+        if old == at || owner == team {
             return None;
         }
-        knowledge.changes += 1;
+        knowledge.changes += usize::from(!is_allied);
         knowledge.revelations += usize::from(old.is_none());
         match (old, at) {
             (None, Some(at)) => Some(Sighting::Appears(id, at)),
@@ -210,12 +236,26 @@ impl State {
         if let Some(knowledge) = &mut self.teams[team.0].knowledge {
             Arc::make_mut(knowledge).learn(source, &self.rules, tiles);
         }
-        self.count_explored();
+        self.note_knowledge();
     }
 
-    /// Goes back or forward to when each team had explored so many tiles.
-    pub(super) fn restore_knowledge(&mut self, explored: &[usize]) {
-        for (team, &count) in self.teams.iter_mut().zip(explored) {
+    /// Makes a team remember these rivals, but for those that what it sees now rules out.
+    pub fn remind(&mut self, team: TeamId, remembered: &Remembered) {
+        let Some(knowledge) = self.knowledge(team) else { return };
+        let mut remembered = remembered.clone();
+        Arc::make_mut(&mut remembered).retain(|id, seen| {
+            self.alliance(seen.team) != self.alliance(team)
+                && !(knowledge.seen.contains_key(id) || knowledge.is_in_sight(seen.unit.at))
+        });
+        if let Some(knowledge) = &mut self.teams[team.0].knowledge {
+            Arc::make_mut(knowledge).crowd.set_remembered(&remembered);
+        }
+        self.note_knowledge();
+    }
+
+    /// Goes back or forward to what each team knew in a position.
+    pub(super) fn restore_knowledge(&mut self, position: &Position) {
+        for (team, &count) in self.teams.iter_mut().zip(&position.explored) {
             let Some(knowledge) = team.knowledge.as_mut().filter(|it| it.explored != count) else {
                 continue;
             };
@@ -234,5 +274,8 @@ impl State {
             *explored = count;
         }
         self.look_round();
+        for (team, remembered) in self.team_ids().zip(&position.remembered) {
+            self.remind(team, remembered);
+        }
     }
 }

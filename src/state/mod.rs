@@ -8,13 +8,16 @@ mod reservations;
 mod schedule;
 mod unit;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-pub(crate) use crowd::Crowd;
+pub(crate) use crowd::{Crowd, LastSeen, Remembered};
 pub use flag::Flag;
 pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sighting};
 pub use order::Cause;
-pub(crate) use order::{Near, Order, Setbacks, Status};
+pub(crate) use order::{Aim, Order, Setbacks, Status, Stop};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
@@ -38,6 +41,8 @@ pub(crate) struct Position {
     pub turns_played: u64,
     /// In fog: how many tiles each team has seen.
     pub explored: Vec<usize>,
+    /// In fog: the rivals that each team remembers.
+    pub remembered: Vec<Remembered>,
 }
 
 impl Position {
@@ -57,7 +62,7 @@ pub(crate) struct Team {
     /// The first team of its alliance, which may be itself.
     pub alliance: TeamId,
     pub units: BTreeSet<UnitId>,
-    /// Those of them that have an order.
+    /// An alliance is planned as one, so its first team has this and the reservations for all.
     pub ordered: BTreeSet<UnitId>,
     pub reservations: Arc<Reservations>,
     /// `None` without fog, when it knows all.
@@ -139,6 +144,21 @@ impl State {
         (0..self.teams.len()).map(TeamId)
     }
 
+    /// The first team of each.
+    pub fn alliances(&self) -> Vec<TeamId> {
+        self.team_ids().filter(|&team| self.alliance(team) == team).collect()
+    }
+
+    #[inline]
+    pub fn alliance(&self, team: TeamId) -> TeamId {
+        self.teams[team.0].alliance
+    }
+
+    /// Every unit that has an order.
+    pub fn ordered(&self) -> Vec<UnitId> {
+        self.teams.iter().flat_map(|team| &team.ordered).copied().collect()
+    }
+
     pub fn find_team(&self, name: &str) -> Option<TeamId> {
         self.team_index.get(&folded(name)).copied()
     }
@@ -167,16 +187,16 @@ impl State {
         position.next_id = position.next_id.max(id.0 + 1);
         let old = position.movers.remove(&id);
         if let Some(old) = &old {
-            let team = &mut self.teams[old.team.0];
-            team.units.remove(&id);
+            self.teams[old.team.0].units.remove(&id);
+            let team = first_ally(&mut self.teams, old.team);
             team.ordered.remove(&id);
             team.reserve(id, reserved(rule, old), std::iter::empty());
             self.crowd.remove(id, old.unit.at);
             position.ids.remove(&id);
         }
         if let Some(new) = &new {
-            let team = &mut self.teams[new.team.0];
-            team.units.insert(id);
+            self.teams[new.team.0].units.insert(id);
+            let team = first_ally(&mut self.teams, new.team);
             team.ordered.extend(new.order.is_some().then_some(id));
             team.reserve(id, std::iter::empty(), reserved(rule, new));
             self.crowd.add(id, new.unit.at);
@@ -189,7 +209,8 @@ impl State {
     /// Changes a unit within its team.
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         let Some(new) = self.position.movers.get_mut(&id) else { return };
-        let (old, rule, team) = (new.clone(), self.rules.other_units, &mut self.teams[new.team.0]);
+        let (old, rule) = (new.clone(), self.rules.other_units);
+        let team = first_ally(&mut self.teams, new.team);
         change(new);
         if old.unit.at != new.unit.at {
             self.crowd.remove(id, old.unit.at);
@@ -202,6 +223,19 @@ impl State {
         if (old.unit.at, &old.order) != (new.unit.at, &new.order) {
             team.reserve(id, reserved(rule, &old), reserved(rule, new));
         }
+    }
+
+    /// Makes these teams allies of each other and of nobody else.
+    pub fn ally(&mut self, members: &BTreeSet<TeamId>) {
+        let ordered = self.ordered();
+        let movers: Vec<_> = ordered.into_iter().map(|id| (id, self.put(id, None))).collect();
+        // Each alliance goes by its first team, and that may be one that is leaving.
+        let mut firsts = BTreeMap::new();
+        for (id, team) in self.team_ids().zip(&mut self.teams) {
+            let alliance = (!members.contains(&id)).then_some(team.alliance);
+            team.alliance = *firsts.entry(alliance).or_insert(id);
+        }
+        movers.into_iter().for_each(|(id, mover)| _ = self.put(id, mover));
     }
 
     /// Takes away points that were carried toward a step that is gone.
@@ -224,7 +258,7 @@ impl State {
         self.position.extra_costs = position.extra_costs.clone();
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;
-        self.restore_knowledge(&position.explored);
+        self.restore_knowledge(position);
     }
 }
 
@@ -241,6 +275,10 @@ impl Team {
             Arc::make_mut(&mut self.reservations).replace(id, old, new);
         }
     }
+}
+
+fn first_ally(teams: &mut [Team], team: TeamId) -> &mut Team {
+    &mut teams[teams[team.0].alliance.0]
 }
 
 fn reserved(rule: OtherUnits, mover: &Mover) -> impl Iterator<Item = Visit> {

@@ -1,10 +1,10 @@
-//! A standing order: where it leads, and how it is getting on.
+//! A standing order: what was asked, and how it is getting on.
 
 use super::{
     schedule::{Remaining, Schedule},
     unit::UnitId,
 };
-use crate::rules::{MAX_SIDE, Tile};
+use crate::rules::{Grid, MAX_SIDE, Tile};
 
 /// What held a unit up or ended its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -38,55 +38,96 @@ pub(crate) enum Status {
     GivingWay { until: u64 },
 }
 
-/// The ground on which an order may end. Its destination is the tile there that is reached soonest.
+/// Which tiles will do for a stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Near {
-    pub centre: Tile,
-    pub radius: u32,
-    /// The unit that the centre follows.
-    pub unit: Option<UnitId>,
+pub(crate) enum Aim {
+    Exact,
+    /// A tile of its own, among those that a group shares out round the target.
+    Shared,
+    /// Any within so many steps. The target follows the unit, if there is one.
+    Within {
+        radius: u32,
+        unit: Option<UnitId>,
+    },
 }
 
-impl Near {
+impl Aim {
     /// A radius that covers any map.
     pub const WIDEST: u32 = 2 * MAX_SIDE as u32;
 }
 
+/// A waypoint or a destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stop {
+    pub target: Tile,
+    pub aim: Aim,
+    /// Whether the unit ends its turn here.
+    pub pause: bool,
+    /// The tile that planning has chosen for it. The rest is what was asked, and stays.
+    pub tile: Tile,
+}
+
+impl Stop {
+    pub fn at(target: Tile) -> Self {
+        Self { target, aim: Aim::Exact, pause: false, tile: target }
+    }
+
+    /// Whether its tile is only the nearest that the terrain allows.
+    pub fn falls_short(&self, grid: &Grid) -> bool {
+        match self.aim {
+            Aim::Exact => self.tile != self.target,
+            Aim::Shared => false,
+            Aim::Within { radius, .. } => grid.distance(self.tile, self.target) > radius,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
-    pub near: Option<Near>,
-    pub waypoints: Vec<Tile>,
-    pub destination: Tile,
+    /// The waypoints still to pass, and then the destination. It is never empty.
+    pub stops: Vec<Stop>,
     pub status: Status,
     pub schedule: Schedule,
-    /// The way that the unit would take but for the units that its schedule goes round or stops
-    /// at. It is empty once the unit has left it.
+    /// The way that an order without a promise would take but for other units. It is empty once
+    /// the unit has left it. An order that is about to be planned keeps as much of it as is open.
     pub way: Remaining<Tile>,
+    /// The friends who make it late, in order.
+    pub behind: Vec<UnitId>,
     pub setbacks: Setbacks,
 }
 
 impl Order {
-    /// An order with nothing scheduled. `stops` are the waypoints and then the destination.
-    pub fn new(stops: &[Tile], status: Status) -> Option<Self> {
-        let (&destination, waypoints) = stops.split_last()?;
-        let (near, schedule, way, setbacks) = Default::default();
-        Some(Self {
-            near,
-            waypoints: waypoints.to_vec(),
-            destination,
-            status,
-            schedule,
-            way,
-            setbacks,
-        })
+    /// An order that is yet to be planned.
+    pub fn new(destination: Stop) -> Self {
+        let (schedule, way, behind, setbacks) = Default::default();
+        let status = Status::Blocked(Cause::Traffic);
+        Self { stops: vec![destination], status, schedule, way, behind, setbacks }
     }
 
-    pub fn stops(&self) -> Vec<Tile> {
-        self.waypoints.iter().copied().chain([self.destination]).collect()
+    /// The same order, to be planned again.
+    pub fn unplanned(&self) -> Self {
+        Self { stops: self.stops.clone(), setbacks: self.setbacks, ..Self::new(*self.last_stop()) }
+    }
+
+    pub fn last_stop(&self) -> &Stop {
+        &self.stops[self.stops.len() - 1]
+    }
+
+    pub fn waypoints(&self) -> &[Stop] {
+        &self.stops[..self.stops.len() - 1]
+    }
+
+    pub fn destination(&self) -> Tile {
+        self.last_stop().tile
     }
 
     pub fn next_stop(&self) -> Tile {
-        self.waypoints.first().copied().unwrap_or(self.destination)
+        self.stops[0].tile
+    }
+
+    /// Every tile that its stops name.
+    pub fn named_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.stops.iter().flat_map(|stop| [stop.target, stop.tile])
     }
 
     pub fn is_promised(&self) -> bool {
@@ -108,8 +149,8 @@ impl Order {
 
     /// Notes that the unit has entered a tile.
     pub fn enter(&mut self, tile: Tile) {
-        if self.waypoints.first() == Some(&tile) {
-            self.waypoints.remove(0);
+        if self.waypoints().first().is_some_and(|stop| stop.tile == tile) {
+            self.stops.remove(0);
         }
         match self.way.first() {
             Some(&next) if next == tile => self.way.skip(1),

@@ -1,4 +1,4 @@
-//! The schedules of one team, indexed by tile.
+//! The schedules of one alliance, indexed by tile.
 
 use rustc_hash::FxHashMap;
 

@@ -123,8 +123,6 @@ pub(crate) struct Mover {
     pub extra_costs: Option<Arc<ExtraCosts>>,
     pub carried: Option<Carried>,
     pub order: Option<Order>,
-    /// The tiles on which its order ends a turn.
-    pub pauses: Vec<Tile>,
     pub duty: Option<Duty>,
 }
 
@@ -139,8 +137,8 @@ pub(crate) enum Duty {
 impl Mover {
     /// With all its points, and nothing to do.
     pub fn new(unit: Unit, movement: MovementId, team: TeamId) -> Self {
-        let (spent, stunned, extra_costs, carried, order, pauses, duty) = Default::default();
-        Self { unit, movement, team, spent, stunned, extra_costs, carried, order, pauses, duty }
+        let (spent, stunned, extra_costs, carried, order, duty) = Default::default();
+        Self { unit, movement, team, spent, stunned, extra_costs, carried, order, duty }
     }
 
     pub fn start(&self) -> Start {

@@ -56,6 +56,10 @@ pub enum Command<U = UnitId> {
     Hold(U),
     /// In fog: send a unit to the nearest unknown ground, again and again, until it can reach none.
     Explore(U),
+    /// [`Self::GoOn`] for a group, which shares out the tiles round each of its stops.
+    GoOnTogether(Vec<U>, Tile),
+    /// [`Self::GoOnNextTurn`] for a group.
+    GoOnTogetherNextTurn(Vec<U>, Tile),
 }
 
 /// What a unit can be sent near.
@@ -88,11 +92,15 @@ impl<U> Command<U> {
 
     /// The same command with its units named another way, or `None` if `rename` gives none for one.
     pub fn map_units<V>(self, mut rename: impl FnMut(U) -> Option<V>) -> Option<Command<V>> {
+        let mut rename_all =
+            |units: Vec<U>| units.into_iter().map(&mut rename).collect::<Option<_>>();
         Some(match self {
             Self::Go(unit, to) => Command::Go(rename(unit)?, to),
             Self::GoOn(unit, to) => Command::GoOn(rename(unit)?, to),
-            Self::GoTogether(units, to) => {
-                Command::GoTogether(units.into_iter().map(rename).collect::<Option<_>>()?, to)
+            Self::GoTogether(units, to) => Command::GoTogether(rename_all(units)?, to),
+            Self::GoOnTogether(units, to) => Command::GoOnTogether(rename_all(units)?, to),
+            Self::GoOnTogetherNextTurn(units, to) => {
+                Command::GoOnTogetherNextTurn(rename_all(units)?, to)
             }
             Self::Stop(unit) => Command::Stop(rename(unit)?),
             Self::GoNear(unit, Target::Tile(tile), steps) => {
@@ -176,7 +184,8 @@ pub enum Event<U = UnitId> {
     /// In fog: another team's `unit` has gone out of the sight of the team `by`.
     #[non_exhaustive]
     LostFromSight { unit: U, by: String },
-    /// In fog: what has been found makes `unit` take another way, on which it is no later.
+    /// In fog: what has been found makes `unit` take another way, on which it is no later, or
+    /// makes an explorer turn to other ground.
     #[non_exhaustive]
     Rerouted { unit: U },
     /// `unit` has stopped exploring, as it can reach no unknown ground.

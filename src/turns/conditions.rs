@@ -8,7 +8,6 @@ use super::{
     orders::give_afresh,
 };
 use crate::{
-    planning::OrderRequest,
     rules::{ExtraCosts, Points, Refusal, Tile},
     state::{LONGEST_STUN, Mover, State, TeamId, UnitId},
 };
@@ -88,7 +87,7 @@ impl Game {
     }
 
     pub(super) fn plan_again(&mut self, units: Vec<UnitId>) -> Vec<Event> {
-        let request = |id| Some((id, OrderRequest::afresh(self.state.mover(id).order.as_ref()?)));
+        let request = |id| Some((id, self.state.mover(id).order.as_ref()?.unplanned()));
         let orders = units.into_iter().filter_map(request).collect();
         give_afresh(&mut self.state, orders)
     }

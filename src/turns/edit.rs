@@ -10,9 +10,9 @@ use super::{
     units::{check_footing, check_team_count, check_unit},
 };
 use crate::{
-    planning::{Draft, OrderRequest, View},
+    planning::{Draft, View},
     rules::{DrawAs, ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
-    state::{Mover, State, UnitId},
+    state::{Mover, Order, State, UnitId},
 };
 
 impl Game {
@@ -45,13 +45,7 @@ impl Game {
         cropped.state.position.extra_costs.values_mut().for_each(on_grid);
         for (id, mover) in self.movers() {
             let mut mover = mover.clone();
-            mover.order.take_if(|order| {
-                !order
-                    .stops()
-                    .into_iter()
-                    .chain(order.near.map(|it| it.centre))
-                    .all(|stop| grid.contains(stop))
-            });
+            mover.order.take_if(|order| !order.named_tiles().all(|tile| grid.contains(tile)));
             mover.extra_costs.iter_mut().for_each(on_grid);
             cropped.state.put(id, grid.contains(mover.unit.at).then_some(mover));
         }
@@ -73,9 +67,8 @@ impl Game {
         for (id, mover) in self.movers() {
             let movement = check_unit(&state.map, &mover.unit)?;
             if let Some(order) = &mover.order {
-                let mut stops = order.stops().into_iter().chain(order.near.map(|near| near.centre));
-                stops.try_for_each(|stop| grid.check(stop).map(drop))?;
-                orders.push((id, OrderRequest::afresh(order)));
+                order.named_tiles().try_for_each(|tile| grid.check(tile).map(drop))?;
+                orders.push((id, order.unplanned()));
             }
             let extra_costs = mover.extra_costs.as_deref().map(on_grid).transpose()?;
             state.put(id, Some(Mover { movement, extra_costs, order: None, ..mover.clone() }));
@@ -91,22 +84,17 @@ impl Game {
             self.pass_knowledge_on(&mut state);
         }
         state.look_round();
+        if remembers {
+            self.pass_rivals_on(&mut state);
+        }
         self.state = state;
         self.after_edit();
         Ok(self.give_first_orders(orders))
     }
 
     /// Gives units their first orders, all at once. Reports those that are blocked or dropped.
-    pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
-        let fog = self.rules().fog;
-        let mut events = give_afresh(&mut self.state, orders);
-        events.extend(
-            self.state
-                .team_ids()
-                .filter(|_| fog)
-                .flat_map(|team| sightings::explore(&mut self.state, team)),
-        );
-        events
+    pub(crate) fn give_first_orders(&mut self, orders: Vec<(UnitId, Order)>) -> Vec<Event> {
+        give_afresh(&mut self.state, orders)
     }
 
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
@@ -160,15 +148,7 @@ impl Game {
         price: Option<Points>,
     ) -> Result<Vec<Event>, Refusal> {
         Arc::make_mut(&mut self.state.map).set_link(from, to, price)?;
-        // A link can shorten a route that comes nowhere near it.
-        let State { tables, map, rules, teams, .. } = &mut self.state;
-        tables.edit(map, rules, &[from, to], price.is_some());
-        let ordered = teams.iter().flat_map(|team| &team.ordered).copied().collect();
-        self.after_edit();
-        if self.rules().fog {
-            return Ok(sightings::look_round(&mut self.state));
-        }
-        Ok(self.plan_again(ordered))
+        Ok(self.follow_map(&[from, to], price.is_some()))
     }
 
     /// Plans again the orders on which a change to these tiles or their edges bears.
@@ -179,10 +159,12 @@ impl Game {
         if self.rules().fog {
             return sightings::look_round(&mut self.state);
         }
-        let state = &self.state;
-        let outdated = |team| Draft::new(View::new(state, team)).outdated_by(tiles, cheaper);
-        let orders = state.team_ids().flat_map(outdated).collect();
-        give_afresh(&mut self.state, orders)
+        let cheaper = if cheaper { tiles } else { &[] };
+        let mut outdated = self.state.ordered();
+        outdated.retain(|&id| {
+            Draft::new(View::new(&self.state, self.state.mover(id).team)).is_outdated(id, cheaper)
+        });
+        self.plan_again(outdated)
     }
 
     fn after_edit(&mut self) {

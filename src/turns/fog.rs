@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{command::Event, game::Game};
 use crate::{
     rules::{Refusal, Rules, Tile},
-    state::{Duty, Knowledge, Mover, State, Team, UnitId},
+    state::{Duty, Knowledge, Mover, State, Team, TeamId, Unit, UnitId},
 };
 
 impl Game {
     /// The game as a team knows it, to draw or to hand to an AI. Without fog it is a plain copy.
     ///
     /// In fog it has the map as the team remembers it, with the tile type `Unknown` for the rest,
-    /// and of other teams only the units in sight, without their orders. It is itself free of fog
+    /// and of its rivals only the units in sight, without their orders. It is itself free of fog
     /// and of history. The team's previews and reach are the same in it as in the whole game.
     pub fn view(&self, team: &str) -> Result<Self, Refusal> {
         let team = self.team_named(team)?;
@@ -20,13 +20,21 @@ impl Game {
         let mut state =
             self.state.emptied(knowledge.map.clone(), Rules { fog: false, ..*self.rules() });
         (state.tables, state.position.next_id) = (knowledge.tables.clone(), 0);
-        state.position.extra_costs.retain(|&other, _| other == team);
+        let is_ally = |other| self.state.alliance(other) == self.state.alliance(team);
+        state.position.extra_costs.retain(|&other, _| is_ally(other));
+        state.crowd.set_remembered(knowledge.crowd.remembered());
         for &id in knowledge.seen.keys() {
             let mover = self.state.mover(id);
             let outside = || Mover::new(mover.unit.clone(), mover.movement, mover.team);
-            state.put(id, Some(if mover.team == team { mover.clone() } else { outside() }));
+            state.put(id, Some(if is_ally(mover.team) { mover.clone() } else { outside() }));
         }
         Ok(Self::of(state))
+    }
+
+    /// In a [`Self::view`]: the rivals that the team has lost sight of, as it last saw them. It
+    /// plans as if they stood there still, until it sees that tile or that unit again.
+    pub fn remembered_units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        self.state.crowd.remembered().iter().map(|(&id, seen)| (id, &seen.unit))
     }
 
     /// Whether a team sees a tile now. Without fog, every team sees the whole map.
@@ -102,21 +110,33 @@ impl Game {
         self.state.teams.iter().map(count).sum()
     }
 
-    /// Lets the teams of an alliance fill in each other's maps.
+    /// Gives the teams of each alliance one map. Where they remember a tile differently, the first
+    /// team's memory counts.
     pub(super) fn share_maps(&mut self) {
-        let known =
-            |team: usize| Some((team, Arc::clone(self.state.teams[team].knowledge.as_ref()?)));
-        for (giver, map) in (0..self.state.teams.len()).filter_map(known).collect::<Vec<_>>() {
+        for (giver, known) in self.all_knowledge().into_iter().rev() {
             for team in self.state.team_ids() {
-                if self.state.teams[team.0].alliance == self.state.teams[giver].alliance {
-                    let is_new = |tile: &Tile| {
-                        self.state.knowledge(team).is_some_and(|it| !it.map.is_known(*tile))
-                    };
-                    let tiles: Vec<_> = map.explored().iter().copied().filter(is_new).collect();
-                    self.state.teach(team, &map.map, &tiles);
+                if self.state.alliance(team) == self.state.alliance(giver) {
+                    self.state.teach(team, &known.map, known.explored());
                 }
             }
         }
+    }
+
+    /// Lets each team remember the rivals that it and its allies do in this game.
+    pub(super) fn pass_rivals_on(&self, state: &mut State) {
+        let known = self.all_knowledge();
+        for team in state.team_ids().take(known.len()) {
+            let allies = known.iter().filter(|it| state.alliance(it.0) == state.alliance(team));
+            let rivals = allies.rev().flat_map(|(_, it)| it.crowd.remembered().iter());
+            let on_map = rivals.filter(|(_, seen)| state.map.grid().contains(seen.unit.at));
+            let remembered = on_map.map(|(&id, seen)| (id, seen.clone())).collect();
+            state.remind(team, &Arc::new(remembered));
+        }
+    }
+
+    fn all_knowledge(&self) -> Vec<(TeamId, Arc<Knowledge>)> {
+        let known = |team: TeamId| Some((team, self.state.teams[team.0].knowledge.clone()?));
+        self.state.team_ids().filter_map(known).collect()
     }
 
     /// Hands what the teams remember on to a state with another map or other rules.

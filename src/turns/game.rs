@@ -64,8 +64,14 @@ impl Game {
         let instruction = match command {
             Command::Go(unit, to) => Instruction::Go(vec![unit], to),
             Command::GoTogether(units, to) => Instruction::Go(units, to),
-            Command::GoOn(unit, to) => Instruction::GoOn { unit, to, pauses: false },
-            Command::GoOnNextTurn(unit, to) => Instruction::GoOn { unit, to, pauses: true },
+            Command::GoOn(unit, to) => Instruction::GoOn { units: vec![unit], to, pause: false },
+            Command::GoOnNextTurn(unit, to) => {
+                Instruction::GoOn { units: vec![unit], to, pause: true }
+            }
+            Command::GoOnTogether(units, to) => Instruction::GoOn { units, to, pause: false },
+            Command::GoOnTogetherNextTurn(units, to) => {
+                Instruction::GoOn { units, to, pause: true }
+            }
             Command::Stop(unit) => Instruction::Stop(unit, None),
             Command::Hold(unit) => Instruction::Stop(unit, Some(Duty::Hold)),
             Command::Explore(unit) => Instruction::Stop(unit, Some(Duty::Explore)),
@@ -217,7 +223,7 @@ impl Game {
 
     /// Where a unit's order ends, if it has one.
     pub fn destination(&self, id: UnitId) -> Option<Tile> {
-        Some(self.state.get(id)?.order.as_ref()?.destination)
+        Some(self.state.get(id)?.order.as_ref()?.destination())
     }
 
     /// Builds tables that make long searches several times faster, for the units there now.

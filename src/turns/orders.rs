@@ -4,199 +4,168 @@ use std::collections::BTreeMap;
 
 use super::{command::Event, route::Outcome, sightings};
 use crate::{
-    planning::{Draft, OrderRequest, View},
+    planning::{Displaces, Draft, View},
     rules::{Refusal, Tile},
-    state::{Cause, Duty, Near, Order, State, Status, TeamId, UnitId},
+    state::{Cause, Duty, Order, State, Status, Stop, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
 pub(super) enum Instruction {
     Go(Vec<UnitId>, Tile),
     GoOn {
-        unit: UnitId,
+        units: Vec<UnitId>,
         to: Tile,
-        pauses: bool,
+        pause: bool,
     },
-    GoNear(UnitId, Near),
+    GoNear(UnitId, Stop),
     /// With what it is to do instead.
     Stop(UnitId, Option<Duty>),
 }
 
-/// Units, and the stops that each was asked to go through.
-pub(super) type Asked = Vec<(UnitId, Vec<Tile>)>;
-
 impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
-            Self::Go(units, _) => units,
-            Self::GoOn { unit, .. } | Self::GoNear(unit, _) | Self::Stop(unit, _) => {
-                std::slice::from_ref(unit)
-            }
+            Self::Go(units, _) | Self::GoOn { units, .. } => units,
+            Self::GoNear(unit, _) | Self::Stop(unit, _) => std::slice::from_ref(unit),
+        }
+    }
+
+    /// The tile that it sends them to or near.
+    pub fn target(&self) -> Option<Tile> {
+        match *self {
+            Self::Go(_, to) | Self::GoOn { to, .. } => Some(to),
+            Self::GoNear(_, stop) => Some(stop.target),
+            Self::Stop(..) => None,
         }
     }
 
     /// `None` if it would change nothing.
     pub fn checked(mut self, state: &State) -> Result<Option<Self>, Refusal> {
-        self.units()
-            .iter()
-            .try_for_each(|&id| state.get(id).map(drop).ok_or(Refusal::NoSuchUnit))?;
-        if let Self::Go(_, to) | Self::GoOn { to, .. } = self {
-            state.map.grid().check(to)?;
+        if self.units().iter().any(|&id| state.get(id).is_none()) {
+            return Err(Refusal::NoSuchUnit);
         }
-        if let Self::Go(units, _) = &mut self {
+        if let Self::Go(units, to) | Self::GoOn { units, to, .. } = &mut self {
+            state.map.grid().check(*to)?;
             units.sort_unstable();
             units.dedup();
         }
-        let has_no_order = |unit| state.mover(unit).order.is_none();
-        let is_void = matches!(self, Self::Stop(unit, duty) if has_no_order(unit) && state.mover(unit).duty == duty);
-        Ok((!is_void && !self.units().is_empty()).then_some(self))
+        let is_void = match self {
+            Self::Stop(unit, duty) => {
+                state.mover(unit).order.is_none() && state.mover(unit).duty == duty
+            }
+            _ => self.units().is_empty(),
+        };
+        Ok((!is_void).then_some(self))
     }
 
-    pub fn by_team(&self, state: &State) -> BTreeMap<TeamId, Vec<UnitId>> {
-        let mut teams = BTreeMap::<_, Vec<_>>::new();
-        self.units().iter().for_each(|&id| teams.entry(state.mover(id).team).or_default().push(id));
-        teams
+    pub fn by_alliance(&self, state: &State) -> BTreeMap<TeamId, Vec<UnitId>> {
+        by_alliance(state, self.units().iter().map(|&id| (id, id)))
     }
 
-    /// Plans it for those of its `units` who are of the draft's team.
-    pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Asked {
-        draft.pauses = units.iter().map(|&unit| (unit, self.pauses(draft, unit))).collect();
-        let requests = match *self {
-            Self::Go(_, to) => draft.share_places(units, to),
-            Self::GoOn { unit, to, .. } => vec![(unit, draft.extended(unit, to))],
-            Self::GoNear(unit, near) => vec![(unit, OrderRequest::near(near))],
+    /// Plans it for those of its `units` who are of the draft's alliance. Returns the units that
+    /// are blocked, and have yet to close up.
+    pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Vec<UnitId> {
+        let orders = match *self {
+            Self::Go(_, to) => draft.orders_to(units, to),
+            Self::GoOn { to, pause, .. } => draft.orders_on_to(units, to, pause),
+            Self::GoNear(unit, stop) => vec![(unit, Order::new(stop))],
             Self::Stop(unit, _) => {
-                draft.clear(unit);
-                return Vec::new();
+                draft.hold(unit, None);
+                Vec::new()
             }
         };
-        let asked = requests.iter().map(|(unit, request)| (*unit, request.stops.clone())).collect();
-        draft.give(requests);
-        asked
+        draft.give_standing(orders, Displaces::Anybody)
     }
+}
 
-    /// The tiles on which the unit is to end a turn.
-    fn pauses(&self, draft: &Draft, unit: UnitId) -> Vec<Tile> {
-        let (&Self::GoOn { pauses, .. }, Some(order)) = (self, draft.order(unit)) else {
-            return Vec::new();
-        };
-        let ahead =
-            draft.pauses(unit).iter().copied().filter(|tile| order.waypoints.contains(tile));
-        ahead.chain(pauses.then_some(order.destination)).collect()
+/// Sorts things that belong to units.
+pub(super) fn by_alliance<T>(
+    state: &State,
+    items: impl IntoIterator<Item = (UnitId, T)>,
+) -> BTreeMap<TeamId, Vec<T>> {
+    let mut alliances = BTreeMap::<_, Vec<_>>::new();
+    for (unit, item) in items {
+        alliances.entry(state.alliance(state.mover(unit).team)).or_default().push(item);
     }
+    alliances
 }
 
 pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
     let mut events = Vec::new();
-    for (team, units) in instruction.by_team(state) {
-        let mut draft = Draft::new(View::new(state, team));
-        for (unit, stops) in instruction.plan(&mut draft, &units) {
-            events.extend(announce(unit, state.mover(unit).unit.at, draft.order(unit), stops));
+    let duty = if let Instruction::Stop(_, duty) = *instruction { duty } else { None };
+    for (alliance, units) in instruction.by_alliance(state) {
+        units.iter().for_each(|&unit| state.update(unit, |mover| mover.duty = duty));
+        let news = replan(state, alliance, |draft| {
+            let blocked = instruction.plan(draft, &units);
+            draft.close_up(blocked);
+            draft.pass_room_on(&units);
+        });
+        if let Some(target) = instruction.target() {
+            events.extend(units.iter().map(|&unit| announce(state, unit, target)));
         }
-        draft.pass_room_on(&units);
-        let pauses = std::mem::take(&mut draft.pauses);
-        for (unit, order) in draft.into_changes() {
-            let news = set_order(state, unit, order, Cause::Traffic);
-            events.extend(news.filter(|_| units.binary_search(&unit).is_err()));
-        }
-        let duty = if let Instruction::Stop(_, duty) = *instruction { duty } else { None };
-        for (unit, pauses) in pauses {
-            state.update(unit, |mover| (mover.pauses, mover.duty) = (pauses, duty));
-        }
+        let is_of_friend = |event: &Event| event.unit().is_none_or(|unit| !units.contains(&unit));
+        events.extend(news.into_iter().filter(is_of_friend));
         if duty == Some(Duty::Explore) {
-            events.extend(sightings::explore(state, team));
+            events.extend(sightings::explore(state, alliance, &units));
         }
     }
     events
 }
 
 /// Gives orders that no player has asked for just now, and reports those that are blocked or dropped.
-pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, OrderRequest)>) -> Vec<Event> {
-    let (mut teams, mut events) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    orders
-        .into_iter()
-        .for_each(|order| teams.entry(state.mover(order.0).team).or_default().push(order));
-    for (team, orders) in teams {
-        let asked: Vec<_> =
-            orders.iter().map(|(unit, it)| (*unit, it.stops.last().copied())).collect();
-        let changes = replan(state, team, Blame::Friends, |draft| draft.give_again(orders));
+pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Vec<Event> {
+    let mut events = Vec::new();
+    for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
+        let asked: Vec<_> = orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
+        let changes = replan(state, alliance, |draft| draft.give(orders, Displaces::Anybody));
         events.extend(changes.into_iter().filter_map(|event| match event {
             Event::Blocked { unit, .. }
             | Event::Delayed { unit, .. }
             | Event::Ordered { unit, .. } => {
-                let cause = Draft::new(View::new(state, team)).blocked_by(unit)?;
+                let cause = Draft::new(View::new(state, alliance)).blocked_by(unit)?;
                 Some(Event::Blocked { unit, cause })
             }
             _ => None,
         }));
-        let dropped = asked.into_iter().filter(|&(unit, _)| state.mover(unit).order.is_none());
-        let dropped = dropped.filter(|&(unit, _)| state.mover(unit).duty.is_none());
-        events.extend(dropped.filter_map(|(unit, destination)| {
-            Some(Event::Dropped { unit, destination: destination?, cause: Cause::Terrain })
-        }));
+        for (unit, destination) in asked {
+            if state.mover(unit).order.is_none() && state.mover(unit).duty.is_none() {
+                events.push(Event::Dropped { unit, destination, cause: Cause::Terrain });
+            }
+        }
     }
     events
 }
 
-/// Who is to blame for an order that changes for the worse.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Blame {
-    Friends,
-    Rivals,
-    /// Rivals for this unit's, and friends for the rest.
-    RivalsFor(UnitId),
-    /// Ground that was not as it was assumed.
-    Fog,
-}
-
-/// Plans for a team, and reports what changes for the worse.
-pub(super) fn replan(
-    state: &mut State,
-    team: TeamId,
-    blame: Blame,
-    plan: impl FnOnce(&mut Draft),
-) -> Vec<Event> {
+/// Plans for a team and its allies, and reports what changes for the worse.
+pub(super) fn replan(state: &mut State, team: TeamId, plan: impl FnOnce(&mut Draft)) -> Vec<Event> {
     let mut draft = Draft::new(View::new(state, team));
     plan(&mut draft);
-    let cause = |unit| match blame {
-        Blame::Fog => Cause::Discovery,
-        Blame::Rivals => Cause::UnitsInTheWay,
-        Blame::RivalsFor(id) if id == unit => Cause::UnitsInTheWay,
-        Blame::RivalsFor(_) | Blame::Friends => Cause::Traffic,
-    };
     let changes = draft.into_changes().into_iter();
-    changes.filter_map(|(unit, order)| set_order(state, unit, order, cause(unit))).collect()
+    changes.filter_map(|(unit, order, cause)| set_order(state, unit, order, cause)).collect()
 }
 
-fn announce(unit: UnitId, at: Tile, order: Option<&Order>, asked: Vec<Tile>) -> Option<Event> {
-    Some(match order {
-        Some(&Order { destination, .. }) => {
-            Event::Ordered { unit, destination, outcome: Outcome::of(order, at, asked) }
+/// What has become of a unit's new order, which was to lead to or near `target`.
+fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
+    match &state.mover(unit).order {
+        Some(order) => {
+            let outcome = Outcome::of(order, state.map.grid());
+            Event::Ordered { unit, destination: order.destination(), outcome }
         }
-        None => Event::Dropped { unit, destination: *asked.last()?, cause: Cause::Terrain },
-    })
+        None => Event::Dropped { unit, destination: target, cause: Cause::Terrain },
+    }
 }
 
 /// Changes a unit's order, and says so if it is a new one or a worse one.
-pub(super) fn set_order(
-    state: &mut State,
-    unit: UnitId,
-    new: Option<Order>,
-    cause: Cause,
-) -> Option<Event> {
+fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) -> Option<Event> {
+    let mut old = None;
+    state.update(unit, |mover| old = std::mem::replace(&mut mover.order, new));
     let (mover, now) = (state.mover(unit), state.position.turns_played);
-    let event = match (&mover.order, &new) {
-        (None, None) => None,
-        // An explorer's orders are its own affair.
-        _ if mover.duty == Some(Duty::Explore) => None,
-        (Some(old), None) => {
-            Some(Event::Dropped { unit, destination: old.destination, cause: Cause::Terrain })
-        }
-        (Some(old), Some(new)) if old.destination == new.destination => match new.status {
+    let (at, is_explorer) = (mover.unit.at, mover.duty == Some(Duty::Explore));
+    match (old, &mover.order) {
+        (Some(old), Some(new)) if old.destination() == new.destination() => match new.status {
             _ if !old.is_promised() => None,
             Status::Promised { .. } if new.due(now) <= old.due(now) => {
-                let is_another =
-                    || new.schedule.way(mover.unit.at) != old.schedule.way(mover.unit.at);
+                let is_another = || new.schedule.way(at) != old.schedule.way(at);
                 (state.rules.fog && cause != Cause::Traffic && is_another())
                     .then_some(Event::Rerouted { unit })
             }
@@ -204,8 +173,13 @@ pub(super) fn set_order(
             Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
             Status::Obstructed | Status::GivingWay { .. } => Some(Event::Blocked { unit, cause }),
         },
-        (_, Some(new)) => announce(unit, mover.unit.at, Some(new), new.stops()),
-    };
-    state.update(unit, |mover| mover.order = new);
-    event
+        // An explorer's targets are its own affair, but not a line that it has shown.
+        (Some(old), Some(_)) if is_explorer => {
+            old.is_promised().then_some(Event::Rerouted { unit })
+        }
+        _ if is_explorer => None,
+        (None, None) => None,
+        (Some(old), None) => Some(announce(state, unit, old.destination())),
+        (_, Some(new)) => Some(announce(state, unit, new.destination())),
+    }
 }

@@ -7,10 +7,10 @@ use super::{
     route::{Delay, Route},
 };
 use crate::{
-    planning::{Counted, Draft, View, give_orders},
+    planning::{Counted, Draft, View},
     routing::{Found, Nobody},
     rules::{Map, Points, Refusal, Tile, Unreachable},
-    state::{Near, UnitId},
+    state::{Aim, Stop, UnitId},
 };
 
 impl Game {
@@ -34,14 +34,14 @@ impl Game {
         seeker: UnitId,
         target: Target,
         radius: u32,
-    ) -> Result<Near, Refusal> {
+    ) -> Result<Stop, Refusal> {
         let team = self.known(seeker)?.team;
         let (centre, unit) = match target {
             Target::Tile(tile) => (self.map().grid().check(tile)?, None),
             Target::Unit(id) if self.state.sees(team, id) => (self.known(id)?.unit.at, Some(id)),
             Target::Unit(_) => return Err(Refusal::NoSuchUnit),
         };
-        Ok(Near { centre, unit, radius: radius.min(Near::WIDEST) })
+        Ok(Stop { aim: Aim::Within { radius: radius.min(Aim::WIDEST), unit }, ..Stop::at(centre) })
     }
 
     fn foresee_one(&self, instruction: Instruction) -> Result<Route, Refusal> {
@@ -59,14 +59,14 @@ impl Game {
         self.foresee(Instruction::Go(units.to_vec(), to), true)
     }
 
-    /// The route that [`Command::GoOn`](crate::Command::GoOn) would leave on the board.
+    /// The same for [`Command::GoOnTogether`](crate::Command::GoOnTogether).
     pub(crate) fn preview_onward(
         &self,
-        unit: UnitId,
+        units: &[UnitId],
         to: Tile,
-        pauses: bool,
+        pause: bool,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        self.foresee(Instruction::GoOn { unit, to, pauses }, true)
+        self.foresee(Instruction::GoOn { units: units.to_vec(), to, pause }, true)
     }
 
     fn foresee(
@@ -76,10 +76,13 @@ impl Game {
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
         let (state, now, mut routes) = (&self.state, self.turns_played(), Vec::new());
         let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
-        for (team, units) in instruction.by_team(state) {
-            let mut draft = Draft::new(View::new(state, team));
-            draft.skips_blocked_ways = !with_blocked_ways;
-            let asked = instruction.plan(&mut draft, &units);
+        let Some(target) = instruction.target() else { return Ok(routes) };
+        for (alliance, units) in instruction.by_alliance(state) {
+            let mut draft = Draft::new(View::new(state, alliance));
+            let blocked = instruction.plan(&mut draft, &units);
+            if with_blocked_ways {
+                draft.close_up(blocked);
+            }
             let delay = |unit| {
                 let was = state.mover(unit).order.as_ref()?.due(now)?;
                 let due = draft.order(unit).and_then(|order| order.due(now));
@@ -88,8 +91,8 @@ impl Game {
             };
             let friends = draft.changed().into_iter().filter(|id| units.binary_search(id).is_err());
             let delays: Vec<_> = friends.filter_map(delay).collect();
-            routes.extend(asked.into_iter().map(|(unit, stops)| {
-                (unit, Route::of(state, &draft, unit, stops).with_delays(delays.clone()))
+            routes.extend(units.iter().map(|&unit| {
+                (unit, Route::of(state, &draft, unit, target).with_delays(delays.clone()))
             }));
         }
         routes.sort_by_key(|&(unit, _)| unit);
@@ -98,14 +101,14 @@ impl Game {
 
     /// The orders of a unit's team, as they stand.
     pub(super) fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
-        Some(Draft::for_new_order(View::new(&self.state, self.state.get(unit)?.team), unit))
+        Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
     }
 
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
     /// edit or a new order intervenes.
     pub fn route(&self, unit: UnitId) -> Option<Route> {
         let draft = self.draft(unit)?;
-        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.stops()))
+        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.destination()))
     }
 
     /// The turns that a unit's order has to go, if that is promised.
@@ -118,9 +121,11 @@ impl Game {
     pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
         let (state, mut routes) = (&self.state, Vec::new());
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
-            let draft = give_orders(View::new(state, team));
-            let route =
-                |&unit| Some((unit, Route::of(state, &draft, unit, draft.order(unit)?.stops())));
+            let mut draft = Draft::new(View::new(state, team));
+            draft.play_computer(team);
+            let route = |&unit| {
+                Some((unit, Route::of(state, &draft, unit, draft.order(unit)?.destination())))
+            };
             routes.extend(
                 state.teams[team.0].units.iter().filter_map(route).take(most - routes.len()),
             );

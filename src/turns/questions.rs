@@ -60,7 +60,7 @@ impl Game {
     pub(crate) fn threat(&self, unit: UnitId) -> Vec<Tile> {
         let Some(draft) = self.draft(unit) else { return Vec::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        let within = router.within(&start, &draft.obstacles(unit, Counted::None), 1);
+        let within = router.within(&start, &draft.obstacles(unit, Counted::Allies), 1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{game::Game, orders::give_afresh};
+use super::{
+    game::Game,
+    orders::{by_alliance, give_afresh, replan},
+};
 use crate::{
-    planning::{Draft, OrderRequest, View, Way},
     routing::{Carried, Nobody, Start},
     rules::{Map, Points, Tile},
-    state::{Duty, LONGEST_STUN, Mover, Near, Order, Status, TeamId, UnitId},
+    state::{Aim, Duty, LONGEST_STUN, Mover, Order, Remembered, Status, TeamId, UnitId},
 };
 
 pub(crate) struct SavedUnit {
@@ -16,21 +18,13 @@ pub(crate) struct SavedUnit {
     pub stunned: u32,
     pub carried: Option<Carried>,
     pub order: Option<SavedOrder>,
-    pub pauses: Vec<Tile>,
     pub duty: Option<Duty>,
 }
 
-impl SavedUnit {
-    fn stands_still(&self) -> bool {
-        matches!(&self.order, Some(SavedOrder::Scheduled(_, moves)) if moves.is_empty())
-    }
-}
-
-pub(crate) enum SavedOrder {
-    /// With the tile of each move of its schedule.
-    Scheduled(Order, Vec<Tile>),
-    /// From before there were schedules. It has a way unless it was blocked.
-    Unscheduled { stops: Vec<Tile>, way: Option<Vec<Tile>> },
+pub(crate) struct SavedOrder {
+    pub order: Order,
+    /// The tile of each move of its schedule. `None` from before there were schedules.
+    pub moves: Option<Vec<Tile>>,
 }
 
 impl Game {
@@ -70,6 +64,11 @@ impl Game {
         self.state.teach(team, remembered, tiles);
     }
 
+    /// Gives a team, once all the units are there, its memory of those that are out of sight.
+    pub(crate) fn resume_rivals(&mut self, team: TeamId, remembered: &Remembered) {
+        self.state.remind(team, remembered);
+    }
+
     /// Sets the clock and the flags' owners.
     pub(crate) fn resume_flags(&mut self, turns_played: u64, taken: Vec<Option<(String, u64)>>) {
         let state = &mut self.state;
@@ -83,44 +82,32 @@ impl Game {
     }
 
     /// Gives the units what they had, or names one that no game could have come to.
-    pub(crate) fn resume_units(&mut self, mut units: Vec<SavedUnit>) -> Result<(), UnitId> {
-        for SavedUnit { id, spent, stunned, carried, order, pauses, duty } in &units {
-            let is_sound = *spent <= self.state.mover(*id).unit.speed
-                && pauses.iter().all(|&tile| self.map().grid().contains(tile))
-                && *stunned <= LONGEST_STUN
-                && carried.is_none_or(|carried| self.could_have_paid(*id, carried))
-                && order.as_ref().is_none_or(|order| self.keeps_to_the_map(*id, order));
-            is_sound.then_some(()).ok_or(*id)?;
-            self.state.update(*id, |it| {
-                (it.spent, it.stunned, it.carried) = (*spent, *stunned, *carried);
-                (it.pauses, it.duty) = (pauses.clone(), *duty);
-            });
-        }
-        units.retain(|unit| unit.order.is_some());
-        units.sort_by_key(|unit| self.state.mover(unit.id).team);
-        let (mut unscheduled, mut restored) = (Vec::new(), Vec::new());
-        let team_of = |unit: &SavedUnit| self.state.mover(unit.id).team;
-        for team in units.chunk_by(|a, b| team_of(a) == team_of(b)) {
-            let mut draft = Draft::new(View::new(&self.state, team_of(&team[0])));
-            draft.absent(team.iter().filter(|unit| !unit.stands_still()).map(|unit| unit.id));
-            for SavedUnit { id, order, .. } in team {
-                match order {
-                    Some(SavedOrder::Scheduled(order, moves)) => {
-                        draft.restore(*id, order.clone(), moves).then_some(()).ok_or(*id)?;
-                    }
-                    Some(SavedOrder::Unscheduled { stops, way }) => {
-                        let way = way.clone().map_or(Way::Unknown, Way::Fixed);
-                        unscheduled
-                            .push((*id, OrderRequest { way, ..OrderRequest::new(stops.clone()) }));
-                    }
-                    None => {}
-                }
+    pub(crate) fn resume_units(&mut self, units: Vec<SavedUnit>) -> Result<(), UnitId> {
+        let (mut scheduled, mut unscheduled) = (Vec::new(), Vec::new());
+        for SavedUnit { id, spent, stunned, carried, order, duty } in units {
+            let is_sound = spent <= self.state.mover(id).unit.speed
+                && stunned <= LONGEST_STUN
+                && carried.is_none_or(|carried| self.could_have_paid(id, carried))
+                && order.as_ref().is_none_or(|saved| self.keeps_to_the_map(id, saved));
+            if !is_sound {
+                return Err(id);
             }
-            restored.extend(draft.into_changes());
+            self.state.update(id, |it| {
+                (it.spent, it.stunned, it.carried, it.duty) = (spent, stunned, carried, duty);
+            });
+            match order {
+                Some(SavedOrder { order, moves: Some(moves) }) => {
+                    scheduled.push((id, (id, order, moves)))
+                }
+                Some(SavedOrder { order, moves: None }) => unscheduled.push((id, order)),
+                None => {}
+            }
         }
-        restored
-            .into_iter()
-            .for_each(|(id, order)| self.state.update(id, |mover| mover.order = order));
+        for (alliance, saved) in by_alliance(&self.state, scheduled) {
+            let mut restored = Ok(());
+            replan(&mut self.state, alliance, |draft| restored = draft.restore(saved));
+            restored?;
+        }
         give_afresh(&mut self.state, unscheduled);
         Ok(())
     }
@@ -136,30 +123,19 @@ impl Game {
     }
 
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
-    fn keeps_to_the_map(&self, id: UnitId, order: &SavedOrder) -> bool {
-        let (stops, way, must_arrive) = match order {
-            SavedOrder::Scheduled(order, _) => {
-                let is_blocked = matches!(order.status, Status::Blocked(_));
-                (order.stops(), &*order.way, !order.way.is_empty() && !is_blocked)
-            }
-            SavedOrder::Unscheduled { stops, way } => {
-                (stops.clone(), way.as_deref().unwrap_or_default(), way.is_some())
-            }
-        };
+    fn keeps_to_the_map(&self, id: UnitId, SavedOrder { order, moves }: &SavedOrder) -> bool {
         let (ground, at) = (self.state.router(id).ground, self.state.mover(id).unit.at);
-        let passes = |passed: usize, tile| {
-            passed + usize::from(stops[..stops.len() - 1].get(passed) == Some(tile))
+        let waypoints = order.waypoints();
+        let passes = |passed: usize, &tile: &Tile| {
+            passed + usize::from(waypoints.get(passed).is_some_and(|stop| stop.tile == tile))
         };
-        let arrives = || {
-            stops.last() == Some(way.last().unwrap_or(&at))
-                && way.iter().fold(0, passes) + 1 == stops.len()
-        };
-        let is_sound =
-            |near: Near| self.map().grid().contains(near.centre) && near.radius <= Near::WIDEST;
-        !stops.is_empty()
-            && !matches!(order, SavedOrder::Scheduled(order, _) if !order.near.is_none_or(is_sound))
-            && stops.iter().all(|&stop| self.map().grid().contains(stop))
-            && ground.timetable(&Start::fresh(at), &Nobody, way).arrival.is_some()
-            && (!must_arrive || arrives())
+        let arrives = order.way.last() == Some(&order.destination())
+            && order.way.iter().fold(0, passes) == waypoints.len();
+        let may_fall_short = moves.is_some() && matches!(order.status, Status::Blocked(_));
+        let is_too_wide = |aim| matches!(aim, Aim::Within { radius, .. } if radius > Aim::WIDEST);
+        order.named_tiles().all(|tile| self.map().grid().contains(tile))
+            && !order.stops.iter().any(|stop| is_too_wide(stop.aim))
+            && ground.timetable(&Start::fresh(at), &Nobody, &order.way).arrival.is_some()
+            && (arrives || may_fall_short || order.way.is_empty())
     }
 }

@@ -1,8 +1,8 @@
 //! Routes as players and programs see them.
 
 use crate::{
-    planning::{Draft, View, tidied},
-    rules::{Clock, Points, Tile},
+    planning::{Draft, View},
+    rules::{Clock, Grid, Points, Tile},
     state::{Cause, Order, State, UnitId},
 };
 
@@ -32,15 +32,13 @@ pub struct Step {
 }
 
 impl Outcome {
-    /// What became of an order through the `asked` stops for a unit on `at`.
-    pub(super) fn of(order: Option<&Order>, at: Tile, asked: Vec<Tile>) -> Self {
-        match order {
-            None => Self::NoRoute,
-            Some(order) if !order.is_promised() => Self::Blocked,
-            Some(order) if order.near.is_none() && order.stops() != tidied(at, asked) => {
-                Self::Nearest
-            }
-            Some(_) => Self::Reached,
+    pub(super) fn of(order: &Order, grid: &Grid) -> Self {
+        if !order.is_promised() {
+            Self::Blocked
+        } else if order.stops.iter().any(|stop| stop.falls_short(grid)) {
+            Self::Nearest
+        } else {
+            Self::Reached
         }
     }
 }
@@ -95,9 +93,9 @@ impl PartialEq for Route {
 }
 
 impl Route {
-    /// The route of a unit's order in a draft, which was to lead through the `asked` stops.
-    pub(super) fn of(state: &State, draft: &Draft, unit: UnitId, asked: Vec<Tile>) -> Self {
-        let route = Self::as_if_known(state, draft, unit, asked);
+    /// The route of a unit's order in a draft, which was to lead to or near `target`.
+    pub(super) fn of(state: &State, draft: &Draft, unit: UnitId, target: Tile) -> Self {
+        let route = Self::as_if_known(state, draft, unit, target);
         let (map, mut at) = (View::new(state, state.mover(unit).team).map(), route.from);
         let is_guess = |step: &Step| {
             !map.knows_step(std::mem::replace(&mut at, step.at), step.at, state.rules.cut_corners)
@@ -107,12 +105,13 @@ impl Route {
         Self { known_steps: first_guess.unwrap_or(route.steps.len()), ..route }
     }
 
-    fn as_if_known(state: &State, draft: &Draft, unit: UnitId, asked: Vec<Tile>) -> Self {
+    fn as_if_known(state: &State, draft: &Draft, unit: UnitId, target: Tile) -> Self {
         let (order, start) = (draft.order(unit), state.mover(unit).start());
         let mut route = Self {
             from: start.at,
-            stops: order.map_or_else(|| asked.last().copied().into_iter().collect(), Order::stops),
-            outcome: Outcome::of(order, start.at, asked),
+            stops: order
+                .map_or(vec![target], |order| order.stops.iter().map(|stop| stop.tile).collect()),
+            outcome: order.map_or(Outcome::NoRoute, |order| Outcome::of(order, state.map.grid())),
             steps: Vec::new(),
             known_steps: 0,
             arrival: None,
@@ -128,8 +127,9 @@ impl Route {
         }
         let ground = state.router(unit).ground;
         let (pace, mut at, mut time): (_, _, Clock) = (ground.pace, start.at, start.time);
-        route.steps.reserve(order.way.len());
-        for next in order.schedule.moves_after(state.position.turns_played) {
+        let moves = order.schedule.moves_after(state.position.turns_played);
+        route.steps.reserve(moves.size_hint().0);
+        for next in moves {
             let step = Step { at: next.to, turn: Some(pace.turn_of(next.ends)) };
             if next.to != at {
                 route.cost += ground.price(at, next.to).unwrap_or_default();

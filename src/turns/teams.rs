@@ -1,6 +1,6 @@
 //! The teams, who plays them, and their alliances.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{command::Event, game::Game, sightings, units::check_team_count};
 use crate::{
@@ -61,30 +61,25 @@ impl Game {
 
     /// Makes these teams allies of each other and of nobody else, and plans every order again.
     ///
-    /// Allies pass each other as friends do, and exert no zones on each other. In fog they
-    /// share their maps and their sight. They still plan and win apart. Name one team alone to take it out of its alliance.
+    /// Allies are planned as one team, and exert no zones on each other. In fog they share their
+    /// maps and their sight. They still win apart. Name one team alone to take it out of its alliance.
     pub fn set_alliance(&mut self, teams: &[&str]) -> Result<Vec<Event>, Refusal> {
         let members = teams.iter().map(|team| self.team_named(team)).collect::<Result<_, _>>()?;
         let sighted = self.ally(members);
         self.history.forget();
-        let mut events = sightings::react(&mut self.state, sighted);
-        events.extend(
-            self.plan_again(
-                self.state.teams.iter().flat_map(|team| &team.ordered).copied().collect(),
-            ),
-        );
+        let mut events = sightings::report(&self.state, sighted);
+        events.extend(self.plan_again(self.state.ordered()));
         Ok(events)
     }
 
     pub(crate) fn ally(&mut self, members: BTreeSet<TeamId>) -> Vec<(TeamId, Sighting)> {
-        // Each alliance goes by its first team, and that may be one that is leaving.
-        let mut firsts = BTreeMap::new();
-        for (id, team) in self.state.team_ids().zip(&mut self.state.teams) {
-            let alliance = (!members.contains(&id)).then_some(team.alliance);
-            team.alliance = *firsts.entry(alliance).or_insert(id);
-        }
+        self.state.ally(&members);
         self.share_maps();
-        self.state.look_round()
+        let sightings = self.state.look_round();
+        if self.rules().fog {
+            self.clone().pass_rivals_on(&mut self.state);
+        }
+        sightings
     }
 
     /// Whether two units are of one team or alliance.

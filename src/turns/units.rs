@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     command::Event,
     game::Game,
-    orders::{Blame, replan},
-    sightings::{changes_seen, react},
+    orders::{by_alliance, replan},
+    sightings::{changes_seen, keep_exploring, report},
 };
 use crate::{
-    planning::{Draft, OrderRequest, View},
+    planning::{Changes, Draft, View},
     rules::{FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId},
     state::{MOST_TEAMS_IN_FOG, MOST_UNITS, Mover, Unit, UnitId},
 };
@@ -65,9 +65,8 @@ impl Game {
         self.check_room(self.rules().other_units, &units)?;
         let founded = units.iter().filter(|(_, unit)| self.state.find_team(&unit.team).is_none());
         check_team_count(self.rules(), self.all_teams().len() + founded.count())?;
-        let request = |&(id, _): &(UnitId, Unit)| {
-            Some((id, OrderRequest::afresh(self.state.get(id)?.order.as_ref()?)))
-        };
+        let request =
+            |&(id, _): &(UnitId, Unit)| Some((id, self.state.get(id)?.order.as_ref()?.unplanned()));
         let orders: Vec<_> = units.iter().filter_map(request).collect();
         let (ids, ordered): (_, Vec<_>) =
             (units.iter().map(|it| it.0).collect(), orders.iter().map(|it| it.0).collect());
@@ -80,9 +79,9 @@ impl Game {
         let mut events = self.put(movers);
         self.state.drop_void_points(ids);
         events.extend(self.give_first_orders(orders));
-        for id in ordered {
-            let team = self.state.mover(id).team;
-            replan(&mut self.state, team, Blame::Friends, |draft| draft.pass_room_on(&[id]));
+        for (alliance, units) in by_alliance(&self.state, ordered.into_iter().map(|id| (id, id))) {
+            replan(&mut self.state, alliance, |draft| draft.pass_room_on(&units));
+            events.extend(keep_exploring(&mut self.state, alliance));
         }
         Ok(events)
     }
@@ -100,35 +99,39 @@ impl Game {
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
     fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) -> Vec<Event> {
         self.history.forget();
-        let (state, mut tiles, mut newcomers, mut affected) =
-            (&mut self.state, Vec::new(), Vec::new(), Vec::new());
+        let (state, mut vacated, mut affected) = (&mut self.state, Vec::new(), Vec::new());
         let (ids, before): (Vec<_>, _) =
             (movers.iter().map(|it| it.0).collect(), changes_seen(state));
         for (id, mover) in movers {
-            newcomers.extend(mover.as_ref().map(|mover| (mover.team, id)));
-            affected.extend(state.get(id).into_iter().chain(&mover).map(|mover| mover.team));
-            let new_tile = mover.as_ref().map(|mover| mover.unit.at);
-            tiles.extend(state.put(id, mover).map(|old| old.unit.at).into_iter().chain(new_tile));
+            let teams = state.get(id).into_iter().chain(&mover).map(|mover| mover.team);
+            affected.extend(teams.map(|team| state.alliance(team)));
+            vacated.extend(state.put(id, mover).map(|old| old.unit.at));
         }
         let (sighted, after) = (state.look(&ids, &[]), changes_seen(state));
-        let events = react(state, sighted);
-        for team in state.team_ids() {
+        let mut events = report(state, sighted);
+        let (fog, is_vacated) = (state.rules.fog, |tile| vacated.contains(&tile));
+        let has_vacated = !(fog || vacated.is_empty());
+        let changes = Changes { any: true, vacated: has_vacated.then_some(&is_vacated) };
+        for alliance in state.alliances() {
             let is_unaware =
-                state.rules.fog && before[team.0] == after[team.0] && !affected.contains(&team);
-            if state.teams[team.0].ordered.is_empty() || is_unaware {
+                fog && before[alliance.0] == after[alliance.0] && !affected.contains(&alliance);
+            if state.teams[alliance.0].ordered.is_empty() || is_unaware {
                 continue;
             }
-            let mut draft = Draft::new(View::new(state, team));
-            newcomers.iter().filter(|it| it.0 == team).for_each(|&(_, id)| draft.clear(id));
-            // In fog, what a team sees change need not be where the units were put.
-            draft.review_near(Some(&*tiles).filter(|_| !state.rules.fog));
-            for (unit, order) in draft.into_changes() {
+            let mut draft = Draft::new(View::new(state, alliance));
+            let is_friend =
+                |id| state.get(id).is_some_and(|it| state.alliance(it.team) == alliance);
+            ids.iter().filter(|&&id| is_friend(id)).for_each(|&id| draft.hold(id, None));
+            draft.review_all(changes);
+            draft.improve_behind(&ids);
+            for (unit, order, _) in draft.into_changes() {
                 let old = state.mover(unit).order.as_ref();
                 if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
                     self.disturbed.entry(unit).or_insert(due);
                 }
                 state.update(unit, |mover| mover.order = order);
             }
+            events.extend(keep_exploring(state, alliance));
         }
         events
     }

@@ -12,14 +12,14 @@ use crate::{
 
 const US: &str = "Player";
 
-fn with_fog(game: &mut Game, fog: bool) {
+pub fn with_fog(game: &mut Game, fog: bool) {
     let mut rules = *game.rules();
     rules.fog = fog;
     game.set_rules(rules).unwrap();
 }
 
 /// With fog still off.
-fn near_sighted(rng: &mut Rng, longest: u32) -> Game {
+pub fn near_sighted(rng: &mut Rng, longest: u32) -> Game {
     let mut game = rich_game(rng, longest);
     for (id, unit) in game.clone().units() {
         game.replace_unit(id, unit.clone().with_sight(pick(rng, &[1, 1, 2, 3]))).unwrap();
@@ -27,7 +27,7 @@ fn near_sighted(rng: &mut Rng, longest: u32) -> Game {
     if team(&game, US).is_empty() { near_sighted(rng, longest) } else { game }
 }
 
-fn foggy(rng: &mut Rng, longest: u32) -> Game {
+pub fn foggy(rng: &mut Rng, longest: u32) -> Game {
     let mut game = near_sighted(rng, longest);
     with_fog(&mut game, true);
     game
@@ -74,6 +74,10 @@ fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
         let mut start = near_sighted(&mut rng, 16);
         // What another player finds ends the undo history of both.
         ["Rival", "Ally"].into_iter().for_each(|team| _ = start.set_computer(team, true));
+        // A rival who made way for a hidden one might step into sight.
+        for id in team(&start, "Rival") {
+            start.apply(Command::Stun(id, 1000)).unwrap();
+        }
         let mut one = start.clone();
         with_fog(&mut one, true);
         let commands: Vec<_> = (0..rng.u8(..25)).map(|_| own_command(&one, &mut rng)).collect();
@@ -188,9 +192,10 @@ fn replay(before: &Game, events: &[Event], seed: u64) {
 #[test]
 fn a_line_comes_true_until_the_player_is_told_otherwise() {
     for (seed, mut rng) in seeds(600) {
-        let mut game = foggy(&mut rng, 12);
+        let mut game = near_sighted(&mut rng, 12);
         let id = team(&game, US)[0];
         game.clone().units().filter(|it| it.0 != id).for_each(|it| drop(game.remove_unit(it.0)));
+        with_fog(&mut game, true);
         for _ in 0..4 {
             game.apply(Command::Go(id, any_tile(&game, &mut rng).into())).unwrap();
             let Some(route) = game.route(id) else { continue };

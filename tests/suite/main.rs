@@ -12,6 +12,7 @@ mod friends;
 mod guest;
 mod model;
 mod orders;
+mod planner;
 #[cfg(feature = "movement")]
 mod plugins;
 mod properties;

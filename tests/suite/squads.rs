@@ -25,7 +25,8 @@ fn promises(game: &Game, units: &[UnitId]) -> BTreeMap<UnitId, Route> {
 /// Plays a turn, and checks that its steps are legal in the order in which they are reported.
 fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
     let mut places: BTreeMap<_, _> = game.units().map(|(id, unit)| (id, unit.at())).collect();
-    let goals: BTreeMap<_, _> = game.units().map(|(id, _)| (id, game.destination(id))).collect();
+    let mut goals: BTreeMap<_, _> =
+        game.units().map(|(id, _)| (id, game.destination(id))).collect();
     let (rule, events) = (game.rules().other_units, turns(game, 1));
     for event in &events {
         match *event {
@@ -37,6 +38,7 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
                 }
                 places.insert(unit, to);
             }
+            Event::Ordered { unit, destination, .. } => _ = goals.insert(unit, Some(destination)),
             Event::Arrived { unit, at, .. } if goals[&unit].is_some_and(|goal| goal != at) => {
                 let (goal, me) = (goals[&unit].unwrap(), game.unit(unit).unwrap());
                 let holder = game.units_at(goal)[0];

@@ -112,3 +112,33 @@ fn going_on_from_a_free_flag_takes_it() {
     player.key(Key::Space);
     assert_eq!((player.at("A"), player.board().flags()[0].team()), ((1, 0), Some("Player")));
 }
+
+#[test]
+fn a_waypoint_for_a_group_comes_after_the_orders_that_it_has() {
+    let mut player = Player::new(CLEAR);
+    player.hold(KeyCode::ControlLeft, true);
+    player.click((0, 1));
+    player.hold(KeyCode::ControlLeft, false);
+    player.click((4, 1));
+    let first = ["A", "B"].map(|name| player.destination(name).unwrap());
+    player.hold(KeyCode::ShiftLeft, true);
+    player.click((1, 2));
+    for (name, first) in ["A", "B"].into_iter().zip(first) {
+        let route = player.board().route(player.board().unit_named(name).unwrap()).unwrap();
+        assert_eq!(route.waypoints(), [first.into()]);
+        assert!(route.destination().x <= 2);
+    }
+}
+
+#[test]
+fn requests_that_outlast_their_frame_are_done_in_order() {
+    let mut player = Player::new(CLEAR);
+    let mut queue = player.app.world_mut().resource_mut::<crate::plugins::RequestQueue>();
+    queue.patience = Some(std::time::Duration::ZERO);
+    player.click((7, 1));
+    player.key(Key::Space);
+    player.key(Key::Space);
+    player.until(|player| player.board().turns_played() == 2);
+    assert_eq!(player.at("A"), (7, 1));
+    assert!(!player.sees("Playing the turn"));
+}

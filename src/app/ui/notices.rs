@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     FileError,
-    plugins::{Preparation, TileArt, screen::Stage},
+    plugins::{Preparation, Request, RequestQueue, TileArt, screen::Stage},
 };
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
@@ -87,12 +87,19 @@ struct Problem;
 fn show_problems(
     (art, preparation, notices): (Res<TileArt>, Res<Preparation>, Res<Notices>),
     (mut commands, panels): (Commands, Res<Panels>),
+    queue: Res<RequestQueue>,
     old: Query<Entity, With<Problem>>,
     mut shown: Local<Cards>,
 ) {
     let problems = notices.problem.iter().map(describe).chain(art.problems.iter().take(2).cloned());
     let survey = preparation.percent_done().filter(|&done| done > 0);
-    let work = notices.working.clone().or(survey.map(|done| format!("Surveying the map… {done}%")));
+    let work = match queue.running() {
+        Some(Request::NextTurn) => Some("Playing the turn…".into()),
+        Some(_) => Some("Planning the routes…".into()),
+        None => {
+            notices.working.clone().or(survey.map(|done| format!("Surveying the map… {done}%")))
+        }
+    };
     let problems =
         problems.chain(notices.doubts.iter().cloned()).map(|text| (text, theme::WARNING));
     let cards: Cards = problems.chain(work.map(|text| (text, theme::PANEL))).collect();

@@ -11,9 +11,8 @@ use super::{
 };
 use crate::{
     files::doubts::no_route,
-    planning::OrderRequest,
     rules::{LONGEST_NAME, Refusal, Tile, folded, shown},
-    state::{Unit, UnitId},
+    state::{Order, Stop, Unit, UnitId},
     turns::{Command, Game, Target},
 };
 
@@ -142,7 +141,7 @@ fn first_order(
     id: UnitId,
     own: &Properties,
     objects: &HashMap<u32, Tile>,
-) -> Result<Option<OrderRequest>, Mistake> {
+) -> Result<Option<Order>, Mistake> {
     let destination = own.read("destination", |text| {
         let parts: Vec<_> = text
             .trim_matches(['(', ')'])
@@ -161,9 +160,9 @@ fn first_order(
     })?;
     Ok(match (destination.flatten(), own.whole("within")?) {
         (Some(to), Some(radius)) => {
-            Some(OrderRequest::near(own.blame("within", game.near(id, Target::Tile(to), radius))?))
+            Some(Order::new(own.blame("within", game.near(id, Target::Tile(to), radius))?))
         }
-        (to, _) => to.map(|to| OrderRequest::new(vec![to])),
+        (to, _) => to.map(|to| Order::new(Stop::at(to))),
     })
 }
 

@@ -84,11 +84,15 @@ fn order_or_select(
             (None, []) => {}
             (None, _) if control || !orders => {}
             // `MovementPlugin` carries these out, and finds the paths.
-            (None, &[piece]) if goes_on && onward.pauses(&board, piece) => {
+            (None, &[piece]) if goes_on && onward.pauses(&board, &members) => {
                 requests.write(Request::GoOnNextTurn(piece, tile));
             }
             (None, &[piece]) if goes_on => _ = requests.write(Request::GoOn(piece, tile)),
             (None, &[piece]) => _ = requests.write(Request::Go(piece, tile)),
+            (None, _) if goes_on && onward.pauses(&board, &members) => {
+                requests.write(Request::GoOnTogetherNextTurn(members, tile));
+            }
+            (None, _) if goes_on => _ = requests.write(Request::GoOnTogether(members, tile)),
             (None, _) => _ = requests.write(Request::GoTogether(members, tile)),
         }
     }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     AddsWaypoint, ClickSettings, Onward,
     pointer::{Cursor, Gesture, Modifiers},
-    selection::{Selected, piece_at},
+    selection::{Group, Selected, piece_at},
 };
 use crate::{Route, Tile, UnitId, plugins::Board};
 
@@ -41,6 +41,7 @@ pub(super) fn hover(
     (board, selected, settings): (Res<Board>, Res<Selected>, Res<ClickSettings>),
     (cursor, gesture, keys): (Res<Cursor>, Res<Gesture>, Modifiers),
     (adds_waypoint, onward): (Res<AddsWaypoint>, Res<Onward>),
+    group: Res<Group>,
     mut hovered: ResMut<HoveredTile>,
 ) {
     let tile = cursor.0.and_then(|point| board.world_to_tile(point));
@@ -50,7 +51,7 @@ pub(super) fn hover(
     let may_order = selected.0.is_some_and(|piece| settings.orders(&board, piece))
         && !(settings.order_with.is_empty() || board.is_over());
     let orders = may_order && !(selects || keys.control() || gesture.is_dragging());
-    let pauses = selected.0.filter(|_| goes_on).map(|piece| onward.pauses(&board, piece));
+    let pauses = goes_on.then(|| onward.pauses(&board, &group.with(*selected, &board)));
     let order = tile.filter(|_| orders).map(|tile| (tile, pauses));
     hovered.set_if_neq(HoveredTile { tile, order, previews: hovered.previews.clone() });
 }

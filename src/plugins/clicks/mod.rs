@@ -102,9 +102,11 @@ pub(crate) struct Onward {
 }
 
 impl Onward {
-    fn pauses(&self, board: &Board, piece: Entity) -> bool {
-        let destination = board.id(piece).and_then(|id| board.destination(id));
-        let is_free = |flag: &Flag| Some(flag.at()) == destination && flag.team().is_none();
-        self.takes_flags && board.flags().iter().any(is_free)
+    fn pauses(&self, board: &Board, pieces: &[Entity]) -> bool {
+        let is_free =
+            |to| board.flags().iter().any(|it: &Flag| it.at() == to && it.team().is_none());
+        let mut destinations =
+            pieces.iter().filter_map(|&piece| board.destination(board.id(piece)?));
+        self.takes_flags && destinations.any(is_free)
     }
 }

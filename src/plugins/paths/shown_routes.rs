@@ -86,12 +86,11 @@ pub(super) fn work_out(
     let reach = id.map(|id| reach.ask(&board, id, reach_and_home));
     let preview = click.map(|(_, click)| {
         preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| {
-            let mut routes = match *ids {
-                [id] if let Some(pauses) = onward => {
-                    game.preview_onward(id, to, pauses).unwrap_or_default()
-                }
-                _ => game.preview_together(&ids, to).unwrap_or_default(),
+            let routes = match onward {
+                Some(pauses) => game.preview_onward(&ids, to, pauses),
+                None => game.preview_together(&ids, to),
             };
+            let mut routes = routes.unwrap_or_default();
             routes.sort_by_key(|(id, _)| Some(id) != ids.first());
             routes
         })

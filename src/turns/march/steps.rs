@@ -6,7 +6,7 @@ use crate::{
     routing::Carried,
     rules::{OtherUnits, Points, Shortfall, Tile, next_to},
     state::{Sighting, UnitId},
-    turns::{command::Event, sightings::react},
+    turns::{command::Event, sightings::report},
 };
 
 impl March<'_> {
@@ -35,7 +35,11 @@ impl March<'_> {
         }
         if self.state.mover(unit).unit.at != from {
             self.moved += 1;
-            self.moved_by_team[team.0] += 1;
+            let alliance = self.state.alliance(team);
+            self.moved_by_alliance[alliance.0] += 1;
+            if !self.state.rules.fog {
+                self.vacated.entry(from).or_default().push(alliance);
+            }
         }
         self.done.insert(unit);
         let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
@@ -103,7 +107,8 @@ impl March<'_> {
         }
         // A team hears of steps only while it sees the unit, so it loses sight first.
         let lost = sightings.extract_if(.., |it| it.1 == Sighting::Vanishes(unit)).collect();
-        self.events.extend([react(self.state, lost), steps, react(self.state, sightings)].concat());
+        self.events
+            .extend([report(self.state, lost), steps, report(self.state, sightings)].concat());
     }
 
     /// Makes so many of this turn's steps, or all that there are, and reports them.

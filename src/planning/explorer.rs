@@ -1,0 +1,134 @@
+//! Where explorers go in fog. They only choose targets, and keep to a line for as long as it holds.
+
+use rustc_hash::FxHashSet;
+
+use super::{draft::Draft, obstacles::Counted, repair::Displaces, way::next_leg};
+use crate::{
+    routing::{Found, Nobody},
+    rules::{Map, Tile, next_to},
+    state::{Duty, Order, Stop, UnitId},
+};
+
+pub(super) fn is_frontier(map: &Map, tile: Tile) -> bool {
+    next_to(map, tile).any(|near| !map.is_known(near))
+}
+
+impl Draft<'_> {
+    /// Sends each of these units to the unknown ground that it can get to soonest. Returns those
+    /// that can get to none, and are left without an order.
+    pub fn explore(&mut self, units: &[UnitId], displaces: Displaces) -> Vec<UnitId> {
+        let (mut orders, mut finished) = (Vec::new(), Vec::new());
+        units.iter().for_each(|&unit| _ = self.withdraw(unit));
+        let is_exploring = |id| self.view.friend(id).duty.is_some() || self.view.is_computer(id);
+        let claim = |id, tile| (tile, self.view.friend(id).unit.sight);
+        let others = self.view.ordered().iter().copied().filter(|&id| is_exploring(id));
+        let mut claims: Vec<_> =
+            others.filter_map(|id| Some(claim(id, self.order(id)?.destination()))).collect();
+        for &unit in units {
+            match choose_target(self, unit, &claims) {
+                Some(target) => {
+                    claims.push(claim(unit, target));
+                    orders.push((unit, Order::new(Stop::at(target))));
+                }
+                None => finished.push(unit),
+            }
+        }
+        finished.iter().for_each(|&unit| self.hold(unit, None));
+        self.give(orders, displaces);
+        finished
+    }
+}
+
+/// `claims` are the tiles that other explorers are bound for, and how far they will see from there.
+fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<Tile> {
+    let (map, router) = (draft.view.map(), draft.view.router(unit));
+    // What another is about to see is left to it, while there is anything else.
+    let is_unclaimed =
+        |tile| claims.iter().all(|&(to, sight)| map.grid().distance(tile, to) > sight);
+    let target = nearest(draft, unit, |tile| is_frontier(map, tile) && is_unclaimed(tile))
+        .or_else(|| nearest(draft, unit, |tile| is_frontier(map, tile)))?;
+    let start = draft.view.friend(unit).start();
+    let Found::Way { tiles, arrival, .. } =
+        router.find(&start, &draft.obstacles(unit, Counted::Idle), target)
+    else {
+        return Some(target);
+    };
+    if let Some(on_this_side) = work_on_this_side(draft, unit, &tiles) {
+        return Some(on_this_side);
+    }
+    // Points that would be left over in this turn are spent on a guess.
+    let pace = router.ground.pace;
+    if pace.turn_of(arrival) > 1 || pace.left_at(arrival).0 == 0 {
+        return Some(target);
+    }
+    let beyond = router.within(&next_leg(&router, target, arrival), &Nobody, 1).into_iter();
+    let unknown =
+        beyond.map(|(tile, _)| tile).filter(|&tile| !map.is_known(tile) && is_unclaimed(tile));
+    unknown.max_by_key(|&tile| (unknown_round(map, tile), tile)).or(Some(target))
+}
+
+fn unknown_round(map: &Map, tile: Tile) -> usize {
+    map.grid().around(tile, 2).filter(|&near| !map.is_known(near)).count()
+}
+
+/// Of the tiles that are `wanted`, the one that a unit can get to soonest.
+fn nearest(draft: &Draft, unit: UnitId, wanted: impl Fn(Tile) -> bool) -> Option<Tile> {
+    let (router, start) = (draft.view.router(unit), draft.view.friend(unit).start());
+    let (tiles, _) = router.soonest(&start, &draft.obstacles(unit, Counted::Idle), wanted);
+    // The smallest gap first, which would be a long way to come back to.
+    tiles.into_iter().min_by_key(|&tile| (unknown_round(draft.view.map(), tile), tile))
+}
+
+/// If a way has a step from beyond which no known ground leads back: where there is something to
+/// do first. For the computer that is a flag that no friend is bound for, and else unknown ground.
+pub(super) fn work_on_this_side(draft: &Draft, unit: UnitId, way: &[Tile]) -> Option<Tile> {
+    let (view, at) = (draft.view, draft.at(unit));
+    let (map, router) = (view.map(), view.router(unit));
+    let ground = &router.ground;
+    // The tiles that the one-way steps of a way lead to.
+    let landings = |way: &[Tile]| -> Vec<Tile> {
+        let steps = [at].into_iter().chain(way.iter().copied()).zip(way);
+        steps.filter(|&(from, &to)| !ground.can_step(to, from)).map(|(_, &to)| to).collect()
+    };
+    if landings(way).is_empty() {
+        return None;
+    }
+    let (mut this_side, mut pending) = (FxHashSet::from_iter([at]), vec![at]);
+    while let Some(to) = pending.pop() {
+        let sources = ground.steps_into(to).map(|(from, _)| from);
+        let known = sources.filter(|&from| map.is_known(from) && ground.can_step(from, to));
+        pending.extend(known.filter(|&from| this_side.insert(from)));
+    }
+    let leads_back = |way: &[Tile]| landings(way).iter().all(|tile| this_side.contains(tile));
+    if leads_back(way) {
+        return None;
+    }
+    let is_explorer = view.friend(unit).duty == Some(Duty::Explore);
+    let mut flags: Vec<_> = view.free_flags().filter(|_| !is_explorer).collect();
+    let is_sure_to_finish = way.last().is_some_and(|&last| flags == [last])
+        && way.iter().all(|&tile| map.is_known(tile));
+    if is_sure_to_finish {
+        return None;
+    }
+    let (start, obstacles) = (view.friend(unit).start(), draft.obstacles(unit, Counted::Idle));
+    flags.retain(|&flag| match router.find(&start, &obstacles, flag) {
+        Found::Way { tiles, .. } => leads_back(&tiles) && draft.bound_for(unit, flag).is_none(),
+        Found::Blocked | Found::NoRoute => false,
+    });
+    if flags.is_empty() {
+        nearest(draft, unit, |tile| this_side.contains(&tile) && is_frontier(map, tile))
+    } else {
+        nearest(draft, unit, |tile| flags.contains(&tile))
+    }
+}
+
+/// Another order for a unit that chooses its own, if a one-way step has come to light on its line.
+pub(super) fn before_one_way_step(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
+    let (view, mover) = (draft.view, draft.view.friend(unit));
+    let seeks_flag = view.is_computer(unit) && view.free_flags().next().is_some();
+    if !view.rules().fog || !(seeks_flag || mover.duty == Some(Duty::Explore)) {
+        return None;
+    }
+    let target = work_on_this_side(draft, unit, &order.schedule.way(mover.unit.at))?;
+    (target != order.destination()).then(|| Order::new(Stop::at(target)))
+}

@@ -1,0 +1,153 @@
+//! What a unit does while it cannot arrive: it stays, makes way for its friends, or closes up.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    corridor::Corridor,
+    draft::Draft,
+    obstacles::Counted,
+    plan::step_aside,
+    search::{NO_CROSSING, ScheduleSearch},
+    walker::Walker,
+};
+use crate::{
+    routing::{Found, Nobody, Start, Traffic},
+    rules::Tile,
+    state::{Aim, Cause, FOR_GOOD, Move, Order, Status, UnitId},
+};
+
+/// Sets an order that promises nothing, or none. If its schedule does not hold, the unit makes way
+/// for the friends who need its tile. Returns those for whom it cannot.
+pub(super) fn stand(draft: &mut Draft, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
+    if let Some(order) = &mut order {
+        let moves = order.schedule.moves_after(draft.view.turns_played());
+        let end = Walker::new(draft, unit, order.waypoints()).replay(moves);
+        if !end.is_ok_and(|end| end.crossed.is_empty()) {
+            let aside = step_aside(draft, unit, NO_CROSSING);
+            order.schedule = draft.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
+        }
+    }
+    draft.set(unit, order);
+    if !draft.is_standing(unit) {
+        return Vec::new();
+    }
+    draft.reserved(unit, draft.at(unit), 0, FOR_GOOD).map(|held| held.unit).collect()
+}
+
+/// The tiles on which a unit can come to stay in this turn, with the moves that lead there.
+pub(super) fn places_in_reach(walker: &Walker) -> BTreeMap<Tile, Vec<Move>> {
+    let within = walker.router.within(&walker.start, &Nobody, 1).into_iter();
+    let corridor = Corridor::new(walker, within.map(|(tile, _)| tile), 0, |_, _| true);
+    let mut search = ScheduleSearch::new(&corridor, walker.outset(corridor.site(0)), NO_CROSSING);
+    search.last_turn = walker.draft.view.turns_played() + 1;
+    let mut places = BTreeMap::new();
+    for found in search {
+        let end = found.moves.last().map_or(walker.start.at, |last| last.to);
+        places.entry(end).or_insert(found.moves);
+    }
+    places
+}
+
+impl Draft<'_> {
+    /// Lets those of these units that are blocked close up, the foremost first.
+    pub fn close_up(&mut self, mut units: Vec<UnitId>) {
+        self.sort_foremost_first(&mut units);
+        for unit in units {
+            let order = self.order(unit).filter(|it| matches!(it.status, Status::Blocked(_)));
+            if let Some(order) = order.and_then(|order| closed_up(self, unit, order)) {
+                self.set(unit, Some(order));
+            }
+        }
+    }
+
+    pub(super) fn sort_foremost_first(&self, units: &mut [UnitId]) {
+        let to_go = |id| Some(self.view.grid().distance(self.at(id), self.order(id)?.next_stop()));
+        units.sort_by_cached_key(|&id| to_go(id));
+    }
+
+    /// Why an order promises nothing.
+    pub fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
+        let order = self.order(unit)?;
+        match order.status {
+            Status::Promised { .. } => None,
+            Status::Blocked(cause) => Some(cause),
+            _ if self.obstacles(unit, Counted::Standing).is_free(order.destination()) => {
+                Some(Cause::UnitsInTheWay)
+            }
+            _ => Some(Cause::DestinationTaken),
+        }
+    }
+
+    /// Whether a unit of the same team with no order has the tile.
+    pub(super) fn is_held_by_friend(&self, unit: UnitId, tile: Tile) -> bool {
+        let holds = |id| self.is_idle(id) && self.view.are_teammates(unit, id);
+        self.view.friend_at(tile).is_some_and(holds)
+            && !self.obstacles(unit, Counted::Standing).is_free(tile)
+    }
+
+    /// For a blocked unit that can get no nearer: how many idle friends, each a step from the
+    /// next, lead from it to its next stop. `None` if there is no such chain.
+    pub fn gathered(&self, unit: UnitId) -> Option<usize> {
+        let order = self.order(unit)?;
+        let is_stuck = matches!(order.status, Status::Blocked(_)) && order.schedule.is_empty();
+        if !is_stuck || matches!(order.stops[0].aim, Aim::Within { .. }) {
+            return None;
+        }
+        let (ground, at, centre) =
+            (self.view.router(unit).ground, self.at(unit), order.next_stop());
+        let (mut seen, mut ring) = (FxHashSet::from_iter([centre]), vec![centre]);
+        for count in 1.. {
+            ring.retain(|&tile| self.is_held_by_friend(unit, tile));
+            let steps = ring.iter().flat_map(|&to| ground.steps_into(to).map(move |it| (it.0, to)));
+            let new = steps.filter(|&(from, to)| ground.can_step(from, to) && seen.insert(from));
+            ring = new.map(|(from, _)| from).collect();
+            if ring.contains(&at) || ring.is_empty() {
+                return (!ring.is_empty()).then_some(count);
+            }
+        }
+        None
+    }
+}
+
+/// The order with the move to the tile in this turn's reach from which least time remains, and
+/// the way on from there with units ignored.
+fn closed_up(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
+    let walker = Walker::new(draft, unit, order.waypoints());
+    let (router, at, stop) = (&walker.router, walker.start.at, order.next_stop());
+    let (_, own_way, own_time) = router.closest(&[at], stop)?;
+    let mut places = places_in_reach(&walker);
+    let may_stay = places.remove(&at).is_some();
+    let others: Vec<_> = places.keys().copied().collect();
+
+    let remaining = |time, tile| (time, draft.view.grid().distance(tile, stop));
+    let (moves, onward) = match router.closest(&others, stop) {
+        Some((best, onward, time))
+            if !may_stay || remaining(time, best) < remaining(own_time, at) =>
+        {
+            (places.remove(&best)?, onward)
+        }
+        // A free step that is beyond one turn's points is still worth paying toward.
+        _ => match walker.follow(own_way.first().copied().into_iter()).next() {
+            Some(first) if !places.contains_key(&first.at) && walker.may_stay(&first) => {
+                (vec![first.as_move()], own_way[1..].to_vec())
+            }
+            _ if may_stay => (Vec::new(), own_way),
+            _ => {
+                let aside: Vec<_> = order.schedule.moves_after(draft.view.turns_played()).collect();
+                let end = aside.last().map_or(at, |last| last.to);
+                (aside, router.closest(&[end], stop)?.1)
+            }
+        },
+    };
+    let schedule = draft.schedule(unit, moves);
+    let mut way = [schedule.way(at), onward].concat();
+    for leg in order.stops.windows(2) {
+        match router.find(&Start::fresh(leg[0].tile), &Nobody, leg[1].tile) {
+            Found::Way { tiles, .. } => way.extend(tiles),
+            Found::Blocked | Found::NoRoute => break,
+        }
+    }
+    Some(Order { schedule, way: way.into(), ..order.clone() })
+}

@@ -1,0 +1,99 @@
+//! Once the units have moved: the orders are brought up to date, and the turn is over.
+
+use super::{March, initiative};
+use crate::{
+    planning::Displaces,
+    rules::Points,
+    state::{Cause, Mover, Order, Status, UnitId},
+    turns::{command::Event, orders::by_alliance},
+};
+
+impl March<'_> {
+    pub(super) fn end_turn(&mut self) {
+        self.state.position.turns_played += 1;
+        let is_worn = |mover: &Mover| mover.spent > Points::ZERO || mover.stunned > 0;
+        let worn =
+            self.state.movers().filter(|(_, mover)| self.plays(mover.team) && is_worn(mover));
+        for id in worn.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.state.update(id, |it| {
+                (it.spent, it.stunned) = (Points::ZERO, it.stunned.saturating_sub(1))
+            });
+        }
+        let (playing, resting): (Vec<_>, Vec<_>) =
+            self.state.ordered().into_iter().partition(|&id| self.plays(self.team(id)));
+        for id in resting {
+            self.state.update(id, |mover| mover.order.iter_mut().for_each(Order::postpone));
+        }
+        let has_waited =
+            |&id: &UnitId| self.order(id).is_some_and(|it| it.status == Status::Waiting);
+        let waited: Vec<_> = playing.iter().copied().filter(has_waited).collect();
+        self.review_everybody();
+        for id in waited {
+            self.replan(self.team(id), |draft, _| draft.retry(id, Displaces::Unpromised));
+        }
+        self.gather(playing);
+        self.order_explorers();
+        self.take_flags();
+        self.events.push(Event::TurnEnded { turn: self.state.position.turns_played });
+        self.events.extend(self.state.position.is_over().then_some(Event::GameOver));
+    }
+
+    pub(super) fn review_everybody(&mut self) {
+        let ordered = self.state.ordered().into_iter().map(|id| (id, id));
+        for (alliance, units) in by_alliance(self.state, ordered) {
+            // Allies who have not moved are no longer in step with those who have.
+            let has_moved = self.side.is_some_and(|side| self.state.alliance(side) == alliance);
+            let is_behind = |&id: &UnitId| has_moved && !self.plays(self.team(id));
+            let behind = units.into_iter().filter(is_behind);
+            let orders = behind.filter_map(|id| Some((id, self.order(id)?.clone()))).collect();
+            self.replan(alliance, |draft, changes| {
+                draft.admit(orders);
+                draft.review_all(changes);
+            });
+        }
+    }
+
+    fn order(&self, id: UnitId) -> Option<&Order> {
+        self.state.mover(id).order.as_ref()
+    }
+
+    /// Ends the orders of units that have come as near as they can to a tile that a friend holds.
+    fn gather(&mut self, mut units: Vec<UnitId>) {
+        let mut count = usize::MAX;
+        while std::mem::replace(&mut count, units.len()) != count {
+            units.retain(|&unit| {
+                let (Some(order), Some(friends)) =
+                    (self.order(unit), self.draft(unit).gathered(unit))
+                else {
+                    return true;
+                };
+                let (at, destination) = (self.state.mover(unit).unit.at, order.destination());
+                if !order.waypoints().is_empty() {
+                    self.replan(self.team(unit), |draft, _| draft.skip_waypoint(unit));
+                } else if friends == 1 {
+                    self.end_order(unit, Event::Arrived { unit, at });
+                } else {
+                    let cause = Cause::DestinationTaken;
+                    self.end_order(unit, Event::Dropped { unit, destination, cause });
+                }
+                false
+            });
+        }
+    }
+
+    /// Gives each free flag to the first of the units on it to have moved.
+    fn take_flags(&mut self) {
+        let (state, side) = (&mut *self.state, self.side);
+        for index in 0..state.position.flags.len() {
+            let (flag, turn) = (&state.position.flags[index], state.position.turns_played);
+            let on_it = state.crowd.at(flag.at).iter().filter(|&&id| {
+                flag.taken.is_none() && side.is_none_or(|side| side == state.mover(id).team)
+            });
+            if let Some(&unit) = on_it.min_by_key(|&&id| initiative(state, id)) {
+                self.events.push(Event::FlagTaken { unit, at: flag.at });
+                state.position.flags[index].taken =
+                    Some((state.mover(unit).unit.team.clone(), turn));
+            }
+        }
+    }
+}
