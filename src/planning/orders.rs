@@ -10,7 +10,7 @@ use super::{
     walker::Walker,
 };
 use crate::{
-    routing::Start,
+    routing::{Start, Traffic},
     rules::Tile,
     state::{FOR_GOOD, Order, Status, Stop, UnitId},
 };
@@ -83,10 +83,20 @@ impl Draft<'_> {
                 |&friend: &UnitId| self.view.router(id).may_reach(self.at(id), self.at(friend));
             self.order(id).is_some_and(|order| matches!(order.status, Status::Blocked(_)))
                 && !self.is_changed(id)
+                && !self.is_still_taken(id)
                 && friends.iter().any(may_meet)
         });
         self.sort_foremost_first(&mut blocked);
         blocked.into_iter().for_each(|unit| self.retry(unit, Displaces::Unpromised));
+    }
+
+    /// Whether another unit still has the very tile that a unit was sent to.
+    fn is_still_taken(&self, unit: UnitId) -> bool {
+        let Some(stop) = self.order(unit).map(Order::last_stop) else { return false };
+        let is_promised_away =
+            self.bound_for(unit, stop.tile).is_some_and(|id| self.is_promised(id));
+        *stop == Stop::at(stop.tile)
+            && (is_promised_away || !self.obstacles(unit, Counted::Idle).is_free(stop.tile))
     }
 
     /// The part of that which is for promised orders. The friends may have left the board.

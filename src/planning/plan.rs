@@ -7,12 +7,12 @@ use super::{
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
     tuning::{ASIDE, DESPAIR, LATE_SHARE, NARROW, WIDE},
     walker::Walker,
-    way::{Way, find_way},
+    way::{Way, find_way, is_worth_bettering},
 };
 use crate::{
     routing::Presence,
     rules::{Clock, Tile},
-    state::{Aim, Cause, FOR_GOOD, Move, Order, Status, Stop, UnitId},
+    state::{Aim, Cause, FOR_GOOD, Order, Status, Stop, UnitId},
 };
 
 /// An order with a schedule, and the friends who must be planned again if it is to stand.
@@ -99,7 +99,16 @@ pub(super) fn plan_round(
     };
 
     let no_crossing = Leeway { tolls: NO_CROSSING, effort: leeway.effort.min(DESPAIR), ..leeway };
-    let (mut best, _) = search(&way, NARROW * way.len(), no_crossing);
+    // It keeps to its way and only waits, if that loses no time to speak of.
+    let soonest = order.schedule.end(now);
+    let is_good = |timed: &Timed| {
+        timed
+            .moves
+            .last()
+            .is_some_and(|last| !is_worth_bettering(walker.pace(), last.ends, soonest))
+    };
+    let waiting = search(&way, 0, Leeway { effort: 1, ..no_crossing }).0.filter(is_good);
+    let mut best = waiting.or_else(|| search(&way, NARROW * way.len(), no_crossing).0);
     if best.as_ref().is_none_or(|best| best.is_best && turn(best) > due + (due - now) / LATE_SHARE)
     {
         let sooner = |best: &Timed| Leeway { last_turn: turn(best) - 1, effort: 1, ..no_crossing };
@@ -108,6 +117,7 @@ pub(super) fn plan_round(
         best = found.or(best);
         // Friends who come to a stand may shut a pass, and the next pass may be far off.
         if !is_whole
+            && leeway.last_turn == FOR_GOOD
             && best.as_ref().is_none_or(|best| !best.crossed.is_empty())
             && let Some(other) = find_way(draft, unit, &order.unplanned(), Counted::Arriving)
             && other.stops == order.stops
@@ -119,15 +129,17 @@ pub(super) fn plan_round(
     }
     let Timed { moves, crossed, .. } = best?;
 
-    let arrival = |last: Option<Move>| last.map(|last| last.ends);
-    let mut order = order.clone();
-    if arrival(moves.last().copied()) > arrival(order.schedule.moves_after(now).last()) {
-        order.status = Status::Promised { hindered: true };
-        order.behind.extend(&alone.crossed);
+    let end = moves.last().map_or(walker.start.at, |last| last.to);
+    let mut new = Order { schedule: draft.schedule(unit, moves), ..order.clone() };
+    new.stops.last_mut()?.tile = end;
+    let arrival = new.schedule.end(now);
+    if arrival > soonest {
+        new.status = Status::Promised { hindered: true };
     }
-    let last = order.stops.last_mut()?;
-    last.tile = moves.last().map_or(walker.start.at, |last| last.to);
-    Some(Plan { order: Order { schedule: draft.schedule(unit, moves), ..order }, crossed })
+    if is_worth_bettering(walker.pace(), arrival, soonest) {
+        new.behind.extend(&alone.crossed);
+    }
+    Some(Plan { order: new, crossed })
 }
 
 fn search(corridor: &mut Corridor, destination: &Stop, leeway: Leeway) -> Option<Timed> {

@@ -8,10 +8,11 @@ use super::{
     held,
     plan::{Failure, Leeway, Plan, blocked, plan_alone, plan_round, step_aside},
     search::{NO_CROSSING, Timed},
-    tuning::{MOST_DISPLACEMENTS, REPAIR_WORK},
+    tuning::{MOST_BENT, MOST_DISPLACEMENTS, REPAIR_WORK},
+    way::is_worth_bettering,
 };
 use crate::{
-    rules::{Clock, Tile},
+    rules::Tile,
     state::{Cause, Order, Status, Stop, UnitId},
 };
 
@@ -172,9 +173,12 @@ pub(super) fn seeded(at: Tile, tries: u32) -> fastrand::Rng {
 /// crosses can go round it and be no later.
 fn go_first_for_free(draft: &mut Draft, unit: UnitId, alone: Plan) {
     let now = draft.view.turns_played();
-    let due = |draft: &Draft, id| draft.order(id)?.due(now);
+    let Some(order) = draft.order(unit) else { return };
+    let (arrival, soonest) = (order.schedule.end(now), alone.order.schedule.end(now));
+    let is_late = order.due(now) > alone.order.due(now)
+        && is_worth_bettering(draft.view.router(unit).ground.pace, arrival, soonest);
     let may_bend = |&id: &UnitId| draft.is_promised(id) && draft.view.are_teammates(unit, id);
-    if due(draft, unit) <= alone.order.due(now) || !alone.crossed.iter().all(may_bend) {
+    if !is_late || alone.crossed.len() > MOST_BENT || !alone.crossed.iter().all(may_bend) {
         return;
     }
     let checkpoint = draft.checkpoint();
@@ -206,15 +210,18 @@ fn plan_by(
     (new.order.due(now)? <= last_turn).then_some(new.order)
 }
 
-/// Plans a hindered order again with every friend's left as it is, and keeps the better.
+/// [`better`], for an order that other units have hindered.
 pub(super) fn improve(draft: &mut Draft, unit: UnitId, wanted: impl Fn(&Order) -> bool) {
-    let is_hindered = |order: &&Order| order.status == Status::Promised { hindered: true };
-    let Some(old) = draft.order(unit).filter(is_hindered) else { return };
+    if draft.order(unit).is_some_and(|order| order.status == Status::Promised { hindered: true }) {
+        better(draft, unit, wanted);
+    }
+}
+
+/// Plans a promised order again with every friend's left as it is, and keeps the faster.
+pub(super) fn better(draft: &mut Draft, unit: UnitId, wanted: impl Fn(&Order) -> bool) {
+    let Some(old) = draft.order(unit) else { return };
     let Some(new) = plan_by(draft, unit, old, wanted) else { return };
-    let arrival = |order: &Order| {
-        let last = order.schedule.moves_after(draft.view.turns_played()).last();
-        last.map_or(Clock::START, |last| last.ends)
-    };
+    let arrival = |order: &Order| order.schedule.end(draft.view.turns_played());
     if arrival(&new) < arrival(old) {
         draft.set(unit, Some(new));
     } else if arrival(&new) == arrival(old) {

@@ -1,18 +1,21 @@
 //! What becomes of an order once a rival has moved, ground has come to light, or a turn has passed.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     draft::Draft,
     explorer,
     obstacles::Counted,
     plan::Failure,
-    repair::{Displaces, Repair, improve, seeded},
+    repair::{Displaces, Repair, better, improve, seeded},
+    tuning::{BOTHER_SHARE, LOOK_AHEAD},
     walker::{WalkState, Walker},
     way::open_moves,
 };
 use crate::{
     routing::{Nobody, Start, Traffic},
     rules::{Tile, WhenBlocked, next_to},
-    state::{Cause, Duty, Order, Status, UnitId},
+    state::{Cause, Duty, Move, Order, Status, Stop, UnitId},
 };
 
 /// What an alliance has seen since an order was last reviewed.
@@ -42,6 +45,21 @@ impl Draft<'_> {
     pub fn needs_review(&self, unit: UnitId, changes: Changes) -> bool {
         let is_unsure = |order: &Order| !order.is_promised() || self.has_lost_track(unit);
         self.order(unit).is_some_and(|order| changes.any || is_unsure(order))
+    }
+
+    /// Whether a promised order is a long one, which holds for as far as a unit looks before it moves.
+    pub fn holds_for_now(&self, unit: UnitId) -> bool {
+        let now = self.view.turns_played();
+        let is_long = |order: &&Order| order.due(now).is_some_and(|due| due > now + BOTHER_SHARE);
+        let Some(order) = self.order(unit).filter(is_long) else { return false };
+        let walker = Walker::new(self, unit, order.waypoints());
+        let limit = walker.pace().end_of_turn(LOOK_AHEAD);
+        let near = order.schedule.moves_after(now).take_while(|step| step.ends <= limit);
+        let mut walk = walker.follow(near.clone().map(|step| step.to));
+        let is_on_time = |step: Move| {
+            walk.next().is_some_and(|next| next.time == step.ends && next.crossed.is_empty())
+        };
+        !self.view.rules().fog && !self.has_lost_track(unit) && near.clone().all(is_on_time)
     }
 
     /// Brings an order up to date.
@@ -75,10 +93,6 @@ impl Draft<'_> {
             (Status::GivingWay { until }, _) if until > self.view.turns_played() => {
                 self.hold(unit, Some(order));
             }
-            // Where a rival has cleared the way, the order is as good as new.
-            (Status::Blocked(Cause::UnitsInTheWay | Cause::DestinationTaken), _) if changes.any => {
-                self.retry(unit, Displaces::Anybody);
-            }
             _ => self.retry(unit, Displaces::Unpromised),
         }
     }
@@ -103,13 +117,33 @@ impl Draft<'_> {
         }
     }
 
-    /// After an edit: whether it has spoilt an order, or may have bettered it by making steps round
-    /// these tiles `cheaper`.
-    pub fn is_outdated(&self, unit: UnitId, cheaper: &[Tile]) -> bool {
-        let (router, at) = (self.view.router(unit), self.at(unit));
-        let mut round = cheaper.iter().flat_map(|&tile| self.view.grid().around(tile, 1));
-        round.any(|tile| router.may_reach(at, tile))
-            || self.order(unit).is_some_and(|order| self.fault(unit, order).is_some())
+    /// After an edit that has made steps round these tiles cheaper: gives a unit the route that
+    /// passes one of them, if that is faster. An order that is not promised is tried again.
+    pub fn take_short_cut(&mut self, unit: UnitId, cheaper: &[Tile]) {
+        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
+        let (grid, now) = (self.view.grid(), self.view.turns_played());
+        let Some(order) = self.order(unit) else { return };
+        let round = cheaper.iter().flat_map(|&tile| grid.around(tile, 1));
+        let round: FxHashSet<_> = round.filter(|&tile| router.may_reach(start.at, tile)).collect();
+        let stop = *order.last_stop();
+        match order.due(now) {
+            _ if round.is_empty() => {}
+            Some(due) if order.stops == [Stop::at(stop.tile)] => {
+                // The two parts may share a turn.
+                let turns_by = |&tile: &Tile| {
+                    let onward = router.fewest_turns(&Start::fresh(tile), stop.tile);
+                    (router.fewest_turns(&start, tile) + onward).saturating_sub(1)
+                };
+                if round.iter().any(|tile| now + turns_by(tile) <= due) {
+                    let passes = |new: &Order| {
+                        let way = new.schedule.way(start.at);
+                        way.iter().chain([&start.at]).any(|tile| round.contains(tile))
+                    };
+                    better(self, unit, passes);
+                }
+            }
+            _ => self.plan_again(unit, Displaces::Anybody),
+        }
     }
 
     pub fn plan_again(&mut self, unit: UnitId, displaces: Displaces) {

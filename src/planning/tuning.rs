@@ -12,6 +12,17 @@ pub(super) const WIDE: usize = 4096;
 /// long march the odd turn is not worth a search of ten times the size.
 pub(super) const LATE_SHARE: u64 = 8;
 
+/// Friends are asked to bend for a unit, and it is planned again when one of them gets another
+/// order, if they add more than one turn in so many. A march of fewer turns is spared any delay.
+pub(super) const BOTHER_SHARE: u64 = 32;
+
+/// The most friends who are asked to bend. Each takes a search, and all must do so at no loss.
+pub(super) const MOST_BENT: usize = 3;
+
+/// Before a unit moves, a march of over [`BOTHER_SHARE`] turns is checked for only so many. What has
+/// changed beyond will change again, and is seen to when the turn is over.
+pub(super) const LOOK_AHEAD: u64 = 8;
+
 /// The nodes, besides two for each step of its way, for which a search through time is exact. A
 /// squad needs fewer; in a crowd, to prove that no schedule is sooner takes a hundred times as many.
 pub(super) const PATIENCE: usize = 1000;

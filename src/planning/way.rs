@@ -1,9 +1,9 @@
 //! The fastest way through an order's stops, among units that are taken to stay where they are.
 
-use super::{draft::Draft, group, obstacles::Counted};
+use super::{draft::Draft, group, obstacles::Counted, tuning::BOTHER_SHARE};
 use crate::{
     routing::{Found, Nobody, Router, Start, Traffic},
-    rules::{Clock, Tile, Unreachable},
+    rules::{Clock, Pace, Tile, Unreachable},
     state::{Aim, Move, Order, Stop, UnitId},
 };
 
@@ -49,10 +49,14 @@ fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic)
             match find_leg(draft, unit, &within_turn, traffic, &mut stop) {
                 Found::NoRoute => return None,
                 Found::Blocked => {}
-                Found::Way { tiles, faster, .. } => {
+                Found::Way { tiles, arrival, faster } => {
                     way.hindered |= faster.is_some();
-                    let taken = faster.into_iter().flatten().filter(|&tile| !traffic.is_free(tile));
-                    way.behind.extend(taken.filter_map(|tile| draft.view.friend_at(tile)));
+                    if let Some((faster, soonest)) = faster
+                        && is_worth_bettering(router.ground.pace, arrival, soonest)
+                    {
+                        let taken = faster.into_iter().filter(|&tile| !traffic.is_free(tile));
+                        way.behind.extend(taken.filter_map(|tile| draft.view.friend_at(tile)));
+                    }
                     leg = timed(&router, &start, traffic, &tiles);
                 }
             }
@@ -80,6 +84,10 @@ fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic)
         way.stops.push(Stop { pause: stop.pause && !is_last, ..stop });
     }
     Some(way)
+}
+
+pub(super) fn is_worth_bettering(pace: Pace, arrival: Clock, soonest: Clock) -> bool {
+    arrival.0 > soonest.0 + pace.turn_of(soonest) / BOTHER_SHARE * pace.speed.0
 }
 
 /// The fastest way to a stop, whose tile it chooses.

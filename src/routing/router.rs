@@ -17,15 +17,15 @@ use crate::rules::{Clock, Extras, Points, Tile};
 /// How many tiles round a target are looked at for a ring of units: before any search, and once
 /// the open route has proved to be shut.
 const GLANCE: usize = 96;
-const LONG_LOOK: usize = 4096;
+const LONG_LOOK: usize = 768;
 
 /// What a search for a route comes to.
 pub(crate) enum Found {
     Way {
         tiles: Vec<Tile>,
         arrival: Clock,
-        /// The way on an empty map, if that is faster. If not, no unit's leaving can better it.
-        faster: Option<Vec<Tile>>,
+        /// The way and its arrival on an empty map, if that is faster.
+        faster: Option<(Vec<Tile>, Clock)>,
     },
     Blocked,
     NoRoute,
@@ -146,9 +146,11 @@ impl<'a> Router<'a> {
             return Found::Way { tiles, arrival, faster: None };
         }
         match self.way(start, traffic, goal, || among_units.is_none() && sealed()) {
-            Some((way, time)) => {
-                Found::Way { tiles: way, arrival: time, faster: (time > arrival).then_some(tiles) }
-            }
+            Some((way, time)) => Found::Way {
+                tiles: way,
+                arrival: time,
+                faster: (time > arrival).then_some((tiles, arrival)),
+            },
             None => Found::Blocked,
         }
     }

@@ -100,6 +100,11 @@ impl Schedule {
         self.moves.iter().map(move |m| Move { ends: Clock(m.ends.0.saturating_sub(gone)), ..*m })
     }
 
+    /// When the last of those ends.
+    pub fn end(&self, turns_played: u64) -> Clock {
+        self.moves_after(turns_played).last().map_or(Clock::START, |last| last.ends)
+    }
+
     fn turn_of(&self, step: &Move) -> u64 {
         self.origin + step.ends.0.div_ceil(self.speed.0)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     command::Event,
     game::Game,
-    orders::give_afresh,
+    orders::{by_alliance, give_afresh, replan},
     sightings,
     units::{check_footing, check_team_count, check_unit},
 };
@@ -159,12 +159,21 @@ impl Game {
         if self.rules().fog {
             return sightings::look_round(&mut self.state);
         }
-        let cheaper = if cheaper { tiles } else { &[] };
-        let mut outdated = self.state.ordered();
-        outdated.retain(|&id| {
-            Draft::new(View::new(&self.state, self.state.mover(id).team)).is_outdated(id, cheaper)
+        let mut spoilt = self.state.ordered();
+        spoilt.retain(|&id| {
+            let (mover, state) = (self.state.mover(id), &self.state);
+            let draft = Draft::new(View::new(state, mover.team));
+            mover.order.as_ref().is_some_and(|order| draft.fault(id, order).is_some())
         });
-        self.plan_again(outdated)
+        let mut others = self.state.ordered();
+        others.retain(|id| cheaper && !spoilt.contains(id));
+        let mut events = self.plan_again(spoilt);
+        for (alliance, units) in by_alliance(&self.state, others.into_iter().map(|id| (id, id))) {
+            events.extend(replan(&mut self.state, alliance, |draft| {
+                units.into_iter().for_each(|unit| draft.take_short_cut(unit, tiles));
+            }));
+        }
+        events
     }
 
     fn after_edit(&mut self) {

@@ -154,7 +154,7 @@ fn units_and_teams_that_a_unit_can_never_meet_change_nothing_about_it() {
             }
             story
         };
-        assert!(play(0) == play(30), "seed {seed}");
+        assert_eq!(play(0), play(30), "seed {seed}");
     }
 }
 

@@ -40,7 +40,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
     first.keys("z");
     first.click((0, 0));
     let holds_it =
-        |text: String| text.contains("turns_played: 1") && text.contains("stops:[(0,0)]");
+        |text: String| text.contains("turns_played: 1") && text.contains("stops:[(at:(0,0))]");
     first.until(|player| fs::read_to_string(player.path("data/autosave.ron")).is_ok_and(holds_it));
 
     let mut second = Player::with_data(LANE, Some(first.path("data")));
@@ -54,7 +54,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
 #[test]
 fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
     for (old, new, words) in
-        [("version: 2", "version: 9", "newer"), ("progress: (", "progress: ", "is damaged")]
+        [("version: 3", "version: 9", "newer"), ("progress: (", "progress: ", "is damaged")]
     {
         let mut player = Player::new(LANE);
         player.key(Key::F5);

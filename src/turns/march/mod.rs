@@ -162,7 +162,11 @@ impl<'a> March<'a> {
     /// Brings a unit's order up to date just before it moves. True if the order changes.
     fn review(&mut self, id: UnitId) -> bool {
         let before = self.state.mover(id).order.clone();
-        self.replan(self.team(id), |draft, changes| draft.review(id, changes));
+        self.replan(self.team(id), |draft, changes| {
+            if draft.needs_review(id, changes) && !draft.holds_for_now(id) {
+                draft.review(id, changes);
+            }
+        });
         self.state.mover(id).order != before
     }
 
