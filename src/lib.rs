@@ -27,6 +27,7 @@
 //! | `movement` | the module `plugins`, with the Bevy plugins that need no renderer |
 //! | `game`, a default | the plugins that draw and take clicks, and the game itself |
 //! | `tiled`, a default | maps made in Tiled |
+//! | `images` | with either of those: `marchland check` decodes images |
 //!
 //! With `default-features = false` there is no Bevy in the crate.
 

@@ -40,7 +40,11 @@ pub(crate) enum Action {
     ChooseWorld,
     Save,
     Load,
-    Continue,
+    /// With the file of an autosave.
+    Continue(String),
+    Export,
+    ChooseFile,
+    OfferDrafts,
     EditOrPlay,
     SaveEdits,
     Quit,

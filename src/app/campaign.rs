@@ -47,7 +47,8 @@ pub(crate) fn first_game(file: Option<&Path>) -> Result<OpenScenario, FileError>
     let folder = shipped("scenarios");
     let first = || listings(&folder).next().map(|entry| entry.path);
     let path = file.map(Path::to_owned).or_else(first);
-    OpenScenario::read(&path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?)
+    let path = path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?;
+    OpenScenario::from_source(Source::read_given(&path)?)
 }
 
 /// The fewest turns in which each scenario has been won, by name.

@@ -4,15 +4,21 @@ use bevy::prelude::*;
 
 use super::{
     actions::Action,
+    autosaves::{turn_and_date, unfinished},
     campaign::{self, Listing},
     help::EditorControls,
     keys::SAVE_KEY,
-    saves::{LastGame, QUICK},
+    saves::has_save,
     states::{Overlay, Screen},
     storage::Storage,
     thumbnails::Thumbnail,
+    transfer::EXPORT_LABEL,
     ui::{Dialog, Shape, count},
 };
+
+/// From the editor: whether a program that has ended has left unsaved edits.
+#[derive(Resource)]
+pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Menu), spawn_menu);
@@ -21,16 +27,19 @@ pub(super) fn plugin(app: &mut App) {
 fn spawn_menu(
     mut commands: Commands,
     (storage, screen, editor): (Res<Storage>, Res<State<Screen>>, Option<Res<EditorControls>>),
-    (shape, last_game): (Res<Shape>, Res<LastGame>),
+    shape: Res<Shape>,
+    drafts: Option<Res<LeftDrafts>>,
 ) {
     let (playing, is_small) = (*screen == Screen::Playing, *shape != Shape::Wide);
     let mut menu = Dialog::new(&mut commands, Overlay::Menu, "Marchland");
     menu.cancel("Resume");
     let choices = [
-        ("Continue last game", "", Action::Continue, last_game.is_offered),
+        ("Unsaved edits…", "", Action::OfferDrafts, drafts.is_some_and(|any| any.0(&storage))),
         ("Restart", "", Action::Restart, playing),
         ("Save", SAVE_KEY, Action::Save, playing),
-        ("Load", "F9", Action::Load, QUICK.is_used(&storage)),
+        ("Load", "F9", Action::Load, has_save(&storage)),
+        (EXPORT_LABEL, "", Action::Export, playing),
+        ("Open a file", "", Action::ChooseFile, true),
         ("Random world", "", Action::ChooseWorld, true),
         ("Redo", "", Action::Redo, is_small),
         ("Heat map", "", Action::HeatMap, is_small),
@@ -47,6 +56,13 @@ fn spawn_menu(
     ];
     for (label, key, action, _) in choices.into_iter().filter(|choice| choice.3) {
         menu.choice(label, key, action);
+    }
+
+    for (index, (file, heading)) in unfinished(&storage).into_iter().enumerate() {
+        if index == 0 {
+            menu.section("Unfinished games");
+        }
+        menu.card(Node::default(), &heading.name, &turn_and_date(&heading), Action::Continue(file));
     }
 
     let results = campaign::best_results(&storage).unwrap_or_default();

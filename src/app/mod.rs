@@ -1,6 +1,7 @@
 //! The game itself, built from the public plugins.
 
 mod actions;
+mod autosaves;
 mod camera;
 mod campaign;
 mod help;
@@ -24,6 +25,7 @@ mod storage;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thumbnails;
+mod transfer;
 pub(crate) mod ui;
 mod units;
 mod window;
@@ -36,6 +38,8 @@ pub(crate) use campaign::first_game;
 pub(crate) use help::EditorControls;
 pub(crate) use hud::{ground_card, title};
 pub(crate) use keys::KeyPress;
+pub(crate) use menu::LeftDrafts;
+pub(crate) use saves::unique_number;
 pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ, open};
 pub(crate) use states::{Overlay, Screen};
 pub(crate) use storage::{Storage, Writer};
@@ -57,7 +61,8 @@ fn plugin(app: &mut App) {
         .add_plugins((scenario::plugin, next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
         .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
-        .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin));
+        .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))
+        .add_plugins((autosaves::plugin, transfer::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(reload::plugin);

@@ -31,6 +31,8 @@ struct Files {
     /// A problem may be mended in any file of a watched folder, or by making one.
     heeds_all: bool,
     changed: BTreeSet<PathBuf>,
+    /// A folder on the way to a watched file has come or gone, and its watch with it.
+    folders_changed: bool,
 }
 
 #[derive(Resource)]
@@ -72,7 +74,14 @@ fn start_watcher(
         let files = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         let paths =
             event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
-        files.changed.extend(paths.filter(|path| files.heeds_all || files.watched.contains(path)));
+        for path in paths {
+            let is_folder =
+                files.watched.iter().any(|file| *file != path && file.starts_with(&path));
+            files.folders_changed |= is_folder;
+            if is_folder || files.heeds_all || files.watched.contains(&path) {
+                files.changed.insert(path);
+            }
+        }
         // A resting game runs no frames until it is woken.
         if let Some(event_loop) = event_loop.as_ref().filter(|_| !files.changed.is_empty()) {
             event_loop.send_event(WinitUserEvent::WakeUp).ok();
@@ -87,11 +96,18 @@ fn start_watcher(
 /// The names under which a file is reported: in its own folder, and where a link to it leads.
 fn real_paths(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let file = on_disk(path).and_then(|file| std::path::absolute(file).ok());
-    let in_folder =
-        |file: &PathBuf| Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    let in_folder = |file: &PathBuf| {
+        let folder = nearest_folder(file)?;
+        Some(folder.canonicalize().ok()?.join(file.strip_prefix(folder).ok()?))
+    };
     [file.as_ref().and_then(in_folder), file.and_then(|file| file.canonicalize().ok())]
         .into_iter()
         .flatten()
+}
+
+/// The folder of a file, or while that is missing the nearest above it.
+fn nearest_folder(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).find(|folder| folder.is_dir())
 }
 
 fn images(types: &TileTypes) -> impl Iterator<Item = &Path> {
@@ -107,7 +123,10 @@ fn tiled_files(scenario: &OpenScenario) -> impl Iterator<Item = &Path> {
 
 /// Watches folders, since an editor that saves by renaming replaces the file itself.
 fn watch_files(
-    (scenario, types, notices): (Res<OpenScenario>, Res<TileTypes>, Res<Notices>),
+    scenario: Res<OpenScenario>,
+    types: Res<TileTypes>,
+    mut notices: ResMut<Notices>,
+    mut redraw: MessageWriter<RequestRedraw>,
     mut watch: ResMut<Watch>,
     mut known: Local<(Vec<PathBuf>, BTreeSet<PathBuf>)>,
 ) {
@@ -118,21 +137,38 @@ fn watch_files(
         .chain(tiled_files(&scenario));
     let paths: Vec<_> =
         paths.chain(notices.problem.as_ref().map(FileError::path)).map(Path::to_owned).collect();
-    if paths == known.0 {
+    let Watch { watcher, files } = &mut *watch;
+    let lock = || files.lock().unwrap_or_else(PoisonError::into_inner);
+    let folders_changed = std::mem::take(&mut lock().folders_changed);
+    if paths == known.0 && !folders_changed {
         return;
     }
     let watched: BTreeSet<_> = paths.iter().flat_map(|path| real_paths(path)).collect();
-    let folders: BTreeSet<_> =
-        watched.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
-    for folder in known.1.difference(&folders) {
-        watch.watcher.unwatch(folder).ok();
+    let folders = || -> BTreeSet<_> {
+        watched.iter().filter_map(|file| Some(nearest_folder(file)?.to_owned())).collect()
+    };
+    let wanted = folders();
+    lock().watched.clone_from(&watched);
+    for folder in known.1.iter().filter(|&it| folders_changed || !wanted.contains(it)) {
+        // The watch of a folder that is gone has ended already.
+        watcher.unwatch(folder).ok();
     }
-    for folder in folders.difference(&known.1) {
-        watch.watcher.watch(folder, RecursiveMode::NonRecursive).ok();
+    for folder in wanted.iter().filter(|&it| folders_changed || !known.1.contains(it)) {
+        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+            && folder.is_dir()
+        {
+            notices.warn(format!("Changes in {} will not be followed: {error}.", folder.display()));
+        }
     }
-    let files = &mut *watch.files.lock().unwrap_or_else(PoisonError::into_inner);
-    (files.watched, files.heeds_all, *known) =
-        (watched, notices.problem.is_some(), (paths, folders));
+    let mut files = lock();
+    files.heeds_all = notices.problem.is_some();
+    // Files and folders may have come while nobody was watching.
+    files.folders_changed |= folders() != wanted;
+    if folders_changed {
+        files.changed.extend(watched.iter().cloned());
+        redraw.write(RequestRedraw);
+    }
+    *known = (paths, wanted);
 }
 
 fn follow_files(
@@ -153,7 +189,7 @@ fn follow_files(
     state.stranded = false;
     let is_touched = |file: &Path| real_paths(file).any(|file| changed.contains(&file));
     let (is_image, is_origin) = (
-        |file: &Path| ["png", "svg"].contains(&&*ending(file)),
+        |file: &Path| ["png", "svg", "jpg", "jpeg", "bmp", "gif"].contains(&&*ending(file)),
         |file: &Path| scenario.origin.as_deref() == Some(file),
     );
     for file in tiled_files(&scenario).filter(|file| is_touched(file) && !is_origin(file)) {

@@ -1,176 +1,161 @@
-//! Save, load, and an autosave of the board as it stands.
+//! Save and Load, which share one file, and what tells one game's saves from another's.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 
 use bevy::prelude::*;
 
 use super::{
-    actions::{Action, action_button},
-    scenario::{OpenScenario, ScenarioOpened, open},
-    states::Screen,
-    storage::{Storage, Writer},
-    ui::{Dialog, Lit, Notices, Panels, describe, set_shown},
+    actions::Action,
+    autosaves::AutosaveSlot,
+    scenario::{OpenScenario, open},
+    storage::Storage,
+    ui::{Dialog, Notices, describe},
 };
 use crate::{
     FileError,
-    files::{NEWER, SavedGame, Source},
-    plugins::{Board, Report, screen::Stage},
+    files::{SaveHeading, Source, Stamp},
+    plugins::Board,
 };
 
-pub(super) struct SaveSlot {
-    stem: &'static str,
-    /// Tells the text that was last written, which need not be read through to know that it is sound.
-    last: AtomicU64,
-}
+/// Tells whether a file is still as this program last saw it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Fingerprint(u64);
 
-pub(super) static QUICK: SaveSlot = SaveSlot { stem: "save", last: AtomicU64::new(0) };
-static AUTO: SaveSlot = SaveSlot { stem: "autosave", last: AtomicU64::new(0) };
-
-fn fingerprint(text: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
-}
-
-impl SaveSlot {
-    fn name(&self, number: usize) -> String {
-        if number < 2 {
-            format!("{}.ron", self.stem)
-        } else {
-            format!("{}-{number}.ron", self.stem)
-        }
-    }
-
-    /// A save that cannot be read is never overwritten. The slot moves on to the next number.
-    fn latest(&self, storage: &Storage) -> usize {
-        // A lower number may have been deleted since.
-        (1..100).rfind(|&number| storage.has(&self.name(number))).unwrap_or(0)
-    }
-
-    pub fn is_used(&self, storage: &Storage) -> bool {
-        self.latest(storage) > 0
-    }
-
-    fn read(&self, storage: &Storage) -> Result<OpenScenario, String> {
-        match self.latest(storage) {
-            0 => Err("No game has been saved yet.".into()),
-            number => storage.read(&self.name(number)).and_then(OpenScenario::from_source).map_err(
-                |error| match error.cause() {
-                    cause if cause.contains(NEWER) || cause.contains("damaged") => describe(&error),
-                    _ => format!("The saved game is damaged. {}", describe(&error)),
-                },
-            ),
-        }
-    }
-
-    fn write(&self, storage: &Storage, saved: &SavedGame) -> Result<(), FileError> {
-        let (latest, text, last) = (self.latest(storage), saved.to_ron(), self.last.load(Relaxed));
-        let is_sound = |old: Source| fingerprint(&old.text) == last || old.playable().is_ok();
-        let replace = latest > 0 && storage.read(&self.name(latest)).is_ok_and(is_sound);
-        self.last.store(fingerprint(&text), Relaxed);
-        storage.write(&self.name(latest + usize::from(!replace)), &text)
+impl Fingerprint {
+    pub fn of(text: &str) -> Self {
+        Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(text))
     }
 }
 
-/// The autosave of an earlier run is not written over for as long as it is offered.
-#[derive(Resource, Default)]
-pub(super) struct LastGame {
-    pub is_offered: bool,
+/// A number that no other game or running program has.
+pub(crate) fn unique_number() -> u64 {
+    RandomState::new().hash_one(chrono::Utc::now())
 }
 
-#[derive(Component)]
-struct OfferToContinue;
+/// One playing of a scenario, from its first turn on.
+#[derive(Clone)]
+pub(crate) struct Playthrough {
+    id: u64,
+    /// The save that it was last written to or loaded from, which is no loss.
+    own_save: Option<Fingerprint>,
+    pub(super) autosave: AutosaveSlot,
+    /// Whether anything has happened since it was opened. Until then it needs no autosave.
+    pub(super) has_progress: bool,
+}
+
+impl Playthrough {
+    /// That of a save, or a new one.
+    pub fn new(stamp: Option<Stamp>) -> Self {
+        let id = stamp.map_or_else(unique_number, |stamp| stamp.game);
+        Self { id, own_save: None, autosave: default(), has_progress: false }
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        Stamp { game: self.id, time: chrono::Utc::now().timestamp_millis() }
+    }
+}
 
 /// Whatever that loses has been agreed to.
 #[derive(Event, Clone)]
 struct WriteSave;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LastGame>()
-        .add_systems(Startup, offer_to_continue)
-        .add_systems(Update, (autosave, show_offer).chain().in_set(Stage::React))
-        .add_observer(save_or_load)
-        .add_observer(write_save)
-        .add_observer(|_: On<ScenarioOpened>, mut last: ResMut<LastGame>| last.is_offered = false);
+    app.add_observer(save_or_load).add_observer(write_save);
 }
 
-fn offer_to_continue(
-    mut commands: Commands,
-    (storage, panels, mut last): (Res<Storage>, Res<Panels>, ResMut<LastGame>),
-) {
-    last.is_offered = AUTO.is_used(&storage);
-    let button = action_button("Continue your last game", Action::Continue);
-    commands.spawn((OfferToContinue, button, ChildOf(panels.offers))).insert(Lit(true));
+fn file_name(number: usize) -> String {
+    if number < 2 { "save.ron".into() } else { format!("save-{number}.ron") }
 }
 
-fn show_offer(
-    last: Res<LastGame>,
-    screen: Res<State<Screen>>,
-    button: Single<&mut Node, With<OfferToContinue>>,
-) {
-    set_shown(button.into_inner(), last.is_offered && *screen == Screen::Playing);
+/// A save that cannot be read is never overwritten, so saving moves on to the next number.
+fn latest(storage: &Storage) -> Option<usize> {
+    // A lower number may have been deleted since.
+    (1..100).rfind(|&number| storage.has(&file_name(number)))
+}
+
+pub(super) fn has_save(storage: &Storage) -> bool {
+    latest(storage).is_some()
+}
+
+/// Opens a saved game, or says in a sentence why not.
+pub(super) fn resume(source: Result<Source, FileError>) -> Result<OpenScenario, String> {
+    source.and_then(OpenScenario::from_source).map_err(|error| {
+        format!("The saved game is damaged, or from a newer release. {}", describe(&error))
+    })
+}
+
+/// The game that saving would destroy.
+fn at_stake(
+    storage: &Storage,
+    playthrough: &Playthrough,
+    turns_played: u64,
+) -> Option<SaveHeading> {
+    let source = storage.read(&file_name(latest(storage)?)).ok()?;
+    if playthrough.own_save == Some(Fingerprint::of(&source.text)) {
+        return None;
+    }
+    let stored = source.save_heading().ok()?;
+    let is_same_game = stored.stamp.is_some_and(|stamp| stamp.game == playthrough.id);
+    let is_outgrown = is_same_game && stored.turns_played <= turns_played;
+    (!is_outgrown && source.playable().is_ok()).then_some(stored)
 }
 
 fn save_or_load(
     action: On<Action>,
     mut commands: Commands,
-    (scenario, storage): (Res<OpenScenario>, Res<Storage>),
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    storage: Res<Storage>,
 ) {
     match *action {
-        Action::Save
-            if !scenario.owns_save
-                && let Ok(mut other) = QUICK.read(&storage) =>
-        {
-            let turn = other.game_for(Screen::Playing).turns_played() + 1;
-            Dialog::question(&mut commands, "Save over another game?")
-                .say(format!("{}, turn {turn}, would be lost.", other.start.name()))
+        Action::Save => {
+            let playthrough = &scenario.playthrough;
+            let Some(stored) = at_stake(&storage, playthrough, board.turns_played()) else {
+                return commands.trigger(WriteSave);
+            };
+            let is_same_game = stored.stamp.is_some_and(|stamp| stamp.game == playthrough.id);
+            let title =
+                if is_same_game { "Save over a later turn?" } else { "Save over another game?" };
+            Dialog::question(&mut commands, title)
+                .say(format!("{}, turn {}, would be lost.", stored.name, stored.turns_played + 1))
                 .choice("Save over it", "", WriteSave)
                 .cancel("Cancel");
         }
-        Action::Save => commands.trigger(WriteSave),
-        Action::Load => {
-            let read = QUICK.read(&storage);
-            open(&mut commands, read.map(|read| OpenScenario { owns_save: true, ..read }));
-        }
-        Action::Continue => {
-            let read = AUTO.read(&storage);
-            open(
-                &mut commands,
-                read.map(|read| OpenScenario { has_unsaved_progress: true, ..read }),
-            );
-        }
+        Action::Load => open(&mut commands, load(&storage)),
         _ => {}
     }
 }
 
+fn load(storage: &Storage) -> Result<OpenScenario, String> {
+    let source = storage.read(&file_name(latest(storage).ok_or("No game has been saved yet.")?));
+    let fingerprint = source.as_ref().ok().map(|source| Fingerprint::of(&source.text));
+    let mut scenario = resume(source)?;
+    scenario.playthrough.own_save = fingerprint;
+    Ok(scenario)
+}
+
 fn write_save(
     _: On<WriteSave>,
-    (board, storage): (Res<Board>, Res<Storage>),
-    (mut scenario, mut notices): (ResMut<OpenScenario>, ResMut<Notices>),
+    board: Res<Board>,
+    storage: Res<Storage>,
+    mut scenario: ResMut<OpenScenario>,
+    mut notices: ResMut<Notices>,
 ) {
     let scenario = scenario.bypass_change_detection();
-    match QUICK.write(&storage, &scenario.saved(board.whole())) {
+    let is_sound = |old: Source| {
+        scenario.playthrough.own_save == Some(Fingerprint::of(&old.text)) || old.playable().is_ok()
+    };
+    let number = match latest(&storage) {
+        Some(number) if storage.read(&file_name(number)).is_ok_and(is_sound) => number,
+        Some(number) => number + 1,
+        None => 1,
+    };
+    let text = scenario.saved(board.whole()).to_ron();
+    match storage.write(&file_name(number), &text) {
         Ok(()) => {
-            (scenario.owns_save, scenario.has_unsaved_progress) = (true, false);
+            scenario.playthrough.own_save = Some(Fingerprint::of(&text));
             notices.tell("Saved.");
         }
         Err(error) => notices.warn(format!("Not saved. {}", describe(&error))),
-    }
-}
-
-fn autosave(
-    (board, screen, mut reports): (Res<Board>, Res<State<Screen>>, MessageReader<Report>),
-    (mut scenario, mut last, mut writer): (ResMut<OpenScenario>, ResMut<LastGame>, ResMut<Writer>),
-) {
-    // An order shows that the player means to play this board. A stray key or a slip does not.
-    let is_players = |piece| board.id(piece).is_some_and(|id| !board.is_computer(id));
-    for report in reports.read().filter(|_| *screen == Screen::Playing) {
-        last.is_offered &= !matches!(report, Report::Ordered { unit, .. } if is_players(*unit));
-        scenario.bypass_change_detection().has_unsaved_progress |= !last.is_offered;
-    }
-    if board.is_changed() && !writer.is_added() && !last.is_offered && *screen == Screen::Playing {
-        let saved = scenario.saved(board.whole());
-        writer.queue("autosave", move |storage| AUTO.write(storage, &saved));
     }
 }

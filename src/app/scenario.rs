@@ -6,7 +6,9 @@ use bevy::{prelude::*, window::WindowCloseRequested};
 
 use super::{
     actions::Action,
+    saves::Playthrough,
     states::Screen,
+    storage::Writer,
     ui::{Dialog, Notices, describe},
 };
 use crate::{
@@ -23,9 +25,9 @@ pub(crate) struct OpenScenario {
     /// The origin's text when it was last read or written. A saved game follows no file.
     pub text_on_disk: Option<String>,
     pub has_unsaved_edits: bool,
-    pub has_unsaved_progress: bool,
-    /// Whether the saved game is an earlier position of this one, and no loss.
-    pub owns_save: bool,
+    /// The draft that those came from, if they did.
+    pub restored_from: Option<String>,
+    pub playthrough: Playthrough,
     /// The game in progress, while it is not on the board. An edit does away with it.
     pub set_aside: Option<Game>,
 }
@@ -37,7 +39,7 @@ pub(crate) struct ScenarioOpened {
     pub is_restart: bool,
 }
 
-/// Gives up the open scenario, after asking if that would lose edits or a game.
+/// Gives up the open scenario, after asking if that would lose anything.
 #[derive(Event, Clone)]
 pub(crate) enum Leave {
     Open(Box<OpenScenario>),
@@ -51,16 +53,14 @@ struct Confirmed(Leave);
 
 impl OpenScenario {
     pub fn new(start: Scenario) -> Self {
-        let (origin, text_on_disk, set_aside, has_unsaved_edits, has_unsaved_progress, owns_save) =
-            default();
         Self {
             start,
-            origin,
-            text_on_disk,
-            has_unsaved_edits,
-            has_unsaved_progress,
-            owns_save,
-            set_aside,
+            origin: None,
+            text_on_disk: None,
+            has_unsaved_edits: false,
+            restored_from: None,
+            playthrough: Playthrough::new(None),
+            set_aside: None,
         }
     }
 
@@ -69,9 +69,10 @@ impl OpenScenario {
     }
 
     pub fn from_source(source: Source) -> Result<Self, FileError> {
-        let SavedGame { start, origin, game } = source.playable()?;
+        let SavedGame { start, origin, stamp, game } = source.playable()?;
         let text_on_disk = (origin.as_ref() == Some(&source.path)).then_some(source.text);
-        Ok(Self { origin, text_on_disk, set_aside: Some(game), ..Self::new(start) })
+        let playthrough = Playthrough::new(stamp);
+        Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
     }
 
     /// Whether it has its terrain from a file. A saved game brings its own, and a Tiled map adds to it.
@@ -84,6 +85,9 @@ impl OpenScenario {
     /// What belongs on the board on a screen.
     pub fn game_for(&mut self, screen: Screen) -> Game {
         let resumed = self.set_aside.take_if(|_| screen == Screen::Playing);
+        if resumed.is_none() && screen == Screen::Playing {
+            self.playthrough = Playthrough::new(None);
+        }
         let mut game = resumed.unwrap_or_else(|| self.start.game.clone());
         match screen {
             Screen::Playing => game.keep_history(),
@@ -93,7 +97,8 @@ impl OpenScenario {
     }
 
     pub fn saved(&self, game: &Game) -> SavedGame {
-        SavedGame { start: self.start.clone(), origin: self.origin.clone(), game: game.clone() }
+        let (origin, stamp) = (self.origin.clone(), Some(self.playthrough.stamp()));
+        SavedGame { start: self.start.clone(), origin, stamp, game: game.clone() }
     }
 
     /// Takes the place of the scenario that is open, if any is.
@@ -144,8 +149,7 @@ fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands:
             open(&mut commands, OpenScenario::read(path).map_err(|error| describe(&error)))
         }
         Action::Restart => {
-            let same =
-                OpenScenario { has_unsaved_progress: false, owns_save: false, ..scenario.clone() };
+            let same = scenario.clone();
             commands.queue(|world: &mut World| {
                 same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
             });
@@ -157,21 +161,21 @@ fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands:
 
 fn ask_before_leaving(
     leave: On<Leave>,
-    (scenario, board): (Res<OpenScenario>, Res<Board>),
+    scenario: Res<OpenScenario>,
+    board: Res<Board>,
+    writer: Res<Writer>,
     mut commands: Commands,
 ) {
     let confirmed = Confirmed(leave.clone());
     if !scenario.has_unsaved_edits {
-        // Quitting loses no game, since the autosave has it.
+        // The autosave has the game, unless that cannot be written.
         let game = scenario.set_aside.as_ref().unwrap_or(board.whole());
-        let is_under_way =
-            scenario.has_unsaved_progress && game.turns_played() > 0 && !game.is_over();
-        if !(is_under_way && matches!(*leave, Leave::Open(_))) {
+        if !writer.has_failed || game.turns_played() == 0 || game.is_over() {
             return commands.trigger(confirmed);
         }
         return Dialog::question(&mut commands, "Leave this game?")
             .say(format!(
-                "{} is in turn {}, and that is not saved.",
+                "{} is in turn {}, and the autosave has failed.",
                 scenario.start.name(),
                 game.turns_played() + 1
             ))

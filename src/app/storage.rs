@@ -1,6 +1,6 @@
 //! The player's own files: in the platform's data folder, or in a browser's storage.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{collections::VecDeque, path::PathBuf};
 
 use bevy::{
     prelude::*,
@@ -31,6 +31,13 @@ impl Storage {
             folder: folders
                 .map_or_else(|| "marchland-data".into(), |folders| folders.data_dir().to_owned()),
         }
+    }
+
+    /// The names that begin with `prefix`.
+    pub fn files(&self, prefix: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter(|name| name.starts_with(prefix)).collect()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -65,6 +72,21 @@ impl Storage {
         web_sys::window()?.local_storage().ok()?
     }
 
+    pub fn files(&self, prefix: &str) -> Vec<String> {
+        let Some(local) = Self::local() else { return Vec::new() };
+        let keys = (0..local.length().unwrap_or(0)).filter_map(|index| local.key(index).ok()?);
+        let folder = format!("{}/", self.folder.display());
+        let names = keys.filter_map(|key| Some(key.strip_prefix(&folder)?.to_owned()));
+        names.filter(|name| name.starts_with(prefix)).collect()
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), FileError> {
+        let key = self.folder.join(name);
+        let removed =
+            Self::local().and_then(|local| local.remove_item(&key.to_string_lossy()).ok());
+        removed.ok_or_else(|| FileError::new(&key, "the browser's storage is turned off"))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.read(name).is_ok()
     }
@@ -89,51 +111,60 @@ type Job = Box<dyn FnOnce(&Storage) -> Result<(), FileError> + Send + Sync>;
 /// Writes what the game keeps by itself: one thing at a time, off the main thread.
 #[derive(Resource, Default)]
 pub(crate) struct Writer {
-    waiting: BTreeMap<&'static str, Job>,
+    waiting: VecDeque<(&'static str, usize, Job)>,
     writing: Option<(&'static str, Task<Result<(), FileError>>)>,
+    storage: Option<Storage>,
+    /// Whether the last job failed.
+    pub has_failed: bool,
 }
 
 impl Writer {
-    /// Takes the place of a job for the same thing that is still waiting.
+    /// Takes the place of a job of the same `kind` for the same `subject` that is still waiting.
     pub fn queue(
         &mut self,
-        thing: &'static str,
+        kind: &'static str,
+        subject: usize,
         job: impl FnOnce(&Storage) -> Result<(), FileError> + Send + Sync + 'static,
     ) {
-        self.waiting.insert(thing, Box::new(job));
+        self.waiting.retain(|waiting| (waiting.0, waiting.1) != (kind, subject));
+        self.waiting.push_back((kind, subject, Box::new(job)));
+    }
+}
+
+/// Bevy drops the world however the event loop ends, also on Cmd+Q, which sends no `AppExit`.
+#[cfg(not(target_family = "wasm"))]
+impl Drop for Writer {
+    fn drop(&mut self) {
+        let Some(storage) = &self.storage else { return };
+        let begun = self.writing.take().map(|(kind, task)| (kind, bevy::tasks::block_on(task)));
+        let rest = self.waiting.drain(..).map(|(kind, _, job)| (kind, job(storage)));
+        for (kind, written) in begun.into_iter().chain(rest) {
+            written.unwrap_or_else(|error| error!("the {kind} failed: {error}"));
+        }
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Writer>().add_systems(Update, write_next.in_set(Stage::Draw));
-    #[cfg(not(target_family = "wasm"))]
-    app.add_systems(Last, write_all.run_if(on_message::<AppExit>));
 }
 
 fn write_next(
     storage: Res<Storage>,
-    (mut writer, mut notices): (ResMut<Writer>, ResMut<Notices>),
+    mut writer: ResMut<Writer>,
+    mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if let Some((thing, task)) = &mut writer.writing {
+    writer.storage.get_or_insert_with(|| storage.clone());
+    if let Some((kind, task)) = &mut writer.writing {
         redraw.write(RequestRedraw);
         let Some(written) = check_ready(task) else { return };
-        if let Err(error) = written {
-            notices.warn(format!("The {thing} failed. {}", describe(&error)));
+        if let Err(error) = &written {
+            notices.warn(format!("The {kind} failed. {}", describe(error)));
         }
+        writer.has_failed = written.is_err();
     }
-    writer.writing = writer.waiting.pop_first().map(|(thing, job)| {
+    writer.writing = writer.waiting.pop_front().map(|(kind, _, job)| {
         let storage = storage.clone();
-        (thing, IoTaskPool::get().spawn(async move { job(&storage) }))
+        (kind, IoTaskPool::get().spawn(async move { job(&storage) }))
     });
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn write_all(storage: Res<Storage>, mut writer: ResMut<Writer>) {
-    let begun = writer.writing.take().map(|(thing, task)| (thing, bevy::tasks::block_on(task)));
-    let rest = std::mem::take(&mut writer.waiting).into_iter();
-    for (thing, written) in begun.into_iter().chain(rest.map(|(thing, job)| (thing, job(&storage))))
-    {
-        written.unwrap_or_else(|error| error!("the {thing} failed: {error}"));
-    }
 }

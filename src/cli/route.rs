@@ -92,7 +92,7 @@ fn batch(
     path: &Path,
     out: &mut impl Write,
 ) -> Result<ExitCode, Failure> {
-    let source = Source::read(path)?;
+    let source = Source::read_given(path)?;
     // A unit that is put on another's line bends it, which must not carry over to the next query.
     let untouched =
         game.units().any(|(id, _)| game.destination(id).is_some()).then(|| game.clone());

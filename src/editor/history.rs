@@ -97,7 +97,7 @@ fn undo_or_redo(
     let terrain = match other.terrain_file == scenario.start.terrain_file {
         true => Some(board.whole().map().terrain().clone()),
         false => {
-            Terrain::load(&other.terrain_file).ok().filter(|_| scenario.follows_terrain_file())
+            Terrain::read(&other.terrain_file).ok().filter(|_| scenario.follows_terrain_file())
         }
     };
     let game = &mut other.game;

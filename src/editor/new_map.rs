@@ -52,7 +52,7 @@ fn blank(open: &Scenario, mut choice: GridChoice, size: &str) -> Result<Scenario
     let grid = choice.grid().map_err(|refusal| sentence(&refusal))?;
     // A Tiled map adds types of its own to those of the file.
     let on_file =
-        open.game.map().artwork.as_ref().and_then(|_| Terrain::load(&open.terrain_file).ok());
+        open.game.map().artwork.as_ref().and_then(|_| Terrain::read(&open.terrain_file).ok());
     let terrain = on_file.unwrap_or_else(|| open.game.map().terrain().clone());
     let tiles = vec![plain_ground(&terrain); grid.area()];
     let game =

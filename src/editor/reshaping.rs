@@ -39,7 +39,7 @@ fn ask_size(commands: &mut Commands, size: &str, remark: &str) {
 fn ask_terrain(commands: &mut Commands, folder: PathBuf) {
     let files = level_files(&folder)
         .into_iter()
-        .filter(|file| ending(file) == "ron" && Terrain::load(file).is_ok());
+        .filter(|file| ending(file) == "ron" && Terrain::read(file).is_ok());
     let mut dialog = Dialog::question(commands, "Terrain file");
     dialog.say("Choose one, or type its path from the level's folder.");
     dialog.say("Tiles go by their type's name, or else by its symbol.");
@@ -90,7 +90,7 @@ fn reshape(
                 format!("The map does not fit that terrain. {}", sentence(&refusal))
             };
             let changed =
-                Terrain::load(file).map_err(|error| describe(&error)).and_then(|terrain| {
+                Terrain::read(file).map_err(|error| describe(&error)).and_then(|terrain| {
                     game.map().translated(terrain).and_then(|map| game.set_map(map)).map_err(unfit)
                 });
             if let Err(cause) = changed {

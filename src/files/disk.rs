@@ -59,7 +59,14 @@ pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
 pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
     let full = if path.starts_with(SHIPPED) { path.to_owned() } else { absolute(path) };
-    let name = folder.and_then(|folder| full.strip_prefix(absolute(folder)).ok()).unwrap_or(&full);
+    let relative = |folder: &Path| {
+        let name = pathdiff::diff_paths(&full, absolute(folder))?;
+        // To climb out of a folder that is a link leads somewhere else.
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        (!name.starts_with("..") || real(&absolute(folder).join(&name)) == real(&full))
+            .then_some(name)
+    };
+    let name = folder.filter(|_| full.is_absolute()).and_then(relative).unwrap_or(full);
     name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -70,16 +77,16 @@ fn is_special(path: &Path) -> bool {
 }
 
 /// To open a pipe is to wait for its other end, which only a user who names one should have to do.
-pub(super) fn check_regular(path: &Path) -> io::Result<()> {
+fn check_regular(path: &Path) -> io::Result<()> {
     if is_special(path) { Err(io::Error::other("it is not a regular file")) } else { Ok(()) }
 }
 
-/// [`read`] for a file that another file names.
-pub(crate) fn read_named(path: &Path) -> io::Result<Cow<'static, [u8]>> {
-    check_regular(path).and_then(|()| read(path))
+pub(crate) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+    check_regular(path).and_then(|()| read_given(path))
 }
 
-pub(super) fn read(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+/// [`read`], but it waits for a pipe.
+pub(super) fn read_given(path: &Path) -> io::Result<Cow<'static, [u8]>> {
     let Some(real) = on_disk(path) else {
         let file = path.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_file(name));
         return file.map(|file| file.contents().into()).ok_or(io::ErrorKind::NotFound.into());

@@ -4,6 +4,8 @@ mod additions;
 mod disk;
 mod doubts;
 mod error;
+#[cfg(feature = "images")]
+mod image;
 mod limits;
 mod moving_ai;
 mod save;
@@ -21,12 +23,12 @@ mod tiled;
 mod warnings;
 mod writer;
 
-pub(crate) use disk::{
-    ending, level_files, on_disk, read_named, shipped, write_atomically, write_or_send,
-};
+#[cfg(feature = "images")]
+pub(crate) use self::image::Drawing;
+pub(crate) use disk::{ending, level_files, on_disk, shipped, write_atomically, write_or_send};
 pub(crate) use doubts::doubts;
 pub use error::FileError;
-pub(crate) use save::SavedGame;
+pub(crate) use save::{SaveHeading, SavedGame, Stamp};
 pub use scenario::Scenario;
-pub(crate) use source::{NEWER, Source};
+pub(crate) use source::Source;
 pub(crate) use warnings::check;

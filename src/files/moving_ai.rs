@@ -51,7 +51,7 @@ impl Source {
 
         let terrain_file = shipped("moving-ai.ron");
         let refused = |refusal| FileError::new(&self.path, refusal);
-        let map = Map::from_rows(Terrain::load(&terrain_file)?, Layout::Square8, Wrap::Off, &rows);
+        let map = Map::from_rows(Terrain::read(&terrain_file)?, Layout::Square8, Wrap::Off, &rows);
         let rules = Rules {
             shortfall: Shortfall::Carry,
             diagonal: Diagonal::Euclidean,

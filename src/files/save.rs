@@ -6,14 +6,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
     FileError, Scenario, Source,
-    saved_fog::KnownText,
+    saved_fog::{KnownText, read_rivals, write_rivals},
     saved_unit::{self, OrderText, OrderText1, StopText, UnitText},
+    scenario_reader::RawScenario,
     source::{Kind, Raw},
 };
 use crate::{
     rules::Tile,
     state::{TeamId, UnitId},
-    turns::Game,
+    turns::{Event, Game},
 };
 
 /// Far more than anybody plays, and far from overflowing a count.
@@ -24,8 +25,27 @@ pub(crate) struct SavedGame {
     pub start: Scenario,
     /// The file that the scenario came from. It need not exist any more.
     pub origin: Option<PathBuf>,
+    pub stamp: Option<Stamp>,
     /// The same map, units and flags as in `start`.
     pub game: Game,
+}
+
+/// Which game a save is of, and when it was made.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stamp {
+    /// The same in every save of one game.
+    pub game: u64,
+    /// In milliseconds since 1970.
+    pub time: i64,
+}
+
+/// What a list says of a save.
+pub(crate) struct SaveHeading {
+    pub name: String,
+    pub turns_played: u64,
+    pub is_over: bool,
+    pub stamp: Option<Stamp>,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +53,7 @@ pub(crate) struct SavedGame {
 struct RawSave<'a> {
     version: Raw<'a>,
     origin: Option<PathBuf>,
+    stamp: Option<Stamp>,
     progress: RawProgress<'a>,
     terrain: Raw<'a>,
     scenario: Raw<'a>,
@@ -48,13 +69,17 @@ struct RawProgress<'a> {
     /// In fog, one for each team.
     #[serde(default)]
     known: Vec<Raw<'a>>,
+    /// For a team's view, whose map has unknown tiles: the rivals that it remembers.
+    view: Option<Raw<'a>>,
+    #[serde(default)]
+    unreported: Vec<Event>,
     units: Raw<'a>,
     next_id: Option<Raw<'a>>,
 }
 
 impl SavedGame {
     pub fn at_start(start: Scenario, origin: Option<PathBuf>) -> Self {
-        Self { game: start.game.clone(), start, origin }
+        Self { game: start.game.clone(), start, origin, stamp: None }
     }
 
     pub fn resumed(self) -> Scenario {
@@ -76,11 +101,15 @@ impl SavedGame {
         let knowledge = self.game.all_teams().iter().filter_map(|team| team.knowledge.as_ref());
         let known: Vec<_> =
             knowledge.map(|it| to_ron(&KnownText::new(it, self.game.map()))).collect();
+        let (terrain, unreported) = (self.game.map().terrain(), self.game.unreported());
+        let is_view = terrain.unknown().is_some();
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
             .with("teams", to_ron(&teams))
             .maybe("known", (!known.is_empty()).then(|| column(&known)))
+            .maybe("view", is_view.then(|| to_ron(&write_rivals(self.game.remembered()))))
+            .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
         let fields = Fields::versioned()
@@ -88,8 +117,9 @@ impl SavedGame {
                 "origin",
                 self.origin.as_ref().map(|path| to_ron(&super::disk::name_from(None, path))),
             )
+            .maybe("stamp", self.stamp.as_ref().map(to_ron))
             .with("progress", progress.block())
-            .with("terrain", terrain_to_ron(self.game.map().terrain()))
+            .with("terrain", terrain_to_ron(&terrain.without_unknown()))
             .with("scenario", self.start.to_ron_with(None, |_| true).trim_end());
         fields.block() + "\n"
     }
@@ -98,8 +128,8 @@ impl SavedGame {
 impl Game {
     /// The text of a saved game, which holds the terrain too. Only the undo history is left out.
     pub fn to_ron(&self) -> String {
-        let start = Scenario::new("Saved game", self.without_orders());
-        SavedGame { start, origin: None, game: self.clone() }.to_ron()
+        let start = Scenario::new("Saved game", self.whole().without_orders());
+        SavedGame { start, origin: None, stamp: None, game: self.clone() }.to_ron()
     }
 
     /// Reads a saved game of this or any earlier release. Its units keep their ids.
@@ -129,9 +159,14 @@ impl<'de> Deserialize<'de> for Game {
 
 impl Source {
     pub(super) fn saved_game(&self) -> Result<SavedGame, FileError> {
-        let RawSave { version, origin, progress, terrain, scenario } = self.value(self.whole())?;
+        let RawSave { version, origin, stamp, progress, terrain, scenario } =
+            self.value(self.whole())?;
         let version = self.check_version(version)?;
-        let start = self.scenario(scenario, Some((self.terrain(terrain)?, &progress.teams)))?;
+        let mut terrain = self.terrain(terrain)?;
+        if progress.view.is_some() {
+            terrain = terrain.with_unknown().0;
+        }
+        let start = self.scenario(scenario, Some((terrain, &progress.teams)))?;
         let damaged =
             |raw: Raw, what: &str| self.fault(raw.0, format!("this save is damaged: {what}"));
 
@@ -172,6 +207,10 @@ impl Source {
             units.push(saved);
         }
         rivals.iter().for_each(|(team, remembered)| game.resume_rivals(*team, remembered));
+        if let Some(raw) = progress.view {
+            let rivals = read_rivals(&self.value::<Vec<_>>(raw)?, &game);
+            game.resume_view(&rivals.ok_or_else(|| damaged(raw, "no team could know this"))?);
+        }
         if let Some(raw) = progress.next_id {
             game.skip_to_id(self.value(raw)?).then_some(()).ok_or_else(|| out_of_order(raw))?;
         }
@@ -191,6 +230,19 @@ impl Source {
         game.resume_flags(turns_played, flags);
         let line_of = |game: &Game, id| raw_units[game.units().take_while(|it| it.0 != id).count()];
         game.resume_units(units).map_err(|id| impossible(line_of(&game, id)))?;
-        Ok(SavedGame { start, origin, game })
+        game.set_unreported(progress.unreported);
+        Ok(SavedGame { start, origin, stamp, game })
+    }
+
+    /// Without the work of setting the game up.
+    pub fn save_heading(&self) -> Result<SaveHeading, FileError> {
+        let RawSave { stamp, progress, scenario, .. } = self.value(self.whole())?;
+        let flags: Vec<Option<(String, u64)>> = self.value(progress.flags)?;
+        Ok(SaveHeading {
+            name: self.value(self.value::<RawScenario>(scenario)?.name)?,
+            turns_played: self.value(progress.turns_played)?,
+            is_over: !flags.is_empty() && flags.iter().all(Option::is_some),
+            stamp,
+        })
     }
 }

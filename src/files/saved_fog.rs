@@ -30,7 +30,7 @@ pub(super) struct KnownText {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Rival", deny_unknown_fields)]
-struct RivalText {
+pub(super) struct RivalText {
     id: UnitId,
     name: String,
     at: Tile,
@@ -65,11 +65,18 @@ impl RivalText {
     }
 }
 
+pub(super) fn write_rivals(remembered: &Remembered) -> Vec<RivalText> {
+    remembered.iter().map(RivalText::new).collect()
+}
+
+pub(super) fn read_rivals(rivals: &[RivalText], game: &Game) -> Option<Remembered> {
+    rivals.iter().map(|rival| rival.read(game)).collect::<Option<BTreeMap<_, _>>>().map(Into::into)
+}
+
 impl KnownText {
     pub fn new(knowledge: &Knowledge, truth: &Map) -> Self {
         let (map, grid) = (&*knowledge.map, truth.grid());
-        let mut known = knowledge.explored().to_vec();
-        known.sort_unstable_by_key(|&tile| grid.index(tile));
+        let mut known = knowledge.explored();
         let (mut runs, mut end) = (Vec::new(), 0);
         for run in known.chunk_by(|&a, &b| grid.index(a) + 1 == grid.index(b)) {
             runs.extend([grid.index(run[0]) - end, run.len()].map(|count| count as u32));
@@ -101,7 +108,7 @@ impl KnownText {
             tiles: known.iter().copied().filter_map(name).collect(),
             edges: edges.collect(),
             links,
-            rivals: knowledge.crowd.remembered().iter().map(RivalText::new).collect(),
+            rivals: write_rivals(knowledge.crowd.remembered()),
         }
     }
 
@@ -123,8 +130,6 @@ impl KnownText {
         for (from, to, price) in self.links {
             map.set_link(from, to, price.map(|price| Points(price.into()))).ok()?;
         }
-        let rivals =
-            self.rivals.iter().map(|rival| rival.read(game)).collect::<Option<BTreeMap<_, _>>>()?;
-        Some((map, known, rivals.into()))
+        Some((map, known, read_rivals(&self.rivals, game)?))
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     FileError, SavedGame, Source,
-    disk::{ending, read_named, shipped, write_atomically},
+    disk::{ending, read, shipped, write_atomically},
     scenario_reader::RawScenario,
     source::Kind,
     terrain_reader::SHIPPED_TERRAIN,
@@ -76,7 +76,7 @@ impl Scenario {
     }
 
     pub(crate) fn has_terrain_on_file(&self) -> bool {
-        Terrain::load(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
+        Terrain::read(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
     }
 
     /// Returns the text. Unless it `keeps_terrain_file`, the scenario gets a new one.
@@ -99,7 +99,7 @@ impl Scenario {
             let names =
                 (1..).map(|number| file.with_file_name(format!("{stem}-terrain-{number}.ron")));
             let is_usable = |name: &PathBuf| {
-                !name.exists() || read_named(name).is_ok_and(|old| *old == *text.as_bytes())
+                !name.exists() || read(name).is_ok_and(|old| *old == *text.as_bytes())
             };
             self.terrain_file = names.into_iter().find(is_usable).unwrap_or_default();
             write_atomically(&self.terrain_file, &text)?;
@@ -116,7 +116,7 @@ impl Scenario {
 
     /// Reads a scenario file, a saved game, a Moving AI `.map` or, with the feature `tiled`, a Tiled `.tmx`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Ok(Source::read(path.as_ref())?.playable()?.resumed())
+        Ok(Source::read_given(path.as_ref())?.playable()?.resumed())
     }
 
     /// Reads the text of a scenario file. A terrain file that it names is sought from the working

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{
     FileError, Scenario, Source,
-    disk::{beside, check_regular},
+    disk::beside,
     source::{Entries, Raw},
 };
 use crate::{
@@ -64,16 +64,10 @@ pub(super) struct RawUnit<'a> {
     extra_costs: Option<Raw<'a>>,
 }
 
-pub(super) fn load_named_terrain(path: &Path) -> Result<Terrain, FileError> {
-    check_regular(path).map_err(|cause| FileError::new(path, cause))?;
-    Terrain::load(path)
-}
-
 /// A scenario is whole without its pictures, so a Tiled map that cannot be read is no mistake.
 fn dress(map: &mut Map, file: &Path) {
-    let read = check_regular(file).map_err(|cause| FileError::new(file, cause));
-    let read =
-        read.and_then(|()| Source::read(file)?.tiled()).map_err(|error| error.cause().to_owned());
+    let read = Source::read(file).and_then(|source| source.tiled());
+    let read = read.map_err(|error| error.cause().to_owned());
     let cause = match read {
         Ok((other, _))
             if other.game.map().grid().layout().staggered() == map.grid().layout().staggered()
@@ -110,8 +104,8 @@ impl Source {
         let terrain_file = self.terrain_named(file.terrain)?;
         let terrain = match (own_terrain, file.terrain) {
             (Some(terrain), _) => terrain,
-            (None, None) => Terrain::load(&terrain_file)?,
-            (None, Some(raw)) => load_named_terrain(&terrain_file).map_err(|error| {
+            (None, None) => Terrain::read(&terrain_file)?,
+            (None, Some(raw)) => Terrain::read(&terrain_file).map_err(|error| {
                 let unplaced = format!("{}: {}", error.path().display(), error.cause());
                 if error.position().is_some() { error } else { self.fault(raw.0, unplaced) }
             })?,
@@ -123,7 +117,7 @@ impl Source {
 
         let mut game = Game::new(map, file.rules);
         for team in teams.into_iter().flatten() {
-            self.blame(file.name, game.found_team(team))?;
+            game.found_team(team);
         }
         let (mut names, mut orders) = (HashSet::new(), Vec::new());
         for &raw in &file.units {
@@ -153,6 +147,7 @@ impl Source {
         }
         let par = self.optional(file.par)?;
         game.give_first_orders(orders);
+        game.take_events();
         Ok(Scenario { name, briefing: file.briefing, par, terrain_file, game })
     }
 

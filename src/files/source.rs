@@ -1,7 +1,7 @@
 //! A file's text, and RON values read from it with their places kept for messages.
 
 use std::{
-    fmt,
+    fmt, io,
     marker::PhantomData,
     path::{Path, PathBuf},
 };
@@ -76,14 +76,21 @@ pub(super) enum Kind {
     Tiled,
 }
 
-/// In the refusal of a file that is sound, but from a later release.
-pub(crate) const NEWER: &str = "newer than this program reads";
-
 impl Source {
+    /// Refuses a pipe or a device.
     pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::decode(path, disk::read(path))
+    }
+
+    /// For a path that a command line or a program gives, which may be a pipe.
+    pub fn read_given(path: &Path) -> Result<Self, FileError> {
+        Self::decode(path, disk::read_given(path))
+    }
+
+    pub fn decode(path: &Path, read: io::Result<impl AsRef<[u8]>>) -> Result<Self, FileError> {
         let unreadable = |cause| FileError::new(path, format!("cannot read this file: {cause}"));
-        let bytes = disk::read(path).map_err(unreadable)?;
-        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        let bytes = read.map_err(unreadable)?;
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes.as_ref());
         let source = Self::new(path, &text);
         match source.text.matches(char::REPLACEMENT_CHARACTER).next().filter(|_| garbled) {
             Some(at) => Err(source.fault(at, "this is not UTF-8 text; save the file as UTF-8")),
@@ -157,7 +164,7 @@ impl Source {
         let cause = match self.value::<u64>(raw) {
             Ok(version @ 1..=VERSION) => return Ok(version),
             Ok(newer) if newer > VERSION => format!(
-                "this file is version {newer}, {NEWER} (version {VERSION}); \
+                "this file is version {newer}, newer than this program reads (version {VERSION}); \
                  update Marchland"
             ),
             _ => format!("there is no version {}; write `version: {VERSION}`", raw.0),

@@ -89,6 +89,10 @@ impl Terrain {
 
     /// Reads a terrain file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Source::read_given(path.as_ref())?.terrain_file()
+    }
+
+    pub(crate) fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Source::read(path.as_ref())?.terrain_file()
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    FileError, Scenario, Source, disk,
+    FileError, Scenario, Source,
     doubts::{MOST_WARNINGS, Subject, doubts, no_route},
     scenario_reader::{RawScenario, RawUnit},
     source::Kind,
@@ -13,7 +13,7 @@ use crate::rules::{Terrain, shown};
 
 /// Reads a file of any kind, and returns the warnings about it.
 pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
-    let source = Source::read(path)?;
+    let source = Source::read_given(path)?;
     match source.kind()? {
         Kind::Terrain => source.missing_images(&source.terrain_file()?),
         Kind::Scenario => source.doubts(),
@@ -27,13 +27,23 @@ pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
     }
 }
 
+#[cfg(feature = "images")]
+fn decode(path: &Path) -> Result<(), String> {
+    super::Drawing::load(path).map(drop)
+}
+
+#[cfg(not(feature = "images"))]
+fn decode(path: &Path) -> Result<(), String> {
+    super::disk::read(path).map(drop).map_err(|error| error.to_string())
+}
+
 impl Source {
     fn missing_images(&self, terrain: &Terrain) -> Result<Vec<FileError>, FileError> {
         let (file, mut warnings) = (self.value::<RawTerrain>(self.whole())?, Vec::new());
         for (raw, tile_type) in file.tile_types.into_iter().zip(terrain.tile_types()) {
             if let (Some(raw), Some(path)) =
                 (self.value::<RawTileType>(raw)?.image, &tile_type.image)
-                && let Err(cause) = disk::read_named(path)
+                && let Err(cause) = decode(path)
             {
                 let (name, path) = (shown(tile_type.name()), path.display());
                 let doubt =

@@ -196,7 +196,8 @@ pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
     let tile_types = terrain.tile_types().iter().map(|tile| {
         Fields::default()
             .with("name", to_ron(&tile.name))
-            .with("symbol", to_ron(&tile.symbol))
+            // RON would write a line break as it is.
+            .with("symbol", format!("{:?}", tile.symbol))
             .with("color", color(tile.color))
             .maybe("movement_cost", tile.cost.map(points))
             .unless("walkable", &tile.cost.is_some(), &true)

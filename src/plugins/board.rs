@@ -25,7 +25,8 @@ impl Revision {
 }
 
 /// The [`Game`] being played, to which it dereferences. In fog, once it has a
-/// [viewer](Self::set_viewer), it dereferences to that team's view.
+/// [viewer](Self::set_viewer), it dereferences to that team's view. A clone or a save of that is
+/// still the whole game; [`Game::view`] gives a copy that is not.
 ///
 /// Each unit of the game has an entity with a [`Piece`](super::Piece). Inserting another board
 /// despawns the pieces of the old one. Removing it takes the map and the routes off the screen, and
@@ -59,7 +60,7 @@ impl Board {
     }
 
     /// Changes the game directly, as with [`Game::set_rules`]. The pieces follow, but no
-    /// [`Report`](super::Report) is sent.
+    /// [`Report`](super::Report) is sent of the events that it returns.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
         (self.revision, self.view) = (Revision::next(), OnceLock::new());
         change(Arc::make_mut(&mut self.game))
@@ -88,7 +89,7 @@ impl Board {
         self.viewer.as_deref().filter(|_| self.game.rules().fog)
     }
 
-    /// The whole game, whoever views it. This is the one to save.
+    /// The whole game, whoever views it.
     pub fn whole(&self) -> &Game {
         &self.game
     }
@@ -96,7 +97,10 @@ impl Board {
     fn shown(&self) -> &Arc<Game> {
         // A team that has had no unit yet has seen nothing.
         let nothing = |_| Game::new(self.game.map().unexplored(), default());
-        let view = |team| Arc::new(self.game.view(team).unwrap_or_else(nothing));
+        let view = |team| {
+            let view = self.game.view(team).unwrap_or_else(nothing);
+            Arc::new(view.standing_in_for(self.game.clone()))
+        };
         self.view.get_or_init(|| self.viewer().map(view)).as_ref().unwrap_or(&self.game)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, window::RequestRedraw};
 
 use super::{Board, TileTypes, preparation, requests, tile_types};
-use crate::{Refusal, Unit};
+use crate::{Game, Refusal, Unit};
 
 /// Plays the [`Board`] by the rules. It does nothing until there is one.
 #[derive(Default)]
@@ -16,6 +16,8 @@ impl Plugin for MovementPlugin {
         let systems = (
             drop_despawned,
             admit_spawned,
+            follow_board,
+            report_comings_and_goings,
             requests::apply_requests,
             follow_board,
             tile_types::take_from_board,
@@ -121,6 +123,13 @@ pub(super) fn report(
     let events = board.viewer().map(heard).unwrap_or(events);
     reports
         .write_batch(events.into_iter().filter_map(|event| event.map_unit(|id| board.entity(id))));
+}
+
+fn report_comings_and_goings(mut board: ResMut<Board>, mut reports: MessageWriter<Report>) {
+    if !board.whole().unreported().is_empty() {
+        let events = board.edit(Game::take_events);
+        report(&board, events, &mut reports);
+    }
 }
 
 type Newcomer<'a> = (Entity, &'a mut Piece, &'a mut Visibility, Option<&'a TurnedAway>);

@@ -13,7 +13,7 @@
 //! A `Router` puts these together: `Regions` and a small backward flood (`pocket`) rule out
 //! hopeless targets, the route is first sought on an empty map, and only if the units then slow
 //! it down (`timetable`) is it sought again among them. A unit that is asked about again and again
-//! keeps its search (`sweep`), and a large group shares one (`converging`).
+//! keeps its search (`sweep`), and a group shares one to sort itself (`converging`).
 
 mod bound;
 mod converging;

@@ -17,6 +17,8 @@ mod terrain;
 mod types;
 mod unknown;
 
+pub(crate) use unknown::TileMemory;
+
 pub(crate) use artwork::{ArtLayer, Artwork, CellShape, Decal, Picture};
 pub(crate) use extra_costs::{ExtraCosts, Extras};
 pub(crate) use grid::MAX_SIDE;

@@ -7,6 +7,8 @@ use std::{
     str::FromStr,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::Refusal;
 
 /// Holds three decimals and every fraction down to twelfths.
@@ -15,7 +17,7 @@ const UNITS_PER_POINT: u64 = 693_000;
 /// An exact amount of movement: a cost, a speed, or what is left of one.
 ///
 /// Its arithmetic never panics. It stops at zero and at the largest amount, which is also what a
-/// division by zero gives.
+/// division by zero gives. Serde writes it as a whole number of 693,000ths, which is exact.
 ///
 /// ```
 /// # use marchland::Points;
@@ -24,7 +26,8 @@ const UNITS_PER_POINT: u64 = 693_000;
 /// assert_eq!(Points::whole(2) / 3 - third * 3, Points::ZERO);
 /// # Ok::<(), marchland::Refusal>(())
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 #[cfg_attr(feature = "movement", derive(bevy::reflect::Reflect), reflect(no_auto_register))]
 pub struct Points(pub(crate) u64);
 

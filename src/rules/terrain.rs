@@ -171,7 +171,7 @@ impl Terrain {
 
     /// The same with one more tile type, which stands for ordinary open ground: the first that
     /// walkers can enter. A movement type to which that is shut pays its cheapest price.
-    pub(super) fn with_unknown(&self) -> (Self, TileId) {
+    pub(crate) fn with_unknown(&self) -> (Self, TileId) {
         if let Some(unknown) = self.unknown {
             return (self.clone(), unknown);
         }
@@ -187,6 +187,18 @@ impl Terrain {
         terrain.tile_types.push(TileType::new(name, symbol, UNKNOWN_COLOR, cost));
         terrain.unknown = Some(id);
         (terrain, id)
+    }
+
+    /// The reverse of [`Self::with_unknown`].
+    pub(crate) fn without_unknown(&self) -> Self {
+        let mut terrain = self.clone();
+        if terrain.unknown.take().is_some()
+            && let Some(unknown) = terrain.tile_types.pop()
+        {
+            terrain.ground_ids.remove(&folded(&unknown.name));
+            terrain.tariffs.iter_mut().for_each(|tariff| _ = tariff.tiles.pop());
+        }
+        terrain
     }
 
     #[inline]

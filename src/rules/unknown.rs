@@ -2,7 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Direction, Map, Points, Tile};
+use super::{Direction, EdgeId, Map, Points, Tile, TileId};
+
+/// A tile with its edges and its links.
+#[derive(Clone, PartialEq)]
+pub(crate) struct TileMemory {
+    tile: Tile,
+    id: TileId,
+    edges: Vec<(Tile, Tile, EdgeId)>,
+    links: Vec<(Tile, Tile, Option<Points>)>,
+}
 
 impl Map {
     /// A map of the same grid, of which nothing is known.
@@ -51,46 +60,41 @@ impl Map {
         ends.map(|(from, to)| (from, to, links.price(from, to))).collect()
     }
 
-    /// Takes a tile, its edges and its links over from another map. Returns the tiles on whose
+    pub(crate) fn memory_of(&self, tile: Tile) -> TileMemory {
+        let edge = |side| {
+            let (beyond, id) = (self.grid().neighbour(tile, side)?, self.edge_at(tile, side)?);
+            Some(if self.runs_against(tile, side) {
+                (beyond, tile, id)
+            } else {
+                (tile, beyond, id)
+            })
+        };
+        let edges = self.grid().layout().sides().filter_map(edge).collect();
+        TileMemory { tile, id: self.id_at(tile), edges, links: self.links_at(tile) }
+    }
+
+    /// Makes a tile, its edges and its links as they are remembered. Returns the tiles on whose
     /// steps that bears.
-    pub(crate) fn learn(&mut self, other: &Self, tile: Tile) -> Vec<Tile> {
-        self.put_tile(tile, other.id_at(tile));
-        let grid = *self.grid();
-        for side in grid.layout().sides() {
-            let (Some(beyond), new) = (grid.neighbour(tile, side), other.edge_at(tile, side))
-            else {
-                continue;
-            };
-            let (a, b) =
-                if other.runs_against(tile, side) { (beyond, tile) } else { (tile, beyond) };
-            if new.or(self.edge_at(tile, side)).is_some() {
-                self.put_edge(a, b, new).ok();
-            }
+    pub(crate) fn recall(&mut self, memory: &TileMemory) -> Vec<Tile> {
+        let (old, mut touched) = (self.memory_of(memory.tile), vec![memory.tile]);
+        self.put_tile(memory.tile, memory.id);
+        for (a, b, _) in old.edges {
+            self.put_edge(a, b, None).ok();
         }
-        let gone = self.links_at(tile).into_iter().map(|(from, to, _)| (from, to, None));
-        let mut touched = vec![tile];
-        for (from, to, price) in gone.chain(other.links_at(tile)) {
+        for &(a, b, id) in &memory.edges {
+            self.put_edge(a, b, Some(id)).ok();
+        }
+        let gone = old.links.into_iter().map(|(from, to, _)| (from, to, None));
+        for (from, to, price) in gone.chain(memory.links.iter().copied()) {
             self.set_link(from, to, price).ok();
             touched.extend([from, to]);
         }
         touched
     }
 
-    /// The reverse of [`Self::learn`] for a tile that was unknown.
-    pub(crate) fn unlearn(&mut self, tile: Tile) -> Vec<Tile> {
-        self.terrain().unknown().into_iter().for_each(|unknown| self.put_tile(tile, unknown));
-        for beyond in self.grid().across_sides(tile) {
-            if !self.is_known(beyond) && self.edge_type(tile, beyond).is_some() {
-                self.put_edge(tile, beyond, None).ok();
-            }
-        }
-        let mut touched = vec![tile];
-        for (from, to, _) in self.links_at(tile) {
-            if !(self.is_known(from) || self.is_known(to)) {
-                self.set_link(from, to, None).ok();
-                touched.extend([from, to]);
-            }
-        }
-        touched
+    /// For a tile that has never been seen, and has no edge or link that has.
+    pub(crate) fn blank_memory(&self, tile: Tile) -> TileMemory {
+        let id = self.terrain().unknown().unwrap_or_default();
+        TileMemory { tile, id, edges: Vec::new(), links: Vec::new() }
     }
 }

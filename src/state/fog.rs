@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{Crowd, LastSeen, Position, Remembered, State, TeamId, UnitId};
 use crate::{
     routing::Tables,
-    rules::{Map, Rules, Tile, seen_from},
+    rules::{Map, Rules, Tile, TileMemory, seen_from},
 };
 
-/// Each has a map of its own.
+/// Those with units. Each has a map of its own.
 pub(crate) const MOST_TEAMS_IN_FOG: usize = 32;
 
 #[derive(Clone)]
@@ -26,15 +26,14 @@ pub(crate) struct Knowledge {
     eyes: FxHashMap<UnitId, Vec<Tile>>,
     /// How often each tile is among those.
     in_sight: FxHashMap<Tile, u32>,
-    /// The tiles in the order in which they were first seen. Those past `explored` have been undone.
-    discovered: Vec<Tile>,
-    explored: usize,
+    /// Each tile that it has learnt or corrected, with what it knew before unless that was nothing.
+    /// Those past `learnt` have been undone.
+    log: Vec<(Tile, Option<Box<TileMemory>>)>,
+    learnt: usize,
     /// Goes up whenever the map or a rival is seen to change.
     pub changes: usize,
     /// Goes up whenever new ground or a rival comes into sight, or one is found to have gone.
     pub revelations: usize,
-    /// Goes up whenever ground is not as it was remembered, which undo cannot take back.
-    pub corrections: usize,
 }
 
 /// Another team's unit comes into sight, or goes out of it.
@@ -46,21 +45,17 @@ pub(crate) enum Sighting {
 
 impl Knowledge {
     pub fn new(truth: &Map) -> Self {
-        let (tables, seen, eyes, in_sight, discovered) = Default::default();
-        let (map, crowd) = (Arc::new(truth.unexplored()), Crowd::new(*truth.grid()));
-        let [explored, changes, revelations, corrections] = [0; 4];
         Self {
-            map,
-            tables,
-            crowd,
-            seen,
-            eyes,
-            in_sight,
-            discovered,
-            explored,
-            changes,
-            revelations,
-            corrections,
+            map: Arc::new(truth.unexplored()),
+            tables: Tables::default(),
+            crowd: Crowd::new(*truth.grid()),
+            seen: FxHashMap::default(),
+            eyes: FxHashMap::default(),
+            in_sight: FxHashMap::default(),
+            log: Vec::new(),
+            learnt: 0,
+            changes: 0,
+            revelations: 0,
         }
     }
 
@@ -68,9 +63,17 @@ impl Knowledge {
         self.in_sight.contains_key(&tile)
     }
 
-    /// The known tiles, in the order in which they were first seen.
-    pub fn explored(&self) -> &[Tile] {
-        &self.discovered[..self.explored]
+    /// The known tiles, some of them more than once.
+    pub fn logged_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.log[..self.learnt].iter().map(|&(tile, _)| tile)
+    }
+
+    /// The known tiles, in order of their indexes.
+    pub fn explored(&self) -> Vec<Tile> {
+        let mut tiles: Vec<_> = self.logged_tiles().collect();
+        tiles.sort_unstable_by_key(|&tile| self.map.grid().index(tile));
+        tiles.dedup();
+        tiles
     }
 
     /// Takes these tiles over from a map.
@@ -80,19 +83,31 @@ impl Knowledge {
             if self.map.agrees_at(source, tile) {
                 continue;
             }
-            if self.map.is_known(tile) {
-                self.corrections += 1;
-            } else {
-                self.discovered.truncate(self.explored);
-                self.discovered.push(tile);
-                self.explored += 1;
-            }
-            touched.extend(Arc::make_mut(&mut self.map).learn(source, tile));
+            let before = self.map.memory_of(tile);
+            let is_blank = before == self.map.blank_memory(tile);
+            self.log.truncate(self.learnt);
+            self.log.push((tile, (!is_blank).then(|| Box::new(before))));
+            self.learnt += 1;
+            touched.extend(Arc::make_mut(&mut self.map).recall(&source.memory_of(tile)));
         }
         if !touched.is_empty() {
             self.tables.edit(&self.map, rules, &touched, true);
             self.note_revelation();
         }
+    }
+
+    /// Undoes or redoes the log up to its entry `count`. The `truth` has not changed meanwhile.
+    fn go_to(&mut self, count: usize, truth: &Map, rules: &Rules) {
+        let (map, mut touched) = (Arc::make_mut(&mut self.map), Vec::new());
+        for (tile, before) in self.log[..self.learnt].iter().skip(count).rev() {
+            let blank = map.blank_memory(*tile);
+            touched.extend(map.recall(before.as_deref().unwrap_or(&blank)));
+        }
+        for &(tile, _) in self.log[..count].iter().skip(self.learnt) {
+            touched.extend(map.recall(&truth.memory_of(tile)));
+        }
+        self.tables.edit(map, rules, &touched, true);
+        self.learnt = count;
     }
 
     fn note_revelation(&mut self) {
@@ -154,6 +169,26 @@ impl State {
         self.teams[team.0].knowledge.as_deref()
     }
 
+    pub(super) fn ignorant(&self) -> Option<Arc<Knowledge>> {
+        let blank = self.ignorance.as_deref()?;
+        Some(Arc::new(Knowledge { tables: Tables::default(), ..blank.clone() }))
+    }
+
+    /// A team that has lost all its units keeps its map only while there is room for it. The
+    /// oldest such teams forget first.
+    pub fn forget_for_teams_that_are_gone(&mut self) {
+        let has_map = |&team: &TeamId| self.knowledge(team).is_some_and(|it| it.learnt > 0);
+        let mut teams: Vec<_> = self.team_ids().filter(has_map).collect();
+        let spare = teams.len().saturating_sub(MOST_TEAMS_IN_FOG);
+        teams.retain(|&team| {
+            let mut allies = self.teams.iter().filter(|it| it.alliance == self.alliance(team));
+            allies.all(|ally| ally.units.is_empty())
+        });
+        for team in teams.into_iter().take(spare) {
+            self.teams[team.0].knowledge = self.ignorant();
+        }
+    }
+
     /// Whether a team can see a unit.
     pub fn sees(&self, team: TeamId, id: UnitId) -> bool {
         self.knowledge(team).map_or(self.get(id).is_some(), |it| it.seen.contains_key(&id))
@@ -199,7 +234,7 @@ impl State {
     /// Puts what undo needs of the teams' knowledge into the position.
     fn note_knowledge(&mut self) {
         let known = || self.teams.iter().filter_map(|team| team.knowledge.as_deref());
-        self.position.explored = known().map(|it| it.explored).collect();
+        self.position.learnt = known().map(|it| it.learnt).collect();
         self.position.remembered = known().map(|it| it.crowd.remembered().clone()).collect();
     }
 
@@ -255,23 +290,10 @@ impl State {
 
     /// Goes back or forward to what each team knew in a position.
     pub(super) fn restore_knowledge(&mut self, position: &Position) {
-        for (team, &count) in self.teams.iter_mut().zip(&position.explored) {
-            let Some(knowledge) = team.knowledge.as_mut().filter(|it| it.explored != count) else {
-                continue;
-            };
-            let Knowledge { map, tables, discovered, explored, .. } = Arc::make_mut(knowledge);
-            let (map, mut touched) = (Arc::make_mut(map), Vec::new());
-            touched.extend(
-                discovered[..*explored].iter().skip(count).flat_map(|&tile| map.unlearn(tile)),
-            );
-            touched.extend(
-                discovered[..count]
-                    .iter()
-                    .skip(*explored)
-                    .flat_map(|&tile| map.learn(&self.map, tile)),
-            );
-            tables.edit(map, &self.rules, &touched, true);
-            *explored = count;
+        for (team, &count) in self.teams.iter_mut().zip(&position.learnt) {
+            if let Some(knowledge) = team.knowledge.as_mut().filter(|it| it.learnt != count) {
+                Arc::make_mut(knowledge).go_to(count, &self.map, &self.rules);
+            }
         }
         self.look_round();
         for (team, remembered) in self.team_ids().zip(&position.remembered) {

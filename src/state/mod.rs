@@ -39,8 +39,8 @@ pub(crate) struct Position {
     pub extra_costs: FxHashMap<TeamId, Arc<ExtraCosts>>,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
-    /// In fog: how many tiles each team has seen.
-    pub explored: Vec<usize>,
+    /// In fog: how long the log of what each team has learnt is.
+    pub learnt: Vec<usize>,
     /// In fog: the rivals that each team remembers.
     pub remembered: Vec<Remembered>,
 }
@@ -81,13 +81,16 @@ pub(crate) struct State {
     pub crowd: Crowd,
     /// The tiles of the flags.
     pub flagged: Arc<FxHashSet<Tile>>,
+    /// In fog: what a team knows that has seen nothing. All of those share its map.
+    ignorance: Option<Arc<Knowledge>>,
 }
 
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
         let (crowd, (tables, teams, position, flagged, team_index)) =
             (Crowd::new(*map.grid()), Default::default());
-        Self { map, rules, tables, teams, position, crowd, flagged, team_index }
+        let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map)));
+        Self { map, rules, tables, teams, position, crowd, flagged, team_index, ignorance }
     }
 
     /// The same teams, flags and turn, with no units, on this map and under these rules.
@@ -175,7 +178,7 @@ impl State {
                 units,
                 ordered,
                 reservations,
-                knowledge: self.rules.fog.then(|| Arc::new(Knowledge::new(&self.map))),
+                knowledge: self.ignorant(),
             });
             TeamId(self.teams.len() - 1)
         })

@@ -7,7 +7,7 @@ use super::{
 use crate::rules::{Grid, MAX_SIDE, Tile};
 
 /// What held a unit up or ended its order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {

@@ -1,5 +1,7 @@
 //! What can be asked of a game, and what it reports back.
 
+use serde::{Deserialize, Serialize};
+
 use super::route::Outcome;
 use crate::{
     rules::{Points, Tile},
@@ -7,7 +9,7 @@ use crate::{
 };
 
 /// Something for [`Game::apply`](crate::Game::apply) to do. `U` is how units are named.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command<U = UnitId> {
     /// Send a unit to a tile, in place of any order that it had. It moves on Next Turn.
@@ -63,7 +65,7 @@ pub enum Command<U = UnitId> {
 }
 
 /// What a unit can be sent near.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target<U = UnitId> {
     /// A tile, which it need not be able to enter.
@@ -73,7 +75,7 @@ pub enum Target<U = UnitId> {
 }
 
 /// One unit, or all of a team.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Whom<U = UnitId> {
     /// The unit.
@@ -139,7 +141,7 @@ impl<U> Command<U> {
 /// Something that happened. `U` is how units are named.
 ///
 /// Variants may gain fields, so match them with `..`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Event<U = UnitId> {

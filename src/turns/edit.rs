@@ -20,7 +20,7 @@ impl Game {
     pub fn set_rules(&mut self, rules: Rules) -> Result<Vec<Event>, Refusal> {
         let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
         self.check_room(rules.other_units, &units)?;
-        check_team_count(&rules, self.all_teams().len())?;
+        check_team_count(&rules, self.teams().count())?;
         self.move_over(self.state.emptied(self.shared_map(), rules), true)
     }
 

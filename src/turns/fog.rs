@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{command::Event, game::Game};
 use crate::{
     rules::{Refusal, Rules, Tile},
-    state::{Duty, Knowledge, Mover, State, Team, TeamId, Unit, UnitId},
+    state::{Duty, Knowledge, Mover, State, TeamId, Unit, UnitId},
 };
 
 impl Game {
@@ -16,7 +16,7 @@ impl Game {
     /// and of history. The team's previews and reach are the same in it as in the whole game.
     pub fn view(&self, team: &str) -> Result<Self, Refusal> {
         let team = self.team_named(team)?;
-        let Some(knowledge) = self.state.knowledge(team) else { return Ok(self.clone()) };
+        let Some(knowledge) = self.state.knowledge(team) else { return Ok(self.copy()) };
         let mut state =
             self.state.emptied(knowledge.map.clone(), Rules { fog: false, ..*self.rules() });
         (state.tables, state.position.next_id) = (knowledge.tables.clone(), 0);
@@ -102,12 +102,8 @@ impl Game {
 
     /// Goes up whenever something is revealed that undo must not take back.
     pub(super) fn revelations(&self) -> usize {
-        let count = |team: &Team| {
-            team.knowledge
-                .as_ref()
-                .map_or(0, |it| if team.computer { it.corrections } else { it.revelations })
-        };
-        self.state.teams.iter().map(count).sum()
+        let players = self.state.teams.iter().filter(|team| !team.computer);
+        players.filter_map(|team| team.knowledge.as_ref()).map(|it| it.revelations).sum()
     }
 
     /// Gives the teams of each alliance one map. Where they remember a tile differently, the first
@@ -116,7 +112,7 @@ impl Game {
         for (giver, known) in self.all_knowledge().into_iter().rev() {
             for team in self.state.team_ids() {
                 if self.state.alliance(team) == self.state.alliance(giver) {
-                    self.state.teach(team, &known.map, known.explored());
+                    self.state.teach(team, &known.map, &known.explored());
                 }
             }
         }
@@ -149,7 +145,7 @@ impl Game {
             state.teach(
                 team,
                 &*if is_alike { known.map.clone() } else { state.map.clone() },
-                known.explored(),
+                &known.explored(),
             );
         }
     }

@@ -1,6 +1,6 @@
 //! A game, and the one door through which commands change it.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use super::{
     command::{Command, Event},
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     routing::Tables,
     rules::{Map, Refusal, Rules, Tile, folded},
-    state::{Cause, Duty, Mover, State, TeamId, Unit, UnitId},
+    state::{Duty, Mover, State, TeamId, Unit, UnitId},
 };
 
 /// A map, its rules, and the units on it.
@@ -33,12 +33,19 @@ use crate::{
 /// assert_eq!(game.unit(scout).map(Unit::at), Some(Tile::new(2, 0)));
 /// # Ok::<(), marchland::Refusal>(())
 /// ```
-#[derive(Clone)]
 pub struct Game {
     pub(super) state: State,
     pub(super) history: History,
-    /// What orders were promised before a unit was put in their way. Next Turn reports the worse.
-    pub(super) disturbed: BTreeMap<UnitId, u64>,
+    /// What adding and removing units has caused, until it is reported.
+    pub(super) unreported: Vec<Event>,
+    /// For the view that a `Board` shows: the game that is cloned and saved in its place.
+    pub(super) whole: Option<Arc<Self>>,
+}
+
+impl Clone for Game {
+    fn clone(&self) -> Self {
+        self.whole().copy()
+    }
 }
 
 impl fmt::Debug for Game {
@@ -56,11 +63,59 @@ impl Game {
     }
 
     pub(super) fn of(state: State) -> Self {
-        Self { state, history: History::default(), disturbed: BTreeMap::new() }
+        Self { state, history: History::default(), unreported: Vec::new(), whole: None }
+    }
+
+    /// A clone of this very game, even if it stands in for another.
+    pub(super) fn copy(&self) -> Self {
+        let (state, history) = (self.state.clone(), self.history.clone());
+        Self { state, history, unreported: self.unreported.clone(), whole: None }
+    }
+
+    /// Makes a view answer questions in the place of a `whole` game, which is still the one that
+    /// is cloned and saved.
+    pub(crate) fn standing_in_for(self, whole: Arc<Self>) -> Self {
+        Self { whole: Some(whole), ..self }
+    }
+
+    pub(crate) fn whole(&self) -> &Self {
+        self.whole.as_deref().unwrap_or(self)
+    }
+
+    /// What [`Self::add_unit`] and [`Self::remove_unit`] have caused, such as a sighting or a
+    /// blocked order. Whatever is not taken here, the next command reports before its own events.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let mut events = std::mem::take(&mut self.unreported);
+        // A later change may have made it void.
+        events.retain(|event| match *event {
+            Event::Blocked { unit, .. } => {
+                self.destination(unit).is_some() && self.turns_to_go(unit).is_none()
+            }
+            Event::Sighted { .. } | Event::LostFromSight { .. } => true,
+            _ => event.unit().is_none_or(|unit| self.unit(unit).is_some()),
+        });
+        events
+    }
+
+    pub(crate) fn unreported(&self) -> &[Event] {
+        &self.unreported
+    }
+
+    pub(crate) fn set_unreported(&mut self, events: Vec<Event>) {
+        self.unreported = events;
     }
 
     /// Carries out a command and reports what happened, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
+        if matches!(command, Command::Undo | Command::Redo) {
+            return self.carry_out(command);
+        }
+        self.unreported = self.take_events();
+        let events = self.carry_out(command)?;
+        Ok([std::mem::take(&mut self.unreported), events].concat())
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
         let instruction = match command {
             Command::Go(unit, to) => Instruction::Go(vec![unit], to),
             Command::GoTogether(units, to) => Instruction::Go(units, to),
@@ -89,25 +144,27 @@ impl Game {
             Command::SetTiles(tiles, name) => return self.set_tiles(&tiles, &name),
             Command::SetEdge(a, b, name) => return self.set_edges(&[(a, b)], name.as_deref()),
             Command::Undo => {
-                return self.history.undo(&mut self.state).map(|()| vec![Event::Restored]);
+                return self
+                    .history
+                    .undo(&mut self.state, &mut self.unreported)
+                    .map(|()| vec![Event::Restored]);
             }
             Command::Redo => {
-                return self.history.redo(&mut self.state).map(|()| vec![Event::Restored]);
+                return self
+                    .history
+                    .redo(&mut self.state, &mut self.unreported)
+                    .map(|()| vec![Event::Restored]);
             }
         };
         match instruction.checked(&self.state)? {
-            Some(instruction) => {
-                instruction.units().iter().for_each(|unit| _ = self.disturbed.remove(unit));
-                self.play(|state| orders::give(state, &instruction))
-            }
+            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
             None => Ok(Vec::new()),
         }
     }
 
     /// For one team, or for all.
     fn play_turn(&mut self, team: Option<TeamId>) -> Result<Vec<Event>, Refusal> {
-        let setbacks = self.report_disturbed();
-        self.play(|state| [setbacks, march::play_turn(state, team)].concat())
+        self.play(|state| march::play_turn(state, team))
     }
 
     fn move_now(&mut self, unit: UnitId) -> Result<Vec<Event>, Refusal> {
@@ -122,19 +179,6 @@ impl Game {
         Ok(events)
     }
 
-    fn report_disturbed(&mut self) -> Vec<Event> {
-        let disturbed = std::mem::take(&mut self.disturbed);
-        let report = |(unit, promised)| {
-            let (route, now) = (self.route(unit)?, self.turns_played());
-            match route.blocked_by() {
-                Some(cause) => Some(Event::Blocked { unit, cause }),
-                None => (now + route.turns()? > promised)
-                    .then_some(Event::Delayed { unit, cause: Cause::UnitsInTheWay }),
-            }
-        };
-        disturbed.into_iter().filter_map(report).collect()
-    }
-
     /// Makes a move that undo can take back.
     pub(super) fn play(
         &mut self,
@@ -143,7 +187,7 @@ impl Game {
         if self.is_over() {
             return Err(Refusal::GameOver);
         }
-        self.history.record(&self.state.position);
+        self.history.record(&self.state.position, &self.unreported);
         let (before, events) = (self.revelations(), act(&mut self.state));
         if self.revelations() != before {
             self.history.forget();

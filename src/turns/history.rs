@@ -2,6 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use super::command::Event;
 use crate::{
     rules::Refusal,
     state::{Position, State},
@@ -10,15 +11,30 @@ use crate::{
 /// The oldest positions are forgotten once the history holds this many units in all.
 const MOST_REMEMBERED: usize = 250_000;
 
+struct Moment {
+    position: Position,
+    unreported: Vec<Event>,
+}
+
+impl Moment {
+    /// Brings it back, and returns the one that it replaces.
+    fn restore(&self, state: &mut State, unreported: &mut Vec<Event>) -> Arc<Self> {
+        let unreported = std::mem::replace(unreported, self.unreported.clone());
+        let replaced = Self { position: state.position.clone(), unreported };
+        state.restore(&self.position);
+        Arc::new(replaced)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct History {
     pub is_kept: bool,
-    past: VecDeque<Arc<Position>>,
-    future: Vec<Arc<Position>>,
+    past: VecDeque<Arc<Moment>>,
+    future: Vec<Arc<Moment>>,
 }
 
 impl History {
-    pub fn record(&mut self, position: &Position) {
+    pub fn record(&mut self, position: &Position, unreported: &[Event]) {
         if !self.is_kept {
             return;
         }
@@ -26,7 +42,10 @@ impl History {
         if self.past.len() * (position.size() + 1) > MOST_REMEMBERED {
             self.past.pop_front();
         }
-        self.past.push_back(Arc::new(position.clone()));
+        self.past.push_back(Arc::new(Moment {
+            position: position.clone(),
+            unreported: unreported.to_vec(),
+        }));
     }
 
     pub fn forget(&mut self) {
@@ -42,17 +61,15 @@ impl History {
         !self.future.is_empty()
     }
 
-    pub fn undo(&mut self, state: &mut State) -> Result<(), Refusal> {
+    pub fn undo(&mut self, state: &mut State, unreported: &mut Vec<Event>) -> Result<(), Refusal> {
         let earlier = self.past.pop_back().ok_or(Refusal::NothingToUndo)?;
-        self.future.push(Arc::new(state.position.clone()));
-        state.restore(&earlier);
+        self.future.push(earlier.restore(state, unreported));
         Ok(())
     }
 
-    pub fn redo(&mut self, state: &mut State) -> Result<(), Refusal> {
+    pub fn redo(&mut self, state: &mut State, unreported: &mut Vec<Event>) -> Result<(), Refusal> {
         let later = self.future.pop().ok_or(Refusal::NothingToRedo)?;
-        self.past.push_back(Arc::new(state.position.clone()));
-        state.restore(&later);
+        self.past.push_back(later.restore(state, unreported));
         Ok(())
     }
 }

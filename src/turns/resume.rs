@@ -69,6 +69,15 @@ impl Game {
         self.state.remind(team, remembered);
     }
 
+    pub(crate) fn remembered(&self) -> &Remembered {
+        self.state.crowd.remembered()
+    }
+
+    /// The same for a view, which has no fog of its own.
+    pub(crate) fn resume_view(&mut self, remembered: &Remembered) {
+        self.state.crowd.set_remembered(remembered);
+    }
+
     /// Sets the clock and the flags' owners.
     pub(crate) fn resume_flags(&mut self, turns_played: u64, taken: Vec<Option<(String, u64)>>) {
         let state = &mut self.state;

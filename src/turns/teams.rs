@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{command::Event, game::Game, sightings, units::check_team_count};
+use super::{command::Event, game::Game, sightings};
 use crate::{
     rules::Refusal,
     state::{Sighting, Team, TeamId, UnitId},
@@ -29,10 +29,8 @@ impl Game {
     }
 
     /// Gives a team its place in the order before it has any unit.
-    pub(crate) fn found_team(&mut self, name: &str) -> Result<(), Refusal> {
-        check_team_count(self.rules(), self.all_teams().len() + 1)?;
+    pub(crate) fn found_team(&mut self, name: &str) {
         self.state.team_called(name);
-        Ok(())
     }
 
     /// Whether a unit is of the named team.

@@ -9,25 +9,30 @@ use super::{
     sightings::{changes_seen, keep_exploring, report},
 };
 use crate::{
-    planning::{Changes, Draft, View},
-    rules::{FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId},
+    planning::Changes,
+    rules::{
+        FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId, folded,
+    },
     state::{MOST_TEAMS_IN_FOG, MOST_UNITS, Mover, Unit, UnitId},
 };
 
 impl Game {
-    /// Puts a new unit on the map. There can be 10,000.
+    /// Puts a new unit on the map. There can be 10,000. For what that causes, see
+    /// [`Self::take_events`].
     pub fn add_unit(&mut self, unit: Unit) -> Result<UnitId, Refusal> {
         let id = self.state.unused_id();
         if self.state.unit_count() == MOST_UNITS || id.0 == u32::MAX {
             return Err(Refusal::TooMany("units", "10,000"));
         }
-        self.replace_units(vec![(id, unit)]).map(|_| id)
+        self.unreported = self.replace_units(vec![(id, unit)])?;
+        Ok(id)
     }
 
-    /// Takes a unit off the map.
+    /// Takes a unit off the map. For what that causes, see [`Self::take_events`].
     pub fn remove_unit(&mut self, id: UnitId) -> Result<Unit, Refusal> {
         let unit = self.known(id)?.unit.clone();
-        self.put(vec![(id, None)]);
+        let events = self.put(vec![(id, None)]);
+        self.unreported.extend(events);
         Ok(unit)
     }
 
@@ -63,8 +68,12 @@ impl Game {
         let movements = units.iter().map(|(_, unit)| check_unit(self.map(), unit));
         let movements = movements.collect::<Result<Vec<_>, _>>()?;
         self.check_room(self.rules().other_units, &units)?;
-        let founded = units.iter().filter(|(_, unit)| self.state.find_team(&unit.team).is_none());
-        check_team_count(self.rules(), self.all_teams().len() + founded.count())?;
+        if self.rules().fog {
+            let stays = |id: &UnitId| units.iter().all(|(changed, _)| changed != id);
+            let kept = self.all_teams().iter().filter(|team| team.units.iter().any(stays));
+            let names = kept.map(|team| &*team.name).chain(units.iter().map(|it| it.1.team()));
+            check_team_count(self.rules(), names.map(folded).collect::<FxHashSet<_>>().len())?;
+        }
         let request =
             |&(id, _): &(UnitId, Unit)| Some((id, self.state.get(id)?.order.as_ref()?.unplanned()));
         let orders: Vec<_> = units.iter().filter_map(request).collect();
@@ -76,7 +85,8 @@ impl Game {
             .zip(movements)
             .map(|((id, unit), by)| (id, Some(self.mover_for(id, unit, by))));
         let movers = movers.collect();
-        let mut events = self.put(movers);
+        let mut events = std::mem::take(&mut self.unreported);
+        events.extend(self.put(movers));
         self.state.drop_void_points(ids);
         events.extend(self.give_first_orders(orders));
         for (alliance, units) in by_alliance(&self.state, ordered.into_iter().map(|id| (id, id))) {
@@ -107,6 +117,7 @@ impl Game {
             affected.extend(teams.map(|team| state.alliance(team)));
             vacated.extend(state.put(id, mover).map(|old| old.unit.at));
         }
+        state.forget_for_teams_that_are_gone();
         let (sighted, after) = (state.look(&ids, &[]), changes_seen(state));
         let mut events = report(state, sighted);
         let (fog, is_vacated) = (state.rules.fog, |tile| vacated.contains(&tile));
@@ -118,19 +129,14 @@ impl Game {
             if state.teams[alliance.0].ordered.is_empty() || is_unaware {
                 continue;
             }
-            let mut draft = Draft::new(View::new(state, alliance));
-            let is_friend =
-                |id| state.get(id).is_some_and(|it| state.alliance(it.team) == alliance);
-            ids.iter().filter(|&&id| is_friend(id)).for_each(|&id| draft.hold(id, None));
-            draft.review_all(changes);
-            draft.improve_behind(&ids);
-            for (unit, order, _) in draft.into_changes() {
-                let old = state.mover(unit).order.as_ref();
-                if let Some(due) = old.and_then(|order| order.due(state.position.turns_played)) {
-                    self.disturbed.entry(unit).or_insert(due);
-                }
-                state.update(unit, |mover| mover.order = order);
-            }
+            let mut friends = ids.clone();
+            friends
+                .retain(|&id| state.get(id).is_some_and(|it| state.alliance(it.team) == alliance));
+            events.extend(replan(state, alliance, |draft| {
+                friends.into_iter().for_each(|id| draft.hold(id, None));
+                draft.review_all(changes);
+                draft.improve_behind(&ids);
+            }));
             events.extend(keep_exploring(state, alliance));
         }
         events

@@ -29,7 +29,7 @@ impl Scenario {
     ///
     /// Its flags lie so that the computer, playing both sides, takes four or five for the player.
     pub fn generate(grid: Grid, seed: u64) -> Result<Self, FileError> {
-        let terrain = Terrain::load(Self::shipped_terrain_file())?;
+        let terrain = Terrain::read(Self::shipped_terrain_file())?;
         let game = generate(terrain, grid, &mut Rng::with_seed(seed));
         let game = game.map_err(|refusal| FileError::new(Path::new("random world"), refusal))?;
         let briefing = "Uncharted country. Take more flags than the rival does.".into();

@@ -33,7 +33,7 @@ pub fn foggy(rng: &mut Rng, longest: u32) -> Game {
     game
 }
 
-fn own_command(game: &Game, rng: &mut Rng) -> Command {
+pub fn own_command(game: &Game, rng: &mut Rng) -> Command {
     let (id, to) = (pick(rng, &team(game, US)), any_tile(game, rng).into());
     match rng.u8(..14) {
         0..4 => Command::Go(id, to),

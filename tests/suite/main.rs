@@ -11,6 +11,7 @@ mod friends;
 #[cfg(feature = "game")]
 mod guest;
 mod model;
+mod nothing_lost;
 mod orders;
 mod planner;
 #[cfg(feature = "movement")]

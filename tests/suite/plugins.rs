@@ -165,3 +165,23 @@ fn an_inspector_can_reflect_a_piece() {
     let types = app.world().resource::<AppTypeRegistry>().read();
     assert!(types.get_type_data::<ReflectComponent>(std::any::TypeId::of::<Piece>()).is_some());
 }
+
+#[test]
+fn in_fog_the_board_saves_the_whole_game_and_reports_a_recruit() {
+    let game = crate::support::game(
+        r#"rules: (fog: true), map: ["........~"], units: [(name: "A", at: (0, 0)), (name: "R", at: (8, 0), team: "Red")]"#,
+    );
+    let mut board = Board::new(game.clone());
+    board.set_viewer(Some("Player"));
+    assert_eq!((board.units().count(), board.view("Player").unwrap().units().count()), (1, 1));
+    assert_eq!(board.to_ron(), game.to_ron());
+    assert_eq!(marchland::Game::clone(&board).to_ron(), game.to_ron());
+    assert_eq!(serde_json::to_string(&*board).unwrap(), serde_json::to_string(&game).unwrap());
+
+    let mut app = App::new();
+    app.add_plugins(MovementPlugin).insert_resource(board).update();
+    let recruit = app.world_mut().spawn(Piece::new(Unit::new("New", (1, 0)).with_team("Red"))).id();
+    app.update();
+    let mut reports = app.world().resource::<Messages<Report>>().iter_current_update_messages();
+    assert!(reports.any(|it| matches!(*it, Report::Sighted { unit, .. } if unit == recruit)));
+}

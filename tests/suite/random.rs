@@ -213,19 +213,20 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
     (model, (me.at().into(), carried))
 }
 
-/// Changes a tile, an edge or the rules. The game may refuse.
-pub fn edit(game: &mut Game, rng: &mut Rng) {
-    use Command::{SetEdge, SetTiles};
+/// Changes a tile or an edge. The game may refuse.
+pub fn edit_ground(game: &mut Game, rng: &mut Rng) {
     let tile = any_tile(game, rng).into();
     let near = game.map().grid().neighbours(tile).nth(rng.usize(..4)).unwrap_or(tile);
-    match rng.u8(..5) {
-        0 => game.set_rules(rules(rng)),
-        1 | 2 => game.apply(SetEdge(
-            tile,
-            near,
-            pick(rng, &[None, Some("river"), Some("wall")]).map(Into::into),
-        )),
-        _ => game.apply(SetTiles(vec![tile], pick(rng, &TILES).into())),
+    let edge = pick(rng, &[None, Some("river"), Some("wall"), Some("cliff")]).map(Into::into);
+    let tiles = Command::SetTiles(vec![tile], pick(rng, &TILES).into());
+    game.apply(if rng.bool() { Command::SetEdge(tile, near, edge) } else { tiles }).ok();
+}
+
+/// Changes a tile, an edge or the rules. The game may refuse.
+pub fn edit(game: &mut Game, rng: &mut Rng) {
+    if rng.u8(..5) == 0 {
+        game.set_rules(rules(rng)).ok();
+    } else {
+        edit_ground(game, rng);
     }
-    .ok();
 }

@@ -123,9 +123,8 @@ fn the_topmost_layer_that_says_anything_decides() {
 #[test]
 fn a_tileset_from_an_old_tiled_is_counted_from_its_image() {
     let folder = Folder::with(ORTHOGONAL, &layer("", "", "1,2,6,6,6,7"));
-    // The header of a PNG of 50×35 pixels, which holds six tiles.
-    fs::write(folder.path("old.png"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x32\0\0\0\x23")
-        .unwrap();
+    // It holds six tiles.
+    image::RgbaImage::new(50, 35).save(folder.path("old.png")).unwrap();
     for image in [r#"source="old.png""#, r#"source="gone.png" width="50" height="35""#] {
         let set = format!(
             r#"<tileset name="old" tilewidth="16" tileheight="16"><image {image}/></tileset>"#

@@ -90,7 +90,7 @@ fn update(
     }
     let (mut used_tiles, mut used_edges) = ([false; 256], BTreeSet::new());
     if let Some(knowledge) = board.knowledge() {
-        for &tile in knowledge.explored() {
+        for tile in knowledge.logged_tiles() {
             used_tiles[usize::from(map.id_at(tile).0)] = true;
             used_edges
                 .extend(map.grid().layout().sides().filter_map(|side| map.edge_at(tile, side)));

@@ -23,7 +23,7 @@ const MOST_CHOICES: usize = 32;
 const LONGEST_TYPED: usize = 300;
 
 #[derive(Component)]
-struct Shade;
+pub(crate) struct Shade;
 
 /// Enter in a text field presses this.
 #[derive(Component)]

@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{FileError, Scenario, Source, disk, scenario_reader::load_named_terrain};
+use super::{FileError, Scenario, Source, disk};
 use crate::{
     rules::{Diagonal, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable, WhenBlocked},
     turns::Game,
@@ -42,15 +42,14 @@ impl Source {
         let own = Properties::new(&tiled.properties, "the map".into());
         let terrain_file = own.text("terrain").map(|name| disk::beside(&self.path, &name));
         let terrain_file = terrain_file.unwrap_or_else(Scenario::shipped_terrain_file);
-        let terrain =
-            load_named_terrain(&terrain_file).map_err(|error| match error.position() {
-                Some(_) => error,
-                None => mistake(format!(
-                    "the map's property `terrain`: {}: {}",
-                    error.path().display(),
-                    error.cause()
-                )),
-            })?;
+        let terrain = Terrain::read(&terrain_file).map_err(|error| match error.position() {
+            Some(_) => error,
+            None => mistake(format!(
+                "the map's property `terrain`: {}: {}",
+                error.path().display(),
+                error.cause()
+            )),
+        })?;
         named_files.push(terrain_file.clone());
 
         let mut warnings = own.near_misses(&MAP_PROPERTIES);
@@ -98,7 +97,7 @@ impl Source {
                     "Tiled's JSON files are not read; in Tiled save this one as .tsx or .tx, and use that in the map",
                 ));
             }
-            disk::read_named(&path).map_err(unreadable)?;
+            disk::read(&path).map_err(unreadable)?;
             Ok(Cursor::new(xml::prepare(&Source::read(&path)?)?.0))
         };
         let map =
@@ -131,9 +130,7 @@ impl Source {
         images.sort();
         images.dedup();
         for image in &images {
-            let is_drawn = ["png", "svg"].contains(&&*disk::ending(image));
-            let cause = disk::read_named(image).err().map(|cause| cause.to_string());
-            let cause = cause.or((!is_drawn).then(|| "an image must be a .png or an .svg".into()));
+            let cause = super::Drawing::load(image).err();
             warnings.extend(cause.map(|cause| {
                 format!(
                     "{} cannot be read, so its tiles will be drawn plain: {cause}",
@@ -148,6 +145,7 @@ impl Source {
         map.artwork = Some(Arc::new(artwork));
         let mut game = Game::new(map, rules(own)?);
         objects::place(level, &mut game, warnings)?;
+        game.take_events();
         for team in own.text("computer").iter().flat_map(|teams| teams.split(',')) {
             own.blame("computer", game.set_computer(team.trim(), true))?;
         }

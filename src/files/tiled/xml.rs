@@ -63,8 +63,9 @@ fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
 /// Without its file the size is unknown, and any will do for tiles that are drawn plain.
 fn image_size(tag: &BytesStart, file: &Path) -> [u64; 2] {
     let measured = || {
-        let bytes = disk::read_named(&disk::beside(file, &attribute(tag, "source")?)).ok()?;
-        imagesize::blob_size(&bytes).ok().map(|size| [size.width as u64, size.height as u64])
+        let bytes = disk::read(&disk::beside(file, &attribute(tag, "source")?)).ok()?;
+        let reader = image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format();
+        reader.ok()?.into_dimensions().ok().map(|(width, height)| [width, height].map(u64::from))
     };
     let given = ["width", "height"].map(|side| number(tag, side));
     if given.contains(&0) { measured().unwrap_or([1024; 2]) } else { given }

@@ -1,19 +1,14 @@
 //! Fonts, drawings and plain shapes, as Bevy assets.
 
-use std::path::Path;
-
 use bevy::{
     asset::{RenderAssetUsages, uuid_handle},
     image::ImageSampler,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
-use resvg::{
-    tiny_skia::{self, FilterQuality, Pixmap, PixmapPaint},
-    usvg::{self, roxmltree},
-};
+use resvg::tiny_skia::{self, FilterQuality, Pixmap, PixmapPaint};
 
-use crate::files;
+pub(crate) use crate::files::Drawing;
 
 /// The colour of outlines.
 pub(crate) const INK: Color = Color::srgb(0.12, 0.11, 0.13);
@@ -25,36 +20,7 @@ pub(super) fn load_font(mut fonts: ResMut<Assets<Font>>) -> Result {
     Ok(fonts.insert(&BOLD, Font::from_bytes(dejavu::sans::bold().to_vec()))?)
 }
 
-/// An image file. One that is n times as wide as it is high holds n variants side by side.
-pub(crate) enum Drawing {
-    /// With whether it has text or bitmaps, which are not drawn.
-    Vector(Box<usvg::Tree>, bool),
-    Raster(Pixmap),
-}
-
 impl Drawing {
-    pub fn load(path: &Path) -> Result<Self, String> {
-        let bytes = files::read_named(path).map_err(|error| error.to_string())?;
-        match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "svg" => {
-                let text = String::from_utf8_lossy(&bytes);
-                let options = roxmltree::ParsingOptions { allow_dtd: true, ..default() };
-                let xml = roxmltree::Document::parse_with_options(&text, options)
-                    .map_err(|error| error.to_string())?;
-                let tree = usvg::Tree::from_xmltree(&xml, &default())
-                    .map_err(|error| error.to_string())?;
-                let is_left_out = |node: roxmltree::Node| {
-                    matches!(node.tag_name().name(), "text" | "flowRoot" | "image")
-                };
-                Ok(Self::Vector(Box::new(tree), xml.descendants().any(is_left_out)))
-            }
-            Some(ending) if ending == "png" => {
-                Pixmap::decode_png(&bytes).map(Self::Raster).map_err(|error| error.to_string())
-            }
-            _ => Err("an image must be an .svg or a .png".into()),
-        }
-    }
-
     /// `None` if its pixels cannot be read, as when they are compressed.
     pub fn from_image(image: &Image) -> Option<Self> {
         let mut canvas = Pixmap::new(image.width(), image.height())?;
