@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use marchland::{
-    Game, HexLayout, Layout, Map, Points, Rules, Target, Terrain, Tile, Unit, UnitId, Whom, Wrap,
-    plugins::*,
+    Game, HexLayout, Layout, Map, Rules, Target, Terrain, Tile, Unit, UnitId, Wrap, plugins::*,
 };
 use serde::{Deserialize, Serialize};
 
@@ -208,19 +207,26 @@ fn nobody_slides(slides: Query<&Slide>) -> bool {
     !slides.iter().any(Slide::is_moving)
 }
 
-/// Each red unit makes for the nearest blue one, and keeps off ground that Blue could reach.
+/// One red unit at a time chooses where to end its turn: beside a blue unit if it can, and else
+/// as near to one as it can get, though out of Blue's reach if that costs only a step.
 fn red_moves(
     board: Res<Board>,
     mut requests: MessageWriter<Request>,
     mut commands: Commands,
 ) -> Result {
-    let danger = board.team_reach(BLUE)?.into_iter().map(|tile| (tile, Some(Points::whole(1))));
-    requests.write(Request::SetExtraCosts(Whom::Team(RED.into()), danger.collect()));
-    let (blues, tiles): (Vec<_>, Vec<_>) = side(&board, BLUE).unzip();
+    let (danger, grid) = (board.team_reach(BLUE)?, board.map().grid());
+    let mut taken = Vec::new();
     for (red, _) in side(&board, RED) {
-        let prey = board.nearest(red, &tiles, 1).and_then(|(index, _)| board.entity(blues[index]));
-        if let Some((piece, prey)) = board.entity(red).zip(prey) {
-            requests.write(Request::GoNear(piece, Target::Unit(prey), 1));
+        let rank = |tile: &Tile| {
+            let to_prey = side(&board, BLUE).map(|(_, blue)| grid.distance(*tile, blue)).min();
+            to_prey.map(|steps| {
+                if steps == 1 { 0 } else { 2 * steps + 3 * u32::from(danger.contains(tile)) }
+            })
+        };
+        let places = board.arrivals(red, 1).into_keys().filter(|tile| !taken.contains(tile));
+        if let Some((piece, to)) = board.entity(red).zip(places.min_by_key(rank)) {
+            taken.push(to);
+            requests.write(Request::Go(piece, to));
         }
     }
     requests.write(Request::TeamTurn(RED.into()));

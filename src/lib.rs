@@ -59,8 +59,9 @@ mod worlds;
 pub use cli::main;
 pub use files::{FileError, Scenario};
 pub use rules::{
-    Diagonal, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType, OtherUnits, Points,
-    Refusal, Rules, Shortfall, Terrain, Tile, TileType, Unreachable, WhenBlocked, Wrap,
+    Diagonal, DrawAs, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType, OtherUnits,
+    Points, Refusal, Rules, Shortfall, StepPrice, StepRule, Terrain, Tile, TileType, Unreachable,
+    WhenBlocked, Wrap, Zones,
 };
 pub use state::{Cause, Flag, Unit, UnitId};
 pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step, Target, Whom};

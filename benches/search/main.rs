@@ -9,6 +9,7 @@ mod measure;
 mod moving_ai;
 mod planner;
 mod player;
+mod rulesets;
 mod worlds;
 
 use std::path::Path;
@@ -19,9 +20,10 @@ fn has_maps(folder: &Path) -> bool {
 }
 
 fn main() {
-    let parts: [(_, fn()); 8] = [
+    let parts: [(_, fn()); 9] = [
         ("worlds", worlds::routes),
         ("sweep", player::sweep),
+        ("types", rulesets::run),
         ("group", player::group),
         ("edit", player::edit),
         ("hopeless", worlds::hopeless_targets),

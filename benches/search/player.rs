@@ -14,7 +14,7 @@ const GROUP: usize = 50;
 const TRIALS: usize = 10;
 
 /// Reachable tiles along a line that wanders from the left of the map to the right.
-fn wandering_line(game: &Game, id: UnitId) -> Vec<Tile> {
+pub fn wandering_line(game: &Game, id: UnitId) -> Vec<Tile> {
     let on_line = |n: i32| {
         let along = f64::from(n) / 4.0;
         let y = 512.0 + 300.0 * (along / 130.0).sin() + 60.0 * (along / 17.0).sin();

@@ -92,7 +92,7 @@ fn draw_threats(
         return;
     }
     let Some(tiles) = background.ask(&board, units, |game, units| {
-        units.into_iter().flat_map(|id| game.threat(id)).collect()
+        units.into_iter().flat_map(|id| game.unit_reach(id)).collect()
     }) else {
         redraw.write(RequestRedraw);
         return;

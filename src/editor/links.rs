@@ -59,9 +59,14 @@ fn link(game: &mut Game, toolbox: &Toolbox, from: Tile, to: Tile) -> Result<(), 
     } else {
         vec![(from, to, price), (to, from, price.filter(|_| !toolbox.link_is_one_way))]
     };
-    let mut changes = changes.into_iter();
-    changes
-        .try_for_each(|(from, to, price)| game.apply(Command::SetLink(from, to, price)).map(drop))
+    let team = Some(toolbox.link_team.clone()).filter(|team| !team.is_empty());
+    for (from, to, price) in changes {
+        game.apply(Command::SetLink(from, to, price))?;
+        if price.is_some() {
+            game.apply(Command::LimitLink(from, to, team.clone(), toolbox.link_movement.clone()))?;
+        }
+    }
+    Ok(())
 }
 
 fn show_aim(

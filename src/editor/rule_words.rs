@@ -1,7 +1,9 @@
 //! The rules as settings, in plain words.
 
 use super::settings::{Change, Setting};
-use crate::{Diagonal, Game, Layout, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked};
+use crate::{
+    Diagonal, Game, Layout, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked, Zones,
+};
 
 /// A value, its name, and what it does.
 type Choice<T> = (T, &'static str, &'static str);
@@ -28,10 +30,24 @@ mod choices {
         (OtherUnits::PassAll, "pass anybody", "A unit walks through anybody, and ends its turn on a free tile."),
         (OtherUnits::Block, "block", "No unit walks through another."),
         (OtherUnits::Stack, "share tiles", "Any number of units may stand on one tile."),
+        (OtherUnits::StackFriends, "friends share", "Any number of friends may stand on one tile, and no rival."),
     ];
     pub const ZONE_OF_CONTROL: &[Choice<bool>] = &[
         (false, "walk on", "Rivals stop nobody from passing next to them."),
-        (true, "stop", "A step next to a rival ends the turn."),
+        (true, "a zone", "The tiles next to a rival hinder a unit."),
+    ];
+    pub const ZONES: &[Choice<Zones>] = &[
+        (Zones::StopOnEntry, "stops on entry", "A step next to a rival ends the turn."),
+        (Zones::StopAlongside, "stops alongside", "A step from beside a rival to beside the same one ends the turn."),
+        (Zones::NoStepBetween, "no step within", "No step leads from a zone into a zone, unless a friend stands there."),
+    ];
+    pub const MAP_KNOWN: &[Choice<bool>] = &[
+        (false, "everything", "Ground must be explored."),
+        (true, "only units", "All the ground is known from the start."),
+    ];
+    pub const STOP_ON_SIGHTING: &[Choice<bool>] = &[
+        (false, "walk on", "A unit that sights a rival keeps to its order."),
+        (true, "stop", "A unit that sights a rival stops, and keeps its order."),
     ];
     pub const WHEN_BLOCKED: &[Choice<WhenBlocked>] = &[
         (WhenBlocked::Reroute, "go round", "A unit whose way is barred finds another."),
@@ -60,21 +76,22 @@ fn rule<T: Copy + PartialEq>(
     Setting { remark, ..Setting::new(label, value, Change::Rules(rules)) }
 }
 
-/// Those that mean something on the game's grid.
+/// Those that mean something on the game's grid, and under its other rules.
 pub(super) fn of_rules(game: &Game) -> impl Iterator<Item = Setting> + use<> {
     use choices::*;
     let (rules, has_diagonals) = (*game.rules(), game.map().grid().layout() == Layout::Square8);
-    let diagonals = [
-        rule(rules, "Diagonals cost", |it| &mut it.diagonal, DIAGONAL),
-        rule(rules, "Corners", |it| &mut it.cut_corners, CUT_CORNERS),
+    let settings = [
+        (true, rule(rules, "Fog", |it| &mut it.fog, FOG)),
+        (rules.fog, rule(rules, "The fog hides", |it| &mut it.map_known, MAP_KNOWN)),
+        (rules.fog, rule(rules, "On a sighting", |it| &mut it.stop_on_sighting, STOP_ON_SIGHTING)),
+        (true, rule(rules, "Short of points", |it| &mut it.shortfall, SHORTFALL)),
+        (true, rule(rules, "Units", |it| &mut it.other_units, OTHER_UNITS)),
+        (true, rule(rules, "Next to a rival", |it| &mut it.zone_of_control, ZONE_OF_CONTROL)),
+        (rules.zone_of_control, rule(rules, "A zone", |it| &mut it.zones, ZONES)),
+        (true, rule(rules, "When blocked", |it| &mut it.when_blocked, WHEN_BLOCKED)),
+        (true, rule(rules, "With no way there", |it| &mut it.unreachable, UNREACHABLE)),
+        (has_diagonals, rule(rules, "Diagonals cost", |it| &mut it.diagonal, DIAGONAL)),
+        (has_diagonals, rule(rules, "Corners", |it| &mut it.cut_corners, CUT_CORNERS)),
     ];
-    let everywhere = [
-        rule(rules, "Fog", |it| &mut it.fog, FOG),
-        rule(rules, "Short of points", |it| &mut it.shortfall, SHORTFALL),
-        rule(rules, "Units", |it| &mut it.other_units, OTHER_UNITS),
-        rule(rules, "Next to a rival", |it| &mut it.zone_of_control, ZONE_OF_CONTROL),
-        rule(rules, "When blocked", |it| &mut it.when_blocked, WHEN_BLOCKED),
-        rule(rules, "With no way there", |it| &mut it.unreachable, UNREACHABLE),
-    ];
-    everywhere.into_iter().chain(diagonals.into_iter().filter(move |_| has_diagonals))
+    settings.into_iter().filter(|&(applies, _)| applies).map(|(_, setting)| setting)
 }

@@ -26,7 +26,10 @@ pub(super) enum Field {
     Name,
     Briefing,
     Par,
+    Layer,
     LinkPrice,
+    LinkTeam,
+    LinkMovement,
 }
 
 /// What a click on a setting does.
@@ -39,6 +42,8 @@ pub(super) enum Change {
     NextMovement,
     NextTeam,
     HandOver,
+    IgnoresZones,
+    ExertsZone,
     RemoveUnit,
     LinkWays,
     View(Option<String>),
@@ -67,7 +72,7 @@ fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
     Setting::new(label, value.to_string(), Change::Ask(field, label, value.to_string()))
 }
 
-pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 7] {
+pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 10] {
     let player = if game.is_computer(id) { "the computer" } else { "the player" };
     [
         typed("Name", Field::UnitName, unit.name()),
@@ -77,14 +82,27 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 7] {
         Setting::new("Team", unit.team(), Change::NextTeam),
         typed("Another team…", Field::Team, ""),
         Setting::new("Played by", player, Change::HandOver),
+        typed("Layer", Field::Layer, unit.layer()),
+        Setting::new(
+            "Rivals' zones",
+            if unit.ignores_zones() { "ignores" } else { "heeds" },
+            Change::IgnoresZones,
+        ),
+        Setting::new(
+            "Has a zone",
+            if unit.exerts_zone() { "yes" } else { "no" },
+            Change::ExertsZone,
+        ),
     ]
 }
 
-pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 2] {
+pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 4] {
     let ways = if toolbox.link_is_one_way { "one way" } else { "both ways" };
     [
         typed("Cost", Field::LinkPrice, toolbox.link_price),
         Setting::new("Leads", ways, Change::LinkWays),
+        typed("Only for the team", Field::LinkTeam, &toolbox.link_team),
+        typed("Only for movement", Field::LinkMovement, toolbox.link_movement.join(", ")),
     ]
 }
 
@@ -142,6 +160,17 @@ fn change(
         },
         Change::Reshape(reshape) => commands.trigger(reshape),
         Change::View(team) => toolbox.viewer = team,
+        Change::Typed(Field::LinkTeam, team) => toolbox.link_team = team,
+        Change::Typed(Field::LinkMovement, names) => {
+            let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+            match names
+                .clone()
+                .try_for_each(|name| board.map().terrain().movement_id(name).map(drop))
+            {
+                Ok(()) => toolbox.link_movement = names.map(Into::into).collect(),
+                Err(refusal) => notices.warn(sentence(&refusal)),
+            }
+        }
         Change::LinkWays => toolbox.link_is_one_way ^= true,
         Change::Typed(Field::LinkPrice, text) => match text.parse().and_then(Points::positive) {
             Ok(price) => toolbox.link_price = price,
@@ -175,6 +204,9 @@ fn change_game(
         }
         Change::NextMovement => next_movement(game, unit),
         Change::NextTeam => next_team(game, unit),
+        Change::IgnoresZones => Unit { ignores_zones: !unit.ignores_zones, ..unit },
+        Change::ExertsZone => Unit { exerts_zone: !unit.exerts_zone, ..unit },
+        Change::Typed(Field::Layer, layer) => unit.with_layer(&layer),
         Change::Typed(Field::Speed, speed) => unit.with_speed(speed.parse::<Points>()?),
         Change::Typed(Field::Sight, sight) => unit.with_sight(sight.parse().unwrap_or(0)),
         Change::Typed(Field::Team, team) => unit.with_team(&team),

@@ -60,6 +60,9 @@ pub(super) struct Toolbox {
     pub edge: usize,
     pub link_price: Points,
     pub link_is_one_way: bool,
+    /// These two are empty for a link that is open to all.
+    pub link_team: String,
+    pub link_movement: Vec<String>,
     /// The team whose view is shown in fog.
     pub viewer: Option<String>,
 }

@@ -18,6 +18,8 @@ struct RawLink<'a> {
     cost: Option<Raw<'a>>,
     #[serde(default)]
     one_way: bool,
+    team: Option<String>,
+    movement: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +48,9 @@ impl Source {
                 return Err(self.fault(raw.0, cause));
             }
             self.blame(raw, map.set_link(from, to, Some(price)))?;
+            let movement: Vec<String> = self.optional(link.movement)?.unwrap_or_default();
+            let limited = map.limit_link(from, to, link.team.as_deref(), &movement);
+            self.blame(link.movement.unwrap_or(raw), limited)?;
         }
         Ok(())
     }

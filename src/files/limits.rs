@@ -49,6 +49,7 @@ impl<'de> Visitor<'de> for Counted {
                 "tile_types" | "edge_types" | "movement_types" => {
                     fields.next_value_seed(AtMost(255, "types"))?
                 }
+                "steps" => fields.next_value_seed(AtMost(255, "steps"))?,
                 "progress" | "terrain" | "scenario" => _ = fields.next_value::<Self>()?,
                 _ => _ = fields.next_value::<IgnoredAny>()?,
             }

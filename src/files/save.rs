@@ -69,8 +69,11 @@ struct RawProgress<'a> {
     /// In fog, one for each team.
     #[serde(default)]
     known: Vec<Raw<'a>>,
-    /// For a team's view, whose map has unknown tiles: the rivals that it remembers.
-    view: Option<Raw<'a>>,
+    /// These two are for a team's view: whether its map has the tile type for the unknown, and
+    /// the rivals that it remembers.
+    #[serde(default)]
+    has_unknown: bool,
+    rivals: Option<Raw<'a>>,
     #[serde(default)]
     unreported: Vec<Event>,
     units: Raw<'a>,
@@ -102,13 +105,14 @@ impl SavedGame {
         let known: Vec<_> =
             knowledge.map(|it| to_ron(&KnownText::new(it, self.game.map()))).collect();
         let (terrain, unreported) = (self.game.map().terrain(), self.game.unreported());
-        let is_view = terrain.unknown().is_some();
+        let rivals = write_rivals(self.game.remembered());
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
             .with("teams", to_ron(&teams))
             .maybe("known", (!known.is_empty()).then(|| column(&known)))
-            .maybe("view", is_view.then(|| to_ron(&write_rivals(self.game.remembered()))))
+            .maybe("has_unknown", terrain.unknown().map(|_| true))
+            .maybe("rivals", (!rivals.is_empty()).then(|| to_ron(&rivals)))
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
@@ -163,7 +167,7 @@ impl Source {
             self.value(self.whole())?;
         let version = self.check_version(version)?;
         let mut terrain = self.terrain(terrain)?;
-        if progress.view.is_some() {
+        if progress.has_unknown {
             terrain = terrain.with_unknown().0;
         }
         let start = self.scenario(scenario, Some((terrain, &progress.teams)))?;
@@ -207,7 +211,7 @@ impl Source {
             units.push(saved);
         }
         rivals.iter().for_each(|(team, remembered)| game.resume_rivals(*team, remembered));
-        if let Some(raw) = progress.view {
+        if let Some(raw) = progress.rivals {
             let rivals = read_rivals(&self.value::<Vec<_>>(raw)?, &game);
             game.resume_view(&rivals.ok_or_else(|| damaged(raw, "no team could know this"))?);
         }

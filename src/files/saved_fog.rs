@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{Map, Points, Tile},
+    rules::{Link, Map, Points, Tile},
     state::{Knowledge, LastSeen, Remembered, Unit, UnitId},
     turns::Game,
 };
@@ -23,6 +23,9 @@ pub(super) struct KnownText {
     /// With the price in 693,000ths.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<(Tile, Tile, Option<u32>)>,
+    /// For those of the links that are not open to all: the team, and the movement types.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    link_limits: Vec<(Tile, Tile, Option<String>, Vec<String>)>,
     /// Those that are out of sight, as they were last seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rivals: Vec<RivalText>,
@@ -39,6 +42,9 @@ pub(super) struct RivalText {
     movement: String,
     team: String,
     sight: u32,
+    layer: String,
+    ignores_zones: bool,
+    exerts_zone: bool,
 }
 
 impl RivalText {
@@ -52,6 +58,9 @@ impl RivalText {
             movement,
             team,
             sight: unit.sight,
+            layer: unit.layer().into(),
+            ignores_zones: unit.ignores_zones,
+            exerts_zone: unit.exerts_zone,
         }
     }
 
@@ -60,7 +69,10 @@ impl RivalText {
             .with_speed(Points(self.speed.into()))
             .with_movement(&self.movement)
             .with_team(&self.team)
-            .with_sight(self.sight);
+            .with_sight(self.sight)
+            .with_layer(&self.layer)
+            .with_ignores_zones(self.ignores_zones)
+            .with_exerts_zone(self.exerts_zone);
         Some((self.id, LastSeen { unit, team: game.team_named(&self.team).ok()? }))
     }
 }
@@ -96,15 +108,21 @@ impl KnownText {
         let ends: BTreeSet<_> =
             map.links().chain(truth.links()).map(|(from, to, _)| (from, to)).collect();
         let link = |(from, to)| {
-            let [remembered, real] = [map, truth].map(|it| it.link_table().price(from, to));
+            let [remembered, real] = [map, truth].map(|it| it.link_table().get(from, to));
             let differs = remembered != real && (map.is_known(from) || map.is_known(to));
-            differs.then_some((from, to, remembered.map(|price| price.0 as u32)))
+            differs.then_some((from, to, remembered.map(|link| link.price.0 as u32)))
         };
         let mut links: Vec<_> = ends.into_iter().filter_map(link).collect();
         // Those that are not there come first, to make room for the others.
         links.sort_by_key(|link| link.2.is_some());
+        let limits = |&(from, to, _): &(Tile, Tile, _)| {
+            let (team, movement) = map.link_limits(from, to)?;
+            let is_limited = team.is_some() || !movement.is_empty();
+            is_limited.then(|| (from, to, team.map(Into::into), movement.to_vec()))
+        };
         Self {
             runs,
+            link_limits: links.iter().filter_map(limits).collect(),
             tiles: known.iter().copied().filter_map(name).collect(),
             edges: edges.collect(),
             links,
@@ -128,7 +146,11 @@ impl KnownText {
             .try_for_each(|(a, b, name)| map.set_edge(*a, *b, name.as_deref()))
             .ok()?;
         for (from, to, price) in self.links {
-            map.set_link(from, to, price.map(|price| Points(price.into()))).ok()?;
+            let link = price.map(|price| Link { price: Points(price.into()), ..Link::default() });
+            map.put_link(from, to, link).ok()?;
+        }
+        for (from, to, team, movement) in &self.link_limits {
+            map.limit_link(*from, *to, team.as_deref(), movement).ok()?;
         }
         Some((map, known, read_rivals(&self.rivals, game)?))
     }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
-    state::{Order, Stop, Unit, UnitId},
+    state::{Order, PLAYER, Stop, Unit, UnitId},
     turns::{Command, Game, Target, Whom},
 };
 
@@ -60,6 +60,10 @@ pub(super) struct RawUnit<'a> {
     pub destination: Option<Raw<'a>>,
     within: Option<Raw<'a>>,
     sight: Option<Raw<'a>>,
+    layer: Option<String>,
+    #[serde(default)]
+    ignores_zones: bool,
+    exerts_zone: Option<bool>,
     stunned: Option<Raw<'a>>,
     extra_costs: Option<Raw<'a>>,
 }
@@ -117,8 +121,18 @@ impl Source {
 
         let mut game = Game::new(map, file.rules);
         for team in teams.into_iter().flatten() {
-            game.found_team(team);
+            self.blame(file.name, game.add_team(team))?;
         }
+        // Allies may share a tile, so the teams come before the units.
+        for &raw in &file.units {
+            let raw: RawUnit = self.value(raw)?;
+            let team = self.optional::<String>(raw.team)?;
+            self.blame(
+                raw.team.unwrap_or(raw.name),
+                game.add_team(team.as_deref().unwrap_or(PLAYER)),
+            )?;
+        }
+        self.form_alliances(&mut game, &file.alliances)?;
         let (mut names, mut orders) = (HashSet::new(), Vec::new());
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
@@ -141,7 +155,6 @@ impl Source {
             let (team, _) = self.name_once(team, &mut burdened, |team| game.team_named(team))?;
             self.add_extra_costs(&mut game, Whom::Team(team), list)?;
         }
-        self.form_alliances(&mut game, &file.alliances)?;
         for &flag in &file.flags {
             self.blame(flag, game.add_flag(self.tile(flag)?))?;
         }
@@ -229,7 +242,10 @@ impl Source {
         names: &mut HashSet<String>,
     ) -> Result<UnitId, FileError> {
         let (name, ()) = self.name_once(raw.name, names, |_| Ok(()))?;
-        let mut unit = Unit::new(&name, self.tile(raw.at)?);
+        let mut unit = Unit::new(&name, self.tile(raw.at)?)
+            .with_layer(raw.layer.as_deref().unwrap_or_default())
+            .with_ignores_zones(raw.ignores_zones)
+            .with_exerts_zone(raw.exerts_zone.unwrap_or(true));
         if let Some(speed) = raw.speed {
             unit = unit.with_speed(self.points(speed, Points::positive)?);
         }

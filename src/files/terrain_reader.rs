@@ -10,7 +10,8 @@ use super::{
     source::{Entries, Kind, Raw},
 };
 use crate::rules::{
-    DrawAs, EdgeType, Elsewhere, MovementType, Points, Refusal, Terrain, TileType, folded,
+    DrawAs, EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, Terrain,
+    TileType, folded,
 };
 
 pub(super) const SHIPPED_TERRAIN: &str = "terrain.ron";
@@ -24,6 +25,21 @@ pub(super) struct RawTerrain<'a> {
     edge_types: Vec<Raw<'a>>,
     #[serde(default)]
     movement_types: Vec<Raw<'a>>,
+    #[serde(default)]
+    steps: Vec<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Step", deny_unknown_fields, bound = "'de: 'a")]
+struct RawStep<'a> {
+    from: Option<Raw<'a>>,
+    to: Option<Raw<'a>>,
+    across: Option<Raw<'a>>,
+    #[serde(default)]
+    movement: Vec<Raw<'a>>,
+    cost: Option<Raw<'a>>,
+    #[serde(default)]
+    shut: bool,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +55,8 @@ pub(super) struct RawTileType<'a> {
     draw_as: DrawAs,
     #[serde(default)]
     blocks_sight: bool,
+    #[serde(default)]
+    tags: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -132,7 +150,43 @@ impl Source {
         file.movement_types
             .into_iter()
             .try_for_each(|raw| self.add_movement(&mut terrain, raw, version))?;
+        file.steps.into_iter().try_for_each(|raw| self.add_step(&mut terrain, raw))?;
         Ok(terrain)
+    }
+
+    fn add_step(&self, terrain: &mut Terrain, whole: Raw) -> Result<(), FileError> {
+        let raw: RawStep = self.value(whole)?;
+        let is_turn =
+            |cost: Raw| ron::from_str::<String>(cost.0).is_ok_and(|it| folded(it.trim()) == "turn");
+        let price = match (raw.cost, raw.shut) {
+            (Some(cost), false) if is_turn(cost) => StepPrice::Turn,
+            (Some(cost), false) => StepPrice::Points(self.points(cost, Points::positive)?),
+            (None, true) => StepPrice::Shut,
+            _ => {
+                return Err(self.fault(
+                    whole.0,
+                    "give this step either a `cost`, which may be \"turn\", or `shut: true`",
+                ));
+            }
+        };
+        let name = |raw: Raw, check: &dyn Fn(&str) -> Result<(), Refusal>| {
+            let name: String = self.value(raw)?;
+            self.blame(raw, check(&name)).map(|()| name)
+        };
+        let tag =
+            |raw: Option<Raw>| raw.map(|raw| name(raw, &|it| terrain.check_tag(it))).transpose();
+        let movement = |&raw: &Raw| name(raw, &|it| terrain.movement_id(it).map(drop));
+        let rule = StepRule {
+            from: tag(raw.from)?,
+            to: tag(raw.to)?,
+            across: raw
+                .across
+                .map(|raw| name(raw, &|it| terrain.edge_id(it).map(drop)))
+                .transpose()?,
+            movement: raw.movement.iter().map(movement).collect::<Result<_, _>>()?,
+            price,
+        };
+        self.blame(whole, terrain.add_step(rule))
     }
 
     fn add_tile_type(
@@ -152,6 +206,7 @@ impl Source {
             image: self.optional::<String>(raw.image)?.map(|name| beside(&self.path, &name)),
             draw_as: raw.draw_as,
             blocks_sight: raw.blocks_sight,
+            tags: raw.tags,
         });
         let symbol_taken = matches!(added, Err(Refusal::SymbolTaken(..)));
         self.blame(if symbol_taken { raw.symbol } else { raw.name }, added)

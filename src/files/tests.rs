@@ -30,6 +30,13 @@ fn any_grid(rng: &mut Rng) -> Grid {
 fn any_rules(rng: &mut Rng) -> Rules {
     use OtherUnits::{Block, PassAll, PassFriends, Stack};
     Rules {
+        map_known: rng.bool(),
+        stop_on_sighting: rng.bool(),
+        zones: [
+            crate::Zones::StopOnEntry,
+            crate::Zones::StopAlongside,
+            crate::Zones::NoStepBetween,
+        ][rng.usize(..3)],
         fog: rng.bool(),
         shortfall: pick(rng, &[Shortfall::Enter, Shortfall::Carry, Shortfall::Wait]),
         diagonal: pick(rng, &[Diagonal::One, Diagonal::Euclidean]),

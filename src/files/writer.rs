@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, fmt::Debug, path::Path};
 use super::{Scenario, disk::name_from, source::VERSION};
 use crate::{
     rules::{
-        DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, Terrain, Wrap,
+        DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, StepPrice,
+        StepRule, Terrain, Wrap,
     },
     state::{Aim, Mover, Stop, Team, TeamId, Unit},
 };
@@ -132,9 +133,12 @@ fn rule_fields(rules: &Rules) -> String {
         .unless("cut_corners", &rules.cut_corners, &default.cut_corners)
         .unless("other_units", &rules.other_units, &default.other_units)
         .unless("zone_of_control", &rules.zone_of_control, &default.zone_of_control)
+        .unless("zones", &rules.zones, &default.zones)
         .unless("when_blocked", &rules.when_blocked, &default.when_blocked)
         .unless("unreachable", &rules.unreachable, &default.unreachable)
         .unless("fog", &rules.fog, &default.fog)
+        .unless("map_known", &rules.map_known, &default.map_known)
+        .unless("stop_on_sighting", &rules.stop_on_sighting, &default.stop_on_sighting)
         .inline()
 }
 
@@ -149,9 +153,14 @@ fn edge_lists(map: &Map) -> Vec<String> {
 
 fn links(map: &Map) -> Vec<String> {
     let link = |(from, to, price)| {
-        let is_one_way = map.link_table().price(to, from) != Some(price);
-        let fields =
-            Fields::default().with("from", from).with("to", to).with("cost", points(price));
+        let link = map.link_table().get(from, to)?;
+        let is_one_way = map.link_table().get(to, from) != Some(link);
+        let fields = Fields::default()
+            .with("from", from)
+            .with("to", to)
+            .with("cost", points(price))
+            .maybe("team", link.team.as_ref().map(to_ron))
+            .list("movement", link.movement.iter().map(to_ron).collect(), rows);
         (is_one_way || from < to).then(|| fields.unless("one_way", &is_one_way, &false).inline())
     };
     map.links().filter_map(link).collect()
@@ -185,6 +194,9 @@ fn unit_fields(mover: &Mover) -> String {
         .maybe("movement", (unit.movement() != plain.movement()).then(|| to_ron(unit.movement())))
         .maybe("team", (unit.team() != plain.team()).then(|| to_ron(unit.team())))
         .unless("sight", &unit.sight(), &plain.sight())
+        .maybe("layer", (!unit.layer().is_empty()).then(|| to_ron(unit.layer())))
+        .unless("ignores_zones", &unit.ignores_zones(), &false)
+        .unless("exerts_zone", &unit.exerts_zone(), &true)
         .maybe("destination", destination)
         .maybe("within", within)
         .unless("stunned", &mover.stunned, &0)
@@ -204,6 +216,7 @@ pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
             .maybe("image", tile.image.as_ref().map(|path| to_ron(&name_from(None, path))))
             .unless("draw_as", &tile.draw_as, &DrawAs::default())
             .unless("blocks_sight", &tile.blocks_sight, &false)
+            .list("tags", tile.tags.iter().map(to_ron).collect(), rows)
             .inline()
     });
     let edge_types = terrain.edge_types().iter().map(|edge| {
@@ -229,7 +242,21 @@ pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
             terrain.movement_types().skip(1).map(movement_fields).collect(),
             column,
         )
+        .list("steps", terrain.steps().all().map(step_fields).collect(), column)
         .block()
+}
+
+fn step_fields(rule: &StepRule) -> String {
+    let fields = Fields::default()
+        .maybe("from", rule.from.as_ref().map(to_ron))
+        .maybe("to", rule.to.as_ref().map(to_ron))
+        .maybe("across", rule.across.as_ref().map(to_ron))
+        .list("movement", rule.movement.iter().map(to_ron).collect(), rows);
+    match rule.price {
+        StepPrice::Points(cost) => fields.with("cost", points(cost)).inline(),
+        StepPrice::Turn => fields.with("cost", "\"turn\"").inline(),
+        StepPrice::Shut => fields.with("shut", true).inline(),
+    }
 }
 
 fn movement_fields(movement: &MovementType) -> String {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::walker::{Site, Walker};
 use crate::{
-    routing::{Presence, Traffic},
+    routing::{Presence, Traffic, ZoneEffect},
     rules::{Clock, Points, Tile},
 };
 
@@ -110,13 +110,17 @@ impl<'a> Corridor<'a> {
                 continue;
             }
             let (tile, mut next) = (self.places[to].tile, last_into[to]);
-            let in_zone = walker.obstacles.in_zone(tile);
             while let Some(step) = next {
                 let (from, price);
                 (from, price, next) = steps_into[step];
                 let place = &mut self.places[from];
                 let waypoint = walker.waypoint_at(place.waypoints_passed, tile);
-                let ends_turn = in_zone || waypoint.is_some_and(|stop| stop.pause);
+                let zone = walker.obstacles.zone(place.tile, tile);
+                if zone == ZoneEffect::Shuts {
+                    continue;
+                }
+                let ends_turn =
+                    zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|stop| stop.pause);
                 let time =
                     pace.before(if ends_turn { pace.rested(remaining) } else { remaining }, price);
                 if time < place.remaining && pace.after(Clock::START, price) < Clock::NEVER {

@@ -132,7 +132,7 @@ impl<'a> Draft<'a> {
                 let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
                 visits.filter(move |visit| needs_reservation(rule, visit))
             });
-            self.reservations.replace(id, before, after);
+            self.reservations.replace(id, self.view.friend(id).layer, before, after);
         }
         self.changes.extend(new.map(|change| (id, change)));
         old
@@ -152,9 +152,10 @@ impl<'a> Draft<'a> {
         last: u64,
     ) -> impl Iterator<Item = Reservation> {
         let in_time = move |held: &&Reservation| held.enters <= last;
-        let old = self.view.reservations().since(tile, first).iter();
+        let layer = self.view.friend(me).layer;
+        let old = self.view.reservations().since(tile, layer, first).iter();
         let old = old.filter(|held| !self.is_changed(held.unit)).take_while(in_time);
-        let new = self.reservations.since(tile, first).iter().take_while(in_time);
+        let new = self.reservations.since(tile, layer, first).iter().take_while(in_time);
         old.chain(new).copied().filter(move |held| held.unit != me)
     }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     routing::{Found, Nobody, Start, Traffic},
-    rules::{OtherUnits, Tile},
+    rules::Tile,
     state::{Aim, Stop, UnitId},
 };
 
@@ -35,7 +35,7 @@ impl Draft<'_> {
     ) -> Vec<(UnitId, Stop)> {
         starts.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
         let exact = |&(unit, _): &(UnitId, Start)| (unit, Stop::at(target));
-        if starts.len() == 1 || self.view.rules().other_units == OtherUnits::Stack {
+        if starts.len() == 1 || self.view.rules().other_units.stacks_friends() {
             return starts.iter().map(exact).collect();
         }
         let mut approaches = approaches(self, starts, target);
@@ -48,17 +48,17 @@ impl Draft<'_> {
         for (index, approach) in approaches.iter().enumerate() {
             let (unit, mover) = (approach.unit, self.view.friend(approach.unit));
             let places = places
-                .entry((mover.movement, mover.unit.speed))
+                .entry((mover.movement, mover.unit.speed, mover.layer))
                 .or_insert_with(|| places_round(self, unit, target, approaches.len()));
             // Whole rings, but no more of them than those who are left will fill.
             let mut free = Vec::new();
             for ring in places {
                 if free.len() < approaches.len() - index {
-                    free.extend(ring.iter().filter(|&tile| !taken.contains(tile)));
+                    free.extend(ring.iter().filter(|&tile| !taken.contains(&(*tile, mover.layer))));
                 }
             }
             let tile = soonest_of(self, approach, &free, target).unwrap_or(target);
-            taken.insert(tile);
+            taken.insert((tile, mover.layer));
             stops.push((unit, Stop { aim: Aim::Shared, tile, ..Stop::at(target) }));
         }
         // Those in front are planned first, and the others fall in behind them.

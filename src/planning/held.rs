@@ -83,7 +83,7 @@ impl Draft<'_> {
     /// Whether a unit of the same team with no order has the tile.
     pub(super) fn is_held_by_friend(&self, unit: UnitId, tile: Tile) -> bool {
         let holds = |id| self.is_idle(id) && self.view.are_teammates(unit, id);
-        self.view.friend_at(tile).is_some_and(holds)
+        self.view.friend_at(unit, tile).is_some_and(holds)
             && !self.obstacles(unit, Counted::Standing).is_free(tile)
     }
 

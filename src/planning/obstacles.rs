@@ -2,8 +2,8 @@
 
 use super::{draft::Draft, tuning::MOST_LISTED};
 use crate::{
-    routing::{Presence, Standing, Traffic},
-    rules::{OtherUnits, Tile},
+    routing::{Presence, Standing, Traffic, ZoneEffect},
+    rules::{OtherUnits, Tile, Zones},
     state::UnitId,
 };
 
@@ -24,13 +24,14 @@ pub(crate) struct Obstacles<'a> {
     draft: &'a Draft<'a>,
     me: UnitId,
     counted: Counted,
+    heeds_zones: bool,
     pub(super) allies_stand: bool,
 }
 
 impl Draft<'_> {
     pub fn obstacles(&self, me: UnitId, counted: Counted) -> Obstacles<'_> {
         let allies_stand = self.allies_stand || counted == Counted::Allies;
-        Obstacles { draft: self, me, counted, allies_stand }
+        Obstacles { draft: self, me, counted, heeds_zones: self.view.heeds_zones(me), allies_stand }
     }
 }
 
@@ -49,10 +50,16 @@ impl Obstacles<'_> {
         }
     }
 
+    /// Whether a friend is there who can be relied on to stay, and so opens a way into a zone.
+    fn has_idle_friend(&self, tile: Tile) -> bool {
+        let (draft, view) = (self.draft, self.draft.view);
+        view.friends_at(tile).any(|id| id != self.me && draft.is_idle(id))
+    }
+
     fn has_friend(&self, tile: Tile) -> bool {
         let is_bound_for =
             || tile != self.draft.at(self.me) && self.draft.bound_for(self.me, tile).is_some();
-        self.draft.view.friend_at(tile).is_some_and(|friend| self.counts(friend))
+        self.draft.view.friend_at(self.me, tile).is_some_and(|friend| self.counts(friend))
             || self.counted == Counted::Arriving && is_bound_for()
     }
 }
@@ -68,7 +75,10 @@ impl Traffic for Obstacles<'_> {
             OtherUnits::Stack => Presence::Free,
             OtherUnits::PassAll => Presence::Passable,
             OtherUnits::PassFriends if !is_rival => Presence::Passable,
-            OtherUnits::PassFriends | OtherUnits::Block => Presence::Shut,
+            OtherUnits::StackFriends if !is_rival => Presence::Free,
+            OtherUnits::PassFriends | OtherUnits::StackFriends | OtherUnits::Block => {
+                Presence::Shut
+            }
         }
     }
 
@@ -78,8 +88,24 @@ impl Traffic for Obstacles<'_> {
     }
 
     #[inline]
-    fn in_zone(&self, tile: Tile) -> bool {
-        self.draft.view.in_zone(tile)
+    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
+        let view = self.draft.view;
+        if !(self.heeds_zones && view.is_beside_zone_holder(to)) {
+            return ZoneEffect::None;
+        }
+        let is_beside_both = |tile| view.grid().distance(tile, from) == 1 && view.exerts_zone(tile);
+        match view.rules().zones {
+            Zones::StopOnEntry => ZoneEffect::EndsTurn,
+            Zones::StopAlongside if view.grid().neighbours(to).any(is_beside_both) => {
+                ZoneEffect::EndsTurn
+            }
+            Zones::NoStepBetween
+                if view.is_beside_zone_holder(from) && !self.has_idle_friend(to) =>
+            {
+                ZoneEffect::Shuts
+            }
+            Zones::StopAlongside | Zones::NoStepBetween => ZoneEffect::None,
+        }
     }
 
     fn standing(&self) -> Option<Standing> {
@@ -87,6 +113,10 @@ impl Traffic for Obstacles<'_> {
             return None;
         }
         let (view, occupied) = (self.draft.view, self.draft.view.occupied(MOST_LISTED)?);
-        Some(occupied.map(|tile| (tile, self.presence(tile), view.has_rival(tile))).collect())
+        let bearing = |tile| {
+            let exerts_zone = self.heeds_zones && view.exerts_zone(tile);
+            (tile, self.presence(tile), exerts_zone, self.heeds_zones && self.has_idle_friend(tile))
+        };
+        Some(occupied.map(bearing).collect())
     }
 }

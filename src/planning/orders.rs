@@ -1,6 +1,6 @@
 //! Giving and clearing orders, and what that means for friends who were held up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     draft::Draft,
@@ -10,8 +10,8 @@ use super::{
     walker::Walker,
 };
 use crate::{
-    routing::{Start, Traffic},
-    rules::Tile,
+    routing::{Start, Traffic, ZoneEffect},
+    rules::{Tile, Zones},
     state::{FOR_GOOD, Order, Status, Stop, UnitId},
 };
 
@@ -28,7 +28,30 @@ impl Draft<'_> {
         orders: Vec<(UnitId, Order)>,
         displaces: Displaces,
     ) -> Vec<UnitId> {
-        Repair::new(self, displaces).plan(orders)
+        let rules = self.view.rules();
+        let may_shut_zone = rules.zone_of_control
+            && rules.zones == Zones::NoStepBetween
+            && orders.iter().any(|&(unit, _)| self.view.friend(unit).order.is_none());
+        let mut blocked = Repair::new(self, displaces).plan(orders);
+        if may_shut_zone {
+            blocked.extend(self.plan_those_shut_out());
+        }
+        blocked
+    }
+
+    /// Plans again the orders that led into a zone by way of a friend who now has an order.
+    fn plan_those_shut_out(&mut self) -> Vec<UnitId> {
+        let units: BTreeSet<_> =
+            self.view.ordered().iter().copied().chain(self.changed()).collect();
+        let shut_out = |unit| {
+            let (order, obstacles) = (self.order(unit)?, self.obstacles(unit, Counted::Idle));
+            let way = [vec![self.at(unit)], order.schedule.way(self.at(unit))].concat();
+            let is_shut =
+                way.windows(2).any(|step| obstacles.zone(step[0], step[1]) == ZoneEffect::Shuts);
+            is_shut.then(|| (unit, order.unplanned()))
+        };
+        let orders = units.into_iter().filter_map(shut_out).collect();
+        Repair::new(self, Displaces::Anybody).plan(orders)
     }
 
     /// Gives a unit an order that promises nothing, or none.

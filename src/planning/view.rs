@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Aim, Crowd, Flag, Mover, Reservations, State, Stop, TeamId, UnitId},
+    state::{Aim, Crowd, Flag, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
 };
 
 /// The map, the friends and their orders, and where the rivals stand. Never their orders.
@@ -86,11 +86,17 @@ impl<'a> View<'a> {
         self.state.router(id)
     }
 
-    /// The friend who stands on a tile. Where units stack it does not matter which.
+    /// Those who stand on a tile.
     #[inline]
-    pub(super) fn friend_at(&self, tile: Tile) -> Option<UnitId> {
-        let &id = self.crowd.at(tile).first()?;
-        (!self.is_rival(self.state.mover(id).team)).then_some(id)
+    pub(super) fn friends_at(&self, tile: Tile) -> impl Iterator<Item = UnitId> {
+        self.crowd.at(tile).iter().copied().filter(|&id| !self.is_rival(self.state.mover(id).team))
+    }
+
+    /// The friend on a tile who takes up the room that `me` would. Where units stack it does not
+    /// matter which.
+    #[inline]
+    pub(super) fn friend_at(&self, me: UnitId, tile: Tile) -> Option<UnitId> {
+        self.friends_at(tile).find(|&id| self.friend(id).layer == self.friend(me).layer)
     }
 
     #[inline]
@@ -98,20 +104,35 @@ impl<'a> View<'a> {
         self.state.alliance(team) != self.alliance
     }
 
+    /// Whether a rival of whom something `holds` stands on the tile, or is remembered there.
     #[inline]
-    pub(super) fn has_rival(&self, tile: Tile) -> bool {
+    fn has_rival_who(&self, tile: Tile, holds: impl Fn(&Unit) -> bool) -> bool {
         if self.is_quiet(tile) {
             return false;
         }
-        let standing = self.crowd.at(tile).iter().map(|&id| self.state.mover(id).team);
-        let remembered = self.crowd.remembered_at(tile).iter();
-        let mut teams = standing.chain(remembered.map(|id| self.crowd.remembered()[id].team));
-        teams.any(|team| self.is_rival(team))
+        let standing = self.crowd.at(tile).iter().map(|&id| self.state.mover(id));
+        let remembered =
+            self.crowd.remembered_at(tile).iter().map(|id| &self.crowd.remembered()[id]);
+        let mut all =
+            standing.map(|it| (it.team, &it.unit)).chain(remembered.map(|it| (it.team, &it.unit)));
+        all.any(|(team, unit)| self.is_rival(team) && holds(unit))
     }
 
-    /// Whether a unit is seen to stand on the tile.
-    pub fn is_occupied(&self, tile: Tile) -> bool {
-        !self.crowd.at(tile).is_empty()
+    #[inline]
+    pub(super) fn has_rival(&self, tile: Tile) -> bool {
+        self.has_rival_who(tile, |_| true)
+    }
+
+    /// Whether a zone of control lies round the tile.
+    #[inline]
+    pub(super) fn exerts_zone(&self, tile: Tile) -> bool {
+        self.has_rival_who(tile, Unit::exerts_zone)
+    }
+
+    /// Whether a unit that passes the tile cannot stop on it, since another is there now.
+    pub fn is_occupied(&self, me: UnitId, tile: Tile) -> bool {
+        let rule = self.rules().other_units;
+        !rule.stacks_friends() && (self.has_rival(tile) || self.friend_at(me, tile).is_some())
     }
 
     /// The same stop, with its target where the unit that it follows stands now.
@@ -135,11 +156,17 @@ impl<'a> View<'a> {
         (self.crowd.tile_count() <= most).then(|| self.crowd.tiles())
     }
 
-    /// Whether entering the tile ends a turn.
+    pub(super) fn heeds_zones(&self, id: UnitId) -> bool {
+        self.rules().zone_of_control && !self.friend(id).unit.ignores_zones
+    }
+
+    /// Whether the tile is in a zone of control that the unit must heed.
+    pub fn in_zone(&self, id: UnitId, tile: Tile) -> bool {
+        self.heeds_zones(id) && self.is_beside_zone_holder(tile)
+    }
+
     #[inline]
-    pub fn in_zone(&self, tile: Tile) -> bool {
-        self.rules().zone_of_control
-            && !self.is_quiet(tile)
-            && self.grid().neighbours(tile).any(|near| self.has_rival(near))
+    pub(super) fn is_beside_zone_holder(&self, tile: Tile) -> bool {
+        !self.is_quiet(tile) && self.grid().neighbours(tile).any(|near| self.exerts_zone(near))
     }
 }

@@ -12,7 +12,7 @@ use super::{
     obstacles::{Counted, Obstacles},
 };
 use crate::{
-    routing::{Presence, Router, Start, Traffic},
+    routing::{Presence, Router, Start, Traffic, ZoneEffect},
     rules::{Clock, OtherUnits, Pace, Points, Shortfall, Tile},
     state::{FOR_GOOD, Move, Reservation, Stop, UnitId},
 };
@@ -21,7 +21,6 @@ use crate::{
 pub(super) struct Site {
     pub tile: Tile,
     pub presence: Presence,
-    in_zone: bool,
     /// In order of time. A friend who stands there, and might make way, has it for good.
     reservations: Vec<Reservation>,
 }
@@ -128,16 +127,16 @@ impl<'a> Walker<'a> {
     pub fn site(&self, tile: Tile) -> Site {
         let (draft, presence) = (self.draft, self.obstacles.presence(tile));
         let mut reservations: Vec<_> = draft.reserved(self.unit, tile, 0, FOR_GOOD).collect();
-        if let Some(unit) = draft.view.friend_at(tile)
+        if let Some(unit) = draft.view.friend_at(self.unit, tile)
             && unit != self.unit
             && presence == Presence::Free
             && draft.is_standing(unit)
-            && draft.view.rules().other_units != OtherUnits::Stack
+            && !draft.view.rules().other_units.stacks_friends()
         {
             reservations.push(Reservation { enters: 0, leaves: FOR_GOOD, unit });
         }
         reservations.sort_unstable();
-        Site { tile, presence, in_zone: self.obstacles.in_zone(tile), reservations }
+        Site { tile, presence, reservations }
     }
 
     /// The waypoint that is passed by entering a tile, once so many have been.
@@ -212,15 +211,16 @@ impl<'a> Walker<'a> {
         price: Points,
     ) -> Option<WalkState> {
         let mut time = self.step_ends(now, now.time, to.tile, price);
-        if to.presence == Presence::Shut || time >= Clock::NEVER {
+        let zone = self.obstacles.zone(now.at, to.tile);
+        if to.presence == Presence::Shut || zone == ZoneEffect::Shuts || time >= Clock::NEVER {
             return None;
         }
         // A friend may come to a stand on a tile after the points are promised to it.
         if self.carries(now.time, time) && to.presence == Presence::Passable {
-            self.draft.view.friend_at(to.tile)?;
+            self.draft.view.friend_at(self.unit, to.tile)?;
         }
         let waypoint = self.waypoint_at(now.waypoints_passed, to.tile);
-        if to.in_zone || waypoint.is_some_and(|stop| stop.pause) {
+        if zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|stop| stop.pause) {
             time = self.pace().rested(time);
         }
         let mut next = self.stand_until(now, here, self.turn_of(time))?;

@@ -55,7 +55,8 @@ fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic)
                         && is_worth_bettering(router.ground.pace, arrival, soonest)
                     {
                         let taken = faster.into_iter().filter(|&tile| !traffic.is_free(tile));
-                        way.behind.extend(taken.filter_map(|tile| draft.view.friend_at(tile)));
+                        way.behind
+                            .extend(taken.filter_map(|tile| draft.view.friend_at(unit, tile)));
                     }
                     leg = timed(&router, &start, traffic, &tiles);
                 }
@@ -147,7 +148,7 @@ pub(super) fn open_moves(
         (Vec::with_capacity(way.len()), Move { to: start.at, ends: start.time });
     for (&to, &ends) in way.iter().zip(&table.times) {
         // A crowd that is too deep for the points left is crossed with the next turn's.
-        let at_once = |price| ground.enter(start, traffic, last.ends, to, price) == ends;
+        let at_once = |price| ground.enter(start, traffic, last.ends, [last.to, to], price) == ends;
         if !traffic.is_free(to) && !ground.price(last.to, to).is_some_and(at_once) {
             moves.push(Move { ends: ground.pace.rested(last.ends), ..last });
         }

@@ -42,15 +42,21 @@ impl<'a> Bound<'a> {
     ) -> Self {
         let (prices, speed) = (&ground.prices, ground.pace.speed);
         let (grid, cheapest) = (*ground.map.grid(), prices.cheapest_tile);
-        let (per_step, per_diagonal, free_steps) = if ground.pace.shortfall == Shortfall::Enter {
+        let enters = ground.pace.shortfall == Shortfall::Enter;
+        let (per_step, per_diagonal, free_steps) = if enters || prices.has_turn_rule {
             // A turn holds only so many steps, however little its last one is paid.
             let per_step = speed.0 / speed.0.div_ceil(cheapest.0);
             let grain = ground.measure().common_measure(speed).common_measure(Points(leaving.0));
-            let one_a_turn = speed <= cheapest && ground.map.link_table().is_empty();
+            let one_a_turn = enters
+                && leaving.0.is_multiple_of(speed.0)
+                && speed <= cheapest
+                && ground.map.link_table().is_empty();
             let always_paid = one_a_turn || grain.0 >= per_step;
             (per_step, 0, u32::from(!always_paid))
         } else {
-            let diagonal = ground.rules.diagonal_cost(cheapest);
+            // A rule gives a diagonal the price of a straight step.
+            let diagonal =
+                if prices.has_rule { cheapest } else { ground.rules.diagonal_cost(cheapest) };
             (cheapest.0, if goal.radius == 0 { diagonal.0 - cheapest.0 } else { 0 }, 0)
         };
         let landmarks = landmarks.filter(|_| goal.radius == 0);

@@ -33,7 +33,7 @@ impl Router<'_> {
                 let (mut at, mut now, mut way) = (start.at, start.time, Vec::new());
                 while at != target {
                     let steps = ground.steps(at).map(|(to, price)| {
-                        let time = ground.enter(start, &Nobody, now, to, price);
+                        let time = ground.enter(start, &Nobody, now, [at, to], price);
                         let (dx, dy) = grid.offset(to, target);
                         (time.0 + flood.run_to(to).0, price, dx * dx + dy * dy, to, time)
                     });

@@ -39,9 +39,10 @@ impl Ground<'_> {
         start: &Start,
         traffic: &impl Traffic,
         (now, deadline): (Clock, Clock),
-        (to, price): (Tile, Points),
+        step: [Tile; 2],
+        price: Points,
     ) -> Option<Clock> {
-        Some(self.enter(start, traffic, now, to, price)).filter(|&time| time <= deadline)
+        Some(self.enter(start, traffic, now, step, price)).filter(|&time| time <= deadline)
     }
 
     /// The earliest crossing from `from` to each free tile beyond the units next to it.
@@ -66,14 +67,15 @@ impl Ground<'_> {
                     found.push(Crossing { from, since, through, to: tile, arrival: now });
                     continue;
                 }
-                for step @ (to, _) in self.steps(tile) {
+                for (to, price) in self.steps(tile) {
                     let open = match traffic.presence(to) {
                         Presence::Free => tile != from,
                         Presence::Passable => true,
                         Presence::Shut => false,
                     };
                     if open
-                        && let Some(time) = self.cross(start, traffic, (now, deadline), step)
+                        && let Some(time) =
+                            self.cross(start, traffic, (now, deadline), [tile, to], price)
                         && reached.get(&to).is_none_or(|&(known, _)| time < known)
                     {
                         reached.insert(to, (time, tile));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     prices::StepPrices,
-    traffic::{Start, Traffic},
+    traffic::{Start, Traffic, ZoneEffect},
 };
 use crate::rules::{
     Clock, Direction, Extras, Map, Pace, Points, Rules, Shortfall, Tile, price_link, price_step,
@@ -16,6 +16,8 @@ pub(crate) struct Ground<'a> {
     pub(super) rules: &'a Rules,
     pub(super) prices: Arc<StepPrices>,
     pub(super) extras: Extras<'a>,
+    /// `None` in the tables, which take every team's links for open.
+    pub(super) team: Option<&'a str>,
     pub pace: Pace,
 }
 
@@ -42,6 +44,10 @@ impl Ground<'_> {
 
     fn link(&self, from: Tile, to: Tile) -> Option<Points> {
         self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(from))?;
+        let link = self.map.link_table().get(from, to)?;
+        if self.team.is_some_and(|team| !link.is_for_team(team)) {
+            return None;
+        }
         price_link(self.map, (self.prices.movement, self.extras), from, to)
     }
 
@@ -61,9 +67,15 @@ impl Ground<'_> {
         self.extras.iter().fold(self.prices.measure, |all, it| all.common_measure(it.measure))
     }
 
-    /// Whether extra costs may shut a way that the terrain leaves open.
+    /// Whether extra costs or a link for one team may shut a way that the terrain leaves open.
     pub(super) fn is_barred_anywhere(&self) -> bool {
         self.extras.iter().any(|it| it.shuts_any || self.pace.shortfall == Shortfall::Wait)
+            || self.map.link_table().has_any_for_a_team()
+    }
+
+    /// Whether a route takes as long whenever in a turn it begins.
+    pub(super) fn ignores_turns(&self) -> bool {
+        self.pace.shortfall == Shortfall::Carry && !self.prices.has_turn_rule
     }
 
     /// When a unit that begins a step at `now` stands on `to`.
@@ -73,11 +85,15 @@ impl Ground<'_> {
         start: &Start,
         traffic: &impl Traffic,
         now: Clock,
-        to: Tile,
+        [from, to]: [Tile; 2],
         price: Points,
     ) -> Clock {
         let time = self.pace.after(now, start.due(now, to, price));
-        if traffic.in_zone(to) { self.pace.rested(time) } else { time }
+        match traffic.zone(from, to) {
+            ZoneEffect::None => time,
+            ZoneEffect::EndsTurn => self.pace.rested(time),
+            ZoneEffect::Shuts => Clock::NEVER,
+        }
     }
 
     /// The listed price of the step between two tiles, if there is such a step.

@@ -18,7 +18,7 @@ use super::{
     search::{Everywhere, Search},
     traffic::{Nobody, Start},
 };
-use crate::rules::{Clock, Pace, Points, Shortfall, Tile, next_to};
+use crate::rules::{Clock, Pace, Points, Tile, next_to};
 
 /// Landmarks come in blocks of this many, which the compiler turns into vector instructions.
 pub(super) const BLOCK: usize = 8;
@@ -59,7 +59,7 @@ impl Landmarks {
     ) -> Option<Self> {
         let pace = ground.pace;
         let grid = ground.map.grid();
-        let by_cost = pace.shortfall == Shortfall::Carry;
+        let by_cost = ground.ignores_turns();
         let measure = ground.prices.measure;
         let unit = if by_cost { measure } else { measure.common_measure(pace.speed) }.0.max(1);
         let same_both_ways = |tile| {
@@ -158,7 +158,7 @@ impl Landmarks {
             for (to, price) in ground.steps(from).filter(|step| near.binary_search(&step.0).is_ok())
             {
                 let gain =
-                    self.gain(pace, [from, to].map(|tile| self.row(grid.index(tile))), price);
+                    self.gain(ground, [from, to].map(|tile| self.row(grid.index(tile))), price);
                 for most in [leaving.entry(from).or_default(), entering.entry(to).or_default()] {
                     *most = gain.max(*most);
                 }
@@ -178,7 +178,8 @@ impl Landmarks {
     }
 
     /// The most time that a route can gain by a step, against what the rows of its ends allow.
-    fn gain(&self, pace: Pace, [from, to]: [&[u16]; 2], price: Points) -> u64 {
+    fn gain(&self, ground: &Ground, [from, to]: [&[u16]; 2], price: Points) -> u64 {
+        let pace = ground.pace;
         let early = |(&from, &to): (&u16, &u16)| {
             let (from, to) =
                 if self.reversible { (from.min(to), from.max(to)) } else { (from, to) };
@@ -189,7 +190,7 @@ impl Landmarks {
         };
         let most = from.iter().zip(to).map(early).max().unwrap_or(0);
         // A little sooner at one step can be a whole turn sooner in the end.
-        if pace.shortfall == Shortfall::Carry { most } else { pace.rested(Clock(most)).0 }
+        if ground.ignores_turns() { most } else { pace.rested(Clock(most)).0 }
     }
 
     #[inline(always)]

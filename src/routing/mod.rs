@@ -38,4 +38,4 @@ mod traffic;
 
 pub(crate) use router::{Found, Router};
 pub(crate) use tables::{Tables, TablesId};
-pub(crate) use traffic::{Carried, Nobody, Presence, Standing, Start, Traffic};
+pub(crate) use traffic::{Carried, Nobody, Presence, Standing, Start, Traffic, ZoneEffect};

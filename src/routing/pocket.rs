@@ -34,12 +34,13 @@ impl Ground<'_> {
                     return false;
                 }
                 let landing = needed == 0;
-                let forgiven = landing && self.pace.shortfall == Shortfall::Enter;
+                let forgiven =
+                    landing && (self.pace.shortfall == Shortfall::Enter || price.is_turn());
                 let total = Points(if forgiven { 1 } else { needed + price.0 });
                 let fits = total <= self.pace.speed;
                 let need = match traffic.presence(from) {
                     Presence::Free if landing || fits => Clock::START,
-                    Presence::Passable if fits && !traffic.in_zone(from) => Clock(total.0),
+                    Presence::Passable if fits => Clock(total.0),
                     _ => continue,
                 };
                 if need < needs.get(grid.index(from)) {

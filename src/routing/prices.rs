@@ -1,8 +1,8 @@
 //! Every step's price for one movement type, remembered in a byte.
 
 use crate::rules::{
-    Diagonal, Direction, Extras, Layout, Map, MovementId, Points, Rules, Shortfall, Tile, TileId,
-    price_step,
+    Diagonal, Direction, Extras, Layout, Map, MovementId, Points, Rules, Shortfall, StepPrice,
+    Tile, TileId, price_step,
 };
 
 /// The code of a step that cannot be taken.
@@ -22,17 +22,20 @@ pub(super) struct StepPrices {
     /// The price of each code.
     pub by_code: Box<[Points; 256]>,
     codes_used: u8,
-    /// No tile on the map is cheaper.
+    /// No tile on the map is cheaper, nor any step between neighbours.
     pub cheapest_tile: Points,
-    /// No step on the map is dearer.
+    /// No step on the map is dearer, but for those that take a turn.
     pub dearest_step: Points,
     /// Every price is a multiple of this.
     pub measure: Points,
+    /// Whether any of the terrain's step rules is for this movement type, and any that takes a turn.
+    pub has_rule: bool,
+    pub has_turn_rule: bool,
 }
 
 impl StepPrices {
     pub fn new(map: &Map, rules: &Rules, movement: MovementId) -> Self {
-        let grid = map.grid();
+        let (grid, step_rules) = (map.grid(), || map.terrain().steps().of(movement));
         let mut prices = Self {
             movement,
             cells: Vec::with_capacity(grid.area()),
@@ -41,6 +44,8 @@ impl StepPrices {
             cheapest_tile: Points::MOST,
             dearest_step: Points::ZERO,
             measure: Points::ZERO,
+            has_rule: step_rules().next().is_some(),
+            has_turn_rule: step_rules().any(|rule| rule.price == StepPrice::Turn),
         };
         // Most tiles have the same surroundings as one seen lately.
         let mut lately = vec![(u128::MAX, [SHUT; 8]); (grid.area() / 16).clamp(1, 1 << 14)];
@@ -91,12 +96,13 @@ impl StepPrices {
             if let Some((to, price)) =
                 price_step(map, rules, (self.movement, Extras::default()), tile, direction)
             {
+                self.cheapest_tile = self.cheapest_tile.min(price);
                 let code = self.code_for(price);
                 cell[direction.0] =
                     if to == layout.beside(tile, direction) { code } else { UNLISTED };
             }
         }
-        if cell[0] != UNLISTED && is_even_ground(map, rules, tile) {
+        if ![SHUT, UNLISTED].contains(&cell[0]) && is_even_ground(map, rules, tile) {
             cell[0] += EVEN;
         }
         cell
@@ -106,8 +112,10 @@ impl StepPrices {
         if let Some(code) = (1..=self.codes_used).find(|&c| self.by_code[usize::from(c)] == price) {
             return code;
         }
-        self.dearest_step = self.dearest_step.max(price);
-        self.measure = self.measure.common_measure(price);
+        if !price.is_turn() {
+            self.dearest_step = self.dearest_step.max(price);
+            self.measure = self.measure.common_measure(price);
+        }
         if self.codes_used + 1 == UNLISTED {
             return UNLISTED;
         }

@@ -21,10 +21,14 @@ pub(super) struct Regions {
     pub two_way: bool,
 }
 
+fn affords(dearest: Points, price: Points) -> bool {
+    price <= dearest || price.is_turn()
+}
+
 fn is_enterable(ground: &Ground, dearest: Points, tile: Tile) -> bool {
     let cost = ground.map.terrain().tile_cost(ground.prices.movement, ground.map.id_at(tile));
     let is_exit = || ground.map.link_table().entrances(tile).next().is_some();
-    cost.is_some_and(|cost| cost <= dearest || is_exit())
+    cost.is_some_and(|cost| cost <= dearest || ground.prices.has_rule || is_exit())
 }
 
 /// Visits the tiles that a step in either direction joins to this one. Says whether each step out
@@ -36,11 +40,12 @@ fn each_joined(ground: &Ground, dearest: Points, tile: Tile, mut visit: impl FnM
         directions.filter_map(|way| ground.step(tile, way)).for_each(|(to, _)| visit(to));
         return true;
     }
-    let is_open =
-        |&(other, price): &(Tile, Points)| price <= dearest && is_enterable(ground, dearest, other);
+    let is_open = |&(other, price): &(Tile, Points)| {
+        affords(dearest, price) && is_enterable(ground, dearest, other)
+    };
     let mut two_way = true;
     for (to, _) in ground.steps(tile).filter(is_open) {
-        two_way &= ground.price(to, tile).is_some_and(|back| back <= dearest);
+        two_way &= ground.price(to, tile).is_some_and(|back| affords(dearest, back));
         visit(to);
     }
     ground.steps_into(tile).filter(is_open).for_each(|(from, _)| visit(from));
@@ -178,7 +183,7 @@ impl Regions {
     #[inline]
     pub fn joins(&self, ground: &Ground, dearest: Points, from: Tile, to: Tile) -> bool {
         let region = |tile| self.at(ground.map.grid().index(tile));
-        let leads_in = |(next, price)| price <= dearest && region(next) == region(to);
+        let leads_in = |(next, price)| affords(dearest, price) && region(next) == region(to);
         match (region(from), region(to)) {
             _ if from == to => true,
             (_, NO_REGION) => false,

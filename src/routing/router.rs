@@ -53,8 +53,8 @@ pub(crate) struct Router<'a> {
 
 impl<'a> Router<'a> {
     /// The tables know nothing of these. As they only add, every bound still holds.
-    pub fn with_extras(mut self, extras: Extras<'a>) -> Self {
-        self.ground.extras = extras;
+    pub fn with_limits(mut self, extras: Extras<'a>, team: &'a str) -> Self {
+        (self.ground.extras, self.ground.team) = (extras, Some(team));
         self
     }
 

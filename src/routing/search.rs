@@ -235,7 +235,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             }
             match self.traffic.presence(to) {
                 Presence::Free => {
-                    let time = ground.enter(&self.start, self.traffic, now, to, price);
+                    let time = ground.enter(&self.start, self.traffic, now, [tile, to], price);
                     if time < self.labels.get(grid.index(to)) {
                         self.reach(to, grid.index(to), time, every_way);
                     }

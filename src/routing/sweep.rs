@@ -28,6 +28,8 @@ struct Asker {
     start: Start,
     mover: (MovementId, Points),
     extras: [Option<Arc<ExtraCosts>>; 2],
+    /// Only where some link is for one team.
+    team: Option<String>,
     others: Standing,
 }
 
@@ -83,10 +85,12 @@ impl Router<'_> {
         traffic: &T,
         target: Tile,
     ) -> Option<Option<(Vec<Tile>, Clock)>> {
+        let has_team_links = self.ground.map.link_table().has_any_for_a_team();
         let asker = Asker {
             start: *start,
             mover: (self.ground.prices.movement, self.ground.pace.speed),
             extras: self.ground.extras.0.map(Option::<&_>::cloned),
+            team: self.ground.team.filter(|_| has_team_links).map(Into::into),
             others: traffic.standing()?,
         };
         let mut sweep = self.sweeps.take(asker, target);

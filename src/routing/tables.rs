@@ -15,16 +15,17 @@ use super::{
     scratch::{ScratchPool, locked},
     sweep::Sweeps,
 };
-use crate::rules::{Extras, Map, MovementId, Pace, Points, Rules, Shortfall, Tile};
+use crate::rules::{Extras, Map, MovementId, Pace, Points, Rules, Shortfall, StepPrice, Tile};
 
 /// Landmarks for each movement type, shared among its speeds, at 2 bytes a tile each.
 const LANDMARKS: usize = 32;
 /// A larger map gets half as many, unless each speed would then have less than a block.
 const LARGE_MAP: usize = 768 * 768;
 /// The most that each kind of table may take, in bytes, however many movement types and speeds
-/// are in use. Prices and regions that do not fit are built again when they are next needed.
-const MOST_FOR_PRICES: usize = 128 << 20;
-const MOST_FOR_REGIONS: usize = 64 << 20;
+/// are in use. Prices and regions that do not fit are built again when they are next needed, which
+/// is slow, so there is room for 40 movement types on the largest map.
+const MOST_FOR_PRICES: usize = 1280 << 20;
+const MOST_FOR_REGIONS: usize = 640 << 20;
 const MOST_FOR_LANDMARKS: usize = 512 << 20;
 
 #[derive(Clone, Default)]
@@ -58,8 +59,15 @@ fn cached<K: Ord, T>(
     tables.entry(key).or_insert_with(|| Arc::new(build())).clone()
 }
 
-fn landmarks_key(rules: &Rules, movement: MovementId, speed: Points) -> (MovementId, Points) {
-    (movement, if rules.shortfall == Shortfall::Carry { Points::ZERO } else { speed })
+fn landmarks_key(
+    map: &Map,
+    rules: &Rules,
+    movement: MovementId,
+    speed: Points,
+) -> (MovementId, Points) {
+    let ignores_turns = rules.shortfall == Shortfall::Carry
+        && map.terrain().steps().of(movement).all(|rule| rule.price != StepPrice::Turn);
+    (movement, if ignores_turns { Points::ZERO } else { speed })
 }
 
 /// Names some [`Tables`] until they are edited, and does not keep them in memory.
@@ -82,6 +90,7 @@ fn ground<'a>(
         rules,
         prices,
         extras: Extras::default(),
+        team: None,
         pace: Pace { speed, shortfall: rules.shortfall },
     }
 }
@@ -111,7 +120,7 @@ impl Tables {
         let dearest = if limited { speed } else { Points(u64::MAX) };
         let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));
         let regions = cached(&mut cache.regions, (movement, dearest), most, build);
-        let landmarks = cache.landmarks.get(&landmarks_key(rules, movement, speed)).cloned();
+        let landmarks = cache.landmarks.get(&landmarks_key(map, rules, movement, speed)).cloned();
         Router { scratch: &self.scratch, sweeps: &self.sweeps, ground, dearest, regions, landmarks }
     }
 
@@ -152,7 +161,7 @@ impl Tables {
     ) {
         let mut demand = BTreeMap::<MovementId, BTreeMap<_, (usize, Points)>>::new();
         for (movement, speed) in movers {
-            let key = landmarks_key(rules, movement, speed);
+            let key = landmarks_key(map, rules, movement, speed);
             demand.entry(movement).or_default().entry(key).or_insert((0, speed)).0 += 1;
         }
         let mut jobs = Vec::new();

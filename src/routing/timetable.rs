@@ -28,7 +28,7 @@ impl Ground<'_> {
                 times.truncate(done);
                 hop.iter().try_fold((at, begin), |(from, now), &to| {
                     let price = self.price(from, to)?;
-                    let time = self.cross(start, traffic, (now, deadline), (to, price))?;
+                    let time = self.cross(start, traffic, (now, deadline), [from, to], price)?;
                     times.push(time);
                     Some((to, time))
                 })

@@ -111,7 +111,7 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             let time = self.labels.get(self.ground.map.grid().index(tile));
             let price = self.ground.price(tile, to).filter(|_| time < arrival)?;
             let is_on_time =
-                self.ground.enter(&self.start, self.traffic, time, to, price) == arrival;
+                self.ground.enter(&self.start, self.traffic, time, [tile, to], price) == arrival;
             is_on_time.then_some(Visit { tile, time, may_guess: false, tried: 0 })
         })
     }
@@ -178,8 +178,9 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
             return None;
         }
         let (to, price) = self.ground.step(from, direction)?;
-        let on_time =
-            |now| self.ground.enter(&self.start, self.traffic, now, to, price) == visit.time;
+        let on_time = |now| {
+            self.ground.enter(&self.start, self.traffic, now, [from, to], price) == visit.time
+        };
         let guess = if visit.may_guess {
             self.arrival.0.saturating_sub(self.guide.remaining(from, index))
         } else {

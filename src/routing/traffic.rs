@@ -11,8 +11,17 @@ pub(crate) enum Presence {
     Shut,
 }
 
-/// Each tile on which somebody bears on a search: its presence, and whether it has a zone of control.
-pub(crate) type Standing = Vec<(Tile, Presence, bool)>;
+/// What zones of control do to a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ZoneEffect {
+    None,
+    EndsTurn,
+    Shuts,
+}
+
+/// Each tile on which somebody bears on a search: its presence, whether it exerts a zone of control,
+/// and whether it opens a way into one.
+pub(crate) type Standing = Vec<(Tile, Presence, bool, bool)>;
 
 /// The other units, as one unit sees them.
 pub(crate) trait Traffic {
@@ -21,8 +30,7 @@ pub(crate) trait Traffic {
 
     fn presence(&self, tile: Tile) -> Presence;
 
-    /// Whether entering the tile ends the turn.
-    fn in_zone(&self, tile: Tile) -> bool;
+    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect;
 
     /// Whether it is certain that no unit bears on a step to any neighbour of the tile.
     fn is_clear_round(&self, tile: Tile) -> bool;
@@ -45,8 +53,8 @@ impl Traffic for Nobody {
         Presence::Free
     }
 
-    fn in_zone(&self, _: Tile) -> bool {
-        false
+    fn zone(&self, _: Tile, _: Tile) -> ZoneEffect {
+        ZoneEffect::None
     }
 
     #[inline(always)]
@@ -83,7 +91,9 @@ impl Start {
     #[inline]
     pub fn due(&self, now: Clock, to: Tile, cost: Points) -> Points {
         match self.carried {
-            Some(Carried { toward, paid }) if now == self.time && toward == to => {
+            Some(Carried { toward, paid })
+                if now == self.time && toward == to && !cost.is_turn() =>
+            {
                 Points(cost.0.saturating_sub(paid.0).max(1))
             }
             _ => cost,

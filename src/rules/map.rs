@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Artwork, Direction, DrawAs, EdgeId, EdgeType, Grid, Layout, Links, MovementId, Points, Refusal,
+    Artwork, Direction, EdgeId, EdgeType, Grid, Layout, Link, Links, MovementId, Points, Refusal,
     Terrain, Tile, TileId, TileType, Wrap,
 };
 
@@ -102,31 +102,27 @@ impl Map {
         to: Tile,
     ) -> Result<Option<Points>, Refusal> {
         let (movement, side) = (self.terrain.movement_id(movement)?, self.side(from, to)?);
-        Ok(self.side_cost(movement, from, side, [from, to]))
+        let types = [from, to].map(|tile| self.id_at(tile));
+        Ok(self.crossing(movement, from, side, types).map(|(_, cost)| cost))
     }
 
-    /// For a side that the `step` between two tiles crosses.
+    /// The edge on a side, as a step between tiles of these `types` meets it, and its cost.
+    /// `None` if it is shut.
     #[inline]
-    pub(crate) fn side_cost(
+    pub(super) fn crossing(
         &self,
         movement: MovementId,
         from: Tile,
         side: Direction,
-        step: [Tile; 2],
-    ) -> Option<Points> {
-        let is_bridged =
-            |&edge: &EdgeId| self.terrain.edge_type(edge).bridged && self.is_road(step);
-        let Some(edge) = self.edge_at(from, side).filter(|edge| !is_bridged(edge)) else {
-            return Some(Points::ZERO);
-        };
-        self.terrain.edge_costs(movement, edge)[usize::from(self.runs_against(from, side))]
-    }
-
-    /// Whether a step leads from a road to a road or town, or back.
-    pub(crate) fn is_road(&self, step: [Tile; 2]) -> bool {
-        use DrawAs::{Road, Town};
-        let looks = step.map(|tile| self.terrain.tile_type(self.id_at(tile)).draw_as);
-        matches!(looks, [Road, Road | Town] | [Town, Road])
+        types: [TileId; 2],
+    ) -> Option<(Option<EdgeId>, Points)> {
+        match self.edge_at(from, side) {
+            Some(edge) if !self.terrain.steps().is_bridge(edge, types) => {
+                let way = usize::from(self.runs_against(from, side));
+                Some((Some(edge), self.terrain.edge_costs(movement, edge)[way]?))
+            }
+            _ => Some((None, Points::ZERO)),
+        }
     }
 
     /// Gives a tile the named type.
@@ -146,7 +142,39 @@ impl Map {
     /// The step costs `price` in all, for any unit that can enter `to`. It leads one way, so
     /// stairs take two. A map can have 2,000.
     pub fn set_link(&mut self, from: Tile, to: Tile, price: Option<Points>) -> Result<(), Refusal> {
-        self.links.set(&self.grid, from, to, price)
+        let old = self.links.get(from, to).cloned().unwrap_or_default();
+        self.put_link(from, to, price.map(|price| Link { price, ..old }))
+    }
+
+    /// Opens the link from one tile to another only to one `team`, or with `None` to all, and only
+    /// to these `movement` types, or with none to all.
+    pub fn limit_link(
+        &mut self,
+        from: Tile,
+        to: Tile,
+        team: Option<&str>,
+        movement: &[impl AsRef<str>],
+    ) -> Result<(), Refusal> {
+        let price = self.links.price(from, to).ok_or(Refusal::NoLink(from, to))?;
+        let spelt =
+            |name: &str| Ok(self.terrain.movement_name(self.terrain.movement_id(name)?).into());
+        let movement =
+            movement.iter().map(|name| spelt(name.as_ref())).collect::<Result<_, _>>()?;
+        self.put_link(from, to, Some(Link { price, team: team.map(Into::into), movement }))
+    }
+
+    /// The team and the movement types to which a link is limited, if there is such a link.
+    pub fn link_limits(&self, from: Tile, to: Tile) -> Option<(Option<&str>, &[String])> {
+        self.links.get(from, to).map(|link| (link.team.as_deref(), &link.movement[..]))
+    }
+
+    pub(crate) fn put_link(
+        &mut self,
+        from: Tile,
+        to: Tile,
+        link: Option<Link>,
+    ) -> Result<(), Refusal> {
+        self.links.set(&self.grid, from, to, link)
     }
 
     /// Each link's entrance, exit and price.
@@ -162,7 +190,7 @@ impl Map {
     /// Whether a step that is open may be shut, or cost more, the other way.
     #[inline]
     pub(crate) fn is_directed(&self) -> bool {
-        self.directed_edges > 0 || !self.links.is_empty()
+        self.directed_edges > 0 || !self.links.is_empty() || self.terrain.shuts_steps()
     }
 
     /// Takes over the pictures and the shape of cell of another map.

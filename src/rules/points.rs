@@ -37,6 +37,14 @@ impl Points {
     pub(crate) const LEAST: Self = Self(UNITS_PER_POINT / 1000);
     pub(crate) const MOST: Self = Self::whole(1000);
 
+    /// As the price of a step: all the points that are left. It is dearer than any other.
+    pub(crate) const TURN: Self = Self(1 << 44);
+
+    #[inline(always)]
+    pub(crate) fn is_turn(self) -> bool {
+        self >= Self::TURN
+    }
+
     /// A whole number of points.
     pub const fn whole(points: u32) -> Self {
         Self(points as u64 * UNITS_PER_POINT)

@@ -45,7 +45,7 @@ pub enum Refusal {
     #[error("{} cannot stand on {} at {at}", shown(.unit), shown(.tile_type))]
     #[non_exhaustive]
     CannotStand { unit: String, tile_type: String, at: Tile },
-    #[error("{} and {} are both at {at}; only `other_units: Stack` allows that", shown(.unit), shown(.other))]
+    #[error("{} and {} are both at {at}, and the rule `other_units` does not let them share it", shown(.unit), shown(.other))]
     #[non_exhaustive]
     Occupied { unit: String, other: String, at: Tile },
     #[error("the flag at {0} is given twice")]
@@ -60,6 +60,8 @@ pub enum Refusal {
     NothingToRedo,
     #[error("{0} and {1} are too close for a link; it joins tiles that are not neighbours")]
     LinkTooShort(Tile, Tile),
+    #[error("there is no link from {0} to {1}")]
+    NoLink(Tile, Tile),
     #[error("{} is given two tiles at once", shown(.0))]
     PlacedTwice(String),
     #[error("a sight must be from 1 to 20 tiles, and this is {0}")]

@@ -62,7 +62,13 @@ impl Map {
                 map.set_edge(a, b, Some(self.terrain().edge_type(id).name()))?;
             }
         }
-        self.links().for_each(|(from, to, price)| _ = map.set_link(from, to, Some(price)));
+        for (from, to, price) in self.links() {
+            if let (Ok(()), Some((team, movement))) =
+                (map.set_link(from, to, Some(price)), self.link_limits(from, to))
+            {
+                map.limit_link(from, to, team, movement)?;
+            }
+        }
         Ok(map)
     }
 

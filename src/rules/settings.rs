@@ -15,14 +15,20 @@ pub struct Rules {
     pub cut_corners: bool,
     /// Whom a unit may pass through and end a turn on.
     pub other_units: OtherUnits,
-    /// Whether entering a tile next to another team's unit ends the turn. Off by default.
+    /// Whether the tiles next to a rival hinder a unit. Off by default.
     pub zone_of_control: bool,
+    /// How they do.
+    pub zones: Zones,
     /// What a unit does when others have moved into its way.
     pub when_blocked: WhenBlocked,
     /// What becomes of an order that the terrain makes impossible.
     pub unreachable: Unreachable,
     /// Whether a team knows only what it has seen: see [`Game::view`](crate::Game::view). Off by default.
     pub fog: bool,
+    /// In fog: whether all the ground is known, and only units are hidden. Off by default.
+    pub map_known: bool,
+    /// In fog: whether a unit that sights a rival stops, and keeps its points and its order. Off by default.
+    pub stop_on_sighting: bool,
 }
 
 impl Default for Rules {
@@ -36,6 +42,9 @@ impl Default for Rules {
             when_blocked: WhenBlocked::Reroute,
             unreachable: Unreachable::Cancel,
             fog: false,
+            map_known: false,
+            stop_on_sighting: false,
+            zones: Zones::StopOnEntry,
         }
     }
 }
@@ -62,7 +71,7 @@ pub enum Diagonal {
     Euclidean,
 }
 
-/// Whom a unit may pass through. Only `Stack` lets it end a turn on another.
+/// Whom a unit may pass through. Only the last two let it end a turn on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub enum OtherUnits {
@@ -74,6 +83,26 @@ pub enum OtherUnits {
     Block,
     /// Every tile counts as free.
     Stack,
+    /// It stacks with friends, and never passes a rival.
+    StackFriends,
+}
+
+impl OtherUnits {
+    pub(crate) fn stacks_friends(self) -> bool {
+        matches!(self, Self::Stack | Self::StackFriends)
+    }
+}
+
+/// What a zone of control does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Zones {
+    /// A step into it ends the turn. The default.
+    StopOnEntry,
+    /// A step from beside a rival to beside the same rival ends the turn.
+    StopAlongside,
+    /// There is no step from one tile of a zone to another, unless a friend with no order stands there.
+    NoStepBetween,
 }
 
 /// What a unit does when others have moved into its way.

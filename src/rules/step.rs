@@ -2,7 +2,10 @@
 //!
 //! The search, the reach, the turn markers and Next Turn all get their numbers from here.
 
-use super::{Diagonal, Direction, Extras, Map, MovementId, Points, Rules, Shortfall, Tile};
+use super::{
+    Diagonal, Direction, Extras, Map, MovementId, Points, Rules, Shortfall, StepPrice, StepRule,
+    Tile,
+};
 
 /// Where a step leads and what it costs, or `None` if the terrain shuts it.
 pub(crate) fn price_step(
@@ -12,13 +15,47 @@ pub(crate) fn price_step(
     from: Tile,
     direction: Direction,
 ) -> Option<(Tile, Points)> {
+    let (to, price, _) = explain_step(map, rules, (movement, extras), from, direction)?;
+    Some((to, price))
+}
+
+/// The rule from which a step between neighbours has its price, if it is from one.
+pub(crate) fn rule_of_step<'a>(
+    map: &'a Map,
+    rules: &Rules,
+    movement: MovementId,
+    [from, to]: [Tile; 2],
+) -> Option<&'a StepRule> {
+    explain_step(map, rules, (movement, Extras::default()), from, map.grid().direction(from, to)?)?
+        .2
+}
+
+#[inline]
+fn explain_step<'a>(
+    map: &'a Map,
+    rules: &Rules,
+    (movement, extras): (MovementId, Extras),
+    from: Tile,
+    direction: Direction,
+) -> Option<(Tile, Points, Option<&'a StepRule>)> {
     let (grid, terrain) = (map.grid(), map.terrain());
     let tile_cost = |tile| extras.at(tile).and(terrain.tile_cost(movement, map.id_at(tile)));
     let to = grid.neighbour(from, direction)?;
-    let edge_cost = |tile, side| map.side_cost(movement, tile, side, [from, to]);
-    let (entry, extra) = (tile_cost(to)?, extras.at(to)?);
+    let (entry, extra, types) =
+        (tile_cost(to)?, extras.at(to)?, [from, to].map(|it| map.id_at(it)));
+    let crossing = |tile, side| map.crossing(movement, tile, side, types);
+    let price = |entry: Points, crossed: [(_, Points); 2]| {
+        let rule = terrain.steps().find(movement, types, crossed.map(|(edge, _)| edge));
+        let price = match rule.map(|rule| rule.price) {
+            None => entry + crossed[0].1 + crossed[1].1 + extra,
+            Some(StepPrice::Points(points)) => points + extra,
+            Some(StepPrice::Turn) => Points::TURN,
+            Some(StepPrice::Shut) => return None,
+        };
+        Some((to, price, rule))
+    };
     if !grid.layout().is_diagonal(direction) {
-        return Some((to, entry + extra + edge_cost(from, direction)?));
+        return price(entry, [crossing(from, direction)?, (None, Points::ZERO)]);
     }
 
     let (dx, dy) = grid.layout().moves(0)[direction.0];
@@ -27,9 +64,11 @@ pub(crate) fn price_step(
     if !rules.cut_corners {
         tile_cost(beside).and(tile_cost(below))?;
     }
-    let round_corner = |first, via, second| Some(edge_cost(from, first)? + edge_cost(via, second)?);
+    let round_corner = |first, via, second| {
+        price(rules.diagonal_cost(entry), [crossing(from, first)?, crossing(via, second)?])
+    };
     let ways = [round_corner(across, beside, down), round_corner(down, below, across)];
-    Some((to, rules.diagonal_cost(entry) + extra + ways.into_iter().flatten().min()?))
+    ways.into_iter().flatten().min_by_key(|&(_, price, _)| price)
 }
 
 /// What the link between two tiles costs. Its price takes the place of the tile's.
@@ -39,9 +78,10 @@ pub(crate) fn price_link(
     from: Tile,
     to: Tile,
 ) -> Option<Points> {
-    let price = map.link_table().price(from, to)?;
-    map.terrain().tile_cost(movement, map.id_at(to))?;
-    Some(price + extras.at(to)?)
+    let (link, terrain) = (map.link_table().get(from, to)?, map.terrain());
+    terrain.tile_cost(movement, map.id_at(to))?;
+    let price = link.price + extras.at(to)?;
+    link.is_for_movement(terrain.movement_name(movement)).then_some(price)
 }
 
 impl Rules {
@@ -86,6 +126,7 @@ impl Pace {
         let left = if self.shortfall == Shortfall::Carry { 0 } else { self.in_hand(now).0 };
         move |Points(cost)| {
             let taken = match self.shortfall {
+                Shortfall::Carry | Shortfall::Wait if Points(cost).is_turn() => self.in_hand(now).0,
                 Shortfall::Carry => cost,
                 Shortfall::Enter => cost.min(left),
                 Shortfall::Wait if cost > self.speed.0 => Clock::NEVER.0,
@@ -103,6 +144,7 @@ impl Pace {
         match self.shortfall {
             // The last step of a turn needs only the least of points.
             Shortfall::Enter if left == self.speed || cost > left => Clock(self.rested(by).0 + 1),
+            _ if cost.is_turn() => Clock(self.rested(by).0 + 1),
             _ => self.after(by, cost),
         }
     }

@@ -1,8 +1,11 @@
 //! All the types of a game, and what each movement type pays for the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{EdgeType, Elsewhere, MovementType, Points, Refusal, TileType, folded};
+use super::{
+    EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, StepRules, TileType,
+    folded,
+};
 
 pub(crate) const WALK: &str = "walk";
 pub(crate) const UNKNOWN_COLOR: [u8; 3] = [44, 40, 46];
@@ -35,6 +38,9 @@ pub struct Terrain {
     tile_types: Vec<TileType>,
     edge_types: Vec<EdgeType>,
     tariffs: Vec<Tariff>,
+    steps: StepRules,
+    /// Whether any of those shuts a step, which may leave its reverse open.
+    shuts_steps: bool,
     /// These two are by folded name.
     ground_ids: BTreeMap<String, GroundId>,
     movement_ids: BTreeMap<String, MovementId>,
@@ -58,6 +64,8 @@ impl Default for Terrain {
             tile_types,
             edge_types,
             tariffs: vec![walk],
+            steps: StepRules::default(),
+            shuts_steps: false,
             ground_ids,
             movement_ids,
             unknown: None,
@@ -78,6 +86,7 @@ impl Terrain {
             tariff.tiles.push(tariff.movement.unlisted_tile_price(&new));
         }
         self.ground_ids.insert(key, GroundId::Tile(TileId(self.tile_types.len() as u8)));
+        self.steps.push_tile_type(Some(&new));
         self.tile_types.push(new);
         Ok(())
     }
@@ -91,7 +100,11 @@ impl Terrain {
         for tariff in &mut self.tariffs {
             tariff.edges.push([new.cost, new.cost_back]);
         }
-        self.ground_ids.insert(key, GroundId::Edge(EdgeId(self.edge_types.len() as u8)));
+        let id = EdgeId(self.edge_types.len() as u8);
+        self.ground_ids.insert(key, GroundId::Edge(id));
+        if new.bridged {
+            self.steps.add_bridge(id, &self.tile_types);
+        }
         self.edge_types.push(new);
         Ok(())
     }
@@ -127,6 +140,42 @@ impl Terrain {
         self.movement_ids.insert(key, MovementId(self.tariffs.len() as u8));
         self.tariffs.push(Tariff { movement, tiles, edges });
         Ok(())
+    }
+
+    /// Adds a price by pair of tiles, after those that are there: the first that matches a step
+    /// counts. The tags and types that it names must be there already.
+    pub fn add_step(&mut self, rule: StepRule) -> Result<(), Refusal> {
+        room_for_one_more("steps", self.steps.all().count())?;
+        for name in rule.from.iter().chain(&rule.to) {
+            self.check_tag(name)?;
+        }
+        let across = rule.across.as_deref().map(|name| self.edge_id(name)).transpose()?;
+        let movements = rule.movement.iter().map(|name| self.movement_id(name));
+        let movements = movements.collect::<Result<_, _>>()?;
+        if let StepPrice::Points(points) = rule.price {
+            points.positive()?;
+        }
+        self.shuts_steps |= rule.price == StepPrice::Shut;
+        self.steps.add(rule, across, movements, &self.tile_types);
+        Ok(())
+    }
+
+    pub(crate) fn check_tag(&self, name: &str) -> Result<(), Refusal> {
+        if self.tile_types.iter().any(|tile_type| tile_type.answers_to(&folded(name))) {
+            return Ok(());
+        }
+        let known: BTreeSet<_> = self.tile_types.iter().flat_map(TileType::names).collect();
+        Err(Refusal::unknown_name("tag or tile type", name, known))
+    }
+
+    #[inline]
+    pub(crate) fn steps(&self) -> &StepRules {
+        &self.steps
+    }
+
+    #[inline]
+    pub(crate) fn shuts_steps(&self) -> bool {
+        self.shuts_steps
     }
 
     /// The tile types, in the order they were added.
@@ -185,6 +234,7 @@ impl Terrain {
         let cost = terrain.tile_cost(MovementId::default(), id);
         terrain.ground_ids.insert(folded(&name), GroundId::Tile(id));
         terrain.tile_types.push(TileType::new(name, symbol, UNKNOWN_COLOR, cost));
+        terrain.steps.push_tile_type(None);
         terrain.unknown = Some(id);
         (terrain, id)
     }
@@ -195,6 +245,7 @@ impl Terrain {
         if terrain.unknown.take().is_some()
             && let Some(unknown) = terrain.tile_types.pop()
         {
+            terrain.steps.pop_tile_type();
             terrain.ground_ids.remove(&folded(&unknown.name));
             terrain.tariffs.iter_mut().for_each(|tariff| _ = tariff.tiles.pop());
         }

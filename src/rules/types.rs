@@ -6,14 +6,18 @@ use serde::Deserialize;
 
 use super::{Points, folded};
 
-/// How a tile type meets its neighbours on the board. Of the rules, only bridges read it.
+/// How a tile type meets its neighbours on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum DrawAs {
+#[non_exhaustive]
+pub enum DrawAs {
+    /// It does nothing special. The default.
     #[default]
     Land,
+    /// It joins its neighbours.
     Road,
     /// Roads run up to it.
     Town,
+    /// It gets a shore.
     Water,
 }
 
@@ -27,6 +31,7 @@ pub struct TileType {
     pub(crate) image: Option<PathBuf>,
     pub(crate) draw_as: DrawAs,
     pub(crate) blocks_sight: bool,
+    pub(crate) tags: Vec<String>,
 }
 
 impl TileType {
@@ -37,8 +42,36 @@ impl TileType {
         color: [u8; 3],
         cost: Option<Points>,
     ) -> Self {
-        let (image, draw_as, blocks_sight) = Default::default();
-        Self { name: name.into(), symbol, color, cost, image, draw_as, blocks_sight }
+        let (image, draw_as, blocks_sight, tags) = Default::default();
+        Self { name: name.into(), symbol, color, cost, image, draw_as, blocks_sight, tags }
+    }
+
+    /// Gives it a tag, by which a [`StepRule`](super::StepRule) can name it.
+    #[must_use]
+    pub fn with_tag(mut self, tag: impl Into<String>) -> Self {
+        self.tags.push(tag.into());
+        self
+    }
+
+    /// Sets the image file that is drawn over its colour.
+    #[must_use]
+    pub fn with_image(self, image: impl Into<PathBuf>) -> Self {
+        Self { image: Some(image.into()), ..self }
+    }
+
+    /// Sets how it meets its neighbours on the board.
+    #[must_use]
+    pub fn drawn_as(self, draw_as: DrawAs) -> Self {
+        Self { draw_as, ..self }
+    }
+
+    /// Its name and its tags.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.tags).map(String::as_str)
+    }
+
+    pub(crate) fn answers_to(&self, folded_name: &str) -> bool {
+        self.names().any(|name| folded(name) == folded_name)
     }
 
     /// Makes it hide, in fog, what lies behind it.
@@ -85,6 +118,12 @@ impl EdgeType {
     #[must_use]
     pub fn with_cost_back(self, cost_back: Option<Points>) -> Self {
         Self { cost_back, ..self }
+    }
+
+    /// Makes it free and open between a road and a road or town, where a bridge is drawn.
+    #[must_use]
+    pub fn bridged_by_roads(self) -> Self {
+        Self { bridged: true, ..self }
     }
 
     pub(crate) fn is_directed(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Direction, EdgeId, Map, Points, Tile, TileId};
+use super::{Direction, EdgeId, Link, Map, Tile, TileId};
 
 /// A tile with its edges and its links.
 #[derive(Clone, PartialEq)]
@@ -10,7 +10,7 @@ pub(crate) struct TileMemory {
     tile: Tile,
     id: TileId,
     edges: Vec<(Tile, Tile, EdgeId)>,
-    links: Vec<(Tile, Tile, Option<Points>)>,
+    links: Vec<(Tile, Tile, Option<Link>)>,
 }
 
 impl Map {
@@ -53,11 +53,11 @@ impl Map {
         self.edge_at(tile, side).is_some_and(is_directed) && self.runs_against(tile, side)
     }
 
-    fn links_at(&self, tile: Tile) -> Vec<(Tile, Tile, Option<Points>)> {
+    fn links_at(&self, tile: Tile) -> Vec<(Tile, Tile, Option<Link>)> {
         let links = self.link_table();
         let ends = links.exits(tile).map(|to| (tile, to));
         let ends = ends.chain(links.entrances(tile).map(|from| (from, tile)));
-        ends.map(|(from, to)| (from, to, links.price(from, to))).collect()
+        ends.map(|(from, to)| (from, to, links.get(from, to).cloned())).collect()
     }
 
     pub(crate) fn memory_of(&self, tile: Tile) -> TileMemory {
@@ -85,8 +85,8 @@ impl Map {
             self.put_edge(a, b, Some(id)).ok();
         }
         let gone = old.links.into_iter().map(|(from, to, _)| (from, to, None));
-        for (from, to, price) in gone.chain(memory.links.iter().copied()) {
-            self.set_link(from, to, price).ok();
+        for (from, to, link) in gone.chain(memory.links.iter().cloned()) {
+            self.put_link(from, to, link).ok();
             touched.extend([from, to]);
         }
         touched

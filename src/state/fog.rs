@@ -44,9 +44,9 @@ pub(crate) enum Sighting {
 }
 
 impl Knowledge {
-    pub fn new(truth: &Map) -> Self {
+    pub fn new(truth: &Arc<Map>, rules: &Rules) -> Self {
         Self {
-            map: Arc::new(truth.unexplored()),
+            map: if rules.map_known { truth.clone() } else { Arc::new(truth.unexplored()) },
             tables: Tables::default(),
             crowd: Crowd::new(*truth.grid()),
             seen: FxHashMap::default(),
@@ -171,7 +171,18 @@ impl State {
 
     pub(super) fn ignorant(&self) -> Option<Arc<Knowledge>> {
         let blank = self.ignorance.as_deref()?;
-        Some(Arc::new(Knowledge { tables: Tables::default(), ..blank.clone() }))
+        let map = if self.rules.map_known { &self.map } else { &blank.map };
+        Some(Arc::new(Knowledge { map: map.clone(), tables: Tables::default(), ..blank.clone() }))
+    }
+
+    /// Where all the ground is known: tells every team of a change to these tiles.
+    pub fn announce_edit(&mut self, tiles: &[Tile]) {
+        let known = self.teams.iter_mut().filter_map(|team| team.knowledge.as_mut());
+        for knowledge in known.map(Arc::make_mut) {
+            knowledge.map = self.map.clone();
+            knowledge.tables.edit(&self.map, &self.rules, tiles, true);
+            knowledge.note_revelation();
+        }
     }
 
     /// A team that has lost all its units keeps its map only while there is room for it. The

@@ -21,7 +21,7 @@ pub(crate) use order::{Aim, Order, Setbacks, Status, Stop};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
-pub(crate) use unit::{Duty, LONGEST_STUN, MOST_UNITS, Mover, PLAYER, TeamId};
+pub(crate) use unit::{Duty, LONGEST_STUN, LayerId, MOST_UNITS, Mover, PLAYER, TeamId};
 pub use unit::{Unit, UnitId};
 
 use crate::{
@@ -77,6 +77,8 @@ pub(crate) struct State {
     pub teams: Vec<Team>,
     /// By folded name.
     team_index: FxHashMap<String, TeamId>,
+    /// By folded name.
+    layers: FxHashMap<String, LayerId>,
     pub position: Position,
     pub crowd: Crowd,
     /// The tiles of the flags.
@@ -87,10 +89,10 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
-        let (crowd, (tables, teams, position, flagged, team_index)) =
+        let (crowd, (tables, teams, position, flagged, team_index, layers)) =
             (Crowd::new(*map.grid()), Default::default());
-        let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map)));
-        Self { map, rules, tables, teams, position, crowd, flagged, team_index, ignorance }
+        let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map, &rules)));
+        Self { map, rules, tables, teams, position, crowd, flagged, team_index, layers, ignorance }
     }
 
     /// The same teams, flags and turn, with no units, on this map and under these rules.
@@ -103,6 +105,7 @@ impl State {
         }
         state.position.next_id = self.position.next_id;
         state.position.extra_costs = self.position.extra_costs.clone();
+        state.layers = self.layers.clone();
         state.flagged = self.flagged.clone();
         state.position.flags = self.position.flags.clone();
         state.position.turns_played = self.position.turns_played;
@@ -136,7 +139,7 @@ impl State {
             .knowledge(mover.team)
             .map_or((&self.map, &self.tables), |it| (&it.map, &it.tables));
         let router = tables.router(map, &self.rules, mover.movement, mover.unit.speed);
-        router.with_extras(self.extras(mover))
+        router.with_limits(self.extras(mover), &mover.unit.team)
     }
 
     pub fn extras<'a>(&'a self, mover: &'a Mover) -> Extras<'a> {
@@ -184,6 +187,11 @@ impl State {
         })
     }
 
+    pub fn layer_called(&mut self, name: &str) -> LayerId {
+        let new = LayerId(self.layers.len() as u32);
+        *self.layers.entry(folded(name)).or_insert(new)
+    }
+
     /// Adds, replaces or removes a unit, with no check. Returns what was there.
     pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
         let (position, rule) = (&mut self.position, self.rules.other_units);
@@ -193,7 +201,7 @@ impl State {
             self.teams[old.team.0].units.remove(&id);
             let team = first_ally(&mut self.teams, old.team);
             team.ordered.remove(&id);
-            team.reserve(id, reserved(rule, old), std::iter::empty());
+            team.reserve(id, old.layer, reserved(rule, old), std::iter::empty());
             self.crowd.remove(id, old.unit.at);
             position.ids.remove(&id);
         }
@@ -201,7 +209,7 @@ impl State {
             self.teams[new.team.0].units.insert(id);
             let team = first_ally(&mut self.teams, new.team);
             team.ordered.extend(new.order.is_some().then_some(id));
-            team.reserve(id, std::iter::empty(), reserved(rule, new));
+            team.reserve(id, new.layer, std::iter::empty(), reserved(rule, new));
             self.crowd.add(id, new.unit.at);
             position.ids.insert(id);
         }
@@ -224,7 +232,7 @@ impl State {
             None => team.ordered.remove(&id),
         };
         if (old.unit.at, &old.order) != (new.unit.at, &new.order) {
-            team.reserve(id, reserved(rule, &old), reserved(rule, new));
+            team.reserve(id, new.layer, reserved(rule, &old), reserved(rule, new));
         }
     }
 
@@ -250,7 +258,7 @@ impl State {
 
     pub fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
         let price = || self.router(id).ground.price(self.mover(id).unit.at, carried.toward);
-        self.rules.shortfall == Shortfall::Carry && price().is_some()
+        self.rules.shortfall == Shortfall::Carry && price().is_some_and(|price| !price.is_turn())
     }
 
     /// Goes to another position of the same units.
@@ -269,13 +277,14 @@ impl Team {
     fn reserve(
         &mut self,
         id: UnitId,
+        layer: LayerId,
         old: impl Iterator<Item = Visit>,
         new: impl Iterator<Item = Visit>,
     ) {
         let (mut old, mut new) = (old.peekable(), new.peekable());
         // A clone of the game may share the reservations, so they are not copied for nothing.
         if old.peek().or(new.peek()).is_some() {
-            Arc::make_mut(&mut self.reservations).replace(id, old, new);
+            Arc::make_mut(&mut self.reservations).replace(id, layer, old, new);
         }
     }
 }

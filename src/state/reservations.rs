@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{schedule::Visit, unit::UnitId};
+use super::{
+    schedule::Visit,
+    unit::{LayerId, UnitId},
+};
 use crate::rules::{OtherUnits, Tile};
 
 /// One unit's claim to a tile. It ends there every turn from `enters` to just before `leaves`.
@@ -13,16 +16,16 @@ pub(crate) struct Reservation {
     pub unit: UnitId,
 }
 
-/// For each tile, its reservations in order of time. They never overlap.
+/// For each tile and layer, its reservations in order of time. They never overlap.
 #[derive(Clone, Default)]
-pub(crate) struct Reservations(FxHashMap<Tile, Vec<Reservation>>);
+pub(crate) struct Reservations(FxHashMap<(Tile, LayerId), Vec<Reservation>>);
 
 /// Whether a visit keeps friends from doing as they like.
 pub(crate) fn needs_reservation(rule: OtherUnits, visit: &Visit) -> bool {
     match rule {
         OtherUnits::PassFriends | OtherUnits::PassAll => visit.enters < visit.leaves,
         OtherUnits::Block => true,
-        OtherUnits::Stack => false,
+        OtherUnits::Stack | OtherUnits::StackFriends => false,
     }
 }
 
@@ -33,8 +36,8 @@ impl Reservations {
 
     /// The reservations of a tile that last into `turn` or begin after it.
     #[inline]
-    pub fn since(&self, tile: Tile, turn: u64) -> &[Reservation] {
-        let Some(all) = self.0.get(&tile) else { return &[] };
+    pub fn since(&self, tile: Tile, layer: LayerId, turn: u64) -> &[Reservation] {
+        let Some(all) = self.0.get(&(tile, layer)) else { return &[] };
         &all[all.partition_point(|held| held.leaves < turn)..]
     }
 
@@ -42,6 +45,7 @@ impl Reservations {
     pub fn replace(
         &mut self,
         unit: UnitId,
+        layer: LayerId,
         old: impl Iterator<Item = Visit>,
         new: impl Iterator<Item = Visit>,
     ) {
@@ -53,27 +57,28 @@ impl Reservations {
             }
             let next_new = new.peek().map_or(u64::MAX, |visit| visit.enters);
             if let Some(visit) = old.next_if(|visit| visit.enters <= next_new) {
-                self.remove(unit, visit);
+                self.remove(unit, layer, visit);
             } else if let Some(visit) = new.next() {
-                self.add(unit, visit);
+                self.add(unit, layer, visit);
             } else {
                 break;
             }
         }
     }
 
-    fn add(&mut self, unit: UnitId, Visit { tile, enters, leaves }: Visit) {
-        let (all, new) = (self.0.entry(tile).or_default(), Reservation { leaves, enters, unit });
+    fn add(&mut self, unit: UnitId, layer: LayerId, Visit { tile, enters, leaves }: Visit) {
+        let (all, new) =
+            (self.0.entry((tile, layer)).or_default(), Reservation { leaves, enters, unit });
         all.insert(all.partition_point(|&held| held < new), new);
     }
 
-    fn remove(&mut self, unit: UnitId, Visit { tile, enters, leaves }: Visit) {
-        let Some(all) = self.0.get_mut(&tile) else { return };
+    fn remove(&mut self, unit: UnitId, layer: LayerId, Visit { tile, enters, leaves }: Visit) {
+        let Some(all) = self.0.get_mut(&(tile, layer)) else { return };
         if let Ok(index) = all.binary_search(&Reservation { leaves, enters, unit }) {
             all.remove(index);
         }
         if all.is_empty() {
-            self.0.remove(&tile);
+            self.0.remove(&(tile, layer));
         }
     }
 }

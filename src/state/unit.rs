@@ -24,6 +24,9 @@ pub struct UnitId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TeamId(pub usize);
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LayerId(pub u32);
+
 /// Who a unit is and where it stands.
 ///
 /// ```
@@ -40,13 +43,26 @@ pub struct Unit {
     pub(crate) movement: Arc<str>,
     pub(crate) team: Arc<str>,
     pub(crate) sight: u32,
+    pub(crate) layer: Arc<str>,
+    pub(crate) ignores_zones: bool,
+    pub(crate) exerts_zone: bool,
 }
 
 impl Unit {
     /// A walker of speed 2 on the team `Player`.
     pub fn new(name: &str, at: impl Into<Tile>) -> Self {
         let (movement, team) = (WALK.into(), PLAYER.into());
-        Self { name: name.into(), at: at.into(), speed: Points::whole(2), movement, team, sight: 2 }
+        Self {
+            name: name.into(),
+            at: at.into(),
+            speed: Points::whole(2),
+            movement,
+            team,
+            sight: 2,
+            layer: "".into(),
+            ignores_zones: false,
+            exerts_zone: true,
+        }
     }
 
     /// Sets the tile on which it stands.
@@ -77,6 +93,40 @@ impl Unit {
     #[must_use]
     pub fn with_sight(self, sight: u32) -> Self {
         Self { sight, ..self }
+    }
+
+    /// Sets its layer, such as `"civilian"`. Friends of different layers take none of each other's
+    /// room. The default is the empty name.
+    #[must_use]
+    pub fn with_layer(self, layer: &str) -> Self {
+        Self { layer: layer.into(), ..self }
+    }
+
+    /// Sets whether it moves as if rivals had no zones of control. The default is false.
+    #[must_use]
+    pub fn with_ignores_zones(self, ignores_zones: bool) -> Self {
+        Self { ignores_zones, ..self }
+    }
+
+    /// Sets whether it has a zone of control. The default is true.
+    #[must_use]
+    pub fn with_exerts_zone(self, exerts_zone: bool) -> Self {
+        Self { exerts_zone, ..self }
+    }
+
+    /// The name of its layer.
+    pub fn layer(&self) -> &str {
+        &self.layer
+    }
+
+    /// Whether it moves as if rivals had no zones of control.
+    pub fn ignores_zones(&self) -> bool {
+        self.ignores_zones
+    }
+
+    /// Whether it has a zone of control.
+    pub fn exerts_zone(&self) -> bool {
+        self.exerts_zone
     }
 
     /// How many tiles it sees in fog.
@@ -116,6 +166,7 @@ pub(crate) struct Mover {
     pub unit: Unit,
     pub movement: MovementId,
     pub team: TeamId,
+    pub layer: LayerId,
     /// What is gone of this turn's points.
     pub spent: Points,
     /// For how many turns it cannot move, this one included.
@@ -136,9 +187,9 @@ pub(crate) enum Duty {
 
 impl Mover {
     /// With all its points, and nothing to do.
-    pub fn new(unit: Unit, movement: MovementId, team: TeamId) -> Self {
+    pub fn new(unit: Unit, movement: MovementId, team: TeamId, layer: LayerId) -> Self {
         let (spent, stunned, extra_costs, carried, order, duty) = Default::default();
-        Self { unit, movement, team, spent, stunned, extra_costs, carried, order, duty }
+        Self { unit, movement, team, layer, spent, stunned, extra_costs, carried, order, duty }
     }
 
     pub fn start(&self) -> Start {

@@ -62,6 +62,9 @@ pub enum Command<U = UnitId> {
     GoOnTogether(Vec<U>, Tile),
     /// [`Self::GoOnNextTurn`] for a group.
     GoOnTogetherNextTurn(Vec<U>, Tile),
+    /// Open a link only to one team, and only to some movement types: see
+    /// [`Map::limit_link`](crate::Map::limit_link). Orders follow the change.
+    LimitLink(Tile, Tile, Option<String>, Vec<String>),
 }
 
 /// What a unit can be sent near.
@@ -128,6 +131,9 @@ impl<U> Command<U> {
                 Command::SetExtraCosts(Whom::Team(team), costs)
             }
             Self::SetLink(from, to, price) => Command::SetLink(from, to, price),
+            Self::LimitLink(from, to, team, movement) => {
+                Command::LimitLink(from, to, team, movement)
+            }
             Self::TeamTurn(team) => Command::TeamTurn(team),
             Self::NextTurn => Command::NextTurn,
             Self::SetTiles(tiles, name) => Command::SetTiles(tiles, name),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     planning::{Draft, View},
-    rules::{DrawAs, ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
+    rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
     state::{Mover, Order, State, UnitId},
 };
 
@@ -100,14 +100,13 @@ impl Game {
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
         let (map, terrain) = (self.map(), self.map().terrain());
         let tile_type = terrain.tile_id(name)?;
-        let may_bridge =
-            matches!(terrain.tile_type(tile_type).draw_as, DrawAs::Road | DrawAs::Town);
-        let mut cheaper = may_bridge && terrain.edge_types().iter().any(|edge| edge.bridged);
+        let mut cheaper = false;
         for &tile in tiles {
             for &id in self.units_at(map.grid().check(tile)?) {
                 let mover = self.state.mover(id);
                 check_footing(terrain, &mover.unit, mover.movement, tile_type)?;
             }
+            cheaper |= terrain.steps().tell_apart(map.id_at(tile), tile_type);
             cheaper |= is_cheaper(terrain, |by| {
                 [map.id_at(tile), tile_type].map(|id| terrain.tile_cost(by, id))
             });
@@ -131,7 +130,8 @@ impl Game {
         let is_directed =
             |edge: Option<_>| edge.is_some_and(|id| terrain.edge_type(id).is_directed());
         let cheaper = old.into_iter().any(|old| {
-            is_directed(old)
+            terrain.steps().all().any(|rule| rule.across.is_some())
+                || is_directed(old)
                 || is_directed(new)
                 || is_cheaper(terrain, |by| [cost(by, old), cost(by, new)])
         });
@@ -151,13 +151,23 @@ impl Game {
         Ok(self.follow_map(&[from, to], price.is_some()))
     }
 
+    pub(super) fn limit_link(
+        &mut self,
+        [from, to]: [Tile; 2],
+        team: Option<&str>,
+        movement: &[String],
+    ) -> Result<Vec<Event>, Refusal> {
+        Arc::make_mut(&mut self.state.map).limit_link(from, to, team, movement)?;
+        Ok(self.follow_map(&[from, to], true))
+    }
+
     /// Plans again the orders on which a change to these tiles or their edges bears.
     fn follow_map(&mut self, tiles: &[Tile], cheaper: bool) -> Vec<Event> {
         let State { tables, map, rules, .. } = &mut self.state;
         tables.edit(map, rules, tiles, cheaper);
         self.after_edit();
         if self.rules().fog {
-            return sightings::look_round(&mut self.state);
+            return sightings::follow_edit(&mut self.state, tiles);
         }
         let mut spoilt = self.state.ordered();
         spoilt.retain(|&id| {

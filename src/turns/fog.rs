@@ -25,7 +25,8 @@ impl Game {
         state.crowd.set_remembered(knowledge.crowd.remembered());
         for &id in knowledge.seen.keys() {
             let mover = self.state.mover(id);
-            let outside = || Mover::new(mover.unit.clone(), mover.movement, mover.team);
+            let outside =
+                || Mover::new(mover.unit.clone(), mover.movement, mover.team, mover.layer);
             state.put(id, Some(if is_ally(mover.team) { mover.clone() } else { outside() }));
         }
         Ok(Self::of(state))
@@ -137,7 +138,7 @@ impl Game {
 
     /// Hands what the teams remember on to a state with another map or other rules.
     pub(super) fn pass_knowledge_on(&self, state: &mut State) {
-        let fits = state.map.grid() == self.map().grid();
+        let fits = state.map.grid() == self.map().grid() && !state.rules.map_known;
         for team in self.state.team_ids().filter(|_| fits) {
             let Some(known) = self.state.knowledge(team) else { continue };
             // What it has not seen change stays as it was, unless the types are other ones.

@@ -116,50 +116,53 @@ impl Game {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
-        let instruction = match command {
-            Command::Go(unit, to) => Instruction::Go(vec![unit], to),
-            Command::GoTogether(units, to) => Instruction::Go(units, to),
-            Command::GoOn(unit, to) => Instruction::GoOn { units: vec![unit], to, pause: false },
-            Command::GoOnNextTurn(unit, to) => {
-                Instruction::GoOn { units: vec![unit], to, pause: true }
+        if let Some(instruction) = self.instruction(&command)? {
+            return match instruction.checked(&self.state)? {
+                Some(instruction) => self.play(|state| orders::give(state, &instruction)),
+                None => Ok(Vec::new()),
+            };
+        }
+        let (state, unreported) = (&mut self.state, &mut self.unreported);
+        match command {
+            Command::NextTurn => self.play_turn(None),
+            Command::TeamTurn(team) => self.play_turn(Some(self.team_named(&team)?)),
+            Command::MoveNow(unit) => self.move_now(unit),
+            Command::Spend(unit, points) => self.spend(unit, points),
+            Command::Stun(unit, turns) => self.stun(unit, turns),
+            Command::Place(places) => self.place(&places),
+            Command::SetExtraCosts(whom, costs) => self.set_extra_costs(whom, &costs),
+            Command::SetLink(from, to, price) => self.set_link(from, to, price),
+            Command::LimitLink(from, to, team, movement) => {
+                self.limit_link([from, to], team.as_deref(), &movement)
             }
-            Command::GoOnTogether(units, to) => Instruction::GoOn { units, to, pause: false },
-            Command::GoOnTogetherNextTurn(units, to) => {
-                Instruction::GoOn { units, to, pause: true }
+            Command::SetTiles(tiles, name) => self.set_tiles(&tiles, &name),
+            Command::SetEdge(a, b, name) => self.set_edges(&[(a, b)], name.as_deref()),
+            Command::Undo => self.history.undo(state, unreported).map(|()| vec![Event::Restored]),
+            Command::Redo => self.history.redo(state, unreported).map(|()| vec![Event::Restored]),
+            // The rest are orders.
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// What a command tells units to do, if it is an order.
+    pub(super) fn instruction(&self, command: &Command) -> Result<Option<Instruction>, Refusal> {
+        let go_on =
+            |units: &[UnitId], to, pause| Instruction::GoOn { units: units.to_vec(), to, pause };
+        Ok(Some(match *command {
+            Command::Go(unit, to) => Instruction::Go(vec![unit], to),
+            Command::GoTogether(ref units, to) => Instruction::Go(units.clone(), to),
+            Command::GoOn(unit, to) => go_on(&[unit], to, false),
+            Command::GoOnNextTurn(unit, to) => go_on(&[unit], to, true),
+            Command::GoOnTogether(ref units, to) => go_on(units, to, false),
+            Command::GoOnTogetherNextTurn(ref units, to) => go_on(units, to, true),
+            Command::GoNear(unit, target, radius) => {
+                Instruction::GoNear(unit, self.near(unit, target, radius)?)
             }
             Command::Stop(unit) => Instruction::Stop(unit, None),
             Command::Hold(unit) => Instruction::Stop(unit, Some(Duty::Hold)),
             Command::Explore(unit) => Instruction::Stop(unit, Some(Duty::Explore)),
-            Command::GoNear(unit, target, radius) => {
-                Instruction::GoNear(unit, self.near(unit, target, radius)?)
-            }
-            Command::NextTurn => return self.play_turn(None),
-            Command::TeamTurn(team) => return self.play_turn(Some(self.team_named(&team)?)),
-            Command::MoveNow(unit) => return self.move_now(unit),
-            Command::Spend(unit, points) => return self.spend(unit, points),
-            Command::Stun(unit, turns) => return self.stun(unit, turns),
-            Command::Place(places) => return self.place(&places),
-            Command::SetExtraCosts(whom, costs) => return self.set_extra_costs(whom, &costs),
-            Command::SetLink(from, to, price) => return self.set_link(from, to, price),
-            Command::SetTiles(tiles, name) => return self.set_tiles(&tiles, &name),
-            Command::SetEdge(a, b, name) => return self.set_edges(&[(a, b)], name.as_deref()),
-            Command::Undo => {
-                return self
-                    .history
-                    .undo(&mut self.state, &mut self.unreported)
-                    .map(|()| vec![Event::Restored]);
-            }
-            Command::Redo => {
-                return self
-                    .history
-                    .redo(&mut self.state, &mut self.unreported)
-                    .map(|()| vec![Event::Restored]);
-            }
-        };
-        match instruction.checked(&self.state)? {
-            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
-            None => Ok(Vec::new()),
-        }
+            _ => return Ok(None),
+        }))
     }
 
     /// For one team, or for all.

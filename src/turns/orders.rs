@@ -162,17 +162,24 @@ fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) 
     let (mover, now) = (state.mover(unit), state.position.turns_played);
     let (at, is_explorer) = (mover.unit.at, mover.duty == Some(Duty::Explore));
     match (old, &mover.order) {
-        (Some(old), Some(new)) if old.destination() == new.destination() => match new.status {
-            _ if !old.is_promised() => None,
-            Status::Promised { .. } if new.due(now) <= old.due(now) => {
-                let is_another = || new.schedule.way(at) != old.schedule.way(at);
-                (state.rules.fog && cause != Cause::Traffic && is_another())
-                    .then_some(Event::Rerouted { unit })
+        (Some(old), Some(new))
+            if old.destination() == new.destination()
+                || old.is_promised() && !new.is_promised() =>
+        {
+            match new.status {
+                _ if !old.is_promised() => None,
+                Status::Promised { .. } if new.due(now) <= old.due(now) => {
+                    let is_another = || new.schedule.way(at) != old.schedule.way(at);
+                    (state.rules.fog && cause != Cause::Traffic && is_another())
+                        .then_some(Event::Rerouted { unit })
+                }
+                Status::Promised { .. } | Status::Waiting => Some(Event::Delayed { unit, cause }),
+                Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
+                Status::Obstructed | Status::GivingWay { .. } => {
+                    Some(Event::Blocked { unit, cause })
+                }
             }
-            Status::Promised { .. } | Status::Waiting => Some(Event::Delayed { unit, cause }),
-            Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
-            Status::Obstructed | Status::GivingWay { .. } => Some(Event::Blocked { unit, cause }),
-        },
+        }
         // An explorer's targets are its own affair, but not a line that it has shown.
         (Some(old), Some(_)) if is_explorer => {
             old.is_promised().then_some(Event::Rerouted { unit })

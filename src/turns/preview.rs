@@ -1,7 +1,7 @@
 //! The questions about movement that change nothing.
 
 use super::{
-    command::Target,
+    command::{Command, Target},
     game::Game,
     orders::Instruction,
     route::{Delay, Route},
@@ -59,14 +59,16 @@ impl Game {
         self.foresee(Instruction::Go(units.to_vec(), to), true)
     }
 
-    /// The same for [`Command::GoOnTogether`](crate::Command::GoOnTogether).
-    pub(crate) fn preview_onward(
-        &self,
-        units: &[UnitId],
-        to: Tile,
-        pause: bool,
-    ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        self.foresee(Instruction::GoOn { units: units.to_vec(), to, pause }, true)
+    /// The same for any order, such as a waypoint or [`Command::Explore`]. Any other command, and
+    /// an order that leaves a unit with nowhere to go, gives no route.
+    pub fn preview_order(&self, order: &Command) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        if let Command::Explore(unit) = *order {
+            let mut game = self.copy();
+            game.apply(order.clone())?;
+            return Ok(game.route(unit).map(|route| (unit, route)).into_iter().collect());
+        }
+        self.instruction(order)?
+            .map_or(Ok(Vec::new()), |instruction| self.foresee(instruction, true))
     }
 
     fn foresee(
@@ -138,10 +140,10 @@ impl Game {
         self.draft(unit).map_or(Vec::new(), |draft| draft.reach(unit))
     }
 
-    /// Whether entering `tile` would end the turn of `unit`, under zones of control.
+    /// Whether `tile` lies in a zone of control that `unit` must heed.
     pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
         let view = self.state.get(unit).map(|mover| View::new(&self.state, mover.team));
-        self.map().grid().contains(tile) && view.is_some_and(|view| view.in_zone(tile))
+        self.map().grid().contains(tile) && view.is_some_and(|view| view.in_zone(unit, tile))
     }
 
     /// The tile toward which a unit has carried points, what it has paid, and the step's cost.

@@ -53,11 +53,11 @@ impl Game {
     /// Every tile on which a unit of the team could end its next turn, if its friends made way.
     pub fn team_reach(&self, team: &str) -> Result<BTreeSet<Tile>, Refusal> {
         let team = self.team_named(team)?;
-        Ok(self.state.teams[team.0].units.iter().flat_map(|&unit| self.threat(unit)).collect())
+        Ok(self.state.teams[team.0].units.iter().flat_map(|&unit| self.unit_reach(unit)).collect())
     }
 
-    /// [`Self::team_reach`] for one unit.
-    pub(crate) fn threat(&self, unit: UnitId) -> Vec<Tile> {
+    /// [`Self::team_reach`] for one unit: where it could get to next turn, its own tile included.
+    pub fn unit_reach(&self, unit: UnitId) -> Vec<Tile> {
         let Some(draft) = self.draft(unit) else { return Vec::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
         let within = router.within(&start, &draft.obstacles(unit, Counted::Allies), 1);

@@ -29,6 +29,9 @@ pub struct Step {
     pub at: Tile,
     /// The press of Next Turn in which it is entered, from 1, or `None` where nothing is promised.
     pub turn: Option<u64>,
+    /// What the unit has left of that turn's points once it is there.
+    #[serde(skip)]
+    pub points_left: Option<Points>,
 }
 
 impl Outcome {
@@ -122,7 +125,8 @@ impl Route {
         };
         let Some(order) = order else { return route };
         if !order.is_promised() {
-            route.steps = order.way.iter().map(|&at| Step { at, turn: None }).collect();
+            route.steps =
+                order.way.iter().map(|&at| Step { at, turn: None, points_left: None }).collect();
             return route;
         }
         let ground = state.router(unit).ground;
@@ -130,9 +134,14 @@ impl Route {
         let moves = order.schedule.moves_after(state.position.turns_played);
         route.steps.reserve(moves.size_hint().0);
         for next in moves {
-            let step = Step { at: next.to, turn: Some(pace.turn_of(next.ends)) };
+            let step = Step {
+                at: next.to,
+                turn: Some(pace.turn_of(next.ends)),
+                points_left: Some(pace.left_at(next.ends)),
+            };
             if next.to != at {
-                route.cost += ground.price(at, next.to).unwrap_or_default();
+                let price = ground.price(at, next.to).unwrap_or_default();
+                route.cost += if price.is_turn() { pace.in_hand(time) } else { price };
                 route.steps.push(step);
             } else if pace.turn_of(next.ends) > pace.turn_of(time) || time == start.time {
                 route.waits.push(step);
@@ -221,7 +230,8 @@ impl Route {
         self.arrival.map(|(_, left)| left)
     }
 
-    /// The listed costs of its steps added up, if it gets there.
+    /// The listed costs of its steps added up, if it gets there. A step that takes the rest of a
+    /// turn counts for the points that it takes.
     pub fn cost(&self) -> Option<Points> {
         self.arrival.map(|_| self.cost)
     }

@@ -3,6 +3,7 @@
 use super::{command::Event, orders::replan};
 use crate::{
     planning::{Changes, Displaces},
+    rules::Tile,
     state::{Duty, Order, Sighting, State, TeamId, UnitId},
 };
 
@@ -51,8 +52,12 @@ pub(super) fn changes_seen(state: &State) -> Vec<usize> {
 }
 
 /// Lets every unit look round after an edit, and brings the orders up to date with what is seen.
-pub(super) fn look_round(state: &mut State) -> Vec<Event> {
-    let (before, sightings) = (changes_seen(state), state.look_round());
+pub(super) fn follow_edit(state: &mut State, tiles: &[Tile]) -> Vec<Event> {
+    let before = changes_seen(state);
+    if state.rules.map_known {
+        state.announce_edit(tiles);
+    }
+    let sightings = state.look_round();
     state.drop_void_points(state.movers().map(|(id, _)| id).collect());
     let (after, mut events) = (changes_seen(state), report(state, sightings));
     for alliance in state.alliances() {

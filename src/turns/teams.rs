@@ -23,14 +23,24 @@ impl Game {
         &self.state.teams
     }
 
-    /// Any team that has ever had a unit.
+    /// Any team that has been founded.
     pub(crate) fn team_named(&self, name: &str) -> Result<TeamId, Refusal> {
-        self.state.find_team(name).ok_or_else(|| Refusal::unknown_name("team", name, self.teams()))
+        self.state.find_team(name).ok_or_else(|| {
+            Refusal::unknown_name("team", name, self.all_teams().iter().map(|it| &*it.name))
+        })
     }
 
-    /// Gives a team its place in the order before it has any unit.
-    pub(crate) fn found_team(&mut self, name: &str) {
-        self.state.team_called(name);
+    /// Founds a team that has no unit yet, so that it can have a turn, allies or extra costs.
+    pub fn add_team(&mut self, name: &str) -> Result<(), Refusal> {
+        if name.trim().is_empty() {
+            return Err(Refusal::EmptyName);
+        }
+        if self.state.find_team(name).is_none() {
+            self.state.team_called(name);
+            self.state.look(&[], &[]);
+            self.history.forget();
+        }
+        Ok(())
     }
 
     /// Whether a unit is of the named team.
@@ -63,7 +73,11 @@ impl Game {
     /// maps and their sight. They still win apart. Name one team alone to take it out of its alliance.
     pub fn set_alliance(&mut self, teams: &[&str]) -> Result<Vec<Event>, Refusal> {
         let members = teams.iter().map(|team| self.team_named(team)).collect::<Result<_, _>>()?;
-        let sighted = self.ally(members);
+        let mut allied = self.copy();
+        let sighted = allied.ally(members);
+        let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
+        allied.check_room(self.rules().other_units, &units)?;
+        *self = allied;
         self.history.forget();
         let mut events = sightings::report(&self.state, sighted);
         events.extend(self.plan_again(self.state.ordered()));

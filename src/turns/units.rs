@@ -100,10 +100,11 @@ impl Game {
         unit.movement = self.map().terrain().movement_name(movement).into();
         let team = self.state.team_called(&unit.team);
         unit.team = self.state.teams[team.0].name.clone();
-        let Some(old) = self.state.get(id) else { return Mover::new(unit, movement, team) };
+        let layer = self.state.layer_called(&unit.layer);
+        let Some(old) = self.state.get(id) else { return Mover::new(unit, movement, team, layer) };
         let (spent, carried) =
             (old.spent.min(unit.speed), old.carried.filter(|_| old.unit.at == unit.at));
-        Mover { unit, movement, team, spent, carried, order: None, ..old.clone() }
+        Mover { unit, movement, team, layer, spent, carried, order: None, ..old.clone() }
     }
 
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
@@ -149,15 +150,28 @@ impl Game {
         units: &[(UnitId, Unit)],
     ) -> Result<(), Refusal> {
         let leaving: FxHashSet<_> = units.iter().map(|it| it.0).collect();
-        let mut taken = FxHashMap::default();
-        for (_, unit) in units.iter().filter(|_| rule != OtherUnits::Stack) {
-            let staying = self.units_at(unit.at).iter().find(|other| !leaving.contains(other));
-            if let Some(other) =
-                staying.and_then(|&id| self.unit(id)).or(taken.insert(unit.at, unit))
-            {
+        let alliance =
+            |unit: &Unit| self.state.find_team(&unit.team).map(|it| self.state.alliance(it));
+        let may_share = |a: &Unit, b: &Unit| {
+            let are_friends = folded(&a.team) == folded(&b.team)
+                || alliance(a).is_some() && alliance(a) == alliance(b);
+            are_friends && (rule.stacks_friends() || folded(&a.layer) != folded(&b.layer))
+        };
+        if rule == OtherUnits::Stack {
+            return Ok(());
+        }
+        let mut placed = FxHashMap::<_, Vec<_>>::default();
+        for (_, unit) in units {
+            let staying = self.units_at(unit.at).iter().filter(|other| !leaving.contains(other));
+            let earlier = placed.entry(unit.at).or_default();
+            let others = staying.filter_map(|&id| self.unit(id)).chain(earlier.iter().copied());
+            // A stack is all friends, so one of it stands for the rest.
+            let most = if rule.stacks_friends() { 1 } else { usize::MAX };
+            if let Some(other) = others.take(most).find(|other| !may_share(unit, other)) {
                 let [name, other] = [unit, other].map(|unit| unit.name().to_owned());
                 return Err(Refusal::Occupied { unit: name, other, at: unit.at });
             }
+            earlier.push(unit);
         }
         Ok(())
     }

@@ -129,7 +129,7 @@ fn each_mistake_in_a_scenario_is_placed_and_explained() {
             ["(0, 0)", "▸[0, 0]", "like (3, 0)"],
             ["(5, 1)", "▸(5, 2)", "off the map"],
             ["(0, 0)", "▸(2, 1)", "cannot stand on Mountain"],
-            ["(0, 1)", "▸(0, 0)", "Stack"],
+            ["(0, 1)", "▸(0, 0)", "other_units"],
             ["speed: 2", "speed: ▸0", "0.001 to 1,000"],
             ["speed: 2", "speed: ▸-1", "0.001 to 1,000"],
             ["speed: 2", "speed: ▸NaN", "0.001 to 1,000"],

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use marchland::{Command, Event, Game, OtherUnits, Target, Tile, Unit, UnitId};
+use marchland::{Command, Event, Game, OtherUnits, Target, Tile, Unit};
 
 use crate::{
     random::{self, any_tile, any_unit, exact, pick, rich_command, rich_game, seeds},
@@ -29,7 +29,10 @@ pub fn near_sighted(rng: &mut Rng, longest: u32) -> Game {
 
 pub fn foggy(rng: &mut Rng, longest: u32) -> Game {
     let mut game = near_sighted(rng, longest);
-    with_fog(&mut game, true);
+    let mut rules = *game.rules();
+    (rules.fog, rules.map_known, rules.stop_on_sighting) =
+        (true, rng.u8(..5) == 0, rng.u8(..4) == 0);
+    game.set_rules(rules).unwrap();
     game
 }
 
@@ -154,11 +157,7 @@ fn every_step_is_legal_on_the_true_board_and_a_saved_game_plays_on_alike() {
             let events = game.apply(command.clone()).unwrap_or_default();
             resumed.apply(command).ok();
             assert_eq!(resumed.to_ron(), game.to_ron(), "seed {seed}");
-            let is_alone = |(id, unit): (UnitId, &Unit)| game.units_at(unit.at()) == [id];
-            assert!(
-                game.rules().other_units == OtherUnits::Stack || game.units().all(is_alone),
-                "seed {seed}"
-            );
+            assert!(random::has_room_for_all(&game), "seed {seed}");
             with_fog(&mut truth, false);
             replay(&truth, &events, seed);
         }
@@ -169,13 +168,24 @@ fn every_step_is_legal_on_the_true_board_and_a_saved_game_plays_on_alike() {
 fn replay(before: &Game, events: &[Event], seed: u64) {
     let mut places: Vec<_> =
         before.units().map(|(id, it)| (id, it.at(), exact(before.points_left(id)))).collect();
-    let (rules, grid) = (before.rules(), before.map().grid());
+    let rules = before.rules();
     for event in events {
         let Event::Stepped { unit, from, to, spent, .. } = *event else { continue };
-        let price = random::model(before, unit)
-            .0
-            .price(from.into(), to.into())
-            .unwrap_or_else(|| panic!("seed {seed}"));
+        let mut model = random::model(before, unit).0;
+        let price = model.price(from.into(), to.into()).unwrap_or_else(|| panic!("seed {seed}"));
+        let has_zone = |id| {
+            rules.zone_of_control
+                && before.unit(id).unwrap().exerts_zone()
+                && !before.unit(unit).unwrap().ignores_zones()
+        };
+        (model.zone_holders, model.escorts) = Default::default();
+        for &(other, at, _) in places.iter().filter(|it| it.0 != unit) {
+            if before.are_allied(other, unit) {
+                model.escorts.push(at.into());
+            } else if has_zone(other) {
+                model.zone_holders.push(at.into());
+            }
+        }
         let rivals: Vec<_> =
             places.iter().filter(|it| !before.are_allied(it.0, unit)).map(|it| it.1).collect();
         let (_, at, left) = places.iter_mut().find(|it| it.0 == unit).unwrap();
@@ -183,7 +193,8 @@ fn replay(before: &Game, events: &[Event], seed: u64) {
         (*at, *left) = (to, *left - exact(spent));
         let passes_rivals = matches!(rules.other_units, OtherUnits::PassAll | OtherUnits::Stack);
         assert!(passes_rivals || !rivals.contains(&to), "seed {seed}");
-        let in_zone = rules.zone_of_control && grid.neighbours(to).any(|it| rivals.contains(&it));
+        let in_zone =
+            model.ends_turn(from.into(), to.into()).unwrap_or_else(|| panic!("seed {seed}"));
         let is_part_paid = before.carried(unit).is_some_and(|it| it.0 == to);
         assert!(*left == 0 || !in_zone && (exact(spent) == price || is_part_paid), "seed {seed}");
     }
@@ -282,12 +293,13 @@ fn sight_is_symmetric_and_on_open_ground_reaches_its_range() {
 #[test]
 fn explorers_stop_only_when_all_that_they_can_reach_is_known() {
     for (seed, mut rng) in seeds(200) {
-        let mut game = foggy(&mut rng, 10);
+        let mut game = near_sighted(&mut rng, 10);
         let squad: Vec<_> = team(&game, US).into_iter().take(rng.usize(1..4)).collect();
         game.clone()
             .units()
             .filter(|it| !squad.contains(&it.0))
             .for_each(|it| drop(game.remove_unit(it.0)));
+        with_fog(&mut game, true);
         squad.iter().for_each(|&id| drop(game.apply(Command::Explore(id)).unwrap()));
         let is_stuck =
             |game: &Game, id| game.route(id).is_some_and(|route| route.turns().is_none());

@@ -13,6 +13,7 @@ mod guest;
 mod model;
 mod nothing_lost;
 mod orders;
+mod other_games;
 mod planner;
 #[cfg(feature = "movement")]
 mod plugins;

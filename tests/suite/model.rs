@@ -3,13 +3,25 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use marchland::{Diagonal, HexLayout, Layout, OtherUnits, Rules, Shortfall, Wrap};
+use marchland::{Diagonal, HexLayout, Layout, OtherUnits, Rules, Shortfall, Wrap, Zones};
 
 pub type At = (i32, i32);
 /// Where a turn begins, and the tile toward which so much has been paid.
 pub type State = (At, Option<(At, u64)>);
 /// For each tile, the fewest turns and then the most points left.
 pub type Arrivals = BTreeMap<At, (u64, u64)>;
+
+/// A price from here up takes the rest of the turn.
+pub const TURN: u64 = 1 << 50;
+
+/// One of the terrain's `steps`.
+#[derive(Clone)]
+pub struct Rule {
+    pub from: BTreeSet<At>,
+    pub to: BTreeSet<At>,
+    pub across: Option<String>,
+    pub price: Option<u64>,
+}
 
 /// The world as one unit finds it.
 #[derive(Clone)]
@@ -29,7 +41,13 @@ pub struct Model {
     /// The points for the first turn, and for how many turns it cannot move.
     pub left: u64,
     pub stunned: u64,
-    /// With allies.
+    pub steps: Vec<Rule>,
+    pub edge_names: BTreeMap<(At, At), String>,
+    /// The rivals whose zones it heeds.
+    pub zone_holders: Vec<At>,
+    /// The friends of any layer.
+    pub escorts: Vec<At>,
+    /// Those of its own layer, with allies.
     pub friends: Vec<At>,
     pub enemies: Vec<At>,
 }
@@ -76,29 +94,61 @@ impl Model {
         if !self.neighbours(from).contains(&to) {
             return Some(self.links.get(&(from, to))? + extra);
         }
+        let along = |way: &[At], cost: u64| {
+            let edges: Option<u64> = way.windows(2).map(|side| edge(side[0], side[1])).sum();
+            let matches = |rule: &&Rule| {
+                let crosses = |name| {
+                    way.windows(2).any(|it| self.edge_names.get(&(it[0], it[1])) == Some(name))
+                };
+                rule.from.contains(&from)
+                    && rule.to.contains(&to)
+                    && rule.across.as_ref().is_none_or(crosses)
+            };
+            let usual = cost + edges?;
+            Some(self.steps.iter().find(matches).map_or(Some(usual), |rule| rule.price)? + extra)
+        };
         if !self.is_diagonal(from, to) {
-            return Some(cost + extra + edge(from, to)?);
+            return along(&[from, to], cost);
         }
         let corners = [(from.0, to.1), (to.0, from.1)];
         if !self.rules.cut_corners && !corners.iter().all(|corner| self.costs.contains_key(corner))
         {
             return None;
         }
-        let round =
-            corners.iter().filter_map(|&corner| Some(edge(from, corner)? + edge(corner, to)?));
         let factor = if self.rules.diagonal == Diagonal::Euclidean { 2_f64.sqrt() } else { 1.0 };
-        Some((cost as f64 * factor).round() as u64 + extra + round.min()?)
+        let cost = (cost as f64 * factor).round() as u64;
+        corners.iter().filter_map(|&corner| along(&[from, corner, to], cost)).min()
     }
 
     fn is_free(&self, at: At) -> bool {
-        self.rules.other_units == OtherUnits::Stack
-            || !(self.friends.contains(&at) || self.enemies.contains(&at))
+        match self.rules.other_units {
+            OtherUnits::Stack => true,
+            OtherUnits::StackFriends => !self.enemies.contains(&at),
+            _ => !(self.friends.contains(&at) || self.enemies.contains(&at)),
+        }
     }
 
     fn may_pass(&self, at: At) -> bool {
         self.is_free(at)
             || self.rules.other_units == OtherUnits::PassAll
             || self.rules.other_units == OtherUnits::PassFriends && self.friends.contains(&at)
+    }
+
+    /// Whether zones make a step end the turn, or `None` if they forbid it.
+    pub fn ends_turn(&self, from: At, to: At) -> Option<bool> {
+        let beside = |at| -> Vec<At> {
+            self.neighbours(at)
+                .into_iter()
+                .filter(|near| self.zone_holders.contains(near))
+                .collect()
+        };
+        let (before, after) = (beside(from), beside(to));
+        match self.rules.zones {
+            Zones::StopOnEntry => Some(!after.is_empty()),
+            Zones::StopAlongside => Some(after.iter().any(|rival| before.contains(rival))),
+            _ => (before.is_empty() || after.is_empty() || self.escorts.contains(&to))
+                .then_some(false),
+        }
     }
 
     /// Every way in which a turn can end, with the points left.
@@ -123,9 +173,10 @@ impl Model {
                 // A step that has become cheaper than what was paid still takes a moment.
                 let paid =
                     carried.filter(|carried| carried.0 == to).map_or(0, |it| it.1.min(price - 1));
-                let in_zone = self.rules.zone_of_control
-                    && self.neighbours(to).iter().any(|near| self.enemies.contains(near));
-                if price - paid <= left || self.rules.shortfall == Shortfall::Enter {
+                let Some(in_zone) = self.ends_turn(at, to) else { continue };
+                if price >= TURN {
+                    pending.push_back(((to, None), 0));
+                } else if price - paid <= left || self.rules.shortfall == Shortfall::Enter {
                     let left = if in_zone { 0 } else { left.saturating_sub(price - paid) };
                     pending.push_back(((to, None), left));
                 } else if self.rules.shortfall == Shortfall::Carry
@@ -164,7 +215,7 @@ impl Model {
     }
 
     pub fn alone(&self) -> Self {
-        Self { friends: Vec::new(), enemies: Vec::new(), ..self.clone() }
+        Self { friends: Vec::new(), enemies: Vec::new(), zone_holders: Vec::new(), ..self.clone() }
     }
 
     /// The tiles of `among` that are fewest steps from `target` on an empty grid.

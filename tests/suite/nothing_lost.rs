@@ -97,7 +97,10 @@ fn a_team_learns_nothing_from_edits_and_units_that_are_out_of_its_sight() {
             let mut changed = game.clone();
             changed.take_events();
             // A tile that is not seen itself can still hide others.
-            if game.is_in_sight("Player", at) || game.map().tile_type(at).unwrap().name() == "c" {
+            if game.rules().map_known
+                || game.is_in_sight("Player", at)
+                || game.map().tile_type(at).unwrap().name() == "c"
+            {
                 continue;
             }
             let rival = game.units_at(at).first().filter(|&&unit| !game.are_allied(unit, ours));

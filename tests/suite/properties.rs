@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland::{Command, Event, Game, OtherUnits, Outcome, UnitId, Unreachable};
+use marchland::{Command, Event, Game, Outcome, UnitId, Unreachable};
 
 use crate::{
     model::At,
@@ -37,13 +37,21 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
         let found = (route.outcome(), route.turns().zip(route.points_left().map(exact)));
         assert_eq!(found, (outcome, arrival), "seed {seed}, {id:?} to {tile} in {}", game.to_ron());
 
-        assert_eq!(route, unswept(game).preview(id, tile).unwrap(), "seed {seed}, to {tile}");
+        assert_eq!(
+            route,
+            unswept(game).preview(id, tile).unwrap(),
+            "seed {seed}, {id:?} to {tile} in {}",
+            game.to_ron()
+        );
 
         let mut from = start.0;
         let prices = route.steps().iter().map(|step| {
             model.price(std::mem::replace(&mut from, step.at.into()), step.at.into()).unwrap()
         });
-        assert_eq!(prices.sum::<u64>(), route.cost().map_or(0, exact), "seed {seed}");
+        let cost = prices.sum::<u64>();
+        assert!(cost >= crate::model::TURN || cost == route.cost().map_or(0, exact), "seed {seed}");
+        let last = route.steps().last().and_then(|step| step.points_left);
+        assert!(last.is_none() || last == route.points_left(), "seed {seed}");
     }
     let in_one_turn = among_units.iter().filter(|(_, arrival)| arrival.0 == 1).map(|(&at, _)| at);
     let reach: BTreeSet<At> = game.reach(id).into_iter().map(Into::into).collect();
@@ -159,8 +167,7 @@ fn no_unit_ever_stands_or_steps_where_it_may_not() {
                     game.map().terrain().cost(unit.movement(), ground).unwrap().is_some(),
                     "seed {seed}"
                 );
-                let stacks = game.rules().other_units == OtherUnits::Stack;
-                assert!(stacks || game.units_at(unit.at()) == [id], "seed {seed}");
+                assert!(random::has_room_for_all(&game), "seed {seed}");
 
                 let (mut at, mut total, mut model) = (before.unit(id).unwrap().at(), 0, None);
                 for event in &events {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use marchland::{
     Command, Diagonal, EdgeType, Elsewhere, Game, Grid, HexLayout, Layout, Map, MovementType,
-    OtherUnits, Points, Rules, Shortfall, Target, Terrain, TileType, Unit, UnitId, Unreachable,
-    WhenBlocked, Whom, Wrap,
+    OtherUnits, Points, Rules, Shortfall, StepPrice, StepRule, Target, Terrain, TileType, Unit,
+    UnitId, Unreachable, WhenBlocked, Whom, Wrap, Zones,
 };
 
-use crate::model::{At, Model, State};
+use crate::model::{At, Model, Rule, State, TURN};
 
 const COSTS: [&str; 10] = ["1", "1", "1", "2", "3", "5", "1/3", "1.5", "1/2", "0.7"];
 const SPEEDS: [&str; 7] = ["1", "2", "2", "3", "2.5", "2/3", "4"];
@@ -30,13 +30,14 @@ pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
 }
 
 pub fn rules(rng: &mut Rng) -> Rules {
-    use OtherUnits::{Block, PassAll, PassFriends, Stack};
+    use OtherUnits::{Block, PassAll, PassFriends, Stack, StackFriends};
     let mut rules = Rules::default();
     rules.shortfall = pick(rng, &[Shortfall::Enter, Shortfall::Carry, Shortfall::Wait]);
     rules.diagonal = pick(rng, &[Diagonal::One, Diagonal::Euclidean]);
     rules.cut_corners = rng.bool();
-    rules.other_units = pick(rng, &[PassFriends, PassFriends, PassAll, Block, Stack]);
+    rules.other_units = pick(rng, &[PassFriends, PassFriends, PassAll, Block, Stack, StackFriends]);
     rules.zone_of_control = rng.u8(..3) == 0;
+    rules.zones = pick(rng, &[Zones::StopOnEntry, Zones::StopAlongside, Zones::NoStepBetween]);
     rules.when_blocked = pick(rng, &[WhenBlocked::Reroute, WhenBlocked::Halt]);
     rules.unreachable = pick(rng, &[Unreachable::Cancel, Unreachable::Approach]);
     rules
@@ -51,12 +52,43 @@ fn grid(rng: &mut Rng, longest: u32) -> Grid {
     Grid::new(width, height, layout, wrap).unwrap_or_else(|_| grid(rng, longest))
 }
 
+/// From, to, across, the movement type and the price. The tag "low" is on the types a and b.
+#[rustfmt::skip]
+const STEPS: [[&str; 5]; 9] = [
+    ["low", "c", "", "", "turn"], ["b", "b", "", "", "0.1"], ["", "", "river", "walk", "turn"],
+    ["low", "low", "", "odd", "1/2"], ["c", "d", "", "", "shut"], ["d", "low", "river", "", "shut"],
+    ["c", "c", "", "", "turn"], ["d", "d", "", "walk", "shut"], ["", "d", "", "", "2.5"],
+];
+
+/// The model cannot ask a terrain for its steps, so the colour of its first type says which it has.
+fn steps_in(color: [u8; 3]) -> impl Iterator<Item = [&'static str; 5]> {
+    let chosen = u16::from_le_bytes([color[0], color[1]]);
+    STEPS.into_iter().enumerate().filter(move |(index, _)| chosen >> index & 1 == 1).map(|it| it.1)
+}
+
+fn add_step(terrain: &mut Terrain, [from, to, across, movement, price]: [&str; 5]) {
+    let mut rule = StepRule::new(match price {
+        "turn" => StepPrice::Turn,
+        "shut" => StepPrice::Shut,
+        points => StepPrice::Points(points.parse().unwrap()),
+    });
+    let narrowings = [StepRule::from, StepRule::to, StepRule::across, StepRule::for_movement];
+    for (narrow, name) in narrowings.into_iter().zip([from, to, across, movement]) {
+        if !name.is_empty() {
+            rule = narrow(rule, name);
+        }
+    }
+    terrain.add_step(rule).unwrap();
+}
+
 fn terrain(rng: &mut Rng) -> Terrain {
+    let color = if rng.u8(..3) == 0 { [rng.u8(..), rng.u8(..), 0] } else { [0; 3] };
     let mut cost = || pick(rng, &COSTS).parse::<Points>().unwrap();
     let mut terrain = Terrain::default();
     for name in TILES {
         let (symbol, cost) = (name.chars().next().unwrap(), (name != "shut").then(&mut cost));
-        let tile_type = TileType::new(name, symbol, [0; 3], cost);
+        let tag = if ["a", "b"].contains(&name) { "low" } else { "high" };
+        let tile_type = TileType::new(name, symbol, color, cost).with_tag(tag);
         terrain
             .add_tile_type(if name == "c" { tile_type.blocking_sight() } else { tile_type })
             .unwrap();
@@ -69,6 +101,7 @@ fn terrain(rng: &mut Rng) -> Terrain {
     }
     let odd = MovementType::new("odd", Elsewhere::Walking).cost("shut", cost()).cost("wall", 0);
     terrain.add_movement_type(odd.forbid("d")).unwrap();
+    steps_in(color).for_each(|step| add_step(&mut terrain, step));
     terrain
 }
 
@@ -97,7 +130,10 @@ pub fn game(rng: &mut Rng, longest: u32) -> Game {
         let unit = Unit::new(&format!("U{number}"), any_tile(&game, rng))
             .with_speed(pick(rng, &SPEEDS).parse::<Points>().unwrap())
             .with_movement(pick(rng, &["walk", "walk", "odd"]))
-            .with_team(pick(rng, &["Player", "Player", "Rival"]));
+            .with_team(pick(rng, &["Player", "Player", "Rival"]))
+            .with_layer(pick(rng, &["", "", "", "civilian"]))
+            .with_ignores_zones(rng.u8(..6) == 0)
+            .with_exerts_zone(rng.u8(..6) > 0);
         game.add_unit(unit).ok();
     }
     if game.units().count() == 0 { self::game(rng, longest) } else { game }
@@ -118,6 +154,9 @@ pub fn rich_game(rng: &mut Rng, longest: u32) -> Game {
     for _ in 0..pick(rng, &[0, 1, 3, 20]) {
         let ([a, b], price) = ([(); 2].map(|()| any_tile(&game, rng).into()), any_cost(rng));
         map.set_link(a, b, Some(price)).ok();
+        let (team, movement) =
+            (pick(rng, &[None, None, Some("rival")]), pick(rng, &[&[][..], &[], &["ODD"]]));
+        map.limit_link(a, b, team, movement).ok();
         rng.bool().then(|| map.set_link(b, a, Some(price)));
     }
     game.set_map(map).unwrap();
@@ -156,10 +195,26 @@ pub fn rich_command(game: &Game, rng: &mut Rng) -> Command {
         15 if rng.bool() => Command::Place(vec![(id, other_at), (other, at)]),
         15 => Command::Place(vec![(id, to)]),
         16 => extra_costs(game, rng),
+        17 if let Some((from, to, _)) = game.map().links().nth(rng.usize(..4)) => {
+            Command::LimitLink(from, to, rng.bool().then(|| "Player".into()), Vec::new())
+        }
         17 => Command::SetLink(at, to, rng.bool().then(|| any_cost(rng))),
         18 | 19 => Command::TeamTurn(game.unit(id).unwrap().team().into()),
         _ => Command::NextTurn,
     }
+}
+
+/// Whether no two units share a tile against the rules.
+pub fn has_room_for_all(game: &Game) -> bool {
+    let may_share = |a: UnitId, b: UnitId| match game.rules().other_units {
+        OtherUnits::Stack => true,
+        OtherUnits::StackFriends => game.are_allied(a, b),
+        _ => {
+            game.are_allied(a, b) && game.unit(a).unwrap().layer() != game.unit(b).unwrap().layer()
+        }
+    };
+    game.units()
+        .all(|(a, unit)| game.units_at(unit.at()).iter().all(|&b| a == b || may_share(a, b)))
 }
 
 pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {
@@ -169,11 +224,28 @@ pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {
 pub fn model(game: &Game, id: UnitId) -> (Model, State) {
     let (map, grid, me) = (game.map(), game.map().grid(), game.unit(id).unwrap());
     let cost = |name: &str| map.terrain().cost(me.movement(), name).unwrap().map(exact);
-    let others = |friendly: bool| {
+    let others = |friendly: bool, counts: &dyn Fn(&Unit) -> bool| {
         let others = game
             .units()
             .filter(|&(other, _)| other != id && game.are_allied(id, other) == friendly);
-        others.map(|(_, unit)| unit.at().into()).collect()
+        others.filter(|it| counts(it.1)).map(|(_, unit)| unit.at().into()).collect()
+    };
+    let heeds_zones = game.rules().zone_of_control && !me.ignores_zones();
+    let named = |name: &str| {
+        let is_named = |&tile: &_| {
+            let own = map.tile_type(tile).unwrap().name();
+            name.is_empty() || name == own || name == "low" && ["a", "b"].contains(&own)
+        };
+        grid.tiles().filter(is_named).map(At::from).collect()
+    };
+    let first = &map.terrain().tile_types()[0];
+    let rules = steps_in(if first.name() == "a" { first.color() } else { [0; 3] });
+    let rules = rules.filter(|step| ["", me.movement()].contains(&step[3]));
+    let rule = |[from, to, across, _, price]: [&str; 5]| Rule {
+        from: named(from),
+        to: named(to),
+        across: (!across.is_empty()).then(|| across.into()),
+        price: if price == "turn" { Some(TURN) } else { price.parse().ok().map(exact) },
     };
     let mut model = Model {
         size: (grid.width(), grid.height()),
@@ -185,13 +257,22 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
         edges: BTreeMap::new(),
         links: map
             .links()
+            .filter(|&(from, to, _)| {
+                let (team, movement) = map.link_limits(from, to).unwrap();
+                team.is_none_or(|team| team.eq_ignore_ascii_case(me.team()))
+                    && (movement.is_empty() || movement.iter().any(|it| it == me.movement()))
+            })
             .map(|(from, to, price)| ((from.into(), to.into()), exact(price)))
             .collect(),
         extras: BTreeMap::new(),
         left: exact(game.points_left(id)),
         stunned: game.stunned(id).into(),
-        friends: others(true),
-        enemies: others(false),
+        steps: rules.map(rule).collect(),
+        edge_names: BTreeMap::new(),
+        zone_holders: others(false, &|unit| heeds_zones && unit.exerts_zone()),
+        escorts: others(true, &|_| true),
+        friends: others(true, &|unit| unit.layer() == me.layer()),
+        enemies: others(false, &|_| true),
     };
     for tile in grid.tiles() {
         if let Some((cost, extra)) =
@@ -206,6 +287,7 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
                 Ok(price) if ["cliff", "slope"].contains(&edge.name()) => price.map(exact),
                 _ => cost(edge.name()),
             };
+            model.edge_names.insert((tile.into(), near), edge.name().into());
             model.edges.insert((tile.into(), near), price);
         }
     }

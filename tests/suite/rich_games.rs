@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use marchland::{Command, Event, Game, OtherUnits, Outcome, Target, Tile, UnitId, Unreachable};
+use marchland::{Command, Event, Game, Outcome, Target, Tile, UnitId, Unreachable};
 
 use crate::{
     model::At,
@@ -190,12 +190,8 @@ fn no_unit_overspends_or_shares_a_tile_and_a_saved_game_plays_on_alike() {
             let events = game.apply(command.clone()).unwrap_or_default();
             resumed.apply(command.clone()).ok();
             assert_eq!(resumed.to_ron(), game.to_ron(), "seed {seed}");
-            for (id, unit) in game.units() {
-                assert!(
-                    game.rules().other_units == OtherUnits::Stack
-                        || game.units_at(unit.at()) == [id],
-                    "seed {seed}"
-                );
+            for (id, _) in game.units() {
+                assert!(random::has_room_for_all(&game), "seed {seed}");
                 let mut total = 0;
                 for event in &events {
                     match *event {

@@ -1,6 +1,6 @@
 //! Whole squads, to the last turn: their lines come true, and their orders come to an end.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use marchland::{
@@ -33,15 +33,22 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
             Event::Stepped { unit, to, .. } => {
                 let is_friend = |other| game.are_allied(unit, other);
                 for (&other, _) in places.iter().filter(|&(&id, &at)| id != unit && at == to) {
-                    assert!(rule != OtherUnits::Block, "seed {seed}: walked through a unit");
-                    assert!(rule != OtherUnits::PassFriends || is_friend(other), "seed {seed}");
+                    let layer = |id| game.unit(id).unwrap().layer();
+                    let may_pass = match rule {
+                        OtherUnits::Block => is_friend(other) && layer(unit) != layer(other),
+                        OtherUnits::PassFriends | OtherUnits::StackFriends => is_friend(other),
+                        _ => true,
+                    };
+                    assert!(may_pass, "seed {seed}: walked through a unit");
                 }
                 places.insert(unit, to);
             }
+            Event::Blocked { unit, .. } => _ = goals.insert(unit, None),
             Event::Ordered { unit, destination, .. } => _ = goals.insert(unit, Some(destination)),
             Event::Arrived { unit, at, .. } if goals[&unit].is_some_and(|goal| goal != at) => {
                 let (goal, me) = (goals[&unit].unwrap(), game.unit(unit).unwrap());
-                let holder = game.units_at(goal)[0];
+                let shares_layer = |id: &&UnitId| game.unit(**id).unwrap().layer() == me.layer();
+                let holder = *game.units_at(goal).iter().find(shares_layer).unwrap();
                 assert_eq!(
                     (game.unit(holder).unwrap().team(), game.destination(holder)),
                     (me.team(), None)
@@ -54,8 +61,7 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
             _ => {}
         }
     }
-    let tiles: BTreeSet<_> = places.values().collect();
-    assert!(rule == OtherUnits::Stack || tiles.len() == places.len(), "seed {seed}: two on a tile");
+    assert!(random::has_room_for_all(game), "seed {seed}: two on a tile");
     events
 }
 

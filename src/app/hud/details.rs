@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::{
-    legend::{edge_price, movement},
+    legend::{edge_price, movement, step_price},
     roster::status,
 };
 use crate::{
-    Outcome, Points, Tile, UnitId,
+    Outcome, Points, Route, StepPrice, StepRule, Tile, UnitId,
     app::{
         actions::{Action, selected_unit},
         rivals::Rivals,
@@ -19,6 +19,7 @@ use crate::{
         units::{UnitArt, team_color},
     },
     plugins::{AddsWaypoint, Board, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
+    rules::{MovementId, rule_of_step},
 };
 
 #[derive(Component)]
@@ -165,6 +166,13 @@ fn show_ground(
     });
     if !map.is_known(tile) {
         cost = "Taken to be open ground".into();
+    } else if let Some(rule) =
+        hovered.route().and_then(|route| last_rule(&board, movement, route, tile))
+    {
+        cost = match rule.price {
+            StepPrice::Turn => format!("Ends turn: {}", rule.describe()),
+            price => format!("Costs {}: {}", step_price(price), rule.describe()),
+        };
     } else if let Some((.., price)) = map.links().find(|link| link.0 == tile) {
         cost += &format!(" · Link {}", price.rounded());
     } else if let Some(edge) = map.grid().layout().sides().find_map(|side| map.edge_at(tile, side))
@@ -179,6 +187,20 @@ fn show_ground(
     let heading = (row(6.0), children![name, theme::FAINT.line(format!("{}, {}", tile.x, tile.y))]);
     let remark = (Node { height: px(14), ..default() }, children![theme::SMALL.line(remark)]);
     card.with_child((lines(), children![heading, theme::FAINT.line(cost), remark]));
+}
+
+/// The rule that prices the step by which a route ends on a tile, if one does.
+fn last_rule<'a>(
+    board: &'a Board,
+    movement: MovementId,
+    route: &Route,
+    to: Tile,
+) -> Option<&'a StepRule> {
+    let mut back = route.steps().iter().rev().map(|step| step.at).chain([route.start()]);
+    if back.next() != Some(to) {
+        return None;
+    }
+    rule_of_step(board.map(), board.rules(), movement, [back.next()?, to])
 }
 
 /// Who is on a tile, or else what a click there would come to for the last unit to arrive.

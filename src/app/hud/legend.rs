@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use bevy::{prelude::*, ui_widgets::ScrollArea};
 
 use crate::{
-    Map, Points,
+    Map, Points, StepPrice,
     app::{
         actions::selected_unit,
         states::Screen,
@@ -42,6 +42,19 @@ pub(super) fn edge_price([there, back]: [Option<Points>; 2]) -> String {
         [only] => format!("+{} one way", only.rounded()),
         _ => SHUT.into(),
     }
+}
+
+pub(super) fn step_price(price: StepPrice) -> String {
+    match price {
+        StepPrice::Points(points) => points.rounded().to_string(),
+        StepPrice::Turn => "turn".into(),
+        StepPrice::Shut => SHUT.into(),
+    }
+}
+
+fn sentence_case(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
@@ -89,7 +102,7 @@ fn update(
         return;
     }
     let (mut used_tiles, mut used_edges) = ([false; 256], BTreeSet::new());
-    if let Some(knowledge) = board.knowledge() {
+    if let Some(knowledge) = board.knowledge().filter(|_| types.unknown().is_some()) {
         for tile in knowledge.logged_tiles() {
             used_tiles[usize::from(map.id_at(tile).0)] = true;
             used_edges
@@ -113,6 +126,11 @@ fn update(
         for id in used_edges {
             let (edge, price) = (types.edge_type(id), edge_price(types.edge_costs(movement, id)));
             list.spawn(entry(swatch(edge.color()), edge.name(), price));
+        }
+        for rule in types.steps().of(movement) {
+            let arrow =
+                (Node { width: px(ROW - 1.0), ..default() }, children![theme::FAINT.line("→")]);
+            list.spawn(entry(arrow, &sentence_case(&rule.describe()), step_price(rule.price)));
         }
         let prices = || map.links().map(|(.., price)| price);
         if let Some((least, most)) = prices().min().zip(prices().max()) {

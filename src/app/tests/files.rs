@@ -270,6 +270,9 @@ fn the_second_half_of_a_double_click_on_a_dialog_does_nothing() {
     let button = player.find(|text| text == "Cancel").unwrap();
     for _ in 0..2 {
         player.gesture(bevy::input::mouse::MouseButton::Left, &[button]);
+        player.frames(2);
+        // What the button does may take long, as opening a scenario does.
+        std::thread::sleep(std::time::Duration::from_millis(600));
     }
     player.frames(10);
     assert_eq!(player.destination("A"), None);

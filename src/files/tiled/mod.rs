@@ -16,7 +16,9 @@ use std::{
 
 use super::{FileError, Scenario, Source, disk};
 use crate::{
-    rules::{Diagonal, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable, WhenBlocked},
+    rules::{
+        Diagonal, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable, WhenBlocked, Zones,
+    },
     turns::Game,
 };
 use layers::Level;
@@ -29,9 +31,10 @@ const MOST_FILES: usize = 200;
 type Mistake = String;
 
 #[rustfmt::skip]
-const MAP_PROPERTIES: [&str; 15] = [
+const MAP_PROPERTIES: [&str; 18] = [
     "name", "briefing", "par", "terrain", "computer", "grid", "wrap", "shortfall", "diagonal",
     "cut_corners", "other_units", "zone_of_control", "when_blocked", "unreachable", "fog",
+    "zones", "map_known", "stop_on_sighting",
 ];
 
 impl Source {
@@ -154,7 +157,7 @@ impl Source {
 }
 
 fn rules(own: &Properties) -> Result<Rules, Mistake> {
-    use {OtherUnits::*, Shortfall::*, Unreachable::*, WhenBlocked::*};
+    use {OtherUnits::*, Shortfall::*, Unreachable::*, WhenBlocked::*, Zones::*};
     let usual = Rules::default();
     Ok(Rules {
         shortfall: own.choice("shortfall", &[Enter, Carry, Wait])?.unwrap_or(usual.shortfall),
@@ -163,11 +166,16 @@ fn rules(own: &Properties) -> Result<Rules, Mistake> {
             .unwrap_or(usual.diagonal),
         cut_corners: own.flag("cut_corners")?.unwrap_or(usual.cut_corners),
         other_units: own
-            .choice("other_units", &[PassFriends, PassAll, Block, Stack])?
+            .choice("other_units", &[PassFriends, PassAll, Block, Stack, StackFriends])?
             .unwrap_or(usual.other_units),
         zone_of_control: own.flag("zone_of_control")?.unwrap_or(usual.zone_of_control),
         when_blocked: own.choice("when_blocked", &[Reroute, Halt])?.unwrap_or(usual.when_blocked),
         unreachable: own.choice("unreachable", &[Cancel, Approach])?.unwrap_or(usual.unreachable),
+        zones: own
+            .choice("zones", &[StopOnEntry, StopAlongside, NoStepBetween])?
+            .unwrap_or(usual.zones),
+        map_known: own.flag("map_known")?.unwrap_or(usual.map_known),
+        stop_on_sighting: own.flag("stop_on_sighting")?.unwrap_or(usual.stop_on_sighting),
         fog: own.flag("fog")?.unwrap_or(usual.fog),
     })
 }

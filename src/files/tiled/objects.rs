@@ -16,8 +16,19 @@ use crate::{
     turns::{Command, Game, Target},
 };
 
-const PROPERTIES: [&str; 8] =
-    ["name", "speed", "movement", "team", "sight", "destination", "within", "stunned"];
+const PROPERTIES: [&str; 11] = [
+    "name",
+    "speed",
+    "movement",
+    "team",
+    "sight",
+    "destination",
+    "within",
+    "stunned",
+    "layer",
+    "ignores_zones",
+    "exerts_zone",
+];
 
 /// In lower case. A tile object without one has its tile's.
 pub(super) fn class(object: &Object) -> String {
@@ -122,6 +133,9 @@ fn add_unit(
         movement: own.text("movement").map_or(plain.movement.clone(), Into::into),
         team: own.name("team")?.map_or(plain.team.clone(), Into::into),
         sight: own.whole("sight")?.unwrap_or(plain.sight),
+        layer: own.name("layer")?.unwrap_or_default().into(),
+        ignores_zones: own.flag("ignores_zones")?.unwrap_or(plain.ignores_zones),
+        exerts_zone: own.flag("exerts_zone")?.unwrap_or(plain.exerts_zone),
         ..plain
     };
     let id = match game.add_unit(unit) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
-    Game, Route, Tile, Unit, UnitId,
+    Command, Game, Route, Tile, Unit, UnitId,
     plugins::{Background, Board, Group, HoveredTile, Selected, clicks::Aim, screen::Stage},
 };
 
@@ -86,11 +86,12 @@ pub(super) fn work_out(
     let reach = id.map(|id| reach.ask(&board, id, reach_and_home));
     let preview = click.map(|(_, click)| {
         preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| {
-            let routes = match onward {
-                Some(pauses) => game.preview_onward(&ids, to, pauses),
-                None => game.preview_together(&ids, to),
+            let order = match onward {
+                Some(true) => Command::GoOnTogetherNextTurn(ids.clone(), to),
+                Some(false) => Command::GoOnTogether(ids.clone(), to),
+                None => Command::GoTogether(ids.clone(), to),
             };
-            let mut routes = routes.unwrap_or_default();
+            let mut routes = game.preview_order(&order).unwrap_or_default();
             routes.sort_by_key(|(id, _)| Some(id) != ids.first());
             routes
         })

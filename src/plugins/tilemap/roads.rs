@@ -10,6 +10,12 @@ fn is_paved(map: &Map, tile: Tile) -> bool {
     matches!(look(map, tile), DrawAs::Road | DrawAs::Town)
 }
 
+/// Whether a step leads from a road to a road or town, or back.
+fn is_road(map: &Map, from: Tile, to: Tile) -> bool {
+    [from, to].iter().all(|&tile| is_paved(map, tile))
+        && [from, to].iter().any(|&tile| look(map, tile) == DrawAs::Road)
+}
+
 /// Whether a road that leaves this way crosses an edge that it bridges.
 pub(super) fn is_bridged(map: &Map, tile: Tile, direction: Direction) -> bool {
     let Some(to) = map.grid().neighbour(tile, direction) else { return false };
@@ -23,7 +29,7 @@ pub(super) fn is_bridged(map: &Map, tile: Tile, direction: Direction) -> bool {
 
 /// Where a road across this side would lead, if it is not walled off.
 fn leads(map: &Map, tile: Tile, side: Direction) -> Option<Tile> {
-    let to = map.grid().neighbour(tile, side).filter(|&to| map.is_road([tile, to]))?;
+    let to = map.grid().neighbour(tile, side).filter(|&to| is_road(map, tile, to))?;
     map.edge_type(tile, to).is_none_or(|edge| edge.cost.is_some() || edge.bridged).then_some(to)
 }
 

@@ -36,6 +36,8 @@ struct March<'a> {
     seen_before: Vec<usize>,
     /// In fog: what a unit has seen past others, until its move is over.
     glimpsed: FxHashMap<UnitId, Vec<Tile>>,
+    /// Whether a unit has stopped for a sighting in the middle of a turn.
+    is_interrupted: bool,
 }
 
 /// For one `side`, or for all.
@@ -77,6 +79,7 @@ impl<'a> March<'a> {
             vacated,
             seen_before,
             glimpsed,
+            is_interrupted: false,
         }
     }
 
@@ -150,13 +153,16 @@ impl<'a> March<'a> {
         let Some(order) = &self.state.mover(id).order else { return false };
         let tiles = order.schedule.tiles_in(self.state.position.turns_played + 1).rev();
         let needed = match self.state.rules.other_units {
-            OtherUnits::Stack => 0,
+            OtherUnits::Stack | OtherUnits::StackFriends => 0,
             OtherUnits::Block => usize::MAX,
             OtherUnits::PassFriends | OtherUnits::PassAll => 1,
         };
         let mut holders = tiles.take(needed).flat_map(|tile| self.state.crowd.at(tile));
         let is_ally = |team| self.state.alliance(team) == self.state.alliance(self.team(id));
-        holders.any(|&other| !self.plays(self.team(other)) && is_ally(self.team(other)))
+        let shares_layer = |other| self.state.mover(other).layer == self.state.mover(id).layer;
+        holders.any(|&other| {
+            shares_layer(other) && !self.plays(self.team(other)) && is_ally(self.team(other))
+        })
     }
 
     /// Brings a unit's order up to date just before it moves. True if the order changes.
@@ -175,7 +181,7 @@ impl<'a> March<'a> {
         let (mut chain, mut in_chain) = (Vec::new(), FxHashSet::default());
         // How many changes had been seen when each unit was last reviewed.
         let mut reviewed = FxHashMap::default();
-        while !self.done.contains(&first) {
+        while !(self.done.contains(&first) || self.is_interrupted) {
             if chain.is_empty() {
                 (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
             }

@@ -2,9 +2,9 @@
 
 use super::March;
 use crate::{
-    planning::View,
-    routing::Carried,
-    rules::{OtherUnits, Points, Shortfall, Tile, next_to},
+    planning::{Counted, View},
+    routing::{Carried, Traffic, ZoneEffect},
+    rules::{Points, Shortfall, Tile, Zones, next_to},
     state::{Sighting, UnitId},
     turns::{command::Event, sightings::report},
 };
@@ -20,8 +20,11 @@ impl March<'_> {
                 if self.look_ahead(unit, false) {
                     return None;
                 }
-                let steps = self.walk(unit, hop);
+                let (steps, first_event) = (self.walk(unit, hop), self.events.len());
                 self.watch(unit, steps);
+                if self.state.rules.stop_on_sighting && self.has_sighted_rival(unit, first_event) {
+                    self.stop_for_sighting(unit);
+                }
                 if self.changes(team) != changes {
                     return None;
                 }
@@ -52,6 +55,27 @@ impl March<'_> {
         Some(spent)
     }
 
+    fn has_sighted_rival(&self, unit: UnitId, since_event: usize) -> bool {
+        let (state, team) = (&*self.state, self.team(unit));
+        self.events[since_event..].iter().any(|event| {
+            matches!(event, Event::Sighted { unit: seen, by, .. }
+                if **by == *state.teams[team.0].name
+                    && state.alliance(self.team(*seen)) != state.alliance(team))
+        })
+    }
+
+    /// Its points last until the end of the turn, like any others.
+    fn stop_for_sighting(&mut self, unit: UnitId) {
+        if self.steps_left(unit).next().is_none() {
+            return;
+        }
+        if self.ends_turn {
+            self.state.update(unit, |mover| mover.spent = mover.unit.speed);
+        } else {
+            self.is_interrupted = true;
+        }
+    }
+
     /// The tiles of the steps that the unit has still to make in this turn.
     fn steps_left(&self, unit: UnitId) -> impl Iterator<Item = Tile> {
         let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
@@ -62,13 +86,9 @@ impl March<'_> {
 
     /// Those up to the next tile on which it can stop.
     fn hop(&self, unit: UnitId) -> Vec<Tile> {
-        let (view, stacks) = (
-            View::new(self.state, self.team(unit)),
-            self.state.rules.other_units == OtherUnits::Stack,
-        );
-        let mut may_go_on = true;
+        let (view, mut may_go_on) = (View::new(self.state, self.team(unit)), true);
         let goes_on =
-            |&tile: &Tile| std::mem::replace(&mut may_go_on, !stacks && view.is_occupied(tile));
+            |&tile: &Tile| std::mem::replace(&mut may_go_on, view.is_occupied(unit, tile));
         self.steps_left(unit).take_while(goes_on).collect()
     }
 
@@ -76,7 +96,14 @@ impl March<'_> {
     /// is about to pass, or else of its `whole` move. True if its team learns something.
     pub(super) fn look_ahead(&mut self, unit: UnitId, whole: bool) -> bool {
         let (mut tiles, team) = (self.hop(unit), self.team(unit));
-        tiles.pop();
+        // It must know of a zone that would shut its last step.
+        let before_last =
+            tiles.iter().rev().nth(1).copied().unwrap_or(self.state.mover(unit).unit.at);
+        if !(self.state.rules.zones == Zones::NoStepBetween
+            && View::new(self.state, team).in_zone(unit, before_last))
+        {
+            tiles.pop();
+        }
         tiles.extend(self.steps_left(unit).take_while(|_| whole));
         if tiles.is_empty() || !self.state.rules.fog {
             return false;
@@ -96,11 +123,11 @@ impl March<'_> {
     fn watch(&mut self, unit: UnitId, mut steps: Vec<Event>) {
         let glimpsed = self.glimpsed.get(&unit).map_or(&[][..], Vec::as_slice);
         let mut sightings = self.state.look(&[unit], glimpsed);
-        let at = self.state.mover(unit).unit.at;
         // A zone that was not seen until now ends the turn like any other.
-        if let Some(Event::Stepped { spent, .. }) = steps.last_mut()
+        if let Some(Event::Stepped { from, to, spent, .. }) = steps.last_mut()
             && self.state.rules.fog
-            && View::new(self.state, self.team(unit)).in_zone(at)
+            && self.draft(unit).obstacles(unit, Counted::Idle).zone(*from, *to)
+                == ZoneEffect::EndsTurn
         {
             *spent += self.state.mover(unit).points_left();
             self.state.update(unit, |mover| mover.spent = mover.unit.speed);
@@ -148,6 +175,7 @@ impl March<'_> {
             && state.rules.shortfall == Shortfall::Carry
             && spent > Points::ZERO
             && let Some(cost) = state.router(unit).ground.price(at, toward)
+            && !cost.is_turn()
         {
             let earlier = carried.filter(|carried| carried.toward == toward);
             let paid = earlier.map_or(spent, |carried| carried.paid + spent);
