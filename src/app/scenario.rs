@@ -9,11 +9,11 @@ use super::{
     saves::Playthrough,
     states::Screen,
     storage::Writer,
-    ui::{Dialog, Notices, describe},
+    ui::{Dialog, Notices, describe, sentence},
 };
 use crate::{
     FileError, Game, Scenario,
-    files::{SavedGame, Source, ending},
+    files::{SavedGame, Source, is_tiled_map},
     plugins::Board,
 };
 
@@ -69,7 +69,10 @@ impl OpenScenario {
     }
 
     pub fn from_source(source: Source) -> Result<Self, FileError> {
-        let SavedGame { start, origin, stamp, game } = source.playable()?;
+        let SavedGame { mut start, origin, stamp, game } = source.playable()?;
+        if is_tiled_map(&source.path) {
+            start.game.set_keeps_art(true);
+        }
         let text_on_disk = (origin.as_ref() == Some(&source.path)).then_some(source.text);
         let playthrough = Playthrough::new(stamp);
         Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
@@ -77,8 +80,8 @@ impl OpenScenario {
 
     /// Whether it has its terrain from a file. A saved game brings its own, and a Tiled map adds to it.
     pub fn follows_terrain_file(&self) -> bool {
-        let is_tiled = self.origin.as_deref().is_some_and(|file| ending(file) == "tmx")
-            && self.text_on_disk.is_some();
+        let is_tiled =
+            self.origin.as_deref().is_some_and(is_tiled_map) && self.text_on_disk.is_some();
         (self.text_on_disk.is_some() || self.origin.is_none()) && !is_tiled
     }
 
@@ -104,9 +107,15 @@ impl OpenScenario {
     /// Takes the place of the scenario that is open, if any is.
     pub(super) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
         let game = self.game_for(**world.resource::<State<Screen>>());
+        let is_from_tiled =
+            self.origin.as_deref().is_some_and(is_tiled_map) && self.text_on_disk.is_some();
+        let artwork = game.map().artwork.as_ref().filter(|_| is_from_tiled);
+        let notes = artwork.map_or(Vec::new(), |art| art.notes.clone());
         world.insert_resource(Board::new(game));
         world.insert_resource(self);
-        world.resource_mut::<Notices>().clear();
+        let mut notices = world.resource_mut::<Notices>();
+        notices.clear();
+        notes.iter().for_each(|note| notices.tell(sentence(note)));
         world.trigger(opened);
     }
 }
@@ -120,6 +129,7 @@ pub(crate) fn differ(a: &Game, b: &Game) -> bool {
         units.collect::<Vec<_>>()
     };
     a.rules() != b.rules()
+        || a.map().keeps_art != b.map().keeps_art
         || a.flags() != b.flags()
         || units(a) != units(b)
         || !a.map().is_laid_out_like(b.map())

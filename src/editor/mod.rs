@@ -5,6 +5,7 @@ mod history;
 mod links;
 mod new_map;
 mod panels;
+mod pricing;
 mod reshaping;
 mod rule_words;
 mod saving;
@@ -49,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((
             links::plugin,
             panels::plugin,
+            pricing::plugin,
             saving::plugin,
             new_map::plugin,
             draft::plugin,

@@ -80,14 +80,21 @@ fn update_bars(
     }
 }
 
-fn show_tabs(mut commands: Commands, toolbox: Res<Toolbox>, panel: Single<(Entity, Ref<Tabs>)>) {
-    if !(toolbox.is_changed() || panel.1.is_added()) {
+fn show_tabs(
+    mut commands: Commands,
+    toolbox: Res<Toolbox>,
+    scenario: Res<OpenScenario>,
+    panel: Single<(Entity, Ref<Tabs>)>,
+) {
+    if !(toolbox.is_changed() || scenario.is_changed() || panel.1.is_added()) {
         return;
     }
     let (tab, tabs) = (toolbox.tool.about().tab, TOOLS.chunk_by(|a, b| a.tab == b.tab));
     let tabs =
         tabs.map(|tools| (tools[0].tab.into(), tools[0].tab == tab, Choose::Tool(tools[0].tool)));
-    let tools = TOOLS.iter().filter(|about| about.tab == tab);
+    let has_art = scenario.start.game.map().artwork.is_some();
+    let tools =
+        TOOLS.iter().filter(|about| about.tab == tab && (has_art || about.tool != Tool::Alike));
     let tools = tools
         .map(|about| (about.name.into(), about.tool == toolbox.tool, Choose::Tool(about.tool)));
     let sizes = BRUSH_RADII.into_iter().enumerate().filter(|_| toolbox.tool == Tool::Brush);
@@ -170,7 +177,7 @@ fn show_options(
         return;
     }
     commands.entity(*panel).despawn_children().with_children(|list| match toolbox.tool {
-        Tool::Brush | Tool::Fill | Tool::Pick => {
+        Tool::Brush | Tool::Fill | Tool::Alike | Tool::Pick => {
             for ((id, tile), image) in
                 (0..=u8::MAX).map(TileId).zip(types.tile_types()).zip(&art.icons)
             {
@@ -213,6 +220,11 @@ fn show_options(
             theme::GREY,
             settings::of_view(&board).into_iter().chain(of_rules(board.whole())),
         ),
-        Tool::Map => section(list, "Scenario", theme::GREY, settings::of_scenario(&scenario.start)),
+        Tool::Map => section(
+            list,
+            "Scenario",
+            theme::GREY,
+            settings::of_scenario(&scenario.start).into_iter().chain(settings::of_art(board.map())),
+        ),
     });
 }

@@ -11,7 +11,7 @@ use crate::{
         Action, OpenScenario, Storage,
         ui::{Dialog, Notices, describe},
     },
-    files::{Source, ending, on_disk},
+    files::{Source, is_foreign_map, on_disk},
 };
 
 #[derive(Event, Clone)]
@@ -30,11 +30,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The file that the scenario came from, if it is one that can be written back.
 fn own_file(scenario: &OpenScenario) -> Option<PathBuf> {
-    let is_map = |path: &Path| ["map", "tmx"].contains(&&*ending(path));
-    scenario
-        .origin
-        .clone()
-        .filter(|path| scenario.text_on_disk.is_some() && on_disk(path).is_some() && !is_map(path))
+    scenario.origin.clone().filter(|path| {
+        scenario.text_on_disk.is_some() && on_disk(path).is_some() && !is_foreign_map(path)
+    })
 }
 
 fn save(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {

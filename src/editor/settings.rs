@@ -46,6 +46,7 @@ pub(super) enum Change {
     ExertsZone,
     RemoveUnit,
     LinkWays,
+    KeepArt(bool),
     View(Option<String>),
     Reshape(Reshape),
 }
@@ -113,6 +114,11 @@ pub(super) fn of_view(board: &Board) -> Option<Setting> {
     board.whole().rules().fog.then_some(Setting::new("Show", value, change))
 }
 
+pub(super) fn of_art(map: &crate::Map) -> Option<Setting> {
+    let value = if map.keeps_art { "keeps the art" } else { "replaces it" };
+    map.artwork.as_ref().map(|_| Setting::new("Painting", value, Change::KeepArt(!map.keeps_art)))
+}
+
 pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
     let grid = scenario.game.map().grid();
     let terrain = match scenario.terrain_file == Scenario::shipped_terrain_file() {
@@ -159,6 +165,7 @@ fn change(
             par => history.record(&mut scenario, |it| it.par = par.ok()),
         },
         Change::Reshape(reshape) => commands.trigger(reshape),
+        Change::KeepArt(keeps) => board.edit(|game| game.set_keeps_art(keeps)),
         Change::View(team) => toolbox.viewer = team,
         Change::Typed(Field::LinkTeam, team) => toolbox.link_team = team,
         Change::Typed(Field::LinkMovement, names) => {

@@ -161,6 +161,7 @@ fn press(
             };
             stroke.tiles = grid.flood(vec![tile], usize::MAX, alike).into_iter().collect();
         }
+        (Tool::Alike, _) => stroke.tiles.extend(super::pricing::tiles_alike(board.map(), tile)),
         (Tool::Unit, Some(id)) => stroke.kind = Some(StrokeKind::CarryingUnit(id)),
         (Tool::Unit, None) => {
             stroke.kind =

@@ -11,6 +11,8 @@ pub(super) enum Tool {
     #[default]
     Brush,
     Fill,
+    /// Only on a map with art from Tiled.
+    Alike,
     Pick,
     Edge,
     Link,
@@ -31,9 +33,10 @@ pub(super) struct About {
 }
 
 #[rustfmt::skip]
-pub(super) const TOOLS: [About; 10] = [
+pub(super) const TOOLS: [About; 11] = [
     About { tool: Tool::Brush, tab: "Tiles", name: "Brush", key: Some('b'), hint: "Drag to paint. With Shift, a straight line." },
     About { tool: Tool::Fill, tab: "Tiles", name: "Fill", key: Some('f'), hint: "Click to fill all the joined tiles of one type." },
+    About { tool: Tool::Alike, tab: "Tiles", name: "Alike", key: None, hint: "Click to give the type to every cell that shows the same Tiled tile." },
     About { tool: Tool::Pick, tab: "Tiles", name: "Pick", key: Some('i'), hint: "Click a tile to paint with its type." },
     About { tool: Tool::Edge, tab: "Edges", name: "Edge", key: Some('r'), hint: "Click a side of a tile, or drag along several; Shift keeps it straight. A one-way edge leads out of the tile clicked, or to the drag's right." },
     About { tool: Tool::Link, tab: "Edges", name: "Link", key: Some('l'), hint: "Drag from one tile to another. Click an end to remove its links." },

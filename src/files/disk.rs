@@ -104,7 +104,16 @@ pub(crate) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// The `.ron` and `.tmx` files in a folder, shipped or not, in the order of their names.
+pub(crate) fn is_tiled_map(path: &Path) -> bool {
+    ["tmx", "tmj", "json"].contains(&&*ending(path))
+}
+
+/// Whether it is a map that we read, but never write.
+pub(crate) fn is_foreign_map(path: &Path) -> bool {
+    is_tiled_map(path) || ending(path) == "map"
+}
+
+/// The `.ron`, `.tmx` and `.tmj` files in a folder, shipped or not, in the order of their names.
 pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = if let Some(real) = on_disk(folder) {
         let entries = fs::read_dir(real).into_iter().flatten().flatten();
@@ -115,7 +124,8 @@ pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
     };
     let hidden = |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
     paths.retain(|path| {
-        (ending(path) == "ron" || cfg!(feature = "tiled") && ending(path) == "tmx")
+        (ending(path) == "ron"
+            || cfg!(feature = "tiled") && ["tmx", "tmj"].contains(&&*ending(path)))
             && !hidden(path)
             && !is_special(path)
     });

@@ -24,8 +24,11 @@ mod warnings;
 mod writer;
 
 #[cfg(feature = "images")]
-pub(crate) use self::image::Drawing;
-pub(crate) use disk::{ending, level_files, on_disk, shipped, write_atomically, write_or_send};
+pub(crate) use self::image::{Drawing, Drawings};
+pub(crate) use disk::{
+    ending, is_foreign_map, is_tiled_map, level_files, on_disk, shipped, write_atomically,
+    write_or_send,
+};
 pub(crate) use doubts::doubts;
 pub use error::FileError;
 pub(crate) use save::{SaveHeading, SavedGame, Stamp};

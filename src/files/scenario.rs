@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     FileError, SavedGame, Source,
-    disk::{ending, read, shipped, write_atomically},
+    disk::{is_foreign_map, read, shipped, write_atomically},
     scenario_reader::RawScenario,
     source::Kind,
     terrain_reader::SHIPPED_TERRAIN,
@@ -85,7 +85,7 @@ impl Scenario {
         file: &Path,
         keeps_terrain_file: bool,
     ) -> Result<String, FileError> {
-        if ["tmx", "map"].contains(&&*ending(file)) {
+        if is_foreign_map(file) {
             return Err(FileError::new(
                 file,
                 "a scenario is written as RON; give it a name that ends in .ron",

@@ -28,6 +28,8 @@ pub(super) struct RawScenario<'a> {
     pub terrain: Option<Raw<'a>>,
     art: Option<String>,
     #[serde(default)]
+    keep_art: bool,
+    #[serde(default)]
     grid: Layout,
     wrap: Option<Raw<'a>>,
     #[serde(default)]
@@ -116,6 +118,7 @@ impl Source {
         };
         let mut map = self.map(&file, terrain)?;
         file.art.iter().for_each(|name| dress(&mut map, &beside(&self.path, name)));
+        map.keeps_art = file.keep_art;
         self.lay_edges(&mut map, &file.edges)?;
         file.links.iter().try_for_each(|&link| self.lay_link(&mut map, link))?;
 

@@ -125,13 +125,10 @@ impl Source {
             "tsx" | "tsj" => {
                 return Err(FileError::new(
                     &self.path,
-                    "this is a Tiled tileset; open a .tmx map that uses it",
+                    "this is a Tiled tileset; open a map that uses it",
                 ));
             }
-            "tmj" | "json" if self.text.contains("\"tilewidth\"") => {
-                let cause = "Tiled's JSON maps are not read; in Tiled choose File > Save As, and the type .tmx";
-                return Err(FileError::new(&self.path, cause));
-            }
+            "tmj" | "json" if self.text.contains("\"tilewidth\"") => return Ok(Kind::Tiled),
             _ => {}
         }
         if self.text.trim().is_empty() {

@@ -109,6 +109,7 @@ impl Scenario {
                 "art",
                 game.map().artwork.as_ref().map(|art| to_ron(&name_from(folder, &art.file))),
             )
+            .unless("keep_art", &game.map().keeps_art, &false)
             .unless("grid", &grid.layout(), &Layout::default())
             .unless("wrap", &grid.wrap(), &Wrap::default())
             .maybe("rules", (*game.rules() != Rules::default()).then(|| rule_fields(game.rules())))

@@ -23,13 +23,16 @@ pub(crate) struct Artwork {
     pub named_files: Vec<PathBuf>,
     /// Why a scenario or save that names it has no pictures.
     pub problem: Option<String>,
+    /// What was taken for its walls, and what was not.
+    pub notes: Vec<String>,
     pub pictures: Vec<Picture>,
     /// From the bottom up.
     pub layers: Vec<ArtLayer>,
     /// Whether cells are drawn from the right, and from the bottom.
     pub reversed: [bool; 2],
     pub width: i32,
-    /// The type that each cell had in the file. Its pictures are true only while it has that one.
+    /// The type that each cell had in the file. Unless the map keeps its art, the pictures show only
+    /// while it has that one.
     pub laid: Vec<TileId>,
     /// For each of those types: its name, and a picture of it.
     pub types: Vec<(String, Option<usize>)>,
@@ -39,6 +42,8 @@ pub(crate) struct Artwork {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Picture {
     pub image: PathBuf,
+    /// The size that Tiled takes the whole image to have.
+    pub sheet: [u32; 2],
     /// Left, top, width and height.
     pub crop: [u32; 4],
     /// A colour that stands for transparency.
@@ -68,6 +73,10 @@ impl Artwork {
     pub fn cell(&self, tile: Tile) -> Option<usize> {
         let index = usize::try_from(tile.y * self.width + tile.x).ok()?;
         ((0..self.width).contains(&tile.x) && index < self.laid.len()).then_some(index)
+    }
+
+    pub fn is_drawn(&self, tile: Tile) -> bool {
+        self.cell(tile).is_some_and(|cell| self.decals_at(cell).next().is_some())
     }
 
     /// What lies on a cell, from the bottom up.

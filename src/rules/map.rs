@@ -20,6 +20,8 @@ pub struct Map {
     directed_edges: usize,
     links: Links,
     pub(crate) artwork: Option<Arc<Artwork>>,
+    /// Whether its pictures stay when a tile is given another type.
+    pub(crate) keeps_art: bool,
 }
 
 impl PartialEq for Map {
@@ -32,8 +34,8 @@ impl PartialEq for Map {
 
 impl Map {
     pub(crate) fn of(grid: Grid, terrain: Arc<Terrain>, tiles: Vec<TileId>) -> Self {
-        let (edges, directed_edges, links, artwork) = Default::default();
-        Self { grid, terrain, tiles, edges, directed_edges, links, artwork }
+        let (edges, directed_edges, links, artwork, keeps_art) = Default::default();
+        Self { grid, terrain, tiles, edges, directed_edges, links, artwork, keeps_art }
     }
 
     /// A map covered with the named tile type.
@@ -196,6 +198,7 @@ impl Map {
     /// Takes over the pictures and the shape of cell of another map.
     pub(crate) fn dress_like(&mut self, other: &Self) {
         (self.grid.cell, self.artwork) = (other.grid.cell, other.artwork.clone());
+        self.keeps_art = other.keeps_art;
     }
 
     pub(crate) fn shared_terrain(&self) -> Arc<Terrain> {

@@ -209,12 +209,18 @@ impl Terrain {
         (name.unwrap_or_default(), (symbol..).find(is_unused).unwrap_or(symbol))
     }
 
-    /// Shuts the last tile type to every movement type.
-    pub(crate) fn shut_last_to_all(&mut self) {
+    /// Makes every movement type pay for the last tile type what it pays for another, or with
+    /// `None` shuts it to all.
+    pub(crate) fn price_last_like(&mut self, other: Option<TileId>) {
         let Some(last) = self.tile_types.last() else { return };
-        for tariff in self.tariffs.iter_mut().filter(|it| it.tiles.last() != Some(&None)) {
-            tariff.movement.forbidden.push(last.name.clone());
-            tariff.tiles.last_mut().into_iter().for_each(|cost| *cost = None);
+        for Tariff { movement, tiles, .. } in &mut self.tariffs {
+            let (cost, index) = (other.and_then(|id| tiles[usize::from(id.0)]), tiles.len() - 1);
+            match cost {
+                _ if cost == tiles[index] => {}
+                Some(cost) => movement.costs.push((last.name.clone(), cost)),
+                None => movement.forbidden.push(last.name.clone()),
+            }
+            tiles[index] = cost;
         }
     }
 

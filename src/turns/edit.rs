@@ -55,6 +55,10 @@ impl Game {
         Ok(lost)
     }
 
+    pub(crate) fn set_keeps_art(&mut self, keeps_art: bool) {
+        Arc::make_mut(&mut self.state.map).keeps_art = keeps_art;
+    }
+
     /// Leaves each team knowing only what it sees now, as at the start of a scenario.
     pub(crate) fn forget_explored(&mut self) {
         self.move_over(self.state.emptied(self.shared_map(), self.state.rules), false).ok();

@@ -29,3 +29,5 @@ mod support;
 mod tactics;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(feature = "tiled")]
+mod tiled_walls;

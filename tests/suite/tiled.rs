@@ -6,7 +6,7 @@ use marchland::{Command, Game, HexLayout, Layout, Scenario, Shortfall};
 
 use crate::support::{at, destination, id, run, tile, turns};
 
-const ORTHOGONAL: &str =
+pub const ORTHOGONAL: &str =
     r#"orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16""#;
 
 /// Tile 1 says nothing, 2 is swamp, 3 is water, 4 costs 1.5, and 5 has a bad cost.
@@ -17,22 +17,22 @@ const TILES: &str = r#"name="land" tilewidth="16" tileheight="16" tilecount="8" 
     <tile id="4"><properties><property name="movement_cost" type="float" value="-2"/></properties></tile>
     </tileset>"#;
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(pub tempfile::TempDir);
 
-fn layer(attributes: &str, inside: &str, tiles: &str) -> String {
+pub fn layer(attributes: &str, inside: &str, tiles: &str) -> String {
     format!(
         r#"<layer width="3" height="2" {attributes}>{inside}<data encoding="csv">{tiles}</data></layer>"#
     )
 }
 
-fn properties(pairs: &[(&str, &str)]) -> String {
+pub fn properties(pairs: &[(&str, &str)]) -> String {
     let each =
         pairs.iter().map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#));
     format!("<properties>{}</properties>", each.collect::<String>())
 }
 
 impl Folder {
-    fn with(attributes: &str, content: &str) -> Self {
+    pub fn with(attributes: &str, content: &str) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         let map = format!(
             "<?xml version=\"1.0\"?>\n<map version=\"1.10\" {attributes}>\n<tileset firstgid=\"1\" source=\"land.tsx\"/>\n{content}</map>"
@@ -42,11 +42,11 @@ impl Folder {
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn game(&self) -> Game {
+    pub fn game(&self) -> Game {
         Scenario::load(self.path("m.tmx")).unwrap().into_game()
     }
 
@@ -56,7 +56,7 @@ impl Folder {
 }
 
 /// What a walker pays for each tile, row by row.
-fn costs(game: &Game) -> String {
+pub fn costs(game: &Game) -> String {
     let (map, grid) = (game.map(), game.map().grid());
     let cost = |tile| map.terrain().cost("walk", map.tile_type(tile).unwrap().name()).unwrap();
     grid.tiles()
@@ -244,9 +244,9 @@ fn a_mistake_is_named_with_its_place_and_its_fix() {
     let sized = |size| ORTHOGONAL.replace(r#"width="3""#, size);
     for (attributes, content, words) in [
         (
-            ORTHOGONAL.replace("orthogonal", "staggered"),
+            ORTHOGONAL.replace("orthogonal", "oblique"),
             plain.clone(),
-            &["staggered isometric", "Map Properties"][..],
+            &["oblique", "Map Properties"][..],
         ),
         (sized(r#"width="4000000000""#), plain.clone(), &["m.tmx:2", "2,048", "Resize Map"]),
         (ORTHOGONAL.into(), layer("", "", "1,1"), &["fewer tiles"]),
@@ -277,7 +277,6 @@ fn a_mistake_is_named_with_its_place_and_its_fix() {
             r#"<tileset firstgid="9" source="gone.tsx"/>"#.into(),
             &["m.tmx", "gone.tsx", "put the file there"],
         ),
-        (ORTHOGONAL.into(), r#"<tileset firstgid="9" source="a.tsj"/>"#.into(), &["JSON", ".tsx"]),
         (ORTHOGONAL.into(), "<group>".repeat(100_000), &["too deep"]),
     ] {
         let error = Folder::with(&attributes, &content).error();

@@ -74,3 +74,19 @@ fn the_editor_saves_a_copy_and_leaves_the_tiled_file_alone() {
     assert_eq!(copy.map(), player.board().map());
     assert_eq!(copy.map().tile_type((3, 0).into()).unwrap().name(), "Swamp");
 }
+
+#[test]
+fn the_editor_prices_every_cell_of_one_tiled_tile_and_keeps_the_art() {
+    let mut player = playing();
+    player.keys("e");
+    player.press("Mountain");
+    player.press("Alike");
+    player.click((1, 0));
+    assert_eq!(
+        [(1, 0), (1, 1), (2, 0)].map(|tile| cost_of(&player, tile)),
+        [None, None, Some(1.0)]
+    );
+    player.shortcut("s");
+    player.key(Key::Enter);
+    assert!(Scenario::load(player.path("m.ron")).unwrap().game.map().keeps_art);
+}

@@ -2,7 +2,7 @@
 
 use tiled::{LayerTile, LayerType, Orientation, StaggerAxis, StaggerIndex, TileLayer, Tileset};
 
-use super::{Mistake, properties::Properties, xml::Facts};
+use super::{Mistake, placement::Point, project::Project, properties::Properties, xml::Facts};
 use crate::rules::{CellShape, Grid, HexLayout, Layout, Tile, Wrap, shown};
 
 /// On a hex map this bit turns a tile by 120°. The crate takes it for part of the id.
@@ -10,9 +10,10 @@ const TURNED_TWICE: u32 = 1 << 28;
 
 pub(super) struct Level<'a> {
     pub tiled: &'a tiled::Map,
+    pub project: &'a Project,
     first_gids: &'a [u32],
     pub grid: Grid,
-    /// Tiled's coordinates of our tile `(0, 0)`. An infinite map may begin anywhere.
+    /// Where our tile `(0, 0)` is. An infinite or a staggered map may begin anywhere.
     origin: Tile,
     /// From the bottom up.
     pub layers: Vec<Layer<'a>>,
@@ -22,6 +23,8 @@ pub(super) struct Level<'a> {
 #[derive(Clone)]
 pub(super) struct Layer<'a> {
     pub own: tiled::Layer<'a>,
+    /// Its own, and those of its groups.
+    pub names: Vec<String>,
     pub properties: Properties,
     pub is_visible: bool,
     pub offset: [f32; 2],
@@ -41,16 +44,22 @@ pub(super) struct Painted {
 fn flatten<'a>(
     layers: &mut dyn Iterator<Item = tiled::Layer<'a>>,
     group: Option<&Layer<'a>>,
+    project: &Project,
     flat: &mut Vec<Layer<'a>>,
 ) {
     for own in layers {
         let color = own.tint_color.map_or([255; 4], |it| [it.red, it.green, it.blue, it.alpha]);
         let mut tint = color.map(|part| f32::from(part) / 255.0);
         tint[3] *= own.opacity;
-        let properties =
-            Properties::new(&own.properties, format!("the layer \"{}\"", shown(&own.name)));
+        let properties = Properties::new(
+            &own.properties,
+            &own.user_type,
+            project,
+            format!("the layer \"{}\"", shown(&own.name)),
+        );
         let mut layer = Layer {
             own,
+            names: vec![own.name.clone()],
             properties,
             is_visible: own.visible,
             offset: [own.offset_x, own.offset_y],
@@ -58,12 +67,13 @@ fn flatten<'a>(
         };
         if let Some(group) = group {
             layer.properties = layer.properties.or(&group.properties);
+            layer.names.extend_from_slice(&group.names);
             layer.is_visible &= group.is_visible;
             layer.offset = [0, 1].map(|axis| layer.offset[axis] + group.offset[axis]);
             layer.tint = [0, 1, 2, 3].map(|part| layer.tint[part] * group.tint[part]);
         }
         match own.layer_type() {
-            LayerType::Group(inner) => flatten(&mut inner.layers(), Some(&layer), flat),
+            LayerType::Group(inner) => flatten(&mut inner.layers(), Some(&layer), project, flat),
             _ => flat.push(layer),
         }
     }
@@ -99,9 +109,10 @@ fn layout_and_cell(map: &tiled::Map, own: &Properties) -> Result<(Layout, CellSh
     };
     let squares = own.choice("grid", &[Layout::Square8, Layout::Square4])?.unwrap_or_default();
     let hex_side = map.hex_side_length.unwrap_or(0).clamp(0, u16::MAX.into()) as u16;
-    let packed = |length: u16| ((length & !1) as u32).midpoint(hex_side.min(length).into()) as u16;
+    let packed = |length: u16| length.midpoint(hex_side.min(length));
     let (layout, pitch) = match (map.orientation, map.stagger_axis, map.stagger_index) {
         (Orientation::Orthogonal | Orientation::Isometric, ..) => (squares, [width, height]),
+        (Orientation::Staggered, ..) => (squares, [width & !1, height & !1]),
         (Orientation::Hexagonal, Y, index) => (
             Layout::Hex(if index == Odd { OddRows } else { EvenRows }),
             [width & !1, packed(height)],
@@ -110,37 +121,66 @@ fn layout_and_cell(map: &tiled::Map, own: &Properties) -> Result<(Layout, CellSh
             Layout::Hex(if index == Odd { OddColumns } else { EvenColumns }),
             [packed(width), height & !1],
         ),
-        (other, ..) => {
-            let name =
-                if other == Orientation::Staggered { "staggered isometric" } else { "oblique" };
-            return Err(format!(
-                "{name} maps are not read; in Map > Map Properties make the orientation Isometric, Orthogonal or Hexagonal"
-            ));
+        _ => {
+            return Err(
+                "oblique maps are not read; in Map > Map Properties choose another orientation"
+                    .into(),
+            );
         }
     };
     Ok((
         layout,
-        CellShape { pitch, hex_side, is_isometric: map.orientation == Orientation::Isometric },
+        CellShape {
+            pitch,
+            hex_side,
+            is_isometric: matches!(
+                map.orientation,
+                Orientation::Isometric | Orientation::Staggered
+            ),
+        },
     ))
 }
 
+/// A cell of a staggered isometric map, counted along the slanting axes.
+fn unstaggered(map: &tiled::Map, at: Tile) -> Tile {
+    if map.orientation != Orientation::Staggered {
+        return at;
+    }
+    let (x, y) = (at.x.clamp(-1 << 24, 1 << 24), at.y.clamp(-1 << 24, 1 << 24));
+    let first_is_shifted = i32::from(map.stagger_index == StaggerIndex::Even);
+    // In half cells on the screen.
+    let (across, down) = match map.stagger_axis {
+        StaggerAxis::Y => (2 * x + (y + first_is_shifted).rem_euclid(2), y),
+        StaggerAxis::X => (x, 2 * y + (x + first_is_shifted).rem_euclid(2)),
+    };
+    Tile::new((down + across + first_is_shifted) / 2, (down - across + first_is_shifted) / 2)
+}
+
 impl<'a> Level<'a> {
-    pub fn new(tiled: &'a tiled::Map, facts: &'a Facts, own: &Properties) -> Result<Self, Mistake> {
+    pub fn new(
+        tiled: &'a tiled::Map,
+        facts: &'a Facts,
+        project: &'a Project,
+        own: &Properties,
+    ) -> Result<Self, Mistake> {
         let ((layout, cell), mut layers) = (layout_and_cell(tiled, own)?, Vec::new());
-        flatten(&mut tiled.layers(), None, &mut layers);
-        let corners = layers.iter().flat_map(Layer::painted).map(|(at, _)| [at, at]).reduce(
-            |[min, max], [at, _]| {
+        flatten(&mut tiled.layers(), None, project, &mut layers);
+        let corners = layers
+            .iter()
+            .flat_map(Layer::painted)
+            .map(|(at, _)| [unstaggered(tiled, at); 2])
+            .reduce(|[min, max], [at, _]| {
                 [
                     Tile::new(min.x.min(at.x), min.y.min(at.y)),
                     Tile::new(max.x.max(at.x), max.y.max(at.y)),
                 ]
-            },
-        );
+            });
         let [min, max] =
             corners.ok_or("no tile of this map is painted; paint some on a tile layer")?;
         // Staggered rows and columns must stay odd or even as they are.
         let [rows, columns] = layout.staggered().map(i32::from);
-        let (origin, size) = match facts.is_infinite {
+        let (origin, size) = match facts.is_infinite || tiled.orientation == Orientation::Staggered
+        {
             true => {
                 let origin = Tile::new(min.x & !columns, min.y & !rows);
                 (origin, [max.x - origin.x, max.y - origin.y].map(|side| side as usize + 1))
@@ -155,11 +195,11 @@ impl<'a> Level<'a> {
             .map_err(|refusal| format!("{refusal}; erase the tiles that lie farthest out"))?;
         let mut grid = own.blame("wrap", Grid::new(size[0], size[1], layout, wrap))?;
         grid.cell = cell;
-        Ok(Self { tiled, first_gids: &facts.first_gids, grid, origin, layers })
+        Ok(Self { tiled, project, first_gids: &facts.first_gids, grid, origin, layers })
     }
 
-    /// A layer's painted cells, by index.
-    pub fn cells(&self, layer: &Layer<'a>) -> impl Iterator<Item = (usize, Painted)> {
+    /// A layer's painted cells, before its offset.
+    pub fn cells(&self, layer: &Layer<'a>) -> impl Iterator<Item = (Tile, Painted)> {
         layer.painted().filter_map(|(at, tile)| {
             let at = self.grid.check(self.ours(at)).ok()?;
             let gid = self.first_gids.get(tile.tileset_index())?.wrapping_add(tile.id());
@@ -168,10 +208,7 @@ impl<'a> Level<'a> {
                 (gid & !TURNED_TWICE) - self.first_gids[set],
                 [tile.flip_h, tile.flip_v, tile.flip_d],
             );
-            Some((
-                self.grid.index(at),
-                Painted { set, id, flips, is_turned_twice: gid & TURNED_TWICE != 0 },
-            ))
+            Some((at, Painted { set, id, flips, is_turned_twice: gid & TURNED_TWICE != 0 }))
         })
     }
 
@@ -181,6 +218,7 @@ impl<'a> Level<'a> {
 
     /// The tile that Tiled shows these coordinates for.
     pub fn ours(&self, at: Tile) -> Tile {
+        let at = unstaggered(self.tiled, at);
         Tile::new(at.x.saturating_sub(self.origin.x), at.y.saturating_sub(self.origin.y))
     }
 
@@ -190,8 +228,12 @@ impl<'a> Level<'a> {
             self.grid.layout().centre(Tile::new(tile.x + self.origin.x, tile.y + self.origin.y));
         let ([x, y], [across, down]) =
             ([x as f32 / 2.0, y as f32 / 2.0], self.grid.cell.pitch.map(f32::from));
-        if self.grid.cell.is_isometric {
+        if self.is_diamond() {
             return self.on_screen([(x + 0.5) * down, (y + 0.5) * down]);
+        }
+        if self.grid.cell.is_isometric {
+            let first_is_shifted = f32::from(self.tiled.stagger_index == StaggerIndex::Even);
+            return [(x - y + 1.0) * across / 2.0, (x + y + 1.0 - first_is_shifted) * down / 2.0];
         }
         [
             x * across + self.tiled.tile_width as f32 / 2.0,
@@ -199,11 +241,30 @@ impl<'a> Level<'a> {
         ]
     }
 
+    /// Whether it is isometric, and not staggered.
+    pub fn is_diamond(&self) -> bool {
+        self.tiled.orientation == Orientation::Isometric
+    }
+
+    /// The top left and the bottom right of all its cells.
+    pub fn extent(&self) -> [Point; 2] {
+        let (right, bottom) = (self.grid.width() - 1, self.grid.height() - 1);
+        let corners =
+            [(0, 0), (right, 0), (0, bottom), (right, bottom)].map(|at| self.centre(at.into()));
+        let reach =
+            [self.tiled.tile_width, self.tiled.tile_height].map(|side| side as f32 / 2.0 - 0.5);
+        let along = |axis: usize| corners.iter().map(move |corner| corner[axis]);
+        [
+            [0, 1].map(|axis| along(axis).fold(f32::MAX, f32::min) - reach[axis]),
+            [0, 1].map(|axis| along(axis).fold(f32::MIN, f32::max) + reach[axis]),
+        ]
+    }
+
     /// An isometric map keeps its objects' positions along its slanting axes.
     pub fn on_screen(&self, [x, y]: [f32; 2]) -> [f32; 2] {
         let [width, height] = self.grid.cell.pitch.map(f32::from);
         let left = self.tiled.height as f32 * width / 2.0;
-        if self.grid.cell.is_isometric {
+        if self.is_diamond() {
             [left + (x - y) * width / height / 2.0, x.midpoint(y)]
         } else {
             [x, y]

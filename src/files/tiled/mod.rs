@@ -1,31 +1,43 @@
 //! Reads a map made in Tiled as a scenario. The `tiled` crate parses it.
 
 mod art;
+mod cells;
 mod ground;
+mod json;
 mod layers;
 mod objects;
+mod placement;
+mod project;
 mod properties;
 mod xml;
 
 use std::{
     cell::RefCell,
+    collections::BTreeSet,
     io::{self, Cursor},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use super::{FileError, Scenario, Source, disk};
+use super::{Drawings, FileError, Scenario, Source, disk};
 use crate::{
     rules::{
-        Diagonal, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable, WhenBlocked, Zones,
+        Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,
+        WhenBlocked, Zones,
     },
     turns::Game,
 };
+use cells::Cell;
+use ground::Ground;
 use layers::Level;
+use project::Project;
 use properties::Properties;
 
 /// Tilesets and templates can name each other in a ring.
 const MOST_FILES: usize = 200;
+
+const HOW_TO_PRICE: &str = "every painted cell costs 1; to price them, give tiles the class of a tile type, \
+    such as Forest, or give a tile or a layer the property `movement_cost` or `walkable`";
 
 /// A sentence that says where in the map the mistake is, and how to mend it.
 type Mistake = String;
@@ -42,7 +54,8 @@ impl Source {
     pub(super) fn tiled(&self) -> Result<(Scenario, Vec<FileError>), FileError> {
         let (tiled, facts, mut named_files) = self.parse_tiled()?;
         let mistake = |cause| FileError::new(&self.path, cause);
-        let own = Properties::new(&tiled.properties, "the map".into());
+        let project = Project::nearest(&self.path)?;
+        let own = Properties::new(&tiled.properties, &tiled.user_type, &project, "the map".into());
         let terrain_file = own.text("terrain").map(|name| disk::beside(&self.path, &name));
         let terrain_file = terrain_file.unwrap_or_else(Scenario::shipped_terrain_file);
         let terrain = Terrain::read(&terrain_file).map_err(|error| match error.position() {
@@ -56,7 +69,7 @@ impl Source {
         named_files.push(terrain_file.clone());
 
         let mut warnings = own.near_misses(&MAP_PROPERTIES);
-        let level = Level::new(&tiled, &facts, &own).map_err(mistake)?;
+        let level = Level::new(&tiled, &facts, &project, &own).map_err(mistake)?;
         let game =
             self.game_of(&level, &own, (terrain, named_files), &mut warnings).map_err(mistake)?;
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
@@ -94,12 +107,6 @@ impl Source {
                     "it names over 200 tilesets and templates, or some name each other",
                 ));
             }
-            if ["tsj", "tj", "json"].contains(&&*disk::ending(&path)) {
-                return Err(FileError::new(
-                    &path,
-                    "Tiled's JSON files are not read; in Tiled save this one as .tsx or .tx, and use that in the map",
-                ));
-            }
             disk::read(&path).map_err(unreadable)?;
             Ok(Cursor::new(xml::prepare(&Source::read(&path)?)?.0))
         };
@@ -121,31 +128,41 @@ impl Source {
 
     fn game_of(
         &self,
-        level: &Level,
+        level: &Level<'_>,
         own: &Properties,
         (mut terrain, mut named_files): (Terrain, Vec<PathBuf>),
         warnings: &mut Vec<Mistake>,
     ) -> Result<Game, Mistake> {
-        let laid = ground::price_cells(level, &mut terrain, warnings)?;
-        let mut artwork = art::gather(level, &laid, &terrain)?;
-        let mut images: Vec<_> =
-            artwork.pictures.iter().map(|picture| picture.image.clone()).collect();
-        images.sort();
-        images.dedup();
-        for image in &images {
-            let cause = super::Drawing::load(image).err();
-            warnings.extend(cause.map(|cause| {
-                format!(
-                    "{} cannot be read, so its tiles will be drawn plain: {cause}",
-                    image.display()
-                )
-            }));
+        let mut drawings = Drawings::default();
+        let ground = Ground::read(level, &terrain, &mut drawings)?;
+        let notes = notes_on_walls(&ground);
+        let Ground { cells, names, walled_sides, warnings: found, .. } = ground;
+        warnings.extend(notes.iter().cloned().chain(found));
+        if cells.iter().all(Cell::is_silent) && walled_sides.is_empty() {
+            warnings.push(HOW_TO_PRICE.into());
         }
-        named_files.extend(images);
-        (artwork.file, artwork.named_files) = (self.path.clone(), named_files);
+        let laid = cells::tile_types(&cells, &names, &mut terrain)?;
+        let wall = (!walled_sides.is_empty()).then(|| wall_type(&mut terrain)).transpose()?;
+
+        let mut artwork = art::gather(level, &laid, &terrain)?;
+        let images: BTreeSet<_> = artwork.pictures.iter().map(|it| it.image.clone()).collect();
+        for image in &images {
+            if let Err(cause) = drawings.get(image) {
+                let image = image.display();
+                warnings.push(format!(
+                    "{image} cannot be read, so its tiles will be drawn plain: {cause}"
+                ));
+            }
+        }
+        named_files.extend(images.into_iter().chain(level.project.file.clone()));
+        (artwork.file, artwork.named_files, artwork.notes) =
+            (self.path.clone(), named_files, notes);
 
         let mut map = Map::of(level.grid, Arc::new(terrain), laid);
         map.artwork = Some(Arc::new(artwork));
+        for (a, b) in walled_sides {
+            map.put_edge(a, b, wall).map_err(|refusal| refusal.to_string())?;
+        }
         let mut game = Game::new(map, rules(own)?);
         objects::place(level, &mut game, warnings)?;
         game.take_events();
@@ -154,6 +171,32 @@ impl Source {
         }
         Ok(game)
     }
+}
+
+/// What a designer must know of how the walls were found.
+fn notes_on_walls(ground: &Ground) -> Vec<String> {
+    let (walls, mut notes) = (ground.walls(), Vec::new());
+    if !walls.is_empty() {
+        notes.push(format!("taken for walls: {}", walls.join(", ")));
+    }
+    if !ground.unsure.is_empty() {
+        let layers = ground.unsure.join(", ");
+        notes.push(format!(
+            "not taken for walls: the layer {layers}; its property `walkable`, false or true, would settle that"
+        ));
+    }
+    notes
+}
+
+/// The terrain's first edge type that nobody can walk across, or else a new one.
+fn wall_type(terrain: &mut Terrain) -> Result<EdgeId, Mistake> {
+    let is_wall = |edge: &EdgeType| edge.cost.or(edge.cost_back).is_none() && !edge.bridged;
+    let index = terrain.edge_types().iter().position(is_wall).unwrap_or(terrain.edge_types().len());
+    if index == terrain.edge_types().len() {
+        let new = EdgeType::new(terrain.unused_name_and_symbol("Wall", '#').0, [90, 83, 78], None);
+        terrain.add_edge_type(new).map_err(|refusal| refusal.to_string())?;
+    }
+    Ok(EdgeId(index as u8))
 }
 
 fn rules(own: &Properties) -> Result<Rules, Mistake> {

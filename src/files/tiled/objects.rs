@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tiled::{Object, ObjectShape};
+use tiled::Object;
 
 use super::{
-    Mistake, art,
+    Mistake,
     layers::{Layer, Level},
+    placement::tile_under,
     properties::Properties,
 };
 use crate::{
@@ -31,7 +32,7 @@ const PROPERTIES: [&str; 11] = [
 ];
 
 /// In lower case. A tile object without one has its tile's.
-pub(super) fn class(object: &Object) -> String {
+fn class(object: &Object) -> String {
     let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
     folded(
         Some(object.user_type.clone())
@@ -46,26 +47,8 @@ pub(super) fn objects<'a>(layer: &Layer<'a>) -> impl Iterator<Item = Object<'a>>
     layer.own.as_object_layer().into_iter().flat_map(|layer| layer.objects())
 }
 
-/// The tile under its middle, or under the foot of its picture.
-pub(super) fn tile_under(level: &Level, layer: &Layer, object: &Object) -> Tile {
-    let [x, y] = match (art::object_corners(level, object), &object.shape) {
-        (Some(corners), _) => {
-            let lowest = corners.iter().map(|corner| corner[1]).fold(f32::MIN, f32::max);
-            let [x, y] = [0, 1].map(|axis| corners[0][axis].midpoint(corners[2][axis]));
-            [x, y.max(lowest - level.tiled.tile_height as f32 / 2.0)]
-        }
-        (
-            _,
-            ObjectShape::Rect { width, height }
-            | ObjectShape::Ellipse { width, height }
-            | ObjectShape::Capsule { width, height },
-        ) => {
-            let [x, y] = art::turned([width / 2.0, height / 2.0], object.rotation);
-            level.on_screen([object.x + x, object.y + y])
-        }
-        _ => level.on_screen([object.x, object.y]),
-    };
-    level.tile_at([x + layer.offset[0], y + layer.offset[1]])
+pub(super) fn is_piece(object: &Object) -> bool {
+    ["unit", "flag"].contains(&&*class(object))
 }
 
 pub(super) fn place(
@@ -84,9 +67,19 @@ pub(super) fn place(
         } else {
             format!(" \"{}\"", shown(&object.name))
         };
-        let mut own = Properties::new(&object.properties, format!("object {}{name}", object.id()));
+        let mut own = Properties::new(
+            &object.properties,
+            &object.user_type,
+            level.project,
+            format!("object {}{name}", object.id()),
+        );
         if let Some(tile) = object.get_tile().and_then(|it| it.get_tile()) {
-            own = own.or(&Properties::new(&tile.properties, String::new()));
+            own = own.or(&Properties::new(
+                &tile.properties,
+                &tile.user_type,
+                level.project,
+                String::new(),
+            ));
         }
         match &*class(&object) {
             "flag" => {

@@ -4,7 +4,7 @@ use std::fmt::{Debug, Display};
 
 use tiled::PropertyValue;
 
-use super::Mistake;
+use super::{Mistake, project::Project};
 use crate::rules::{LONGEST_NAME, Points, Refusal, folded, shown};
 
 #[derive(Clone)]
@@ -20,17 +20,35 @@ fn key(name: &str) -> String {
     folded(name).replace(['_', ' ', '-'], "")
 }
 
+/// The members of a property that is a class count as properties too, after the plain ones.
+fn flattened(given: &tiled::Properties, project: &Project) -> Vec<(String, String)> {
+    let (mut plain, mut members) = (Vec::new(), Vec::new());
+    for (name, value) in given.iter().collect::<std::collections::BTreeMap<_, _>>() {
+        match value {
+            PropertyValue::StringValue(text) => plain.push((name.clone(), text.trim().to_owned())),
+            PropertyValue::ClassValue { property_type, properties } => {
+                members.extend(flattened(properties, project));
+                members.extend(project.defaults(property_type));
+            }
+            _ => plain.push((name.clone(), "a list".into())),
+        }
+    }
+    [plain, members].concat()
+}
+
 impl Properties {
-    pub fn new(given: &tiled::Properties, owner: String) -> Self {
-        let text = |value: &PropertyValue| match value {
-            PropertyValue::StringValue(text) => text.trim().to_owned(),
-            _ => "a class or a list".into(),
-        };
-        let mut values: Vec<_> =
-            given.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+    /// With the default values of its `class`.
+    pub fn new(given: &tiled::Properties, class: &str, project: &Project, owner: String) -> Self {
+        let mut values = flattened(given, project);
+        values.extend(project.defaults(class));
         values.retain(|(_, text)| !text.is_empty());
-        values.sort();
         Self { values, owner }
+    }
+
+    /// The names of those that are true.
+    pub fn true_ones(&self) -> impl Iterator<Item = &str> {
+        let names = self.values.iter().map(|(name, _)| name.as_str());
+        names.filter(|name| self.flag(name) == Ok(Some(true)))
     }
 
     /// With those of `other` that it lacks.

@@ -10,6 +10,7 @@ use quick_xml::{
     events::{BytesEnd, BytesStart, BytesText, Event},
 };
 
+use super::json;
 use crate::{
     files::{FileError, Source, disk},
     rules::{MAX_SIDE, Refusal},
@@ -60,7 +61,8 @@ fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
     new.with_attributes([(name, value)])
 }
 
-/// Without its file the size is unknown, and any will do for tiles that are drawn plain.
+/// Tiled goes by the picture, which may have grown since the file was saved. An SVG has no size in
+/// pixels but the one that Tiled gave it. Where both are missing, any will do.
 fn image_size(tag: &BytesStart, file: &Path) -> [u64; 2] {
     let measured = || {
         let bytes = disk::read(&disk::beside(file, &attribute(tag, "source")?)).ok()?;
@@ -68,21 +70,22 @@ fn image_size(tag: &BytesStart, file: &Path) -> [u64; 2] {
         reader.ok()?.into_dimensions().ok().map(|(width, height)| [width, height].map(u64::from))
     };
     let given = ["width", "height"].map(|side| number(tag, side));
-    if given.contains(&0) { measured().unwrap_or([1024; 2]) } else { given }
+    measured().unwrap_or(if given.contains(&0) { [1024; 2] } else { given })
 }
 
-/// Older versions of Tiled leave out sizes that the crate needs. `rest` is the file from the tag on.
+/// Sets the sizes that follow from a picture. `rest` is the file from the tag on.
 fn with_sizes<'a>(tag: BytesStart<'a>, rest: &str, file: &Path) -> BytesStart<'a> {
-    let lacks = |name| attribute(&tag, name).is_none();
     let sizes = match tag.name().as_ref() {
-        b"image" if lacks("width") || lacks("height") => {
+        b"image" => {
             let [width, height] = image_size(&tag, file);
             [("width", width), ("height", height)]
         }
-        b"tileset" if lacks("source") && (lacks("columns") || lacks("tilecount")) => {
+        b"tileset" if attribute(&tag, "source").is_none() => {
             let mut ahead = Reader::from_str(rest);
-            let events = std::iter::from_fn(|| ahead.read_event().ok()).take(64);
-            let first = events.filter_map(|event| match event {
+            let events = std::iter::from_fn(|| ahead.read_event().ok()).take(1024);
+            let is_end =
+                |event: &Event| matches!(event, Event::End(it) if it.name().as_ref() == b"tileset");
+            let first = events.take_while(|event| !is_end(event)).filter_map(|event| match event {
                 Event::Start(it) | Event::Empty(it) => Some(it),
                 _ => None,
             });
@@ -90,6 +93,11 @@ fn with_sizes<'a>(tag: BytesStart<'a>, rest: &str, file: &Path) -> BytesStart<'a
             let sheet = first
                 .take_while(|it| it.name().as_ref() != b"tile")
                 .find(|it| it.name().as_ref() == b"image");
+            if sheet.is_none()
+                && attribute(&tag, "columns").and(attribute(&tag, "tilecount")).is_some()
+            {
+                return tag;
+            }
             let [width, height] = sheet.map_or([0; 2], |it| image_size(&it, file));
             let [margin, spacing] = ["margin", "spacing"].map(|name| number(&tag, name));
             let count = |length: u64, side| {
@@ -106,6 +114,11 @@ fn with_sizes<'a>(tag: BytesStart<'a>, rest: &str, file: &Path) -> BytesStart<'a
 }
 
 pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
+    if json::is_json(source) {
+        // A place in the XML would mean nothing to the designer.
+        return prepare(&json::to_xml(source)?)
+            .map_err(|error| FileError::new(&source.path, error.cause()));
+    }
     let (mut reader, mut writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
     let (mut state, mut opened) = (Rewriting::default(), None);
     reader.expand_empty_elements(true);
@@ -116,6 +129,11 @@ pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
             .read_event()
             .map_err(|error| fault(format!("this is not sound XML: {error}; {SAVE_AGAIN}")))?;
         let event = match event {
+            // Only Tiled's brushes need these, and the crate refuses their older form.
+            Event::Start(tag) if tag.name().as_ref() == b"wangsets" => {
+                reader.read_to_end(tag.name()).map_err(|error| fault(error.to_string()))?;
+                continue;
+            }
             Event::Start(tag) => Event::Start(with_sizes(tag, rest, &source.path)),
             other => other,
         };
@@ -171,6 +189,11 @@ impl Rewriting {
     }
 
     fn open<'a>(&mut self, tag: BytesStart<'a>) -> Vec<Event<'a>> {
+        let tag = match attribute(&tag, "visible").as_deref() {
+            Some("true") => with(&tag, "visible", "1"),
+            Some("false") => with(&tag, "visible", "0"),
+            _ => tag,
+        };
         let is_simple = |kind: String| !["class", "list"].contains(&&*kind);
         match (tag.name().as_ref(), &mut self.listed) {
             (b"map", _) => {

@@ -8,19 +8,18 @@ use bevy::{
     render::render_resource::{TextureViewDescriptor, TextureViewDimension},
 };
 
-use super::{ROAD, atlas::Atlas, scenery::Scenery};
+use super::{ROAD, atlas::{Atlas, regular_span}, packing::SIDE, scenery::Scenery};
 use crate::{
     Layout, Map, Tile, TileType,
     files::shipped,
     plugins::{
-        Board, Plane, TILE, TileTypes,
+        Board, Plane, TileTypes,
         screen::{Drawing, shape, texture},
     },
     rules::{Artwork, DrawAs, TileId, UNKNOWN_COLOR, folded},
 };
 
 /// The pixels along a side of a tile's image.
-const SIDE: u32 = 192;
 /// The most that WebGL2 allows in one texture.
 const MOST_LAYERS: usize = 256;
 const MOST_VARIANTS: usize = 8;
@@ -78,12 +77,6 @@ impl TileArt {
         let (first, count) = self.variants.get(usize::from(id.0)).copied().unwrap_or((0, 1));
         first + scatter(tile) % count
     }
-}
-
-/// The side of the square that a regular tile's image fills, in world units. Neighbours overlap a
-/// little, which leaves no seam between them.
-pub(super) fn regular_span(layout: Layout) -> f32 {
-    TILE * if layout.is_hex() { 1.25 } else { 1.004 }
 }
 
 /// A number for each tile that shows no pattern from one to the next.

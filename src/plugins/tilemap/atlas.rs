@@ -3,27 +3,21 @@
 //! `bevy_ecs_tilemap` wants tiles of one size, and cannot lay a tall one over those behind it from
 //! one chunk to the next.
 
-use std::{cmp::Reverse, sync::Arc};
-
 use bevy::{
-    camera::visibility::NoFrustumCulling,
     image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
     prelude::*,
-    window::RequestRedraw,
 };
 
-use super::{TileArt, art::regular_span, scenery::Scenery, triangles::Triangles};
+use super::{
+    packing::{GUTTER, pack},
+    scenery::Scenery,
+    triangles::Triangles,
+};
 use crate::{
-    Map,
-    plugins::{
-        Board, TILE,
-        screen::{CameraView, Layer, OfBoard, texture},
-    },
+    Layout, Map,
+    plugins::{TILE, screen::texture},
 };
 
-const LARGEST: u32 = 4096;
-/// Each picture's border is repeated this far, so that mipmaps do not bleed from its neighbours.
-const GUTTER: u32 = 8;
 const CLOCKWISE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 /// A tile that is hidden this far gets a backing, which fills the seams between soft edges.
 const SOLID: f32 = 0.8;
@@ -32,35 +26,16 @@ type Pixels = (UVec2, Vec<[u8; 4]>);
 
 pub(super) struct Atlas {
     pub scenery: Scenery,
-    image: Handle<Image>,
+    pub image: Handle<Image>,
     /// A white pixel, the tile types, and the scenery's pictures.
     places: Vec<Option<Rect>>,
     types: usize,
 }
 
-/// In rows, the tallest first. Whatever finds no room is left out.
-fn pack(pictures: &[Pixels]) -> (UVec2, Vec<Option<UVec2>>) {
-    let room =
-        |index: usize| (pictures[index].0 + 2 * GUTTER).map(|side| side.next_multiple_of(GUTTER));
-    let mut order: Vec<_> =
-        (0..pictures.len()).filter(|&index| !pictures[index].1.is_empty()).collect();
-    order.sort_by_key(|&index| Reverse(room(index).y));
-    let area: u64 = order.iter().map(|&index| u64::from(room(index).element_product())).sum();
-    let width = order
-        .iter()
-        .map(|&index| room(index).x)
-        .fold(area.isqrt() as u32, u32::max)
-        .next_power_of_two()
-        .min(LARGEST);
-    let (mut places, mut next, mut bottom) = (vec![None; pictures.len()], UVec2::ZERO, 0);
-    for index in order {
-        let at = if next.x + room(index).x > width { UVec2::new(0, bottom) } else { next };
-        if at.y + room(index).y <= LARGEST {
-            (places[index], next) = (Some(at + GUTTER), at.with_x(at.x + room(index).x));
-            bottom = bottom.max(at.y + room(index).y);
-        }
-    }
-    (UVec2::new(width, bottom), places)
+/// The side of the square that a regular tile's image fills, in world units. Neighbours overlap a
+/// little, which leaves no seam between them.
+pub(super) fn regular_span(layout: Layout) -> f32 {
+    TILE * if layout.is_hex() { 1.25 } else { 1.004 }
 }
 
 impl Atlas {
@@ -81,7 +56,7 @@ impl Atlas {
             });
             (UVec2::new(cutting.pixels.width(), cutting.pixels.height()), straight.collect())
         }));
-        let (size, corners) = pack(&pictures);
+        let (size, corners) = pack(&pictures.iter().map(|it| it.0).collect::<Vec<_>>());
         let (mut sheet, mut places) = (vec![[0; 4]; size.element_product() as usize], Vec::new());
         for ((own, pixels), corner) in pictures.into_iter().zip(corners) {
             places.push(corner.map(|at| {
@@ -120,7 +95,7 @@ impl Atlas {
         Self { scenery, image: images.add(image), places, types: count }
     }
 
-    fn triangles(&self, map: &Map, area: Rect) -> Triangles {
+    pub fn triangles(&self, map: &Map, area: Rect) -> Triangles {
         let (plane, tiles, mut triangles) =
             (map.grid().plane(), self.scenery.tiles(map, area), Triangles::default());
         let (outline, white) =
@@ -152,42 +127,5 @@ impl Atlas {
             );
         }
         triangles
-    }
-}
-
-/// The mesh, with the map and the part of the world that it shows.
-#[derive(Component)]
-#[require(OfBoard, NoFrustumCulling)]
-pub(super) struct Drawn(Arc<Map>, Rect);
-
-pub(super) fn show(
-    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
-    drawn: Option<Single<(Entity, &Drawn)>>,
-    (mut commands, mut material): (Commands, Local<Handle<ColorMaterial>>),
-) {
-    let (map, atlas) = (board.shared_map(), art.atlas.as_ref());
-    if art.is_changed() {
-        *material = atlas.map_or(default(), |atlas| materials.add(atlas.image.clone()));
-    }
-    if let Some((entity, Drawn(old, area))) = drawn.as_deref() {
-        if view.is_near()
-            && !art.is_changed()
-            && Arc::ptr_eq(old, &map)
-            && area.union(view.area) == *area
-        {
-            return;
-        }
-        commands.entity(*entity).despawn();
-    }
-    let Some(atlas) = atlas.filter(|_| view.is_near()) else { return };
-    let area = view.area.inflate(8.0 * TILE);
-    let triangles = atlas.triangles(&map, area);
-    let mut entity = commands
-        .spawn((Drawn(map, area), Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32)));
-    if !triangles.is_empty() {
-        entity
-            .insert((Mesh2d(meshes.add(triangles.into_mesh())), MeshMaterial2d(material.clone())));
-        commands.write_message(RequestRedraw);
     }
 }

@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Shading, TileArt, art::regular_span, features, material::Materials};
+use super::{Shading, TileArt, atlas::regular_span, features, material::Materials};
 use crate::{
     Map, Tile,
     plugins::{

@@ -8,9 +8,11 @@ mod fog;
 mod links;
 mod material;
 mod overview;
+mod packing;
 mod roads;
 mod scenery;
 mod thumbnail;
+mod tiled_mesh;
 mod triangles;
 
 use std::sync::Arc;
@@ -45,7 +47,7 @@ impl Plugin for BoardTilemapPlugin {
         let systems = (
             material::follow_art,
             chunks::show,
-            atlas::show,
+            tiled_mesh::show,
             overview::show,
             links::draw,
             fog::draw,

@@ -5,8 +5,10 @@ use std::{collections::HashMap, sync::Arc};
 use bevy::{math::U64Vec4, prelude::*};
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
 
+use super::packing::has_room;
 use crate::{
     Map, Tile,
+    files::ending,
     plugins::{TILE, screen::Drawing},
     rules::{ArtLayer, Artwork, Decal, Picture},
 };
@@ -40,12 +42,20 @@ pub(super) struct Placed {
     pub tint: Srgba,
 }
 
+fn cut_size(picture: &Picture, scale: f32) -> UVec2 {
+    let size = UVec2::new(picture.crop[2], picture.crop[3]).as_vec2();
+    (size * scale.min(LONGEST_SIDE / size.max_element())).ceil().as_uvec2()
+}
+
 fn cut(drawing: &Drawing, picture: &Picture, scale: f32, pixel_size: f32) -> Option<Cutting> {
     let [left, top, width, height] = picture.crop.map(|length| length as f32);
     let size = Vec2::new(width, height);
     let scale = if matches!(drawing, Drawing::Raster(_)) { scale.min(1.0) } else { scale };
-    let wanted = (size * scale.min(LONGEST_SIDE / size.max_element())).ceil().as_uvec2();
-    let (mut pixels, mut sums) = (drawing.part(Vec2::new(left, top), size, wanted)?, U64Vec4::ZERO);
+    // Tiled and we turn an SVG's millimetres into different numbers of pixels.
+    let (wanted, to_own) =
+        (cut_size(picture, scale), drawing.size() / UVec2::from(picture.sheet).as_vec2());
+    let (mut pixels, mut sums) =
+        (drawing.part(Vec2::new(left, top) * to_own, size * to_own, wanted)?, U64Vec4::ZERO);
     for pixel in pixels.pixels_mut() {
         if picture.clear == Some([pixel.red(), pixel.green(), pixel.blue()]) {
             *pixel = PremultipliedColorU8::TRANSPARENT;
@@ -66,8 +76,17 @@ impl Scenery {
             (map.artwork.clone().filter(|it| it.problem.is_none())?, map.grid().pixel_size());
         let area: f32 =
             artwork.pictures.iter().map(|it| it.crop[2] as f32 * it.crop[3] as f32).sum();
-        let (scale, mut drawings) =
-            ((detail * pixel_size).min((MOST_PIXELS / area).sqrt()), HashMap::new());
+        let finest = (detail * pixel_size).min((MOST_PIXELS / area).sqrt());
+        let fits = |&scale: &f32| {
+            let own_scale =
+                |it: &Picture| if ending(&it.image) == "svg" { scale } else { scale.min(1.0) };
+            has_room(
+                artwork.pictures.iter().map(|it| cut_size(it, own_scale(it))),
+                map.terrain().tile_types().len(),
+            )
+        };
+        let scale = (0..20).map(|tries| finest * 0.9_f32.powi(tries)).find(fits).unwrap_or(finest);
+        let mut drawings = HashMap::new();
         let cuttings = artwork.pictures.iter().map(|picture| {
             let load = || {
                 let path = picture.image.display();
@@ -107,8 +126,10 @@ impl Scenery {
     pub fn cell(&self, map: &Map, tile: Tile) -> Option<usize> {
         let (art, cell) = (&self.artwork, self.artwork.cell(tile)?);
         let is_as_laid = art.types[usize::from(art.laid[cell].0)].0 == map.tile_type(tile)?.name();
-        (is_as_laid && art.decals_at(cell).all(|decal| self.cuttings[decal.picture].is_some()))
-            .then_some(cell)
+        let is_kept = map.keeps_art && map.is_known(tile) && art.is_drawn(tile);
+        ((is_as_laid || is_kept)
+            && art.decals_at(cell).all(|decal| self.cuttings[decal.picture].is_some()))
+        .then_some(cell)
     }
 
     /// What a cell comes to from afar, and the share of its tile that its pictures hide.
