@@ -1,9 +1,12 @@
-//! A game of your own: click to select and to order, Space for the next turn, and B to build a
-//! road under the selected unit. `cargo run --example bevy_game`
+//! The whole idea in one file: tile types come from a RON asset, a click gives the unit a path,
+//! and Next Turn slides it along. `cargo run --example bevy_game`
+//!
+//! With `--features bevy/file_watcher` the board follows `assets/terrain.ron` as you save it.
 
 use bevy::prelude::*;
 use marchland::{Game, Layout, Map, Rules, Terrain, Unit, Wrap, plugins::*};
 
+/// Each symbol is that of a tile type in the terrain file.
 const ROWS: [&str; 6] = [
     "..TT....~~..",
     ".....^^.~~..",
@@ -15,42 +18,62 @@ const ROWS: [&str; 6] = [
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((DefaultPlugins, MovementPlugin))
-        .add_plugins((BoardTilemapPlugin, PathGizmosPlugin, SlidePlugin, ClickToOrderPlugin))
-        .add_systems(Startup, set_up)
-        .add_systems(Update, (press_keys.before(MovementSystems), greet.after(MovementSystems)))
+        .add_plugins(DefaultPlugins)
+        .add_plugins((
+            MovementPlugin,     // the rules, and the loader of terrain files
+            BoardTilemapPlugin, // draws the map
+            ClickToOrderPlugin, // a click on a tile sends the selected unit there
+            PathGizmosPlugin,   // draws its path
+            SlidePlugin,        // slides it from tile to tile
+        ))
+        .add_systems(Startup, (load_terrain, spawn_button))
+        .add_systems(Update, set_up.run_if(not(resource_exists::<Board>)))
+        .add_systems(Update, greet.after(MovementSystems))
         .run()
 }
 
-fn set_up(mut commands: Commands, mut selected: ResMut<Selected>) -> Result {
-    let map = Map::from_rows(Terrain::shipped(), Layout::Square8, Wrap::Off, &ROWS)?;
+#[derive(Resource)]
+struct TerrainFile(Handle<TileTypes>);
+
+fn load_terrain(mut commands: Commands, asset_server: Res<AssetServer>) {
+    commands.insert_resource(TerrainFile(asset_server.load("terrain.ron")));
+}
+
+/// Lays out the board once the tile types have loaded.
+fn set_up(
+    mut commands: Commands,
+    file: Res<TerrainFile>,
+    assets: Res<Assets<TileTypes>>,
+    mut selected: ResMut<Selected>,
+) -> Result {
+    let Some(tile_types) = assets.get(&file.0) else { return Ok(()) };
+    let map = Map::from_rows(Terrain::clone(tile_types), Layout::Square8, Wrap::Off, &ROWS)?;
     let board = Board::new(Game::new(map, Rules::default()));
     commands.spawn((Camera2d, Transform::from_translation(board.area().center().extend(0.0))));
     commands.insert_resource(board);
 
-    let scout = Unit::new("Scout", (0, 1)).with_speed(3);
-    let skiff = Unit::new("Skiff", (1, 5)).with_movement("hover");
-    for (unit, color) in [(skiff, Color::WHITE), (scout, Color::srgb(0.8, 0.2, 0.2))] {
-        let sprite = Sprite::from_color(color, Vec2::splat(Board::TILE_SIZE / 2.0));
-        selected.0 = Some(commands.spawn((Piece::new(unit), sprite)).id());
-    }
+    let scout = commands.spawn((
+        Piece::new(Unit::new("Scout", (0, 1)).with_speed(3)),
+        Sprite::from_color(Color::srgb(0.8, 0.2, 0.2), Vec2::splat(Board::TILE_SIZE / 2.0)),
+    ));
+    selected.0 = Some(scout.id());
     Ok(())
 }
 
-fn press_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    selected: Res<Selected>,
-    pieces: Query<&Piece>,
-    mut requests: MessageWriter<Request>,
-) {
-    if keys.just_pressed(KeyCode::Space) {
-        requests.write(Request::NextTurn);
-    }
-    if keys.just_pressed(KeyCode::KeyB)
-        && let Some(piece) = selected.0.and_then(|entity| pieces.get(entity).ok())
-    {
-        requests.write(Request::SetTiles(vec![piece.at()], "Road".into()));
-    }
+fn spawn_button(mut commands: Commands) {
+    let corner = Node {
+        position_type: PositionType::Absolute,
+        right: px(20),
+        bottom: px(20),
+        padding: UiRect::axes(px(24), px(12)),
+        ..default()
+    };
+    let fill = BackgroundColor(Color::srgb(0.2, 0.35, 0.6));
+    commands.spawn((Button, corner, fill, children![Text::new("Next Turn")])).observe(next_turn);
+}
+
+fn next_turn(_: On<Pointer<Click>>, mut requests: MessageWriter<Request>) {
+    requests.write(Request::NextTurn);
 }
 
 fn greet(mut reports: MessageReader<Report>, pieces: Query<&Piece>) -> Result {

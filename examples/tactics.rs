@@ -137,13 +137,19 @@ fn dress(added: On<Add, Piece>, pieces: Query<&Piece>, mut commands: Commands) -
 }
 
 fn press_keys(
-    (keys, phase): (Res<ButtonInput<KeyCode>>, Res<State<Phase>>),
-    (board, health): (If<Res<Board>>, If<Res<Health>>),
-    (mut clicks, mut requests): (ResMut<ClickSettings>, MessageWriter<Request>),
+    keys: Res<ButtonInput<KeyCode>>,
+    phase: Res<State<Phase>>,
+    board: If<Res<Board>>,
+    health: If<Res<Health>>,
+    mut clicks: ResMut<ClickSettings>,
+    mut requests: MessageWriter<Request>,
     mut commands: Commands,
 ) -> Result {
     clicks.enabled = *phase == Phase::Blue;
-    for key in keys.get_just_pressed().filter(|_| clicks.enabled) {
+    if !clicks.enabled {
+        return Ok(());
+    }
+    for key in keys.get_just_pressed() {
         match key {
             KeyCode::Space => {
                 requests.write(Request::TeamTurn(BLUE.into()));
@@ -173,8 +179,11 @@ fn wound(health: &mut Health, unit: UnitId) {
 /// A click on a red unit is ours. Any other selects or orders as usual.
 fn attack_or_approach(
     mut clicks: MessageMutator<TileClick>,
-    (board, selected, pieces): (Res<Board>, Res<Selected>, Query<&Piece>),
-    (mut health, mut requests): (ResMut<Health>, MessageWriter<Request>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    pieces: Query<&Piece>,
+    mut health: ResMut<Health>,
+    mut requests: MessageWriter<Request>,
 ) {
     for click in clicks.read() {
         let is_red = |&piece: &Entity| pieces.get(piece).is_ok_and(|it| it.team() == RED);
@@ -245,7 +254,8 @@ fn red_strikes(board: Res<Board>, mut health: ResMut<Health>, mut commands: Comm
 }
 
 fn count_losses(
-    (board, health): (Res<Board>, Res<Health>),
+    board: Res<Board>,
+    health: Res<Health>,
     mut labels: Query<(&mut Text2d, &ChildOf)>,
     mut commands: Commands,
 ) {

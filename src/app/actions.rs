@@ -9,8 +9,11 @@ use super::{
     ui::{Notices, button, sends},
 };
 use crate::{
-    Command, Game, UnitId,
-    plugins::{AddsWaypoint, Board, Group, Onward, Request, Selected, screen::Stage},
+    Game, UnitId,
+    plugins::{
+        Board, ClickMode, ClickSystems, Group, Intent, Intents, RaceClicks, Request, Selected,
+        TileClick,
+    },
     turns::why_no_route,
 };
 
@@ -59,16 +62,21 @@ pub(crate) fn selected_unit(board: &Board, selected: &Selected) -> Option<UnitId
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Onward { takes_flags: true })
-        .add_observer(perform)
-        .add_systems(Update, refuse_slips.in_set(Stage::Act));
+    app.insert_resource(RaceClicks).add_observer(perform).add_systems(
+        Update,
+        refuse_impossible_orders.before(ClickSystems).run_if(resource_exists::<Board>),
+    );
 }
 
 fn perform(
     action: On<Action>,
-    (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
-    (screen, mut overlay): (Res<State<Screen>>, ResMut<NextState<Overlay>>),
-    (mut adds_waypoint, mut requests): (ResMut<AddsWaypoint>, MessageWriter<Request>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    group: Res<Group>,
+    screen: Res<State<Screen>>,
+    mut overlay: ResMut<NextState<Overlay>>,
+    mut mode: ResMut<ClickMode>,
+    mut requests: MessageWriter<Request>,
 ) {
     let mut tell_each = |request: fn(Entity) -> Request| {
         requests.write_batch(group.with(*selected, &board).into_iter().map(request));
@@ -81,42 +89,40 @@ fn perform(
         (Action::Explore, Screen::Playing) if board.viewer().is_some() => {
             tell_each(Request::Explore)
         }
-        (Action::AddWaypoint, _) => adds_waypoint.0 ^= true,
+        (Action::AddWaypoint, _) => {
+            *mode = if *mode == ClickMode::AddWaypoint {
+                ClickMode::Plain
+            } else {
+                ClickMode::AddWaypoint
+            }
+        }
         (Action::Undo, Screen::Playing) => _ = requests.write(Request::Undo),
         (Action::Redo, Screen::Playing) => _ = requests.write(Request::Redo),
         _ => {}
     }
 }
 
-/// By the rules an order that the terrain makes impossible clears the old one. A slip of the
-/// mouse should not, so it becomes an order to nobody.
-fn refuse_slips(
+/// By the rules an order that the terrain makes impossible clears the old one. A stray click
+/// should not, so only the units that can get there are sent.
+fn refuse_impossible_orders(
     board: Res<Board>,
-    mut requests: MessageMutator<Request>,
+    intents: Intents,
+    mut clicks: MessageMutator<TileClick>,
+    mut requests: MessageWriter<Request>,
     mut notices: ResMut<Notices>,
 ) {
-    for request in requests.read() {
-        let (units, to) = match request.clone().map_units(|piece| board.id(piece)) {
-            Some(
-                Command::Go(unit, to) | Command::GoOn(unit, to) | Command::GoOnNextTurn(unit, to),
-            ) => (vec![unit], to),
-            Some(
-                Command::GoTogether(units, to)
-                | Command::GoOnTogether(units, to)
-                | Command::GoOnTogetherNextTurn(units, to),
-            ) => (units, to),
-            _ => continue,
-        };
-        let (able, unable): (Vec<_>, Vec<_>) =
-            units.into_iter().partition(|&unit| board.may_be_sent(unit, to));
-        if let Some(text) = unable.first().and_then(|&unit| why_no_route(&board, unit, to)) {
+    for click in clicks.read() {
+        let Some(Intent::Order(mut order)) = intents.of(click.pointing) else { continue };
+        let to = order.to;
+        let is_unable =
+            |piece: &mut _| board.id(*piece).is_some_and(|id| !board.may_be_sent(id, to));
+        let unable: Vec<_> = order.pieces.extract_if(.., is_unable).collect();
+        if let Some(text) = unable.first().and_then(|&it| why_no_route(&board, board.id(it)?, to)) {
+            click.take();
             notices.warn(text);
-            let able = able.into_iter().filter_map(|id| board.entity(id)).collect();
-            *request = match request {
-                Request::GoOnTogether(..) => Request::GoOnTogether(able, to),
-                Request::GoOnTogetherNextTurn(..) => Request::GoOnTogetherNextTurn(able, to),
-                _ => Request::GoTogether(able, to),
-            };
+            if !order.pieces.is_empty() {
+                requests.write(order.request());
+            }
         }
     }
 }

@@ -15,7 +15,8 @@ use super::{
 };
 use crate::Tile;
 use crate::plugins::{
-    Board, BoardDrag, BoardPicker, ClickSettings, Modifiers, Selected, TILE, screen::Stage,
+    Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected, TILE, draws_box,
+    screen::Stage,
 };
 
 const PIXELS_PER_NOTCH: f32 = 60.0;
@@ -113,10 +114,12 @@ fn drag(
     drag: On<BoardDrag>,
     keys: Modifiers,
     clicks: Res<ClickSettings>,
+    mode: Res<ClickMode>,
     mut rig: ResMut<CameraRig>,
 ) {
     // A button that does not select belongs to a tool.
-    if drag.button != PointerButton::Primary || clicks.select_with.is_some() && !keys.shift() {
+    let is_for_tool = drag.button == PointerButton::Primary && clicks.select_with.is_none();
+    if !is_for_tool && !draws_box(drag.button, &clicks, *mode, &keys) {
         rig.pan(drag.to - drag.from);
     }
 }
@@ -135,7 +138,9 @@ fn scroll(
 
 /// With two fingers on a screen, or on a trackpad.
 fn pinch(
-    (board, touches, window): (Res<Board>, Res<Touches>, Single<&Window, With<PrimaryWindow>>),
+    board: Res<Board>,
+    touches: Res<Touches>,
+    window: Single<&Window, With<PrimaryWindow>>,
     mut gestures: MessageReader<PinchGesture>,
     mut rig: ResMut<CameraRig>,
     mut last_gap: Local<Option<f32>>,
@@ -167,7 +172,9 @@ fn press_key(press: On<KeyPress>, mut rig: ResMut<CameraRig>) {
 }
 
 fn follow_keys(
-    (keys, modifiers, time): (Res<ButtonInput<KeyCode>>, Modifiers, Res<Time>),
+    keys: Res<ButtonInput<KeyCode>>,
+    modifiers: Modifiers,
+    time: Res<Time>,
     mut rig: ResMut<CameraRig>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -199,7 +206,9 @@ fn follow_actions(
 }
 
 fn place(
-    (board, selected, shape): (Res<Board>, Res<Selected>, Res<Shape>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    shape: Res<Shape>,
     window: Single<&Window, With<PrimaryWindow>>,
     table: Single<(&ComputedNode, &UiGlobalTransform), With<Table>>,
     mut camera: Single<&mut Transform, With<Camera2d>>,
@@ -215,7 +224,9 @@ fn place(
     }
     let is_all_dark = board.viewer().is_some() && rig.pixel > TILE / LEAST_IN_FOG;
     let zooms_in = *shape != Shape::Wide || is_all_dark;
-    if let Some(Fit::Opening(Some(anchor))) = rig.fit.filter(|_| zooms_in) {
+    if let Some(Fit::Opening(Some(anchor))) = rig.fit
+        && zooms_in
+    {
         let filling = (grid.extent().size() / rig.table.size().max(Vec2::ONE)).min_element();
         rig.pixel = rig.pixel.min(filling.clamp(TILE / COMFORTABLE, TILE / LEAST_TAPPED));
         let slack = (grid.extent().half_size() - rig.area().half_size()).max(Vec2::ZERO);

@@ -44,7 +44,9 @@ pub(super) fn goal(scenario: &Scenario) -> String {
 
 fn spawn_help(
     mut commands: Commands,
-    (screen, scenario, by_touch): (Res<State<Screen>>, Res<OpenScenario>, Res<ByTouch>),
+    screen: Res<State<Screen>>,
+    scenario: Res<OpenScenario>,
+    by_touch: Res<ByTouch>,
     editor: Option<Res<EditorControls>>,
 ) {
     let controls = match (screen.get(), editor) {

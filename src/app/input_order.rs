@@ -73,10 +73,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn hold_back(
-    (mut events, mut keys): (ResMut<Messages<WindowEvent>>, ResMut<Messages<KeyboardInput>>),
+    mut events: ResMut<Messages<WindowEvent>>,
+    mut keys: ResMut<Messages<KeyboardInput>>,
     mut heard: Local<MessageCursor<WindowEvent>>,
     mut waiting: Local<VecDeque<WindowEvent>>,
-    (windows, mut redraw): (Query<&Window>, MessageWriter<RequestRedraw>),
+    windows: Query<&Window>,
+    mut redraw: MessageWriter<RequestRedraw>,
     mut double_click: Local<DoubleClick>,
     mut closed_dialogs: RemovedComponents<Shade>,
     time: Res<Time<Real>>,

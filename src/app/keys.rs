@@ -57,7 +57,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn hear(
     event: On<FocusedInput<KeyboardInput>>,
-    (overlay, keys): (Res<State<Overlay>>, Modifiers),
+    overlay: Res<State<Overlay>>,
+    keys: Modifiers,
     mut commands: Commands,
 ) {
     let KeyboardInput { key_code, logical_key: key, state, repeat, .. } = event.input.clone();
@@ -84,7 +85,9 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
     let Key::Character(text) = key else { return None };
     // Many layouts have their digits under Shift.
     let digit = [Digit1, Digit2, Digit3].into_iter().zip('1'..).find(|place| place.0 == code);
-    if let Some((_, digit)) = digit.filter(|_| text != "+") {
+    if let Some((_, digit)) = digit
+        && text != "+"
+    {
         return Some(digit);
     }
     // On a layout with no Latin letters, a key stands for the one in its place.

@@ -62,13 +62,14 @@ fn heat(game: &Game, id: UnitId) -> Heat {
 }
 
 fn measure_heat(
-    (board, selected): (Res<Board>, Res<Selected>),
+    board: Res<Board>,
+    selected: Res<Selected>,
     mut map: ResMut<HeatMap>,
     mut shading: ResMut<Shading>,
     mut background: Local<Background<UnitId, Heat>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| map.on);
+    let id = if map.on { selected.0.and_then(|piece| board.id(piece)) } else { None };
     map.shown = id.and_then(|id| background.ask(&board, id, heat));
     if id.is_some() && map.shown.is_none() {
         redraw.write(RequestRedraw);
@@ -99,14 +100,15 @@ fn draw_frame(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<Stamp
 }
 
 fn mark_tiles(
-    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
-    (selected, hovered, routes, heat): (
-        Res<Selected>,
-        Res<HoveredTile>,
-        Res<ShownRoutes>,
-        Res<HeatMap>,
-    ),
-    (markers, mut stamps): (Res<Markers>, ResMut<Stamps>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    art: Res<TileArt>,
+    selected: Res<Selected>,
+    hovered: Res<HoveredTile>,
+    routes: Res<ShownRoutes>,
+    heat: Res<HeatMap>,
+    markers: Res<Markers>,
+    mut stamps: ResMut<Stamps>,
 ) {
     if !view.is_near() {
         return;

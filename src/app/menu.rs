@@ -26,7 +26,9 @@ pub(super) fn plugin(app: &mut App) {
 
 fn spawn_menu(
     mut commands: Commands,
-    (storage, screen, editor): (Res<Storage>, Res<State<Screen>>, Option<Res<EditorControls>>),
+    storage: Res<Storage>,
+    screen: Res<State<Screen>>,
+    editor: Option<Res<EditorControls>>,
     shape: Res<Shape>,
     drafts: Option<Res<LeftDrafts>>,
 ) {

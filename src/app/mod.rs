@@ -1,4 +1,5 @@
-//! The game itself, built from the public plugins.
+//! The game itself. It adds the public plugins, and also uses parts of them that are private to
+//! the crate: `docs/architecture.md` lists those.
 
 mod actions;
 mod autosaves;

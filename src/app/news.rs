@@ -39,7 +39,7 @@ pub(super) struct FallingFlags(pub HashSet<Tile>);
 impl FallingFlags {
     /// The team that a flag is shown to belong to.
     pub fn team<'a>(&self, flag: &'a Flag) -> Option<&'a str> {
-        flag.team().filter(|_| !self.0.contains(&flag.at()))
+        if self.0.contains(&flag.at()) { None } else { flag.team() }
     }
 }
 
@@ -52,8 +52,10 @@ pub(super) fn plugin(app: &mut App) {
 
 fn gather(
     board: Res<Board>,
-    (mut reports, mut refusals): (MessageReader<Report>, MessageReader<Refused>),
-    (mut untold, mut notices): (ResMut<Untold>, ResMut<Notices>),
+    mut reports: MessageReader<Report>,
+    mut refusals: MessageReader<Refused>,
+    mut untold: ResMut<Untold>,
+    mut notices: ResMut<Notices>,
 ) {
     for report in reports.read() {
         if *report == Report::Restored {
@@ -84,8 +86,12 @@ fn item(board: &Board, report: &Report) -> Option<Item> {
 }
 
 fn tell(
-    (board, fog, slides): (Res<Board>, Res<FogOnScreen>, Query<&Slide>),
-    (mut untold, mut falling, mut notices): (ResMut<Untold>, ResMut<FallingFlags>, ResMut<Notices>),
+    board: Res<Board>,
+    fog: Res<FogOnScreen>,
+    slides: Query<&Slide>,
+    mut untold: ResMut<Untold>,
+    mut falling: ResMut<FallingFlags>,
+    mut notices: ResMut<Notices>,
 ) {
     let is_due = |item: &mut Item| match item.kind {
         Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),

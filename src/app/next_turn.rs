@@ -40,7 +40,8 @@ fn spawn_button(mut commands: Commands, panels: Res<Panels>) {
 
 fn next_turn(
     _: On<Activate>,
-    (board, mut real_time): (Res<Board>, ResMut<RealTime>),
+    board: Res<Board>,
+    mut real_time: ResMut<RealTime>,
     mut overlay: ResMut<NextState<Overlay>>,
     mut requests: MessageWriter<Request>,
 ) {

@@ -24,7 +24,8 @@ pub(super) struct Select(pub Entity);
 fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
     let (game, id) = (board.whole(), selected_unit(&board, &selected));
     let unit = id.filter(|&id| !game.is_computer(id)).and_then(|id| game.unit(id));
-    let team = unit.map(|unit| unit.team()).or(game.players_team()).filter(|_| game.rules().fog);
+    let team =
+        if game.rules().fog { unit.map(|unit| unit.team()).or(game.players_team()) } else { None };
     if team != board.viewer() {
         let team = team.map(String::from);
         board.set_viewer(team.as_deref());
@@ -45,7 +46,8 @@ fn keep_one_selected(
 
 fn next_unit(
     action: On<Action>,
-    (board, selected): (Res<Board>, Res<Selected>),
+    board: Res<Board>,
+    selected: Res<Selected>,
     mut commands: Commands,
 ) {
     let (game, current) = (board.whole(), selected_unit(&board, &selected));
@@ -61,7 +63,8 @@ fn next_unit(
 fn select(
     select: On<Select>,
     board: Res<Board>,
-    (mut selected, mut group): (ResMut<Selected>, ResMut<Group>),
+    mut selected: ResMut<Selected>,
+    mut group: ResMut<Group>,
     mut rig: ResMut<CameraRig>,
 ) {
     if let Some(unit) = board.id(select.0).and_then(|id| board.whole().unit(id)) {

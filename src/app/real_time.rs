@@ -65,8 +65,10 @@ fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
 }
 
 fn tick(
-    (time, board): (Res<Time>, Res<Board>),
-    (screen, overlay): (Res<State<Screen>>, Res<State<Overlay>>),
+    time: Res<Time>,
+    board: Res<Board>,
+    screen: Res<State<Screen>>,
+    overlay: Res<State<Overlay>>,
     queue: Res<RequestQueue>,
     mut clock: ResMut<RealTime>,
     mut gliding: ResMut<Gliding>,

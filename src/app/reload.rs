@@ -83,7 +83,9 @@ fn start_watcher(
             }
         }
         // A resting game runs no frames until it is woken.
-        if let Some(event_loop) = event_loop.as_ref().filter(|_| !files.changed.is_empty()) {
+        if let Some(event_loop) = &event_loop
+            && !files.changed.is_empty()
+        {
             event_loop.send_event(WinitUserEvent::WakeUp).ok();
         }
     };
@@ -110,15 +112,13 @@ fn nearest_folder(file: &Path) -> Option<&Path> {
     file.ancestors().skip(1).find(|folder| folder.is_dir())
 }
 
-fn images(types: &TileTypes) -> impl Iterator<Item = &Path> {
-    types.tile_types().iter().filter_map(|tile_type| tile_type.image.as_deref())
-}
-
 /// The Tiled map from which the scenario has its pictures, and the files that it names.
 fn tiled_files(scenario: &OpenScenario) -> impl Iterator<Item = &Path> {
-    let artwork =
-        scenario.start.game.map().artwork.iter().filter(|_| scenario.text_on_disk.is_some());
-    artwork.flat_map(|art| art.named_files.iter().chain([&art.file])).map(PathBuf::as_path)
+    let artwork = scenario.file().and(scenario.start.game.map().artwork.as_ref());
+    artwork
+        .into_iter()
+        .flat_map(|art| art.named_files.iter().chain([&art.file]))
+        .map(PathBuf::as_path)
 }
 
 /// Watches folders, since an editor that saves by renaming replaces the file itself.
@@ -130,13 +130,13 @@ fn watch_files(
     mut watch: ResMut<Watch>,
     mut known: Local<(Vec<PathBuf>, BTreeSet<PathBuf>)>,
 ) {
-    let own = scenario.origin.as_deref().into_iter().chain([&*scenario.start.terrain_file]);
-    let paths = own
-        .filter(|_| scenario.follows_terrain_file())
-        .chain(images(&types))
-        .chain(tiled_files(&scenario));
-    let paths: Vec<_> =
-        paths.chain(notices.problem.as_ref().map(FileError::path)).map(Path::to_owned).collect();
+    let mut paths: Vec<_> = types.image_files().chain(tiled_files(&scenario)).collect();
+    if scenario.follows_terrain_file() {
+        paths.extend(scenario.origin.as_deref());
+        paths.push(&scenario.start.terrain_file);
+    }
+    paths.extend(notices.problem.as_ref().map(FileError::path));
+    let paths: Vec<_> = paths.into_iter().map(Path::to_owned).collect();
     let Watch { watcher, files } = &mut *watch;
     let lock = || files.lock().unwrap_or_else(PoisonError::into_inner);
     let folders_changed = std::mem::take(&mut lock().folders_changed);
@@ -173,9 +173,13 @@ fn watch_files(
 
 fn follow_files(
     mut commands: Commands,
-    (watch, types, mut art): (Res<Watch>, Res<TileTypes>, ResMut<TileArt>),
-    (mut scenario, mut board): (ResMut<OpenScenario>, ResMut<Board>),
-    (mut state, mut notices): (ResMut<Reloading>, ResMut<Notices>),
+    watch: Res<Watch>,
+    types: Res<TileTypes>,
+    mut art: ResMut<TileArt>,
+    mut scenario: ResMut<OpenScenario>,
+    mut board: ResMut<Board>,
+    mut state: ResMut<Reloading>,
+    mut notices: ResMut<Notices>,
 ) {
     let changed =
         std::mem::take(&mut watch.files.lock().unwrap_or_else(PoisonError::into_inner).changed);
@@ -183,7 +187,7 @@ fn follow_files(
         return;
     }
     commands.write_message(RequestRedraw);
-    if images(&types).flat_map(real_paths).any(|image| changed.contains(&image)) {
+    if types.image_files().flat_map(real_paths).any(|image| changed.contains(&image)) {
         art.reload();
     }
     state.stranded = false;
@@ -244,7 +248,7 @@ fn change_terrain(
     board: &mut ResMut<Board>,
     terrain: &Terrain,
 ) -> Result<Vec<crate::Event>, Refusal> {
-    let change = |game: &mut Game| game.set_map(game.map().with_terrain(terrain.clone())?);
+    let change = |game: &mut Game| game.set_terrain(terrain.clone());
     let (mut new, mut game) = (scenario.clone(), board.whole().clone());
     change(&mut new.start.game)?;
     new.set_aside.as_mut().map(change).transpose()?;

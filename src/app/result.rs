@@ -21,8 +21,11 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Shows the result once, when the last units have slid into place.
 fn await_the_end(
-    (board, scenario, slides): (Res<Board>, Res<OpenScenario>, Query<&Slide>),
-    (overlay, mut next): (Res<State<Overlay>>, ResMut<NextState<Overlay>>),
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    slides: Query<&Slide>,
+    overlay: Res<State<Overlay>>,
+    mut next: ResMut<NextState<Overlay>>,
     mut shown: Local<bool>,
 ) {
     *shown = board.is_over() && !scenario.is_changed() && (*shown || *overlay == Overlay::Result);
@@ -37,7 +40,10 @@ fn await_the_end(
 
 fn spawn_result(
     mut commands: Commands,
-    (board, scenario, storage, art): (Res<Board>, Res<OpenScenario>, Res<Storage>, Res<UnitArt>),
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    storage: Res<Storage>,
+    art: Res<UnitArt>,
 ) {
     let (board, turns) = (board.whole(), board.turns_played());
     let winner = board.manned_teams().find(|team| Some(&*team.name) == board.winner());

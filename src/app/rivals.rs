@@ -10,7 +10,8 @@ use super::{
 use crate::{
     Tile, UnitId,
     plugins::{
-        AddsWaypoint, Background, Board, ClickSystems, HoveredTile, Selected, TileArt, TileClick,
+        Background, Board, ClickSystems, HoveredTile, Intent, Intents, Selected, TileArt,
+        TileClick,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
 };
@@ -27,10 +28,6 @@ pub(super) struct Rivals {
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         inspect.before(ClickSystems).run_if(resource_exists::<Board>),
-        spare_from_preview
-            .after(Stage::Animate)
-            .before(Stage::Think)
-            .run_if(resource_exists::<Board>),
         (light_button, draw_threats).in_set(Stage::Draw),
     );
     app.init_resource::<Rivals>()
@@ -42,33 +39,24 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, systems.run_if(in_state(Screen::Playing)));
 }
 
-fn computers_unit_at(board: &Board, tile: Tile) -> Option<UnitId> {
-    let stack = board.units_at(tile);
-    stack.first().copied().filter(|_| stack.iter().all(|&id| board.is_computer(id)))
-}
-
 fn inspect(
-    mut clicks: MessageMutator<TileClick>,
-    (board, selected, adds_waypoint): (Res<Board>, Res<Selected>, Res<AddsWaypoint>),
+    board: Res<Board>,
+    intents: Intents,
+    mut clicks: MessageReader<TileClick>,
+    mut last_selected: Local<Option<Entity>>,
     mut rivals: ResMut<Rivals>,
 ) {
-    let mut inspected =
-        rivals.inspected.filter(|&id| board.unit(id).is_some() && !selected.is_changed());
+    let mut inspected = rivals.inspected.filter(|&id| board.unit(id).is_some());
+    if std::mem::replace(&mut *last_selected, intents.selected()) != intents.selected() {
+        inspected = None;
+    }
     for click in clicks.read() {
-        let is_plain = click.button == PointerButton::Primary && !(click.shift || adds_waypoint.0);
-        inspected = computers_unit_at(&board, click.tile).filter(|_| is_plain);
-        if inspected.is_some() {
-            click.take();
-        }
+        inspected = match intents.of(click.pointing) {
+            Some(Intent::Inspect(id)) => Some(id),
+            _ => None,
+        };
     }
     rivals.reborrow().map_unchanged(|rivals| &mut rivals.inspected).set_if_neq(inspected);
-}
-
-/// A plain click on a rival gives no order, so none is previewed.
-fn spare_from_preview(board: Res<Board>, mut hovered: ResMut<HoveredTile>) {
-    if matches!(hovered.order, Some((tile, None)) if computers_unit_at(&board, tile).is_some()) {
-        hovered.order = None;
-    }
 }
 
 fn light_button(rivals: Res<Rivals>, mut buttons: Query<(&Action, &mut Lit)>) {
@@ -77,16 +65,23 @@ fn light_button(rivals: Res<Rivals>, mut buttons: Query<(&Action, &mut Lit)>) {
 }
 
 fn draw_threats(
-    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
-    (rivals, hovered, selected): (Res<Rivals>, Res<HoveredTile>, Res<Selected>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    art: Res<TileArt>,
+    rivals: Res<Rivals>,
+    hovered: Res<HoveredTile>,
+    selected: Res<Selected>,
     mut background: Local<Background<Vec<UnitId>, HashSet<Tile>>>,
-    (mut stamps, mut redraw): (ResMut<Stamps>, MessageWriter<RequestRedraw>),
+    mut stamps: ResMut<Stamps>,
+    mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let own = selected_unit(&board, &selected);
     let pointed_at = hovered.tile.map_or(&[][..], |tile| board.units_at(tile)).iter().copied();
-    let all = board.units().map(|(id, _)| id).take_while(|_| rivals.shows_all);
-    let others =
-        all.chain(pointed_at).filter(|&id| own.is_none_or(|own| !board.are_allied(own, id)));
+    let all = if rivals.shows_all { board.units().map(|(id, _)| id).collect() } else { Vec::new() };
+    let others = all
+        .into_iter()
+        .chain(pointed_at)
+        .filter(|&id| own.is_none_or(|own| !board.are_allied(own, id)));
     let units: Vec<_> = others.chain(rivals.inspected).collect();
     if units.is_empty() || !view.is_near() {
         return;

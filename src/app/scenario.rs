@@ -78,10 +78,14 @@ impl OpenScenario {
         Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
     }
 
+    /// The file that it follows.
+    pub fn file(&self) -> Option<&Path> {
+        self.text_on_disk.as_ref().and(self.origin.as_deref())
+    }
+
     /// Whether it has its terrain from a file. A saved game brings its own, and a Tiled map adds to it.
     pub fn follows_terrain_file(&self) -> bool {
-        let is_tiled =
-            self.origin.as_deref().is_some_and(is_tiled_map) && self.text_on_disk.is_some();
+        let is_tiled = self.file().is_some_and(is_tiled_map);
         (self.text_on_disk.is_some() || self.origin.is_none()) && !is_tiled
     }
 
@@ -107,10 +111,10 @@ impl OpenScenario {
     /// Takes the place of the scenario that is open, if any is.
     pub(super) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
         let game = self.game_for(**world.resource::<State<Screen>>());
-        let is_from_tiled =
-            self.origin.as_deref().is_some_and(is_tiled_map) && self.text_on_disk.is_some();
-        let artwork = game.map().artwork.as_ref().filter(|_| is_from_tiled);
-        let notes = artwork.map_or(Vec::new(), |art| art.notes.clone());
+        let notes = match &game.map().artwork {
+            Some(art) if self.file().is_some_and(is_tiled_map) => art.notes.clone(),
+            _ => Vec::new(),
+        };
         world.insert_resource(Board::new(game));
         world.insert_resource(self);
         let mut notices = world.resource_mut::<Notices>();

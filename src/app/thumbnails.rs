@@ -74,7 +74,8 @@ fn begin(
 
 fn finish(
     mut nodes: Query<(Entity, &Thumbnail, &mut Painting)>,
-    (mut painted, mut images): (ResMut<Painted>, ResMut<Assets<Image>>),
+    mut painted: ResMut<Painted>,
+    mut images: ResMut<Assets<Image>>,
     mut commands: Commands,
 ) {
     for (node, Thumbnail(path), mut painting) in &mut nodes {

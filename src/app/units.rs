@@ -89,7 +89,8 @@ pub(super) fn plugin(app: &mut App) {
 fn draw_flags(
     board: Res<Board>,
     view: Res<CameraView>,
-    (art, falling): (Res<UnitArt>, Res<FallingFlags>),
+    art: Res<UnitArt>,
+    falling: Res<FallingFlags>,
     mut stamps: ResMut<Stamps>,
 ) {
     let size = (TILE * 0.8).max(20.0 * view.pixel);
@@ -156,7 +157,8 @@ type Look<'a> = (&'a Part, Option<&'a mut Sprite>, Option<&'a mut Text2d>);
 
 /// Follows each unit's team and movement type.
 fn restyle(
-    (board, art): (Res<Board>, Res<UnitArt>),
+    board: Res<Board>,
+    art: Res<UnitArt>,
     mut units: Query<(&Piece, &mut Sprite, &Children)>,
     mut parts: Query<Look, Without<Piece>>,
 ) {
@@ -181,7 +183,10 @@ fn restyle(
 
 /// Spreads a stack out, keeps units visible from afar, and puts the selected and the moving on top.
 fn arrange(
-    (board, view, selected, fog): (Res<Board>, Res<CameraView>, Res<Selected>, Res<FogOnScreen>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    selected: Res<Selected>,
+    fog: Res<FogOnScreen>,
     mut units: Query<(Entity, &Piece, &Slide, &mut Transform)>,
 ) {
     let in_view = units
@@ -200,8 +205,10 @@ fn arrange(
         let z = Layer::Pieces as i32 as f32 + 20.0 * rank + (id.0 % 2000) as f32 * 0.01;
         // Others come into sight as the fog lifts from them.
         let is_own = board.viewer().is_none_or(|team| board.is_of(id, team));
-        let clearness =
-            board.world_to_tile(at).filter(|_| !is_own).map_or(1.0, |tile| fog.clearness(tile));
+        let clearness = match board.world_to_tile(at) {
+            Some(tile) if !is_own => fog.clearness(tile),
+            _ => 1.0,
+        };
         let scale = Vec2::splat(smallest.max(scale) * clearness).extend(1.0);
         place.set_if_neq(Transform::from_translation(at.extend(z)).with_scale(scale));
     }
@@ -214,7 +221,9 @@ fn show_parts(view: Res<CameraView>, mut parts: Query<&mut Visibility, With<Part
 
 /// A unit's initial, its gauge of carried points, and its other copies where a wrapped map shows more than one.
 fn draw_extras(
-    (board, view, art): (Res<Board>, Res<CameraView>, Res<UnitArt>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    art: Res<UnitArt>,
     units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
     mut stamps: ResMut<Stamps>,
 ) {
@@ -225,9 +234,10 @@ fn draw_extras(
             stamps.image(stamp(token.color), &art.token);
             stamps.image(stamp(Color::WHITE), art.emblem(piece).0);
         }
-        let initial =
-            piece.name().chars().next().filter(|_| view.tile_pixels() * place.scale.x >= 30.0);
-        if let Some(initial) = initial.filter(|_| view.area.inflate(TILE).contains(at)) {
+        if let Some(initial) = piece.name().chars().next()
+            && view.tile_pixels() * place.scale.x >= 30.0
+            && view.area.inflate(TILE).contains(at)
+        {
             let size = (SIZE * 0.36 * place.scale.x).max(14.0 * view.pixel);
             let corner = at + Vec2::new(-0.34, -0.3) * SIZE * place.scale.x;
             let stamp = |size, color| Stamp::new(Layer::Badges, corner, size, color);
@@ -235,8 +245,10 @@ fn draw_extras(
             stamps.disc(stamp(size, token.color.darker(0.12)));
             stamps.label(stamp(size * 0.68, Color::WHITE), initial.to_uppercase().collect());
         }
-        let carried = board.id(entity).filter(|_| view.is_near() && !slide.is_moving());
-        if let Some((toward, paid, cost)) = carried.and_then(|id| board.carried(id)) {
+        if view.is_near()
+            && !slide.is_moving()
+            && let Some((toward, paid, cost)) = board.id(entity).and_then(|id| board.carried(id))
+        {
             let heading = board.map().grid().stride(piece.at(), toward).normalize_or_zero();
             let share = (paid.to_f64() / cost.to_f64()) as f32;
             draw_progress(&mut stamps, board.tile_to_world(piece.at()), heading, share);

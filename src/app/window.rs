@@ -110,8 +110,11 @@ struct Wakefulness {
 }
 
 fn rest(
-    (mut events, mut redraws): (MessageReader<WindowEvent>, MessageReader<RequestRedraw>),
-    (board, notices, preparation): (Res<Board>, Res<Notices>, Res<Preparation>),
+    mut events: MessageReader<WindowEvent>,
+    mut redraws: MessageReader<RequestRedraw>,
+    board: Res<Board>,
+    notices: Res<Notices>,
+    preparation: Res<Preparation>,
     mut settings: ResMut<WinitSettings>,
     mut time: ResMut<Time<Virtual>>,
     mut state: Local<Wakefulness>,

@@ -127,9 +127,9 @@ fn print_json(route: &Route, detail: Detail, out: &mut impl Write) -> Result<(),
         turns: route.turns(),
         points_left: route.points_left().map(Points::to_f64),
         cost: route.cost().map(Points::to_f64),
-        steps: route.turns().filter(|_| with_steps).map(|_| route.steps()),
+        steps: (with_steps && route.turns().is_some()).then(|| route.steps()),
         waits: if with_steps { route.waits() } else { &[] },
-        blocked_by: route.blocked_by().filter(|_| detail == Detail::StepsAndCause),
+        blocked_by: if detail == Detail::StepsAndCause { route.blocked_by() } else { None },
         known_steps: Some(route.known_steps()).filter(|&known| known < route.steps().len()),
     };
     serde_json::to_writer(&mut *out, &answer).map_err(std::io::Error::from)?;

@@ -84,8 +84,10 @@ pub(super) fn commit(
 
 fn undo_or_redo(
     action: On<Action>,
-    (mut scenario, mut board): (ResMut<OpenScenario>, ResMut<Board>),
-    (mut history, mut notices): (ResMut<EditHistory>, ResMut<Notices>),
+    mut scenario: ResMut<OpenScenario>,
+    mut board: ResMut<Board>,
+    mut history: ResMut<EditHistory>,
+    mut notices: ResMut<Notices>,
 ) {
     let other = match *action {
         Action::Undo => history.past.back(),
@@ -96,9 +98,8 @@ fn undo_or_redo(
     // A change within a terrain file is no edit, and is not taken back.
     let terrain = match other.terrain_file == scenario.start.terrain_file {
         true => Some(board.whole().map().terrain().clone()),
-        false => {
-            Terrain::read(&other.terrain_file).ok().filter(|_| scenario.follows_terrain_file())
-        }
+        false if scenario.follows_terrain_file() => Terrain::read(&other.terrain_file).ok(),
+        false => None,
     };
     let game = &mut other.game;
     if let Some(terrain) = terrain.filter(|it| it != game.map().terrain())

@@ -29,7 +29,9 @@ pub(super) fn plugin(app: &mut App) {
 
 fn begin(
     press: On<Pointer<Press>>,
-    (picker, board, toolbox): (BoardPicker, Res<Board>, Res<Toolbox>),
+    picker: BoardPicker,
+    board: Res<Board>,
+    toolbox: Res<Toolbox>,
     mut entrance: ResMut<Entrance>,
 ) {
     if toolbox.tool == Tool::Link && press.button == PointerButton::Primary {
@@ -39,8 +41,12 @@ fn begin(
 
 fn finish(
     release: On<Pointer<Release>>,
-    (picker, toolbox, windows): (BoardPicker, Res<Toolbox>, Query<(), With<Window>>),
-    (mut board, mut entrance, mut notices): (ResMut<Board>, ResMut<Entrance>, ResMut<Notices>),
+    picker: BoardPicker,
+    toolbox: Res<Toolbox>,
+    windows: Query<(), With<Window>>,
+    mut board: ResMut<Board>,
+    mut entrance: ResMut<Entrance>,
+    mut notices: ResMut<Notices>,
 ) {
     let from = entrance.0.take_if(|_| windows.contains(release.entity));
     let to = picker.point(&release).and_then(|point| board.world_to_tile(point));
@@ -57,7 +63,8 @@ fn link(game: &mut Game, toolbox: &Toolbox, from: Tile, to: Tile) -> Result<(), 
         let here = game.map().links().filter(|link| link.0 == from || link.1 == from);
         here.map(|(from, to, _)| (from, to, None)).collect()
     } else {
-        vec![(from, to, price), (to, from, price.filter(|_| !toolbox.link_is_one_way))]
+        let back = if toolbox.link_is_one_way { None } else { price };
+        vec![(from, to, price), (to, from, back)]
     };
     let team = Some(toolbox.link_team.clone()).filter(|team| !team.is_empty());
     for (from, to, price) in changes {
@@ -70,8 +77,10 @@ fn link(game: &mut Game, toolbox: &Toolbox, from: Tile, to: Tile) -> Result<(), 
 }
 
 fn show_aim(
-    (board, view): (Res<Board>, Res<CameraView>),
-    (entrance, cursor): (Res<Entrance>, Res<Cursor>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    entrance: Res<Entrance>,
+    cursor: Res<Cursor>,
     mut stamps: ResMut<Stamps>,
 ) {
     if let Some((from, to)) = entrance.0.zip(cursor.0) {

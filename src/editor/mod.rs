@@ -78,7 +78,8 @@ fn edit_or_play(
 fn enter(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
-    (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
+    mut clicks: ResMut<ClickSettings>,
+    mut style: ResMut<PathStyle>,
     mut preparation: ResMut<Preparation>,
 ) {
     (scenario.set_aside, preparation.is_paused) = (Some(board.whole().clone()), true);
@@ -92,7 +93,8 @@ fn enter(
 fn exit(
     mut scenario: ResMut<OpenScenario>,
     mut board: ResMut<Board>,
-    (mut clicks, mut style): (ResMut<ClickSettings>, ResMut<PathStyle>),
+    mut clicks: ResMut<ClickSettings>,
+    mut style: ResMut<PathStyle>,
     mut preparation: ResMut<Preparation>,
 ) {
     board.edit(|game| *game = scenario.game_for(Screen::Playing));
@@ -103,11 +105,8 @@ fn exit(
 /// The tools work on the whole map, so a team's view is shown only beside the rules.
 fn show_view(toolbox: Res<Toolbox>, mut board: ResMut<Board>) {
     let is_on_offer = |team: &&str| board.whole().teams().any(|it| it == *team);
-    let team = toolbox
-        .viewer
-        .as_deref()
-        .filter(is_on_offer)
-        .filter(|_| toolbox.tool == Tool::Rules && board.whole().rules().fog);
+    let shows_fog = toolbox.tool == Tool::Rules && board.whole().rules().fog;
+    let team = if shows_fog { toolbox.viewer.as_deref().filter(is_on_offer) } else { None };
     if team != board.viewer() {
         board.set_viewer(team);
     }
@@ -115,7 +114,8 @@ fn show_view(toolbox: Res<Toolbox>, mut board: ResMut<Board>) {
 
 fn press_keys(
     press: On<KeyPress>,
-    (screen, toolbox): (Res<State<Screen>>, Res<Toolbox>),
+    screen: Res<State<Screen>>,
+    toolbox: Res<Toolbox>,
     mut commands: Commands,
 ) {
     match (press.letter, press.control) {

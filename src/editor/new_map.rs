@@ -33,7 +33,8 @@ fn ask(commands: &mut Commands, size: &str, remark: &str) {
 
 fn make(
     asked: On<MakeMap>,
-    (scenario, choice): (Res<OpenScenario>, Res<GridChoice>),
+    scenario: Res<OpenScenario>,
+    choice: Res<GridChoice>,
     mut commands: Commands,
 ) {
     match blank(&scenario.start, *choice, &asked.0) {

@@ -65,7 +65,9 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
 
 fn update_bars(
     mut commands: Commands,
-    (scenario, history, toolbox): (Res<OpenScenario>, Res<EditHistory>, Res<Toolbox>),
+    scenario: Res<OpenScenario>,
+    history: Res<EditHistory>,
+    toolbox: Res<Toolbox>,
     mut buttons: Query<(Entity, &Action, &mut Lit)>,
     mut hint: Single<&mut Text, With<ToolHint>>,
 ) {
@@ -97,8 +99,10 @@ fn show_tabs(
         TOOLS.iter().filter(|about| about.tab == tab && (has_art || about.tool != Tool::Alike));
     let tools = tools
         .map(|about| (about.name.into(), about.tool == toolbox.tool, Choose::Tool(about.tool)));
-    let sizes = BRUSH_RADII.into_iter().enumerate().filter(|_| toolbox.tool == Tool::Brush);
+    let sizes = if toolbox.tool == Tool::Brush { &BRUSH_RADII[..] } else { &[] };
     let sizes = sizes
+        .iter()
+        .enumerate()
         .map(|(n, radius)| ((2 * radius + 1).to_string(), toolbox.brush == n, Choose::Brush(n)));
     let rows: [Vec<(String, bool, Choose)>; 3] = [tabs.collect(), tools.collect(), sizes.collect()];
 
@@ -114,7 +118,8 @@ fn show_tabs(
 
 /// The tabs share one list, and each begins at its top.
 fn scroll_to_top(
-    (toolbox, panels): (Res<Toolbox>, Res<Panels>),
+    toolbox: Res<Toolbox>,
+    panels: Res<Panels>,
     mut shown: Local<&'static str>,
     mut commands: Commands,
 ) {
@@ -167,8 +172,12 @@ fn section(
 
 fn show_options(
     mut commands: Commands,
-    (board, toolbox, scenario): (Res<Board>, Res<Toolbox>, Res<OpenScenario>),
-    (types, art, selected): (Res<TileTypes>, Res<TileArt>, Res<Selected>),
+    board: Res<Board>,
+    toolbox: Res<Toolbox>,
+    scenario: Res<OpenScenario>,
+    types: Res<TileTypes>,
+    art: Res<TileArt>,
+    selected: Res<Selected>,
     panel: Single<Entity, With<Options>>,
 ) {
     let changes =

@@ -65,8 +65,11 @@ fn resize(game: &mut Game, text: &str) -> Result<usize, String> {
 
 fn reshape(
     asked: On<Reshape>,
-    (mut board, mut notices, storage): (ResMut<Board>, ResMut<Notices>, Res<Storage>),
-    (mut scenario, mut history): (ResMut<OpenScenario>, ResMut<EditHistory>),
+    mut board: ResMut<Board>,
+    mut notices: ResMut<Notices>,
+    storage: Res<Storage>,
+    mut scenario: ResMut<OpenScenario>,
+    mut history: ResMut<EditHistory>,
     mut commands: Commands,
 ) {
     let (mut game, mut terrain_file) = (board.whole().clone(), scenario.start.terrain_file.clone());

@@ -22,7 +22,7 @@ mod choices {
         (Diagonal::Euclidean, "1.41 times", "A diagonal step costs its true length."),
     ];
     pub const CUT_CORNERS: &[Choice<bool>] = &[
-        (true, "can be cut", "A diagonal step may brush past a shut tile."),
+        (true, "can be cut", "A diagonal step may brush past an impassable tile."),
         (false, "must be rounded", "A diagonal step needs both tiles beside it open."),
     ];
     pub const OTHER_UNITS: &[Choice<OtherUnits>] = &[

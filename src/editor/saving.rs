@@ -54,7 +54,7 @@ fn save(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands)
 
 /// The folder that the scenario is in, or would be saved in.
 pub(super) fn folder(scenario: &OpenScenario, storage: &Storage) -> PathBuf {
-    let origin = scenario.origin.as_deref().filter(|_| scenario.text_on_disk.is_some());
+    let origin = scenario.file();
     let beside = origin.and_then(|path| Some(on_disk(path)?.parent()?.to_owned()));
     beside.unwrap_or_else(|| storage.scenarios())
 }
@@ -97,7 +97,8 @@ fn write_unless(commands: &mut Commands, path: PathBuf, loss: Option<&str>) {
 fn write(
     write: On<Write>,
     mut scenario: ResMut<OpenScenario>,
-    (mut notices, mut history): (ResMut<Notices>, ResMut<EditHistory>),
+    mut notices: ResMut<Notices>,
+    mut history: ResMut<EditHistory>,
     mut commands: Commands,
 ) {
     let terrain_file = scenario.start.terrain_file.clone();

@@ -140,8 +140,11 @@ pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
 
 fn change(
     change: On<Change>,
-    (selected, mut board, mut notices): (Res<Selected>, ResMut<Board>, ResMut<Notices>),
-    (mut scenario, mut history): (ResMut<OpenScenario>, ResMut<EditHistory>),
+    selected: Res<Selected>,
+    mut board: ResMut<Board>,
+    mut notices: ResMut<Notices>,
+    mut scenario: ResMut<OpenScenario>,
+    mut history: ResMut<EditHistory>,
     mut toolbox: ResMut<Toolbox>,
     mut commands: Commands,
 ) {

@@ -72,12 +72,15 @@ pub(super) fn plugin(app: &mut App) {
 
 fn begin(
     event: On<Pointer<Press>>,
-    (picker, toolbox, selected): (BoardPicker, Res<Toolbox>, Res<Selected>),
-    (mut board, mut stroke, mut notices): (ResMut<Board>, ResMut<Stroke>, ResMut<Notices>),
+    picker: BoardPicker,
+    toolbox: Res<Toolbox>,
+    selected: Res<Selected>,
+    mut board: ResMut<Board>,
+    mut stroke: ResMut<Stroke>,
+    mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let Some(point) = picker.point(&event).filter(|_| event.button == PointerButton::Primary)
-    else {
+    let (Some(point), PointerButton::Primary) = (picker.point(&event), event.button) else {
         return;
     };
     let model = selected_unit(&board, &selected).and_then(|id| board.unit(id)).cloned();
@@ -100,7 +103,9 @@ fn finish(
 
 fn click_side(
     click: On<Pointer<Click>>,
-    (clicks, board, toolbox): (BoardClicks, Res<Board>, Res<Toolbox>),
+    clicks: BoardClicks,
+    board: Res<Board>,
+    toolbox: Res<Toolbox>,
     mut stroke: ResMut<Stroke>,
 ) {
     if let (Some(point), Tool::Edge, PointerButton::Primary) =
@@ -195,7 +200,9 @@ fn add_unit(game: &mut Game, at: Tile, model: Option<Unit>) -> Result<UnitId, Re
 
 fn drag(
     drag: On<BoardDrag>,
-    (view, toolbox, keys): (Res<CameraView>, Res<Toolbox>, Modifiers),
+    view: Res<CameraView>,
+    toolbox: Res<Toolbox>,
+    keys: Modifiers,
     mut board: ResMut<Board>,
     mut stroke: ResMut<Stroke>,
 ) {
@@ -203,10 +210,10 @@ fn drag(
     match (&mut stroke.kind, board.world_to_tile(to)) {
         (Some(StrokeKind::Drawing(trail)), _) => {
             trail.follow(to, keys.shift());
-            // The next step may show the last to be a slip.
-            let doubtful =
+            // The next step may show the last to be unmeant.
+            let unsettled =
                 if keys.shift() { usize::MAX } else { usize::from(trail.along != Along::Tiles) };
-            stroke.lay_down(&board, &toolbox, doubtful);
+            stroke.lay_down(&board, &toolbox, unsettled);
         }
         (&mut Some(StrokeKind::CarryingUnit(id)), Some(tile)) => {
             if let Some(unit) = board.unit(id).filter(|unit| unit.at() != tile).cloned() {
@@ -287,19 +294,25 @@ fn side_at(board: &Board, [a, b]: [Vec2; 2]) -> Option<(Tile, Tile)> {
 }
 
 fn show_aim(
-    (board, toolbox, art, stroke): (Res<Board>, Res<Toolbox>, Res<TileArt>, Res<Stroke>),
-    (view, cursor, hovered): (Res<CameraView>, Res<Cursor>, Res<HoveredTile>),
+    board: Res<Board>,
+    toolbox: Res<Toolbox>,
+    art: Res<TileArt>,
+    stroke: Res<Stroke>,
+    view: Res<CameraView>,
+    cursor: Res<Cursor>,
+    hovered: Res<HoveredTile>,
     mut stamps: ResMut<Stamps>,
 ) {
     let mut bar = |ends| stamps.bar(Layer::Marker, ends, 4.0 * view.pixel, theme::GOLD);
     if let Some(StrokeKind::Drawing(trail)) = &stroke.kind {
         trail.pending().for_each(bar);
-    } else if let Some(at) =
-        cursor.0.filter(|_| hovered.tile.is_some() && toolbox.tool == Tool::Edge)
+    } else if let Some(at) = cursor.0
+        && hovered.tile.is_some()
+        && toolbox.tool == Tool::Edge
     {
         bar(nearest_side(board.map().grid().plane(), at));
     }
-    let centre = hovered.tile.filter(|_| toolbox.tool == Tool::Brush);
+    let centre = if toolbox.tool == Tool::Brush { hovered.tile } else { None };
     for tile in centre.into_iter().flat_map(|centre| brush(&board, &toolbox, centre)) {
         let stamp = Stamp::new(
             Layer::Ground,

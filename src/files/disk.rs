@@ -30,6 +30,10 @@ pub(crate) fn shipped(name: impl AsRef<Path>) -> PathBuf {
     Path::new(SHIPPED).join(name)
 }
 
+pub(crate) fn is_shipped(path: &Path) -> bool {
+    path.starts_with(SHIPPED)
+}
+
 /// The file that a path stands for, unless it is built in.
 pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
     match path.strip_prefix(SHIPPED) {
@@ -40,12 +44,14 @@ pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
 
 /// The path of something that `file` names.
 pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
-    let folder = file.parent().filter(|_| !Path::new(name).starts_with(SHIPPED));
-    without_climbing(folder.unwrap_or(Path::new("")).join(name))
+    if is_shipped(Path::new(name)) {
+        return without_climbing(name.into());
+    }
+    without_climbing(file.parent().unwrap_or(Path::new("")).join(name))
 }
 
 pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
-    if !path.starts_with(SHIPPED) {
+    if !is_shipped(&path) {
         return path;
     }
     // Built-in files have no real folders to climb out of.
@@ -58,7 +64,7 @@ pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
 /// How a file in `folder` should name `path`, so that [`beside`] finds it again.
 pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
-    let full = if path.starts_with(SHIPPED) { path.to_owned() } else { absolute(path) };
+    let full = if is_shipped(path) { path.to_owned() } else { absolute(path) };
     let relative = |folder: &Path| {
         let name = pathdiff::diff_paths(&full, absolute(folder))?;
         // To climb out of a folder that is a link leads somewhere else.
@@ -66,8 +72,8 @@ pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
         (!name.starts_with("..") || real(&absolute(folder).join(&name)) == real(&full))
             .then_some(name)
     };
-    let name = folder.filter(|_| full.is_absolute()).and_then(relative).unwrap_or(full);
-    name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let name = if full.is_absolute() { folder.and_then(relative) } else { None };
+    name.unwrap_or(full).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Whether something is there that is neither a file nor a folder, such as a pipe or a device.

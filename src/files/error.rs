@@ -75,7 +75,8 @@ impl FileError {
     fn render(&self, level: Level, label: &str) -> String {
         let path = printable(&self.path.to_string_lossy(), LONGEST_CAUSE);
         let Some(place) = &self.place else { return format!("{label}: {path}: {}", self.cause) };
-        if let Some((line, column)) = self.position().filter(|_| place.line.len() > LONGEST_QUOTED)
+        if let Some((line, column)) = self.position()
+            && place.line.len() > LONGEST_QUOTED
         {
             return format!("{label}: {}\n --> {path}:{line}:{column}", self.cause);
         }

@@ -22,8 +22,11 @@ pub(crate) enum Drawing {
 
 impl Drawing {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let bytes = disk::read(path).map_err(|error| error.to_string())?;
-        let decoded = if disk::ending(path) == "svg" { vector(&bytes) } else { raster(&bytes) };
+        Self::decode(path, &disk::read(path).map_err(|error| error.to_string())?)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, String> {
+        let decoded = if disk::ending(path) == "svg" { vector(bytes) } else { raster(bytes) };
         decoded.map_err(|error| error.to_string())
     }
 }

@@ -1,9 +1,9 @@
 //! Stops at the first item too many of a huge list, before anything reads the file to its end.
 
-use std::fmt;
+use std::{cell::Cell, fmt};
 
 use serde::{
-    Deserialize, Deserializer,
+    Deserializer,
     de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
@@ -14,20 +14,22 @@ use crate::{
 
 /// In bytes. A smaller file is quickly read whole, which gives a fuller message.
 pub(super) const LARGE_FILE: usize = 1 << 18;
-pub(super) const TOO_MANY: &str = "too many";
 
-/// A file, or a part of a save, whose lists are within their limits.
-pub(super) struct Counted;
+/// A file, or a part of a save, whose lists are within their limits. One that is not sets the cell.
+#[derive(Clone, Copy)]
+pub(super) struct Counted<'a>(pub &'a Cell<bool>);
 
-struct AtMost(usize, &'static str);
+struct AtMost<'a>(usize, &'static str, Counted<'a>);
 
-impl<'de> Deserialize<'de> for Counted {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Counted)
+impl<'de> DeserializeSeed<'de> for Counted<'_> {
+    type Value = Self;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Counted {
+impl<'de> Visitor<'de> for Counted<'_> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -42,15 +44,17 @@ impl<'de> Visitor<'de> for Counted {
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(field) = fields.next_key::<String>()? {
             match &*field {
-                "map" => fields.next_value_seed(AtMost(MAX_SIDE, "rows"))?,
-                "units" => fields.next_value_seed(AtMost(MOST_UNITS, "units"))?,
-                "links" => fields.next_value_seed(AtMost(MOST_LINKS, "links"))?,
-                "computer" | "alliances" => fields.next_value_seed(AtMost(MOST_UNITS, "teams"))?,
-                "tile_types" | "edge_types" | "movement_types" => {
-                    fields.next_value_seed(AtMost(255, "types"))?
+                "map" => fields.next_value_seed(AtMost(MAX_SIDE, "rows", self))?,
+                "units" => fields.next_value_seed(AtMost(MOST_UNITS, "units", self))?,
+                "links" => fields.next_value_seed(AtMost(MOST_LINKS, "links", self))?,
+                "computer" | "alliances" => {
+                    fields.next_value_seed(AtMost(MOST_UNITS, "teams", self))?
                 }
-                "steps" => fields.next_value_seed(AtMost(255, "steps"))?,
-                "progress" | "terrain" | "scenario" => _ = fields.next_value::<Self>()?,
+                "tile_types" | "edge_types" | "movement_types" => {
+                    fields.next_value_seed(AtMost(255, "types", self))?
+                }
+                "steps" => fields.next_value_seed(AtMost(255, "steps", self))?,
+                "progress" | "terrain" | "scenario" => _ = fields.next_value_seed(self)?,
                 _ => _ = fields.next_value::<IgnoredAny>()?,
             }
         }
@@ -58,7 +62,7 @@ impl<'de> Visitor<'de> for Counted {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for AtMost {
+impl<'de> DeserializeSeed<'de> for AtMost<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -66,7 +70,7 @@ impl<'de> DeserializeSeed<'de> for AtMost {
     }
 }
 
-impl<'de> Visitor<'de> for AtMost {
+impl<'de> Visitor<'de> for AtMost<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -74,7 +78,7 @@ impl<'de> Visitor<'de> for AtMost {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self(most, what) = self;
+        let Self(most, what, Counted(is_too_long)) = self;
         for _ in 0..=most {
             if items.next_element::<IgnoredAny>()?.is_none() {
                 return Ok(());
@@ -85,6 +89,7 @@ impl<'de> Visitor<'de> for AtMost {
         } else {
             format!("{},{:03}", most / 1000, most % 1000)
         };
-        Err(A::Error::custom(format!("{TOO_MANY} {what}: the limit is {most}")))
+        is_too_long.set(true);
+        Err(A::Error::custom(format!("too many {what}: the limit is {most}")))
     }
 }

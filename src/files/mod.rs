@@ -1,8 +1,8 @@
 //! Files in and out. Raw names become checked ids once, here.
 
 mod additions;
+mod check;
 mod disk;
-mod doubts;
 mod error;
 #[cfg(feature = "images")]
 mod image;
@@ -13,25 +13,25 @@ mod saved_fog;
 mod saved_unit;
 mod scenario;
 mod scenario_reader;
-mod slips;
 mod source;
 mod terrain_reader;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tiled")]
 mod tiled;
+mod typos;
 mod warnings;
 mod writer;
 
 #[cfg(feature = "images")]
 pub(crate) use self::image::{Drawing, Drawings};
+pub(crate) use check::check;
 pub(crate) use disk::{
-    ending, is_foreign_map, is_tiled_map, level_files, on_disk, shipped, write_atomically,
-    write_or_send,
+    ending, is_foreign_map, is_shipped, is_tiled_map, level_files, on_disk, shipped,
+    write_atomically, write_or_send,
 };
-pub(crate) use doubts::doubts;
 pub use error::FileError;
 pub(crate) use save::{SaveHeading, SavedGame, Stamp};
 pub use scenario::Scenario;
 pub(crate) use source::Source;
-pub(crate) use warnings::check;
+pub(crate) use warnings::warnings;

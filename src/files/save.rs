@@ -186,8 +186,8 @@ impl Source {
             (start.game.without_units(), Vec::new(), Vec::new());
         for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {
             let known = self.value::<KnownText>(raw)?.read(&game);
-            let Some((map, tiles, remembered)) = known.filter(|_| team.0 < game.all_teams().len())
-            else {
+            let is_a_team = team.0 < game.all_teams().len();
+            let (Some((map, tiles, remembered)), true) = (known, is_a_team) else {
                 return Err(damaged(raw, "no team could know this"));
             };
             game.resume_knowledge(team, &map, &tiles);

@@ -137,7 +137,10 @@ impl KnownText {
         let (mut map, mut tiles, mut known) = (truth.clone(), truth.grid().tiles(), Vec::new());
         for (run, count) in self.runs.into_iter().enumerate() {
             for _ in 0..count {
-                known.extend(Some(tiles.next()?).filter(|_| run % 2 == 1));
+                let tile = tiles.next()?;
+                if run % 2 == 1 {
+                    known.push(tile);
+                }
             }
         }
         self.tiles.iter().try_for_each(|(tile, name)| map.set_tile(*tile, name)).ok()?;

@@ -155,6 +155,11 @@ impl Source {
         ))
     }
 
+    #[cfg(not(feature = "tiled"))]
+    fn tiled_heading(&self) -> Result<(String, Option<u64>), FileError> {
+        self.tiled().map(|(scenario, _)| (scenario.name, scenario.par))
+    }
+
     /// Whether a scenario has more comment marks than its names and rows account for.
     pub fn has_comments(&self) -> bool {
         let marks = |text: &str| text.matches("//").count() + text.matches("/*").count();
@@ -167,7 +172,7 @@ impl Source {
     pub fn heading(&self) -> Result<Option<(String, Option<u64>)>, FileError> {
         match self.kind()? {
             Kind::Scenario => {}
-            Kind::Tiled => return self.tiled().map(|(it, _)| Some((it.name, it.par))),
+            Kind::Tiled => return self.tiled_heading().map(Some),
             _ => return Ok(None),
         }
         let file: RawScenario = self.value(self.whole())?;

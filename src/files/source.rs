@@ -1,15 +1,19 @@
 //! A file's text, and RON values read from it with their places kept for messages.
 
 use std::{
+    cell::Cell,
     fmt, io,
     marker::PhantomData,
     path::{Path, PathBuf},
 };
 
 use ron::{error::Position, extensions::Extensions, value::RawValue};
-use serde::{Deserialize, Deserializer, de};
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeSeed},
+};
 
-use super::{FileError, disk, limits, slips};
+use super::{FileError, disk, limits, typos};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
 pub(super) const VERSION: u64 = 3;
@@ -92,9 +96,11 @@ impl Source {
         let bytes = read.map_err(unreadable)?;
         let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes.as_ref());
         let source = Self::new(path, &text);
-        match source.text.matches(char::REPLACEMENT_CHARACTER).next().filter(|_| garbled) {
-            Some(at) => Err(source.fault(at, "this is not UTF-8 text; save the file as UTF-8")),
-            None => Ok(source),
+        match source.text.matches(char::REPLACEMENT_CHARACTER).next() {
+            Some(at) if garbled => {
+                Err(source.fault(at, "this is not UTF-8 text; save the file as UTF-8"))
+            }
+            _ => Ok(source),
         }
     }
 
@@ -134,14 +140,17 @@ impl Source {
         if self.text.trim().is_empty() {
             return Err(self.fault(&self.text, "the file is empty"));
         }
-        if let Some((line, cause)) = slips::at_start(&self.text) {
+        if let Some((line, cause)) = typos::at_start(&self.text) {
             return Err(self.fault(line, cause));
         }
         if self.text.len() > limits::LARGE_FILE {
-            let too_many = self.value::<limits::Counted>(self.whole()).err();
-            too_many
-                .filter(|error| error.cause().starts_with(limits::TOO_MANY))
-                .map_or(Ok(()), Err)?;
+            // Any other error is told better by the reader that follows.
+            let is_too_long = Cell::new(false);
+            if let Err(error) = self.seeded(self.whole(), limits::Counted(&is_too_long))
+                && is_too_long.get()
+            {
+                return Err(error);
+            }
         }
         let Outline(Entries(fields)) = self.value(self.whole())?;
         let field = |name: &str| fields.iter().find(|field| field.0 == name).map(|field| field.1);
@@ -170,8 +179,16 @@ impl Source {
     }
 
     pub(super) fn value<'a, T: Deserialize<'a>>(&self, raw: Raw<'a>) -> Result<T, FileError> {
+        self.seeded(raw, PhantomData)
+    }
+
+    fn seeded<'a, S: DeserializeSeed<'a>>(
+        &self,
+        raw: Raw<'a>,
+        seed: S,
+    ) -> Result<S::Value, FileError> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        options.from_str(raw.0).map_err(|error| {
+        options.from_str_seed(raw.0, seed).map_err(|error| {
             let [start, end] = [error.span.start, error.span.end].map(|at| offset(raw.0, at));
             let part = raw.0.get(start..end).unwrap_or(&raw.0[end..end]);
             let part = match error.code {
@@ -184,11 +201,10 @@ impl Source {
                     | ron::Error::MissingStructField { .. }
                     | ron::Error::Message(_)
             );
-            let slip = slips::at(raw.0, start.min(end))
-                .or_else(|| slips::at(raw.0, end))
-                .filter(|_| is_syntax);
-            let (part, cause) = slip.unwrap_or_else(|| (part, slips::explain(&error.code)));
-            self.fault(part, cause)
+            match typos::at(raw.0, start.min(end)).or_else(|| typos::at(raw.0, end)) {
+                Some((typo, cause)) if is_syntax => self.fault(typo, cause),
+                _ => self.fault(part, typos::explain(&error.code)),
+            }
         })
     }
 

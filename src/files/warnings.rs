@@ -1,86 +1,88 @@
-//! What loads but cannot be meant.
+//! What a scenario can say, and cannot mean.
 
-use std::path::Path;
-
-use super::{
-    FileError, Scenario, Source,
-    doubts::{MOST_WARNINGS, Subject, doubts, no_route},
-    scenario_reader::{RawScenario, RawUnit},
-    source::Kind,
-    terrain_reader::{RawTerrain, RawTileType},
+use crate::{
+    rules::{Rules, Tile, shown},
+    state::Unit,
+    turns::Game,
 };
-use crate::rules::{Terrain, shown};
 
-/// Reads a file of any kind, and returns the warnings about it.
-pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
-    let source = Source::read_given(path)?;
-    match source.kind()? {
-        Kind::Terrain => source.missing_images(&source.terrain_file()?),
-        Kind::Scenario => source.doubts(),
-        Kind::Tiled => {
-            let (scenario, mut warnings) = source.tiled()?;
-            let found = doubts(&scenario.game, scenario.par).into_iter();
-            warnings.extend(found.map(|(_, doubt)| FileError::new(path, doubt)));
-            Ok(warnings)
+pub(super) const MOST_WARNINGS: usize = 50;
+
+/// What a warning is about. Units and flags go by their place in the game's lists.
+pub(crate) enum Subject {
+    Unit(usize),
+    Flag(usize),
+    Par,
+}
+
+pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
+    if game.rules().fog {
+        // These are questions about the map as it is.
+        let mut clear = game.without_orders();
+        return clear
+            .set_rules(Rules { fog: false, ..*game.rules() })
+            .map_or(Vec::new(), |_| self::warnings(&clear, par));
+    }
+    let mut warnings = Vec::new();
+    for (index, (id, unit)) in game.units().enumerate() {
+        let exits = game.map().link_table().exits(unit.at());
+        let mut neighbours = game.map().grid().neighbours(unit.at()).chain(exits);
+        if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
+            let (name, at) = (shown(unit.name()), unit.at());
+            warnings.push((
+                Subject::Unit(index),
+                format!("{name} can never move: every step from {at} is impassable to it"),
+            ));
         }
-        Kind::SavedGame | Kind::MovingAi => source.playable().map(|_| Vec::new()),
+    }
+    let (mut never_ends, mut is_in_reach) =
+        (game.flags().is_empty(), anybody_reaches(game, u64::MAX));
+    for (index, flag) in game.flags().iter().enumerate() {
+        // More would not be shown, and each of them tries every unit.
+        if warnings.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
+            let warning =
+                format!("nobody can reach the flag at {}, so the game cannot end", flag.at());
+            warnings.push((Subject::Flag(index), warning));
+            never_ends = true;
+        }
+    }
+    if let Some(par) = par {
+        let why =
+            if never_ends { Some("this game never ends".into()) } else { beyond_par(game, par) };
+        warnings
+            .extend(why.map(|why| (Subject::Par, format!("a par of {par} is impossible: {why}"))));
+    }
+    warnings.truncate(MOST_WARNINGS);
+    warnings
+}
+
+pub(super) fn no_route(unit: &Unit) -> String {
+    format!("{} has no route to its destination, so it starts with no order", shown(unit.name()))
+}
+
+/// Asks of one tile after another whether any unit could reach it within so many turns.
+fn anybody_reaches(game: &Game, turns: u64) -> impl FnMut(Tile) -> bool {
+    let mut last_to_reach = None;
+    move |tile| {
+        let nearby = game.map().grid().block(tile, 2).flat_map(|near| game.units_at(near)).copied();
+        let distance = move |(_, unit): &(_, &Unit)| game.map().grid().distance(unit.at(), tile);
+        let nearest = std::iter::once_with(|| game.units().min_by_key(distance)).flatten();
+        let mut likeliest =
+            nearby.chain(last_to_reach).chain(nearest.chain(game.units()).map(|(id, _)| id));
+        last_to_reach = likeliest.find(|&id| game.can_reach_alone(id, tile, turns));
+        last_to_reach.is_some()
     }
 }
 
-#[cfg(feature = "images")]
-fn decode(path: &Path) -> Result<(), String> {
-    super::Drawing::load(path).map(drop)
-}
-
-#[cfg(not(feature = "images"))]
-fn decode(path: &Path) -> Result<(), String> {
-    super::disk::read(path).map(drop).map_err(|error| error.to_string())
-}
-
-impl Source {
-    fn missing_images(&self, terrain: &Terrain) -> Result<Vec<FileError>, FileError> {
-        let (file, mut warnings) = (self.value::<RawTerrain>(self.whole())?, Vec::new());
-        for (raw, tile_type) in file.tile_types.into_iter().zip(terrain.tile_types()) {
-            if let (Some(raw), Some(path)) =
-                (self.value::<RawTileType>(raw)?.image, &tile_type.image)
-                && let Err(cause) = decode(path)
-            {
-                let (name, path) = (shown(tile_type.name()), path.display());
-                let doubt =
-                    format!("{name} will be drawn plain, as {path} cannot be read: {cause}");
-                warnings.push(self.fault(raw.0, doubt));
-            }
-        }
-        Ok(warnings)
+/// Why the game certainly cannot be over in `par` turns.
+fn beyond_par(game: &Game, par: u64) -> Option<String> {
+    let (flags, units) = (game.flags().len() as u64, game.units().count() as u64);
+    if flags > units.saturating_mul(par) {
+        return Some(format!(
+            "a unit takes one flag a turn at most, and there are {flags} to take"
+        ));
     }
-
-    fn doubts(&self) -> Result<Vec<FileError>, FileError> {
-        let Scenario { game, par, terrain_file, .. } = self.scenario(self.whole(), None)?;
-        let (file, found) = (self.value::<RawScenario>(self.whole())?, doubts(&game, par));
-        let mut warnings = Vec::new();
-        for (index, (&raw, (id, unit))) in file.units.iter().zip(game.units()).enumerate() {
-            let is_stuck =
-                || found.iter().any(|doubt| matches!(doubt.0, Subject::Unit(it) if it == index));
-            if let (Some(to), None) =
-                (self.value::<RawUnit>(raw)?.destination, game.destination(id))
-                && warnings.len() < MOST_WARNINGS
-                && !is_stuck()
-            {
-                warnings.push(self.fault(to.0, no_route(unit)));
-            }
-        }
-        for (subject, doubt) in found {
-            let raw = match subject {
-                Subject::Unit(index) => file.units[index],
-                Subject::Flag(index) => file.flags[index],
-                Subject::Par => file.par.unwrap_or(file.name),
-            };
-            warnings.push(self.fault(raw.0, doubt));
-        }
-        warnings.truncate(MOST_WARNINGS);
-        let problem = game.map().artwork.as_ref().and_then(|art| art.problem.as_ref());
-        warnings.extend(problem.map(|problem| FileError::new(&self.path, problem)));
-        warnings.extend(Source::read(&terrain_file)?.missing_images(game.map().terrain())?);
-        Ok(warnings)
-    }
+    let mut is_in_reach = anybody_reaches(game, par);
+    let too_far = game.flags().iter().find(|flag| !is_in_reach(flag.at()))?;
+    Some(format!("nobody can reach the flag at {} that soon", too_far.at()))
 }

@@ -181,7 +181,8 @@ fn extra_costs(costs: &ExtraCosts) -> String {
 }
 
 fn unit_fields(mover: &Mover) -> String {
-    let (unit, order) = (&mover.unit, mover.order.as_ref().filter(|_| mover.duty.is_none()));
+    let unit = &mover.unit;
+    let order = if mover.duty.is_none() { mover.order.as_ref() } else { None };
     let (destination, within) = match order.map(|order| *order.last_stop()) {
         Some(Stop { target, aim: Aim::Within { radius, .. }, .. }) => (Some(target), Some(radius)),
         Some(Stop { tile, aim: Aim::Shared, .. }) => (Some(tile), None),

@@ -116,7 +116,9 @@ impl Matching<'_> {
     fn share_out<T: Traffic>(&mut self, traffic: impl Fn(UnitId) -> T) {
         let mut bids: BinaryHeap<_> =
             self.idle.iter().filter_map(|&id| self.opening_bid(id)).collect();
-        while let Some(Reverse(bid)) = bids.pop().filter(|_| !self.free.is_empty()) {
+        while !self.free.is_empty()
+            && let Some(Reverse(bid)) = bids.pop()
+        {
             match bid.claim {
                 Claim::Unsearched(unit) if self.idle.contains(&unit) => {
                     bids.extend(self.search(unit, bid.turns, &traffic(unit)).map(Reverse));

@@ -169,9 +169,11 @@ impl<'a> Draft<'a> {
     pub fn leaders(&self, id: UnitId, turn: u64) -> Vec<UnitId> {
         let Some(order) = self.order(id) else { return Vec::new() };
         let mut tiles = order.schedule.tiles_in(turn).rev();
-        let stop = tiles.next().into_iter().flat_map(|tile| self.reserved(id, tile, turn, turn));
-        let blocks = self.view.rules().other_units == OtherUnits::Block;
-        let passed = tiles.filter(|_| blocks).flat_map(|tile| self.reserved(id, tile, turn, turn));
-        stop.chain(passed.filter(|held| held.enters < turn)).map(|held| held.unit).collect()
+        let reserved = |tile| self.reserved(id, tile, turn, turn);
+        let mut met: Vec<_> = tiles.next().into_iter().flat_map(reserved).collect();
+        if self.view.rules().other_units == OtherUnits::Block {
+            met.extend(tiles.flat_map(reserved).filter(|held| held.enters < turn));
+        }
+        met.into_iter().map(|held| held.unit).collect()
     }
 }

@@ -104,7 +104,7 @@ pub(super) fn work_on_this_side(draft: &Draft, unit: UnitId, way: &[Tile]) -> Op
         return None;
     }
     let is_explorer = view.friend(unit).duty == Some(Duty::Explore);
-    let mut flags: Vec<_> = view.free_flags().filter(|_| !is_explorer).collect();
+    let mut flags: Vec<_> = if is_explorer { Vec::new() } else { view.free_flags().collect() };
     let is_sure_to_finish = way.last().is_some_and(|&last| flags == [last])
         && way.iter().all(|&tile| map.is_known(tile));
     if is_sure_to_finish {

@@ -82,7 +82,7 @@ impl Draft<'_> {
             (_, Some(_)) if self.has_lost_track(unit) => self.plan_again(unit, Displaces::Anybody),
             (Status::Promised { .. }, Some(_)) => self.mend(unit, order),
             (Status::Promised { .. }, None) => {
-                let Some(is_vacated) = changes.vacated.filter(|_| !self.halts()) else { return };
+                let (Some(is_vacated), false) = (changes.vacated, self.halts()) else { return };
                 let (grid, at) = (self.view.grid(), self.at(unit));
                 let is_freed = |tile| grid.around(tile, 1).any(is_vacated);
                 improve(self, unit, |new| new.schedule.way(at).into_iter().any(is_freed));
@@ -282,7 +282,10 @@ impl Draft<'_> {
             !order.way.is_empty()
                 && open_moves(&router, &start, &obstacles, &order.way).0.is_empty()
         };
-        let cause = self.blocked_by(unit).filter(|_| order.schedule.is_empty())?;
+        if !order.schedule.is_empty() {
+            return None;
+        }
+        let cause = self.blocked_by(unit)?;
         (cause == Cause::DestinationTaken || could_step && is_barred()).then_some(cause)
     }
 }

@@ -197,7 +197,7 @@ impl<'a> Walker<'a> {
     /// When a step that begins now ends, before any zone or pause.
     #[inline]
     pub fn step_ends(&self, now: &WalkState, begins: Clock, to: Tile, price: Points) -> Clock {
-        let carried = self.start.carried.filter(|_| !now.has_stepped);
+        let carried = if now.has_stepped { None } else { self.start.carried };
         self.pace()
             .after(begins, Start { at: now.at, time: begins, carried }.due(begins, to, price))
     }

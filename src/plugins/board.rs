@@ -86,7 +86,7 @@ impl Board {
 
     /// The team whose view is shown. Without fog there is none.
     pub fn viewer(&self) -> Option<&str> {
-        self.viewer.as_deref().filter(|_| self.game.rules().fog)
+        if self.game.rules().fog { self.viewer.as_deref() } else { None }
     }
 
     /// The whole game, whoever views it.

@@ -33,18 +33,18 @@ mod movement;
 mod preparation;
 mod requests;
 pub(crate) mod screen;
-mod slide;
+mod sliding;
 mod tile_types;
 
 pub use board::Board;
 pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Request};
-pub use slide::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
+pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 pub(crate) use {
     geometry::{Plane, TILE, place_in_stack},
     preparation::Preparation,
     requests::RequestQueue,
-    slide::Gliding,
+    sliding::Gliding,
 };
 
 #[cfg(feature = "game")]
@@ -62,8 +62,8 @@ pub(crate) use tilemap::tile_art_plugin;
 pub(crate) use {
     background::Background,
     clicks::{
-        AddsWaypoint, BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Group,
-        Modifiers, Onward,
+        BoardClicks, BoardDrag, BoardPicker, ClickMode, Cursor, DRAG_THRESHOLD, Group, Intent,
+        Intents, Modifiers, RaceClicks, draws_box,
     },
     paths::{Markers, ShownRoutes},
     tilemap::{FogOnScreen, LINK, Overview, Shading, TileArt, thumbnail},

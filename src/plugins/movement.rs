@@ -4,10 +4,12 @@ use std::ops::Deref;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, window::RequestRedraw};
 
-use super::{Board, TileTypes, preparation, requests, tile_types};
+use super::{Board, preparation, requests, tile_types};
 use crate::{Game, Refusal, Unit};
 
 /// Plays the [`Board`] by the rules. It does nothing until there is one.
+///
+/// Added after Bevy's `AssetPlugin`, it also loads terrain files as [`TileTypes`](super::TileTypes).
 #[derive(Default)]
 pub struct MovementPlugin;
 
@@ -28,7 +30,7 @@ impl Plugin for MovementPlugin {
             .add_message::<Refused>()
             .add_message::<RequestRedraw>()
             .register_type::<Piece>()
-            .init_resource::<TileTypes>()
+            .add_plugins(tile_types::plugin)
             .init_resource::<requests::RequestQueue>()
             .init_resource::<preparation::Preparation>()
             .configure_sets(Update, MovementSystems.run_if(resource_exists::<Board>))
@@ -50,7 +52,8 @@ impl Message for Request {}
 pub type Report = crate::Event<Entity>;
 impl Message for Report {}
 
-/// A message that a [`Request`] or a new [`Piece`] was refused, and has changed nothing.
+/// A message that a [`Request`], a new [`Piece`] or a reloaded terrain file was refused, and has
+/// changed nothing.
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct Refused {
@@ -58,7 +61,7 @@ pub struct Refused {
     pub piece: Option<Entity>,
     /// Why.
     pub refusal: Refusal,
-    /// The request that it answers, unless it answers a new [`Piece`].
+    /// The request that it answers, if it answers one.
     pub request: Option<Request>,
 }
 
@@ -106,7 +109,7 @@ fn drop_despawned(
     pieces: Query<&Piece, Allow<Disabled>>,
 ) {
     // Nothing was heard while the board was out of the world.
-    let missed: Vec<_> = board.ids.keys().copied().take_while(|_| board.is_added()).collect();
+    let missed = if board.is_added() { board.ids.keys().copied().collect() } else { Vec::new() };
     for entity in gone.read().chain(missed).filter(|&entity| !pieces.contains(entity)) {
         if let Some(id) = board.bypass_change_detection().unlink(entity) {
             board.edit(|game| game.remove_unit(id).ok());

@@ -59,7 +59,7 @@ impl<'a> Bound<'a> {
                 if prices.has_rule { cheapest } else { ground.rules.diagonal_cost(cheapest) };
             (cheapest.0, if goal.radius == 0 { diagonal.0 - cheapest.0 } else { 0 }, 0)
         };
-        let landmarks = landmarks.filter(|_| goal.radius == 0);
+        let landmarks = if goal.radius == 0 { landmarks } else { None };
         let landmarks = landmarks.map(|table| (table, table.row(grid.index(goal.target))));
         let links = ground.map.link_table();
         let after_link = links.steps_from_exit(&grid, goal.target).map(|steps| {

@@ -121,8 +121,10 @@ impl Landmarks {
     }
 
     fn stored(&self, time: Clock) -> u16 {
-        let units = u16::try_from(time.0 / self.unit).ok().filter(|_| time < Clock::NEVER);
-        units.unwrap_or(u16::MAX)
+        if time >= Clock::NEVER {
+            return u16::MAX;
+        }
+        u16::try_from(time.0 / self.unit).unwrap_or(u16::MAX)
     }
 
     /// Follows a change to these tiles, their edges or their links. False if the bounds would be

@@ -70,8 +70,10 @@ impl StepPrices {
     }
 
     fn note_links(&mut self, map: &Map, from: Tile) {
-        let can_stand = map.terrain().tile_cost(self.movement, map.id_at(from)).is_some();
-        for to in map.link_table().exits(from).filter(|_| can_stand) {
+        if map.terrain().tile_cost(self.movement, map.id_at(from)).is_none() {
+            return;
+        }
+        for to in map.link_table().exits(from) {
             self.code_for(map.link_table().price(from, to).unwrap_or_default());
             self.cells[map.grid().index(from)][0] = UNLISTED;
         }

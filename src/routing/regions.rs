@@ -132,7 +132,7 @@ impl Regions {
             }
         }
         for Patch { tiles, rim, old_regions } in patches.into_values() {
-            let kept = old_regions.first().copied().filter(|_| !rim.is_empty());
+            let kept = if rim.is_empty() { None } else { old_regions.first().copied() };
             let label = kept.unwrap_or_else(|| self.fresh_label());
             if kept.is_some() && old_regions.len() > 1 {
                 self.regions

@@ -162,10 +162,22 @@ impl<'a> Router<'a> {
         goal: Goal,
         is_hopeless: impl Fn() -> bool,
     ) -> Option<(Vec<Tile>, Clock)> {
-        let Some(swept) =
-            (goal.radius == 0).then(|| self.swept(start, traffic, goal.target)).flatten()
-        else {
-            (!is_hopeless()).then_some(())?;
+        let has_landmarks = self.landmarks.is_some();
+        let swept = match goal.radius {
+            0 => self.sweeps.find(
+                &self.ground,
+                self.scratch,
+                has_landmarks,
+                start,
+                traffic,
+                goal.target,
+            ),
+            _ => None,
+        };
+        let Some(swept) = swept else {
+            if is_hopeless() {
+                return None;
+            }
             let (_, way, arrival) = self.fastest(start, &[start.at], traffic, goal)?;
             return Some((way, arrival));
         };

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use super::{
     bound::{Bound, Goal},
     crossing::Crossing,
-    router::Router,
-    scratch::{Scratch, locked},
+    ground::Ground,
+    scratch::{Scratch, ScratchPool, locked},
     search::{Everywhere, Search},
     traffic::{Standing, Start, Traffic},
 };
@@ -75,50 +75,55 @@ impl Sweeps {
         let oldest = all.iter().position(is_spare)?;
         all.remove(oldest).flood
     }
-}
 
-impl Router<'_> {
     /// The fastest way and its arrival, from the kept search. `None` if there is no call for one yet.
-    pub(super) fn swept<T: Traffic>(
+    pub fn find<T: Traffic>(
         &self,
+        ground: &Ground,
+        pool: &ScratchPool,
+        has_landmarks: bool,
         start: &Start,
         traffic: &T,
         target: Tile,
     ) -> Option<Option<(Vec<Tile>, Clock)>> {
-        let has_team_links = self.ground.map.link_table().has_any_for_a_team();
+        let has_team_links = ground.map.link_table().has_any_for_a_team();
         let asker = Asker {
             start: *start,
-            mover: (self.ground.prices.movement, self.ground.pace.speed),
-            extras: self.ground.extras.0.map(Option::<&_>::cloned),
-            team: self.ground.team.filter(|_| has_team_links).map(Into::into),
+            mover: (ground.prices.movement, ground.pace.speed),
+            extras: ground.extras.0.map(Option::<&_>::cloned),
+            team: if has_team_links { ground.team.map(Into::into) } else { None },
             others: traffic.standing()?,
         };
-        let mut sweep = self.sweeps.take(asker, target);
-        let enough =
-            if self.landmarks.is_some() { TARGETS_WITH_LANDMARKS } else { TARGETS_BEFORE_FLOODING };
+        let mut sweep = self.take(asker, target);
+        let enough = if has_landmarks { TARGETS_WITH_LANDMARKS } else { TARGETS_BEFORE_FLOODING };
         let found = (sweep.targets >= enough).then(|| {
             let Flood { scratch, crossings } =
-                sweep.flood.get_or_insert_with(|| self.begin_flood(start, traffic));
-            let mut search = Search::resume(&self.ground, scratch, *start, traffic, &Everywhere);
+                sweep.flood.get_or_insert_with(|| begin_flood(ground, pool, start, traffic));
+            let mut search = Search::resume(ground, scratch, *start, traffic, &Everywhere);
             search.crossings = std::mem::take(crossings);
             let arrival = search.run_to(target);
             let (crossed, bound) =
-                (search.crossings, Bound::new(&self.ground, None, Goal::tile(target), start.time));
-            let mut search = Search::resume(&self.ground, scratch, *start, traffic, &bound);
+                (search.crossings, Bound::new(ground, None, Goal::tile(target), start.time));
+            let mut search = Search::resume(ground, scratch, *start, traffic, &bound);
             (search.crossings, search.goals, search.arrival) = (crossed, vec![target], arrival);
             let way = (arrival < Clock::NEVER).then(|| search.trace(true)).flatten();
             *crossings = search.crossings;
             Some((way?.1, arrival))
         });
-        if let Some(spare) = self.sweeps.put_back(sweep) {
-            self.scratch.put_back(spare.scratch);
+        if let Some(spare) = self.put_back(sweep) {
+            pool.put_back(spare.scratch);
         }
         found
     }
+}
 
-    fn begin_flood(&self, start: &Start, traffic: &impl Traffic) -> Flood {
-        let mut scratch = self.scratch.take();
-        Search::new(&self.ground, &mut scratch, *start, traffic, &Everywhere).set_out(&[start.at]);
-        Flood { scratch, crossings: Vec::new() }
-    }
+fn begin_flood(
+    ground: &Ground,
+    pool: &ScratchPool,
+    start: &Start,
+    traffic: &impl Traffic,
+) -> Flood {
+    let mut scratch = pool.take();
+    Search::new(ground, &mut scratch, *start, traffic, &Everywhere).set_out(&[start.at]);
+    Flood { scratch, crossings: Vec::new() }
 }

@@ -109,7 +109,10 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
     fn back_through_link(&self, to: Tile, arrival: Clock) -> Option<Visit> {
         self.ground.map.link_table().entrances(to).find_map(|tile| {
             let time = self.labels.get(self.ground.map.grid().index(tile));
-            let price = self.ground.price(tile, to).filter(|_| time < arrival)?;
+            if time >= arrival {
+                return None;
+            }
+            let price = self.ground.price(tile, to)?;
             let is_on_time =
                 self.ground.enter(&self.start, self.traffic, time, [tile, to], price) == arrival;
             is_on_time.then_some(Visit { tile, time, may_guess: false, tried: 0 })

@@ -171,7 +171,9 @@ impl Grid {
     ) -> Vec<Tile> {
         seeds.retain(|&seed| admit(seed));
         let (mut tiles, mut done) = (seeds, 0);
-        while let Some(&tile) = tiles.get(done).filter(|_| tiles.len() < most) {
+        while tiles.len() < most
+            && let Some(&tile) = tiles.get(done)
+        {
             tiles.extend(self.across_sides(tile).filter(|&next| admit(next)));
             done += 1;
         }
@@ -217,7 +219,7 @@ impl Grid {
         let across_seam = || {
             self.layout.directions().find(|&direction| self.neighbour(from, direction) == Some(to))
         };
-        unwrapped.filter(|_| self.contains(to)).or_else(across_seam)
+        if unwrapped.is_some() && self.contains(to) { unwrapped } else { across_seam() }
     }
 
     /// The short way from one centre to another, in half tiles.

@@ -96,7 +96,7 @@ impl Map {
     }
 
     /// What a movement type pays for the edge on its way from one tile to the next: zero if there
-    /// is none, and `None` if it is shut that way.
+    /// is none, and `None` if it is impassable that way.
     pub fn edge_cost(
         &self,
         movement: &str,
@@ -109,7 +109,7 @@ impl Map {
     }
 
     /// The edge on a side, as a step between tiles of these `types` meets it, and its cost.
-    /// `None` if it is shut.
+    /// `None` if it is impassable.
     #[inline]
     pub(super) fn crossing(
         &self,
@@ -189,7 +189,7 @@ impl Map {
         &self.links
     }
 
-    /// Whether a step that is open may be shut, or cost more, the other way.
+    /// Whether a step that is open may be impassable, or cost more, the other way.
     #[inline]
     pub(crate) fn is_directed(&self) -> bool {
         self.directed_edges > 0 || !self.links.is_empty() || self.terrain.shuts_steps()

@@ -28,7 +28,8 @@ pub(crate) fn seen_from(map: &Map, eye: Tile, range: u32) -> impl Iterator<Item 
         let steps = layout.span(from.0.abs_diff(to.0), from.1.abs_diff(to.1)).0;
         // A line that runs between two tiles may pass on either hand.
         let is_open = |hand| between(layout, eye, place, hand).all(is_clear);
-        grid.wrapped(place).filter(|_| steps <= range && [1, -1].into_iter().any(is_open))
+        let tile = grid.wrapped(place)?;
+        (steps <= range && (is_open(1) || is_open(-1))).then_some(tile)
     });
     in_view.chain(next_to(map, eye))
 }

@@ -1,6 +1,9 @@
 //! All the types of a game, and what each movement type pays for the others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use super::{
     EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, StepRules, TileType,
@@ -183,12 +186,16 @@ impl Terrain {
         &self.tile_types
     }
 
+    pub(crate) fn image_files(&self) -> impl Iterator<Item = &Path> {
+        self.tile_types.iter().filter_map(|tile_type| tile_type.image.as_deref())
+    }
+
     /// The edge types, in the order they were added.
     pub fn edge_types(&self) -> &[EdgeType] {
         &self.edge_types
     }
 
-    /// What a movement type pays for a tile or edge type, or `None` if it is shut to it. For an
+    /// What a movement type pays for a tile or edge type, or `None` if it is impassable to it. For an
     /// edge type that is the price forward.
     pub fn cost(&self, movement: &str, name: &str) -> Result<Option<Points>, Refusal> {
         let movement = self.movement_id(movement)?;
@@ -225,7 +232,7 @@ impl Terrain {
     }
 
     /// The same with one more tile type, which stands for ordinary open ground: the first that
-    /// walkers can enter. A movement type to which that is shut pays its cheapest price.
+    /// walkers can enter. A movement type to which that is impassable pays its cheapest price.
     pub(crate) fn with_unknown(&self) -> (Self, TileId) {
         if let Some(unknown) = self.unknown {
             return (self.clone(), unknown);

@@ -273,8 +273,11 @@ impl State {
 
     /// [`Self::look`] for every unit.
     pub fn look_round(&mut self) -> Vec<(TeamId, Sighting)> {
-        let all = self.movers().map(|(id, _)| id).take_while(|_| self.rules.fog);
-        self.look(&all.collect::<Vec<_>>(), &[])
+        if !self.rules.fog {
+            return Vec::new();
+        }
+        let all: Vec<_> = self.movers().map(|(id, _)| id).collect();
+        self.look(&all, &[])
     }
 
     /// Tells a team of these tiles, as they are on a map.

@@ -88,13 +88,6 @@ pub enum Whom<U = UnitId> {
 }
 
 impl<U> Command<U> {
-    /// [`Self::map_units`] for a `rename` that can be called only once. A command for several
-    /// units gives `None`.
-    pub fn map_unit<V>(self, rename: impl FnOnce(U) -> Option<V>) -> Option<Command<V>> {
-        let mut rename = Some(rename);
-        self.map_units(|unit| rename.take()?(unit))
-    }
-
     /// The same command with its units named another way, or `None` if `rename` gives none for one.
     pub fn map_units<V>(self, mut rename: impl FnMut(U) -> Option<V>) -> Option<Command<V>> {
         let mut rename_all =

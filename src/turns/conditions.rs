@@ -23,7 +23,7 @@ impl Game {
         self.state.get(unit).map_or(0, |mover| mover.stunned)
     }
 
-    /// What a tile costs a unit on top of its terrain, or `None` if it has been shut to it.
+    /// What a tile costs a unit on top of its terrain, or `None` if it has been made impassable to it.
     pub fn extra_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
         self.state.get(unit).map_or(Some(Points::ZERO), |mover| self.state.extras(mover).at(tile))
     }
@@ -48,8 +48,10 @@ impl Game {
         whom: Whom,
         costs: &[(Tile, Option<Points>)],
     ) -> Result<Vec<Event>, Refusal> {
-        let new = Some(Arc::new(ExtraCosts::new(self.map().grid(), costs)?))
-            .filter(|_| !costs.is_empty());
+        let new = match costs {
+            [] => None,
+            _ => Some(Arc::new(ExtraCosts::new(self.map().grid(), costs)?)),
+        };
         match whom {
             Whom::Unit(unit) if self.known(unit)?.extra_costs == new => Ok(Vec::new()),
             Whom::Unit(unit) => {

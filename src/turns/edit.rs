@@ -29,6 +29,11 @@ impl Game {
         self.move_over(self.state.emptied(Arc::new(map), self.state.rules), true)
     }
 
+    /// Keeps the map's symbols and edges, and reads them with other types.
+    pub(crate) fn set_terrain(&mut self, terrain: Terrain) -> Result<Vec<Event>, Refusal> {
+        self.set_map(self.map().with_terrain(terrain)?)
+    }
+
     /// [`Self::set_map`], without the units, flags, orders and extra costs that lie off the new one.
     /// Returns how many units and flags that is.
     pub(crate) fn crop_to(&mut self, map: Map) -> Result<usize, Refusal> {

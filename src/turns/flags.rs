@@ -49,6 +49,9 @@ impl Game {
         }
         let most = *scores.values().max()?;
         let mut leaders = scores.into_iter().filter(|&(_, score)| score == most);
-        leaders.next().filter(|_| leaders.next().is_none()).map(|(team, _)| team)
+        match (leaders.next(), leaders.next()) {
+            (Some((team, _)), None) => Some(team),
+            _ => None,
+        }
     }
 }

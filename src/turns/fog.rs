@@ -138,8 +138,10 @@ impl Game {
 
     /// Hands what the teams remember on to a state with another map or other rules.
     pub(super) fn pass_knowledge_on(&self, state: &mut State) {
-        let fits = state.map.grid() == self.map().grid() && !state.rules.map_known;
-        for team in self.state.team_ids().filter(|_| fits) {
+        if state.map.grid() != self.map().grid() || state.rules.map_known {
+            return;
+        }
+        for team in self.state.team_ids() {
             let Some(known) = self.state.knowledge(team) else { continue };
             // What it has not seen change stays as it was, unless the types are other ones.
             let is_alike = state.map.terrain() == self.map().terrain();

@@ -285,20 +285,19 @@ impl Game {
     /// [`Self::prepare`], telling `proceed` the share that is done and stopping if it says so.
     pub(crate) fn prepare_while(&self, proceed: impl FnMut(f32) -> bool) {
         // In fog a team's map changes with every step, and the true one is never searched.
-        let movers = self
-            .movers()
-            .filter(|_| !self.rules().fog)
-            .map(|(_, mover)| (mover.movement, mover.unit.speed));
+        if self.rules().fog {
+            return;
+        }
+        let movers = self.movers().map(|(_, mover)| (mover.movement, mover.unit.speed));
         self.tables().prepare(self.map(), self.rules(), movers, proceed);
     }
 
     /// [`Self::prepare`] for one unit alone.
     pub(crate) fn prepare_for(&self, id: UnitId) {
-        let mover = self
-            .state
-            .get(id)
-            .filter(|_| !self.rules().fog)
-            .map(|mover| (mover.movement, mover.unit.speed));
+        if self.rules().fog {
+            return;
+        }
+        let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
         self.tables().prepare(self.map(), self.rules(), mover.into_iter(), |_| true);
     }
 

@@ -36,8 +36,10 @@ impl Game {
         let on_map = || targets.iter().copied().enumerate().filter(|it| grid.contains(it.1));
         // The tiles round each target are listed, unless there would be too many.
         let mut listed = FxHashMap::default();
-        for (index, target) in on_map().rev().filter(|_| radius <= MOST_LISTED) {
-            listed.extend(grid.around(target, radius).map(|tile| (tile, index)));
+        if radius <= MOST_LISTED {
+            for (index, target) in on_map().rev() {
+                listed.extend(grid.around(target, radius).map(|tile| (tile, index)));
+            }
         }
         let served = |tile| match radius {
             ..=MOST_LISTED => listed.get(&tile).copied(),

@@ -102,8 +102,8 @@ impl Game {
         unit.team = self.state.teams[team.0].name.clone();
         let layer = self.state.layer_called(&unit.layer);
         let Some(old) = self.state.get(id) else { return Mover::new(unit, movement, team, layer) };
-        let (spent, carried) =
-            (old.spent.min(unit.speed), old.carried.filter(|_| old.unit.at == unit.at));
+        let spent = old.spent.min(unit.speed);
+        let carried = if old.unit.at == unit.at { old.carried } else { None };
         Mover { unit, movement, team, layer, spent, carried, order: None, ..old.clone() }
     }
 

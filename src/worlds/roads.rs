@@ -39,9 +39,10 @@ pub(super) fn build(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     for (corner, &from) in &villages {
         survey.replace_unit(id, surveyor.clone().with_position(from))?;
         for next in [(corner.x + spacing, corner.y), (corner.x, corner.y + spacing)] {
-            let Some(&to) = villages.get(&next.into()).filter(|_| rng.u32(..10) < 6) else {
+            let Some(&to) = villages.get(&next.into()) else { continue };
+            if rng.u32(..10) >= 6 {
                 continue;
-            };
+            }
             let route = survey.preview(id, to)?;
             if route.steps().len() < 3 * spacing as usize {
                 route.steps().iter().for_each(|step| map.put_tile(step.at, road));

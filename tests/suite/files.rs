@@ -208,14 +208,14 @@ fn one_past_a_limit_is_refused_with_the_limit_named() {
 
 #[test]
 fn check_warns_of_what_cannot_be_meant_and_still_passes() {
-    let doubts = [
+    let warnings = [
         ("flags: [(2, 0)]", "flags: [(2, 1)]", "nobody can reach the flag at (2, 1)"),
         ("\"..~~..\",\n        \"..^^..\"", "\"..~~^.\", \"..^^^^\"", "Разведчик can never move"),
         ("flags: [(2, 0)]", "flags: [(2, 0), (1, 0), (1, 1), (4, 1)]", "a par of 1 is impossible"),
     ];
     assert_eq!(with_file("s.ron", SCENARIO, "check s.ron").err, "");
-    for (right, doubtful, words) in doubts {
-        let run = with_file("s.ron", SCENARIO.replace(right, doubtful), "check s.ron");
+    for (right, unmeant, words) in warnings {
+        let run = with_file("s.ron", SCENARIO.replace(right, unmeant), "check s.ron");
         assert!(
             run.status == Some(0) && run.err.starts_with("warning") && run.err.contains(words),
             "{}",

@@ -1,5 +1,7 @@
 //! Tests through the public API and the binary. They share one executable, to link Bevy once.
 
+#[cfg(feature = "movement")]
+mod assets;
 mod campaign;
 mod cases;
 mod command_line;

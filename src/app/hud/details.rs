@@ -18,7 +18,7 @@ use crate::{
         },
         units::{UnitArt, team_color},
     },
-    plugins::{AddsWaypoint, Board, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
+    plugins::{Board, ClickMode, HoveredTile, Selected, ShownRoutes, TileArt, screen::Stage},
     rules::{MovementId, rule_of_step},
 };
 
@@ -53,23 +53,31 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
 }
 
 fn update_buttons(
-    (board, selected, mut adds_waypoint): (Res<Board>, Res<Selected>, ResMut<AddsWaypoint>),
-    (routes, rivals): (Res<ShownRoutes>, Res<Rivals>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    mut mode: ResMut<ClickMode>,
+    routes: Res<ShownRoutes>,
+    rivals: Res<Rivals>,
     mut buttons: Query<(Entity, &Action, &mut Lit, &mut Node)>,
     mut commands: Commands,
 ) {
-    let id =
-        selected_unit(&board, &selected).filter(|_| rivals.inspected.is_none() && !board.is_over());
+    let id = if rivals.inspected.is_some() || board.is_over() {
+        None
+    } else {
+        selected_unit(&board, &selected)
+    };
     let has_order = id.is_some_and(|id| board.destination(id).is_some());
     let first_step = Option::as_ref(&routes.route).and_then(|route| route.steps().first());
     let is_holding = id.is_some_and(|id| board.is_holding(id));
-    adds_waypoint.0 &= has_order;
+    if !has_order {
+        *mode = ClickMode::Plain;
+    }
     for (button, action, mut lit, node) in &mut buttons {
         let (is_enabled, is_lit) = match action {
             Action::MoveNow => {
                 (has_order && first_step.is_some_and(|step| step.turn == Some(1)), false)
             }
-            Action::AddWaypoint => (has_order, adds_waypoint.0),
+            Action::AddWaypoint => (has_order, *mode == ClickMode::AddWaypoint),
             Action::ClearOrder => (has_order || is_holding, false),
             Action::Hold => (id.is_some(), is_holding),
             Action::Explore => {
@@ -89,7 +97,10 @@ fn lines() -> impl Bundle {
 
 fn show_unit(
     mut commands: Commands,
-    (board, selected, rivals, art): (Res<Board>, Res<Selected>, Res<Rivals>, Res<UnitArt>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    rivals: Res<Rivals>,
+    art: Res<UnitArt>,
     card: Single<(Entity, &mut Node), With<UnitCard>>,
 ) {
     let ((card, node), id) =
@@ -138,7 +149,9 @@ fn points_left(board: &Board, id: UnitId) -> Option<String> {
 
 fn show_ground(
     mut commands: Commands,
-    (board, selected, hovered): (Res<Board>, Res<Selected>, Res<HoveredTile>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    hovered: Res<HoveredTile>,
     art: Res<TileArt>,
     card: Single<(Entity, Ref<GroundCard>)>,
     mut shown: Local<String>,

@@ -14,7 +14,7 @@ use crate::{
         ui::{ByTouch, ONLY_WIDE, Panels, Shape, column, theme},
     },
     plugins::{
-        AddsWaypoint, Board, Group, HoveredTile, Selected, ShownRoutes,
+        Board, ClickMode, Group, HoveredTile, Selected, ShownRoutes,
         screen::{CameraView, Stage},
     },
     turns::{delays, reason},
@@ -61,10 +61,18 @@ fn wrap_hint(shape: Res<Shape>, layout: Single<&mut TextLayout, With<Hint>>) {
 }
 
 fn hint(
-    (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
-    (clock, view, routes): (Res<RealTime>, Res<CameraView>, Res<ShownRoutes>),
-    (by_touch, adds_waypoint, falling): (Res<ByTouch>, Res<AddsWaypoint>, Res<FallingFlags>),
-    (hovered, shape, mut text): (Res<HoveredTile>, Res<Shape>, Single<&mut Text, With<Hint>>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    group: Res<Group>,
+    clock: Res<RealTime>,
+    view: Res<CameraView>,
+    routes: Res<ShownRoutes>,
+    by_touch: Res<ByTouch>,
+    mode: Res<ClickMode>,
+    falling: Res<FallingFlags>,
+    hovered: Res<HoveredTile>,
+    shape: Res<Shape>,
+    mut text: Single<&mut Text, With<Hint>>,
 ) {
     let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));
     let is_idle = |id| needs_orders(&board, id);
@@ -75,7 +83,7 @@ fn hint(
     text.set_if_neq(Text(match unit {
         _ if board.is_over() && !falling.0.is_empty() => String::new(),
         _ if board.is_over() => "The last flag has been taken.".into(),
-        Some((_, name)) if adds_waypoint.0 => {
+        Some((_, name)) if *mode == ClickMode::AddWaypoint => {
             format!("{click} the tile to which {name} goes next.")
         }
         _ if let Some(delays) = delays => delays,

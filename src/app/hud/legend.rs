@@ -31,7 +31,7 @@ pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
     mover.map_or(default(), |mover| mover.movement)
 }
 
-const SHUT: &str = "shut";
+const IMPASSABLE: &str = "impassable";
 
 /// The cheaper way first, which is the way that its arrowhead points.
 pub(super) fn edge_price([there, back]: [Option<Points>; 2]) -> String {
@@ -40,7 +40,7 @@ pub(super) fn edge_price([there, back]: [Option<Points>; 2]) -> String {
         [a, b] => format!("+{}, back +{}", a.min(b).rounded(), a.max(b).rounded()),
         [Points::ZERO] => "one way".into(),
         [only] => format!("+{} one way", only.rounded()),
-        _ => SHUT.into(),
+        _ => IMPASSABLE.into(),
     }
 }
 
@@ -48,7 +48,7 @@ pub(super) fn step_price(price: StepPrice) -> String {
     match price {
         StepPrice::Points(points) => points.rounded().to_string(),
         StepPrice::Turn => "turn".into(),
-        StepPrice::Shut => SHUT.into(),
+        StepPrice::Shut => IMPASSABLE.into(),
     }
 }
 
@@ -77,12 +77,13 @@ fn entry_node(shape: Shape) -> Node {
 
 fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<P> {
     let name = (clipped(theme::PLAIN.line(name.to_owned())), ONLY_WIDE);
-    let brief = (theme::SMALL.line(price.replace(SHUT, "✕")), HiddenIn(&[Shape::Wide]));
+    let brief = (theme::SMALL.line(price.replace(IMPASSABLE, "✕")), HiddenIn(&[Shape::Wide]));
     (Shaped(entry_node), children![picture, name, (theme::STRONG.line(price), ONLY_WIDE), brief])
 }
 
 fn fit_whole_rows(
-    (panels, nodes): (Res<Panels>, Query<&ComputedNode>),
+    panels: Res<Panels>,
+    nodes: Query<&ComputedNode>,
     legend: Single<&mut Node, With<Legend>>,
 ) {
     let room = nodes.get(panels.list).map_or(0.0, |list| list.size.y * list.inverse_scale_factor);
@@ -92,7 +93,10 @@ fn fit_whole_rows(
 
 fn update(
     mut commands: Commands,
-    (board, selected, types, art): (Res<Board>, Res<Selected>, Res<TileTypes>, Res<TileArt>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    types: Res<TileTypes>,
+    art: Res<TileArt>,
     mut legend: Single<(Entity, &mut Legend)>,
 ) {
     let (map, movement) = (board.shared_map(), movement(&board, &selected));
@@ -102,7 +106,9 @@ fn update(
         return;
     }
     let (mut used_tiles, mut used_edges) = ([false; 256], BTreeSet::new());
-    if let Some(knowledge) = board.knowledge().filter(|_| types.unknown().is_some()) {
+    if let Some(knowledge) = board.knowledge()
+        && types.unknown().is_some()
+    {
         for tile in knowledge.logged_tiles() {
             used_tiles[usize::from(map.id_at(tile).0)] = true;
             used_edges
@@ -120,7 +126,7 @@ fn update(
         let tiles = (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons);
         for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
             let cost = types.tile_cost(movement, TileId(id));
-            let price = cost.map_or(SHUT.into(), |cost| cost.rounded().to_string());
+            let price = cost.map_or(IMPASSABLE.into(), |cost| cost.rounded().to_string());
             list.spawn(entry(icon(image, ROW - 1.0, Color::WHITE), tile.name(), price));
         }
         for id in used_edges {

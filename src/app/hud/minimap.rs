@@ -69,7 +69,8 @@ fn share(overview: &Overview, point: Vec2) -> Vec2 {
 
 fn fit(
     overview: Res<Overview>,
-    (panels, nodes): (Res<Panels>, Query<&ComputedNode>),
+    panels: Res<Panels>,
+    nodes: Query<&ComputedNode>,
     minimap: Single<(&mut Node, &mut ImageNode), With<Minimap>>,
 ) {
     let Ok(frame) = nodes.get(panels.minimap) else { return };
@@ -109,7 +110,8 @@ fn dot(
     mut commands: Commands,
     board: Res<Board>,
     overview: Res<Overview>,
-    (dots, falling): (Single<Entity, With<Dots>>, Res<FallingFlags>),
+    dots: Single<Entity, With<Dots>>,
+    falling: Res<FallingFlags>,
 ) {
     if !(board.is_changed() || falling.is_changed()) {
         return;
@@ -144,7 +146,8 @@ fn dot(
 
 fn move_view<E: std::fmt::Debug + Clone + Reflect>(
     pointer: On<Pointer<E>>,
-    (overview, window): (Res<Overview>, Single<&Window, With<PrimaryWindow>>),
+    overview: Res<Overview>,
+    window: Single<&Window, With<PrimaryWindow>>,
     minimap: Single<(&ComputedNode, &UiGlobalTransform), With<Minimap>>,
     mut rig: ResMut<CameraRig>,
 ) {

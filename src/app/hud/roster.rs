@@ -81,7 +81,9 @@ fn list(
 }
 
 fn light(
-    (board, selected, group): (Res<Board>, Res<Selected>, Res<Group>),
+    board: Res<Board>,
+    selected: Res<Selected>,
+    group: Res<Group>,
     mut entries: Query<(&Entry, &mut Lit)>,
 ) {
     let members = group.with(*selected, &board);

@@ -68,8 +68,11 @@ fn retitle(
 
 fn update(
     mut commands: Commands,
-    (board, scenario, art): (Res<Board>, Res<OpenScenario>, Res<UnitArt>),
-    (standing, falling): (Single<Entity, With<Standing>>, Res<FallingFlags>),
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    art: Res<UnitArt>,
+    standing: Single<Entity, With<Standing>>,
+    falling: Res<FallingFlags>,
     buttons: Query<(Entity, &Action)>,
 ) {
     if !(board.is_changed() || falling.is_changed()) {
@@ -122,6 +125,7 @@ pub(in crate::app) fn scores(
         .take(MOST_SCORES)
         .map(|(flags, team)| chip(flags, team, team_color(game, team)));
     let free = (flags_of(None) > 0).then(|| chip(flags_of(None), "free", FREE_FLAG));
-    let chips: Vec<_> = taken.chain(free).filter(|_| !game.flags().is_empty()).collect();
+    let chips: Vec<_> =
+        if game.flags().is_empty() { Vec::new() } else { taken.chain(free).collect() };
     Children::spawn(SpawnIter(chips.into_iter()))
 }

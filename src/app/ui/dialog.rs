@@ -228,9 +228,12 @@ fn close_older(mut commands: Commands, shades: Query<Entity, With<Shade>>) {
 /// Tab, and Enter or Space on a button, are Bevy's.
 fn take_keys(
     event: On<FocusedInput<KeyboardInput>>,
-    (first, cards): (Single<Entity, With<FirstChoice>>, Query<(), With<Card>>),
-    (navigation, mut focus): (TabNavigation, ResMut<InputFocus>),
-    (fields, overlay): (Query<&EditableText>, Res<State<Overlay>>),
+    first: Single<Entity, With<FirstChoice>>,
+    cards: Query<(), With<Card>>,
+    navigation: TabNavigation,
+    mut focus: ResMut<InputFocus>,
+    fields: Query<&EditableText>,
+    overlay: Res<State<Overlay>>,
     mut commands: Commands,
 ) {
     let (input, field) = (&event.input, fields.get(event.focused_entity).ok());

@@ -167,8 +167,10 @@ impl FromWorld for Panels {
 }
 
 fn fit_to_window(
-    (window, screen): (Single<&Window, With<PrimaryWindow>>, Res<State<Screen>>),
-    (mut shape, mut scale): (ResMut<Shape>, ResMut<UiScale>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    screen: Res<State<Screen>>,
+    mut shape: ResMut<Shape>,
+    mut scale: ResMut<UiScale>,
 ) {
     // In steps, since each size of a font has an atlas of its own.
     let room =

@@ -23,7 +23,7 @@ pub(crate) struct Notices {
     passing: VecDeque<(String, Color, Instant)>,
     pub problem: Option<FileError>,
     /// What is amiss in the level that is being edited.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// What the player is waiting for.
     pub working: Option<String>,
 }
@@ -66,7 +66,9 @@ fn card((text, color): (String, Color)) -> impl Bundle {
 
 fn show_news(
     mut notices: ResMut<Notices>,
-    (mut commands, panels, shape): (Commands, Res<Panels>, Res<Shape>),
+    mut commands: Commands,
+    panels: Res<Panels>,
+    shape: Res<Shape>,
     mut shown: Local<Cards>,
 ) {
     notices.passing.retain(|notice| notice.2 > Instant::now());
@@ -85,8 +87,11 @@ fn show_news(
 struct Problem;
 
 fn show_problems(
-    (art, preparation, notices): (Res<TileArt>, Res<Preparation>, Res<Notices>),
-    (mut commands, panels): (Commands, Res<Panels>),
+    art: Res<TileArt>,
+    preparation: Res<Preparation>,
+    notices: Res<Notices>,
+    mut commands: Commands,
+    panels: Res<Panels>,
     queue: Res<RequestQueue>,
     old: Query<Entity, With<Problem>>,
     mut shown: Local<Cards>,
@@ -101,7 +106,7 @@ fn show_problems(
         }
     };
     let problems =
-        problems.chain(notices.doubts.iter().cloned()).map(|text| (text, theme::WARNING));
+        problems.chain(notices.warnings.iter().cloned()).map(|text| (text, theme::WARNING));
     let cards: Cards = problems.chain(work.map(|text| (text, theme::PANEL))).collect();
     if cards != *shown {
         old.iter().for_each(|old| commands.entity(old).despawn());

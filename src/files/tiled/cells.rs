@@ -72,7 +72,7 @@ impl Cell {
 
     /// The sign by which it is a wall, unless the property `walkable` decides that.
     pub fn wall(&self) -> Option<u8> {
-        self.said.wall.filter(|_| self.said.walkable.is_none())
+        if self.said.walkable.is_some() { None } else { self.said.wall }
     }
 
     pub fn is_silent(&self) -> bool {

@@ -158,7 +158,7 @@ impl<'a> Ground<'a> {
             Properties::new(&tile.properties, &tile.user_type, self.level.project, owner);
         let is_blank = of_layer.wall.is_some()
             && tile_picture(set, id).is_some_and(|picture| self.drawings.is_blank(&picture));
-        let of_layer = Said { wall: of_layer.wall.filter(|_| !is_blank), ..of_layer };
+        let of_layer = if is_blank { Said { wall: None, ..of_layer } } else { of_layer };
         Ok(Some(self.said(&properties, &tile.user_type, "tile")?.or(of_layer)))
     }
 

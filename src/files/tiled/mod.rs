@@ -72,13 +72,25 @@ impl Source {
         let level = Level::new(&tiled, &facts, &project, &own).map_err(mistake)?;
         let game =
             self.game_of(&level, &own, (terrain, named_files), &mut warnings).map_err(mistake)?;
+        let (name, par) = self.name_and_par(&own)?;
+        let briefing = own.text("briefing").unwrap_or_default();
+        let scenario = Scenario { name, briefing, par, terrain_file, game };
+        warnings.truncate(super::warnings::MOST_WARNINGS);
+        Ok((scenario, warnings.into_iter().map(mistake).collect()))
+    }
+
+    /// The name and par, without pricing a cell or opening an image.
+    pub(super) fn tiled_heading(&self) -> Result<(String, Option<u64>), FileError> {
+        let ((tiled, ..), project) = (self.parse_tiled()?, Project::nearest(&self.path)?);
+        let own = Properties::new(&tiled.properties, &tiled.user_type, &project, "the map".into());
+        self.name_and_par(&own)
+    }
+
+    fn name_and_par(&self, own: &Properties) -> Result<(String, Option<u64>), FileError> {
+        let mistake = |cause| FileError::new(&self.path, cause);
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let name = own.name("name").map_err(mistake)?.unwrap_or(stem.into());
-        let (briefing, par) =
-            (own.text("briefing").unwrap_or_default(), own.whole("par").map_err(mistake)?);
-        let scenario = Scenario { name, briefing, par: par.map(u64::from), terrain_file, game };
-        warnings.truncate(super::doubts::MOST_WARNINGS);
-        Ok((scenario, warnings.into_iter().map(mistake).collect()))
+        Ok((name, own.whole("par").map_err(mistake)?.map(u64::from)))
     }
 
     /// With the files that it names.

@@ -111,7 +111,7 @@ impl Properties {
         })
     }
 
-    /// A map may have properties for other programs, so only what looks like a slip is pointed out.
+    /// A map may have properties for other programs, so only what looks like a typo is pointed out.
     pub fn near_misses(&self, known: &[&str]) -> Vec<Mistake> {
         let miss = |(name, _): &(String, String)| {
             let distance =

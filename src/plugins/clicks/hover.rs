@@ -1,27 +1,27 @@
-//! The tile under the mouse, and what a click there would do.
+//! The tile under the mouse, and the routes that a click there would give.
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    AddsWaypoint, ClickSettings, Onward,
+    ClickSettings,
+    intent::{Intent, Intents, MoveOrder, Pointing},
     pointer::{Cursor, Gesture, Modifiers},
-    selection::{Group, Selected, piece_at},
 };
-use crate::{Route, Tile, UnitId, plugins::Board};
+use crate::{
+    Command, Route, Tile, UnitId,
+    plugins::{Background, Board},
+};
 
-/// Where a click would send the selected units. If that is by way of their destination, whether
-/// the turn would end there.
-pub(crate) type Aim = (Tile, Option<bool>);
+type Routes = Vec<(UnitId, Route)>;
 
 /// What the mouse points at.
 #[derive(Resource, Default, PartialEq)]
 pub struct HoveredTile {
     pub(crate) tile: Option<Tile>,
-    pub(crate) order: Option<Aim>,
-    /// What that would give each of them, the [`Selected`] one first.
-    pub(crate) previews: Arc<Vec<(UnitId, Route)>>,
+    /// What a click would give each selected unit, the [`Selected`](super::Selected) one first.
+    pub(crate) previews: Arc<Routes>,
 }
 
 impl HoveredTile {
@@ -30,28 +30,48 @@ impl HoveredTile {
         self.tile
     }
 
-    /// The new route that a click would give the [`Selected`] piece, if a click would give one.
-    /// On a large map it may come some frames after the tile.
+    /// The new route that a click would give the [`Selected`](super::Selected) piece, if a click
+    /// would give one. On a large map it may come some frames after the tile.
     pub fn route(&self) -> Option<&Route> {
         self.previews.first().map(|(_, route)| route)
     }
 }
 
 pub(super) fn hover(
-    (board, selected, settings): (Res<Board>, Res<Selected>, Res<ClickSettings>),
-    (cursor, gesture, keys): (Res<Cursor>, Res<Gesture>, Modifiers),
-    (adds_waypoint, onward): (Res<AddsWaypoint>, Res<Onward>),
-    group: Res<Group>,
+    board: Res<Board>,
+    settings: Res<ClickSettings>,
+    cursor: Res<Cursor>,
+    gesture: Res<Gesture>,
+    keys: Modifiers,
+    intents: Intents,
+    mut background: Local<Background<(Command, Option<UnitId>), Routes>>,
     mut hovered: ResMut<HoveredTile>,
+    mut redraw: MessageWriter<RequestRedraw>,
 ) {
+    let mut previews = Arc::default();
+    if let Some((point, button)) = cursor.0.zip(settings.ordering_button())
+        && !gesture.is_dragging()
+        && !board.is_over()
+        && let Some(Intent::Order(order)) = intents.of(Pointing::new(point, button, &keys))
+        && !is_given_already(&board, &order)
+        && let Some(command) = order.request().map_units(|piece| board.id(piece))
+    {
+        let foremost = intents.selected().and_then(|piece| board.id(piece));
+        let answer = background.ask(&board, (command, foremost), |game, (command, foremost)| {
+            let mut routes = game.preview_order(&command).unwrap_or_default();
+            routes.sort_by_key(|&(id, _)| Some(id) != foremost);
+            routes
+        });
+        match answer {
+            Some(routes) => previews = routes,
+            None => _ = redraw.write(RequestRedraw),
+        }
+    }
     let tile = cursor.0.and_then(|point| board.world_to_tile(point));
-    let goes_on = adds_waypoint.0 || keys.shift();
-    let is_on_own = |point| piece_at(&board, &settings, point, *selected).is_some();
-    let selects = !goes_on && cursor.0.is_some_and(is_on_own);
-    let may_order = selected.0.is_some_and(|piece| settings.orders(&board, piece))
-        && !(settings.order_with.is_empty() || board.is_over());
-    let orders = may_order && !(selects || keys.control() || gesture.is_dragging());
-    let pauses = goes_on.then(|| onward.pauses(&board, &group.with(*selected, &board)));
-    let order = tile.filter(|_| orders).map(|tile| (tile, pauses));
-    hovered.set_if_neq(HoveredTile { tile, order, previews: hovered.previews.clone() });
+    hovered.set_if_neq(HoveredTile { tile, previews });
+}
+
+fn is_given_already(board: &Board, order: &MoveOrder) -> bool {
+    let [piece] = order.pieces[..] else { return false };
+    board.id(piece).and_then(|id| board.destination(id)) == Some(order.to)
 }

@@ -1,24 +1,27 @@
 //! Selecting and ordering by mouse or touch.
 
+mod box_select;
 mod click_to_order;
 mod hover;
+mod intent;
 mod pointer;
 mod selection;
 
 use bevy::prelude::*;
 
+pub(crate) use box_select::draws_box;
 pub use click_to_order::TileClick;
-pub(crate) use hover::Aim;
 pub use hover::HoveredTile;
+pub(crate) use intent::{ClickMode, Intent, Intents, RaceClicks};
 pub(crate) use pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers};
 pub(crate) use selection::Group;
 pub use selection::Selected;
 
 use super::{
-    Board, paths,
+    Board,
     screen::{self, Stage},
 };
-use crate::{Flag, UnitId};
+use crate::UnitId;
 
 /// Selects and orders pieces by mouse or touch, as the [`ClickSettings`] allow.
 ///
@@ -33,11 +36,10 @@ pub struct ClickToOrderPlugin;
 impl Plugin for ClickToOrderPlugin {
     fn build(&self, app: &mut App) {
         screen::watch(app);
-        paths::work_out_routes(app);
-        app.add_plugins((pointer::plugin, click_to_order::plugin))
+        keep_selection(app);
+        app.add_plugins((pointer::plugin, click_to_order::plugin, box_select::plugin))
             .init_resource::<ClickSettings>()
-            .init_resource::<AddsWaypoint>()
-            .init_resource::<Onward>()
+            .init_resource::<ClickMode>()
             .register_type::<ClickSettings>()
             .configure_sets(
                 Update,
@@ -48,6 +50,21 @@ impl Plugin for ClickToOrderPlugin {
                 (pointer::follow_cursor, hover::hover).chain().in_set(Stage::Animate),
             );
     }
+}
+
+/// Provides [`Selected`] and [`HoveredTile`], which a game with clicks of its own needs too.
+pub(super) fn keep_selection(app: &mut App) {
+    if app.world().contains_resource::<Group>() {
+        return;
+    }
+    let forget = |mut selected: ResMut<Selected>, mut hovered: ResMut<HoveredTile>| {
+        (*selected, *hovered) = default();
+    };
+    app.init_resource::<Selected>()
+        .register_type::<Selected>()
+        .init_resource::<Group>()
+        .init_resource::<HoveredTile>()
+        .add_systems(Update, forget.run_if(resource_removed::<Board>));
 }
 
 /// Where, in `Update`, each [`TileClick`] selects or orders. It is before
@@ -78,6 +95,12 @@ impl Default for ClickSettings {
 }
 
 impl ClickSettings {
+    /// The button whose click the preview is of: the one that selects, if that orders too.
+    fn ordering_button(&self) -> Option<PointerButton> {
+        let both = self.select_with.filter(|button| self.order_with.contains(button));
+        both.or(self.order_with.first().copied())
+    }
+
     /// Whether clicks may select this unit.
     fn commands(&self, board: &Board, id: UnitId) -> bool {
         self.enabled && self.team.as_ref().map_or(!board.is_computer(id), |it| board.is_of(id, it))
@@ -87,26 +110,5 @@ impl ClickSettings {
     fn orders(&self, board: &Board, piece: Entity) -> bool {
         let is_own = |team: &String| board.id(piece).is_some_and(|id| board.is_of(id, team));
         self.enabled && self.team.as_ref().is_none_or(is_own)
-    }
-}
-
-/// Whether the next click adds a waypoint, as with Shift, which a touch screen lacks.
-#[derive(Resource, Default)]
-pub(crate) struct AddsWaypoint(pub bool);
-
-/// How a click with Shift goes on from the present destination.
-#[derive(Resource, Default)]
-pub(crate) struct Onward {
-    /// Whether the turn ends there if it has a free flag.
-    pub takes_flags: bool,
-}
-
-impl Onward {
-    fn pauses(&self, board: &Board, pieces: &[Entity]) -> bool {
-        let is_free =
-            |to| board.flags().iter().any(|it: &Flag| it.at() == to && it.team().is_none());
-        let mut destinations =
-            pieces.iter().filter_map(|&piece| board.destination(board.id(piece)?));
-        self.takes_flags && destinations.any(is_free)
     }
 }

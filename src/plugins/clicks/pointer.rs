@@ -149,7 +149,7 @@ pub(crate) struct BoardClicks<'w, 's> {
 
 impl BoardClicks<'_, '_> {
     pub fn point(&self, click: &On<Pointer<Click>>) -> Option<Vec2> {
-        self.picker.point(click).filter(|_| !self.gesture.has_dragged)
+        if self.gesture.has_dragged { None } else { self.picker.point(click) }
     }
 }
 
@@ -159,7 +159,8 @@ fn is_pinching(touches: Option<Res<Touches>>) -> bool {
 
 fn begin_gesture(
     press: On<Pointer<Press>>,
-    (picker, touches): (BoardPicker, Option<Res<Touches>>),
+    picker: BoardPicker,
+    touches: Option<Res<Touches>>,
     mut gesture: ResMut<Gesture>,
 ) {
     if press.entity != press.original_event_target() {
@@ -179,7 +180,8 @@ fn begin_gesture(
 fn drag(
     drag: On<Pointer<Drag>>,
     picker: BoardPicker,
-    (_board, touches): (If<Res<Board>>, Option<Res<Touches>>),
+    _board: If<Res<Board>>,
+    touches: Option<Res<Touches>>,
     mut gesture: ResMut<Gesture>,
     mut commands: Commands,
 ) {
@@ -200,7 +202,8 @@ pub(super) fn follow_cursor(
     hovered: If<Res<HoverMap>>,
     pointers: Query<(&PointerId, &PointerLocation)>,
     mut events: MessageReader<WindowEvent>,
-    (mut cursor, mut has_left): (ResMut<Cursor>, Local<bool>),
+    mut cursor: ResMut<Cursor>,
+    mut has_left: Local<bool>,
 ) {
     // Picking keeps the last position of a mouse that has left the window.
     for event in events.read() {
@@ -212,7 +215,7 @@ pub(super) fn follow_cursor(
     }
     let mouse = pointers.iter().find(|(id, _)| id.is_mouse()).and_then(|(_, it)| it.location());
     let mut under = hovered.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let at = mouse.map(|it| it.position).filter(|_| !*has_left);
+    let at = if *has_left { None } else { mouse.map(|it| it.position) };
     let at = at.filter(|&at| under.all(|&entity| picker.is_clear(entity, at)));
     cursor.set_if_neq(Cursor(at.and_then(|at| picker.in_view(at))));
 }

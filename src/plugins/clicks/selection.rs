@@ -53,15 +53,6 @@ pub(super) fn piece_at(
     let after_selected =
         own.clone().chain(own).skip_while(|piece| Some(piece.0) != selected.0).nth(1);
     let aimed_at_another = Some(nearest.0) != selected.0 && aim.length() > TILE * 0.15;
-    Some(after_selected.filter(|_| !aimed_at_another).unwrap_or(nearest).0)
-}
-
-/// The player's pieces that a box touches.
-pub(super) fn pieces_in(board: &Board, settings: &ClickSettings, [a, b]: [Vec2; 2]) -> Vec<Entity> {
-    let area = Rect::from_corners(a, b).inflate(TILE * 0.3);
-    let place = |tile| board.map().grid().copy_nearest(board.tile_to_world(tile), area.center());
-    let own = board.units().filter(|&(id, _)| settings.commands(board, id));
-    own.filter(|(_, unit)| area.contains(place(unit.at())))
-        .filter_map(|(id, _)| board.entity(id))
-        .collect()
+    let (piece, _) = if aimed_at_another { nearest } else { after_selected.unwrap_or(nearest) };
+    Some(piece)
 }

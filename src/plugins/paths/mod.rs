@@ -1,17 +1,21 @@
 //! The routes on show: their lines and numbers, and the outlines round the selected units.
 
+mod lines;
 mod markers;
 mod outlines;
 mod path_gizmos;
 mod shown_routes;
+mod strokes;
 
 use bevy::prelude::*;
 
 pub(crate) use markers::Markers;
 pub(crate) use shown_routes::ShownRoutes;
-pub(super) use shown_routes::work_out_routes;
 
-use super::screen::{self, Stage};
+use super::{
+    clicks,
+    screen::{self, Stage},
+};
 
 /// Draws the [`Selected`](super::Selected) piece's route in full and the others' faintly, in the
 /// [`PathStyle`]. With [`ClickToOrderPlugin`](super::ClickToOrderPlugin) it also previews the route
@@ -23,15 +27,17 @@ impl Plugin for PathGizmosPlugin {
     fn build(&self, app: &mut App) {
         screen::watch(app);
         screen::paint(app);
-        work_out_routes(app);
-        let outlines = (outlines::outline_reach, outlines::ring_selected);
+        clicks::keep_selection(app);
+        let think = (shown_routes::work_out, lines::place_markers, strokes::cut_strokes);
+        let draw = (strokes::decorate, outlines::outline_reach, outlines::ring_selected);
         app.init_resource::<PathStyle>()
             .register_type::<PathStyle>()
+            .init_resource::<ShownRoutes>()
+            .init_resource::<Markers>()
+            .init_resource::<strokes::Strokes>()
             .add_plugins(path_gizmos::plugin)
-            .add_systems(
-                Update,
-                outlines.chain().after(path_gizmos::draw_routes).in_set(Stage::Draw),
-            );
+            .add_systems(Update, think.chain().in_set(Stage::Think))
+            .add_systems(Update, draw.chain().in_set(Stage::Draw));
     }
 }
 

@@ -9,18 +9,25 @@ use crate::plugins::{
 };
 
 pub(super) fn outline_reach(
-    (board, view): (Res<Board>, Res<CameraView>),
-    (style, routes): (Res<PathStyle>, Res<ShownRoutes>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    style: Res<PathStyle>,
+    routes: Res<ShownRoutes>,
     mut stamps: ResMut<Stamps>,
 ) {
     let is_shown = routes.selected.first().is_some_and(|&id| style.shows(&board, id));
-    if let Some(color) = style.reach.filter(|_| is_shown && view.is_near()) {
+    if let Some(color) = style.reach
+        && is_shown
+        && view.is_near()
+    {
         stamps.outline(board.map().grid(), &view, &routes.reach, color);
     }
 }
 
 pub(super) fn ring_selected(
-    (board, style, routes): (Res<Board>, Res<PathStyle>, Res<ShownRoutes>),
+    board: Res<Board>,
+    style: Res<PathStyle>,
+    routes: Res<ShownRoutes>,
     places: Query<&Transform>,
     mut stamps: ResMut<Stamps>,
 ) {

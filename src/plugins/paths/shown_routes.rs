@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
-    Command, Game, Route, Tile, Unit, UnitId,
-    plugins::{Background, Board, Group, HoveredTile, Selected, clicks::Aim, screen::Stage},
+    Game, Route, Tile, Unit, UnitId,
+    plugins::{Background, Board, Group, Selected},
 };
 
 /// More lines than this would hide the map.
@@ -27,28 +27,10 @@ pub(crate) struct ShownRoutes {
     pub forecast: Arc<Routes>,
 }
 
-/// Provides [`Selected`], [`HoveredTile`] and the [`ShownRoutes`].
-pub(in crate::plugins) fn work_out_routes(app: &mut App) {
-    if !app.world().contains_resource::<ShownRoutes>() {
-        app.init_resource::<Selected>()
-            .register_type::<Selected>()
-            .init_resource::<Group>()
-            .init_resource::<HoveredTile>()
-            .init_resource::<ShownRoutes>()
-            .add_systems(Update, work_out.in_set(Stage::Think))
-            .add_systems(Update, forget.run_if(resource_removed::<Board>));
-    }
-}
-
-fn forget(mut selected: ResMut<Selected>, mut hovered: ResMut<HoveredTile>) {
-    (*selected, *hovered) = default();
-}
-
 #[derive(Default)]
 pub(super) struct Questions {
     route: Background<UnitId, Option<Route>>,
     reach: Background<UnitId, HashSet<Tile>>,
-    preview: Background<(Vec<UnitId>, Aim), Routes>,
     all_routes: Background<(), Routes>,
     forecast: Background<(), Routes>,
 }
@@ -61,41 +43,26 @@ fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc
 
 fn reach_and_home(game: &Game, id: UnitId) -> HashSet<Tile> {
     let reach = game.reach(id);
-    let home = game.unit(id).map(Unit::at).filter(|_| !reach.is_empty());
+    let home = if reach.is_empty() { None } else { game.unit(id).map(Unit::at) };
     reach.into_iter().chain(home).collect()
 }
 
 pub(super) fn work_out(
     board: Res<Board>,
-    (selected, group): (Res<Selected>, Res<Group>),
-    mut hovered: ResMut<HoveredTile>,
+    selected: Res<Selected>,
+    group: Res<Group>,
     mut shown: ResMut<ShownRoutes>,
     mut questions: Local<Questions>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Questions { route, reach, preview, all_routes, forecast } = &mut *questions;
-    let id = selected.0.and_then(|piece| board.id(piece)).filter(|_| !board.is_over());
+    let Questions { route, reach, all_routes, forecast } = &mut *questions;
+    let id = if board.is_over() { None } else { selected.0.and_then(|piece| board.id(piece)) };
     let mut ids: Vec<_> =
         group.with(*selected, &board).into_iter().filter_map(|piece| board.id(piece)).collect();
     ids.sort_by_key(|&other| Some(other) != id);
-    let click = id
-        .zip(hovered.order)
-        .filter(|&(id, (to, _))| ids.len() > 1 || board.destination(id) != Some(to));
 
     let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
     let reach = id.map(|id| reach.ask(&board, id, reach_and_home));
-    let preview = click.map(|(_, click)| {
-        preview.ask(&board, (ids.clone(), click), |game, (ids, (to, onward))| {
-            let order = match onward {
-                Some(true) => Command::GoOnTogetherNextTurn(ids.clone(), to),
-                Some(false) => Command::GoOnTogether(ids.clone(), to),
-                None => Command::GoTogether(ids.clone(), to),
-            };
-            let mut routes = game.preview_order(&order).unwrap_or_default();
-            routes.sort_by_key(|(id, _)| Some(id) != ids.first());
-            routes
-        })
-    });
     let all_routes = (!board.is_over()).then(|| {
         all_routes.ask(&board, (), |game, ()| {
             let ordered = game.units().filter(|&(id, _)| !game.is_computer(id));
@@ -111,12 +78,9 @@ pub(super) fn work_out(
         selected: ids,
         route: settle(route, &mut waiting),
         reach: settle(reach, &mut waiting),
-
         all_routes: settle(all_routes, &mut waiting),
         forecast: settle(forecast, &mut waiting),
     };
-    let previews = settle(preview, &mut waiting);
-    hovered.reborrow().map_unchanged(|hovered| &mut hovered.previews).set_if_neq(previews);
     if waiting {
         redraw.write(RequestRedraw);
     }

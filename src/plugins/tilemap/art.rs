@@ -8,7 +8,12 @@ use bevy::{
     render::render_resource::{TextureViewDescriptor, TextureViewDimension},
 };
 
-use super::{ROAD, atlas::{Atlas, regular_span}, packing::SIDE, scenery::Scenery};
+use super::{
+    ROAD,
+    atlas::{Atlas, regular_span},
+    packing::SIDE,
+    scenery::Scenery,
+};
 use crate::{
     Layout, Map, Tile, TileType,
     files::shipped,
@@ -19,7 +24,6 @@ use crate::{
     rules::{Artwork, DrawAs, TileId, UNKNOWN_COLOR, folded},
 };
 
-/// The pixels along a side of a tile's image.
 /// The most that WebGL2 allows in one texture.
 const MOST_LAYERS: usize = 256;
 const MOST_VARIANTS: usize = 8;
@@ -86,7 +90,8 @@ pub(super) fn scatter(tile: Tile) -> u32 {
 
 pub(super) fn repaint(
     board: Res<Board>,
-    (types, given): (Res<TileTypes>, Res<TileImages>),
+    types: Res<TileTypes>,
+    given: Res<TileImages>,
     mut events: MessageReader<AssetEvent<Image>>,
     mut art: ResMut<TileArt>,
     mut images: ResMut<Assets<Image>>,
@@ -126,7 +131,7 @@ pub(super) fn repaint(
         let drawing = match given.0.get(&folded(tile_type.name())) {
             Some(image) => images.get(image).and_then(Drawing::from_image),
             None if types.unknown() == Some(id) => Drawing::load(&shipped("art/unknown.svg")).ok(),
-            None => load(tile_type, &mut art.problems),
+            None => load(&types, tile_type, &mut art.problems),
         };
         let most = (MOST_LAYERS / types.tile_types().len()).min(MOST_VARIANTS);
         let count = drawing.as_ref().map_or(1, Drawing::variants).min(most);
@@ -154,9 +159,13 @@ pub(super) fn repaint(
     art.problems.iter().for_each(|problem| warn!("{problem}"));
 }
 
-fn load(tile_type: &TileType, problems: &mut Vec<String>) -> Option<Drawing> {
+fn load(types: &TileTypes, tile_type: &TileType, problems: &mut Vec<String>) -> Option<Drawing> {
     let path = tile_type.image.as_ref()?;
-    let (drawing, name, path) = (Drawing::load(path), tile_type.name(), path.display());
+    let drawing = match types.image_file(path) {
+        Some(bytes) => Drawing::decode(path, bytes),
+        None => Drawing::load(path),
+    };
+    let (name, path) = (tile_type.name(), path.display());
     problems.extend(match &drawing {
         Err(cause) => Some(format!("{name} is drawn plain, as {path} cannot be read: {cause}")),
         Ok(Drawing::Vector(_, true)) => Some(format!(
@@ -190,10 +199,10 @@ fn paint(
         if tile_type.color == UNKNOWN_COLOR { 1.0 } else { [1.0, 0.975, 1.02, 0.99][variant % 4] };
     let pixel = |(n, &depth): (u32, &f32)| {
         let (x, y) = ((n % SIDE).wrapping_sub(margin), (n / SIDE).wrapping_sub(margin));
-        let over = picture
-            .as_ref()
-            .filter(|_| x < side && y < side)
-            .map(|picture| picture.pixels()[(y * side + x) as usize]);
+        let over = match &picture {
+            Some(picture) if x < side && y < side => picture.pixel(x, y),
+            _ => None,
+        };
         let over = over
             .map_or([0; 4], |over| [over.red(), over.green(), over.blue(), over.alpha()])
             .map(f32::from);

@@ -59,12 +59,13 @@ pub(super) fn show(
     board: Res<Board>,
     view: Res<CameraView>,
     mut spawner: ChunkSpawner,
-    (mut chunks, spawned): (Local<Chunks>, Query<(Entity, &Chunk)>),
+    mut chunks: Local<Chunks>,
+    spawned: Query<(Entity, &Chunk)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let map = board.shared_map();
     let old = chunks.map.replace(map.clone()).filter(|old| old.grid() == map.grid());
-    let old = old.filter(|_| !spawner.art.is_changed() && !spawner.shading.is_changed());
+    let old = if spawner.art.is_changed() || spawner.shading.is_changed() { None } else { old };
     let seen = map.grid().plane().tiles_touching(view.area);
     let wanted = IRect::from_corners(
         seen.min.div_euclid(IVec2::splat(CHUNK)),

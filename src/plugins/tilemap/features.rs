@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     ROAD, Shading, TileArt,
     art::scatter,
-    roads::{is_bridged, joins},
+    roads::{is_bridged, joins, look},
     triangles::Triangles,
 };
 use crate::{EdgeType, Map, Tile, plugins::screen::INK, rules::DrawAs};
@@ -55,7 +55,9 @@ pub(super) fn meshes(
                 layers.shallows.stroke(&band, 8.0, SHALLOWS);
                 layers.banks.stroke(&wavy(ends, tile, 1.3), 5.5, BEACH);
             }
-            if let Some(edge) = map.edge_at(tile, side).filter(|_| side.0 % 2 == 0) {
+            if let Some(edge) = map.edge_at(tile, side)
+                && side.0 % 2 == 0
+            {
                 let forward = plane.stride(side).normalize();
                 let forward = if map.runs_against(tile, side) { -forward } else { forward };
                 layers.edge(map.terrain().edge_type(edge), ends, forward, tile);
@@ -80,10 +82,6 @@ pub(super) fn meshes(
     stacked
         .filter(|(_, layer)| !layer.is_empty())
         .map(|(height, layer)| (height, layer.into_mesh()))
-}
-
-pub(super) fn look(map: &Map, tile: Tile) -> DrawAs {
-    map.terrain().tile_type(map.id_at(tile)).draw_as
 }
 
 fn wavy([a, b]: [Vec2; 2], tile: Tile, sway: f32) -> [Vec2; 9] {

@@ -61,12 +61,15 @@ fn sight_on_the_way(
 }
 
 pub(super) fn lift(
-    (board, view, time): (Res<Board>, Res<CameraView>, Res<Time>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    time: Res<Time>,
     pieces: Query<(Entity, &Piece, &Slide)>,
-    (mut fog, mut is_fading): (ResMut<FogOnScreen>, Local<bool>),
+    mut fog: ResMut<FogOnScreen>,
+    mut is_fading: Local<bool>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Some(knowledge) = board.knowledge().filter(|_| view.is_near()) else {
+    let (Some(knowledge), true) = (board.knowledge(), view.is_near()) else {
         fog.set_if_neq(default());
         return;
     };
@@ -76,7 +79,7 @@ pub(super) fn lift(
     let (lit, step) = (sight_on_the_way(&board, &view, &pieces), time.delta_secs() / FADE_SECONDS);
     *is_fading = lit.is_some();
     let darkness = |(_, tile)| {
-        let before = fog.0.get(&tile).copied().filter(|_| !board.is_added());
+        let before = if board.is_added() { None } else { fog.0.get(&tile).copied() };
         let wanted = match &lit {
             _ if !board.map().is_known(tile) => return (tile, 1.0),
             Some(lit) if lit.contains(&tile) => 0.0,
@@ -100,8 +103,11 @@ pub(super) fn lift(
 pub(super) struct Veil;
 
 pub(super) fn draw(
-    (board, view, fog): (Res<Board>, Res<CameraView>, Res<FogOnScreen>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    fog: Res<FogOnScreen>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
     veil: Option<Single<(Entity, &Mesh2d), With<Veil>>>,
     mut commands: Commands,
 ) {

@@ -51,12 +51,14 @@ fn color_of(map: &Map, art: &TileArt, shading: &Shading, tile: Tile) -> [u8; 4] 
 }
 
 pub(super) fn repaint(
-    (board, art, shading): (Res<Board>, Res<TileArt>, Res<Shading>),
+    board: Res<Board>,
+    art: Res<TileArt>,
+    shading: Res<Shading>,
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let map = board.shared_map();
-    let old = overview.map.clone().filter(|_| !shading.is_changed() && !art.is_changed());
+    let old = if shading.is_changed() || art.is_changed() { None } else { overview.map.clone() };
     if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, &map)) {
         return;
     }

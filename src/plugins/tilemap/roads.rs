@@ -1,10 +1,13 @@
 //! Which neighbours a road is drawn to.
 
-use super::features::look;
 use crate::{
     Map, Tile,
     rules::{Direction, DrawAs},
 };
+
+pub(super) fn look(map: &Map, tile: Tile) -> DrawAs {
+    map.terrain().tile_type(map.id_at(tile)).draw_as
+}
 
 fn is_paved(map: &Map, tile: Tile) -> bool {
     matches!(look(map, tile), DrawAs::Road | DrawAs::Town)

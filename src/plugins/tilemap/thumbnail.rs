@@ -8,7 +8,7 @@ use resvg::tiny_skia::{
 use super::{
     ROAD,
     art::scatter,
-    features, roads,
+    roads,
     scenery::{Placed, Scenery},
 };
 use crate::{
@@ -136,7 +136,7 @@ pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Optio
                 );
             }
         }
-        let is_road = !has_own(tile) && features::look(map, tile) == DrawAs::Road;
+        let is_road = !has_own(tile) && roads::look(map, tile) == DrawAs::Road;
         for way in layout.directions().filter(|&way| is_road && roads::joins(map, tile, way)) {
             canvas.stroke(
                 [at, at + plane.stride(way) / 2.0],

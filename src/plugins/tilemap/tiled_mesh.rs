@@ -19,10 +19,14 @@ use crate::{
 pub(super) struct Drawn(Arc<Map>, Rect);
 
 pub(super) fn show(
-    (board, view, art): (Res<Board>, Res<CameraView>, Res<TileArt>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
+    board: Res<Board>,
+    view: Res<CameraView>,
+    art: Res<TileArt>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
     drawn: Option<Single<(Entity, &Drawn)>>,
-    (mut commands, mut material): (Commands, Local<Handle<ColorMaterial>>),
+    mut commands: Commands,
+    mut material: Local<Handle<ColorMaterial>>,
 ) {
     let (map, atlas) = (board.shared_map(), art.atlas.as_ref());
     if art.is_changed() {
@@ -38,7 +42,7 @@ pub(super) fn show(
         }
         commands.entity(*entity).despawn();
     }
-    let Some(atlas) = atlas.filter(|_| view.is_near()) else { return };
+    let (Some(atlas), true) = (atlas, view.is_near()) else { return };
     let area = view.area.inflate(8.0 * TILE);
     let triangles = atlas.triangles(&map, area);
     let mut entity = commands

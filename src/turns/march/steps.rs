@@ -104,7 +104,9 @@ impl March<'_> {
         {
             tiles.pop();
         }
-        tiles.extend(self.steps_left(unit).take_while(|_| whole));
+        if whole {
+            tiles.extend(self.steps_left(unit));
+        }
         if tiles.is_empty() || !self.state.rules.fog {
             return false;
         }
@@ -141,7 +143,7 @@ impl March<'_> {
     /// Makes so many of this turn's steps, or all that there are, and reports them.
     fn walk(&mut self, unit: UnitId, most: usize) -> Vec<Event> {
         let (count, mover) = (self.steps_left(unit).take(most).count(), self.state.mover(unit));
-        let Some(mut order) = mover.order.clone().filter(|_| count > 0) else { return Vec::new() };
+        let (Some(mut order), 1..) = (mover.order.clone(), count) else { return Vec::new() };
         let (mut at, mut now, mut events) = (mover.unit.at, mover.start().time, Vec::new());
         for step in order.schedule.clone().moves_after(self.state.position.turns_played).take(count)
         {
@@ -171,7 +173,8 @@ impl March<'_> {
         let next =
             mover.order.as_ref().and_then(|order| order.schedule.moves_after(turn - 1).next());
         let spent = mover.points_left();
-        if let Some(toward) = next.map(|step| step.to).filter(|_| waits == 0)
+        if let Some(toward) = next.map(|step| step.to)
+            && waits == 0
             && state.rules.shortfall == Shortfall::Carry
             && spent > Points::ZERO
             && let Some(cost) = state.router(unit).ground.price(at, toward)

@@ -1,10 +1,10 @@
-//! Puts RON's errors in a designer's words, and knows the usual slips by the text round them.
+//! Puts RON's errors in a designer's words, and knows the usual typos by the text round them.
 
 use crate::rules::{Refusal, shown};
 
 const FRACTION: &str = "a fraction needs quotes, like \"1/3\"";
 
-/// The cause of an error at byte `at` of `text`, if a usual slip lies there.
+/// The cause of an error at byte `at` of `text`, if a usual typo lies there.
 pub(super) fn at(text: &str, at: usize) -> Option<(&str, String)> {
     let ahead = text[at..].trim_ascii_start();
     let blank =

@@ -1,0 +1,164 @@
+//! Cuts the lines into strokes, which stay clear of units and markers, and are broken where a
+//! route promises nothing.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use super::{
+    Markers, PathStyle, ShownRoutes,
+    lines::{Detail, Line, Lines},
+    markers::UNIT_RADIUS,
+};
+use crate::{
+    Outcome, Route, Tile,
+    plugins::{
+        Board, Group, Slide, TILE,
+        screen::{CameraView, INK, Layer, Stamp, Stamps},
+    },
+};
+
+/// The width of a thin line, as a share of a bold one.
+pub(super) const THIN: f32 = 0.55;
+
+pub(super) struct Stroke {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub color: Color,
+    pub is_bold: bool,
+}
+
+/// This frame's strokes.
+#[derive(Resource, Default)]
+pub(super) struct Strokes(pub Vec<Stroke>);
+
+/// The width of a bold line on screen.
+pub(super) fn bold_width(view: &CameraView, style: &PathStyle) -> f32 {
+    (view.tile_pixels() * 0.09).clamp(2.5, 7.0) * style.width.max(0.0)
+}
+
+pub(super) fn cut_strokes(
+    board: Res<Board>,
+    view: Res<CameraView>,
+    style: Res<PathStyle>,
+    routes: Res<ShownRoutes>,
+    markers: Res<Markers>,
+    group: Res<Group>,
+    lines: Lines,
+    slides: Query<&Slide>,
+    mut strokes: ResMut<Strokes>,
+) {
+    let mut cutter =
+        Cutter { board: &board, view: &view, markers: &markers, drawn: default(), out: Vec::new() };
+    if let Some((&id, color)) = routes.selected.first().zip(style.selected)
+        && style.shows(&board, id)
+        && let Some(slide) = board.entity(id).and_then(|piece| slides.get(piece).ok())
+    {
+        cutter.lead_in(slide.way_left(), Option::as_ref(&routes.route), color);
+    }
+    if let Some([a, b]) = group.dragged_box {
+        let color = style.selected.unwrap_or(Color::WHITE);
+        for &[from, to] in [a, a.with_x(b.x), b, b.with_x(a.x), a].array_windows() {
+            cutter.out.push(Stroke { from, to, color, is_bold: false });
+        }
+    }
+    for Line { route, color, detail } in lines.all() {
+        let is_stuck = route.outcome() == Outcome::Blocked && detail != Detail::Forecast;
+        cutter.line(
+            route,
+            if is_stuck { style.blocked } else { color },
+            detail == Detail::EveryTurn,
+        );
+    }
+    strokes.0 = cutter.out;
+}
+
+/// Draws what gizmos cannot: a dark casing under each stroke, and the markers.
+pub(super) fn decorate(
+    board: Res<Board>,
+    view: Res<CameraView>,
+    style: Res<PathStyle>,
+    strokes: Res<Strokes>,
+    markers: Res<Markers>,
+    lines: Lines,
+    mut stamps: ResMut<Stamps>,
+) {
+    let bold = bold_width(&view, &style);
+    markers.draw(&board, &view, &mut stamps);
+    if view.is_near() {
+        for &Stroke { from, to, is_bold, .. } in &strokes.0 {
+            let (width, ink) = if is_bold { (bold, 0.8) } else { (bold * THIN, 0.55) };
+            stamps.bar(Layer::Path, [from, to], (width + 3.0) * view.pixel, INK.with_alpha(ink));
+        }
+    }
+    for line in lines.all().iter().filter(|line| line.detail == Detail::Forecast) {
+        let end = board.tile_to_world(line.route.destination());
+        stamps.disc(Stamp::new(Layer::Path, end, 2.5 * bold * view.pixel, line.color));
+    }
+}
+
+struct Cutter<'a> {
+    board: &'a Board,
+    view: &'a CameraView,
+    markers: &'a Markers,
+    /// Where lines run together, the first is the one drawn.
+    drawn: HashSet<(Tile, Tile)>,
+    out: Vec<Stroke>,
+}
+
+impl Cutter<'_> {
+    fn line(&mut self, route: &Route, color: Color, in_full: bool) {
+        let (board, view, is_near) = (self.board, self.view, self.view.is_near());
+        let mut next = route.start();
+        for (index, step) in route.steps().iter().enumerate() {
+            let before = std::mem::replace(&mut next, step.at);
+            let start = board.tile_to_world(before);
+            let (heading, length) =
+                board.map().grid().stride(before, step.at).normalize_and_length();
+            let is_guess = index >= route.known_steps();
+            // From afar a step is too short to break, so whole steps are left out.
+            let is_gap =
+                is_guess && ((index as f32 * view.tile_pixels() / 6.0) as u32).is_multiple_of(2);
+            if view.copies(start, length + TILE).next().is_none()
+                || !is_near && (is_gap || in_full && self.markers.hides(board, start))
+                || !self.drawn.insert((before, step.at))
+            {
+                continue;
+            }
+            let begin = self.markers.clearance(board, view, before, heading);
+            let end = length - self.markers.clearance(board, view, step.at, -heading);
+            let is_broken = is_near && (is_guess || step.turn.is_none());
+            let dashes: &[_] = if is_broken { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
+            let is_bold = in_full && step.turn == Some(1);
+            for (a, b) in dashes {
+                let (a, b) = ((a * length).max(begin), (b * length).min(end));
+                if a >= b {
+                    continue;
+                }
+                for at in view.copies(start, length + TILE) {
+                    let (from, to) = (at + heading * a, at + heading * b);
+                    self.out.push(Stroke { from, to, color, is_bold });
+                }
+            }
+        }
+    }
+
+    /// A route starts at the unit's tile. This joins it to a picture that is still sliding there.
+    fn lead_in(&mut self, mut way: Vec<Vec2>, route: Option<&Route>, color: Color) {
+        if way.len() < 2 {
+            return;
+        }
+        let onward = route.and_then(|route| {
+            Some(self.board.map().grid().stride(route.start(), route.steps().first()?.at))
+        });
+        way.extend(way.last().zip(onward).map(|(&tile, on)| tile + on.normalize() * UNIT_RADIUS));
+        let mut hidden = UNIT_RADIUS;
+        for &[from, to] in way.array_windows() {
+            let (begin, length) = (from.move_towards(to, hidden), from.distance(to));
+            if length > hidden {
+                for at in self.view.copies(begin, length + TILE) {
+                    self.out.push(Stroke { from: at, to: at + to - begin, color, is_bold: true });
+                }
+            }
+            hidden = (hidden - length).max(0.0);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Turns the steps that are reported into the legs of slides, and paces them.
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+
+use super::{
+    Gliding, SlideSpeed,
+    slide::{Leg, Slide},
+};
+use crate::{
+    Points,
+    plugins::{Board, Piece, Report},
+};
+
+/// However many steps are waiting, the picture catches up in the time of this many.
+const MOST_STEPS: f32 = 7.0;
+/// The computer's units set off this many steps after the player's, so that the eye can follow both.
+const RIVAL_DELAY: f32 = 2.0;
+
+pub(super) fn add_legs(
+    board: Res<Board>,
+    gliding: Res<Gliding>,
+    speed: Res<SlideSpeed>,
+    mut reports: MessageReader<Report>,
+    mut slides: Query<(&Piece, &mut Slide)>,
+) {
+    let reports: Vec<_> = reports.read().collect();
+    if reports.is_empty() {
+        return;
+    }
+    let (step_seconds, turn_points) = (speed.step_seconds(), points_spent(&reports));
+    for report in reports {
+        let (unit, from, to, share, spent) = match *report {
+            Report::Stepped { unit, from, to, spent } => (unit, Some(from), to, 1.0, spent),
+            Report::Placed { unit, from, to } => (unit, Some(from), to, 1.0, Points::ZERO),
+            Report::Paid { unit, toward, spent, paid, cost } if gliding.0.is_some() => {
+                (unit, None, toward, (paid.to_f64() / cost.to_f64()) as f32, spent)
+            }
+            _ => continue,
+        };
+        let Ok((piece, mut slide)) = slides.get_mut(unit) else { continue };
+        if let Some(from) = from.filter(|&from| slide.end.is_none_or(|(tile, _)| tile != from)) {
+            slide.jump(&board, from);
+        }
+        let Some((tile, centre)) = slide.end else { continue };
+        let seconds = match gliding.0 {
+            Some(turn_seconds) if spent > Points::ZERO => {
+                let of_turn = turn_points.get(&unit).copied().unwrap_or(piece.speed());
+                turn_seconds * (spent.to_f64() / of_turn.to_f64()) as f32
+            }
+            // A link or a forced move may be long.
+            _ => step_seconds * (board.map().grid().distance(tile, to) as f32).sqrt(),
+        };
+        let is_rival = board.id(unit).is_some_and(|id| board.is_computer(id));
+        if is_rival && gliding.0.is_none() && !slide.is_moving() {
+            slide.legs.push_back(Leg { to: centre, seconds: RIVAL_DELAY * step_seconds });
+        }
+        let target = centre + board.map().grid().stride(tile, to) * share;
+        slide.legs.push_back(Leg { to: target, seconds });
+        if from.is_some() {
+            slide.end = Some((to, target));
+        }
+    }
+    for (_, mut slide) in slides.iter_mut().filter(|(_, slide)| slide.is_moving()) {
+        // A little longer than a turn, so that the next one's legs always come in time.
+        slide.finish_within(gliding.0.map_or(MOST_STEPS * step_seconds, |turn| turn * 1.15));
+    }
+}
+
+/// The points over which a glide is spread, so that a piece that goes on never stands waiting.
+fn points_spent(reports: &[&Report]) -> EntityHashMap<Points> {
+    let mut points = EntityHashMap::<Points>::default();
+    for &report in reports {
+        match *report {
+            Report::Stepped { unit, spent, .. } | Report::Paid { unit, spent, .. } => {
+                *points.entry(unit).or_default() += spent;
+            }
+            Report::Arrived { unit, .. } => _ = points.remove(&unit),
+            _ => {}
+        }
+    }
+    points
+}
+
+/// Brings a picture to its unit's tile where no step tells the way, as after an undo.
+pub(super) fn catch_up(
+    board: Res<Board>,
+    gliding: Res<Gliding>,
+    speed: Res<SlideSpeed>,
+    mut pieces: Query<(Entity, &Piece, &mut Slide)>,
+) {
+    for (entity, piece, mut slide) in pieces.iter_mut().filter(|(_, piece, _)| piece.is_seen()) {
+        let Some((_, to)) = slide.end.filter(|&(tile, _)| tile == piece.at()) else {
+            slide.jump(&board, piece.at());
+            continue;
+        };
+        if slide.is_moving() || slide.at == to {
+            continue;
+        }
+        let carried = board.id(entity).and_then(|id| board.known(id).ok()?.carried);
+        if gliding.0.is_none() || carried.is_none() {
+            slide.legs.push_back(Leg { to, seconds: speed.step_seconds() });
+        }
+    }
+}
