@@ -51,6 +51,7 @@ mod planning;
 pub mod plugins;
 mod routing;
 mod rules;
+mod solver;
 mod state;
 mod turns;
 mod worlds;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::{
+    puzzles::Puzzle,
     states::{Overlay, Screen},
     ui::{Notices, button, sends},
 };
@@ -41,6 +42,11 @@ pub(crate) enum Action {
     Open(PathBuf),
     Restart,
     ChooseWorld,
+    ChoosePuzzle,
+    Puzzle(Puzzle),
+    Hint,
+    ShowSolution,
+    UseAsPar(u64),
     Save,
     Load,
     /// With the file of an autosave.

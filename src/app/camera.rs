@@ -68,6 +68,12 @@ impl CameraRig {
         }
     }
 
+    /// In logical pixels.
+    pub fn on_screen(&self, board: &Board, point: Vec2) -> Vec2 {
+        let from_centre = board.map().grid().copy_nearest(point, self.centre) - self.centre;
+        self.table.center() + from_centre * Vec2::new(1.0, -1.0) / self.pixel
+    }
+
     fn pan(&mut self, pixels: Vec2) {
         self.look_at(self.centre - pixels * Vec2::new(1.0, -1.0) * self.pixel);
     }

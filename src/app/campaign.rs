@@ -1,11 +1,9 @@
-//! The scenarios on offer, and the player's best results in them.
+//! The scenarios on offer.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::{
+    records::Records,
     scenario::{OpenScenario, differ},
     storage::Storage,
 };
@@ -13,8 +11,6 @@ use crate::{
     FileError, Scenario,
     files::{Source, level_files, shipped},
 };
-
-const RESULTS: &str = "results.ron";
 
 pub(super) struct Listing {
     pub path: PathBuf,
@@ -43,21 +39,18 @@ pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
     level_files(folder).into_iter().filter_map(entry)
 }
 
-pub(crate) fn first_game(file: Option<&Path>) -> Result<OpenScenario, FileError> {
+/// The file, or else the first scenario of the campaign that has no star yet.
+pub(crate) fn first_game(
+    file: Option<&Path>,
+    storage: &Storage,
+) -> Result<OpenScenario, FileError> {
     let folder = shipped("scenarios");
-    let first = || listings(&folder).next().map(|entry| entry.path);
+    let records = Records::read(storage).unwrap_or_default();
+    let first =
+        || listings(&folder).min_by_key(|it| records.has_star(&it.name, it.par)).map(|it| it.path);
     let path = file.map(Path::to_owned).or_else(first);
     let path = path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?;
     OpenScenario::from_source(Source::read_given(&path)?)
-}
-
-/// The fewest turns in which each scenario has been won, by name.
-pub(super) fn best_results(storage: &Storage) -> Result<BTreeMap<String, u64>, FileError> {
-    if !storage.has(RESULTS) {
-        return Ok(BTreeMap::new());
-    }
-    let source = storage.read(RESULTS)?;
-    ron::from_str(&source.text).map_err(|error| FileError::new(&source.path, error))
 }
 
 /// Whether a scenario differs from the one that the menu lists under its name.
@@ -67,21 +60,4 @@ pub(super) fn is_altered(storage: &Storage, played: &Scenario) -> bool {
         differ(&listed.game, &played.game)
             || listed.game.map().terrain() != played.game.map().terrain()
     })
-}
-
-/// Records a win, and returns the best before it.
-pub(super) fn record_win(
-    storage: &Storage,
-    name: &str,
-    turns: u64,
-) -> Result<Option<u64>, FileError> {
-    let mut results = best_results(storage)?;
-    let before = results.get(name).copied();
-    if before.is_none_or(|best| turns < best) {
-        results.insert(name.to_owned(), turns);
-        let text = ron::ser::to_string_pretty(&results, ron::ser::PrettyConfig::default());
-        storage
-            .write(RESULTS, &text.map_err(|error| FileError::new(Path::new(RESULTS), error))?)?;
-    }
-    Ok(before)
 }

@@ -35,6 +35,10 @@ pub(super) fn goal(scenario: &Scenario) -> String {
         (0, _) => return "There are no flags here, so the game has no end.".into(),
         (1, _) => "The first to end a turn on the flag wins.",
         (_, 1) => "Take every flag to win.",
+        (flags, 2) if game.rules().end_when_certain => {
+            &format!("The first side with {} of the {flags} flags wins.", flags / 2 + 1)
+        }
+        _ if game.rules().end_when_certain => "The side that is certain of the most flags wins.",
         _ => "When all flags are taken, the side with the most wins.",
     };
     let par =

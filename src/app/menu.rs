@@ -8,12 +8,14 @@ use super::{
     campaign::{self, Listing},
     help::EditorControls,
     keys::SAVE_KEY,
+    puzzles,
+    records::Records,
     saves::has_save,
     states::{Overlay, Screen},
     storage::Storage,
     thumbnails::Thumbnail,
     transfer::EXPORT_LABEL,
-    ui::{Dialog, Shape, count},
+    ui::{Dialog, Shape},
 };
 
 /// From the editor: whether a program that has ended has left unsaved edits.
@@ -33,7 +35,13 @@ fn spawn_menu(
     drafts: Option<Res<LeftDrafts>>,
 ) {
     let (playing, is_small) = (*screen == Screen::Playing, *shape != Shape::Wide);
-    let mut menu = Dialog::new(&mut commands, Overlay::Menu, "Marchland");
+    let records = Records::read(&storage).unwrap_or_default();
+    let title =
+        match records.stars(campaign::scenarios(&storage).iter().map(|it| (&*it.name, it.par))) {
+            0 => "Marchland".into(),
+            stars => format!("Marchland   ★ {stars}"),
+        };
+    let mut menu = Dialog::new(&mut commands, Overlay::Menu, &title);
     menu.cancel("Resume");
     let choices = [
         ("Unsaved edits…", "", Action::OfferDrafts, drafts.is_some_and(|any| any.0(&storage))),
@@ -67,7 +75,7 @@ fn spawn_menu(
         menu.card(Node::default(), &heading.name, &turn_and_date(&heading), Action::Continue(file));
     }
 
-    let results = campaign::best_results(&storage).unwrap_or_default();
+    puzzles::add_to_menu(&mut menu, &records);
     for (heading, folder) in
         ["Campaign", "Your levels"].into_iter().zip(campaign::folders(&storage))
     {
@@ -75,14 +83,7 @@ fn spawn_menu(
             if index == 0 {
                 menu.section(heading);
             }
-            let note = match (results.get(&name), par) {
-                (Some(&best), Some(par)) => {
-                    format!("{} best {best}, par {par}", if best <= par { "★" } else { "✓" })
-                }
-                (Some(&best), None) => format!("✓ {}", count(best, "turn")),
-                (None, Some(par)) => format!("par {par}"),
-                (None, None) => " ".into(),
-            };
+            let note = records.note(&name, par);
             menu.card(Thumbnail(path.clone()), &name, &note, Action::Open(path));
         }
     }

@@ -2,21 +2,29 @@
 //! the crate: `docs/architecture.md` lists those.
 
 mod actions;
+mod advice;
 mod autosaves;
 mod camera;
 mod campaign;
 mod help;
 mod hud;
 mod input_order;
+mod job;
 mod keys;
 mod marks;
 mod menu;
 mod news;
 mod next_turn;
 mod next_unit;
+mod puzzles;
+mod race;
 mod real_time;
 #[cfg(not(target_family = "wasm"))]
+mod recent;
+mod records;
+#[cfg(not(target_family = "wasm"))]
 mod reload;
+mod replay;
 mod result;
 mod rivals;
 mod saves;
@@ -38,6 +46,7 @@ pub(crate) use actions::{Action, action_button, selected_unit};
 pub(crate) use campaign::first_game;
 pub(crate) use help::EditorControls;
 pub(crate) use hud::{ground_card, title};
+pub(crate) use job::Job;
 pub(crate) use keys::KeyPress;
 pub(crate) use menu::LeftDrafts;
 pub(crate) use saves::unique_number;
@@ -63,8 +72,9 @@ fn plugin(app: &mut App) {
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
         .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
         .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))
-        .add_plugins((autosaves::plugin, transfer::plugin));
+        .add_plugins((autosaves::plugin, transfer::plugin))
+        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]
-    app.add_plugins(reload::plugin);
+    app.add_plugins((recent::plugin, reload::plugin));
 }

@@ -8,7 +8,10 @@ use super::{
     camera::CameraRig,
     states::Screen,
 };
-use crate::plugins::{Board, Group, Selected, screen::Stage};
+use crate::{
+    Game,
+    plugins::{Board, Group, Selected, screen::Stage},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(next_unit)
@@ -24,11 +27,15 @@ pub(super) struct Select(pub Entity);
 fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
     let (game, id) = (board.whole(), selected_unit(&board, &selected));
     let unit = id.filter(|&id| !game.is_computer(id)).and_then(|id| game.unit(id));
-    let team =
-        if game.rules().fog { unit.map(|unit| unit.team()).or(game.players_team()) } else { None };
+    let is_foggy = game.rules().fog && !game.is_over();
+    let team = if is_foggy { unit.map(|unit| unit.team()).or(game.players_team()) } else { None };
     if team != board.viewer() {
         let team = team.map(String::from);
         board.set_viewer(team.as_deref());
+        // The fog lifts at the end, and what that shows cannot be taken back.
+        if board.is_over() {
+            board.edit(Game::forget_history);
+        }
     }
 }
 

@@ -1,22 +1,38 @@
 //! The end screen.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
     actions::Action,
+    advice::point_out,
+    camera::CameraRig,
     campaign,
     hud::scores,
+    puzzles::Puzzle,
+    records::Records,
+    replay::Replay,
     scenario::OpenScenario,
     states::{Overlay, Screen},
     storage::Storage,
     ui::{Dialog, count, describe, row},
     units::UnitArt,
 };
-use crate::plugins::{Board, Slide, screen::Stage};
+use crate::{
+    Game, Tile,
+    plugins::{
+        Board, Slide,
+        screen::{Stage, Stamps},
+    },
+    worlds::Grade,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Result), spawn_result)
-        .add_systems(Update, await_the_end.in_set(Stage::Think).run_if(in_state(Screen::Playing)));
+        .add_systems(Update, await_the_end.in_set(Stage::Think).run_if(in_state(Screen::Playing)))
+        .add_systems(
+            Update,
+            mark_deciding_flag.in_set(Stage::Draw).run_if(in_state(Overlay::Result)),
+        );
 }
 
 /// Shows the result once, when the last units have slid into place.
@@ -38,58 +54,116 @@ fn await_the_end(
     }
 }
 
+/// The last to fall, and of several the winner's.
+fn deciding_flag(game: &Game) -> Option<Tile> {
+    let taken = game.flags().iter().filter_map(|flag| Some((flag.taken.as_ref()?, flag.at())));
+    taken.max_by_key(|((team, turn), _)| (*turn, Some(&**team) == game.winner())).map(|it| it.1)
+}
+
+fn mark_deciding_flag(board: Res<Board>, mut stamps: ResMut<Stamps>) {
+    if let Some(flag) = deciding_flag(&board) {
+        point_out(&mut stamps, board.tile_to_world(flag));
+    }
+}
+
 fn spawn_result(
     mut commands: Commands,
     board: Res<Board>,
     scenario: Res<OpenScenario>,
     storage: Res<Storage>,
     art: Res<UnitArt>,
+    replay: Option<Res<Replay>>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut rig: ResMut<CameraRig>,
 ) {
-    let (board, turns) = (board.whole(), board.turns_played());
-    let winner = board.manned_teams().find(|team| Some(&*team.name) == board.winner());
+    let (game, turns, par) = (board.whole(), board.turns_played(), scenario.start.par());
+    let winner = game.manned_teams().find(|team| Some(&*team.name) == game.winner());
     let won = winner.is_some_and(|team| !team.computer);
+    let makes_par = won && par.is_none_or(|par| turns <= par);
     let title = match winner {
-        Some(team) if won && board.manned_teams().filter(|team| !team.computer).count() > 1 => {
+        Some(_) if replay.is_some() => "The solver's win".into(),
+        Some(team) if won && game.manned_teams().filter(|team| !team.computer).count() > 1 => {
             format!("{} wins", team.name)
         }
         Some(_) if won => "You won".into(),
         Some(_) => "You lost".into(),
         None => "A draw".into(),
     };
-    let against_par = match scenario.start.par() {
-        Some(par) if won && turns < par => format!(": {} under par. ★", par - turns),
-        Some(par) if won && turns == par => ": on par. ★".into(),
-        Some(par) => format!(", against a par of {par}."),
-        None => ".".into(),
-    };
+    let flag = board.tile_to_world(deciding_flag(game).unwrap_or_default());
+    rig.bring_into_view(&board, flag);
     let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
-    dialog
-        .show((row(16.0), scores(board, &art, &default())))
-        .say(format!("{}{against_par}", count(turns, "turn")));
-    if won && (scenario.has_unsaved_edits || campaign::is_altered(&storage, &scenario.start)) {
-        dialog.say("The map has been edited, so the result is not recorded.");
-    } else if won {
-        match campaign::record_win(&storage, scenario.start.name(), turns) {
-            Ok(Some(best)) if turns < best => {
-                _ = dialog.say(format!("That beats your best of {best}."))
-            }
-            Ok(_) => {}
-            Err(error) => {
-                _ = dialog.say(format!("The result was not recorded. {}", describe(&error)))
-            }
-        }
+    dialog.clear_of(rig.on_screen(&board, flag), window.size());
+    dialog.show((row(16.0), scores(game, &art, &default())));
+    dialog.say(match winner {
+        Some(_) if replay.is_some() => format!("{}.", count(turns, "turn")),
+        Some(_) if won => against_par(turns, par, scenario.playthrough.is_hinted),
+        Some(team) => format!("The ringed flag decided it for {} in turn {turns}.", team.name),
+        None => format!("No side has the most flags after turn {turns}."),
+    });
+    if won
+        && replay.is_none()
+        && let Some(remark) = record(&storage, &scenario, turns)
+    {
+        dialog.say(remark);
     }
 
-    let mut later = campaign::scenarios(&storage)
-        .into_iter()
-        .skip_while(|entry| entry.name != scenario.start.name());
-    let next = match later.nth(1) {
-        Some(entry) => ("Next: ", entry.name, Action::Open(entry.path)),
-        None => ("Next: ", "a random world".into(), Action::ChooseWorld),
-    };
-    let retry = ("Retry", String::new(), Action::Restart);
-    for (label, note, action) in if won { [next, retry] } else { [retry, next] } {
-        dialog.choice(&format!("{label}{note}"), "", action);
+    let mut choices = vec![("Retry".to_owned(), Action::Restart)];
+    if !makes_par && replay.is_none() && game.players_team().is_some() {
+        choices.push(("Show me".into(), Action::ShowSolution));
+    }
+    if scenario.is_test_play {
+        choices.insert(0, ("Back to the editor".into(), Action::EditOrPlay));
+        if won && par != Some(turns) {
+            choices.insert(0, ("Use as par".into(), Action::UseAsPar(turns)));
+        }
+    }
+    if !scenario.has_unsaved_edits {
+        let place = if won && replay.is_none() && !scenario.is_test_play { 0 } else { choices.len() };
+        choices.insert(place, next_level(&storage, scenario.start.name()));
+    }
+    for (label, action) in choices {
+        dialog.choice(&label, "", action);
     }
     dialog.cancel("Look at the board");
+}
+
+fn against_par(turns: u64, par: Option<u64>, is_hinted: bool) -> String {
+    let star = if is_hinted { "With a hint it earns no ★." } else { "★" };
+    let taken = count(turns, "turn");
+    match par {
+        Some(par) if turns < par => format!("{taken}: {} under par. {star}", par - turns),
+        Some(par) if turns == par => format!("{taken}: on par. {star}"),
+        Some(par) => format!("{taken}, against a par of {par}."),
+        None => format!("{taken}."),
+    }
+}
+
+/// Records a win, and returns anything that there is to say of that.
+fn record(storage: &Storage, scenario: &OpenScenario, turns: u64) -> Option<String> {
+    let (start, is_hinted) = (&scenario.start, scenario.playthrough.is_hinted);
+    if scenario.has_unsaved_edits || campaign::is_altered(storage, start) {
+        return Some("The map has been edited, so the result is not recorded.".into());
+    }
+    match Records::add_win(storage, start.name(), turns, start.par(), is_hinted) {
+        Ok(Some(best)) if turns < best && !is_hinted => {
+            Some(format!("That beats your best of {best}."))
+        }
+        Ok(_) => None,
+        Err(error) => Some(format!("The result was not recorded. {}", describe(&error))),
+    }
+}
+
+fn next_level(storage: &Storage, name: &str) -> (String, Action) {
+    let records = Records::read(storage).unwrap_or_default();
+    let mut later = campaign::scenarios(storage).into_iter().skip_while(|entry| entry.name != name);
+    if let Some(entry) = later.nth(1) {
+        return (format!("Next: {}", entry.name), Action::Open(entry.path));
+    }
+    let today = Puzzle::of_today();
+    let puzzle = match Grade::of_puzzle(name) {
+        Some((grade, seed)) => Puzzle::Seeded(grade, seed.wrapping_add(1)),
+        None if today.name() != name && !records.is_won(&today.name()) => today,
+        None => Puzzle::next(Grade::Medium, &records),
+    };
+    (format!("Next: {}", puzzle.name()), Action::Puzzle(puzzle))
 }

@@ -41,17 +41,19 @@ pub(crate) struct Playthrough {
     pub(super) autosave: AutosaveSlot,
     /// Whether anything has happened since it was opened. Until then it needs no autosave.
     pub(super) has_progress: bool,
+    pub(super) is_hinted: bool,
 }
 
 impl Playthrough {
     /// That of a save, or a new one.
     pub fn new(stamp: Option<Stamp>) -> Self {
         let id = stamp.map_or_else(unique_number, |stamp| stamp.game);
-        Self { id, own_save: None, autosave: default(), has_progress: false }
+        let is_hinted = stamp.is_some_and(|stamp| stamp.hinted);
+        Self { id, own_save: None, autosave: default(), has_progress: false, is_hinted }
     }
 
     pub fn stamp(&self) -> Stamp {
-        Stamp { game: self.id, time: chrono::Utc::now().timestamp_millis() }
+        Stamp { game: self.id, time: chrono::Utc::now().timestamp_millis(), hinted: self.is_hinted }
     }
 }
 

@@ -25,6 +25,8 @@ pub(crate) struct OpenScenario {
     /// The origin's text when it was last read or written. A saved game follows no file.
     pub text_on_disk: Option<String>,
     pub has_unsaved_edits: bool,
+    /// Whether it has been in the editor.
+    pub is_test_play: bool,
     /// The draft that those came from, if they did.
     pub restored_from: Option<String>,
     pub playthrough: Playthrough,
@@ -58,6 +60,7 @@ impl OpenScenario {
             origin: None,
             text_on_disk: None,
             has_unsaved_edits: false,
+            is_test_play: false,
             restored_from: None,
             playthrough: Playthrough::new(None),
             set_aside: None,

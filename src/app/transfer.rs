@@ -33,14 +33,14 @@ fn follow_actions(
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
 
     use bevy::prelude::*;
 
     use crate::{
         app::{
-            Action,
-            ui::{Dialog, Notices, describe},
+            Action, Storage, recent,
+            ui::{Dialog, Notices, describe, theme},
         },
         files::write_atomically,
     };
@@ -89,13 +89,26 @@ mod platform {
     }
 
     pub fn choose_file(commands: &mut Commands) {
+        commands.run_system_cached(ask_for_file);
+    }
+
+    fn ask_for_file(storage: Res<Storage>, mut commands: Commands) {
         let place = folder().display().to_string();
-        Dialog::question(commands, "Open a file")
+        let mut dialog = Dialog::question(&mut commands, "Open a file");
+        dialog
             .say(format!(
                 "A saved game, scenario or Tiled map: its name in {place}, or its whole path."
             ))
             .ask("", "Open", |name| Action::Open(folder().join(name)))
             .cancel("Cancel");
+        for (index, file) in recent::files(&storage).into_iter().enumerate() {
+            if index == 0 {
+                dialog.line(theme::HEADING.line("RECENT"));
+            }
+            let [name, folder] = [Some(&*file), file.parent()]
+                .map(|path| path.and_then(Path::file_name).unwrap_or_default().to_string_lossy());
+            dialog.choice(&format!("{name}, in {folder}"), "", Action::Open(file.clone()));
+        }
     }
 }
 

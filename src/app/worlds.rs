@@ -14,7 +14,7 @@ use super::{
     scenario::{OpenScenario, open},
     ui::{Dialog, GridChoice, Notices, choose_grid, describe},
 };
-use crate::{FileError, Scenario, plugins::screen::Stage};
+use crate::{FileError, Rules, Scenario, plugins::screen::Stage};
 
 #[derive(Event, Clone)]
 struct MakeWorld {
@@ -34,17 +34,14 @@ pub(super) fn plugin(app: &mut App) {
 fn ask(action: On<Action>, mut commands: Commands) {
     if *action == Action::ChooseWorld {
         let fresh = RandomState::default().hash_one(Instant::now()) % 100_000;
-        ask_for_world(
-            &mut commands,
-            &fresh.to_string(),
-            "The same seed and settings give the same world.",
-        );
+        ask_for_world(&mut commands, &fresh.to_string(), None);
     }
 }
 
-fn ask_for_world(commands: &mut Commands, seed: &str, remark: &str) {
+fn ask_for_world(commands: &mut Commands, seed: &str, refusal: Option<&str>) {
     let mut dialog = Dialog::question(commands, "Random world");
-    choose_grid(dialog.say(remark).ask(seed, "Make it", |seed| MakeWorld { seed }));
+    dialog.say("The same seed and settings give the same world.").field("Seed", seed, refusal);
+    choose_grid(dialog.answer("Make it", |seed| MakeWorld { seed }));
     dialog.cancel("Cancel");
 }
 
@@ -59,12 +56,15 @@ fn make(
         return ask_for_world(
             &mut commands,
             &asked.seed,
-            "A world's seed is a whole number, such as 1066.",
+            Some("That is no seed. A seed is a whole number from 0 up, such as 1066."),
         );
     };
     let fog = choice.fog;
-    let task = AsyncComputeTaskPool::get()
-        .spawn(async move { Ok(Scenario::generate(grid, seed)?.with_fog(fog)) });
+    let task = AsyncComputeTaskPool::get().spawn(async move {
+        let mut world = Scenario::generate(grid, seed)?.with_fog(fog);
+        world.game.set_rules(Rules { end_when_certain: true, ..*world.game.rules() }).ok();
+        Ok(world)
+    });
     making.0 = Some((task, Instant::now()));
 }
 

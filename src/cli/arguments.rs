@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::rules::{Layout, Tile, Wrap};
+use crate::{
+    rules::{Layout, Tile, Wrap},
+    worlds::Grade,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,9 +14,10 @@ Examples:
   marchland check ford.ron terrain.ron           look for mistakes
   marchland route ford.ron --to 5,1 --json       the fastest route of the first unit
   marchland simulate ford.ron --turns 10         press Next Turn ten times
+  marchland solve ford.ron                       the quickest win, turn by turn
   marchland generate --size 64x48 --seed 7 --grid 'Hex(OddRows)' -o world.ron
 
-Exit status: 0 done, 1 no route, 2 bad input.";
+Exit status: 0 done, 1 no route or no win, 2 bad input.";
 
 /// A turn-based tile-map game in which the route is always the fastest.
 #[derive(clap::Parser)]
@@ -48,6 +52,25 @@ pub(super) enum Subcommand {
         /// Print JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Look for the quickest win against the computer
+    Solve {
+        /// A scenario, a Tiled .tmx or a saved game
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write one of the game's puzzles as a scenario file
+    Puzzle {
+        #[arg(long, value_name = "G", ignore_case = true)]
+        grade: Grade,
+        /// The same seed gives the same puzzle
+        #[arg(long, value_name = "N")]
+        seed: u64,
+        /// The file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
     },
     /// Write a random world as a scenario file
     Generate {

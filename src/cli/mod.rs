@@ -3,6 +3,7 @@
 mod arguments;
 mod route;
 mod simulate;
+mod solve;
 
 use std::{
     io::{self, BufWriter, Write},
@@ -15,10 +16,12 @@ use clap::Parser;
 use crate::{
     files::{self, FileError, Scenario},
     rules::{Grid, Refusal},
+    solver::Steps,
+    worlds::{Grade, PuzzleMaker},
 };
 use arguments::{Arguments, Subcommand};
 
-const NO_ROUTE: u8 = 1;
+const NOT_FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +47,8 @@ pub fn main() -> ExitCode {
         Some(Subcommand::Simulate { file, turns, teams, json }) => {
             simulate::run(&file, turns, &teams, json, &mut out)
         }
+        Some(Subcommand::Solve { file, json }) => solve::run(&file, json, &mut out),
+        Some(Subcommand::Puzzle { grade, seed, output }) => write_puzzle(grade, seed, &output),
         Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, fog, output }) => {
             Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {
                 files::write_or_send(
@@ -75,6 +80,11 @@ fn complain(message: &str) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
+fn write_puzzle(grade: Grade, seed: u64, output: &Path) -> Result<ExitCode, Failure> {
+    files::write_or_send(output, &PuzzleMaker::new(grade, seed)?.finish()?.to_ron(None))?;
+    Ok(ExitCode::SUCCESS)
+}
+
 fn check(paths: &[PathBuf]) -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     for path in paths {
@@ -95,7 +105,8 @@ fn check(paths: &[PathBuf]) -> ExitCode {
 
 #[cfg(feature = "game")]
 fn play(file: Option<&Path>) -> Result<ExitCode, Failure> {
-    let mut app = crate::app::windowed(crate::app::first_game(file)?);
+    let mut app =
+        crate::app::windowed(crate::app::first_game(file, &crate::app::Storage::of_user())?);
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(crate::editor::plugin);
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, io::Write, path::Path, process::ExitCode};
 
 use super::{
-    Failure, NO_ROUTE,
+    Failure, NOT_FOUND,
     arguments::{RouteQuery, tile},
 };
 use crate::{
@@ -76,7 +76,7 @@ pub(super) fn run(query: &RouteQuery, out: &mut impl Write) -> Result<ExitCode, 
     let printed =
         if query.json { print_json(&route, detail, out) } else { draw(&game, unit, &route, out) };
     if route.outcome() == Outcome::NoRoute {
-        return Ok(NO_ROUTE.into());
+        return Ok(NOT_FOUND.into());
     }
     printed.map(|()| ExitCode::SUCCESS)
 }

@@ -5,6 +5,7 @@ mod history;
 mod links;
 mod new_map;
 mod panels;
+mod par;
 mod pricing;
 mod reshaping;
 mod rule_words;
@@ -40,7 +41,7 @@ const CONTROLS: &[(&str, &str)] = &[
     ("M", "Heat map of turns"),
     ("Right-drag, WASD", "Move the view"),
     ("Wheel, + −, Home", "Zoom, fit the map"),
-    ("N", "New map"),
+    ("N, O", "New map, open a file"),
     ("Ctrl+S", "Save; with Shift, save a copy"),
 ];
 
@@ -50,6 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((
             links::plugin,
             panels::plugin,
+            par::plugin,
             pricing::plugin,
             saving::plugin,
             new_map::plugin,
@@ -82,8 +84,10 @@ fn enter(
     mut style: ResMut<PathStyle>,
     mut preparation: ResMut<Preparation>,
 ) {
-    (scenario.set_aside, preparation.is_paused) = (Some(board.whole().clone()), true);
+    scenario.set_aside = (!board.is_over()).then(|| board.whole().clone());
+    preparation.is_paused = true;
     board.set_viewer(None);
+    board.ignore_fog(true);
     board.edit(|game| *game = scenario.game_for(Screen::Editing));
     // The left button is the tools'.
     (clicks.select_with, clicks.order_with, style.preview) =
@@ -98,6 +102,8 @@ fn exit(
     mut preparation: ResMut<Preparation>,
 ) {
     board.edit(|game| *game = scenario.game_for(Screen::Playing));
+    board.ignore_fog(false);
+    scenario.is_test_play = true;
     preparation.is_paused = false;
     (*clicks, style.preview) = (default(), PathStyle::default().preview);
 }
@@ -123,6 +129,7 @@ fn press_keys(
         (Some('s'), true) if press.shift => commands.trigger(saving::SaveCopy),
         (Some('s'), true) => commands.trigger(Action::SaveEdits),
         (_, true) => {}
+        (Some('o'), _) => commands.trigger(Action::ChooseFile),
         (Some('n'), _) => commands.trigger(new_map::NewMap),
         // Brackets need a modifier on many layouts.
         (Some('b'), _) if toolbox.tool == Tool::Brush => {

@@ -19,16 +19,16 @@ pub(super) struct NewMap;
 struct MakeMap(String);
 
 pub(super) fn plugin(app: &mut App) {
-    let begin = |_: On<NewMap>, mut commands: Commands| {
-        ask(&mut commands, "20 x 14", "Its size, in columns and rows:")
-    };
+    let begin = |_: On<NewMap>, mut commands: Commands| ask(&mut commands, "20 x 14", None);
     app.add_observer(begin).add_observer(make);
 }
 
-fn ask(commands: &mut Commands, size: &str, remark: &str) {
+fn ask(commands: &mut Commands, size: &str, refusal: Option<&str>) {
     let mut dialog = Dialog::question(commands, "New map");
-    choose_tiles(dialog.say(remark));
-    dialog.ask(size, "Make it", MakeMap).cancel("Cancel");
+    choose_tiles(
+        dialog.field("Its size, in columns and rows", size, refusal).answer("Make it", MakeMap),
+    );
+    dialog.cancel("Cancel");
 }
 
 fn make(
@@ -39,7 +39,7 @@ fn make(
 ) {
     match blank(&scenario.start, *choice, &asked.0) {
         Ok(blank) => commands.trigger(Leave::Open(Box::new(OpenScenario::new(blank)))),
-        Err(cause) => ask(&mut commands, &asked.0, &cause),
+        Err(cause) => ask(&mut commands, &asked.0, Some(&cause)),
     }
 }
 

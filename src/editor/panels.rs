@@ -41,6 +41,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let bar = children![
         title(),
         (button("New map"), sends(NewMap)),
+        action_button("Open", Action::ChooseFile),
         action_button("Save", Action::SaveEdits),
         (button("Save a copy"), sends(SaveCopy)),
         action_button("Undo", Action::Undo),

@@ -57,6 +57,10 @@ mod choices {
         (Unreachable::Cancel, "stay", "An order to a tile that cannot be reached is refused."),
         (Unreachable::Approach, "go near", "Such an order leads to the nearest tile that can be reached."),
     ];
+    pub const END_WHEN_CERTAIN: &[Choice<bool>] = &[
+        (false, "at the last flag", "The game goes on until every flag is taken."),
+        (true, "once decided", "The game ends once a team is certain of the most flags."),
+    ];
     pub const FOG: &[Choice<bool>] = &[
         (false, "off", "Every team sees the whole map."),
         (true, "on", "A team knows only what its units have seen."),
@@ -90,6 +94,7 @@ pub(super) fn of_rules(game: &Game) -> impl Iterator<Item = Setting> + use<> {
         (rules.zone_of_control, rule(rules, "A zone", |it| &mut it.zones, ZONES)),
         (true, rule(rules, "When blocked", |it| &mut it.when_blocked, WHEN_BLOCKED)),
         (true, rule(rules, "With no way there", |it| &mut it.unreachable, UNREACHABLE)),
+        (true, rule(rules, "The game ends", |it| &mut it.end_when_certain, END_WHEN_CERTAIN)),
         (has_diagonals, rule(rules, "Diagonals cost", |it| &mut it.diagonal, DIAGONAL)),
         (has_diagonals, rule(rules, "Corners", |it| &mut it.cut_corners, CUT_CORNERS)),
     ];

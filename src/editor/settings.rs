@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{history::EditHistory, reshaping::Reshape, toolbox::Toolbox};
+use super::{history::EditHistory, par::AskPar, reshaping::Reshape, toolbox::Toolbox};
 use crate::{
     Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     app::{
@@ -25,7 +25,6 @@ pub(super) enum Field {
     Team,
     Name,
     Briefing,
-    Par,
     Layer,
     LinkPrice,
     LinkTeam,
@@ -38,6 +37,7 @@ pub(super) enum Change {
     /// With the dialog's title, and what it suggests.
     Ask(Field, &'static str, String),
     Typed(Field, String),
+    AskPar,
     Rules(Rules),
     NextMovement,
     NextTeam,
@@ -128,7 +128,11 @@ pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
     [
         typed("Name", Field::Name, scenario.name()),
         typed("Briefing", Field::Briefing, scenario.briefing()),
-        typed("Par", Field::Par, scenario.par().map_or(String::new(), |par| par.to_string())),
+        Setting::new(
+            "Par",
+            scenario.par().map_or(String::new(), |par| par.to_string()),
+            Change::AskPar,
+        ),
         Setting::new(
             "Size",
             format!("{} × {}", grid.width(), grid.height()),
@@ -161,12 +165,7 @@ fn change(
         Change::Typed(Field::Briefing, text) => {
             history.record(&mut scenario, |it| it.briefing = text)
         }
-        Change::Typed(Field::Par, text) => match text.parse() {
-            Err(_) if !text.is_empty() => {
-                notices.warn("Par is a whole number of turns, or nothing.")
-            }
-            par => history.record(&mut scenario, |it| it.par = par.ok()),
-        },
+        Change::AskPar => commands.trigger(AskPar),
         Change::Reshape(reshape) => commands.trigger(reshape),
         Change::KeepArt(keeps) => board.edit(|game| game.set_keeps_art(keeps)),
         Change::View(team) => toolbox.viewer = team,

@@ -29,7 +29,7 @@ fn check(
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    match background.ask(&board, scenario.start.par, first_warnings) {
+    match background.ask_slow(&board, scenario.start.par, first_warnings) {
         Some(found) => notices.warnings.clone_from(&found),
         None => _ = redraw.write(RequestRedraw),
     }

@@ -75,6 +75,7 @@ impl Source {
             let raw = match subject {
                 Subject::Unit(index) => file.units[index],
                 Subject::Flag(index) => file.flags[index],
+                Subject::Level => file.name,
                 Subject::Par => file.par.unwrap_or(file.name),
             };
             warnings.push(self.fault(raw.0, warning));

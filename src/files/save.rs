@@ -38,6 +38,9 @@ pub(crate) struct Stamp {
     pub game: u64,
     /// In milliseconds since 1970.
     pub time: i64,
+    /// Whether the player has had a hint in it.
+    #[serde(default)]
+    pub hinted: bool,
 }
 
 /// What a list says of a save.

@@ -32,6 +32,7 @@ fn any_rules(rng: &mut Rng) -> Rules {
     Rules {
         map_known: rng.bool(),
         stop_on_sighting: rng.bool(),
+        end_when_certain: rng.bool(),
         zones: [
             crate::Zones::StopOnEntry,
             crate::Zones::StopAlongside,

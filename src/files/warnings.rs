@@ -1,7 +1,8 @@
 //! What a scenario can say, and cannot mean.
 
 use crate::{
-    rules::{Rules, Tile, shown},
+    rules::{Tile, shown},
+    solver::{Budget, Solver, Steps},
     state::Unit,
     turns::Game,
 };
@@ -13,16 +14,47 @@ pub(crate) enum Subject {
     Unit(usize),
     Flag(usize),
     Par,
+    Level,
 }
 
 pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
-    if game.rules().fog {
-        // These are questions about the map as it is.
-        let mut clear = game.without_orders();
-        return clear
-            .set_rules(Rules { fog: false, ..*game.rules() })
-            .map_or(Vec::new(), |_| self::warnings(&clear, par));
+    // Whether anybody can get somewhere is a question about the map as it is.
+    let clear = if game.rules().fog { game.without_orders().without_fog() } else { game.clone() };
+    let mut warnings = of_reach(&clear, par);
+    if warnings.is_empty() {
+        warnings.extend(of_solver(game, par));
     }
+    warnings
+}
+
+fn of_solver(game: &Game, par: Option<u64>) -> Option<(Subject, String)> {
+    // Where several people play, the first need not be able to win while the others stand still.
+    if game.manned_teams().filter(|team| !team.computer).count() != 1 {
+        return None;
+    }
+    let solution = Solver::new(game, Budget::QUICK)?.finish();
+    Some(match (solution.turns(), solution.at_least, par) {
+        (_, None, _) => (
+            Subject::Level,
+            "this level cannot be won: the player cannot reach enough flags".into(),
+        ),
+        (None, ..) if solution.is_complete => (
+            Subject::Level,
+            "this level cannot be won, as far as the solver can tell: the rivals get there first"
+                .into(),
+        ),
+        (Some(turns), _, Some(par)) if turns < par => {
+            (Subject::Par, format!("a par of {par} can be beaten: the solver wins in {turns}"))
+        }
+        (_, Some(least), Some(par)) if par < least => (
+            Subject::Par,
+            format!("a par of {par} is impossible: no win comes before turn {least}"),
+        ),
+        _ => return None,
+    })
+}
+
+fn of_reach(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
     let mut warnings = Vec::new();
     for (index, (id, unit)) in game.units().enumerate() {
         let exits = game.map().link_table().exits(unit.at());
@@ -40,6 +72,13 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> 
     for (index, flag) in game.flags().iter().enumerate() {
         // More would not be shown, and each of them tries every unit.
         if warnings.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
+            if game.rules().end_when_certain {
+                warnings.push((
+                    Subject::Flag(index),
+                    format!("nobody can reach the flag at {}", flag.at()),
+                ));
+                continue;
+            }
             let warning =
                 format!("nobody can reach the flag at {}, so the game cannot end", flag.at());
             warnings.push((Subject::Flag(index), warning));
@@ -47,8 +86,12 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> 
         }
     }
     if let Some(par) = par {
-        let why =
-            if never_ends { Some("this game never ends".into()) } else { beyond_par(game, par) };
+        let why = match never_ends {
+            true => Some("this game never ends".into()),
+            // The solver's bound knows which flags are needed.
+            false if game.rules().end_when_certain => None,
+            false => beyond_par(game, par),
+        };
         warnings
             .extend(why.map(|why| (Subject::Par, format!("a par of {par} is impossible: {why}"))));
     }

@@ -140,6 +140,7 @@ fn rule_fields(rules: &Rules) -> String {
         .unless("fog", &rules.fog, &default.fog)
         .unless("map_known", &rules.map_known, &default.map_known)
         .unless("stop_on_sighting", &rules.stop_on_sighting, &default.stop_on_sighting)
+        .unless("end_when_certain", &rules.end_when_certain, &default.end_when_certain)
         .inline()
 }
 

@@ -42,6 +42,9 @@ impl Draft<'_> {
 /// `claims` are the tiles that other explorers are bound for, and how far they will see from there.
 fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<Tile> {
     let (map, router) = (draft.view.map(), draft.view.router(unit));
+    if let Some(flag) = flag_at_hand(draft, unit) {
+        return Some(flag);
+    }
     // What another is about to see is left to it, while there is anything else.
     let is_unclaimed =
         |tile| claims.iter().all(|&(to, sight)| map.grid().distance(tile, to) > sight);
@@ -65,6 +68,24 @@ fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<
     let unknown =
         beyond.map(|(tile, _)| tile).filter(|&tile| !map.is_known(tile) && is_unclaimed(tile));
     unknown.max_by_key(|&tile| (unknown_round(map, tile), tile)).or(Some(target))
+}
+
+/// A free flag on ground that an explorer knows, no more than two turns out of its way.
+fn flag_at_hand(draft: &Draft, unit: UnitId) -> Option<Tile> {
+    let (view, at) = (draft.view, draft.at(unit));
+    let is_open = |&flag: &Tile| view.map().is_known(flag) && draft.bound_for(unit, flag).is_none();
+    let flags: FxHashSet<_> = view.free_flags().filter(is_open).collect();
+    if flags.is_empty() || view.friend(unit).duty != Some(Duty::Explore) {
+        return None;
+    }
+    if flags.contains(&at) {
+        return Some(at);
+    }
+    let (router, obstacles) = (view.router(unit), draft.obstacles(unit, Counted::Idle));
+    let near = router.within(&view.friend(unit).start(), &obstacles, 2).into_iter();
+    near.filter(|(tile, _)| flags.contains(tile))
+        .min_by_key(|&(tile, time)| (time, tile))
+        .map(|it| it.0)
 }
 
 fn unknown_round(map: &Map, tile: Tile) -> usize {

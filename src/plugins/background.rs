@@ -41,12 +41,32 @@ impl<Q, A> Default for Background<Q, A> {
 impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Background<Q, A> {
     /// The answer for this board, if it is ready. Ask again each frame until it is.
     pub fn ask(&mut self, board: &Board, question: Q, work: fn(&Game, Q) -> A) -> Option<Arc<A>> {
+        self.answer(board, question, work, is_quick(board))
+    }
+
+    /// The same for work that is slow on any board.
+    pub fn ask_slow(
+        &mut self,
+        board: &Board,
+        question: Q,
+        work: fn(&Game, Q) -> A,
+    ) -> Option<Arc<A>> {
+        self.answer(board, question, work, false)
+    }
+
+    fn answer(
+        &mut self,
+        board: &Board,
+        question: Q,
+        work: fn(&Game, Q) -> A,
+        is_quick: bool,
+    ) -> Option<Arc<A>> {
         let key = (board.revision(), question.clone());
         if let Some(answer) = self.running.as_mut().and_then(|(_, task)| check_ready(task)) {
             self.answered = self.running.take().map(|(key, _)| (key, Arc::new(answer)));
         }
         self.answered.take_if(|(answered, _)| *answered != key);
-        if self.answered.is_none() && is_quick(board) {
+        if self.answered.is_none() && is_quick {
             self.answered = Some((key, Arc::new(work(board, question))));
         } else if self.answered.is_none() && self.running.is_none() {
             let game = board.snapshot();

@@ -35,6 +35,8 @@ impl Revision {
 pub struct Board {
     game: Arc<Game>,
     viewer: Option<String>,
+    /// With no viewer: whether questions are answered as if there were no fog.
+    ignores_fog: bool,
     /// Made when it is first asked for. `None` if it is the whole game.
     view: OnceLock<Option<Arc<Game>>>,
     revision: Revision,
@@ -52,6 +54,7 @@ impl Board {
         Self {
             game: Arc::new(game),
             viewer: None,
+            ignores_fog: false,
             view: OnceLock::new(),
             revision: Revision::next(),
             entities: default(),
@@ -84,6 +87,11 @@ impl Board {
         self.viewer = team.map(Into::into);
     }
 
+    pub(crate) fn ignore_fog(&mut self, ignores_fog: bool) {
+        (self.revision, self.view) = (Revision::next(), OnceLock::new());
+        self.ignores_fog = ignores_fog;
+    }
+
     /// The team whose view is shown. Without fog there is none.
     pub fn viewer(&self) -> Option<&str> {
         if self.game.rules().fog { self.viewer.as_deref() } else { None }
@@ -97,11 +105,15 @@ impl Board {
     fn shown(&self) -> &Arc<Game> {
         // A team that has had no unit yet has seen nothing.
         let nothing = |_| Game::new(self.game.map().unexplored(), default());
-        let view = |team| {
-            let view = self.game.view(team).unwrap_or_else(nothing);
-            Arc::new(view.standing_in_for(self.game.clone()))
+        let view = || {
+            let view = match self.viewer() {
+                Some(team) => self.game.view(team).unwrap_or_else(nothing),
+                None if self.ignores_fog && self.game.rules().fog => self.game.without_fog(),
+                None => return None,
+            };
+            Some(Arc::new(view.standing_in_for(self.game.clone())))
         };
-        self.view.get_or_init(|| self.viewer().map(view)).as_ref().unwrap_or(&self.game)
+        self.view.get_or_init(view).as_ref().unwrap_or(&self.game)
     }
 
     /// What the viewer knows.

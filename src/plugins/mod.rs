@@ -41,6 +41,7 @@ pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Requ
 pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 pub(crate) use {
+    board::Revision,
     geometry::{Plane, TILE, place_in_stack},
     preparation::Preparation,
     requests::RequestQueue,

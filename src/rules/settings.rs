@@ -29,6 +29,8 @@ pub struct Rules {
     pub map_known: bool,
     /// In fog: whether a unit that sights a rival stops, and keeps its points and its order. Off by default.
     pub stop_on_sighting: bool,
+    /// Whether a game of several teams ends as soon as one is certain of the most flags. Off by default.
+    pub end_when_certain: bool,
 }
 
 impl Default for Rules {
@@ -44,6 +46,7 @@ impl Default for Rules {
             fog: false,
             map_known: false,
             stop_on_sighting: false,
+            end_when_certain: false,
             zones: Zones::StopOnEntry,
         }
     }

@@ -46,10 +46,6 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    pub fn is_over(&self) -> bool {
-        !self.flags.is_empty() && self.flags.iter().all(|flag| flag.taken.is_some())
-    }
-
     pub fn size(&self) -> usize {
         self.movers.len() + self.flags.len()
     }

@@ -172,7 +172,7 @@ pub enum Event<U = UnitId> {
     /// This `turn` has been played; the first is 1.
     #[non_exhaustive]
     TurnEnded { turn: u64 },
-    /// The last flag has been taken. See [`Game::winner`](crate::Game::winner).
+    /// The flags have decided the game. See [`Game::winner`](crate::Game::winner).
     GameOver,
     /// Undo or redo put the units back to another position.
     Restored,

@@ -64,6 +64,16 @@ impl Game {
         Arc::make_mut(&mut self.state.map).keeps_art = keeps_art;
     }
 
+    /// A copy in which every team knows all, with its orders planned again.
+    pub(crate) fn without_fog(&self) -> Self {
+        let mut state =
+            self.state.emptied(self.shared_map(), Rules { fog: false, ..self.state.rules });
+        state.tables = self.state.tables.clone();
+        let mut clear = Self::of(self.state.clone());
+        clear.move_over(state, false).ok();
+        clear
+    }
+
     /// Leaves each team knowing only what it sees now, as at the start of a scenario.
     pub(crate) fn forget_explored(&mut self) {
         self.move_over(self.state.emptied(self.shared_map(), self.state.rules), false).ok();

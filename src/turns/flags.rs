@@ -1,6 +1,6 @@
 //! Flags, and who has won by them.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use super::game::Game;
 use crate::{
@@ -36,22 +36,21 @@ impl Game {
         self.history.forget();
     }
 
-    /// Whether there are flags and all have been taken.
+    /// Whether there are flags and all have been taken, or under [`Rules::end_when_certain`](crate::Rules::end_when_certain)
+    /// enough to decide the game.
     pub fn is_over(&self) -> bool {
-        self.state.position.is_over()
+        self.state.is_over()
+    }
+
+    /// A copy that does not end early.
+    pub(crate) fn to_the_last_flag(&self) -> Self {
+        let mut state = self.state.clone();
+        state.rules.end_when_certain = false;
+        Self::of(state)
     }
 
     /// The team with the most flags, once the game is over and unless it is a draw.
     pub fn winner(&self) -> Option<&str> {
-        let mut scores = BTreeMap::new();
-        for flag in self.flags() {
-            *scores.entry(flag.team()?).or_insert(0) += 1;
-        }
-        let most = *scores.values().max()?;
-        let mut leaders = scores.into_iter().filter(|&(_, score)| score == most);
-        match (leaders.next(), leaders.next()) {
-            (Some((team, _)), None) => Some(team),
-            _ => None,
-        }
+        if self.is_over() { self.state.certain_winner() } else { None }
     }
 }

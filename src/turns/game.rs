@@ -217,6 +217,10 @@ impl Game {
         self.history.can_redo()
     }
 
+    pub(crate) fn forget_history(&mut self) {
+        self.history.forget();
+    }
+
     pub(crate) fn drop_history(&mut self) {
         self.history = History::default();
     }
@@ -271,6 +275,11 @@ impl Game {
     /// Where a unit's order ends, if it has one.
     pub fn destination(&self, id: UnitId) -> Option<Tile> {
         Some(self.state.get(id)?.order.as_ref()?.destination())
+    }
+
+    pub(crate) fn has_waypoints(&self, id: UnitId) -> bool {
+        let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
+        order.is_some_and(|order| !order.waypoints().is_empty())
     }
 
     /// Builds tables that make long searches several times faster, for the units there now.

@@ -1,5 +1,6 @@
 //! `Game`: the commands that change a game, and the questions that it answers.
 
+mod alone;
 mod command;
 mod conditions;
 mod edit;
@@ -20,6 +21,6 @@ mod units;
 
 pub use command::{Command, Event, Target, Whom};
 pub use game::Game;
-pub(crate) use news::{delays, news, reason, why_no_route};
+pub(crate) use news::{delays, news, order_in_words, reason, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};
 pub use route::{Delay, Outcome, Route, Step};

@@ -1,6 +1,10 @@
 //! Events in words, for those that a player must be told of.
 
-use super::{command::Event, game::Game, route::Route};
+use super::{
+    command::{Command, Event},
+    game::Game,
+    route::Route,
+};
 use crate::{
     rules::{Shortfall, Tile, shown},
     state::{Cause, UnitId},
@@ -68,5 +72,18 @@ pub(crate) fn reason(cause: Cause) -> &'static str {
         Cause::UnitsInTheWay => "other units are in the way",
         Cause::Discovery => "the ground ahead is worse than it hoped",
         Cause::Traffic => "friends on the march need the way",
+    }
+}
+
+/// An order of the kinds that the solver gives, as advice.
+pub(crate) fn order_in_words(game: &Game, order: &Command) -> String {
+    let name = |id| shown(game.unit(id).map_or("", |unit| unit.name()));
+    let place = |to| if game.has_flag(to) { format!("the flag at {to}") } else { to.to_string() };
+    match *order {
+        Command::Go(unit, to) => format!("Send {} to {}.", name(unit), place(to)),
+        Command::GoTogether(_, to) => format!("Send all your units together to {}.", place(to)),
+        Command::Stop(unit) => format!("Clear the order of {}.", name(unit)),
+        Command::MoveNow(unit) => format!("Let {} go now, before the rivals move.", name(unit)),
+        _ => "Press Next Turn.".into(),
     }
 }

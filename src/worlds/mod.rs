@@ -1,12 +1,16 @@
-//! Seeded worlds: continents, then rivers, then roads, then two teams and their flags.
+//! Seeded levels. A world is continents, then rivers, then roads, then two teams and their flags.
 
 mod land;
+mod puzzle;
+mod puzzle_level;
 mod rivers;
 mod roads;
 
 use std::{collections::HashSet, path::Path};
 
 use fastrand::Rng;
+
+pub(crate) use puzzle::{Grade, PuzzleMaker};
 
 use crate::{
     files::{FileError, Scenario},

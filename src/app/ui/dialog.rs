@@ -36,6 +36,7 @@ struct Card;
 /// Spawns a dialog from the top down.
 pub(crate) struct Dialog<'a> {
     commands: Commands<'a, 'a>,
+    shade: Entity,
     sheet: Entity,
     body: Entity,
     columns: Entity,
@@ -52,16 +53,10 @@ impl<'a> Dialog<'a> {
     pub fn new(commands: &'a mut Commands, overlay: Overlay, title: &str) -> Self {
         let mut commands = commands.reborrow();
         commands.run_system_cached(close_older);
-        let whole = Node {
-            position_type: PositionType::Absolute,
-            width: percent(100),
-            height: percent(100),
-            justify_content: JustifyContent::Center,
-            ..row(0.0)
-        };
         let dark = BackgroundColor(Color::BLACK.with_alpha(0.6));
-        let shade =
-            commands.spawn((Shade, whole, dark, GlobalZIndex(1), DespawnOnExit(overlay))).id();
+        let shade = commands
+            .spawn((Shade, whole_window(), dark, GlobalZIndex(1), DespawnOnExit(overlay)))
+            .id();
         let sheet = Node {
             width: px(520),
             max_width: percent(96),
@@ -87,7 +82,17 @@ impl<'a> Dialog<'a> {
         let column = commands
             .spawn((Node { flex_basis: px(190), ..growing(column(4.0)) }, ChildOf(columns)))
             .id();
-        Self { commands, sheet, body, columns, column, has_focus: false, choices: 0, gallery: None }
+        Self {
+            commands,
+            shade,
+            sheet,
+            body,
+            columns,
+            column,
+            has_focus: false,
+            choices: 0,
+            gallery: None,
+        }
     }
 
     /// A dialog that opens now, in place of any other.
@@ -100,6 +105,30 @@ impl<'a> Dialog<'a> {
     pub fn without_focus(mut self) -> Self {
         self.has_focus = true;
         self
+    }
+
+    /// Moves to the half of the window in which a point is not, and leaves the board bright.
+    pub fn clear_of(&mut self, point: Vec2, window: Vec2) {
+        let is_upright = window.y > window.x;
+        let is_in_first_half =
+            if is_upright { point.y < window.y / 2.0 } else { point.x < window.x / 2.0 };
+        let place = Node {
+            flex_direction: if is_upright { FlexDirection::Column } else { FlexDirection::Row },
+            justify_content: if is_in_first_half {
+                JustifyContent::End
+            } else {
+                JustifyContent::Start
+            },
+            padding: UiRect::all(vmin(2)),
+            ..whole_window()
+        };
+        self.commands
+            .entity(self.shade)
+            .insert((place, BackgroundColor(Color::BLACK.with_alpha(0.25))));
+        self.commands.entity(self.sheet).entry::<Node>().and_modify(move |mut node| {
+            node.width = px(420);
+            *if is_upright { &mut node.max_height } else { &mut node.max_width } = percent(46);
+        });
     }
 
     pub fn show(&mut self, bundle: impl Bundle) -> &mut Self {
@@ -134,13 +163,18 @@ impl<'a> Dialog<'a> {
         self.row(label, keys("Esc")).insert(observe(close));
     }
 
-    /// A text field, and a button that triggers the event that `answer` makes of what was typed.
+    /// A [`Self::field`] that the title explains, and its one [`Self::answer`].
     pub fn ask<E: Sendable>(
         &mut self,
         suggestion: &str,
         label: &str,
         answer: impl Fn(String) -> E + Send + Sync + 'static,
     ) -> &mut Self {
+        self.field("", suggestion, None).answer(label, answer)
+    }
+
+    /// A text field, and why what was last typed in it was refused.
+    pub fn field(&mut self, label: &str, suggestion: &str, refusal: Option<&str>) -> &mut Self {
         let field =
             EditableText { max_characters: Some(LONGEST_TYPED), ..EditableText::new(suggestion) };
         let selection_color = theme::GOLD.with_alpha(0.35);
@@ -152,12 +186,30 @@ impl<'a> Dialog<'a> {
             cursor,
         );
         let frame = (padded(default(), 9.0, 6.0), BackgroundColor(theme::WELL));
-        self.show((field, look, frame, TabIndex(0), AutoFocus, SelectAllOnFocus)).has_focus = true;
+        let mut lines = self.commands.spawn((column(4.0), ChildOf(self.body)));
+        if !label.is_empty() {
+            lines.with_child(theme::STRONG.text(label.to_owned()));
+        }
+        lines.with_child((field, look, frame, TabIndex(0), AutoFocus, SelectAllOnFocus));
+        if let Some(refusal) = refusal {
+            let words = children![theme::PLAIN.text(refusal.to_owned())];
+            lines.with_child((padded(default(), 9.0, 4.0), BackgroundColor(theme::WARNING), words));
+        }
+        self.has_focus = true;
+        self
+    }
+
+    /// A button that triggers the event that `answer` makes of what was typed.
+    pub fn answer<E: Sendable>(
+        &mut self,
+        label: &str,
+        answer: impl Fn(String) -> E + Send + Sync + 'static,
+    ) -> &mut Self {
         let done = move |_: On<Activate>, field: Single<&EditableText>, mut commands: Commands| {
             commands.set_state(Overlay::None);
             commands.trigger(answer(field.value().to_string().trim().to_owned()));
         };
-        self.row(label, keys("Enter")).insert(observe(done));
+        self.row(label, keys(if self.choices == 0 { "Enter" } else { "" })).insert(observe(done));
         self
     }
 
@@ -203,6 +255,16 @@ impl<'a> Dialog<'a> {
     /// A line among the choices that is no button itself.
     pub fn line(&mut self, bundle: impl Bundle) {
         self.commands.spawn((bundle, ChildOf(self.column)));
+    }
+}
+
+fn whole_window() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        justify_content: JustifyContent::Center,
+        ..row(0.0)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Choosing a size, grid, wrap and fog in a dialog.
 
 use bevy::{
-    input_focus::tab_navigation::TabIndex,
+    input_focus::{FocusCause, InputFocus, tab_navigation::TabIndex},
     prelude::*,
+    text::EditableText,
     ui_widgets::{Activate, observe},
 };
 
@@ -105,7 +106,7 @@ fn add_lines(dialog: &mut Dialog, settings: &[(&'static str, GridSetting)]) {
                 Edges => choice.wrap = stepped(&Wrap::ALL, &choice.wrap, step),
                 Fog => choice.fog ^= true,
             };
-            (button(label), TabIndex(0), observe(turn))
+            (button(label), TabIndex(0), observe(turn), observe(return_to_field))
         };
         let label = (
             Node { width: px(46), flex_shrink: 0.0, ..default() },
@@ -114,6 +115,15 @@ fn add_lines(dialog: &mut Dialog, settings: &[(&'static str, GridSetting)]) {
         let value = clipped((setting, theme::PLAIN.line("")));
         dialog.line((row(4.0), children![label, value, arrow("◀", -1), arrow("▶", 1)]));
     }
+}
+
+/// So that Enter still does what the dialog says.
+fn return_to_field(
+    _: On<Pointer<Release>>,
+    field: Single<Entity, With<EditableText>>,
+    mut focus: ResMut<InputFocus>,
+) {
+    focus.set(*field, FocusCause::Navigated);
 }
 
 fn show_settings(choice: Res<GridChoice>, mut notes: Query<(&GridSetting, &mut Text)>) {

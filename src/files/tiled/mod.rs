@@ -43,10 +43,10 @@ const HOW_TO_PRICE: &str = "every painted cell costs 1; to price them, give tile
 type Mistake = String;
 
 #[rustfmt::skip]
-const MAP_PROPERTIES: [&str; 18] = [
+const MAP_PROPERTIES: [&str; 19] = [
     "name", "briefing", "par", "terrain", "computer", "grid", "wrap", "shortfall", "diagonal",
     "cut_corners", "other_units", "zone_of_control", "when_blocked", "unreachable", "fog",
-    "zones", "map_known", "stop_on_sighting",
+    "zones", "map_known", "stop_on_sighting", "end_when_certain",
 ];
 
 impl Source {
@@ -230,6 +230,7 @@ fn rules(own: &Properties) -> Result<Rules, Mistake> {
             .choice("zones", &[StopOnEntry, StopAlongside, NoStepBetween])?
             .unwrap_or(usual.zones),
         map_known: own.flag("map_known")?.unwrap_or(usual.map_known),
+        end_when_certain: own.flag("end_when_certain")?.unwrap_or(usual.end_when_certain),
         stop_on_sighting: own.flag("stop_on_sighting")?.unwrap_or(usual.stop_on_sighting),
         fog: own.flag("fog")?.unwrap_or(usual.fog),
     })

@@ -66,9 +66,9 @@ impl Lines<'_> {
 pub(super) fn place_markers(lines: Lines, view: Res<CameraView>, mut markers: ResMut<Markers>) {
     markers.clear();
     for Line { route, color, detail } in lines.all() {
-        if detail != Detail::Forecast {
-            let colors = [color, lines.style.blocked];
-            markers.add(&lines.board, &view, route, colors, detail == Detail::EveryTurn);
+        // From afar, rivals' numbers would hide the map.
+        if detail != Detail::Forecast || view.is_near() && route.turns().is_some() {
+            markers.add(&lines.board, &view, route, [color, lines.style.blocked], detail);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::lines::Detail;
 use crate::{
     Outcome, Route, Tile,
     plugins::{
@@ -79,18 +80,22 @@ impl Markers {
         self.0.contains_key(&tile)
     }
 
-    /// Marks every turn and waypoint of a route, or if not `in_full` only its end.
+    /// Marks the turns and waypoints of a route.
     pub(super) fn add(
         &mut self,
         board: &Board,
         view: &CameraView,
         route: &Route,
         [color, trouble]: [Color; 2],
-        in_full: bool,
+        detail: Detail,
     ) {
+        let in_full = detail == Detail::EveryTurn;
         let (radius, end, grid) = (radius(view), route.destination(), board.map().grid());
-        let labels =
-            if in_full { labels(board, view, route) } else { [(end, arrival(route))].into() };
+        let labels = if detail == Detail::Arrival {
+            [(end, arrival(route))].into()
+        } else {
+            labels(board, view, route)
+        };
         for (tile, text) in labels {
             // From afar, a marker next to the unit would hide it.
             if !view.is_near() && grid.stride(route.start(), tile).length() < 1.6 * radius {

@@ -32,10 +32,10 @@ impl March<'_> {
             self.replan(self.team(id), |draft, _| draft.retry(id, Displaces::Unpromised));
         }
         self.gather(playing);
-        self.order_explorers();
         self.take_flags();
+        self.order_explorers();
         self.events.push(Event::TurnEnded { turn: self.state.position.turns_played });
-        self.events.extend(self.state.position.is_over().then_some(Event::GameOver));
+        self.events.extend(self.state.is_over().then_some(Event::GameOver));
     }
 
     pub(super) fn review_everybody(&mut self) {

@@ -1,0 +1,110 @@
+//! The Hint button: one order of a win by par, from the position as it stands.
+
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{
+    actions::Action,
+    camera::CameraRig,
+    job::Job,
+    scenario::{OpenScenario, ScenarioOpened},
+    ui::{Notices, theme},
+};
+use crate::{
+    Command, Tile,
+    plugins::{
+        Board, Group, Revision, Selected, TILE,
+        screen::{INK, Layer, Stage, Stamp, Stamps},
+    },
+    solver::{Script, Solver},
+    turns::order_in_words,
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Advice {
+    /// The position that it is for. Any change voids it.
+    about: Option<Revision>,
+    job: Option<Job<Solver>>,
+    pub text: Option<String>,
+    target: Option<Tile>,
+    /// The last win that was found, so that one hint follows on from another.
+    script: Script,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Advice>()
+        .add_observer(ask)
+        .add_observer(|_: On<ScenarioOpened>, mut advice: ResMut<Advice>| *advice = default())
+        .add_systems(Update, (answer.in_set(Stage::React), mark_target.in_set(Stage::Draw)));
+}
+
+fn ask(
+    action: On<Action>,
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    mut advice: ResMut<Advice>,
+) {
+    if *action != Action::Hint || board.is_over() {
+        return;
+    }
+    let Some(team) = board.viewer().or(board.whole().players_team()) else { return };
+    let solver = Solver::for_hint(board.whole(), team, scenario.start.par(), advice.script.clone());
+    advice.text = solver.is_some().then(|| "Looking for a way…".into());
+    (advice.job, advice.about) = (solver.map(Job::start), Some(board.revision()));
+}
+
+fn answer(
+    board: Res<Board>,
+    mut scenario: ResMut<OpenScenario>,
+    mut advice: ResMut<Advice>,
+    mut selected: ResMut<Selected>,
+    mut group: ResMut<Group>,
+    mut rig: ResMut<CameraRig>,
+    mut notices: ResMut<Notices>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if advice.about.is_some_and(|about| about != board.revision()) {
+        *advice = Advice { script: std::mem::take(&mut advice.script), ..default() };
+    }
+    if advice.job.is_some() {
+        redraw.write(RequestRedraw);
+    }
+    let Some(solution) = Job::poll(&mut advice.job) else { return };
+    // On a phone, news would lie over it.
+    notices.clear();
+    let par = scenario.start.par();
+    let Some(win) = solution.win.filter(|win| par.is_none_or(|par| win.turns <= par)) else {
+        let aim = if par.is_some() { "par" } else { "win" };
+        let way_out = if board.whole().can_undo() {
+            "Undo, or restart."
+        } else {
+            "You can restart from the menu."
+        };
+        advice.text = Some(format!("Hint: no way to {aim} is found from here. {way_out}"));
+        return;
+    };
+    let order = win.script.orders_for(&board).into_iter().next().unwrap_or(Command::NextTurn);
+    advice.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
+    advice.script = win.script;
+    scenario.bypass_change_detection().playthrough.is_hinted = true;
+
+    let mut pieces = Vec::new();
+    order.clone().map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)));
+    group.set(pieces, &mut selected);
+    if let Command::Go(_, to) | Command::GoTogether(_, to) = order {
+        advice.target = Some(to);
+        rig.bring_into_view(&board, board.tile_to_world(to));
+    }
+}
+
+fn mark_target(board: Res<Board>, advice: Res<Advice>, mut stamps: ResMut<Stamps>) {
+    if let Some(tile) = advice.target {
+        point_out(&mut stamps, board.tile_to_world(tile));
+    }
+}
+
+/// A ring that draws the eye to a tile.
+pub(super) fn point_out(stamps: &mut Stamps, at: Vec2) {
+    for (size, color) in [(1.3, INK), (1.12, INK), (1.24, theme::GOOD)] {
+        stamps.ring(Stamp::new(Layer::Badges, at, size * TILE, color));
+    }
+}

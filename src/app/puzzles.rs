@@ -1,0 +1,160 @@
+//! Puzzles: one for each date, and any number in each grade.
+
+use bevy::{prelude::*, window::RequestRedraw};
+use chrono::{Datelike, Local, NaiveDate, Weekday};
+
+use super::{
+    actions::Action,
+    job::Job,
+    records::Records,
+    scenario::{OpenScenario, ScenarioOpened, open},
+    ui::{Dialog, Notices, count, describe},
+};
+use crate::{
+    plugins::screen::Stage,
+    worlds::{Grade, PuzzleMaker},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Puzzle {
+    Daily(NaiveDate),
+    Seeded(Grade, u64),
+}
+
+impl Puzzle {
+    pub fn of_today() -> Self {
+        Self::Daily(Local::now().date_naive())
+    }
+
+    /// The first of a grade that has not been won.
+    pub(super) fn next(grade: Grade, records: &Records) -> Self {
+        let seed = (1..).find(|&seed| !records.is_won(&grade.puzzle_name(seed)));
+        Self::Seeded(grade, seed.unwrap_or(1))
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Daily(date) => format!("Puzzle of {}", date.format("%-d %b %Y")),
+            Self::Seeded(grade, seed) => grade.puzzle_name(seed),
+        }
+    }
+
+    /// A date's gets harder through the week.
+    fn grade_and_seed(self) -> (Grade, u64) {
+        match self {
+            Self::Seeded(grade, seed) => (grade, seed),
+            Self::Daily(date) => {
+                let grade = match date.weekday() {
+                    Weekday::Mon | Weekday::Tue => Grade::Easy,
+                    Weekday::Wed | Weekday::Thu | Weekday::Fri => Grade::Medium,
+                    Weekday::Sat | Weekday::Sun => Grade::Hard,
+                };
+                (
+                    grade,
+                    u64::from(
+                        date.year().unsigned_abs() * 10_000 + date.month() * 100 + date.day(),
+                    ),
+                )
+            }
+        }
+    }
+}
+
+/// Today's need not have been won yet.
+fn days_in_a_row(records: &Records, today: NaiveDate) -> u64 {
+    let is_won = |date: &NaiveDate| records.is_won(&Puzzle::Daily(*date).name());
+    let earlier = today.iter_days().rev().skip(1).take_while(is_won).count();
+    earlier as u64 + u64::from(is_won(&today))
+}
+
+pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
+    let today = Local::now().date_naive();
+    menu.section(&match days_in_a_row(records, today) {
+        0 => "Puzzles".into(),
+        days => format!("Puzzles · {} in a row", count(days, "day")),
+    });
+    let daily = Puzzle::Daily(today);
+    let note = match records.is_won(&daily.name()) {
+        true => records.note(&daily.name(), None),
+        false => format!("{}, {:?}", today.format("%-d %b"), daily.grade_and_seed().0),
+    };
+    menu.card(Node::default(), "Today's puzzle", &note, Action::Puzzle(daily));
+    for grade in Grade::ALL {
+        let next = Puzzle::next(grade, records);
+        let (_, seed) = next.grade_and_seed();
+        let stars =
+            (1..seed).filter(|&seed| records.has_star(&grade.puzzle_name(seed), None)).count();
+        let note = if seed > 1 { format!("★ {stars} of {}", seed - 1) } else { " ".into() };
+        menu.card(Node::default(), &next.name(), &note, Action::Puzzle(next));
+    }
+    menu.card(Node::default(), "Another puzzle…", "by its number", Action::ChoosePuzzle);
+}
+
+#[derive(Resource, Default)]
+struct Making(Option<Job<PuzzleMaker>>);
+
+#[derive(Event, Clone)]
+struct Typed(Grade, String);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Making>()
+        .add_observer(follow_actions)
+        .add_observer(read_seed)
+        .add_observer(give_up)
+        .add_systems(Update, await_puzzle.before(Stage::Act));
+}
+
+fn follow_actions(action: On<Action>, mut making: ResMut<Making>, mut commands: Commands) {
+    match *action {
+        Action::ChoosePuzzle => ask_for_seed(&mut commands, "1", None),
+        Action::Puzzle(puzzle) => {
+            let (grade, seed) = puzzle.grade_and_seed();
+            match PuzzleMaker::new(grade, seed) {
+                Ok(maker) => making.0 = Some(Job::start(maker.named(puzzle.name()))),
+                Err(error) => open(&mut commands, Err(describe(&error))),
+            }
+        }
+        _ => {}
+    }
+}
+
+fn ask_for_seed(commands: &mut Commands, seed: &str, refusal: Option<&str>) {
+    let mut dialog = Dialog::question(commands, "Another puzzle");
+    dialog.say("The same number and grade give the same puzzle to everybody.");
+    dialog.field("Number", seed, refusal);
+    for grade in Grade::ALL {
+        dialog.answer(&format!("{grade:?}"), move |seed| Typed(grade, seed));
+    }
+    dialog.cancel("Cancel");
+}
+
+fn read_seed(typed: On<Typed>, mut commands: Commands) {
+    match typed.1.parse() {
+        Ok(seed) => commands.trigger(Action::Puzzle(Puzzle::Seeded(typed.0, seed))),
+        Err(_) => {
+            ask_for_seed(&mut commands, &typed.1, Some("That is not a whole number from 0 up."))
+        }
+    }
+}
+
+/// A puzzle that came late must not take the place of what the player has opened since.
+fn give_up(_: On<ScenarioOpened>, mut making: ResMut<Making>, mut notices: ResMut<Notices>) {
+    if making.0.take().is_some() {
+        notices.working = None;
+    }
+}
+
+fn await_puzzle(
+    mut making: ResMut<Making>,
+    mut notices: ResMut<Notices>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut commands: Commands,
+) {
+    let Some(job) = &making.0 else { return };
+    redraw.write(RequestRedraw);
+    notices.working = Some(format!("Making the puzzle… {:.0} s", job.seconds()));
+    if let Some(made) = Job::poll(&mut making.0) {
+        notices.working = None;
+        open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
+    }
+}

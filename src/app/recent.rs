@@ -1,0 +1,44 @@
+//! The files that were last opened or saved.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::{
+    scenario::OpenScenario,
+    storage::{Storage, Writer},
+};
+use crate::{FileError, files::is_shipped};
+
+const FILE: &str = "recent.ron";
+const MOST_KEPT: usize = 6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, remember.run_if(resource_changed::<OpenScenario>));
+}
+
+/// Those that are still there, the latest first.
+pub(super) fn files(storage: &Storage) -> Vec<PathBuf> {
+    let listed = storage.read(FILE).ok().and_then(|source| ron::from_str(&source.text).ok());
+    let mut files: Vec<PathBuf> = listed.unwrap_or_default();
+    files.retain(|file| file.is_file());
+    files
+}
+
+fn remember(scenario: Res<OpenScenario>, mut last: Local<PathBuf>, mut writer: ResMut<Writer>) {
+    if let Some(file) = scenario.file().filter(|&file| !is_shipped(file))
+        && let Ok(file) = std::path::absolute(file)
+        && file != *last
+        // RON holds only text.
+        && file.to_str().is_some()
+    {
+        last.clone_from(&file);
+        writer.queue("list of recent files", 0, move |storage| put_first(storage, &file));
+    }
+}
+
+fn put_first(storage: &Storage, file: &Path) -> Result<(), FileError> {
+    let others = files(storage).into_iter().filter(|other| other != file);
+    let files: Vec<_> = [file.to_owned()].into_iter().chain(others).take(MOST_KEPT).collect();
+    storage.write(FILE, &ron::to_string(&files).map_err(|error| FileError::new(file, error))?)
+}

@@ -1,0 +1,122 @@
+//! "Show me": the level starts again, and the solver's win is played on the board.
+
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{
+    actions::Action,
+    camera::CameraRig,
+    job::Job,
+    scenario::{OpenScenario, ScenarioOpened},
+    states::{Overlay, Screen},
+    ui::Notices,
+};
+use crate::{
+    Command,
+    plugins::{Board, Group, Request, RequestQueue, Selected, Slide, screen::Stage},
+    solver::{Budget, Solver},
+    turns::order_in_words,
+};
+
+/// For the eye to take in each order.
+const SECONDS_AN_ORDER: f32 = 1.1;
+
+/// It is there for as long as only the solver has played this game.
+#[derive(Resource)]
+pub(super) struct Replay {
+    job: Option<Job<Solver>>,
+    /// The next is last.
+    commands: Vec<Command>,
+    wait: f32,
+    /// Whether one of this frame's requests is the solver's own.
+    has_requested: bool,
+    pub text: String,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let end = |mut commands: Commands| commands.remove_resource::<Replay>();
+    app.add_observer(begin)
+        .add_observer(|_: On<ScenarioOpened>, mut commands: Commands| {
+            commands.remove_resource::<Replay>()
+        })
+        .add_systems(OnExit(Screen::Playing), end)
+        .add_systems(
+            Update,
+            (play_on.in_set(Stage::Act), give_way.in_set(Stage::React))
+                .run_if(resource_exists::<Replay>),
+        );
+}
+
+fn begin(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
+    if *action != Action::ShowSolution {
+        return;
+    }
+    let Some(solver) = Solver::new(&scenario.start.game, Budget::THOROUGH) else { return };
+    commands.trigger(Action::Restart);
+    commands.queue(|world: &mut World| {
+        world.resource_mut::<OpenScenario>().playthrough.is_hinted = true;
+        world.insert_resource(Replay {
+            job: Some(Job::start(solver)),
+            commands: Vec::new(),
+            wait: SECONDS_AN_ORDER,
+            has_requested: false,
+            text: "Looking for the quickest win…".into(),
+        });
+    });
+}
+
+fn play_on(
+    time: Res<Time>,
+    board: Res<Board>,
+    overlay: Res<State<Overlay>>,
+    queue: Res<RequestQueue>,
+    slides: Query<&Slide>,
+    mut replay: ResMut<Replay>,
+    mut selected: ResMut<Selected>,
+    mut group: ResMut<Group>,
+    mut rig: ResMut<CameraRig>,
+    mut notices: ResMut<Notices>,
+    mut requests: MessageWriter<Request>,
+    mut commands: Commands,
+) {
+    if let Some(solution) = Job::poll(&mut replay.job) {
+        let Some(win) = solution.win else {
+            notices.warn("The solver finds no way to win this level.");
+            return commands.remove_resource::<Replay>();
+        };
+        replay.commands = win.commands(board.turns_played());
+        replay.commands.reverse();
+    }
+    if *overlay != Overlay::None || board.is_over() {
+        return;
+    }
+    commands.write_message(RequestRedraw);
+    if queue.running().is_some() || slides.iter().any(Slide::is_moving) {
+        return;
+    }
+    replay.wait -= time.delta_secs();
+    if replay.wait > 0.0 {
+        return;
+    }
+    let Some(command) = replay.commands.pop() else { return };
+    let mut pieces = Vec::new();
+    let request = command.clone().map_units(|id| board.entity(id).inspect(|&it| pieces.push(it)));
+    group.set(pieces, &mut selected);
+    if let Command::Go(_, to) = command {
+        rig.bring_into_view(&board, board.tile_to_world(to));
+    }
+    replay.text = format!("The solver plays: {}", order_in_words(&board, &command));
+    (replay.wait, replay.has_requested) = (SECONDS_AN_ORDER, true);
+    requests.write_batch(request);
+}
+
+/// An order of the player's own takes the game over.
+fn give_way(
+    mut requests: MessageReader<Request>,
+    mut replay: ResMut<Replay>,
+    mut commands: Commands,
+) {
+    let own = usize::from(std::mem::take(&mut replay.has_requested));
+    if requests.read().count() > own {
+        commands.remove_resource::<Replay>();
+    }
+}

@@ -1,0 +1,64 @@
+//! How the race goes if the player gives no more orders.
+
+use super::{
+    bound,
+    race::{Budget, Race},
+};
+use crate::{
+    rules::Tile,
+    turns::{Command, Event, Game},
+};
+
+const MOST_TURNS: u64 = 40;
+
+#[derive(Default)]
+pub(crate) struct Outlook {
+    /// Each free flag that would fall: to which team, and in how many turns.
+    pub flags: Vec<(Tile, String, u64)>,
+    /// Whether there is certainly no win by par that lets each order run to its end.
+    pub misses_par: bool,
+}
+
+pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
+    let Some(mut race) = game.players_team().and_then(|it| Race::new(game, it, Budget::QUICK))
+    else {
+        return Outlook::default();
+    };
+    let misses_par = par.is_some_and(|par| soonest_win(&mut race, par).is_none_or(|it| it > par));
+    let (mut ahead, mut flags) = (game.to_the_last_flag(), Vec::new());
+    for turns in 1..=MOST_TURNS {
+        race.spend_on_turn();
+        if race.budget.is_spent() {
+            break;
+        }
+        let Ok(events) = ahead.apply(Command::NextTurn) else { break };
+        for event in &events {
+            if let Event::FlagTaken { unit, at } = *event {
+                flags.extend(ahead.unit(unit).map(|unit| (at, unit.team().to_owned(), turns)));
+            }
+        }
+        if events.len() == 1 && ahead.units().all(|(id, _)| ahead.destination(id).is_none()) {
+            break;
+        }
+    }
+    Outlook { flags, misses_par }
+}
+
+/// Plays on for as long as the player has nothing to decide, and bounds the rest.
+fn soonest_win(race: &mut Race, par: u64) -> Option<u64> {
+    let mut game = race.game.clone();
+    while !game.is_over()
+        && game.turns_played() < par
+        && !race.budget.is_spent()
+        && race.units.iter().all(|&unit| game.destination(unit).is_some())
+    {
+        race.spend_on_turn();
+        game.apply(Command::NextTurn).ok()?;
+    }
+    if game.is_over() {
+        return (game.winner() == Some(&race.team)).then_some(game.turns_played());
+    }
+    let mut rest = Race::new(&game, &race.team, race.budget.share(2))?;
+    rest.keep_to_orders();
+    bound::at_least(&mut rest)
+}

@@ -1,0 +1,73 @@
+//! A plan: for each unit, where it goes and in what order.
+
+use super::race::Race;
+use crate::{rules::Tile, state::UnitId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Stop {
+    /// By its place among the free flags.
+    Flag(usize),
+    /// The unit goes to a tile, and stays until this turn has been played.
+    Post(Tile, u64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Itinerary {
+    pub stops: Vec<Stop>,
+    /// Whether the unit moves at once in each turn, ahead of every rival.
+    pub goes_now: bool,
+}
+
+/// An itinerary for each of the team's units.
+pub(super) type Plan = Vec<Itinerary>;
+
+impl Race {
+    pub fn tile_of(&self, stop: Stop) -> Tile {
+        match stop {
+            Stop::Flag(flag) => self.flags[flag],
+            Stop::Post(tile, _) => tile,
+        }
+    }
+
+    /// The soonest turn in which a unit could be done with a stop, if it leaves a tile, or else its
+    /// own, after turn `leaves`.
+    pub fn done_with(&mut self, unit: UnitId, from: Option<Tile>, leaves: u64, stop: Stop) -> u64 {
+        match stop {
+            Stop::Flag(flag) => leaves + self.turns_to_flags(unit, from)[flag],
+            Stop::Post(_, until) => leaves.max(until),
+        }
+    }
+
+    /// The same for the last flag among several stops. 0 if there is none.
+    pub fn last_flag(
+        &mut self,
+        unit: UnitId,
+        from: Option<Tile>,
+        leaves: u64,
+        stops: &[Stop],
+    ) -> u64 {
+        let (mut from, mut turn, mut last) = (from, leaves, 0);
+        for &stop in stops {
+            turn = self.done_with(unit, from, turn, stop);
+            from = Some(self.tile_of(stop));
+            if matches!(stop, Stop::Flag(_)) {
+                last = turn;
+            }
+        }
+        last
+    }
+
+    /// The fewest turns that each unit needs for its flags.
+    pub fn turns_taken(&mut self, plan: &Plan) -> Vec<u64> {
+        let (now, units) = (self.now(), self.units.clone());
+        let turns = |(unit, it): (_, &Itinerary)| {
+            self.last_flag(unit, None, now, &it.stops).saturating_sub(now)
+        };
+        units.into_iter().zip(plan).map(turns).collect()
+    }
+
+    /// The soonest turn in which a plan could have taken its flags.
+    pub fn due(&mut self, plan: &Plan) -> u64 {
+        self.now() + self.turns_taken(plan).into_iter().max().unwrap_or(0).max(1)
+    }
+}

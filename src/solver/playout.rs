@@ -1,0 +1,201 @@
+//! Plays a copy of the game to its end, with the team's orders chosen in one of a few ways.
+
+use super::{
+    Win,
+    plan::{Plan, Stop},
+    race::{Budget, NEVER, Race},
+};
+use crate::{
+    rules::Tile,
+    state::UnitId,
+    turns::{Command, Event, Game},
+};
+
+/// Orders, each with the turn before which it is given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Script(pub Vec<(u64, Command)>);
+
+impl Script {
+    pub(super) fn push(&mut self, turn: u64, order: Command) {
+        self.0.push((turn, order));
+    }
+
+    /// Those for the turn that a game is in, but for any that would change nothing.
+    pub fn orders_for(&self, game: &Game) -> Vec<Command> {
+        let mut orders: Vec<Command> = Vec::new();
+        for (_, order) in self.0.iter().filter(|(turn, _)| *turn == game.turns_played() + 1) {
+            let is_needed = match *order {
+                Command::Go(unit, to) => order_to_reach(game, unit, Some(to)).is_some(),
+                Command::Stop(unit) => order_to_reach(game, unit, None).is_some(),
+                Command::MoveNow(unit) => !orders.is_empty() || can_go_now(game, unit),
+                _ => true,
+            };
+            orders.extend(is_needed.then(|| order.clone()));
+        }
+        orders
+    }
+}
+
+fn can_go_now(game: &Game, unit: UnitId) -> bool {
+    game.route(unit).is_some_and(|it| it.steps().first().is_some_and(|step| step.turn == Some(1)))
+}
+
+/// The order by which a unit makes for a tile, or with `None` stands still, unless it does already.
+fn order_to_reach(game: &Game, unit: UnitId, to: Option<Tile>) -> Option<Command> {
+    let to = to.filter(|&to| game.unit(unit).is_some_and(|unit| unit.at() != to));
+    if game.destination(unit) == to && !game.has_waypoints(unit) && !game.is_exploring(unit) {
+        return None;
+    }
+    Some(to.map_or(Command::Stop(unit), |to| Command::Go(unit, to)))
+}
+
+#[derive(Clone)]
+pub(super) enum Strategy {
+    Script(Script),
+    /// Each turn the units are matched to the free flags, the soonest pair first.
+    SoonestPairs,
+    /// Each turn each unit makes for its nearest flag, with no thought for the others.
+    NearestFlags,
+    Plan(Plan),
+}
+
+/// A step that another team's unit made.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct RivalStep {
+    pub turn: u64,
+    pub unit: UnitId,
+    pub to: Tile,
+}
+
+#[derive(Default)]
+pub(super) struct Playout {
+    pub win: Option<Win>,
+    pub last_turn: u64,
+    pub rival_steps: Vec<RivalStep>,
+    /// Each flag that fell: in which turn, and to whom.
+    pub flags: Vec<(Tile, u64, UnitId)>,
+    /// The rival who took a flag that the plan needed.
+    pub thief: Option<UnitId>,
+}
+
+impl Race {
+    /// It gives up after the turn `deadline`, and as soon as a plan cannot be kept.
+    pub fn play_out(&mut self, strategy: &Strategy, deadline: u64) -> Playout {
+        let (mut game, mut script, mut playout) =
+            (self.game.clone(), Script::default(), Playout::default());
+        let mut strategy = strategy.clone();
+        while !game.is_over() && game.turns_played() < deadline && !self.budget.is_spent() {
+            let turn = game.turns_played() + 1;
+            self.spend_on_turn();
+            for order in self.orders(&strategy, &game) {
+                if game.apply(order.clone()).is_ok_and(|events| is_worth_keeping(&order, &events)) {
+                    script.push(turn, order);
+                }
+            }
+            for event in game.apply(Command::NextTurn).unwrap_or_default() {
+                match event {
+                    Event::Stepped { unit, to, .. } if !game.is_of(unit, &self.team) => {
+                        playout.rival_steps.push(RivalStep { turn, unit, to });
+                    }
+                    Event::FlagTaken { unit, at } => playout.flags.push((at, turn, unit)),
+                    _ => {}
+                }
+            }
+            playout.last_turn = turn;
+            if let Strategy::Plan(plan) = &mut strategy
+                && !self.carry_on(plan, &game, deadline, &mut playout)
+            {
+                break;
+            }
+        }
+        if game.winner() == Some(&self.team) {
+            playout.win = Some(Win { turns: game.turns_played(), script });
+        }
+        playout
+    }
+
+    /// Strikes off the stops that are done. False if the rest cannot be.
+    fn carry_on(
+        &mut self,
+        plan: &mut Plan,
+        game: &Game,
+        deadline: u64,
+        playout: &mut Playout,
+    ) -> bool {
+        let (turn, mut is_in_time) = (game.turns_played(), true);
+        for (index, itinerary) in plan.iter_mut().enumerate() {
+            itinerary.stops.retain(|&stop| match stop {
+                Stop::Post(_, until) => until > turn,
+                Stop::Flag(flag) => {
+                    let taker =
+                        playout.flags.iter().find(|it| it.0 == self.flags[flag]).map(|it| it.2);
+                    playout.thief =
+                        taker.filter(|&it| !game.is_of(it, &self.team)).or(playout.thief);
+                    taker.is_none()
+                }
+            });
+            let (unit, at) = (self.units[index], game.unit(self.units[index]).map(|it| it.at()));
+            is_in_time &= self.last_flag(unit, at, turn, &itinerary.stops) <= deadline;
+        }
+        is_in_time && playout.thief.is_none()
+    }
+
+    pub fn orders(&mut self, strategy: &Strategy, game: &Game) -> Vec<Command> {
+        let targets = match strategy {
+            Strategy::Script(script) => return script.orders_for(game),
+            Strategy::SoonestPairs => self.match_flags(game, true),
+            Strategy::NearestFlags => self.match_flags(game, false),
+            Strategy::Plan(plan) => {
+                plan.iter().map(|it| it.stops.first().map(|&stop| self.tile_of(stop))).collect()
+            }
+        };
+        let units = self.units.iter().copied();
+        let mut orders: Vec<_> = units
+            .clone()
+            .zip(targets)
+            .filter_map(|(unit, to)| order_to_reach(game, unit, to))
+            .collect();
+        if let Strategy::Plan(plan) = strategy {
+            let in_haste = units.zip(plan).filter(|(_, itinerary)| itinerary.goes_now);
+            orders.extend(in_haste.map(|(unit, _)| Command::MoveNow(unit)));
+        }
+        orders
+    }
+
+    fn match_flags(&mut self, game: &Game, one_to_a_flag: bool) -> Vec<Option<Tile>> {
+        let free = game.flags().iter().filter(|flag| flag.team().is_none());
+        let mut free: rustc_hash::FxHashSet<_> = free.map(|flag| flag.at()).collect();
+        let mut pairs = Vec::new();
+        for (index, id) in self.units.clone().into_iter().enumerate() {
+            let Some(at) = game.unit(id).map(|unit| unit.at()) else { continue };
+            self.budget.spend(self.flags.len() as u64);
+            if self.budget.is_spent() {
+                break;
+            }
+            for (&turns, &flag) in self.turns_to_flags(id, Some(at)).iter().zip(&self.flags) {
+                pairs.push((turns, game.map().grid().distance(at, flag), index, flag));
+            }
+        }
+        pairs.sort_unstable();
+        let mut targets = vec![None; self.units.len()];
+        for (turns, _, index, flag) in pairs {
+            if turns < NEVER && targets[index].is_none() && free.contains(&flag) {
+                targets[index] = Some(flag);
+                if one_to_a_flag {
+                    free.remove(&flag);
+                }
+            }
+        }
+        targets
+    }
+}
+
+fn is_worth_keeping(order: &Command, events: &[Event]) -> bool {
+    !matches!(order, Command::MoveNow(_)) || !events.is_empty()
+}
+
+/// Whether the player wins by a turn just by sending each unit to its nearest flag.
+pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
+    let race = game.players_team().and_then(|team| Race::new(game, team, Budget::THOROUGH));
+    race.is_some_and(|mut race| race.play_out(&Strategy::NearestFlags, by).win.is_some())
+}

@@ -1,0 +1,74 @@
+//! How soon a unit could end a turn on a tile with nobody in its way. No play is quicker.
+
+use super::game::Game;
+use crate::{
+    routing::{Nobody, Start},
+    rules::{Clock, Shortfall, Tile},
+    state::UnitId,
+};
+
+impl Game {
+    /// From where it stands, or from a tile on which it has just ended a turn. With the start is the
+    /// number of turns that are over when its clock begins.
+    fn setting_out(&self, unit: UnitId, from: Option<Tile>) -> (Start, u64) {
+        let (mover, ground) = (self.state.mover(unit), self.state.router(unit).ground);
+        let Some(at) = from else { return (mover.start(), 0) };
+        if self.rules().shortfall != Shortfall::Carry {
+            return (Start::fresh(at), 0);
+        }
+        // It may have paid nearly all of its first step already.
+        let next = self.map().grid().neighbours(at).chain(self.map().link_table().exits(at));
+        let dearest = next.filter_map(|to| ground.price(at, to)).max().unwrap_or_default();
+        let time = Clock(mover.unit.speed.0.saturating_sub(dearest.0));
+        (Start { time: Clock(time.0 + 1), ..Start::fresh(at) }, 1)
+    }
+
+    /// The turns to each of some tiles, and at least 1.
+    pub(crate) fn turns_alone(
+        &self,
+        unit: UnitId,
+        from: Option<Tile>,
+        to: &[Tile],
+    ) -> Vec<Option<u64>> {
+        let (router, (start, over)) = (self.state.router(unit), self.setting_out(unit, from));
+        let pace = router.ground.pace;
+        let mut turns = pace.turn_of(start.time) + 8;
+        loop {
+            let limit = pace.end_of_turn(turns).min(Clock::NEVER);
+            let (times, more) = router.arrivals(&start, &Nobody, to.iter().copied(), limit);
+            let is_missed =
+                |(time, &tile): (&Option<_>, _)| time.is_none() && router.may_reach(start.at, tile);
+            if !more || limit == Clock::NEVER || !times.iter().zip(to).any(is_missed) {
+                let turns = |(time, &tile): (Option<_>, &Tile)| {
+                    if tile == start.at {
+                        Some(1)
+                    } else {
+                        Some((pace.turn_of(time?) - over).max(1))
+                    }
+                };
+                return times.into_iter().zip(to).map(turns).collect();
+            }
+            turns *= 2;
+        }
+    }
+
+    /// Each tile that is at most so many turns away, with its turns.
+    pub(crate) fn tiles_alone(
+        &self,
+        unit: UnitId,
+        from: Option<Tile>,
+        most: u64,
+    ) -> Vec<(Tile, u64)> {
+        if most == 0 {
+            return Vec::new();
+        }
+        let (router, (start, over)) = (self.state.router(unit), self.setting_out(unit, from));
+        let turns = |(tile, time)| (tile, (router.ground.pace.turn_of(time) - over).max(1));
+        router
+            .within(&start, &Nobody, most + over)
+            .into_iter()
+            .map(turns)
+            .chain([(start.at, 1)])
+            .collect()
+    }
+}
