@@ -6,14 +6,14 @@ use bevy::prelude::*;
 
 use super::{
     puzzles::Puzzle,
-    states::{Overlay, Screen},
+    situation::Selection,
+    states::Overlay,
     ui::{Notices, button, sends},
 };
 use crate::{
     Game, UnitId,
     plugins::{
-        Board, ClickMode, ClickSystems, Group, Intent, Intents, RaceClicks, Request, Selected,
-        TileClick,
+        Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Request, Selected, TileClick,
     },
     turns::why_no_route,
 };
@@ -28,7 +28,11 @@ pub(crate) enum Action {
     Threats,
     ClearOrder,
     AddWaypoint,
+    SelectSeveral,
+    SelectAll,
     NextUnit,
+    ShowRoster,
+    ShowNews,
     Undo,
     Redo,
     HeatMap,
@@ -59,6 +63,27 @@ pub(crate) enum Action {
     Quit,
 }
 
+impl Action {
+    pub(super) fn is_for_the_editor_too(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            ClearOrder
+                | NextUnit
+                | Undo
+                | Redo
+                | HeatMap
+                | FindUnit
+                | FitMap
+                | Zoom(_)
+                | Show(_)
+                | ChooseFile
+                | ChooseWorld
+                | EditOrPlay
+        )
+    }
+}
+
 pub(crate) fn action_button(label: &str, action: Action) -> impl Bundle + use<> {
     (button(label), sends(action.clone()), action)
 }
@@ -77,33 +102,28 @@ pub(super) fn plugin(app: &mut App) {
 fn perform(
     action: On<Action>,
     board: Res<Board>,
-    selected: Res<Selected>,
-    group: Res<Group>,
-    screen: Res<State<Screen>>,
+    selection: Res<Selection>,
     mut overlay: ResMut<NextState<Overlay>>,
     mut mode: ResMut<ClickMode>,
     mut requests: MessageWriter<Request>,
 ) {
+    if !selection.allows(&action, &board) {
+        return;
+    }
     let mut tell_each = |request: fn(Entity) -> Request| {
-        requests.write_batch(group.with(*selected, &board).into_iter().map(request));
+        let pieces = selection.members.iter().filter_map(|&id| board.entity(id));
+        requests.write_batch(pieces.map(request));
     };
-    match (&*action, screen.get()) {
-        (&Action::Show(shown), _) => overlay.set(shown),
-        (Action::ClearOrder, _) => tell_each(Request::Stop),
-        (Action::MoveNow, Screen::Playing) => tell_each(Request::MoveNow),
-        (Action::Hold, Screen::Playing) => tell_each(Request::Hold),
-        (Action::Explore, Screen::Playing) if board.viewer().is_some() => {
-            tell_each(Request::Explore)
-        }
-        (Action::AddWaypoint, _) => {
-            *mode = if *mode == ClickMode::AddWaypoint {
-                ClickMode::Plain
-            } else {
-                ClickMode::AddWaypoint
-            }
-        }
-        (Action::Undo, Screen::Playing) => _ = requests.write(Request::Undo),
-        (Action::Redo, Screen::Playing) => _ = requests.write(Request::Redo),
+    let mut switch = |to| *mode = if *mode == to { ClickMode::Plain } else { to };
+    match *action {
+        Action::Show(shown) => overlay.set(shown),
+        Action::ClearOrder => tell_each(Request::Stop),
+        Action::MoveNow => tell_each(Request::MoveNow),
+        Action::Hold if selection.is_holding() => tell_each(Request::Stop),
+        Action::Hold => tell_each(Request::Hold),
+        Action::Explore => tell_each(Request::Explore),
+        Action::AddWaypoint => switch(ClickMode::AddWaypoint),
+        Action::SelectSeveral => switch(ClickMode::SelectSeveral),
         _ => {}
     }
 }

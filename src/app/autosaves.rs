@@ -89,8 +89,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn offer_to_continue(mut commands: Commands, storage: Res<Storage>, panels: Res<Panels>) {
     if let Some((file, _)) = unfinished(&storage).into_iter().next() {
-        let button = action_button("Continue your last game", Action::Continue(file));
-        commands.spawn((OfferToContinue, button, ChildOf(panels.offers))).insert(Lit(true));
+        let button = action_button("Continue last game", Action::Continue(file));
+        commands.spawn((OfferToContinue, button, ChildOf(panels.beside_hint))).insert(Lit(true));
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     actions::{Action, selected_unit},
     keys::KeyPress,
     scenario::ScenarioOpened,
+    situation::Selection,
     states::Overlay,
     ui::{Shape, Table},
 };
@@ -195,11 +196,11 @@ fn follow_keys(
 fn follow_actions(
     action: On<Action>,
     board: Res<Board>,
-    selected: Res<Selected>,
+    selection: Res<Selection>,
     mut rig: ResMut<CameraRig>,
 ) {
-    let (middle, unit) =
-        (rig.table.center(), selected_unit(&board, &selected).and_then(|id| board.unit(id)));
+    let on_card = selection.inspected.or(selection.members.first().copied());
+    let (middle, unit) = (rig.table.center(), on_card.and_then(|id| board.unit(id)));
     match (&*action, unit) {
         (Action::FitMap, _) => rig.fit = Some(Fit::WholeMap),
         (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),

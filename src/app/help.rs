@@ -3,22 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    keys::CONTROLS,
+    actions::Action,
+    controls::{CONTROLS, Control, GESTURES, Place},
     scenario::OpenScenario,
     states::{Overlay, Screen},
-    ui::{ByTouch, Dialog, column, count, growing, row, theme},
+    ui::{ByTouch, Dialog, Shape, column, count, growing, row, theme},
 };
 use crate::Scenario;
-
-const TOUCH_CONTROLS: [(&str, &str); 7] = [
-    ("Tap a tile", "Send the selected unit there"),
-    ("Tap a unit", "Select it, or see how far a rival gets"),
-    ("Go now", "Move at once, and keep the points left"),
-    ("Waypoint", "Go on to the next tile that you tap"),
-    ("Clear", "Clear the order"),
-    ("Drag", "Move the view"),
-    ("Pinch", "Zoom"),
-];
 
 /// The keys of the map editor. It is absent where there is no editor.
 #[derive(Resource)]
@@ -46,17 +37,40 @@ pub(super) fn goal(scenario: &Scenario) -> String {
     format!("{aim}{}", par.unwrap_or_default())
 }
 
+/// Its keys, or else its button and the way there.
+fn name(control: &Control, shape: Shape, by_touch: bool) -> String {
+    let keys = control.key_names(2);
+    match control.place(shape) {
+        _ if !by_touch && !keys.is_empty() => keys,
+        Place::Menu => format!("Menu, {}", control.label),
+        Place::Roster => "Units".into(),
+        _ => control.label.into(),
+    }
+}
+
 fn spawn_help(
     mut commands: Commands,
     screen: Res<State<Screen>>,
     scenario: Res<OpenScenario>,
     by_touch: Res<ByTouch>,
+    shape: Res<Shape>,
     editor: Option<Res<EditorControls>>,
 ) {
-    let controls = match (screen.get(), editor) {
-        (Screen::Editing, Some(editor)) => editor.0.to_vec(),
-        _ if by_touch.0 => TOUCH_CONTROLS.to_vec(),
-        (_, editor) => CONTROLS.into_iter().chain(editor.map(|_| ("E", "Map editor"))).collect(),
+    let controls: Vec<(String, &str)> = match (screen.get(), &editor) {
+        (Screen::Editing, Some(editor)) => {
+            editor.0.iter().map(|&(keys, effect)| (keys.into(), effect)).collect()
+        }
+        _ => {
+            let gestures = GESTURES.map(|[mouse, finger, effect]| {
+                (if by_touch.0 { finger } else { mouse }.into(), effect)
+            });
+            let applies = |it: &&Control| {
+                !it.effect.is_empty() && (it.action != Action::EditOrPlay || editor.is_some())
+            };
+            let controls =
+                CONTROLS.iter().filter(applies).map(|it| (name(it, *shape, by_touch.0), it.effect));
+            gestures.into_iter().chain(controls).collect()
+        }
     };
     let rows = controls.into_iter().map(|(keys, effect)| {
         let keys = children![theme::STRONG.colored(theme::GOLD).text(keys)];

@@ -8,37 +8,10 @@ use bevy::{
 
 use super::{
     actions::Action,
+    controls::CONTROLS,
     states::{Overlay, Screen},
 };
 use crate::plugins::Modifiers;
-
-/// In a browser F5 reloads the page.
-pub(super) const SAVE_KEY: &str = if cfg!(target_family = "wasm") { "Ctrl+S" } else { "F5" };
-
-/// The keys and what they do, as the player is told.
-pub(super) const CONTROLS: [(&str, &str); 21] = [
-    ("Click a tile", "Send the selected unit there"),
-    ("Click a unit", "Select or inspect it (right-click sends there)"),
-    ("Shift-click", "Go on to this tile afterward"),
-    ("Ctrl-click, Shift-drag", "Select several units"),
-    ("Space, Enter", "Next turn"),
-    ("G", "Go now, and keep the points left"),
-    ("Tab", "Next unit without orders"),
-    ("F", "Hold, so that Tab passes the unit by"),
-    ("X", "Explore, in fog"),
-    ("Backspace", "Clear the order"),
-    ("Z, Y", "Undo, redo"),
-    ("Drag, WASD, arrows", "Move the view"),
-    ("Wheel, pinch, + −", "Zoom"),
-    ("C, Home", "Find the unit, fit the map"),
-    ("R", "Where rivals can get to next turn"),
-    ("M", "Heat map of turns"),
-    ("T", "Real time"),
-    ("P, 1 2 3", "Pause, and speed, in real time"),
-    (SAVE_KEY, "Save"),
-    ("F9", "Load"),
-    ("Esc, H", "Menu, this list"),
-];
 
 #[derive(Event)]
 pub(crate) struct KeyPress {
@@ -101,34 +74,18 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
 }
 
 fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) {
-    let playing = *screen == Screen::Playing;
-    commands.trigger(match (press.letter, &press.key) {
-        (Some('s'), _) if press.control && playing && !press.repeat => Action::Save,
-        (Some('+' | '='), _) => Action::Zoom(1.0),
-        (Some('-'), _) => Action::Zoom(-1.0),
-        (Some('z'), _) if press.shift => Action::Redo,
-        (Some('z'), _) => Action::Undo,
-        (Some('y'), _) => Action::Redo,
-        (_, Key::Space | Key::Enter) if playing => Action::NextTurn,
-        _ if press.repeat || press.control => return,
-        (_, Key::Escape) => Action::Show(Overlay::Menu),
-        (Some('h' | '?'), _) | (_, Key::F1) => Action::Show(Overlay::Controls),
-        (_, Key::Tab) => Action::NextUnit,
-        (_, Key::Backspace) => Action::ClearOrder,
-        (Some('m'), _) => Action::HeatMap,
-        (Some('c'), _) => Action::FindUnit,
-        (_, Key::Home) => Action::FitMap,
-        (Some('e'), _) => Action::EditOrPlay,
-        _ if !playing => return,
-        (Some('g'), _) => Action::MoveNow,
-        (Some('f'), _) => Action::Hold,
-        (Some('x'), _) => Action::Explore,
-        (Some('r'), _) => Action::Threats,
-        (Some('t'), _) => Action::RealTime,
-        (Some('p'), _) => Action::Pause,
-        (Some(digit @ '1'..='3'), _) => Action::Speed(digit as usize - '1' as usize),
-        (_, Key::F5) if SAVE_KEY == "F5" => Action::Save,
-        (_, Key::F9) => Action::Load,
+    let action = match press.letter {
+        Some('+' | '=') => Action::Zoom(1.0),
+        Some('-') => Action::Zoom(-1.0),
+        _ if let Some(control) = CONTROLS.iter().find(|it| it.is_pressed(&press)) => {
+            control.action.clone()
+        }
         _ => return,
-    });
+    };
+    let repeats =
+        matches!(action, Action::Zoom(_) | Action::Undo | Action::Redo | Action::NextTurn);
+    if (*screen == Screen::Playing || action.is_for_the_editor_too()) && (repeats || !press.repeat)
+    {
+        commands.trigger(action);
+    }
 }

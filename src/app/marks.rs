@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{
-    actions::Action,
-    ui::{Lit, theme},
-};
+use super::{actions::Action, situation::Switches, ui::theme};
 use crate::{
     Game, Tile, UnitId,
     plugins::{
@@ -22,7 +19,6 @@ const FRAME: Color = Color::srgb(0.36, 0.26, 0.18);
 
 #[derive(Resource, Default)]
 struct HeatMap {
-    on: bool,
     shown: Option<Arc<Heat>>,
 }
 
@@ -35,16 +31,13 @@ pub(super) fn plugin(app: &mut App) {
     let (reach, ring) = (Some(Color::srgb(1.0, 0.98, 0.9)), Some(theme::GOLD));
     app.insert_resource(PathStyle { reach, ring, ..default() })
         .init_resource::<HeatMap>()
-        .add_systems(Update, (measure_heat, light_button).in_set(Stage::Animate))
-        .add_observer(|action: On<Action>, mut heat: ResMut<HeatMap>| {
-            heat.on ^= *action == Action::HeatMap
+        .add_systems(Update, measure_heat.in_set(Stage::Animate))
+        .add_observer(|action: On<Action>, mut switches: ResMut<Switches>| {
+            if *action == Action::HeatMap {
+                switches.flip(Action::HeatMap)
+            }
         })
         .add_systems(Update, (draw_frame, mark_tiles).chain().in_set(Stage::Draw));
-}
-
-fn light_button(heat: Res<HeatMap>, mut buttons: Query<(&Action, &mut Lit)>) {
-    let buttons = buttons.iter_mut().filter(|(action, _)| **action == Action::HeatMap);
-    buttons.for_each(|(_, mut lit)| lit.0 = heat.on);
 }
 
 fn heat(game: &Game, id: UnitId) -> Heat {
@@ -64,12 +57,17 @@ fn heat(game: &Game, id: UnitId) -> Heat {
 fn measure_heat(
     board: Res<Board>,
     selected: Res<Selected>,
+    switches: Res<Switches>,
     mut map: ResMut<HeatMap>,
     mut shading: ResMut<Shading>,
     mut background: Local<Background<UnitId, Heat>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let id = if map.on { selected.0.and_then(|piece| board.id(piece)) } else { None };
+    let id = if switches.is_on(&Action::HeatMap) {
+        selected.0.and_then(|piece| board.id(piece))
+    } else {
+        None
+    };
     map.shown = id.and_then(|id| background.ask(&board, id, heat));
     if id.is_some() && map.shown.is_none() {
         redraw.write(RequestRedraw);

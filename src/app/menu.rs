@@ -6,15 +6,15 @@ use super::{
     actions::Action,
     autosaves::{turn_and_date, unfinished},
     campaign::{self, Listing},
+    controls::{CONTROLS, Place},
     help::EditorControls,
-    keys::SAVE_KEY,
     puzzles,
     records::Records,
     saves::has_save,
+    situation::Switches,
     states::{Overlay, Screen},
     storage::Storage,
     thumbnails::Thumbnail,
-    transfer::EXPORT_LABEL,
     ui::{Dialog, Shape},
 };
 
@@ -32,40 +32,37 @@ fn spawn_menu(
     screen: Res<State<Screen>>,
     editor: Option<Res<EditorControls>>,
     shape: Res<Shape>,
+    switches: Res<Switches>,
     drafts: Option<Res<LeftDrafts>>,
 ) {
-    let (playing, is_small) = (*screen == Screen::Playing, *shape != Shape::Wide);
+    let is_playing = *screen == Screen::Playing;
     let records = Records::read(&storage).unwrap_or_default();
-    let title =
-        match records.stars(campaign::scenarios(&storage).iter().map(|it| (&*it.name, it.par))) {
-            0 => "Marchland".into(),
-            stars => format!("Marchland   ★ {stars}"),
-        };
+    let levels =
+        campaign::folders(&storage).map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
+    let title = match records.stars(levels.iter().flatten().map(|it| (&*it.name, it.par))) {
+        0 => "Marchland".into(),
+        stars => format!("Marchland   ★ {stars}"),
+    };
     let mut menu = Dialog::new(&mut commands, Overlay::Menu, &title);
     menu.cancel("Resume");
-    let choices = [
-        ("Unsaved edits…", "", Action::OfferDrafts, drafts.is_some_and(|any| any.0(&storage))),
-        ("Restart", "", Action::Restart, playing),
-        ("Save", SAVE_KEY, Action::Save, playing),
-        ("Load", "F9", Action::Load, has_save(&storage)),
-        (EXPORT_LABEL, "", Action::Export, playing),
-        ("Open a file", "", Action::ChooseFile, true),
-        ("Random world", "", Action::ChooseWorld, true),
-        ("Redo", "", Action::Redo, is_small),
-        ("Heat map", "", Action::HeatMap, is_small),
-        ("Rivals' reach", "", Action::Threats, is_small),
-        ("Real time", "", Action::RealTime, is_small),
-        (
-            if playing { "How to play" } else { "Controls" },
-            "H",
-            Action::Show(Overlay::Controls),
-            true,
-        ),
-        (if playing { "Map editor" } else { "Play" }, "E", Action::EditOrPlay, editor.is_some()),
-        ("Quit", "", Action::Quit, cfg!(not(target_family = "wasm"))),
-    ];
-    for (label, key, action, _) in choices.into_iter().filter(|choice| choice.3) {
-        menu.choice(label, key, action);
+    if drafts.is_some_and(|any| any.0(&storage)) {
+        menu.choice("Unsaved edits…", "", Action::OfferDrafts);
+    }
+    for control in CONTROLS.iter().filter(|control| control.place(*shape) == Place::Menu) {
+        let action = control.action.clone();
+        let applies = match action {
+            Action::Load => has_save(&storage),
+            Action::EditOrPlay => editor.is_some(),
+            Action::Quit => cfg!(not(target_family = "wasm")),
+            _ => is_playing || action.is_for_the_editor_too(),
+        };
+        let label =
+            if action == Action::EditOrPlay && !is_playing { "Play" } else { control.label };
+        if applies && switches.is_on(&action) {
+            menu.noted_choice(label, "✓ on", action);
+        } else if applies {
+            menu.choice(label, &control.key_names(1), action);
+        }
     }
 
     for (index, (file, heading)) in unfinished(&storage).into_iter().enumerate() {
@@ -74,17 +71,18 @@ fn spawn_menu(
         }
         menu.card(Node::default(), &heading.name, &turn_and_date(&heading), Action::Continue(file));
     }
-
     puzzles::add_to_menu(&mut menu, &records);
-    for (heading, folder) in
-        ["Campaign", "Your levels"].into_iter().zip(campaign::folders(&storage))
-    {
-        for (index, Listing { path, name, par }) in campaign::listings(&folder).enumerate() {
-            if index == 0 {
-                menu.section(heading);
-            }
-            let note = records.note(&name, par);
-            menu.card(Thumbnail(path.clone()), &name, &note, Action::Open(path));
+    for (heading, levels) in ["Campaign", "Your levels"].into_iter().zip(levels) {
+        if !levels.is_empty() {
+            menu.section(heading);
+        }
+        for Listing { path, name, par } in levels {
+            menu.card(
+                Thumbnail(path.clone()),
+                &name,
+                &records.note(&name, par),
+                Action::Open(path),
+            );
         }
     }
 }

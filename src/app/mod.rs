@@ -6,14 +6,17 @@ mod advice;
 mod autosaves;
 mod camera;
 mod campaign;
+mod controls;
 mod help;
 mod hud;
+mod initials;
 mod input_order;
 mod job;
 mod keys;
 mod marks;
 mod menu;
 mod news;
+mod news_log;
 mod next_turn;
 mod next_unit;
 mod puzzles;
@@ -29,6 +32,7 @@ mod result;
 mod rivals;
 mod saves;
 mod scenario;
+mod situation;
 mod states;
 mod storage;
 #[cfg(test)]
@@ -36,6 +40,7 @@ pub(crate) mod tests;
 mod thumbnails;
 mod transfer;
 pub(crate) mod ui;
+mod undo;
 mod units;
 mod window;
 mod worlds;
@@ -51,6 +56,7 @@ pub(crate) use keys::KeyPress;
 pub(crate) use menu::LeftDrafts;
 pub(crate) use saves::unique_number;
 pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ, open};
+pub(crate) use situation::Switches;
 pub(crate) use states::{Overlay, Screen};
 pub(crate) use storage::{Storage, Writer};
 pub(crate) use units::team_color;
@@ -73,7 +79,8 @@ fn plugin(app: &mut App) {
         .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
         .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))
         .add_plugins((autosaves::plugin, transfer::plugin))
-        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin));
+        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin))
+        .add_plugins((news_log::plugin, situation::plugin, undo::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins((recent::plugin, reload::plugin));

@@ -5,7 +5,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
     scenario::ScenarioOpened,
-    ui::{Notices, sentence},
+    ui::{Notice, Notices, sentence},
 };
 use crate::{
     Flag, Tile,
@@ -17,6 +17,7 @@ use crate::{
 struct Item {
     piece: Entity,
     at: Tile,
+    turn: u64,
     text: String,
     kind: Kind,
 }
@@ -57,31 +58,37 @@ fn gather(
     mut untold: ResMut<Untold>,
     mut notices: ResMut<Notices>,
 ) {
-    for report in reports.read() {
+    let reports: Vec<_> = reports.read().collect();
+    let turns_ended = reports.iter().filter(|it| matches!(it, Report::TurnEnded { .. })).count();
+    let mut turn = (board.turns_played() + 1).saturating_sub(turns_ended as u64);
+    for report in reports {
+        if let Report::TurnEnded { turn: ended, .. } = *report {
+            turn = ended + 1;
+        }
         if *report == Report::Restored {
             untold.0.clear();
-            notices.clear();
+            notices.rewind(board.turns_played());
         }
-        untold.0.extend(item(&board, report));
+        untold.0.extend(item(&board, report, turn));
     }
     refusals.read().for_each(|refused| notices.warn(sentence(&refused.refusal)));
 }
 
-fn item(board: &Board, report: &Report) -> Option<Item> {
+fn item(board: &Board, report: &Report, turn: u64) -> Option<Item> {
     let piece = report.unit()?;
     let id = board.id(piece)?;
     if let Report::Sighted { at, .. } = *report {
         let text = format!("{} comes into sight.", shown(board.unit(id)?.name()));
-        return Some(Item { piece, at, text, kind: Kind::Sighting });
+        return Some(Item { piece, at, turn, text, kind: Kind::Sighting });
     }
     let text = news(board, &report.clone().map_unit(|piece| board.id(piece))?)?;
     match *report {
-        Report::FlagTaken { at, .. } => Some(Item { piece, at, text, kind: Kind::Flag }),
+        Report::FlagTaken { at, .. } => Some(Item { piece, at, turn, text, kind: Kind::Flag }),
         _ if board.is_computer(id) => None,
         Report::Rerouted { .. } | Report::Explored { .. } => {
-            Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Change })
+            Some(Item { piece, at: board.unit(id)?.at(), turn, text, kind: Kind::Change })
         }
-        _ => Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Trouble }),
+        _ => Some(Item { piece, at: board.unit(id)?.at(), turn, text, kind: Kind::Trouble }),
     }
 }
 
@@ -97,8 +104,8 @@ fn tell(
         Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),
         _ => !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at)),
     };
-    for Item { text, kind, .. } in untold.0.extract_if(.., is_due) {
-        if kind == Kind::Trouble { notices.warn(text) } else { notices.tell(text) }
+    for Item { at, turn, text, kind, .. } in untold.0.extract_if(.., is_due) {
+        notices.report(turn, Notice { text, is_warning: kind == Kind::Trouble, place: Some(at) });
     }
     let flags = untold.0.iter().filter(|item| item.kind == Kind::Flag).map(|item| item.at);
     falling.set_if_neq(FallingFlags(flags.collect()));

@@ -10,19 +10,30 @@ use super::{
 };
 use crate::{
     Game,
-    plugins::{Board, Group, Selected, screen::Stage},
+    plugins::{Board, ClickMode, Group, Modifiers, Selected, screen::Stage, toggled},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(next_unit)
         .add_observer(select)
+        .add_observer(select_all)
         .add_systems(Update, follow_selection.in_set(Stage::Act).run_if(in_state(Screen::Playing)))
         .add_systems(Update, keep_one_selected.in_set(Stage::React));
 }
 
 /// Selects a piece, and brings it into view.
 #[derive(Event, Clone)]
-pub(super) struct Select(pub Entity);
+pub(super) struct Select {
+    piece: Entity,
+    may_add: bool,
+}
+
+impl Select {
+    /// With Ctrl, or while several are being chosen, it joins the selection or leaves it.
+    pub fn by_hand(piece: Entity) -> Self {
+        Self { piece, may_add: true }
+    }
+}
 
 fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
     let (game, id) = (board.whole(), selected_unit(&board, &selected));
@@ -63,19 +74,38 @@ fn next_unit(
     if *action == Action::NextUnit
         && let Some(piece) = own.min_by_key(rank).and_then(|id| board.entity(id))
     {
-        commands.trigger(Select(piece));
+        commands.trigger(Select { piece, may_add: false });
+    }
+}
+
+/// All of the team that is being played.
+fn select_all(
+    action: On<Action>,
+    board: Res<Board>,
+    mut selected: ResMut<Selected>,
+    mut group: ResMut<Group>,
+) {
+    let team =
+        selected_unit(&board, &selected).and_then(|id| board.unit(id)).map(|unit| unit.team());
+    if *action == Action::SelectAll {
+        let own = board.units().filter(|(_, unit)| Some(unit.team()) == team);
+        group.set(own.filter_map(|(id, _)| board.entity(id)).collect(), &mut selected);
     }
 }
 
 fn select(
     select: On<Select>,
+    keys: Modifiers,
+    mode: Res<ClickMode>,
     board: Res<Board>,
     mut selected: ResMut<Selected>,
     mut group: ResMut<Group>,
     mut rig: ResMut<CameraRig>,
 ) {
-    if let Some(unit) = board.id(select.0).and_then(|id| board.whole().unit(id)) {
-        group.set(vec![select.0], &mut selected);
+    if let Some(unit) = board.id(select.piece).and_then(|id| board.whole().unit(id)) {
+        let adds = select.may_add && (keys.control() || *mode == ClickMode::SelectSeveral);
+        let before = if adds { group.with(*selected, &board) } else { Vec::new() };
+        group.set(toggled(before, select.piece), &mut selected);
         rig.bring_into_view(&board, board.tile_to_world(unit.at()));
     }
 }

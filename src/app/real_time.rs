@@ -3,10 +3,12 @@
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    actions::{Action, action_button},
+    actions::Action,
+    controls::{Place, buttons},
     scenario::ScenarioOpened,
+    situation::Switches,
     states::{Overlay, Screen},
-    ui::{Lit, Panels, row, sends, set_shown, wide_button},
+    ui::{Panels, row},
 };
 use crate::plugins::{Board, Gliding, Request, RequestQueue, screen::Stage};
 
@@ -23,33 +25,21 @@ pub(super) struct RealTime {
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(RealTime { speed: 1, ..default() })
         .add_systems(OnEnter(Screen::Playing), spawn_buttons)
-        .add_systems(Update, (tick.in_set(Stage::Act), light_buttons.in_set(Stage::Draw)))
+        .add_systems(Update, (tick.in_set(Stage::Act), set_switches.in_set(Stage::Think)))
         .add_observer(obey)
         .add_observer(|_: On<ScenarioOpened>, mut clock: ResMut<RealTime>| clock.paused = true);
 }
 
 fn spawn_buttons(mut commands: Commands, panels: Res<Panels>) {
-    let switch = (wide_button("Real time"), sends(Action::RealTime), Action::RealTime);
-    let speed = |label, speed| action_button(label, Action::Speed(speed));
-    let buttons = children![switch, speed("1", 0), speed("2", 1), speed("3", 2)];
-    commands.spawn((
-        row(4.0),
-        buttons,
-        ChildOf(panels.above_corner),
-        DespawnOnExit(Screen::Playing),
-    ));
+    let clock =
+        commands.spawn((row(4.0), buttons(Place::Clock), DespawnOnExit(Screen::Playing))).id();
+    commands.entity(panels.corner).insert_child(0, clock);
 }
 
-fn light_buttons(clock: Res<RealTime>, mut buttons: Query<(&Action, &mut Lit, &mut Node)>) {
-    for (action, mut lit, node) in &mut buttons {
-        match *action {
-            Action::RealTime => lit.0 = clock.on,
-            Action::Speed(speed) => {
-                lit.0 = clock.speed == speed;
-                set_shown(node, clock.on);
-            }
-            _ => {}
-        }
+fn set_switches(clock: Res<RealTime>, mut switches: ResMut<Switches>) {
+    switches.set(Action::RealTime, clock.on);
+    for speed in 0..TURN_SECONDS.len() {
+        switches.set(Action::Speed(speed), clock.speed == speed);
     }
 }
 

@@ -118,7 +118,8 @@ fn spawn_result(
         }
     }
     if !scenario.has_unsaved_edits {
-        let place = if won && replay.is_none() && !scenario.is_test_play { 0 } else { choices.len() };
+        let place =
+            if won && replay.is_none() && !scenario.is_test_play { 0 } else { choices.len() };
         choices.insert(place, next_level(&storage, scenario.start.name()));
     }
     for (label, action) in choices {

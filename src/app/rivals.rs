@@ -4,13 +4,15 @@ use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use super::{
     actions::{Action, selected_unit},
+    next_unit::Select,
+    scenario::ScenarioOpened,
+    situation::Switches,
     states::Screen,
-    ui::Lit,
 };
 use crate::{
     Tile, UnitId,
     plugins::{
-        Background, Board, ClickSystems, HoveredTile, Intent, Intents, Selected, TileArt,
+        Background, Board, ClickSystems, HoveredTile, Intent, Intents, Request, Selected, TileArt,
         TileClick,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
@@ -22,20 +24,22 @@ const THREAT: Color = Color::srgb(1.0, 0.42, 0.3);
 pub(super) struct Rivals {
     /// The one whose card is shown.
     pub inspected: Option<UnitId>,
-    shows_all: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         inspect.before(ClickSystems).run_if(resource_exists::<Board>),
-        (light_button, draw_threats).in_set(Stage::Draw),
+        draw_threats.in_set(Stage::Draw),
     );
     app.init_resource::<Rivals>()
-        .add_observer(|action: On<Action>, mut rivals: ResMut<Rivals>| match *action {
-            Action::Threats => rivals.shows_all ^= true,
-            Action::NextTurn => rivals.inspected = None,
-            _ => {}
+        .add_observer(|action: On<Action>, mut switches: ResMut<Switches>| {
+            if *action == Action::Threats {
+                switches.flip(Action::Threats)
+            }
         })
+        .add_observer(|_: On<Select>, mut rivals: ResMut<Rivals>| rivals.inspected = None)
+        .add_observer(|_: On<ScenarioOpened>, mut rivals: ResMut<Rivals>| rivals.inspected = None)
+        .add_systems(OnExit(Screen::Playing), |mut rivals: ResMut<Rivals>| rivals.inspected = None)
         .add_systems(Update, systems.run_if(in_state(Screen::Playing)));
 }
 
@@ -43,11 +47,14 @@ fn inspect(
     board: Res<Board>,
     intents: Intents,
     mut clicks: MessageReader<TileClick>,
+    mut requests: MessageReader<Request>,
     mut last_selected: Local<Option<Entity>>,
     mut rivals: ResMut<Rivals>,
 ) {
     let mut inspected = rivals.inspected.filter(|&id| board.unit(id).is_some());
-    if std::mem::replace(&mut *last_selected, intents.selected()) != intents.selected() {
+    let is_new_selection =
+        std::mem::replace(&mut *last_selected, intents.selected()) != intents.selected();
+    if requests.read().count() > 0 || is_new_selection {
         inspected = None;
     }
     for click in clicks.read() {
@@ -59,16 +66,12 @@ fn inspect(
     rivals.reborrow().map_unchanged(|rivals| &mut rivals.inspected).set_if_neq(inspected);
 }
 
-fn light_button(rivals: Res<Rivals>, mut buttons: Query<(&Action, &mut Lit)>) {
-    let buttons = buttons.iter_mut().filter(|(action, _)| **action == Action::Threats);
-    buttons.for_each(|(_, mut lit)| lit.0 = rivals.shows_all);
-}
-
 fn draw_threats(
     board: Res<Board>,
     view: Res<CameraView>,
     art: Res<TileArt>,
     rivals: Res<Rivals>,
+    switches: Res<Switches>,
     hovered: Res<HoveredTile>,
     selected: Res<Selected>,
     mut background: Local<Background<Vec<UnitId>, HashSet<Tile>>>,
@@ -77,7 +80,11 @@ fn draw_threats(
 ) {
     let own = selected_unit(&board, &selected);
     let pointed_at = hovered.tile.map_or(&[][..], |tile| board.units_at(tile)).iter().copied();
-    let all = if rivals.shows_all { board.units().map(|(id, _)| id).collect() } else { Vec::new() };
+    let all = if switches.is_on(&Action::Threats) {
+        board.units().map(|(id, _)| id).collect()
+    } else {
+        Vec::new()
+    };
     let others = all
         .into_iter()
         .chain(pointed_at)

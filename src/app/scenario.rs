@@ -121,8 +121,8 @@ impl OpenScenario {
         world.insert_resource(Board::new(game));
         world.insert_resource(self);
         let mut notices = world.resource_mut::<Notices>();
-        notices.clear();
-        notes.iter().for_each(|note| notices.tell(sentence(note)));
+        notices.clear_with_log();
+        notes.iter().rev().for_each(|note| notices.tell(sentence(note)));
         world.trigger(opened);
     }
 }

@@ -1,10 +1,12 @@
 //! Gives each unit its sprites, and draws the flags.
 
+use std::collections::HashMap;
+
 use bevy::prelude::*;
 
-use super::{news::FallingFlags, ui::theme};
+use super::{initials::initials, news::FallingFlags, ui::theme};
 use crate::{
-    Game, Points, Unit,
+    Game, Points, Unit, UnitId,
     files::shipped,
     plugins::{
         Board, FogOnScreen, Piece, Selected, Slide, TILE, place_in_stack,
@@ -225,8 +227,12 @@ fn draw_extras(
     view: Res<CameraView>,
     art: Res<UnitArt>,
     units: Query<(Entity, &Piece, &Slide, &Sprite, &Transform)>,
+    mut letters: Local<HashMap<UnitId, String>>,
     mut stamps: ResMut<Stamps>,
 ) {
+    if board.is_changed() {
+        *letters = initials(&board);
+    }
     for (entity, piece, slide, token, place) in units.iter().filter(|it| !it.2.is_hidden) {
         let at = place.translation.xy();
         if view.copies(at, TILE).nth(1).is_some() {
@@ -234,16 +240,17 @@ fn draw_extras(
             stamps.image(stamp(token.color), &art.token);
             stamps.image(stamp(Color::WHITE), art.emblem(piece).0);
         }
-        if let Some(initial) = piece.name().chars().next()
+        if let Some(initial) = board.id(entity).and_then(|id| letters.get(&id))
             && view.tile_pixels() * place.scale.x >= 30.0
             && view.area.inflate(TILE).contains(at)
         {
-            let size = (SIZE * 0.36 * place.scale.x).max(14.0 * view.pixel);
+            let font = 0.68 * (SIZE * 0.36 * place.scale.x).max(14.0 * view.pixel);
+            let size = font * (0.95 + 0.52 * initial.chars().count() as f32);
             let corner = at + Vec2::new(-0.34, -0.3) * SIZE * place.scale.x;
             let stamp = |size, color| Stamp::new(Layer::Badges, corner, size, color);
             stamps.disc(stamp(size + 2.5 * view.pixel, theme::TEXT));
             stamps.disc(stamp(size, token.color.darker(0.12)));
-            stamps.label(stamp(size * 0.68, Color::WHITE), initial.to_uppercase().collect());
+            stamps.label(stamp(font, Color::WHITE), initial.clone());
         }
         if view.is_near()
             && !slide.is_moving()

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     app::{
-        Action, OpenScenario, Overlay, Screen, action_button, ground_card, selected_unit,
+        Action, OpenScenario, Overlay, Screen, Switches, action_button, ground_card, selected_unit,
         team_color, title, ui::*,
     },
     plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
@@ -46,14 +46,15 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
         (button("Save a copy"), sends(SaveCopy)),
         action_button("Undo", Action::Undo),
         action_button("Redo", Action::Redo),
-        action_button("Heat", Action::HeatMap),
+        action_button("Heat map", Action::HeatMap),
         action_button("?", Action::Show(Overlay::Controls)),
     ];
     commands.spawn((growing(row(6.0)), bar, under(panels.top)));
     let always = theme::PLAIN
         .text("Right-click gives the selected unit a destination. Right-drag moves the view.");
     let hint = (ToolHint, theme::PLAIN.colored(theme::GOLD).text(""));
-    commands.spawn((column(3.0), children![always, hint], under(panels.bottom)));
+    commands.spawn((always, under(panels.briefing)));
+    commands.spawn((hint, under(panels.hint)));
     commands.spawn((
         column(8.0),
         children![ground_card(), (Tabs, column(5.0))],
@@ -69,6 +70,7 @@ fn update_bars(
     scenario: Res<OpenScenario>,
     history: Res<EditHistory>,
     toolbox: Res<Toolbox>,
+    switches: Res<Switches>,
     mut buttons: Query<(Entity, &Action, &mut Lit)>,
     mut hint: Single<&mut Text, With<ToolHint>>,
 ) {
@@ -76,6 +78,7 @@ fn update_bars(
     for (button, action, mut lit) in &mut buttons {
         match action {
             Action::SaveEdits => lit.0 = scenario.has_unsaved_edits,
+            Action::HeatMap => lit.0 = switches.is_on(action),
             Action::Undo => set_enabled(&mut commands, button, !history.past.is_empty()),
             Action::Redo => set_enabled(&mut commands, button, !history.future.is_empty()),
             _ => {}
@@ -151,7 +154,12 @@ fn section(
     let heading = theme::HEADING.colored(color).line(heading.to_uppercase());
     list.spawn((Node { height: px(18), ..row(0.0) }, children![heading]));
     for Setting { label, value, remark, change } in settings {
-        let room = Node { max_width: percent(65), overflow: Overflow::clip_x(), ..default() };
+        const LONGEST: usize = 18;
+        let value = match value.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("{}…", &value[..end]),
+            None => value,
+        };
+        let room = Node { max_width: percent(70), overflow: Overflow::clip_x(), ..default() };
         let value =
             (room, Pickable::IGNORE, children![theme::SMALL.colored(theme::GOLD).line(value)]);
         let node = Node { height: px(26), ..padded(row(6.0), 7.0, 0.0) };

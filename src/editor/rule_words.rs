@@ -94,7 +94,7 @@ pub(super) fn of_rules(game: &Game) -> impl Iterator<Item = Setting> + use<> {
         (rules.zone_of_control, rule(rules, "A zone", |it| &mut it.zones, ZONES)),
         (true, rule(rules, "When blocked", |it| &mut it.when_blocked, WHEN_BLOCKED)),
         (true, rule(rules, "With no way there", |it| &mut it.unreachable, UNREACHABLE)),
-        (true, rule(rules, "The game ends", |it| &mut it.end_when_certain, END_WHEN_CERTAIN)),
+        (true, rule(rules, "Ends", |it| &mut it.end_when_certain, END_WHEN_CERTAIN)),
         (has_diagonals, rule(rules, "Diagonals cost", |it| &mut it.diagonal, DIAGONAL)),
         (has_diagonals, rule(rules, "Corners", |it| &mut it.cut_corners, CUT_CORNERS)),
     ];

@@ -64,7 +64,7 @@ pub(crate) use {
     background::Background,
     clicks::{
         BoardClicks, BoardDrag, BoardPicker, ClickMode, Cursor, DRAG_THRESHOLD, Group, Intent,
-        Intents, Modifiers, RaceClicks, draws_box,
+        Intents, Modifiers, RaceClicks, draws_box, toggled,
     },
     paths::{Markers, ShownRoutes},
     tilemap::{FogOnScreen, LINK, Overview, Shading, TileArt, thumbnail},

@@ -18,7 +18,14 @@ pub(super) struct Assignments {
 
 /// Up to `most` plans whose last flag could fall in one of these turns. Those that spread the work
 /// most evenly come first, as they have the most time to spare.
-pub(super) fn due_in(race: &mut Race, due: RangeInclusive<u64>, most: usize) -> Assignments {
+///
+/// None has more than `most_flags`.
+pub(super) fn due_in(
+    race: &mut Race,
+    due: RangeInclusive<u64>,
+    most_flags: usize,
+    most: usize,
+) -> Assignments {
     let is_listable = race.units.len() + race.flags.len() <= MOST_UNITS_AND_FLAGS;
     let mut lister = Lister {
         plan: vec![Itinerary::default(); race.units.len()],
@@ -27,6 +34,7 @@ pub(super) fn due_in(race: &mut Race, due: RangeInclusive<u64>, most: usize) -> 
         tries_left: 200 * most,
         race,
         due,
+        most_flags,
         most,
     };
     if is_listable {
@@ -43,6 +51,7 @@ pub(super) fn due_in(race: &mut Race, due: RangeInclusive<u64>, most: usize) -> 
 struct Lister<'a> {
     race: &'a mut Race,
     due: RangeInclusive<u64>,
+    most_flags: usize,
     most: usize,
     tries_left: usize,
     plan: Plan,
@@ -60,7 +69,7 @@ impl Lister<'_> {
         self.tries_left -= 1;
         self.race.budget.spend(self.race.flags.len() as u64);
         let is_enough = taken >= self.race.needed;
-        if index == self.plan.len() || is_enough && self.race.ends_at_needed() {
+        if index == self.plan.len() || taken == self.most_flags {
             if is_enough && self.due.contains(&self.race.due(&self.plan)) {
                 self.found.plans.push(self.plan.clone());
             }

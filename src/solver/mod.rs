@@ -10,7 +10,7 @@
 
 mod assignments;
 mod bound;
-mod first_turn;
+mod obvious;
 mod outlook;
 mod plan;
 mod playout;
@@ -20,9 +20,9 @@ mod search;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-pub(crate) use first_turn::FirstTurnPlans;
+pub(crate) use obvious::{FirstTurnPlans, nearest_flags_win};
 pub(crate) use outlook::{Outlook, outlook};
-pub(crate) use playout::{Script, nearest_flags_win};
+pub(crate) use playout::Script;
 pub(crate) use race::Budget;
 
 use crate::turns::{Command, Game};

@@ -3,7 +3,7 @@
 use super::{
     Win,
     plan::{Plan, Stop},
-    race::{Budget, NEVER, Race},
+    race::{NEVER, Race},
 };
 use crate::{
     rules::Tile,
@@ -27,7 +27,7 @@ impl Script {
             let is_needed = match *order {
                 Command::Go(unit, to) => order_to_reach(game, unit, Some(to)).is_some(),
                 Command::Stop(unit) => order_to_reach(game, unit, None).is_some(),
-                Command::MoveNow(unit) => !orders.is_empty() || can_go_now(game, unit),
+                Command::MoveNow(unit) => !orders.is_empty() || game.can_go_now(unit),
                 _ => true,
             };
             orders.extend(is_needed.then(|| order.clone()));
@@ -36,14 +36,10 @@ impl Script {
     }
 }
 
-fn can_go_now(game: &Game, unit: UnitId) -> bool {
-    game.route(unit).is_some_and(|it| it.steps().first().is_some_and(|step| step.turn == Some(1)))
-}
-
 /// The order by which a unit makes for a tile, or with `None` stands still, unless it does already.
 fn order_to_reach(game: &Game, unit: UnitId, to: Option<Tile>) -> Option<Command> {
     let to = to.filter(|&to| game.unit(unit).is_some_and(|unit| unit.at() != to));
-    if game.destination(unit) == to && !game.has_waypoints(unit) && !game.is_exploring(unit) {
+    if game.destination(unit) == to && game.waypoint_count(unit) == 0 && !game.is_exploring(unit) {
         return None;
     }
     Some(to.map_or(Command::Stop(unit), |to| Command::Go(unit, to)))
@@ -54,8 +50,6 @@ pub(super) enum Strategy {
     Script(Script),
     /// Each turn the units are matched to the free flags, the soonest pair first.
     SoonestPairs,
-    /// Each turn each unit makes for its nearest flag, with no thought for the others.
-    NearestFlags,
     Plan(Plan),
 }
 
@@ -143,8 +137,7 @@ impl Race {
     pub fn orders(&mut self, strategy: &Strategy, game: &Game) -> Vec<Command> {
         let targets = match strategy {
             Strategy::Script(script) => return script.orders_for(game),
-            Strategy::SoonestPairs => self.match_flags(game, true),
-            Strategy::NearestFlags => self.match_flags(game, false),
+            Strategy::SoonestPairs => self.match_flags(game),
             Strategy::Plan(plan) => {
                 plan.iter().map(|it| it.stops.first().map(|&stop| self.tile_of(stop))).collect()
             }
@@ -162,7 +155,7 @@ impl Race {
         orders
     }
 
-    fn match_flags(&mut self, game: &Game, one_to_a_flag: bool) -> Vec<Option<Tile>> {
+    fn match_flags(&mut self, game: &Game) -> Vec<Option<Tile>> {
         let free = game.flags().iter().filter(|flag| flag.team().is_none());
         let mut free: rustc_hash::FxHashSet<_> = free.map(|flag| flag.at()).collect();
         let mut pairs = Vec::new();
@@ -179,11 +172,8 @@ impl Race {
         pairs.sort_unstable();
         let mut targets = vec![None; self.units.len()];
         for (turns, _, index, flag) in pairs {
-            if turns < NEVER && targets[index].is_none() && free.contains(&flag) {
+            if turns < NEVER && targets[index].is_none() && free.remove(&flag) {
                 targets[index] = Some(flag);
-                if one_to_a_flag {
-                    free.remove(&flag);
-                }
             }
         }
         targets
@@ -192,10 +182,4 @@ impl Race {
 
 fn is_worth_keeping(order: &Command, events: &[Event]) -> bool {
     !matches!(order, Command::MoveNow(_)) || !events.is_empty()
-}
-
-/// Whether the player wins by a turn just by sending each unit to its nearest flag.
-pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
-    let race = game.players_team().and_then(|team| Race::new(game, team, Budget::THOROUGH));
-    race.is_some_and(|mut race| race.play_out(&Strategy::NearestFlags, by).win.is_some())
 }

@@ -76,9 +76,10 @@ impl Race {
         self.game.turns_played()
     }
 
-    /// Whether the team wins as soon as it has the flags that it needs.
-    pub fn ends_at_needed(&self) -> bool {
-        self.game.rules().end_when_certain && self.game.all_teams().len() == 2
+    /// Against one rival a game that ends early is won with just the flags that are needed.
+    pub fn most_flags_of_use(&self) -> usize {
+        let ends_at_needed = self.game.rules().end_when_certain && self.game.all_teams().len() == 2;
+        if ends_at_needed { self.needed } else { self.flags.len() }
     }
 
     pub fn spend_on_flood(&mut self) {

@@ -148,7 +148,8 @@ impl Search {
         }
         let is_first = Some(due) == self.at_least;
         let turns = if is_first { 0..=due } else { due..=due };
-        let found = assignments::due_in(&mut self.race, turns, MOST_ASSIGNMENTS);
+        let most_flags = self.race.most_flags_of_use();
+        let found = assignments::due_in(&mut self.race, turns, most_flags, MOST_ASSIGNMENTS);
         if is_first && let Some(likeliest) = found.plans.first() {
             self.add(0, Task::Play(Strategy::Plan(likeliest.clone())));
         }

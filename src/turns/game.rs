@@ -277,9 +277,15 @@ impl Game {
         Some(self.state.get(id)?.order.as_ref()?.destination())
     }
 
-    pub(crate) fn has_waypoints(&self, id: UnitId) -> bool {
+    /// Whether a unit's order has a step in this turn.
+    pub(crate) fn can_go_now(&self, id: UnitId) -> bool {
         let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
-        order.is_some_and(|order| !order.waypoints().is_empty())
+        order.is_some_and(|order| order.schedule.tiles_in(self.turns_played() + 1).next().is_some())
+    }
+
+    pub(crate) fn waypoint_count(&self, id: UnitId) -> usize {
+        let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
+        order.map_or(0, |order| order.waypoints().len())
     }
 
     /// Builds tables that make long searches several times faster, for the units there now.

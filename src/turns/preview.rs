@@ -10,7 +10,7 @@ use crate::{
     planning::{Counted, Draft, View},
     routing::{Found, Nobody},
     rules::{Map, Points, Refusal, Tile, Unreachable},
-    state::{Aim, Stop, UnitId},
+    state::{Aim, Cause, Stop, UnitId},
 };
 
 impl Game {
@@ -111,6 +111,10 @@ impl Game {
     pub fn route(&self, unit: UnitId) -> Option<Route> {
         let draft = self.draft(unit)?;
         Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.destination()))
+    }
+
+    pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
+        self.draft(unit)?.blocked_by(unit)
     }
 
     /// The turns that a unit's order has to go, if that is promised.

@@ -81,3 +81,32 @@ fn the_computer_leaves_a_one_way_step_until_last() {
     turns(&mut game, 7);
     assert_eq!(game.winner(), Some("Red"));
 }
+
+#[test]
+fn a_game_that_asks_for_it_ends_once_its_winner_is_certain() {
+    for (rule, is_over) in [("rules: (end_when_certain: true),", true), ("", false)] {
+        let mut game = game(&format!(
+            r#"{rule} map: [".........."], flags: [(1, 0), (2, 0), (5, 0)], units: [
+            (name: "A", at: (0, 0), destination: (1, 0)), (name: "B", at: (3, 0)), (name: "R", at: (9, 0), team: "Red")]"#
+        ));
+        turns(&mut game, 1);
+        assert!(!game.is_over() && game.winner().is_none());
+        crate::support::go(&mut game, "B", (2, 0));
+        assert_eq!(turns(&mut game, 1).contains(&marchland::Event::GameOver), is_over);
+        let loaded = marchland::Game::from_ron(&game.to_ron()).unwrap();
+        assert_eq!((loaded.is_over(), loaded.winner()), (is_over, is_over.then_some("Player")));
+    }
+}
+
+#[test]
+fn an_explorer_takes_a_free_flag_that_it_comes_upon_and_goes_on() {
+    let rows = vec![format!("{:?}", ".".repeat(16)); 3].join(",");
+    let mut game = game(&format!(
+        r#"rules: (fog: true), map: [{rows}], flags: [(5, 0), (9, 2), (0, 0)], units: [(name: "A", at: (0, 1), speed: 3)]"#
+    ));
+    game.apply(marchland::Command::Explore(crate::support::id(&game, "A"))).unwrap();
+    while !game.is_over() && game.turns_played() < 5 {
+        turns(&mut game, 1);
+    }
+    assert_eq!(game.winner(), Some("Player"));
+}

@@ -26,6 +26,7 @@ mod real_window;
 mod refusals;
 mod released;
 mod rich_games;
+mod solver;
 mod squads;
 mod support;
 mod tactics;

@@ -3,18 +3,22 @@
 use bevy::prelude::*;
 
 use crate::{
-    Route,
     app::{
-        actions::{needs_orders, selected_unit},
+        actions::needs_orders,
+        advice::Advice,
+        controls::{Place, buttons},
         help::goal,
         news::FallingFlags,
+        race::Race,
         real_time::RealTime,
+        replay::Replay,
         scenario::OpenScenario,
+        situation::Selection,
         states::Screen,
-        ui::{ByTouch, ONLY_WIDE, Panels, Shape, column, theme},
+        ui::{ByTouch, ONLY_WIDE, Panels, Shape, row, theme},
     },
     plugins::{
-        Board, ClickMode, Group, HoveredTile, Selected, ShownRoutes,
+        Board, ClickMode, HoveredTile,
         screen::{CameraView, Stage},
     },
     turns::{delays, reason},
@@ -31,18 +35,15 @@ struct Hint;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (brief, hint, wrap_hint).in_set(Stage::Draw));
+        .add_systems(Update, (brief, hint).in_set(Stage::Draw));
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
-    let briefing = Node { max_height: vh(20), overflow: Overflow::clip(), ..default() };
-    let lines = children![
-        (briefing, ONLY_WIDE, children![(Briefing, theme::PLAIN.text(""))]),
-        (Goal, ONLY_WIDE, theme::FAINT.text("")),
-        (Hint, theme::PLAIN.colored(theme::GOLD).line("")),
-    ];
-    let both = Node { overflow: Overflow::clip(), ..column(2.0) };
-    commands.spawn((both, lines, ChildOf(panels.bottom), DespawnOnExit(Screen::Playing)));
+    let under = |panel| (ChildOf(panel), DespawnOnExit(Screen::Playing));
+    commands.spawn((Briefing, ONLY_WIDE, theme::PLAIN.text(""), under(panels.briefing)));
+    commands.spawn((Goal, ONLY_WIDE, theme::FAINT.text(""), under(panels.briefing)));
+    commands.spawn((Hint, theme::PLAIN.colored(theme::GOLD).text(""), under(panels.hint)));
+    commands.spawn((row(6.0), buttons(Place::BottomBar), under(panels.beside_hint)));
 }
 
 fn brief(
@@ -50,74 +51,85 @@ fn brief(
     mut briefing: Single<&mut Text, With<Briefing>>,
     mut aim: Single<&mut Text, (With<Goal>, Without<Briefing>)>,
 ) {
-    briefing.set_if_neq(Text::new(scenario.start.briefing()));
+    // The help has all of it.
+    const MOST_LETTERS: usize = 320;
+    let mut text: String = scenario.start.briefing().chars().take(MOST_LETTERS).collect();
+    if text.len() < scenario.start.briefing().len() {
+        text += "… The ? button has the rest.";
+    }
+    briefing.set_if_neq(Text(text.replace('\n', " ")));
     aim.set_if_neq(Text(goal(&scenario.start)));
-}
-
-/// Elsewhere a second line would make the bar taller, and the board jump.
-fn wrap_hint(shape: Res<Shape>, layout: Single<&mut TextLayout, With<Hint>>) {
-    let wrap = if *shape == Shape::Narrow { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
-    layout.into_inner().map_unchanged(|layout| &mut layout.linebreak).set_if_neq(wrap);
 }
 
 fn hint(
     board: Res<Board>,
-    selected: Res<Selected>,
-    group: Res<Group>,
+    scenario: Res<OpenScenario>,
+    selection: Res<Selection>,
     clock: Res<RealTime>,
     view: Res<CameraView>,
-    routes: Res<ShownRoutes>,
     by_touch: Res<ByTouch>,
     mode: Res<ClickMode>,
     falling: Res<FallingFlags>,
     hovered: Res<HoveredTile>,
     shape: Res<Shape>,
+    advice: Res<Advice>,
+    race: Res<Race>,
+    replay: Option<Res<Replay>>,
     mut text: Single<&mut Text, With<Hint>>,
 ) {
-    let unit = selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?.name())));
-    let is_idle = |id| needs_orders(&board, id);
-    let delays = hovered.route().and_then(|route| delays(&board, route));
-    let cause = Option::as_ref(&routes.route).and_then(Route::blocked_by);
-    let members = group.with(*selected, &board).len();
+    let name = |id| board.unit(id).map_or("", |unit| unit.name());
+    let whom = match selection.members[..] {
+        [only] => name(only).to_owned(),
+        ref group => format!("these {} units", group.len()),
+    };
     let click = if by_touch.0 { "Tap" } else { "Click" };
-    text.set_if_neq(Text(match unit {
-        _ if board.is_over() && !falling.0.is_empty() => String::new(),
-        _ if board.is_over() => "The last flag has been taken.".into(),
-        Some((_, name)) if *mode == ClickMode::AddWaypoint => {
-            format!("{click} the tile to which {name} goes next.")
-        }
-        _ if let Some(delays) = delays => delays,
-        None => "You have no units here. Press Next Turn to watch.".into(),
-        Some((_, name)) if let Some(cause) = cause => {
-            format!("{name} is blocked: {}.", reason(cause))
-        }
-        Some((id, _)) if members > 1 && is_idle(id) => {
-            format!("{click} a tile to send these {members} units there.")
-        }
-        Some((_, name)) if !view.is_near() && by_touch.0 => {
-            format!("Tap a tile to send {name} there, or pinch to zoom in.")
-        }
-        Some((_, name)) if !view.is_near() => {
-            format!("Click a tile to send {name} there, or press C to zoom in on it.")
-        }
+    let blocked = selection.blocked.and_then(|id| Some((name(id), board.blocked_by(id)?)));
+    // A click would replace the orders of any that have one.
+    let awaits_order = selection.idle > 0 && selection.ordered == 0;
+    let is_first_move = !board.whole().can_undo() && board.turns_played() == 0;
+    let has_orders =
+        board.units().any(|(id, _)| !board.is_computer(id) && board.destination(id).is_some());
+    let par = scenario.start.par().filter(|&par| board.turns_played() < par);
+    let waits_elsewhere = |(id, _)| needs_orders(&board, id) && !selection.members.contains(&id);
+
+    let line = if board.is_over() {
+        if falling.0.is_empty() { "The flags have decided the game.".into() } else { String::new() }
+    } else if let Some(replay) = replay {
+        replay.text.clone()
+    } else if *mode == ClickMode::AddWaypoint {
+        format!("{click} the next tile for {whom}.")
+    } else if *mode == ClickMode::SelectSeveral {
+        format!("{click} units or drag a box round them, and then {} a tile.", click.to_lowercase())
+    } else if let Some(advice) = &advice.text {
+        advice.clone()
+    } else if let Some(delays) = hovered.route().and_then(|route| delays(&board, route)) {
+        delays
+    } else if selection.members.is_empty() {
+        "You have no units here. Press Next Turn to watch.".into()
+    } else if let Some((name, cause)) = blocked {
+        format!("{name} is blocked: {}.", reason(cause))
+    } else if let Some(par) = par
+        && race.0.misses_par
+        && has_orders
+    {
+        format!("As they stand, your orders miss the par of {par}.")
+    } else if !view.is_near() && selection.members.len() == 1 {
+        let zoom = if by_touch.0 { "pinch to zoom in" } else { "press C to zoom in on it" };
+        format!("{click} a tile to send {whom} there, or {zoom}.")
+    } else if awaits_order && is_first_move && *shape != Shape::Wide {
         // A small screen has no room for the briefing.
-        Some((id, name))
-            if is_idle(id)
-                && *shape != Shape::Wide
-                && !board.whole().can_undo()
-                && board.turns_played() == 0 =>
-        {
-            format!("{click} a tile to send {name} there. The ? button tells how to win.")
-        }
-        Some((id, name)) if is_idle(id) => format!("{click} a tile to send {name} there."),
-        Some(_) if clock.on && clock.paused => "The game is paused. Press Resume to march.".into(),
-        Some(_) if clock.on => {
-            "Turns pass by themselves. New orders count from the next one.".into()
-        }
-        Some(_) if board.units().any(|(id, _)| is_idle(id)) => {
-            let or_key = if by_touch.0 { "" } else { " or press Tab" };
-            format!("{click} another unit{or_key} to give it orders, then Next Turn.")
-        }
-        Some(_) => "Press Next Turn to march.".into(),
-    }));
+        format!("{click} a tile to send {whom} there. The ? button tells how to win.")
+    } else if awaits_order {
+        format!("{click} a tile to send {whom} there.")
+    } else if clock.on && clock.paused {
+        "The game is paused. Press Resume to march.".into()
+    } else if clock.on {
+        "Turns pass by themselves. New orders count from the next one.".into()
+    } else if board.units().any(waits_elsewhere) {
+        let or_key = if by_touch.0 { "" } else { " or press Tab" };
+        format!("{click} another unit{or_key} to give it orders, then Next Turn.")
+    } else {
+        "Press Next Turn to march.".into()
+    };
+    text.set_if_neq(Text(line));
 }

@@ -2,17 +2,17 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use bevy::{prelude::*, ui_widgets::ScrollArea};
+use bevy::prelude::*;
 
 use crate::{
     Map, Points, StepPrice,
     app::{
         actions::selected_unit,
         states::Screen,
-        ui::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, clipped, icon, row, swatch, theme},
+        ui::{ONLY_WIDE, Panels, Shape, Shaped, icon, row, swatch, theme, wrapping},
     },
     plugins::{Board, LINK, Selected, TileArt, TileTypes, screen::Stage},
-    rules::{MovementId, TileId},
+    rules::{MovementId, TileId, folded},
 };
 
 const ROW: f32 = 20.0;
@@ -23,7 +23,7 @@ struct Legend(Option<(Arc<Map>, MovementId)>);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (update, fit_whole_rows).in_set(Stage::Draw));
+        .add_systems(Update, update.in_set(Stage::Draw));
 }
 
 pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
@@ -58,37 +58,22 @@ fn sentence_case(text: &str) -> String {
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
-    let list = Node {
-        flex_shrink: 0.0,
-        flex_wrap: FlexWrap::Wrap,
-        overflow: Overflow::scroll_y(),
-        ..row(10.0)
-    };
-    let place = (ChildOf(panels.list), DespawnOnExit(Screen::Playing));
-    commands.spawn((Legend::default(), list, ScrollArea, place));
+    let list = Node { flex_shrink: 0.0, flex_wrap: FlexWrap::Wrap, ..row(8.0) };
+    commands.spawn((Legend::default(), list, ChildOf(panels.list), DespawnOnExit(Screen::Playing)));
 }
 
-/// A small screen has only each picture and its cost, side by side.
+/// Two to a row where they fit, and on a phone as many as do.
 fn entry_node(shape: Shape) -> Node {
-    let is_wide = shape == Shape::Wide;
-    let width = if is_wide { percent(100) } else { auto() };
-    Node { width, height: px(ROW), ..row(if is_wide { 8.0 } else { 2.0 }) }
+    let (flex_grow, min_width) =
+        if shape == Shape::Narrow { (0.0, px(0)) } else { (1.0, percent(45)) };
+    Node { flex_grow, min_width, max_width: percent(100), min_height: px(ROW), ..row(4.0) }
 }
 
+/// What cannot be entered is crossed out, which the heading explains.
 fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<P> {
-    let name = (clipped(theme::PLAIN.line(name.to_owned())), ONLY_WIDE);
-    let brief = (theme::SMALL.line(price.replace(IMPASSABLE, "✕")), HiddenIn(&[Shape::Wide]));
-    (Shaped(entry_node), children![picture, name, (theme::STRONG.line(price), ONLY_WIDE), brief])
-}
-
-fn fit_whole_rows(
-    panels: Res<Panels>,
-    nodes: Query<&ComputedNode>,
-    legend: Single<&mut Node, With<Legend>>,
-) {
-    let room = nodes.get(panels.list).map_or(0.0, |list| list.size.y * list.inverse_scale_factor);
-    let height = px(((room + 0.5) / ROW).floor() * ROW);
-    legend.into_inner().map_unchanged(|node| &mut node.max_height).set_if_neq(height);
+    let name = wrapping(theme::SMALL.sized(11.0).text(name.to_owned()));
+    let price = theme::STRONG.sized(12.0).line(price.replace(IMPASSABLE, "✕"));
+    (Shaped(entry_node), children![picture, name, price])
 }
 
 fn update(
@@ -120,17 +105,19 @@ fn update(
     }
 
     commands.entity(legend.0).despawn_children().with_children(|list| {
-        let heading = format!("Costs to {}", types.movement_name(movement)).to_uppercase();
-        let line = Node { width: percent(100), height: px(ROW), ..row(0.0) };
-        list.spawn((line, ONLY_WIDE, children![theme::HEADING.line(heading)]));
-        let tiles = (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons);
-        for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
-            let cost = types.tile_cost(movement, TileId(id));
-            let price = cost.map_or(IMPASSABLE.into(), |cost| cost.rounded().to_string());
-            list.spawn(entry(icon(image, ROW - 1.0, Color::WHITE), tile.name(), price));
-        }
+        let heading =
+            format!("Costs to {} · ✕ {IMPASSABLE}", types.movement_name(movement)).to_uppercase();
+        let line = Node { width: percent(100), min_height: px(ROW), ..row(0.0) };
+        list.spawn((line, ONLY_WIDE, children![theme::HEADING.sized(9.0).text(heading)]));
+        // What is particular to this map comes first.
         for id in used_edges {
             let (edge, price) = (types.edge_type(id), edge_price(types.edge_costs(movement, id)));
+            let has_rule = types
+                .steps()
+                .of(movement)
+                .any(|rule| rule.across.as_deref().map(folded) == Some(folded(edge.name())));
+            // The rule's own line has the price.
+            let price = if has_rule && price == "+0" { String::new() } else { price };
             list.spawn(entry(swatch(edge.color()), edge.name(), price));
         }
         for rule in types.steps().of(movement) {
@@ -144,6 +131,12 @@ fn update(
                 if most > least { format!("–{}", most.rounded()) } else { String::new() };
             let color = LINK.to_srgba().to_u8_array_no_alpha();
             list.spawn(entry(swatch(color), "Link", format!("{}{or_more}", least.rounded())));
+        }
+        let tiles = (0..=u8::MAX).zip(types.tile_types()).zip(&art.icons);
+        for ((id, tile), image) in tiles.filter(|((id, _), _)| used_tiles[usize::from(*id)]) {
+            let cost = types.tile_cost(movement, TileId(id));
+            let price = cost.map_or(IMPASSABLE.into(), |cost| cost.rounded().to_string());
+            list.spawn(entry(icon(image, ROW - 1.0, Color::WHITE), tile.name(), price));
         }
     });
 }

@@ -1,23 +1,25 @@
 //! What the panels show during play.
 
-mod details;
 mod hint;
 mod legend;
 mod minimap;
 mod roster;
+mod tile_card;
 mod top_bar;
+mod unit_card;
 
 use bevy::prelude::*;
 
 pub(super) use top_bar::scores;
-pub(crate) use {details::ground_card, top_bar::title};
+pub(crate) use {tile_card::ground_card, top_bar::title};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         top_bar::plugin,
         hint::plugin,
         minimap::plugin,
-        details::plugin,
+        tile_card::plugin,
+        unit_card::plugin,
         legend::plugin,
         roster::plugin,
     ));

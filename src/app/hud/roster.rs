@@ -1,14 +1,17 @@
-//! The player's units, each with the turns that it has to go. A click selects one.
+//! The player's units, each with the turns that it has to go: in the sidebar, or as a dialog.
 
-use bevy::{prelude::*, ui_widgets::ScrollArea};
+use bevy::prelude::*;
 
 use crate::{
     Game, UnitId,
     app::{
+        actions::Action,
+        controls::{CONTROLS, Place},
         next_unit::Select,
         states::Screen,
         ui::{
-            Lit, Panels, clipped, column, count, padded, pressable, row, sends, set_shown, theme,
+            Dialog, Lit, Panels, Shape, clipped, column, count, padded, pressable, row, sends,
+            theme,
         },
     },
     plugins::{Board, Group, Selected, screen::Stage},
@@ -25,20 +28,13 @@ struct Entry(Entity);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (list, light).chain().in_set(Stage::Draw));
+        .add_systems(Update, (list, light).chain().in_set(Stage::Draw))
+        .add_observer(show_dialog);
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
-    // Half a row shows that there is more to scroll to.
-    let list =
-        Node { max_height: px(4.6 * (ROW + 1.0)), overflow: Overflow::scroll_y(), ..column(1.0) };
-    commands.spawn((
-        Roster,
-        list,
-        ScrollArea,
-        ChildOf(panels.roster),
-        DespawnOnExit(Screen::Playing),
-    ));
+    let list = Node { flex_shrink: 0.0, ..column(1.0) };
+    commands.spawn((Roster, list, ChildOf(panels.roster), DespawnOnExit(Screen::Playing)));
 }
 
 /// What a unit is doing, in a word or two.
@@ -49,35 +45,70 @@ pub(super) fn status(game: &Game, id: UnitId) -> String {
         (None, _) => "No orders".into(),
         (_, None) => "Blocked by units".into(),
         (_, Some(0)) => "Staying here".into(),
-        (_, Some(turns)) => format!("{} to go", count(turns, "turn")),
+        (_, Some(turns)) => to_go(turns, is_guess(game, id)),
     }
 }
 
-fn list(
-    mut commands: Commands,
-    board: Res<Board>,
-    roster: Single<(Entity, &mut Node), With<Roster>>,
-) {
+/// A guess has its question mark, as on the board.
+pub(super) fn to_go(turns: u64, is_guess: bool) -> String {
+    format!("{}{} to go", count(turns, "turn"), if is_guess { "?" } else { "" })
+}
+
+pub(super) fn is_guess(game: &Game, id: UnitId) -> bool {
+    game.map().terrain().unknown().is_some()
+        && game.route(id).is_some_and(|route| route.known_steps() < route.steps().len())
+}
+
+/// Each listed unit's piece, name and status, and a line for any others.
+fn entries(board: &Board) -> (Vec<(Entity, String, String)>, Option<String>) {
+    let own: Vec<_> = board.units().filter(|&(id, _)| !board.is_computer(id)).collect();
+    let entry = |&(id, unit): &(_, &crate::Unit)| {
+        Some((board.entity(id)?, unit.name().into(), status(board, id)))
+    };
+    let more = own.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
+    (
+        own.iter().take(MOST_LISTED).filter_map(entry).collect(),
+        more.map(|more| format!("and {more} more")),
+    )
+}
+
+fn list(mut commands: Commands, board: Res<Board>, roster: Single<Entity, With<Roster>>) {
     if !board.is_changed() {
         return;
     }
-    let own: Vec<_> = board.units().filter(|&(id, _)| !board.is_computer(id)).collect();
-    let (roster, node) = roster.into_inner();
-    set_shown(node, own.len() > 1);
-    commands.entity(roster).despawn_children().with_children(|list| {
-        for &(id, unit) in own.iter().take(MOST_LISTED) {
-            let Some(piece) = board.entity(id) else { continue };
-            let words = children![
-                clipped(theme::SMALL.line(unit.name().to_owned())),
-                theme::FAINT.line(status(&board, id))
-            ];
+    let (entries, more) = entries(&board);
+    commands.entity(*roster).despawn_children();
+    if entries.len() < 2 {
+        return;
+    }
+    commands.entity(*roster).with_children(|list| {
+        for (piece, name, status) in entries {
+            let words = children![clipped(theme::SMALL.line(name)), theme::FAINT.line(status)];
             let node = Node { height: px(ROW), ..padded(row(6.0), 6.0, 0.0) };
-            list.spawn((Entry(piece), pressable(node), words, sends(Select(piece))));
+            list.spawn((Entry(piece), pressable(node), words, sends(Select::by_hand(piece))));
         }
-        if own.len() > MOST_LISTED {
-            list.spawn(theme::FAINT.line(format!("and {} more", own.len() - MOST_LISTED)));
+        if let Some(more) = more {
+            list.spawn(theme::FAINT.line(more));
         }
     });
+}
+
+fn show_dialog(action: On<Action>, board: Res<Board>, shape: Res<Shape>, mut commands: Commands) {
+    if *action != Action::ShowRoster {
+        return;
+    }
+    let mut dialog = Dialog::question(&mut commands, "Your units");
+    dialog.cancel("Close");
+    for control in CONTROLS.iter().filter(|control| control.place(*shape) == Place::Roster) {
+        dialog.choice(control.effect, &control.key_names(1), control.action.clone());
+    }
+    let (entries, more) = entries(&board);
+    for (piece, name, status) in entries {
+        dialog.noted_choice(&name, &status, Select::by_hand(piece));
+    }
+    if let Some(more) = more {
+        dialog.line(theme::FAINT.line(more));
+    }
 }
 
 fn light(

@@ -5,11 +5,13 @@ use bevy::prelude::*;
 use crate::{
     Game,
     app::{
-        actions::{Action, action_button},
+        controls::{Place, buttons},
         news::FallingFlags,
         scenario::OpenScenario,
-        states::{Overlay, Screen},
-        ui::{HiddenIn, ONLY_WIDE, Panels, Shape, clipped, growing, icon, row, set_enabled, theme},
+        states::Screen,
+        ui::{
+            HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, clipped, column, growing, icon, row, theme,
+        },
         units::{FREE_FLAG, UnitArt, team_color},
     },
     plugins::{Board, screen::Stage},
@@ -31,27 +33,30 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The left end of the top bar.
 pub(crate) fn title() -> impl Bundle {
-    let name = (clipped((Title, theme::TITLE.line(""))), HiddenIn(&[Shape::Narrow]));
+    let name = (clipped((Title, theme::TITLE.line(""))), HiddenIn::of([Shape::Narrow]));
     (
         Node { min_width: px(56), ..growing(row(12.0)) },
-        children![action_button("Menu", Action::Show(Overlay::Menu)), name],
+        children![(Node { flex_shrink: 0.0, ..row(0.0) }, buttons(Place::Title)), name],
     )
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let bar = children![
         title(),
-        (
-            Standing,
-            Node { margin: UiRect::right(px(4)), overflow: Overflow::clip_x(), ..row(10.0) }
-        ),
-        action_button("Undo", Action::Undo),
-        (action_button("Redo", Action::Redo), HiddenIn(&[Shape::Narrow])),
-        (action_button("Heat", Action::HeatMap), ONLY_WIDE),
-        (action_button("Rivals", Action::Threats), ONLY_WIDE),
-        action_button("?", Action::Show(Overlay::Controls)),
+        (Standing, Shaped(standing)),
+        (Node { flex_shrink: 0.0, ..row(6.0) }, buttons(Place::TopBar)),
     ];
     commands.spawn((growing(row(6.0)), bar, ChildOf(panels.top), DespawnOnExit(Screen::Playing)));
+}
+
+/// On a phone held upright the scores go under the turn.
+fn standing(shape: Shape) -> Node {
+    let node = if shape == Shape::Narrow {
+        Node { align_items: AlignItems::End, ..column(0.0) }
+    } else {
+        row(10.0)
+    };
+    Node { margin: UiRect::right(px(4)), overflow: Overflow::clip_x(), ..node }
 }
 
 fn retitle(
@@ -73,7 +78,6 @@ fn update(
     art: Res<UnitArt>,
     standing: Single<Entity, With<Standing>>,
     falling: Res<FallingFlags>,
-    buttons: Query<(Entity, &Action)>,
 ) {
     if !(board.is_changed() || falling.is_changed()) {
         return;
@@ -83,20 +87,10 @@ fn update(
     commands.entity(*standing).despawn_children().insert(children![
         (
             Node { flex_shrink: 0.0, ..row(6.0) },
-            children![
-                theme::TITLE.colored(theme::GOLD).line(turn),
-                (theme::FAINT.line(par), HiddenIn(&[Shape::Narrow]))
-            ]
+            children![theme::TITLE.colored(theme::GOLD).line(turn), theme::FAINT.line(par)]
         ),
         (row(8.0), scores(board.whole(), &art, &falling)),
     ]);
-    for (button, action) in &buttons {
-        match action {
-            Action::Undo => set_enabled(&mut commands, button, board.whole().can_undo()),
-            Action::Redo => set_enabled(&mut commands, button, board.whole().can_redo()),
-            _ => {}
-        }
-    }
 }
 
 /// As children: how many flags each team has, and how many are free.

@@ -1,7 +1,9 @@
 //! The real systems in an app with no window or renderer, worked by the events a window sends.
 
+mod answers;
 mod files;
 mod fog;
+mod hud;
 mod keyboards;
 mod news;
 mod playing;

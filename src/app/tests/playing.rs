@@ -269,7 +269,7 @@ fn the_heat_map_numbers_each_tile_with_its_turns_until_it_is_turned_off() {
         labels.sort();
         (labels.concat(), world.resource::<Shading>().0.is_some())
     };
-    player.press("Heat");
+    player.press("Heat map");
     assert_eq!(numbers(&mut player), ("1122".into(), true));
     player.keys("m");
     assert_eq!(numbers(&mut player), (String::new(), false));

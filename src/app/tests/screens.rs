@@ -1,17 +1,76 @@
 //! Phones, and windows of any size.
 
-use bevy::{prelude::*, ui_widgets::Button};
+use bevy::{
+    input::{keyboard::Key, touch::TouchPhase},
+    prelude::*,
+    ui_widgets::{Button, ScrollArea, Scrollbar},
+};
 
 use super::{Player, playing::FIELD};
-use crate::plugins::screen::CameraView;
+use crate::{
+    app::{
+        Action, Overlay,
+        controls::{CONTROLS, Place},
+        ui::Shape,
+    },
+    files::shipped,
+    plugins::screen::CameraView,
+};
 
 const PHONES: [(f32, f32); 5] =
     [(802.0, 293.0), (800.0, 280.0), (390.0, 720.0), (360.0, 640.0), (320.0, 560.0)];
 
 impl Player {
-    fn tap_on(&mut self, label: &str) {
-        let at = self.find(|text| text == label).unwrap();
+    pub(super) fn tap_on(&mut self, label: &str) {
+        let at = self.find(|text| text == label).unwrap_or_else(|| panic!("no {label} on screen"));
         self.tap(at);
+    }
+
+    fn act(&mut self, action: Action) {
+        self.app.world_mut().trigger(action);
+        self.frames(8);
+    }
+
+    /// The texts that are cut off or off the screen, and that no scrollbar leads to.
+    fn lost_texts(&mut self) -> Vec<String> {
+        let world = self.app.world_mut();
+        let window =
+            Rect::from_corners(Vec2::ZERO, world.query::<&Window>().single(world).unwrap().size());
+        let mut bars = world.query::<(&Scrollbar, &ComputedNode)>();
+        let with_bars: Vec<_> =
+            bars.iter(world).filter(|it| it.1.size.y >= 14.0).map(|it| it.0.target).collect();
+        let area = |entity| {
+            let (node, place) =
+                (world.get::<ComputedNode>(entity)?, world.get::<UiGlobalTransform>(entity)?);
+            Some(Rect::from_center_size(place.translation, node.size))
+        };
+        let mut lost = Vec::new();
+        for entity in world.iter_entities() {
+            let (Some(text), Some(mut shown)) = (entity.get::<Text>(), area(entity.id())) else {
+                continue;
+            };
+            if shown.is_empty() || text.trim().is_empty() {
+                continue;
+            }
+            let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
+            let mut frames = Vec::new();
+            for above in std::iter::successors(parent(&entity.id()), parent) {
+                let frame = area(above).unwrap();
+                if world.get::<ScrollArea>(above).is_some() && with_bars.contains(&above) {
+                    (shown.min.y, shown.max.y) = (frame.min.y, frame.max.y);
+                }
+                // What spills out of a button or a panel is as good as cut off.
+                let is_bounded = !world.get::<Node>(above).unwrap().overflow.is_visible();
+                if is_bounded || world.get::<Button>(above).is_some() {
+                    frames.push((shown, frame));
+                }
+            }
+            frames.push((shown, window));
+            if frames.iter().any(|&(shown, frame)| frame.inflate(1.5).intersect(shown) != shown) {
+                lost.push(text.0.clone());
+            }
+        }
+        lost
     }
 
     fn tap_tile(&mut self, tile: (i32, i32)) {
@@ -79,4 +138,117 @@ fn the_interface_has_few_sizes_however_the_window_is_dragged() {
 fn the_legend_lists_only_what_is_on_the_map() {
     let mut player = Player::new(FIELD);
     assert!(player.sees("Mountain") && !player.sees("Swamp") && !player.sees("River"));
+}
+
+#[test]
+fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
+    let (mut player, mut faults) = (Player::new(FIELD), Vec::new());
+    for (width, height) in
+        [(1280.0, 720.0), (1366.0, 600.0), (390.0, 844.0), (844.0, 390.0), (360.0, 640.0)]
+    {
+        player.resize(width, height, 1.0);
+        let mut look = |player: &mut Player, screen: &str| {
+            let lost = player.lost_texts();
+            faults.extend(
+                (!lost.is_empty()).then(|| format!("{screen} at {width}×{height}: {lost:?}")),
+            );
+        };
+        for level in ["02-the-kings-road", "09-the-muster", "12-the-blind-moor", "14-the-landing"] {
+            player.act(Action::Open(shipped(format!("scenarios/{level}.ron"))));
+            look(&mut player, level);
+        }
+        player.act(Action::RealTime);
+        look(&mut player, "real time");
+        player.act(Action::RealTime);
+        while !player.board().is_over() {
+            player.key(Key::Space);
+        }
+        player.comes_to_see("You lost");
+        player.frames(4);
+        look(&mut player, "the result");
+        let dialogs = [
+            Action::Show(Overlay::Menu),
+            Action::Show(Overlay::Controls),
+            Action::ShowRoster,
+            Action::ShowNews,
+            Action::ChooseWorld,
+            Action::ChoosePuzzle,
+            Action::ChooseFile,
+            Action::Export,
+        ];
+        for dialog in dialogs {
+            player.key(Key::Escape);
+            player.act(dialog.clone());
+            look(&mut player, &format!("{dialog:?}"));
+        }
+        player.key(Key::Escape);
+        if width > 1000.0 {
+            player.keys("e");
+            for tab in ["Rules", "Map"] {
+                player.press(tab);
+                look(&mut player, tab);
+            }
+            player.keys("e");
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn keys_scroll_the_help_and_close_stays_in_sight() {
+    let mut player = Player::new(FIELD);
+    player.resize(1366.0, 600.0, 1.0);
+    player.keys("h");
+    let height_of = |player: &mut Player, words: &str| player.find(|text| text == words).unwrap().y;
+    assert!(height_of(&mut player, "This help") > 600.0 && height_of(&mut player, "Close") < 590.0);
+    player.key(Key::End);
+    assert!(height_of(&mut player, "This help") < height_of(&mut player, "Close"));
+}
+
+#[test]
+fn in_every_shape_each_control_has_a_button_that_a_finger_can_get_to() {
+    let mut player = Player::new(&format!(
+        r#"rules: (fog: true), flags: [(1, 0), (7, 3)], {}"#,
+        FIELD.replace("at: (0, 0)", "at: (0, 0), destination: (1, 0)")
+    ));
+    player.key(Key::Space);
+    player.key(Key::F5);
+    player.frames(40);
+    player.keys("tp");
+    for (width, height) in [(1280.0, 720.0), (844.0, 390.0), (390.0, 844.0)] {
+        player.resize(width, height, 1.0);
+        let shape = *player.app.world().resource::<Shape>();
+        for control in CONTROLS {
+            let (door, label) = match control.place(shape) {
+                Place::Menu => (Some("Menu"), control.label),
+                Place::Roster => (Some("Units"), control.effect),
+                Place::Corner => (None, "Resume"),
+                Place::UnitCard => (None, "Speed 2 · walk"),
+                _ => (None, control.label),
+            };
+            door.into_iter().for_each(|door| player.tap_on(door));
+            assert!(player.find(|text| text == label).is_some(), "{label} in {shape:?}");
+            assert!(door != Some("Menu") || shape == Shape::Wide || player.sees("✓ on"));
+            door.into_iter().for_each(|_| player.key(Key::Escape));
+        }
+    }
+}
+
+#[test]
+fn a_finger_sends_a_group_reads_a_tile_and_is_told_of_no_key() {
+    let mut player = Player::new(FIELD);
+    player.resize(390.0, 844.0, 1.0);
+    player.tap_on("Several");
+    player.tap_tile((0, 3));
+    player.tap_tile((6, 2));
+    assert!(player.destination("Scout").is_some() && player.destination("Warden").is_some());
+
+    let (position, window) = (player.on_screen((3, 1)), player.window);
+    for phase in [TouchPhase::Started, TouchPhase::Ended] {
+        player.send(TouchInput { phase, position, window, force: None, id: 1 });
+        player.frames(30);
+    }
+    assert!(player.sees("Cannot be entered") && !player.sees("cannot enter"));
+    player.tap_on("?");
+    assert!(player.sees("Touch and hold") && !player.sees("Shift") && !player.sees("Click"));
 }

@@ -8,22 +8,27 @@ use bevy::{
     },
     prelude::*,
     text::{EditableText, TextCursorStyle},
-    ui_widgets::{Activate, ScrollArea, ScrollIntoView, SelectAllOnFocus, observe},
+    ui_widgets::{Activate, ScrollIntoView, SelectAllOnFocus, observe},
 };
 
 use super::{
+    scrolling::{hidden_height, scrolling},
     theme,
     touch::KeyName,
-    widgets::{Lit, Sendable, clipped, column, growing, padded, pressable, row},
+    widgets::{Lit, Sendable, column, growing, padded, pressable, row, wrapping},
 };
 use crate::{app::states::Overlay, plugins::screen::Stage};
 
-const ROW_HEIGHT: f32 = 31.0;
+const SCROLL_STEP: f32 = 40.0;
 const MOST_CHOICES: usize = 32;
 const LONGEST_TYPED: usize = 300;
 
 #[derive(Component)]
 pub(crate) struct Shade;
+
+/// What scrolls above the choices.
+#[derive(Component)]
+struct TextArea;
 
 /// Enter in a text field presses this.
 #[derive(Component)]
@@ -38,6 +43,7 @@ pub(crate) struct Dialog<'a> {
     commands: Commands<'a, 'a>,
     shade: Entity,
     sheet: Entity,
+    text_frame: Entity,
     body: Entity,
     columns: Entity,
     /// Where the next choice goes.
@@ -62,15 +68,25 @@ impl<'a> Dialog<'a> {
             max_width: percent(96),
             max_height: percent(96),
             border: UiRect::all(px(2)),
-            overflow: Overflow::scroll_y(),
             ..padded(column(12.0), 18.0, 14.0)
         };
         let look = (BackgroundColor(theme::PANEL), theme::sheen(), BorderColor::all(theme::BRASS));
-        let sheet =
-            commands.spawn((sheet, look, ScrollArea, TabGroup::new(0), ChildOf(shade))).id();
+        let sheet = commands.spawn((sheet, look, TabGroup::new(0), ChildOf(shade))).id();
         let title = theme::TITLE.sized(24.0).colored(theme::GOLD).text(title.to_owned());
-        let body = Node { flex_shrink: 0.0, ..column(12.0) };
-        let body = commands.spawn((body, children![title], ChildOf(sheet))).id();
+        commands.spawn((title, Node { flex_shrink: 0.0, ..default() }, ChildOf(sheet)));
+        // A long text gives up its room before the choices do, so that they stay in sight.
+        let [text_area, choices_area] = [1000.0, 1.0].map(|flex_shrink| {
+            let frame = Node { flex_shrink, min_height: px(0), ..column(0.0) };
+            let frame = commands.spawn((frame, ChildOf(sheet))).id();
+            (frame, scrolling(&mut commands, frame))
+        });
+        commands
+            .entity(text_area.0)
+            .entry::<Node>()
+            .and_modify(|mut node| node.display = Display::None);
+        commands.entity(text_area.1).insert(TextArea);
+        let body =
+            commands.spawn((Node { flex_shrink: 0.0, ..column(12.0) }, ChildOf(text_area.1))).id();
         let columns = Node {
             align_items: AlignItems::Start,
             flex_shrink: 0.0,
@@ -78,7 +94,7 @@ impl<'a> Dialog<'a> {
             row_gap: px(12),
             ..row(18.0)
         };
-        let columns = commands.spawn((columns, ChildOf(sheet))).id();
+        let columns = commands.spawn((columns, ChildOf(choices_area.1))).id();
         let column = commands
             .spawn((Node { flex_basis: px(190), ..growing(column(4.0)) }, ChildOf(columns)))
             .id();
@@ -86,6 +102,7 @@ impl<'a> Dialog<'a> {
             commands,
             shade,
             sheet,
+            text_frame: text_area.0,
             body,
             columns,
             column,
@@ -132,8 +149,16 @@ impl<'a> Dialog<'a> {
     }
 
     pub fn show(&mut self, bundle: impl Bundle) -> &mut Self {
-        self.commands.spawn((bundle, ChildOf(self.body)));
+        self.add_to_body(bundle);
         self
+    }
+
+    fn add_to_body(&mut self, bundle: impl Bundle) -> EntityCommands<'_> {
+        self.commands
+            .entity(self.text_frame)
+            .entry::<Node>()
+            .and_modify(|mut node| node.display = Display::Flex);
+        self.commands.spawn((bundle, ChildOf(self.body)))
     }
 
     pub fn say(&mut self, text: impl Into<String>) -> &mut Self {
@@ -142,8 +167,8 @@ impl<'a> Dialog<'a> {
 
     /// A button that leaves the dialog open. The `note` is at its right end.
     pub fn row(&mut self, label: &str, note: impl Bundle) -> EntityCommands<'_> {
-        let node = Node { height: px(ROW_HEIGHT), ..padded(row(6.0), 9.0, 0.0) };
-        let words = children![clipped(theme::PLAIN.sized(14.0).line(label.to_owned())), note];
+        let node = padded(row(6.0), 9.0, 6.0);
+        let words = children![wrapping(theme::PLAIN.sized(14.0).text(label.to_owned())), note];
         let mut button =
             self.commands.spawn((pressable(node), TabIndex(0), words, ChildOf(self.column)));
         button.insert_if(AutoFocus, || !self.has_focus);
@@ -156,6 +181,11 @@ impl<'a> Dialog<'a> {
     pub fn choice(&mut self, label: &str, key: &str, event: impl Sendable) -> &mut Self {
         self.row(label, keys(key)).insert(closes_and_sends(event));
         self
+    }
+
+    /// The same with a note that is no key, and so is shown to a finger too.
+    pub fn noted_choice(&mut self, label: &str, note: &str, event: impl Sendable) {
+        self.row(label, theme::FAINT.line(note.to_owned())).insert(closes_and_sends(event));
     }
 
     pub fn cancel(&mut self, label: &str) {
@@ -186,7 +216,7 @@ impl<'a> Dialog<'a> {
             cursor,
         );
         let frame = (padded(default(), 9.0, 6.0), BackgroundColor(theme::WELL));
-        let mut lines = self.commands.spawn((column(4.0), ChildOf(self.body)));
+        let mut lines = self.add_to_body(column(4.0));
         if !label.is_empty() {
             lines.with_child(theme::STRONG.text(label.to_owned()));
         }
@@ -231,10 +261,11 @@ impl<'a> Dialog<'a> {
             display: Display::Grid,
             grid_template_columns: RepeatedGridTrack::minmax(
                 GridTrackRepetition::AutoFill,
-                MinTrackSizingFunction::Px(148.0),
+                MinTrackSizingFunction::Px(140.0),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
             row_gap: px(8),
+            align_items: AlignItems::Stretch,
             ..row(8.0)
         };
         self.column = self.commands.spawn((cards, ChildOf(gallery))).id();
@@ -245,8 +276,8 @@ impl<'a> Dialog<'a> {
         let node = Node { overflow: Overflow::clip(), ..padded(column(3.0), 5.0, 5.0) };
         let parts = children![
             picture,
-            theme::STRONG.line(label.to_owned()),
-            theme::FAINT.line(note.to_owned())
+            theme::STRONG.text(label.to_owned()),
+            theme::FAINT.text(note.to_owned())
         ];
         let card = (Card, pressable(node), TabIndex(0), closes_and_sends(event));
         self.commands.spawn((card, parts, ChildOf(self.column)));
@@ -280,7 +311,9 @@ fn closes_and_sends<E: Sendable>(event: E) -> impl Bundle + use<E> {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(take_keys).add_systems(Update, show_focus.in_set(Stage::Draw));
+    app.add_observer(take_keys)
+        .add_observer(scroll_by_key)
+        .add_systems(Update, show_focus.in_set(Stage::Draw));
 }
 
 fn close_older(mut commands: Commands, shades: Query<Entity, With<Shade>>) {
@@ -326,6 +359,26 @@ fn take_keys(
         _ => None,
     };
     next.into_iter().for_each(|next| focus.set(next, FocusCause::Navigated));
+}
+
+fn scroll_by_key(
+    event: On<FocusedInput<KeyboardInput>>,
+    area: Single<(&ComputedNode, &mut ScrollPosition), With<TextArea>>,
+) {
+    let (node, mut position) = area.into_inner();
+    let page = node.size.y * node.inverse_scale_factor - SCROLL_STEP;
+    let step = match event.input.logical_key {
+        Key::ArrowDown => SCROLL_STEP,
+        Key::ArrowUp => -SCROLL_STEP,
+        Key::PageDown => page,
+        Key::PageUp => -page,
+        Key::End => f32::MAX,
+        Key::Home => f32::MIN,
+        _ => return,
+    };
+    if event.focused_entity == event.original_event_target() && event.input.state.is_pressed() {
+        position.y = (position.y + step).clamp(0.0, hidden_height(node));
+    }
 }
 
 fn show_focus(

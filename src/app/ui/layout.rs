@@ -1,10 +1,11 @@
 //! The panels round the table, which each screen fills, laid out for the window's shape.
 
-use bevy::{prelude::*, ui_widgets::ScrollArea, window::PrimaryWindow};
+use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
+    scrolling::scrolling,
     theme,
-    widgets::{column, growing, row},
+    widgets::{column, growing, row, set_shown},
 };
 use crate::{app::states::Screen, plugins::screen::Stage};
 
@@ -22,12 +23,28 @@ pub(crate) enum Shape {
     Narrow,
 }
 
-/// Leaves a node out in these shapes.
+impl Shape {
+    pub const ALL: [Self; 3] = [Self::Wide, Self::Short, Self::Narrow];
+}
+
+/// Leaves a node out in some shapes.
 #[derive(Component)]
 #[require(Node)]
-pub(crate) struct HiddenIn(pub &'static [Shape]);
+pub(crate) struct HiddenIn {
+    shapes: [bool; 3],
+    pub is_hidden_in_all: bool,
+}
 
-pub(crate) const ONLY_WIDE: HiddenIn = HiddenIn(&[Shape::Short, Shape::Narrow]);
+impl HiddenIn {
+    pub fn of(shapes: impl IntoIterator<Item = Shape>) -> Self {
+        let mut hidden = Self { shapes: [false; 3], is_hidden_in_all: false };
+        shapes.into_iter().for_each(|shape| hidden.shapes[shape as usize] = true);
+        hidden
+    }
+}
+
+pub(crate) const ONLY_WIDE: HiddenIn =
+    HiddenIn { shapes: [false, true, true], is_hidden_in_all: false };
 
 /// Gives a node its layout for each shape.
 #[derive(Component)]
@@ -43,15 +60,19 @@ pub(crate) struct Panels {
     pub top: Entity,
     /// At the foot of the table.
     pub offers: Entity,
-    pub bottom: Entity,
-    /// Over the bottom bar, so that news hides none of the board.
+    /// These four are the bottom bar. News lies over the briefing, or on a small screen over the
+    /// hint line, and so hides none of the board.
+    pub briefing: Entity,
     pub news: Entity,
+    pub hint: Entity,
+    pub beside_hint: Entity,
     /// This and the rest are the sidebar, from the top down.
     pub minimap: Entity,
+    pub card: Entity,
     pub details: Entity,
+    /// These two scroll.
     pub roster: Entity,
     pub list: Entity,
-    pub above_corner: Entity,
     pub corner: Entity,
 }
 
@@ -84,54 +105,73 @@ fn below_top_bar(shape: Shape) -> Node {
 }
 
 fn bottom_bar(shape: Shape) -> Node {
-    let (height, down) = match shape {
-        Shape::Wide => (70, 7),
-        Shape::Short => (28, 0),
-        Shape::Narrow => (44, 0),
+    let (height, across, down) = match shape {
+        Shape::Wide => (70, 12, 7),
+        Shape::Short => (36, 8, 0),
+        Shape::Narrow => (54, 8, 2),
     };
-    let (padding, border) = (UiRect::axes(px(12), px(down)), UiRect::top(px(2)));
-    let justify_content = JustifyContent::Center;
-    Node { min_height: px(height), padding, border, justify_content, ..fixed(column(0.0)) }
+    let (padding, border) = (UiRect::axes(px(across), px(down)), UiRect::top(px(2)));
+    Node { min_height: px(height), padding, border, ..fixed(row(8.0)) }
 }
 
-fn news(shape: Shape) -> Node {
-    // Where there is room, the hint stays in sight.
-    let bottom = px(if shape == Shape::Wide { 25 } else { 0 });
-    let (left, right, top) = (px(0), px(0), px(0));
-    let over = Node { position_type: PositionType::Absolute, left, right, top, bottom, ..row(6.0) };
-    let (flex_wrap, align_content) = (FlexWrap::WrapReverse, AlignContent::FlexStart);
-    Node { flex_wrap, align_content, row_gap: px(2), padding: UiRect::axes(px(6), px(2)), ..over }
+fn briefing(shape: Shape) -> Node {
+    if shape == Shape::Wide { Node { min_height: px(34), ..column(2.0) } } else { covering() }
+}
+
+fn covering() -> Node {
+    let (position_type, whole) = (PositionType::Absolute, percent(100));
+    Node { position_type, bottom: px(0), width: whole, min_height: whole, ..row(6.0) }
 }
 
 fn sidebar(shape: Shape) -> Node {
     let (border, padding) = (UiRect::left(px(2)), UiRect::all(px(6)));
     fixed(match shape {
-        Shape::Wide => Node { width: px(224), padding: UiRect::all(px(10)), border, ..column(8.0) },
-        Shape::Short => Node { width: px(200), padding, border, ..column(5.0) },
-        Shape::Narrow => Node { padding, flex_wrap: FlexWrap::Wrap, row_gap: px(6), ..row(6.0) },
+        Shape::Wide => Node { width: px(224), padding: UiRect::all(px(10)), border, ..column(6.0) },
+        Shape::Short => Node { width: px(236), padding: UiRect::all(px(4)), border, ..column(3.0) },
+        Shape::Narrow => Node { padding, flex_wrap: FlexWrap::Wrap, row_gap: px(5), ..row(6.0) },
     })
 }
 
 fn minimap(shape: Shape) -> Node {
     let frame = Node { overflow: Overflow::clip(), ..fixed(default()) };
     match shape {
-        Shape::Wide => Node { height: vh(17), max_height: px(150), ..frame },
+        Shape::Wide => Node { height: vh(14), max_height: px(150), ..frame },
         Shape::Short => Node { display: Display::None, ..frame },
-        Shape::Narrow => Node { width: percent(40), height: px(98), ..frame },
+        Shape::Narrow => Node { width: px(92), height: px(54), ..frame },
     }
 }
 
-fn details(shape: Shape) -> Node {
-    if shape == Shape::Narrow { growing(column(0.0)) } else { fixed(column(0.0)) }
+fn card(shape: Shape) -> Node {
+    match shape {
+        Shape::Wide => fixed(column(4.0)),
+        Shape::Short => Node { height: px(54), ..fixed(column(0.0)) },
+        Shape::Narrow => Node { height: px(54), ..growing(column(0.0)) },
+    }
+}
+
+fn whole_row(node: Node) -> Node {
+    Node { width: percent(100), ..fixed(node) }
+}
+
+/// The roster and the list share the room that is left, each by how much it has to show.
+fn roster(shape: Shape) -> Node {
+    let display = if shape == Shape::Wide { Display::Flex } else { Display::None };
+    Node { display, min_height: px(0), max_height: px(180), ..column(0.0) }
 }
 
 fn list(shape: Shape) -> Node {
-    let node = Node { overflow: Overflow::scroll_y(), ..column(0.0) };
-    if shape == Shape::Narrow {
-        Node { width: percent(100), height: px(24), ..node }
-    } else {
-        growing(node)
+    match shape {
+        Shape::Narrow => Node { max_height: vh(7.4), ..whole_row(column(0.0)) },
+        _ => Node { flex_grow: 1.0, min_height: px(0), ..column(0.0) },
     }
+}
+
+fn corner(shape: Shape) -> Node {
+    whole_row(if shape == Shape::Wide {
+        column(6.0)
+    } else {
+        Node { flex_direction: FlexDirection::RowReverse, ..row(0.0) }
+    })
 }
 
 impl FromWorld for Panels {
@@ -152,17 +192,40 @@ impl FromWorld for Panels {
             ..column(4.0)
         };
         let offers = add(world, table, (at_foot, Pickable::IGNORE));
+
         let bottom = add(world, left, panel(bottom_bar));
-        let news = add(world, bottom, (Shaped(news), ZIndex(1), Pickable::IGNORE));
+        let (align_self, justify_content) = (AlignSelf::Stretch, JustifyContent::Center);
+        let words =
+            add(world, bottom, Node { align_self, justify_content, ..growing(column(2.0)) });
+        let briefing = add(world, words, (Shaped(briefing), ZIndex(1), Pickable::IGNORE));
+        let news = add(world, briefing, (covering(), ZIndex(1), Pickable::IGNORE));
+        let hint = add(world, words, column(0.0));
+        let beside_hint = add(world, bottom, fixed(row(6.0)));
 
         let side = add(world, below, panel(sidebar));
         let minimap = add(world, side, (Shaped(minimap), BackgroundColor(theme::WELL)));
-        let details = add(world, side, Shaped(details));
-        let roster = add(world, side, (fixed(column(0.0)), ONLY_WIDE));
-        let list = add(world, side, (ScrollArea, Shaped(list)));
-        let above_corner = add(world, side, (fixed(column(0.0)), ONLY_WIDE));
-        let corner = add(world, side, Node { width: percent(100), ..fixed(column(0.0)) });
-        Self { top, news, offers, bottom, minimap, details, roster, list, above_corner, corner }
+        let card = add(world, side, Shaped(card));
+        let details = add(world, side, whole_row(column(4.0)));
+        let [roster, list] = [roster, list].map(|node| {
+            let frame = add(world, side, Shaped(node));
+            scrolling(&mut world.commands(), frame)
+        });
+        let corner = add(world, side, Shaped(corner));
+        world.flush();
+        Self {
+            top,
+            offers,
+            briefing,
+            news,
+            hint,
+            beside_hint,
+            minimap,
+            card,
+            details,
+            roster,
+            list,
+            corner,
+        }
     }
 }
 
@@ -188,12 +251,12 @@ fn fit_to_window(
 fn follow_shape(
     shape: Res<Shape>,
     mut shaped: Query<(Ref<Shaped>, &mut Node), Without<HiddenIn>>,
-    mut hidden: Query<(Ref<HiddenIn>, &mut Node)>,
+    mut hidden: Query<(&HiddenIn, &mut Node)>,
 ) {
     for (layout, mut node) in shaped.iter_mut().filter(|it| shape.is_changed() || it.0.is_added()) {
         *node = layout.0(*shape);
     }
-    for (hidden, mut node) in hidden.iter_mut().filter(|it| shape.is_changed() || it.0.is_added()) {
-        node.display = if hidden.0.contains(&shape) { Display::None } else { Display::Flex };
+    for (hidden, node) in &mut hidden {
+        set_shown(node, !hidden.is_hidden_in_all && !hidden.shapes[*shape as usize]);
     }
 }

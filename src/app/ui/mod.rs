@@ -4,6 +4,7 @@ mod dialog;
 mod grid_choice;
 mod layout;
 mod notices;
+mod scrolling;
 pub(crate) mod theme;
 mod touch;
 mod widgets;
@@ -14,12 +15,18 @@ use bevy::{input_focus::tab_navigation::TabNavigationPlugin, prelude::*};
 pub(crate) use dialog::{Dialog, Shade};
 pub(crate) use grid_choice::{GridChoice, after, choose_grid, choose_tiles, typed_size};
 pub(crate) use layout::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, Table};
-pub(crate) use notices::Notices;
+pub(crate) use notices::{Notice, Notices, ShowPlace};
 pub(crate) use touch::ByTouch;
 pub(crate) use widgets::*;
 pub(crate) use words::{count, describe, sentence};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((TabNavigationPlugin, theme::plugin, layout::plugin, widgets::plugin))
-        .add_plugins((dialog::plugin, grid_choice::plugin, notices::plugin, touch::plugin));
+        .add_plugins((
+            dialog::plugin,
+            grid_choice::plugin,
+            notices::plugin,
+            scrolling::plugin,
+            touch::plugin,
+        ));
 }

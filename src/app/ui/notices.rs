@@ -2,25 +2,44 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{platform::time::Instant, prelude::*, ui_widgets::Button};
 
 use super::{
     layout::{Panels, Shape},
     theme,
-    widgets::padded,
+    widgets::{padded, sends},
     words::describe,
 };
 use crate::{
-    FileError,
+    FileError, Tile,
     plugins::{Preparation, Request, RequestQueue, TileArt, screen::Stage},
 };
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
+/// While others wait their turn.
+const SHOWN_AT_LEAST: Duration = Duration::from_secs(2);
 const MOST_SHOWN: usize = 3;
+/// Any more are only in the log.
+const MOST_WAITING: usize = 8;
+const MOST_LOGGED: usize = 300;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+    pub place: Option<Tile>,
+}
+
+/// Brings a tile into view, and points it out.
+#[derive(Event, Clone)]
+pub(crate) struct ShowPlace(pub Tile);
 
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
-    passing: VecDeque<(String, Color, Instant)>,
+    /// Each with when it came on show, if it has.
+    passing: VecDeque<(Notice, Option<Instant>)>,
+    /// The game's news, each with its turn.
+    log: VecDeque<(u64, Notice)>,
     pub problem: Option<FileError>,
     /// What is amiss in the level that is being edited.
     pub warnings: Vec<String>,
@@ -30,25 +49,52 @@ pub(crate) struct Notices {
 
 impl Notices {
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.add(text.into(), theme::BUTTON);
+        self.answer(Notice { text: text.into(), is_warning: false, place: None });
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.add(text.into(), theme::WARNING);
+        self.answer(Notice { text: text.into(), is_warning: true, place: None });
+    }
+
+    /// An answer to what the player has just done comes before any news.
+    fn answer(&mut self, notice: Notice) {
+        self.passing.retain(|(other, _)| other.text != notice.text);
+        self.passing.push_front((notice, None));
+        self.passing.truncate(MOST_WAITING);
+    }
+
+    pub fn report(&mut self, turn: u64, notice: Notice) {
+        if self.passing.len() < MOST_WAITING {
+            self.passing.push_back((notice.clone(), None));
+        }
+        self.log.push_back((turn, notice));
+        self.log.drain(..self.log.len().saturating_sub(MOST_LOGGED));
+    }
+
+    pub fn log(&self) -> &VecDeque<(u64, Notice)> {
+        &self.log
+    }
+
+    /// Drops the news of the turns after this one.
+    pub fn rewind(&mut self, turn: u64) {
+        self.log.retain(|(of, _)| *of <= turn);
     }
 
     pub fn clear(&mut self) {
         self.passing.clear();
     }
 
-    pub fn next_expiry(&self) -> Option<Instant> {
-        self.passing.front().map(|notice| notice.2)
+    pub fn clear_with_log(&mut self) {
+        (self.passing, self.log) = default();
     }
 
-    fn add(&mut self, text: String, color: Color) {
-        self.passing.retain(|notice| notice.0 != text);
-        self.passing.push_back((text, color, Instant::now() + SHOWN_FOR));
-        self.passing.drain(..self.passing.len().saturating_sub(MOST_SHOWN));
+    pub fn next_expiry(&self) -> Option<Instant> {
+        self.passing.iter().filter_map(|(_, since)| Some((*since)? + self.time_on_show())).min()
+    }
+
+    fn time_on_show(&self) -> Duration {
+        let any_waits = self.passing.iter().any(|(_, since)| since.is_none());
+        if any_waits { SHOWN_AT_LEAST } else { SHOWN_FOR }
     }
 }
 
@@ -60,7 +106,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn card((text, color): (String, Color)) -> impl Bundle {
-    let node = Node { max_width: percent(100), ..padded(default(), 10.0, 3.0) };
+    let node = Node {
+        max_width: percent(100),
+        min_width: px(0),
+        flex_shrink: 1.0,
+        ..padded(default(), 10.0, 3.0)
+    };
     (node, BackgroundColor(color), Pickable::IGNORE, children![theme::PLAIN.text(text)])
 }
 
@@ -69,18 +120,29 @@ fn show_news(
     mut commands: Commands,
     panels: Res<Panels>,
     shape: Res<Shape>,
-    mut shown: Local<Cards>,
+    mut shown: Local<Vec<Notice>>,
 ) {
-    notices.passing.retain(|notice| notice.2 > Instant::now());
+    let time = notices.time_on_show();
+    notices.passing.retain(|(_, since)| since.is_none_or(|since| since.elapsed() < time));
     let most = if *shape == Shape::Wide { MOST_SHOWN } else { 1 };
-    let newest = notices.passing.iter().skip(notices.passing.len().saturating_sub(most));
-    let cards: Cards = newest.map(|(text, color, _)| (text.clone(), *color)).collect();
-    if cards != *shown {
-        shown.clone_from(&cards);
-        let cover = BackgroundColor(if cards.is_empty() { Color::NONE } else { theme::PANEL });
-        let cards = Children::spawn(SpawnIter(cards.into_iter().map(card)));
-        commands.entity(panels.news).despawn_children().insert((cover, cards));
+    let mut cards = Vec::new();
+    for (notice, since) in notices.passing.iter_mut().take(most) {
+        since.get_or_insert_with(Instant::now);
+        cards.push(notice.clone());
     }
+    if cards == *shown {
+        return;
+    }
+    let cover = BackgroundColor(if cards.is_empty() { Color::NONE } else { theme::PANEL });
+    commands.entity(panels.news).despawn_children().insert(cover);
+    for Notice { text, is_warning, place } in cards.iter().cloned() {
+        let color = if is_warning { theme::WARNING } else { theme::BUTTON };
+        let mut card = commands.spawn((card((text, color)), ChildOf(panels.news)));
+        if let Some(place) = place {
+            card.insert((Button, Pickable::default(), sends(ShowPlace(place))));
+        }
+    }
+    *shown = cards;
 }
 
 #[derive(Component)]

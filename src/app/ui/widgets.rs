@@ -1,18 +1,15 @@
-//! Nodes, and the look of Bevy's buttons and scroll areas.
+//! Nodes, and the look of Bevy's buttons.
 
 use bevy::{
     ecs::event::GlobalTrigger,
     picking::hover::Hovered,
     prelude::*,
-    ui::{InteractionDisabled, Pressed},
-    ui_widgets::{Activate, Button, ScrollArea, observe},
+    ui::InteractionDisabled,
+    ui_widgets::{Activate, Button, observe},
 };
 
 use super::theme::{self, Style};
-use crate::plugins::{
-    DRAG_THRESHOLD,
-    screen::{INK, Stage},
-};
+use crate::plugins::screen::{INK, Stage};
 
 /// Whether a button is shown as chosen.
 #[derive(Component, Default)]
@@ -24,7 +21,7 @@ pub(crate) trait Sendable: for<'a> Event<Trigger<'a> = GlobalTrigger> + Clone {}
 impl<E: for<'a> Event<Trigger<'a> = GlobalTrigger> + Clone> Sendable for E {}
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, paint_buttons.in_set(Stage::Flush)).add_observer(drag_list);
+    app.add_systems(Update, paint_buttons.in_set(Stage::Flush));
 }
 
 pub(crate) fn row(gap: f32) -> Node {
@@ -49,6 +46,11 @@ pub(crate) fn clipped<B: Bundle>(content: B) -> impl Bundle + use<B> {
     )
 }
 
+/// Takes the room that is left, and wraps its text there. A text takes its own `min_width` for its width.
+pub(crate) fn wrapping<B: Bundle>(text: B) -> impl Bundle + use<B> {
+    (Node { flex_grow: 1.0, ..row(0.0) }, Pickable::IGNORE, children![text])
+}
+
 pub(crate) fn padded(node: Node, across: f32, down: f32) -> Node {
     let (padding, border_radius) = (UiRect::axes(px(across), px(down)), BorderRadius::all(px(6)));
     Node { padding, border_radius, flex_shrink: 0.0, ..node }
@@ -63,7 +65,7 @@ pub(crate) fn icon(image: &Handle<Image>, side: f32, color: Color) -> impl Bundl
 pub(crate) fn swatch([red, green, blue]: [u8; 3]) -> impl Bundle {
     let color = Color::srgb_u8(red, green, blue).lighter(0.08);
     (
-        Node { width: px(21), ..padded(default(), 0.0, 3.0) },
+        Node { width: px(19), ..padded(default(), 0.0, 3.0) },
         BackgroundColor(color),
         Pickable::IGNORE,
     )
@@ -88,13 +90,13 @@ pub(crate) fn button(label: &str) -> impl Bundle + use<> {
 /// One of a row of buttons that share the width.
 pub(crate) fn wide_button(label: &str) -> impl Bundle + use<> {
     (
-        pressable(Node { flex_basis: auto(), ..growing(padded(centred(), 0.0, 4.0)) }),
+        pressable(Node { flex_basis: auto(), ..growing(padded(centred(), 3.0, 4.0)) }),
         children![theme::SMALL.line(label.to_owned())],
     )
 }
 
 pub(crate) fn big_button_look() -> impl Bundle {
-    (Lit(true), rimmed(Node { height: px(46), ..padded(centred(), 9.0, 5.0) }))
+    (Lit(true), rimmed(Node { height: px(46), flex_grow: 1.0, ..padded(centred(), 9.0, 5.0) }))
 }
 
 /// Makes a button trigger an event.
@@ -140,20 +142,5 @@ fn paint_buttons(
                 color.set_if_neq(TextColor(ink.unwrap_or(style.color)));
             }
         }
-    }
-}
-
-/// A scroll area follows only the wheel by itself, and a finger has none.
-fn drag_list(
-    drag: On<Pointer<Drag>>,
-    scale: Res<UiScale>,
-    mut lists: Query<(&ComputedNode, &mut ScrollPosition), With<ScrollArea>>,
-    mut commands: Commands,
-) {
-    let Ok((node, mut position)) = lists.get_mut(drag.entity) else { return };
-    let hidden = (node.content_size.y - node.size.y) * node.inverse_scale_factor;
-    if hidden > 0.0 && drag.distance.length() > DRAG_THRESHOLD {
-        position.y = (position.y - drag.delta.y / scale.0).clamp(0.0, hidden);
-        commands.entity(drag.original_event_target()).try_remove::<Pressed>();
     }
 }

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 pub(crate) use box_select::draws_box;
 pub use click_to_order::TileClick;
 pub use hover::HoveredTile;
-pub(crate) use intent::{ClickMode, Intent, Intents, RaceClicks};
+pub(crate) use intent::{ClickMode, Intent, Intents, RaceClicks, toggled};
 pub(crate) use pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers};
 pub(crate) use selection::Group;
 pub use selection::Selected;
@@ -28,6 +28,7 @@ use crate::UnitId;
 /// A left click on a unit that the computer does not play selects it, or the next in its stack.
 /// Any other click on a tile sends the [`Selected`] unit there, and with Shift adds a waypoint.
 /// A click with Ctrl, or a drag with Shift, selects several, and a click then sends them all.
+/// A finger that rests on a tile previews the route there, and orders nothing.
 /// The end of any other drag does nothing, nor does a click outside the camera's viewport, or on UI
 /// that is drawn and not `Pickable::IGNORE`.
 #[derive(Default)]
@@ -47,7 +48,9 @@ impl Plugin for ClickToOrderPlugin {
             )
             .add_systems(
                 Update,
-                (pointer::follow_cursor, hover::hover).chain().in_set(Stage::Animate),
+                (pointer::notice_long_press, pointer::follow_cursor, hover::hover)
+                    .chain()
+                    .in_set(Stage::Animate),
             );
     }
 }

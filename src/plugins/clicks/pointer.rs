@@ -10,7 +10,7 @@ use bevy::{
     },
     platform::time::Instant,
     prelude::*,
-    window::WindowEvent,
+    window::{RequestRedraw, WindowEvent},
 };
 
 use crate::plugins::{Board, screen::CameraView};
@@ -19,6 +19,8 @@ use crate::plugins::{Board, screen::CameraView};
 pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+/// A finger that rests on the board this long points, as a mouse does, and gives no order.
+const LONG_PRESS: Duration = Duration::from_millis(450);
 
 /// The press that is under way, or else the last one.
 #[derive(Resource, Default)]
@@ -27,6 +29,9 @@ pub(crate) struct Gesture {
     has_dragged: bool,
     /// When and where it began, if that was not on the board.
     on_interface: Option<(Instant, Vec2)>,
+    /// When a finger came down on the board, and where it is.
+    finger: Option<(Duration, Vec2)>,
+    is_long_press: bool,
 }
 
 impl Gesture {
@@ -43,7 +48,7 @@ pub(crate) struct BoardDrag {
     pub button: PointerButton,
 }
 
-/// The point of the world under the mouse, unless the interface is in between.
+/// The point of the world under the mouse or a resting finger, unless the interface is in between.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Cursor(pub Option<Vec2>);
 
@@ -149,7 +154,11 @@ pub(crate) struct BoardClicks<'w, 's> {
 
 impl BoardClicks<'_, '_> {
     pub fn point(&self, click: &On<Pointer<Click>>) -> Option<Vec2> {
-        if self.gesture.has_dragged { None } else { self.picker.point(click) }
+        if self.gesture.has_dragged || self.gesture.is_long_press {
+            None
+        } else {
+            self.picker.point(click)
+        }
     }
 }
 
@@ -161,6 +170,7 @@ fn begin_gesture(
     press: On<Pointer<Press>>,
     picker: BoardPicker,
     touches: Option<Res<Touches>>,
+    time: Res<Time<Real>>,
     mut gesture: ResMut<Gesture>,
 ) {
     if press.entity != press.original_event_target() {
@@ -173,8 +183,10 @@ fn begin_gesture(
     });
     let on_interface = (!picker.is_clear(press.entity, at)).then(|| (Instant::now(), at));
     let is_void = is_second && on_interface.is_none();
-    *gesture =
-        Gesture { is_down: true, has_dragged: is_void || is_pinching(touches), on_interface };
+    let finger =
+        (press.pointer_id.is_touch() && on_interface.is_none()).then(|| (time.elapsed(), at));
+    let has_dragged = is_void || is_pinching(touches);
+    *gesture = Gesture { is_down: true, has_dragged, on_interface, finger, is_long_press: false };
 }
 
 fn drag(
@@ -185,7 +197,10 @@ fn drag(
     mut gesture: ResMut<Gesture>,
     mut commands: Commands,
 ) {
-    if picker.point(&drag).is_some()
+    let is_long_press = gesture.is_long_press;
+    if let (Some((_, at)), true) = (&mut gesture.finger, is_long_press) {
+        *at = drag.pointer_location.position;
+    } else if picker.point(&drag).is_some()
         && (gesture.has_dragged || drag.distance.length() > DRAG_THRESHOLD)
     {
         let moved = if gesture.has_dragged { drag.delta } else { drag.distance };
@@ -197,7 +212,22 @@ fn drag(
     }
 }
 
+pub(super) fn notice_long_press(
+    time: Res<Time<Real>>,
+    mut gesture: ResMut<Gesture>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if let Some((since, _)) = gesture.finger
+        && gesture.is_down
+        && !(gesture.has_dragged || gesture.is_long_press)
+    {
+        gesture.is_long_press = time.elapsed() - since >= LONG_PRESS;
+        redraw.write(RequestRedraw);
+    }
+}
+
 pub(super) fn follow_cursor(
+    gesture: Res<Gesture>,
     picker: BoardPicker,
     hovered: If<Res<HoverMap>>,
     pointers: Query<(&PointerId, &PointerLocation)>,
@@ -217,5 +247,10 @@ pub(super) fn follow_cursor(
     let mut under = hovered.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
     let at = if *has_left { None } else { mouse.map(|it| it.position) };
     let at = at.filter(|&at| under.all(|&entity| picker.is_clear(entity, at)));
+    // It stays after the finger is lifted, which may have hidden the route.
+    let at = match gesture.finger {
+        Some((_, finger)) if gesture.is_long_press => Some(finger),
+        _ => at,
+    };
     cursor.set_if_neq(Cursor(at.and_then(|at| picker.in_view(at))));
 }

@@ -25,6 +25,14 @@ struct Marker {
     offset: Vec2,
 }
 
+impl Marker {
+    /// From its middle to the centre of its right end. It grows wider for a long text, which
+    /// keeps its size.
+    fn stretch(&self) -> Vec2 {
+        Vec2::X * self.radius * 0.33 * self.text.chars().count().saturating_sub(2) as f32
+    }
+}
+
 /// This frame's markers. A tile keeps the first that it is given.
 #[derive(Resource, Default)]
 pub(crate) struct Markers(BTreeMap<Tile, Marker>);
@@ -38,8 +46,11 @@ fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, Str
     let (mut labels, radius) = (BTreeMap::<_, Vec<_>>::new(), radius(view));
     let [mut last, end] = [route.start(), route.destination()].map(|it| board.tile_to_world(it));
     let ends: Vec<_> = route.turn_ends().filter(|step| step.at != route.destination()).collect();
-    // A unit that waits for friends ends several turns on one tile.
-    for stay in ends.chunk_by(|a, b| a.at == b.at) {
+    // A unit that waits for friends ends several turns on one tile. So does one that comes back.
+    let moves_in = |turn| {
+        route.steps().binary_search_by_key(&turn, |step| step.turn.unwrap_or(u64::MAX)).is_ok()
+    };
+    for stay in ends.chunk_by(|a, b| a.at == b.at && !b.turn.is_some_and(moves_in)) {
         let at = board.tile_to_world(stay[0].at);
         // From afar, only as many turns are marked as there is room for.
         if view.is_near() || at.distance(last) > radius * 8.0 && at.distance(end) > radius * 3.0 {
@@ -53,9 +64,16 @@ fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, Str
     }
     labels.entry(route.destination()).or_default().push(arrival(route));
     let mut labels: BTreeMap<_, _> =
-        labels.into_iter().map(|(at, all)| (at, all.join(","))).collect();
+        labels.into_iter().map(|(at, all)| (at, listed(&all))).collect();
     route.waypoints().iter().for_each(|&tile| labels.entry(tile).or_default().insert(0, '◆'));
     labels
+}
+
+fn listed(turns: &[String]) -> String {
+    match turns {
+        [first, _, _, .., last] => format!("{first}…{last}"),
+        few => few.join(","),
+    }
 }
 
 fn number(route: &Route, turn: u64) -> String {
@@ -122,9 +140,15 @@ impl Markers {
     ) -> f32 {
         let is_taken = !board.units_at(tile).is_empty() || board.has_flag(tile) && self.has(tile);
         let past_marker = self.0.get(&tile).map_or(0.0, |marker| {
-            let half_chord = (marker.radius + 2.0 * view.pixel).powi(2)
-                - marker.offset.perp_dot(heading).powi(2);
-            if half_chord > 0.0 { marker.offset.dot(heading) + half_chord.sqrt() } else { 0.0 }
+            let past = |centre: Vec2| {
+                let half_chord =
+                    (marker.radius + 2.0 * view.pixel).powi(2) - centre.perp_dot(heading).powi(2);
+                if half_chord > 0.0 { centre.dot(heading) + half_chord.sqrt() } else { 0.0 }
+            };
+            [-1.0, 0.0, 1.0]
+                .map(|end| past(marker.offset + end * marker.stretch()))
+                .into_iter()
+                .fold(0.0, f32::max)
         });
         past_marker.max(if is_taken { UNIT_RADIUS } else { 0.0 })
     }
@@ -135,22 +159,24 @@ impl Markers {
     }
 
     pub(super) fn draw(&self, board: &Board, view: &CameraView, stamps: &mut Stamps) {
-        for (&tile, &Marker { ref text, color, has_ring, radius, offset }) in &self.0 {
+        for (&tile, marker @ &Marker { ref text, color, has_ring, radius, offset }) in &self.0 {
             let centre = board.tile_to_world(tile);
             if has_ring {
                 let size = if offset == Vec2::ZERO { radius * 3.5 } else { 2.0 * UNIT_RADIUS };
                 stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
                 stamps.ring(Stamp::new(Layer::Path, centre, size, color));
             }
-            let stamp = |size: f32, color| Stamp::new(Layer::Marker, centre + offset, size, color);
-            stamps.disc(stamp(2.0 * radius + 3.0 * view.pixel, INK));
-            stamps.disc(stamp(2.0 * radius, color));
-            let share = match text.chars().count() {
-                1 => 1.35,
-                2 => 1.15,
-                letters => 2.6 / letters as f32,
-            };
-            stamps.label(stamp(radius * share, INK), text.clone());
+            let (middle, stretch) = (centre + offset, marker.stretch());
+            for (size, color) in [(2.0 * radius + 3.0 * view.pixel, INK), (2.0 * radius, color)] {
+                stamps.disc(Stamp::new(Layer::Marker, middle + stretch, size, color));
+                if stretch != Vec2::ZERO {
+                    stamps.disc(Stamp::new(Layer::Marker, middle - stretch, size, color));
+                    stamps.bar(Layer::Marker, [middle - stretch, middle + stretch], size, color);
+                }
+            }
+            let font = radius * if text.chars().count() == 1 { 1.35 } else { 1.15 };
+            let ink = if color.luminance() < 0.2 { Color::WHITE } else { INK };
+            stamps.label(Stamp::new(Layer::Marker, middle, font, ink), text.clone());
         }
     }
 }

@@ -1,6 +1,4 @@
-//! Whether a level falls to the first turn's orders and then Next Turn alone.
-//!
-//! Such a plan sends each unit through some flags, in any order, and one of them on to any tile.
+//! The plans that need no thought, which a good puzzle withstands.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -12,11 +10,43 @@ use super::{
 };
 use crate::{
     rules::Tile,
-    state::UnitId,
+    state::{Flag, UnitId},
     turns::{Command, Game},
 };
 
-/// Its output is whether any of them wins in time.
+/// Whether the player wins by a turn just by sending each unit to its nearest flag, again and again.
+pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
+    // By turns and then cost, by turns and then distance, or by the eye alone.
+    let measures: [fn(u64, u64, u64) -> (u64, u64); 3] = [
+        |turns, cost, _| (turns, cost),
+        |turns, _, steps| (turns, steps),
+        |turns, _, steps| (steps, turns),
+    ];
+    measures.into_iter().any(|measure| {
+        let mut game = game.clone();
+        let own: Vec<_> =
+            game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id)).collect();
+        while !game.is_over() && game.turns_played() < by {
+            let unordered = game.without_orders();
+            for &unit in &own {
+                let nearness = |flag: &Flag| {
+                    let route = unordered.preview(unit, flag.at()).ok()?;
+                    let steps = game.map().grid().distance(route.start(), flag.at());
+                    Some((measure(route.turns()?, route.cost()?.0, steps.into()), flag.at()))
+                };
+                let free = game.flags().iter().filter(|flag| flag.team().is_none());
+                if let Some((_, flag)) = free.filter_map(nearness).min() {
+                    game.apply(Command::Go(unit, flag)).ok();
+                }
+            }
+            game.apply(Command::NextTurn).ok();
+        }
+        game.winner().is_some() && game.winner() == game.players_team()
+    })
+}
+
+/// The plans made of the first turn's orders alone: each unit goes through some flags, in any
+/// order, and one of them on to any tile. Its output is whether any of them wins in time.
 pub(crate) struct FirstTurnPlans {
     race: Race,
     by: u64,
@@ -28,7 +58,7 @@ pub(crate) struct FirstTurnPlans {
 impl FirstTurnPlans {
     pub fn new(game: &Game, by: u64) -> Option<Self> {
         let mut race = Race::new(game, game.players_team()?, Budget::of(u64::MAX))?;
-        let plans = assignments::due_in(&mut race, 0..=by, 10_000).plans;
+        let plans = assignments::due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
         let mut untried = Vec::new();
         for (number, plan) in plans.iter().enumerate() {
             for (unit, itinerary) in race.units.clone().into_iter().zip(plan) {

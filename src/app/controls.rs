@@ -1,0 +1,161 @@
+//! All that a player can do, in one list. The keys, the buttons and the help are made of it.
+
+use bevy::{input::keyboard::Key, prelude::*};
+
+use super::{
+    actions::Action,
+    keys::KeyPress,
+    states::Overlay,
+    transfer::EXPORT_LABEL,
+    ui::{HiddenIn, Shape, button, sends, wide_button},
+};
+
+pub(super) struct Control {
+    pub action: Action,
+    pub label: &'static str,
+    /// For the help, which leaves out a control that has none.
+    pub effect: &'static str,
+    keys: &'static [Chord],
+    /// Where its button is, in a wide, a short and a narrow window.
+    places: [Place; 3],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// The left end of the top bar.
+    Title,
+    TopBar,
+    /// Beside the hint line.
+    BottomBar,
+    /// Under the unit's card: what the selection does in this turn, and what it does until told otherwise.
+    Orders,
+    Duties,
+    Selecting,
+    Clock,
+    /// The Next Turn button, which also pauses.
+    Corner,
+    UnitCard,
+    Roster,
+    Menu,
+}
+
+#[derive(Clone, PartialEq)]
+enum Chord {
+    Letter(char),
+    Shift(char),
+    Ctrl(char),
+    Named(Key),
+}
+
+const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+const fn control(
+    action: Action,
+    label: &'static str,
+    effect: &'static str,
+    keys: &'static [Chord],
+    places: [Place; 3],
+) -> Control {
+    Control { action, label, effect, keys, places }
+}
+
+#[rustfmt::skip]
+pub(super) static CONTROLS: &[Control] = {
+    use {Action as A, Chord::*, Place::*};
+    // In a browser F5 reloads the page.
+    const SAVE: &[Chord] = if IS_BROWSER { &[Ctrl('s')] } else { &[Named(Key::F5), Ctrl('s')] };
+    &[
+        control(A::NextTurn, "Next Turn", "Every unit moves", &[Named(Key::Space), Named(Key::Enter)], [Corner; 3]),
+        control(A::MoveNow, "Go now", "Move at once, ahead of the rivals, and keep the points left", &[Letter('g')], [Orders; 3]),
+        control(A::AddWaypoint, "Waypoint", "Go on to the next tile that you choose, even one with a unit", &[], [Orders; 3]),
+        control(A::Hold, "Hold", "Stand still and need no orders, or stop holding", &[Letter('f')], [Duties; 3]),
+        control(A::Explore, "Explore", "Explore, in fog", &[Letter('x')], [Duties; 3]),
+        control(A::ClearOrder, "Clear", "Clear the order", &[Named(Key::Backspace)], [Duties; 3]),
+        control(A::SelectSeveral, "Several", "Choose several units, one by one or with a dragged box", &[], [Selecting, TopBar, Selecting]),
+        control(A::SelectAll, "All", "Select all your units", &[Ctrl('a')], [Selecting, Roster, Selecting]),
+        control(A::NextUnit, "Next", "Select the next unit without orders", &[Named(Key::Tab)], [Selecting, Roster, Selecting]),
+        control(A::ShowRoster, "Units", "List your units", &[Letter('u')], [Selecting, TopBar, Selecting]),
+        control(A::Undo, "Undo", "Take back an order or a turn", &[Letter('z')], [TopBar; 3]),
+        control(A::Redo, "Redo", "Do it again", &[Letter('y'), Shift('z')], [TopBar, Menu, Menu]),
+        control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
+        control(A::Hint, "Hint", "Show one order on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),
+        control(A::HeatMap, "Heat map", "Shade each tile by the turns to it", &[Letter('m')], [TopBar, Menu, Menu]),
+        control(A::Threats, "Rivals", "Show where rivals can get to next turn", &[Letter('r')], [TopBar, Menu, Menu]),
+        control(A::RealTime, "Real time", "Let turns pass by themselves, at speed 1, 2 or 3", &[Letter('t')], [Clock, Menu, Menu]),
+        control(A::Speed(0), "1", "", &[Letter('1')], [Clock; 3]),
+        control(A::Speed(1), "2", "", &[Letter('2')], [Clock; 3]),
+        control(A::Speed(2), "3", "", &[Letter('3')], [Clock; 3]),
+        control(A::Pause, "Pause", "Pause, in real time", &[Letter('p')], [Corner; 3]),
+        control(A::FindUnit, "The unit's card", "Find the unit", &[Letter('c')], [UnitCard; 3]),
+        control(A::Restart, "Restart", "", &[], [Menu; 3]),
+        control(A::Save, "Save", "Save", SAVE, [Menu; 3]),
+        control(A::Load, "Load", "Load", &[Named(Key::F9)], [Menu; 3]),
+        control(A::Export, EXPORT_LABEL, "", &[], [Menu; 3]),
+        control(A::ChooseFile, "Open a file", "", &[], [Menu; 3]),
+        control(A::ChooseWorld, "Random world", "", &[], [Menu; 3]),
+        control(A::FitMap, "Whole map", "Fit the whole map into the view", &[Named(Key::Home)], [Menu; 3]),
+        control(A::EditOrPlay, "Map editor", "Edit this level", &[Letter('e')], [Menu; 3]),
+        control(A::Show(Overlay::Controls), "?", "This help", &[Letter('h'), Letter('?'), Named(Key::F1)], [TopBar; 3]),
+        control(A::Show(Overlay::Menu), "Menu", "The menu, with the levels and puzzles", &[Named(Key::Escape)], [Title; 3]),
+        control(A::Quit, "Quit", "", &[], [Menu; 3]),
+    ]
+};
+
+/// What is done on the board itself: with a mouse, with a finger, and to what effect.
+#[rustfmt::skip]
+pub(super) const GESTURES: [[&str; 3]; 7] = [
+    ["Click a tile", "Tap a tile", "Send the selected units there"],
+    ["Click a unit", "Tap a unit", "Select it, or see how far a rival gets"],
+    ["Point at a tile", "Touch and hold", "See a tile's cost and the route to it"],
+    ["Shift-click", "Waypoint, then tap", "Go on to a tile afterward"],
+    ["Ctrl-click, Shift-drag", "Several, then tap or drag", "Select several units"],
+    ["Drag, WASD, arrows", "Drag", "Move the view"],
+    ["Wheel, pinch, + −", "Pinch", "Zoom"],
+];
+
+impl Control {
+    pub fn place(&self, shape: Shape) -> Place {
+        self.places[shape as usize]
+    }
+
+    pub fn is_pressed(&self, press: &KeyPress) -> bool {
+        let chord = match (press.letter, press.control) {
+            (Some('z'), _) if press.shift => Chord::Shift('z'),
+            // With Ctrl too, as everywhere else.
+            (Some(letter @ ('z' | 'y')), _) | (Some(letter), false) => Chord::Letter(letter),
+            (Some(letter), true) => Chord::Ctrl(letter),
+            (None, false) => Chord::Named(press.key.clone()),
+            (None, true) => return false,
+        };
+        self.keys.contains(&chord)
+    }
+
+    /// As `Space, Enter`.
+    pub fn key_names(&self, most: usize) -> String {
+        let name = |chord: &Chord| match chord {
+            Chord::Letter(letter) => letter.to_uppercase().to_string(),
+            Chord::Shift(letter) => format!("Shift+{}", letter.to_uppercase()),
+            Chord::Ctrl(letter) => format!("Ctrl+{}", letter.to_uppercase()),
+            Chord::Named(Key::Escape) => "Esc".into(),
+            Chord::Named(key) => format!("{key:?}"),
+        };
+        self.keys.iter().take(most).map(name).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// As children: the buttons of a place, each shown in the shapes in which it belongs there.
+pub(super) fn buttons(place: Place) -> impl Bundle {
+    Children::spawn(SpawnWith(move |row: &mut ChildSpawner| {
+        for control in CONTROLS.iter().filter(|control| control.places.contains(&place)) {
+            let is_in_a_bar = matches!(place, Place::Title | Place::TopBar | Place::BottomBar);
+            let elsewhere = Shape::ALL.into_iter().filter(|&shape| control.place(shape) != place);
+            let action =
+                (sends(control.action.clone()), control.action.clone(), HiddenIn::of(elsewhere));
+            if is_in_a_bar {
+                row.spawn((button(control.label), action));
+            } else {
+                row.spawn((wide_button(control.label), action));
+            }
+        }
+    }))
+}

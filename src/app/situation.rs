@@ -1,0 +1,152 @@
+//! What the selection is, what it can do and which switches are on, worked out once in each frame.
+//! The card, the buttons, the keys and the hint line all read this.
+
+use bevy::prelude::*;
+
+use super::{
+    actions::{Action, needs_orders},
+    rivals::Rivals,
+    states::Screen,
+    ui::{HiddenIn, Lit, Notices, set_enabled},
+};
+use crate::{
+    UnitId,
+    plugins::{Board, ClickMode, Group, Selected, screen::Stage},
+};
+
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct Selection {
+    /// The player's selected units, the foremost first.
+    pub members: Vec<UnitId>,
+    /// The rival that is being looked at. Meanwhile no button or key gives orders.
+    pub inspected: Option<UnitId>,
+    /// How many of the members have an order, and how many wait for one.
+    pub ordered: usize,
+    pub idle: usize,
+    /// A member whose order is blocked.
+    pub blocked: Option<UnitId>,
+    holding: usize,
+    exploring: usize,
+    can_go_now: bool,
+}
+
+impl Selection {
+    fn of(board: &Board, members: Vec<UnitId>, inspected: Option<UnitId>) -> Self {
+        let count =
+            |holds: &dyn Fn(UnitId) -> bool| members.iter().filter(|&&id| holds(id)).count();
+        let is_blocked =
+            |&id: &UnitId| board.destination(id).is_some() && board.turns_to_go(id).is_none();
+        Self {
+            ordered: count(&|id| board.destination(id).is_some()),
+            idle: count(&|id| needs_orders(board, id)),
+            holding: count(&|id| board.is_holding(id)),
+            exploring: count(&|id| board.is_exploring(id)),
+            can_go_now: count(&|id| board.can_go_now(id)) > 0,
+            blocked: members.iter().copied().find(is_blocked),
+            members,
+            inspected,
+        }
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.holding > 0 && self.holding == self.members.len()
+    }
+
+    /// Whether an order can be given. Any other action can.
+    pub fn allows(&self, action: &Action, board: &Board) -> bool {
+        let takes_orders = !self.members.is_empty() && self.inspected.is_none() && !board.is_over();
+        match action {
+            Action::MoveNow => takes_orders && self.can_go_now,
+            Action::ClearOrder => takes_orders && self.ordered + self.holding + self.exploring > 0,
+            Action::AddWaypoint | Action::Hold => takes_orders,
+            Action::Explore => takes_orders && board.viewer().is_some(),
+            _ => true,
+        }
+    }
+}
+
+/// The actions that are switched on. Each feature keeps its own up to date.
+#[derive(Resource, Default)]
+pub(crate) struct Switches(Vec<Action>);
+
+impl Switches {
+    pub fn set(&mut self, action: Action, is_on: bool) {
+        self.0.retain(|other| *other != action);
+        self.0.extend(is_on.then_some(action));
+    }
+
+    pub fn flip(&mut self, action: Action) {
+        let is_on = self.is_on(&action);
+        self.set(action, !is_on);
+    }
+
+    pub fn is_on(&self, action: &Action) -> bool {
+        self.0.contains(action)
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Selection>()
+        .init_resource::<Switches>()
+        .add_systems(Update, work_out.in_set(Stage::Animate))
+        .add_systems(Update, update_buttons.in_set(Stage::Draw).run_if(in_state(Screen::Playing)));
+}
+
+fn work_out(
+    board: Res<Board>,
+    selected: Res<Selected>,
+    group: Res<Group>,
+    rivals: Res<Rivals>,
+    mut mode: ResMut<ClickMode>,
+    mut selection: ResMut<Selection>,
+    mut switches: ResMut<Switches>,
+) {
+    let mut pieces = group.with(*selected, &board);
+    pieces.sort_by_key(|&piece| Some(piece) != selected.0);
+    let members = pieces.into_iter().filter_map(|piece| board.id(piece)).collect();
+    selection.set_if_neq(Selection::of(&board, members, rivals.inspected));
+    if board.is_over() {
+        mode.set_if_neq(ClickMode::Plain);
+    }
+    switches.set(Action::AddWaypoint, *mode == ClickMode::AddWaypoint);
+    switches.set(Action::SelectSeveral, *mode == ClickMode::SelectSeveral);
+    switches.set(Action::Hold, selection.is_holding());
+    switches.set(
+        Action::Explore,
+        selection.exploring > 0 && selection.exploring == selection.members.len(),
+    );
+}
+
+fn update_buttons(
+    board: Res<Board>,
+    selection: Res<Selection>,
+    switches: Res<Switches>,
+    notices: Res<Notices>,
+    mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Lit)>,
+    mut commands: Commands,
+) {
+    let (game, is_foggy) = (board.whole(), board.viewer().is_some());
+    let has_several = game.units().filter(|&(id, _)| !game.is_computer(id)).nth(1).is_some();
+    for (button, action, mut hidden, mut lit) in &mut buttons {
+        let applies = match action {
+            Action::Explore => is_foggy,
+            Action::Speed(_) => switches.is_on(&Action::RealTime),
+            Action::SelectSeveral | Action::SelectAll | Action::NextUnit | Action::ShowRoster => {
+                has_several
+            }
+            Action::Hint => !game.flags().is_empty() && game.players_team().is_some(),
+            Action::ShowNews => !notices.log().is_empty(),
+            _ => true,
+        };
+        let is_enabled = match action {
+            // In fog it stays, to say why it cannot.
+            Action::Undo => game.can_undo() || game.rules().fog && game.turns_played() > 0,
+            Action::Redo => game.can_redo(),
+            Action::Hint => !game.is_over(),
+            _ => selection.allows(action, &board),
+        };
+        hidden.is_hidden_in_all = !applies;
+        lit.0 = is_enabled && switches.is_on(action);
+        set_enabled(&mut commands, button, is_enabled);
+    }
+}

@@ -1,0 +1,58 @@
+//! Undo and redo, which say what they have done or why they cannot.
+
+use bevy::prelude::*;
+
+use super::{actions::Action, states::Screen, ui::Notices};
+use crate::{
+    Command, Game,
+    plugins::{Board, Request},
+    rules::shown,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(undo_or_redo.run_if(in_state(Screen::Playing)));
+}
+
+fn undo_or_redo(
+    action: On<Action>,
+    board: Res<Board>,
+    mut notices: ResMut<Notices>,
+    mut requests: MessageWriter<Request>,
+) {
+    let (command, request, verb) = match *action {
+        Action::Undo => (Command::Undo, Request::Undo, "Took back"),
+        Action::Redo => (Command::Redo, Request::Redo, "Redid"),
+        _ => return,
+    };
+    let (now, mut then) = (board.whole(), board.whole().clone());
+    if then.apply(command).is_ok() {
+        notices.clear();
+        notices.tell(format!("{verb} {}.", difference(now, &then)));
+    } else if *action == Action::Undo && now.rules().fog {
+        return notices
+            .warn("Nothing can be undone. In fog, a move that shows you something new is final.");
+    }
+    requests.write(request);
+}
+
+fn difference(a: &Game, b: &Game) -> String {
+    if a.turns_played() != b.turns_played() {
+        return format!("turn {}", a.turns_played().max(b.turns_played()));
+    }
+    let (mut moved, mut ordered) = (Vec::new(), Vec::new());
+    for ((id, before), (_, after)) in a.movers().zip(b.movers()) {
+        let asked = |game: &Game| (game.destination(id), game.waypoint_count(id));
+        if before.unit.at != after.unit.at {
+            moved.push(before.unit.name());
+        } else if asked(a) != asked(b) || before.duty != after.duty {
+            ordered.push(before.unit.name());
+        }
+    }
+    match (&moved[..], &ordered[..]) {
+        ([name], _) => format!("the move of {}", shown(name)),
+        ([_, ..], _) => format!("the moves of {} units", moved.len()),
+        (_, [name]) => format!("the order of {}", shown(name)),
+        (_, [_, ..]) => format!("the orders of {} units", ordered.len()),
+        _ => "an order that changed nothing".into(),
+    }
+}
