@@ -58,9 +58,14 @@ pub(crate) struct FirstTurnPlans {
 impl FirstTurnPlans {
     pub fn new(game: &Game, by: u64) -> Option<Self> {
         let mut race = Race::new(game, game.players_team()?, Budget::of(u64::MAX))?;
+        // A turn may end on a flag by chance, so plans with too few flags are tried too.
+        let needed = std::mem::take(&mut race.needed);
         let plans = assignments::due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
         let mut untried = Vec::new();
         for (number, plan) in plans.iter().enumerate() {
+            if plan.iter().map(|itinerary| itinerary.stops.len()).sum::<usize>() < needed {
+                continue;
+            }
             for (unit, itinerary) in race.units.clone().into_iter().zip(plan) {
                 let from = itinerary.stops.last().map(|&stop| race.tile_of(stop));
                 let spare =

@@ -24,7 +24,7 @@ fn hints_lead_to_par_and_that_earns_no_star_even_after_a_save() {
     player.comes_to_see("on par. With a hint it earns no ★");
     player.key(Key::Escape);
     player.key(Key::Escape);
-    assert!(player.sees("Resume") && !player.sees("★"));
+    assert!(player.sees("Resume") && !player.sees("Marchland   ★"));
 }
 
 #[test]

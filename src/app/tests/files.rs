@@ -83,6 +83,8 @@ fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
 #[test]
 fn a_failure_to_save_is_shown() {
     let mut player = Player::new(LANE);
+    player.until(|player| player.path("data/recent.ron").exists());
+    fs::remove_dir_all(player.path("data")).unwrap();
     fs::write(player.path("data"), "a file where the folder should be").unwrap();
     player.key(Key::F5);
     assert!(player.sees("Not saved"));

@@ -200,7 +200,8 @@ fn a_win_shows_the_end_screen_and_is_remembered_in_the_menu() {
     assert_eq!((player.at("Scout"), player.board().is_over()), ((0, 0), false));
     player.key(Key::Escape);
     assert!(player.sees("best 1, par 2"));
-    player.key(Key::ArrowRight);
+    // Past the five cards of puzzles.
+    (0..6).for_each(|_| player.key(Key::ArrowRight));
     player.key(Key::Enter);
     assert!(player.sees("The Marches") && player.board().unit_named("Éclaireur").is_ok());
 }
