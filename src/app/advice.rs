@@ -105,6 +105,6 @@ fn mark_target(board: Res<Board>, advice: Res<Advice>, mut stamps: ResMut<Stamps
 /// A ring that draws the eye to a tile.
 pub(super) fn point_out(stamps: &mut Stamps, at: Vec2) {
     for (size, color) in [(1.3, INK), (1.12, INK), (1.24, theme::GOOD)] {
-        stamps.ring(Stamp::new(Layer::Badges, at, size * TILE, color));
+        stamps.ring(Stamp::new(Layer::Path, at, size * TILE, color));
     }
 }

@@ -131,7 +131,7 @@ fn a_new_map_is_saved_where_the_menu_lists_it() {
     let mut player = editing(FIELD);
     player.keys("n");
     player.keys("7x5");
-    [Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
+    [Key::Tab, Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
     player.press("Make it");
     player.press("Save");
     player.keys("mine");
@@ -154,6 +154,7 @@ fn saving_a_level_opened_after_another_keeps_its_own_name_briefing_and_par() {
     std::fs::write(player.path("data/scenarios/other.ron"), other).unwrap();
     paint_swamp(&mut player, (2, 0));
     player.shortcut("s");
+    player.resize(1280.0, 1000.0, 1.0);
     player.key(Key::Escape);
     player.press("Other");
     player.keys("z");

@@ -62,18 +62,21 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     commands.spawn((Legend::default(), list, ChildOf(panels.list), DespawnOnExit(Screen::Playing)));
 }
 
-/// Two to a row where they fit, and on a phone as many as do.
-fn entry_node(shape: Shape) -> Node {
-    let (flex_grow, min_width) =
-        if shape == Shape::Narrow { (0.0, px(0)) } else { (1.0, percent(45)) };
-    Node { flex_grow, min_width, max_width: percent(100), min_height: px(ROW), ..row(4.0) }
+/// Two to a row, or one if it is long. On a phone held upright, as many as fit.
+fn entry_node(shape: Shape, share: f32) -> Node {
+    let width = if shape == Shape::Narrow { auto() } else { percent(share) };
+    Node { width, max_width: percent(100), min_height: px(ROW), ..row(4.0) }
 }
 
 /// What cannot be entered is crossed out, which the heading explains.
 fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<P> {
+    let node = match name.chars().count() + price.replace(IMPASSABLE, "").chars().count() {
+        ..=10 => Shaped(|shape| entry_node(shape, 47.5)),
+        _ => Shaped(|shape| entry_node(shape, 100.0)),
+    };
     let name = wrapping(theme::SMALL.sized(11.0).text(name.to_owned()));
     let price = theme::STRONG.sized(12.0).line(price.replace(IMPASSABLE, "✕"));
-    (Shaped(entry_node), children![picture, name, price])
+    (node, children![picture, name, price])
 }
 
 fn update(
