@@ -63,7 +63,8 @@ impl Puzzle {
 /// Today's need not have been won yet.
 fn days_in_a_row(records: &Records, today: NaiveDate) -> u64 {
     let is_won = |date: &NaiveDate| records.is_won(&Puzzle::Daily(*date).name());
-    let earlier = std::iter::successors(today.pred_opt(), NaiveDate::pred_opt).take_while(is_won).count();
+    let earlier =
+        std::iter::successors(today.pred_opt(), NaiveDate::pred_opt).take_while(is_won).count();
     earlier as u64 + u64::from(is_won(&today))
 }
 

@@ -41,6 +41,9 @@ pub(super) fn at_least(race: &mut Race) -> Option<u64> {
 fn soonest(race: &mut Race, units: &[UnitId]) -> Vec<u64> {
     let mut soonest = vec![NEVER; race.flags.len()];
     for &unit in units {
+        if race.budget.is_spent() {
+            return vec![1; soonest.len()];
+        }
         for (best, &turns) in soonest.iter_mut().zip(&*race.turns_to_flags(unit, None)) {
             *best = turns.min(*best);
         }

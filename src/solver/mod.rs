@@ -109,7 +109,7 @@ impl Solver {
         }
         let turn_budget = budget.share(TURNS_IN_FOG);
         let race = Race::new(&game.view(team).ok()?, team, turn_budget)?;
-        let at_least = bound::by_counting(&race);
+        let at_least = if game.is_over() { game.turns_played() } else { bound::by_counting(&race) };
         let mut game = game.clone();
         game.drop_history();
         let script = Script::default();
@@ -146,33 +146,37 @@ impl Steps for Solver {
         let Break(solution) = self.search.step() else { return Continue(()) };
         let Some(fog) = &mut self.in_fog else { return Break(solution) };
 
-        let turn = fog.game.turns_played() + 1;
-        let script = solution.win.map(|win| win.script);
-        let orders = match &script {
-            Some(script) => script.orders_for(&fog.game),
-            None => self.search.fallback_orders(),
-        };
-        for order in orders {
-            if fog.game.apply(order.clone()).is_ok() {
-                fog.script.push(turn, order);
-            }
-        }
-        fog.game.apply(Command::NextTurn).ok();
         fog.budget.spend(self.search.work_done());
-
-        let view = fog.game.view(&fog.team).ok();
-        match view.and_then(|view| Race::new(&view, &fog.team, fog.turn_budget)) {
-            Some(race) if !fog.game.is_over() && !fog.budget.is_spent() => {
+        if !fog.budget.is_spent() && !fog.game.is_over() {
+            let script = solution.win.map(|win| win.script);
+            fog.play_turn(match &script {
+                Some(script) => script.orders_for(&fog.game),
+                None => self.search.fallback_orders(),
+            });
+            let view = fog.game.view(&fog.team).ok();
+            if let Some(race) = view.and_then(|view| Race::new(&view, &fog.team, fog.turn_budget)) {
                 self.search = Search::new(race);
                 self.search.try_first(script.unwrap_or_default());
-                Continue(())
-            }
-            _ => {
-                let has_won = fog.game.winner() == Some(&fog.team);
-                let win = Win { turns: fog.game.turns_played(), script: fog.script.clone() };
-                let at_least = Some(fog.at_least);
-                Break(Solution { win: has_won.then_some(win), at_least, ..Solution::default() })
+                return Continue(());
             }
         }
+        let has_won = fog.game.winner() == Some(&fog.team);
+        let win = Win { turns: fog.game.turns_played(), script: fog.script.clone() };
+        Break(Solution {
+            win: has_won.then_some(win),
+            at_least: Some(fog.at_least),
+            ..Solution::default()
+        })
+    }
+}
+
+impl InFog {
+    fn play_turn(&mut self, orders: Vec<Command>) {
+        for order in orders {
+            if self.game.apply(order.clone()).is_ok() {
+                self.script.push(self.game.turns_played() + 1, order);
+            }
+        }
+        self.game.apply(Command::NextTurn).ok();
     }
 }

@@ -27,8 +27,7 @@ pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
     let misses_par = par.is_some_and(|par| soonest_win(&mut race, par).is_none_or(|it| it > par));
     let (mut ahead, mut flags) = (game.to_the_last_flag(), Vec::new());
     for turns in 1..=MOST_TURNS {
-        race.spend_on_turn();
-        if race.budget.is_spent() {
+        if !race.afford_a_turn() {
             break;
         }
         let Ok(events) = ahead.apply(Command::NextTurn) else { break };
@@ -49,10 +48,9 @@ fn soonest_win(race: &mut Race, par: u64) -> Option<u64> {
     let mut game = race.game.clone();
     while !game.is_over()
         && game.turns_played() < par
-        && !race.budget.is_spent()
         && race.units.iter().all(|&unit| game.destination(unit).is_some())
+        && race.afford_a_turn()
     {
-        race.spend_on_turn();
         game.apply(Command::NextTurn).ok()?;
     }
     if game.is_over() {

@@ -78,9 +78,8 @@ impl Race {
         let (mut game, mut script, mut playout) =
             (self.game.clone(), Script::default(), Playout::default());
         let mut strategy = strategy.clone();
-        while !game.is_over() && game.turns_played() < deadline && !self.budget.is_spent() {
+        while !game.is_over() && game.turns_played() < deadline && self.afford_a_turn() {
             let turn = game.turns_played() + 1;
-            self.spend_on_turn();
             for order in self.orders(&strategy, &game) {
                 if game.apply(order.clone()).is_ok_and(|events| is_worth_keeping(&order, &events)) {
                     script.push(turn, order);

@@ -86,8 +86,10 @@ impl Race {
         self.budget.spend(30 + self.field / 4);
     }
 
-    pub fn spend_on_turn(&mut self) {
+    /// Counts the work of a turn before it is played, since with a huge army one is too many.
+    pub fn afford_a_turn(&mut self) -> bool {
         self.budget.spend((160 + self.field / 8) * self.game.units().count() as u64);
+        !self.budget.is_spent()
     }
 
     /// From now on, takes each unit of the team's to carry out the order that it has first.
@@ -124,13 +126,17 @@ impl Race {
 }
 
 fn flags_needed(game: &Game, team: &str, free: usize) -> usize {
-    let held = |name: &str| game.flags().iter().filter(|flag| flag.team() == Some(name)).count();
+    let mut held = FxHashMap::<_, usize>::default();
+    game.flags().iter().for_each(|flag| *held.entry(flag.team()).or_default() += 1);
+    let held = |name| held.get(&Some(name)).copied().unwrap_or(0);
     let others = game.all_teams().iter().filter(|other| &*other.name != team);
     let (own, others): (_, Vec<_>) = (held(team), others.map(|other| held(&other.name)).collect());
+    let (best, sum) = (others.iter().max(), others.iter().sum::<usize>());
     // At best the other teams share out the rest, and each stays just behind.
     let is_enough = |&taken: &usize| {
-        let room = |&theirs: &usize| (own + taken).checked_sub(theirs + 1);
-        others.iter().map(room).sum::<Option<usize>>().is_some_and(|room| taken + room >= free)
+        let score = own + taken;
+        best.is_none_or(|&best| score > best)
+            && taken + others.len() * score.saturating_sub(1) >= free + sum
     };
     (0..=free).find(is_enough).unwrap_or(free + 1)
 }

@@ -18,6 +18,8 @@ use super::{
 use crate::{rules::Tile, turns::Command};
 
 const MOST_ASSIGNMENTS: usize = 300;
+/// The flags to which all the units are sent as a group.
+const MOST_GATHERINGS: usize = 16;
 /// A plan may take this many turns more than twice the bound.
 const SLACK: u64 = 8;
 /// How much later a plan is tried for each turn that it takes beyond the bound, for each of its
@@ -82,7 +84,7 @@ impl Search {
 
     /// At least a turn's worth, so that a game in fog that goes nowhere comes to an end.
     pub fn work_done(&mut self) -> u64 {
-        self.race.spend_on_turn();
+        self.race.afford_a_turn();
         self.race.budget.spent()
     }
 
@@ -134,7 +136,7 @@ impl Search {
         self.add(0, Task::ListAssignments { due: at_least });
         self.add(1, Task::Play(Strategy::SoonestPairs));
         if self.race.units.len() > 2 {
-            for flag in self.race.flags.clone() {
+            for flag in self.race.flags.clone().into_iter().take(MOST_GATHERINGS) {
                 let together = Command::GoTogether(self.race.units.clone(), flag);
                 let script = Script(vec![(self.race.now() + 1, together)]);
                 self.add(1, Task::Play(Strategy::Script(script)));

@@ -138,13 +138,21 @@ fn the_fields_that_are_new_in_version_3_open() {
     for (name, turns_played) in [("scenario", 0), ("save", 1)] {
         let game = Scenario::load(format!("tests/formats/v3/more/{name}.ron")).unwrap().into_game();
         let (rules, [cart, scout]) = (game.rules(), ["Cart", "Scout"].map(|name| id(&game, name)));
-        assert_eq!((rules.other_units, rules.zones), (OtherUnits::StackFriends, marchland::Zones::StopAlongside));
+        assert_eq!(
+            (rules.other_units, rules.zones),
+            (OtherUnits::StackFriends, marchland::Zones::StopAlongside)
+        );
         assert!(rules.map_known && rules.stop_on_sighting && rules.end_when_certain);
         let unit = game.unit(cart).unwrap();
-        assert!(unit.layer() == "civilian" && !unit.exerts_zone() && game.unit(scout).unwrap().ignores_zones());
+        assert!(
+            unit.layer() == "civilian"
+                && !unit.exerts_zone()
+                && game.unit(scout).unwrap().ignores_zones()
+        );
         // Four steps of road in one turn.
         assert_eq!((game.turns_played(), unit.at().x), (turns_played, 4 * turns_played as i32));
-        let takes_link = |unit| game.preview(unit, tile(9, 2)).unwrap().steps().iter().all(|it| it.at.x != 6);
+        let takes_link =
+            |unit| game.preview(unit, tile(9, 2)).unwrap().steps().iter().all(|it| it.at.x != 6);
         assert!(takes_link(cart) && !takes_link(scout));
         let text = game.to_ron();
         assert!(["\"turn\"", "across", "shut: true"].iter().all(|kept| text.contains(kept)));

@@ -1,6 +1,7 @@
 //! The bundles that the HUD, the menus and the editor are made of.
 
 mod dialog;
+mod dialog_keys;
 mod grid_choice;
 mod layout;
 mod notices;
@@ -23,7 +24,7 @@ pub(crate) use words::{count, describe, sentence};
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((TabNavigationPlugin, theme::plugin, layout::plugin, widgets::plugin))
         .add_plugins((
-            dialog::plugin,
+            dialog_keys::plugin,
             grid_choice::plugin,
             notices::plugin,
             scrolling::plugin,
