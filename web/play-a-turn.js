@@ -14,7 +14,7 @@ const isGold = (red, green, blue) => red > 215 && green > 170 && green < 235 && 
 // The centre of a tile of the first scenario, in a window of 1280×720.
 const tile = (x, y) => ({ x: 528 + (x - 8) * 55.8, y: 350 + (y - 4.5) * 55.8 });
 const nextTurn = ({ width, height }) => ({ x: width - 40, y: height - 32 });
-const continueButton = { x: 528, y: 625 };
+const continueButton = { x: 920, y: 686 };
 
 const server = createServer(sirv(`${import.meta.dirname}/dist`)).listen(0, "127.0.0.1");
 await once(server, "listening");
@@ -25,17 +25,26 @@ const browser = await chromium.launch({
 const errors = [];
 let page;
 
-async function visit(viewport, isMobile) {
-  await page?.close();
-  page = await browser.newPage({ viewport, isMobile, hasTouch: true });
+// A new browser profile, with these files in its storage.
+async function visit(viewport, options = {}, files = {}) {
+  await page?.context().close();
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  const localStorage = Object.entries(files).map(([name, value]) => ({ name: `marchland/${name}`, value }));
+  const storageState = { cookies: [], origins: [{ origin, localStorage }] };
+  await openTab(await browser.newContext({ viewport, hasTouch: true, storageState, ...options }));
+}
+
+async function openTab(context) {
+  page = await context.newPage();
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  return page;
 }
 
 async function waitFor(what, isColor, { x, y }) {
   for (let tries = 0; tries < 120 && errors.length === 0; tries++) {
     const clip = { x: x - 20, y: y - 20, width: 40, height: 40 };
-    const { data } = PNG.sync.read(await page.screenshot({ clip }));
+    const { data } = PNG.sync.read(await page.screenshot({ clip, scale: "css" }));
     let count = 0;
     for (let at = 0; at < data.length; at += 4) count += isColor(data[at], data[at + 1], data[at + 2]);
     if (count > 100) return console.log(`ok: ${what}`);
@@ -45,11 +54,16 @@ async function waitFor(what, isColor, { x, y }) {
 }
 
 const tap = ({ x, y }) => page.touchscreen.tap(x, y);
+// Waits for a stored file whose name begins so, and that has this text.
 const stored = (name, text) =>
-  page.waitForFunction(([name, text]) => localStorage.getItem(`marchland/${name}`)?.includes(text), [name, text]);
+  page.waitForFunction(
+    ([name, text]) => Object.entries(localStorage).some(([key, value]) => key.startsWith(`marchland/${name}`) && value.includes(text)),
+    [name, text],
+    { polling: 200, timeout: 60_000 },
+  );
 
 async function onDesktop() {
-  await visit({ width: 1280, height: 720 }, false);
+  await visit({ width: 1280, height: 720 });
   await waitFor("Scout on its tile", isBlue, tile(2, 4));
   await tap(tile(3, 0));
   await waitFor("the route, after a tap", isGold, tile(2, 3));
@@ -59,7 +73,7 @@ async function onDesktop() {
   await page.keyboard.press("Control+s");
   await stored("save.ron", "turns_played: 1");
   await page.keyboard.press("Space");
-  await stored("autosave.ron", "turns_played: 2");
+  await stored("autosave", "turns_played: 2");
   await page.evaluate(() => addEventListener("keydown", (event) => (window.lastKey = event), true));
   for (const key of ["F5", "Control+l"]) {
     await page.keyboard.press(key);
@@ -68,13 +82,10 @@ async function onDesktop() {
 
   await page.reload();
   await waitFor("Scout back at the start, after a reload", isBlue, tile(2, 4));
-  await page.keyboard.press("Space");
   await waitFor("the offer to continue", isGold, continueButton);
   await tap(continueButton);
   await waitFor("the board as it last stood", isBlue, tile(3, 0));
   await page.keyboard.press("F9");
-  await sleep(1000);
-  await page.keyboard.press("Enter");
   await waitFor("the saved game, loaded", isBlue, tile(2, 2));
 
   await page.mouse.move(tile(8, 5).x, tile(8, 5).y);
@@ -88,14 +99,50 @@ async function onDesktop() {
 }
 
 async function onPhone(width, height) {
-  await visit({ width, height }, true);
+  await visit({ width, height }, { isMobile: true });
   await waitFor(`Next Turn at ${width}×${height}`, isGold, nextTurn({ width, height }));
   await tap(nextTurn({ width, height }));
-  await stored("autosave.ron", "turns_played: 1");
+  await stored("autosave", "turns_played: 1");
+}
+
+async function inTwoTabs() {
+  const size = { width: 800, height: 600 };
+  await visit(size);
+  const tabs = [page, await openTab(page.context())];
+  for (const [index, tab] of tabs.entries()) {
+    await (page = tab).bringToFront();
+    await waitFor(`tab ${index + 1}`, isGold, nextTurn(size));
+    for (let turn = 0; turn <= index; turn++) await tap(nextTurn(size));
+    await stored("autosave", `turns_played: ${index + 1}`);
+    await page.keyboard.press("Control+s");
+    await stored("save.ron", "turns_played: 1");
+  }
+  await waitFor("the question before a save over the other tab's game", isGold, { x: 400, y: 315 });
+  await stored("save.ron", "turns_played: 1");
+  await stored("autosave", "turns_played: 1");
+}
+
+// On a screen of three pixels to the point, as Chromium emulates one.
+async function winTheMuster() {
+  const size = { width: 390, height: 844 };
+  const earlier = ["The Marches", "The King's Road", "The Undercroft", "The Six Ways", "The Skerries", "The Long Haul", "The Narrows", "Round the World"];
+  const marks = `{${earlier.map((name) => `"${name}": Star`)}}`;
+  await visit(size, { isMobile: true, deviceScaleFactor: 3 }, { "marks.ron": marks });
+  await waitFor("The Muster, as the first level without a star", isGold, nextTurn(size));
+  const [all, villageOnMinimap, village] = [{ x: 155, y: 701 }, { x: 80, y: 606 }, { x: 195, y: 283 }];
+  for (const place of [all, villageOnMinimap, village]) {
+    await tap(place);
+    await sleep(1500);
+  }
+  for (let turn = 1; turn <= 4; turn++) await tap(nextTurn(size));
+  await stored("marks.ron", `"The Muster": Star`);
+  console.log("ok: The Muster won in par by touch");
 }
 
 try {
+  await winTheMuster();
   await onDesktop();
+  await inTwoTabs();
   for (const size of [[802, 293], [800, 280], [360, 640], [390, 720]]) await onPhone(...size);
   assert.deepEqual(errors, []);
 } finally {

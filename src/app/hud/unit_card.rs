@@ -80,7 +80,10 @@ fn show_selection(
         (Some(_), _) => (unit.name().into(), None, speed, format!("Of the team {}", unit.team())),
         (_, [_]) => (unit.name().into(), condition(&board, id), speed, status(&board, id)),
         (_, group) => {
-            let detail = format!("{} with orders", selection.ordered);
+            let detail = match selection.ordered {
+                0 => "One order sends them all".into(),
+                some => format!("{some} with orders"),
+            };
             (format!("{} units", group.len()), None, detail, group_status(&board, &selection))
         }
     };

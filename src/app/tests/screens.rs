@@ -57,7 +57,10 @@ impl Player {
             for above in std::iter::successors(parent(&entity.id()), parent) {
                 let frame = area(above).unwrap();
                 if world.get::<ScrollArea>(above).is_some() && with_bars.contains(&above) {
-                    (shown.min.y, shown.max.y) = (frame.min.y, frame.max.y);
+                    let list = world.get::<ComputedNode>(above).unwrap();
+                    let to_go = list.content_size.y - list.size.y - list.scroll_position.y;
+                    (shown.min.y, shown.max.y) =
+                        (frame.min.y, frame.max.y.max(shown.max.y - to_go));
                 }
                 // What spills out of a button or a panel is as good as cut off.
                 let is_bounded = !world.get::<Node>(above).unwrap().overflow.is_visible();

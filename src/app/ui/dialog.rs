@@ -258,7 +258,7 @@ impl<'a> Dialog<'a> {
             display: Display::Grid,
             grid_template_columns: RepeatedGridTrack::minmax(
                 GridTrackRepetition::AutoFill,
-                MinTrackSizingFunction::Px(140.0),
+                MinTrackSizingFunction::Px(152.0),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
             row_gap: px(8),
