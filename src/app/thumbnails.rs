@@ -26,15 +26,8 @@ const SIZE: UVec2 = UVec2::new(352, 208);
 pub(super) struct Thumbnail(pub PathBuf);
 
 fn frame() -> Node {
-    // With a height that followed the width, a wrapped grid of them would be measured too short.
-    let (width, height) = (px(SIZE.x * 2 / 5), px(SIZE.y * 2 / 5));
-    Node {
-        width,
-        height,
-        align_self: AlignSelf::Center,
-        border_radius: BorderRadius::all(px(3)),
-        ..default()
-    }
+    let aspect_ratio = Some(SIZE.x as f32 / SIZE.y as f32);
+    Node { width: percent(100), aspect_ratio, border_radius: BorderRadius::all(px(3)), ..default() }
 }
 
 #[derive(Component)]

@@ -258,9 +258,11 @@ impl<'a> Dialog<'a> {
             display: Display::Grid,
             grid_template_columns: RepeatedGridTrack::minmax(
                 GridTrackRepetition::AutoFill,
-                MinTrackSizingFunction::Px(152.0),
+                MinTrackSizingFunction::Px(140.0),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
+            // `auto` rows all grow as high as the highest, past the end to which the list scrolls.
+            grid_auto_rows: GridTrack::max_content(),
             row_gap: px(8),
             align_items: AlignItems::Stretch,
             ..row(8.0)
