@@ -104,7 +104,10 @@ fn play_on(
     if let Command::Go(_, to) = command {
         rig.bring_into_view(&board, board.tile_to_world(to));
     }
-    replay.text = format!("The solver plays: {}", order_in_words(&board, &command));
+    replay.text = match command {
+        Command::NextTurn => "The solver ends its turn.".into(),
+        _ => format!("The solver plays: {}", order_in_words(&board, &command)),
+    };
     (replay.wait, replay.has_requested) = (SECONDS_AN_ORDER, true);
     requests.write_batch(request);
 }

@@ -130,11 +130,14 @@ fn show_news(
         since.get_or_insert_with(Instant::now);
         cards.push(notice.clone());
     }
-    if cards == *shown {
+    if cards == *shown && !shape.is_changed() {
         return;
     }
-    let cover = BackgroundColor(if cards.is_empty() { Color::NONE } else { theme::PANEL });
-    commands.entity(panels.news).despawn_children().insert(cover);
+    let under_news = if cards.is_empty() { Visibility::Inherited } else { Visibility::Hidden };
+    commands.entity(panels.briefing).insert(under_news);
+    let hint = if *shape == Shape::Wide { Visibility::Inherited } else { under_news };
+    commands.entity(panels.hint).insert(hint);
+    commands.entity(panels.news).despawn_children().insert(Visibility::Visible);
     for Notice { text, is_warning, place } in cards.iter().cloned() {
         let color = if is_warning { theme::WARNING } else { theme::BUTTON };
         let mut card = commands.spawn((card((text, color)), ChildOf(panels.news)));

@@ -90,7 +90,11 @@ pub(crate) fn button(label: &str) -> impl Bundle + use<> {
 /// One of a row of buttons that share the width.
 pub(crate) fn wide_button(label: &str) -> impl Bundle + use<> {
     (
-        pressable(Node { flex_basis: auto(), ..growing(padded(centred(), 3.0, 4.0)) }),
+        pressable(Node {
+            flex_basis: auto(),
+            flex_shrink: 1.0,
+            ..growing(padded(centred(), 3.0, 4.0))
+        }),
         children![theme::SMALL.line(label.to_owned())],
     )
 }
