@@ -1,6 +1,6 @@
 //! The Hint button: one order of a win by par, from the position as it stands.
 
-use bevy::{prelude::*, window::RequestRedraw};
+use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
 use super::{
     actions::Action,
@@ -56,9 +56,7 @@ fn answer(
     board: Res<Board>,
     mut scenario: ResMut<OpenScenario>,
     mut advice: ResMut<Advice>,
-    mut selected: ResMut<Selected>,
-    mut group: ResMut<Group>,
-    mut rig: ResMut<CameraRig>,
+    mut focus: Focus,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -86,13 +84,26 @@ fn answer(
     advice.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
     advice.script = win.script;
     scenario.bypass_change_detection().playthrough.is_hinted = true;
+    advice.target = focus.on(&board, &order);
+}
 
-    let mut pieces = Vec::new();
-    order.clone().map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)));
-    group.set(pieces, &mut selected);
-    if let Command::Go(_, to) | Command::GoTogether(_, to) = order {
-        advice.target = Some(to);
-        rig.bring_into_view(&board, board.tile_to_world(to));
+/// What the player is looking at.
+#[derive(SystemParam)]
+pub(super) struct Focus<'w> {
+    selected: ResMut<'w, Selected>,
+    group: ResMut<'w, Group>,
+    rig: ResMut<'w, CameraRig>,
+}
+
+impl Focus<'_> {
+    /// Selects the units of one of the solver's orders, and brings its target into view.
+    pub fn on(&mut self, board: &Board, order: &Command) -> Option<Tile> {
+        let mut pieces = Vec::new();
+        order.clone().map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)));
+        self.group.set(pieces, &mut self.selected);
+        let (Command::Go(_, target) | Command::GoTogether(_, target)) = *order else { return None };
+        self.rig.bring_into_view(board, board.tile_to_world(target));
+        Some(target)
     }
 }
 

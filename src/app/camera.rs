@@ -199,8 +199,7 @@ fn follow_actions(
     selection: Res<Selection>,
     mut rig: ResMut<CameraRig>,
 ) {
-    let on_card = selection.inspected.or(selection.members.first().copied());
-    let (middle, unit) = (rig.table.center(), on_card.and_then(|id| board.unit(id)));
+    let (middle, unit) = (rig.table.center(), selection.on_card().and_then(|id| board.unit(id)));
     match (&*action, unit) {
         (Action::FitMap, _) => rig.fit = Some(Fit::WholeMap),
         (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),

@@ -4,7 +4,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
     actions::Action,
-    camera::CameraRig,
+    advice::Focus,
     job::Job,
     scenario::{OpenScenario, ScenarioOpened},
     states::{Overlay, Screen},
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Command,
-    plugins::{Board, Group, Request, RequestQueue, Selected, Slide, screen::Stage},
+    plugins::{Board, Request, RequestQueue, Slide, screen::Stage},
     solver::{Budget, Solver},
     turns::order_in_words,
 };
@@ -71,9 +71,7 @@ fn play_on(
     queue: Res<RequestQueue>,
     slides: Query<&Slide>,
     mut replay: ResMut<Replay>,
-    mut selected: ResMut<Selected>,
-    mut group: ResMut<Group>,
-    mut rig: ResMut<CameraRig>,
+    mut focus: Focus,
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<Request>,
     mut commands: Commands,
@@ -98,18 +96,13 @@ fn play_on(
         return;
     }
     let Some(command) = replay.commands.pop() else { return };
-    let mut pieces = Vec::new();
-    let request = command.clone().map_units(|id| board.entity(id).inspect(|&it| pieces.push(it)));
-    group.set(pieces, &mut selected);
-    if let Command::Go(_, to) = command {
-        rig.bring_into_view(&board, board.tile_to_world(to));
-    }
+    focus.on(&board, &command);
     replay.text = match command {
         Command::NextTurn => "The solver ends its turn.".into(),
         _ => format!("The solver plays: {}", order_in_words(&board, &command)),
     };
     (replay.wait, replay.has_requested) = (SECONDS_AN_ORDER, true);
-    requests.write_batch(request);
+    requests.write_batch(command.map_units(|id| board.entity(id)));
 }
 
 /// An order of the player's own takes the game over.

@@ -48,6 +48,10 @@ impl Selection {
         }
     }
 
+    pub fn on_card(&self) -> Option<UnitId> {
+        self.inspected.or(self.members.first().copied())
+    }
+
     pub fn is_holding(&self) -> bool {
         self.holding > 0 && self.holding == self.members.len()
     }
@@ -101,9 +105,7 @@ fn work_out(
     mut selection: ResMut<Selection>,
     mut switches: ResMut<Switches>,
 ) {
-    let mut pieces = group.with(*selected, &board);
-    pieces.sort_by_key(|&piece| Some(piece) != selected.0);
-    let members = pieces.into_iter().filter_map(|piece| board.id(piece)).collect();
+    let members = group.units(*selected, &board);
     selection.set_if_neq(Selection::of(&board, members, rivals.inspected));
     if board.is_over() {
         mode.set_if_neq(ClickMode::Plain);

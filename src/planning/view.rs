@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Aim, Crowd, Flag, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
+    state::{Aim, Crowd, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
 };
 
 /// The map, the friends and their orders, and where the rivals stand. Never their orders.
@@ -38,7 +38,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn free_flags(&self) -> impl Iterator<Item = Tile> + use<'a> {
-        self.state.position.flags.iter().filter(|flag| flag.team().is_none()).map(Flag::at)
+        self.state.free_flags()
     }
 
     pub(super) fn has_flag(&self, tile: Tile) -> bool {

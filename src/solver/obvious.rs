@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     rules::Tile,
-    state::{Flag, UnitId},
+    state::UnitId,
     turns::{Command, Game},
 };
 
@@ -29,13 +29,12 @@ pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
         while !game.is_over() && game.turns_played() < by {
             let unordered = game.without_orders();
             for &unit in &own {
-                let nearness = |flag: &Flag| {
-                    let route = unordered.preview(unit, flag.at()).ok()?;
-                    let steps = game.map().grid().distance(route.start(), flag.at());
-                    Some((measure(route.turns()?, route.cost()?.0, steps.into()), flag.at()))
+                let nearness = |flag| {
+                    let route = unordered.preview(unit, flag).ok()?;
+                    let steps = game.map().grid().distance(route.start(), flag);
+                    Some((measure(route.turns()?, route.cost()?.0, steps.into()), flag))
                 };
-                let free = game.flags().iter().filter(|flag| flag.team().is_none());
-                if let Some((_, flag)) = free.filter_map(nearness).min() {
+                if let Some((_, flag)) = game.free_flags().filter_map(nearness).min() {
                     game.apply(Command::Go(unit, flag)).ok();
                 }
             }

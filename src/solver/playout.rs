@@ -155,8 +155,7 @@ impl Race {
     }
 
     fn match_flags(&mut self, game: &Game) -> Vec<Option<Tile>> {
-        let free = game.flags().iter().filter(|flag| flag.team().is_none());
-        let mut free: rustc_hash::FxHashSet<_> = free.map(|flag| flag.at()).collect();
+        let mut free: rustc_hash::FxHashSet<_> = game.free_flags().collect();
         let mut pairs = Vec::new();
         for (index, id) in self.units.clone().into_iter().enumerate() {
             let Some(at) = game.unit(id).map(|unit| unit.at()) else { continue };

@@ -65,8 +65,7 @@ impl Race {
         let mut game = game.clone();
         game.drop_history();
         let units = game.units().map(|(id, _)| id).filter(|&id| game.is_of(id, team)).collect();
-        let free = game.flags().iter().filter(|flag| flag.team().is_none());
-        let flags: Vec<_> = free.map(|flag| flag.at()).collect();
+        let flags: Vec<_> = game.free_flags().collect();
         let (needed, field) = (flags_needed(&game, team, flags.len()), field(&game));
         let (team, to_flags) = (team.to_owned(), FxHashMap::default());
         Some(Self { game, team, units, flags, needed, budget, field, to_flags })

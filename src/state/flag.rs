@@ -28,6 +28,10 @@ impl Flag {
 }
 
 impl State {
+    pub fn free_flags(&self) -> impl Iterator<Item = Tile> {
+        self.position.flags.iter().filter(|flag| flag.taken.is_none()).map(Flag::at)
+    }
+
     /// The team that has the most flags whoever takes the rest.
     pub fn certain_winner(&self) -> Option<&str> {
         let (mut scores, mut free) = (FxHashMap::<_, usize>::default(), 0);

@@ -42,6 +42,10 @@ impl Game {
         self.state.is_over()
     }
 
+    pub(crate) fn free_flags(&self) -> impl Iterator<Item = Tile> {
+        self.state.free_flags()
+    }
+
     /// A copy that does not end early.
     pub(crate) fn to_the_last_flag(&self) -> Self {
         let mut state = self.state.clone();

@@ -9,7 +9,7 @@ use crate::{
     app::{
         actions::selected_unit,
         states::Screen,
-        ui::{ONLY_WIDE, Panels, Shape, Shaped, icon, row, swatch, theme, wrapping},
+        ui::{ONLY_WIDE, Panels, Shape, Shaped, icon, row, sentence_case, swatch, theme, wrapping},
     },
     plugins::{Board, LINK, Selected, TileArt, TileTypes, screen::Stage},
     rules::{MovementId, TileId, folded},
@@ -50,11 +50,6 @@ pub(super) fn step_price(price: StepPrice) -> String {
         StepPrice::Turn => "turn".into(),
         StepPrice::Shut => IMPASSABLE.into(),
     }
-}
-
-fn sentence_case(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {

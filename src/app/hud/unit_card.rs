@@ -70,8 +70,9 @@ fn show_selection(
     art: Res<UnitArt>,
     card: Single<Entity, With<UnitCard>>,
 ) {
-    let id = selection.inspected.or(selection.members.first().copied());
-    let Some((id, unit)) = id.and_then(|id| Some((id, board.unit(id)?))) else { return };
+    let Some((id, unit)) = selection.on_card().and_then(|id| Some((id, board.unit(id)?))) else {
+        return;
+    };
     if !(board.is_changed() || selection.is_changed()) {
         return;
     }

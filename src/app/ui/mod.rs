@@ -19,7 +19,7 @@ pub(crate) use layout::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, Table};
 pub(crate) use notices::{Notice, Notices, ShowPlace};
 pub(crate) use touch::ByTouch;
 pub(crate) use widgets::*;
-pub(crate) use words::{count, describe, sentence};
+pub(crate) use words::{count, describe, sentence, sentence_case};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((TabNavigationPlugin, theme::plugin, layout::plugin, widgets::plugin))

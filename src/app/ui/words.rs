@@ -7,10 +7,13 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub(crate) fn sentence_case(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub(crate) fn sentence(clause: &impl ToString) -> String {
-    let clause = clause.to_string();
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    sentence_case(&clause.to_string()) + "."
 }
 
 /// An error for a proportional font, in which carets could not point at anything.

@@ -149,10 +149,7 @@ impl Intents<'_> {
 
     fn is_bound_for_flag(&self, piece: Entity) -> bool {
         let destination = self.board.id(piece).and_then(|id| self.board.destination(id));
-        self.board
-            .flags()
-            .iter()
-            .any(|flag| Some(flag.at()) == destination && flag.team().is_none())
+        self.board.free_flags().any(|flag| Some(flag) == destination)
     }
 }
 

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::ClickSettings;
-use crate::plugins::{Board, TILE, place_in_stack};
+use crate::{
+    UnitId,
+    plugins::{Board, TILE, place_in_stack},
+};
 
 /// The piece that clicks give orders to, and whose path is drawn in full. Removing the [`Board`]
 /// clears it.
@@ -25,6 +28,13 @@ impl Group {
         let is_member = selected.0.is_some_and(|piece| self.members.contains(&piece));
         let members = if is_member { &self.members } else { selected.0.as_slice() };
         members.iter().copied().filter(|&piece| board.id(piece).is_some()).collect()
+    }
+
+    /// Their units, that of the [`Selected`] piece first.
+    pub fn units(&self, selected: Selected, board: &Board) -> Vec<UnitId> {
+        let mut pieces = self.with(selected, board);
+        pieces.sort_by_key(|&piece| Some(piece) != selected.0);
+        pieces.into_iter().filter_map(|piece| board.id(piece)).collect()
     }
 
     /// Selects these, unless there are none.

@@ -57,9 +57,7 @@ pub(super) fn work_out(
 ) {
     let Questions { route, reach, all_routes, forecast } = &mut *questions;
     let id = if board.is_over() { None } else { selected.0.and_then(|piece| board.id(piece)) };
-    let mut ids: Vec<_> =
-        group.with(*selected, &board).into_iter().filter_map(|piece| board.id(piece)).collect();
-    ids.sort_by_key(|&other| Some(other) != id);
+    let ids = group.units(*selected, &board);
 
     let route = id.map(|id| route.ask(&board, id, |game, id| game.route(id)));
     let reach = id.map(|id| reach.ask(&board, id, reach_and_home));
