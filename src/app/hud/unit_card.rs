@@ -82,7 +82,7 @@ fn show_selection(
         (_, [_]) => (unit.name().into(), condition(&board, id), speed, status(&board, id)),
         (_, group) => {
             let detail = match selection.ordered {
-                0 => "One order sends them all".into(),
+                0 => "One order sends all".into(),
                 some => format!("{some} with orders"),
             };
             (format!("{} units", group.len()), None, detail, group_status(&board, &selection))

@@ -159,6 +159,8 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
         for level in ["02-the-kings-road", "09-the-muster", "12-the-blind-moor", "14-the-landing"] {
             player.act(Action::Open(shipped(format!("scenarios/{level}.ron"))));
             look(&mut player, level);
+            player.act(Action::SelectAll);
+            look(&mut player, &format!("a group in {level}"));
         }
         player.act(Action::RealTime);
         look(&mut player, "real time");
