@@ -10,6 +10,7 @@ mod moving_ai;
 mod planner;
 mod player;
 mod rulesets;
+mod teams;
 mod worlds;
 
 use std::path::Path;
@@ -20,7 +21,7 @@ fn has_maps(folder: &Path) -> bool {
 }
 
 fn main() {
-    let parts: [(_, fn()); 9] = [
+    let parts: [(_, fn()); 10] = [
         ("worlds", worlds::routes),
         ("sweep", player::sweep),
         ("types", rulesets::run),
@@ -28,6 +29,7 @@ fn main() {
         ("edit", player::edit),
         ("hopeless", worlds::hopeless_targets),
         ("march", armies::march),
+        ("teams", teams::run),
         ("crowd", armies::crowd),
         ("limits", worlds::at_the_limits),
     ];

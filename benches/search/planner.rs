@@ -6,8 +6,11 @@ use marchland::{Command, Event, Game, Scenario, Tile, UnitId};
 
 use crate::measure::timed;
 
+/// A game in which nobody has moved for so many turns has come to rest.
+const QUIET_TURNS: u64 = 20;
+
 /// The turns that each unit would take alone, and the seconds that it takes to find them all.
-fn alone(game: &Game, goals: &[(UnitId, Tile)]) -> (u64, f64) {
+pub fn alone(game: &Game, goals: &[(UnitId, Tile)]) -> (u64, f64) {
     let mut idle = game.clone();
     game.units().for_each(|(id, _)| drop(idle.remove_unit(id)));
     let (mut turns, mut seconds) = (0, 0.0);
@@ -20,7 +23,7 @@ fn alone(game: &Game, goals: &[(UnitId, Tile)]) -> (u64, f64) {
     (turns, seconds)
 }
 
-fn goals(game: &Game) -> Vec<(UnitId, Tile)> {
+pub fn goals(game: &Game) -> Vec<(UnitId, Tile)> {
     game.units().filter_map(|(id, _)| Some((id, game.destination(id)?))).collect()
 }
 
@@ -43,24 +46,46 @@ fn crowd(name: &str, text: &str) {
     println!("| {name} | {arrived} of {} arrive | cost {cost:.2} | {seconds:.2} s |", goals.len());
 }
 
-/// A save, for its next turn. One that says "Sending all to (x, y)" is for that order instead.
-fn wait(name: &str, text: &str) {
-    let mut game = Game::from_ron(text).unwrap();
-    let units: Vec<_> = game.units().map(|(id, _)| id).collect();
-    let target = text.split_once("Sending all to (").map(|(_, rest)| {
+/// The orders in a file's comments: lines of `// Do: JSON`, or "Sending all to (x, y)".
+fn clicks(game: &Game, text: &str) -> Vec<Command> {
+    if let Some((_, rest)) = text.split_once("Sending all to (") {
         let (x, y) = rest.split_once(')').unwrap().0.split_once(", ").unwrap();
-        Tile::new(x.parse().unwrap(), y.parse().unwrap())
-    });
-    let before = game.clone();
-    let command = target.map_or(Command::NextTurn, |to| Command::GoTogether(units, to));
-    let (_, seconds) = timed(|| game.apply(command).unwrap());
-    let (_, baseline) = alone(&before, &goals(&game));
-    let lines: Vec<_> = game.units().filter_map(|(id, _)| game.route(id)).collect();
-    let blocked = lines.iter().filter(|line| line.turns().is_none()).count();
-    let turns: u64 = lines.iter().filter_map(|line| line.turns()).sum();
-    let ratio = seconds / baseline;
+        let target = Tile::new(x.parse().unwrap(), y.parse().unwrap());
+        return vec![Command::GoTogether(game.units().map(|(id, _)| id).collect(), target)];
+    }
+    let read = |json| {
+        let command: Command<String> = serde_json::from_str(json).unwrap();
+        command.map_units(|name| game.unit_named(&name).ok()).unwrap()
+    };
+    text.lines().filter_map(|line| line.strip_prefix("// Do: ")).map(read).collect()
+}
+
+/// A file's clicks, and then turns until nobody moves, for the longest wait of each kind.
+fn waits(name: &str, mut game: Game, clicks: Vec<Command>) {
+    let click = |command| timed(|| game.apply(command).unwrap()).1;
+    let longest_click = clicks.into_iter().map(click).fold(0.0, f64::max);
+    let ordered = goals(&game);
+    let queued = ordered.iter().filter(|(id, _)| game.route(*id).unwrap().turns().is_none());
+    let queued = queued.count();
+    let mut longest_turn = 0.0_f64;
+    let mut arrived = 0;
+    let mut last_step = game.turns_played();
+    while game.turns_played() < last_step + QUIET_TURNS {
+        let (events, seconds) = timed(|| game.apply(Command::NextTurn).unwrap());
+        longest_turn = longest_turn.max(seconds);
+        for event in events {
+            match event {
+                Event::Arrived { .. } | Event::Explored { .. } => arrived += 1,
+                Event::Stepped { .. } => last_step = game.turns_played(),
+                _ => {}
+            }
+        }
+    }
+    let sent = ordered.len();
+    let left = goals(&game).len();
     println!(
-        "| {name} | {blocked} blocked | {turns} turns in all | {seconds:.2} s | {ratio:.1}× |"
+        "| {name} | click {longest_click:.2} s | turn {longest_turn:.2} s | {queued} of {sent} \
+         queue | {arrived} done by turn {last_step} | {left} blocked |"
     );
 }
 
@@ -70,7 +95,13 @@ pub fn run(folder: &Path) {
     files.sort();
     for file in files {
         let (name, text) = (file.file_stem().unwrap(), std::fs::read_to_string(&file).unwrap());
-        let run = if text.contains("progress:") { wait } else { crowd };
-        run(&name.to_string_lossy(), &text);
+        let name = name.to_string_lossy();
+        if text.contains("progress:") || text.contains("// Do: ") {
+            let game = Scenario::load(&file).unwrap().into_game();
+            let clicks = clicks(&game, &text);
+            waits(&name, game, clicks);
+        } else {
+            crowd(&name, &text);
+        }
     }
 }
