@@ -179,8 +179,8 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
         _ => format!("{name} has no route to {to}: the terrain allows none."),
     };
     let guess = route.steps().get(route.known_steps());
-    let guess =
-        guess.map(|step| format!("From {} on it is a guess, through ground in the fog.", step.at));
+    let guess = guess
+        .map(|step| format!("From {} on it is a guess: the fog or a rival may spoil it.", step.at));
     let verdict = [Some(verdict), guess, delays(game, route)]
         .into_iter()
         .flatten()

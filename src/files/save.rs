@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     rules::Tile,
-    state::{TeamId, UnitId},
+    state::{MARCH_TURNS, Marching, TeamId, UnitId},
     turns::{Event, Game},
 };
 
@@ -77,6 +77,9 @@ struct RawProgress<'a> {
     #[serde(default)]
     has_unknown: bool,
     rivals: Option<Raw<'a>>,
+    /// For each unit on the march: the team that saw it step, if there is fog, and its turns until it
+    /// counts as standing.
+    marching: Option<Raw<'a>>,
     #[serde(default)]
     unreported: Vec<Event>,
     units: Raw<'a>,
@@ -109,6 +112,7 @@ impl SavedGame {
             knowledge.map(|it| to_ron(&KnownText::new(it, self.game.map()))).collect();
         let (terrain, unreported) = (self.game.map().terrain(), self.game.unreported());
         let rivals = write_rivals(self.game.remembered());
+        let marching = write_marching(self.game.marching());
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
@@ -116,6 +120,7 @@ impl SavedGame {
             .maybe("known", (!known.is_empty()).then(|| column(&known)))
             .maybe("has_unknown", terrain.unknown().map(|_| true))
             .maybe("rivals", (!rivals.is_empty()).then(|| to_ron(&rivals)))
+            .maybe("marching", (!marching.is_empty()).then(|| to_ron(&marching)))
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
@@ -130,6 +135,26 @@ impl SavedGame {
             .with("scenario", self.start.to_ron_with(None, |_| true).trim_end());
         fields.block() + "\n"
     }
+}
+
+type MarchText = (UnitId, Option<usize>, u8);
+
+fn write_marching(marching: &Marching) -> Vec<MarchText> {
+    let text = |(&(witness, unit), &turns): (&(Option<TeamId>, _), _)| {
+        (unit, witness.map(|team| team.0), turns)
+    };
+    let mut entries: Vec<_> = marching.iter().map(text).collect();
+    entries.sort_unstable();
+    entries
+}
+
+fn read_marching(entries: Vec<MarchText>, game: &Game) -> Option<Marching> {
+    let read = |(unit, witness, turns): MarchText| {
+        let is_sound = witness.is_none_or(|team| team < game.all_teams().len())
+            && (1..=MARCH_TURNS).contains(&turns);
+        is_sound.then_some(((witness.map(TeamId), unit), turns))
+    };
+    entries.into_iter().map(read).collect()
 }
 
 impl Game {
@@ -217,6 +242,10 @@ impl Source {
         if let Some(raw) = progress.rivals {
             let rivals = read_rivals(&self.value::<Vec<_>>(raw)?, &game);
             game.resume_view(&rivals.ok_or_else(|| damaged(raw, "no team could know this"))?);
+        }
+        if let Some(raw) = progress.marching {
+            let marching = read_marching(self.value(raw)?, &game);
+            game.resume_marching(marching.ok_or_else(|| damaged(raw, "no team could know this"))?);
         }
         if let Some(raw) = progress.next_id {
             game.skip_to_id(self.value(raw)?).then_some(()).ok_or_else(|| out_of_order(raw))?;

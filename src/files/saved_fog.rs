@@ -45,10 +45,13 @@ pub(super) struct RivalText {
     layer: String,
     ignores_zones: bool,
     exerts_zone: bool,
+    /// The turns that had been played when it was last seen.
+    #[serde(default)]
+    turn: u64,
 }
 
 impl RivalText {
-    fn new((&id, LastSeen { unit, .. }): (&UnitId, &LastSeen)) -> Self {
+    fn new((&id, LastSeen { unit, turn, .. }): (&UnitId, &LastSeen)) -> Self {
         let [name, movement, team] = [unit.name(), unit.movement(), unit.team()].map(Into::into);
         Self {
             id,
@@ -61,6 +64,7 @@ impl RivalText {
             layer: unit.layer().into(),
             ignores_zones: unit.ignores_zones,
             exerts_zone: unit.exerts_zone,
+            turn: *turn,
         }
     }
 
@@ -73,7 +77,7 @@ impl RivalText {
             .with_layer(&self.layer)
             .with_ignores_zones(self.ignores_zones)
             .with_exerts_zone(self.exerts_zone);
-        Some((self.id, LastSeen { unit, team: game.team_named(&self.team).ok()? }))
+        Some((self.id, LastSeen { unit, team: game.team_named(&self.team).ok()?, turn: self.turn }))
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     routing::Carried,
     rules::{Grid, Points, Tile},
-    state::{Aim, Cause, Duty, Mover, Order, Setbacks, Status, Stop, UnitId},
+    state::{Aim, Avoids, Cause, Duty, Mover, Order, Setbacks, Status, Stop, UnitId},
     turns::{SavedOrder, SavedUnit},
 };
 
@@ -31,6 +31,9 @@ pub(super) struct UnitText<O> {
     pauses: Vec<Tile>,
     #[serde(skip_serializing_if = "Option::is_none")]
     duty: Option<Duty>,
+    /// The turn in which it set out to look at remembered rivals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    looking_since: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,12 +50,21 @@ pub(super) struct OrderText<S> {
     /// The way that it would take but for other units, if it has no promise.
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<String>,
-    /// The friends who make it late.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    behind: Vec<UnitId>,
+    /// Where it does not keep clear of every rival.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    avoids: Option<AvoidsText>,
+    /// In version 3: the friends who made it late. Nothing depends on them now.
+    #[serde(default, skip_serializing, rename = "behind")]
+    _behind: Vec<UnitId>,
     /// How often rivals have set it back, on which tile, and whether it has yet to move on.
     #[serde(skip_serializing_if = "Option::is_none")]
     setbacks: Option<(u32, Tile, bool)>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum AvoidsText {
+    Likely,
+    Seen,
 }
 
 /// Until version 3 a stop was only its tile.
@@ -117,6 +129,7 @@ enum StateText {
     UnitsInTheWay,
     Traffic,
     Obstructed,
+    /// Until version 4: it gave a rival one turn to clear its next tile.
     Waiting,
     /// For so many turns more.
     GivingWay(u32),
@@ -169,6 +182,7 @@ impl<O: ReadOrder> UnitText<O> {
                 carried,
                 order,
                 duty: self.duty,
+                looking_since: self.looking_since,
             },
         ))
     }
@@ -189,18 +203,22 @@ impl ReadOrder for OrderText1 {
 impl<S: Into<StopText>> ReadOrder for OrderText<S> {
     fn read(self, grid: &Grid, at: Tile, turns_played: u64) -> Option<SavedOrder> {
         let status = match self.state {
-            StateText::Fastest => Status::Promised { hindered: false },
-            StateText::Hindered => Status::Promised { hindered: true },
+            StateText::Fastest => Status::Promised { detour: false },
+            StateText::Hindered => Status::Promised { detour: true },
             StateText::DestinationTaken => Status::Blocked(Cause::DestinationTaken),
             StateText::UnitsInTheWay => Status::Blocked(Cause::UnitsInTheWay),
             StateText::Traffic => Status::Blocked(Cause::Traffic),
-            StateText::Obstructed => Status::Obstructed,
-            StateText::Waiting => Status::Waiting,
+            StateText::Obstructed | StateText::Waiting => Status::Obstructed,
             StateText::GivingWay(turns) => {
                 Status::GivingWay { until: turns_played + u64::from(turns) }
             }
         };
-        let mut order = Order { status, behind: self.behind, ..order_through(self.stops)? };
+        let avoids = match self.avoids {
+            None => Avoids::All,
+            Some(AvoidsText::Likely) => Avoids::Likely,
+            Some(AvoidsText::Seen) => Avoids::Seen,
+        };
+        let mut order = Order { status, avoids, ..order_through(self.stops)? };
         let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
         if !order.is_promised() {
             order.way = way.into();
@@ -223,15 +241,14 @@ pub(super) fn write(
     let at = mover.unit.at();
     let order = mover.order.as_ref().map(|order| {
         let state = match order.status {
-            Status::Promised { hindered: false } => StateText::Fastest,
-            Status::Promised { hindered: true } => StateText::Hindered,
+            Status::Promised { detour: false } => StateText::Fastest,
+            Status::Promised { detour: true } => StateText::Hindered,
             Status::Blocked(Cause::DestinationTaken) => StateText::DestinationTaken,
             Status::Blocked(Cause::Traffic) => StateText::Traffic,
             Status::Blocked(Cause::UnitsInTheWay | Cause::Terrain | Cause::Discovery) => {
                 StateText::UnitsInTheWay
             }
             Status::Obstructed => StateText::Obstructed,
-            Status::Waiting => StateText::Waiting,
             Status::GivingWay { until } => StateText::GivingWay(
                 until.saturating_sub(turns_played).try_into().unwrap_or(u32::MAX),
             ),
@@ -242,7 +259,12 @@ pub(super) fn write(
         OrderText {
             stops: order.stops.iter().map(StopText::new).collect(),
             near: None,
-            behind: order.behind.clone(),
+            avoids: match order.avoids {
+                Avoids::All => None,
+                Avoids::Likely => Some(AvoidsText::Likely),
+                Avoids::Seen => Some(AvoidsText::Seen),
+            },
+            _behind: Vec::new(),
             state,
             way: (!order.is_promised()).then_some(way),
             moves,
@@ -251,7 +273,17 @@ pub(super) fn write(
     });
     let carried = mover.carried.map(|carried| (carried.toward, carried.paid.0 as u32));
     let [spent, stunned] = [mover.spent.0 as u32, mover.stunned].map(|it| (it > 0).then_some(it));
-    UnitText { id: None, at, spent, stunned, carried, order, pauses: Vec::new(), duty: mover.duty }
+    UnitText {
+        id: None,
+        at,
+        spent,
+        stunned,
+        carried,
+        order,
+        pauses: Vec::new(),
+        duty: mover.duty,
+        looking_since: mover.looking_since,
+    }
 }
 
 fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> String {

@@ -16,7 +16,7 @@ use serde::{
 use super::{FileError, disk, limits, typos};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
-pub(super) const VERSION: u64 = 3;
+pub(super) const VERSION: u64 = 4;
 
 pub(crate) struct Source {
     pub path: PathBuf,

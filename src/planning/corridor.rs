@@ -36,8 +36,6 @@ pub(super) struct Corridor<'a> {
     /// The unit stands on the first.
     pub places: Vec<Place>,
     steps: Vec<Step>,
-    /// Whether it has all the ground that the unit can get to.
-    pub is_whole: bool,
 }
 
 impl<'a> Corridor<'a> {
@@ -49,7 +47,7 @@ impl<'a> Corridor<'a> {
         size: usize,
         admits: impl Fn(Tile, Tile) -> bool,
     ) -> Self {
-        let mut new = Self { walker, places: Vec::new(), steps: Vec::new(), is_whole: true };
+        let mut new = Self { walker, places: Vec::new(), steps: Vec::new() };
         let (mut index, mut passed) = (FxHashMap::default(), 0);
         let passing =
             |passed, tile| passed + usize::from(walker.waypoint_at(passed, tile).is_some());
@@ -65,10 +63,7 @@ impl<'a> Corridor<'a> {
                 let key = (passing(waypoints_passed, to), to);
                 let to = match index.get(&key) {
                     Some(&known) => known,
-                    None if new.places.len() == most => {
-                        new.is_whole = false;
-                        continue;
-                    }
+                    None if new.places.len() == most => continue,
                     None if walker.obstacles.presence(to) == Presence::Shut => continue,
                     None => *index.entry(key).or_insert(new.add(to, key.0, off_way + 1)),
                 };
@@ -77,7 +72,7 @@ impl<'a> Corridor<'a> {
             new.places[done].steps = first..new.steps.len();
             done += 1;
         }
-        walker.draft.work.update(|work| work + new.places.len());
+        walker.draft.budget.spend(new.places.len());
         new
     }
 

@@ -1,12 +1,13 @@
 //! An alliance's orders as they would be after some changes, which can be tried and taken back.
 
-use std::cell::Cell;
+use std::{cell::RefCell, rc::Rc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::view::View;
+use super::{budget::Budget, tuning::HORIZON, view::View};
 use crate::{
-    rules::{OtherUnits, Tile},
+    routing::Nobody,
+    rules::{OtherUnits, Tile, next_to},
     state::{
         Cause, FOR_GOOD, Move, Order, Reservation, Reservations, Schedule, UnitId,
         needs_reservation,
@@ -41,8 +42,11 @@ pub(crate) struct Draft<'a> {
     log: Vec<(UnitId, Option<Change>)>,
     /// Why an order was planned again, where that was not for a friend's sake.
     pub(super) causes: FxHashMap<UnitId, Cause>,
-    /// The tiles and nodes that searches through time have looked at.
-    pub(super) work: Cell<usize>,
+    pub(super) budget: Budget,
+    /// The units that a player is giving an order.
+    clicked: Vec<UnitId>,
+    /// The answers of [`Self::within_horizon`].
+    horizons: RefCell<FxHashMap<UnitId, Rc<FxHashSet<Tile>>>>,
 }
 
 /// A moment to which a draft can go back.
@@ -51,8 +55,48 @@ pub(super) struct Checkpoint(usize);
 
 impl<'a> Draft<'a> {
     pub fn new(view: View<'a>) -> Self {
-        let (changes, reservations, log, causes, work) = Default::default();
-        Self { view, allies_stand: false, changes, reservations, log, causes, work }
+        Self {
+            view,
+            allies_stand: false,
+            changes: FxHashMap::default(),
+            reservations: Reservations::default(),
+            log: Vec::new(),
+            causes: FxHashMap::default(),
+            budget: Budget::for_turn(),
+            clicked: Vec::new(),
+            horizons: RefCell::default(),
+        }
+    }
+
+    /// Makes all that follows one click, by which a player gives these units an order.
+    pub fn begin_click(&mut self, units: &[UnitId]) {
+        self.budget = Budget::for_click();
+        self.clicked = units.to_vec();
+    }
+
+    /// The turn from before which a memory of a rival is worth a look to this unit.
+    pub(super) fn looks_before(&self, id: UnitId) -> u64 {
+        let since = self.view.friend(id).looking_since.filter(|_| !self.clicked.contains(&id));
+        since.unwrap_or(self.view.turns_played())
+    }
+
+    /// The tiles from which a rival could hinder a unit within [`HORIZON`] turns.
+    pub(super) fn within_horizon(&self, id: UnitId) -> Rc<FxHashSet<Tile>> {
+        let flood = || {
+            let start = self.view.friend(id).start();
+            let reach = self.view.router(id).within(&start, &Nobody, HORIZON);
+            let reach = reach.into_iter().map(|(tile, _)| tile).chain([start.at]);
+            let near_units = reach.filter(|&tile| !self.view.is_quiet(tile));
+            let mut tiles: FxHashSet<_> = next_to(self.view.map(), start.at).collect();
+            for tile in near_units {
+                tiles.insert(tile);
+                if self.view.heeds_zones(id) {
+                    tiles.extend(self.view.grid().neighbours(tile));
+                }
+            }
+            Rc::new(tiles)
+        };
+        self.horizons.borrow_mut().entry(id).or_insert_with(flood).clone()
     }
 
     pub fn changed(&self) -> Vec<UnitId> {
@@ -98,6 +142,12 @@ impl<'a> Draft<'a> {
     /// Whether a friend is going nowhere.
     pub(super) fn is_standing(&self, id: UnitId) -> bool {
         self.order(id).map_or_else(|| self.is_idle(id), |order| order.schedule.is_empty())
+    }
+
+    /// Whether any other friend has an order but no move, and so may be asked to make way.
+    pub(super) fn has_standing_order_besides(&self, unit: UnitId) -> bool {
+        let may_make_way = |&id: &UnitId| id != unit && self.is_standing(id) && !self.is_idle(id);
+        self.view.ordered().iter().chain(self.changes.keys()).any(may_make_way)
     }
 
     pub(super) fn set(&mut self, id: UnitId, order: Option<Order>) {

@@ -23,7 +23,7 @@ use crate::{
 pub(super) fn stand(draft: &mut Draft, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
     if let Some(order) = &mut order {
         let moves = order.schedule.moves_after(draft.view.turns_played());
-        let end = Walker::new(draft, unit, order.waypoints()).replay(moves);
+        let end = Walker::new(draft, unit, order).replay(moves);
         if !end.is_ok_and(|end| end.crossed.is_empty()) {
             let aside = step_aside(draft, unit, NO_CROSSING);
             order.schedule = draft.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
@@ -55,7 +55,7 @@ impl Draft<'_> {
     pub fn close_up(&mut self, mut units: Vec<UnitId>) {
         self.sort_foremost_first(&mut units);
         for unit in units {
-            let order = self.order(unit).filter(|it| matches!(it.status, Status::Blocked(_)));
+            let order = self.order(unit).filter(|order| order.is_blocked());
             if let Some(order) = order.and_then(|order| closed_up(self, unit, order)) {
                 self.set(unit, Some(order));
             }
@@ -91,9 +91,12 @@ impl Draft<'_> {
     /// next, lead from it to its next stop. `None` if there is no such chain.
     pub fn gathered(&self, unit: UnitId) -> Option<usize> {
         let order = self.order(unit)?;
-        let is_stuck = matches!(order.status, Status::Blocked(_)) && order.schedule.is_empty();
+        let is_stuck = order.is_blocked() && order.schedule.is_empty();
         if !is_stuck || matches!(order.stops[0].aim, Aim::Within { .. }) {
             return None;
+        }
+        if self.has_joined_group(unit, order) {
+            return Some(1);
         }
         let (ground, at, centre) =
             (self.view.router(unit).ground, self.at(unit), order.next_stop());
@@ -114,7 +117,7 @@ impl Draft<'_> {
 /// The order with the move to the tile in this turn's reach from which least time remains, and
 /// the way on from there with units ignored.
 fn closed_up(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
-    let walker = Walker::new(draft, unit, order.waypoints());
+    let walker = Walker::new(draft, unit, order);
     let (router, at, stop) = (&walker.router, walker.start.at, order.next_stop());
     let (_, own_way, own_time) = router.closest(&[at], stop)?;
     let mut places = places_in_reach(&walker);

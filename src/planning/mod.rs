@@ -2,42 +2,66 @@
 //!
 //! Planning reads one alliance's `View` and writes into a `Draft`, which the game shows as a preview
 //! or commits. Rivals stand where they were last seen, so fog is only a view that knows less.
-//! An order's stops are what was asked, and stay. Its schedule is promised, or it is held.
 //!
-//! 1. A unit takes the fastest way past the units that stand still (`way`). If that crosses no
-//!    friend's schedule (`walker`), this is its schedule, whatever else is on the map.
-//! 2. If it does, the unit waits or goes round (`plan`, `search`), and no friend is changed. Where
-//!    that makes it late, it goes first after all if those friends can bend at no loss.
-//! 3. If it cannot, it displaces as few friends as it can. They are planned again by the same
-//!    steps, and get dearer to displace each time (`repair`). When all have a schedule, that
-//!    stands. When the budget of work is spent, all of it is taken back.
-//! 4. A unit that is left with no promise is held: it closes up, or makes way (`held`).
+//! # An order is planned
 //!
-//! A schedule is kept for as long as it can be walked. `review` replays it whenever the alliance
-//! has seen a change, and sends one that fails back to step 1. So it does with a held order, and
-//! with one that a rival had hindered and has now made room for.
+//! 1. The unit takes the fastest way past the units where they stand (`way`). If that conflicts with
+//!    no friend's reservations (`walker`), it is the unit's schedule.
+//! 2. Otherwise the unit waits or goes round (`plan`, `search`). First ordered, first served: no
+//!    friend's schedule changes.
+//! 3. If it cannot, it displaces friends, who are planned again by the same steps (`repair`).
+//! 4. If that fails, or the node `budget` runs out, nothing changes but that the order is blocked.
+//!    The unit closes up or makes way (`held`).
 //!
-//! `group`, `explorer` and `computer` only choose targets.
+//! # A line stays until it breaks
+//!
+//! Each order is reviewed before its unit moves and when the turn is over. `diagnosis` names a
+//! remedy, and `review` applies it. A rival that has stood for a turn counts all along a line, and
+//! one on the march only within the horizon (`obstacles`).
+//!
+//! | status | when | becomes |
+//! | --- | --- | --- |
+//! | `Promised` | its schedule holds | the same, but faster if ground has opened (`shortcut`) |
+//! | | only a rival marching beyond the horizon spoils it | the same, drawn as a guess from there |
+//! | | a unit spoils it | `Promised` on a line mended near the break, or else planned again |
+//! | | that turns it back on one tile again and again | `GivingWay` |
+//! | | a unit spoils it, under `Halt` | `Obstructed` (`halt`) |
+//! | | the ground spoils it, or the unit that it follows moves | planned again |
+//! | | its schedule is done | no order |
+//! | `Blocked` | at each review, or by friends on the march at the end of a turn | planned again, displacing no promised friend |
+//! | | a friend gets an order | planned again, displacing anybody |
+//! | | it can get no nearer to a tile that an idle friend has | no order |
+//! | `Obstructed` | its way is open | `Promised` |
+//! | | its next step is barred, or its destination taken | no order |
+//! | `GivingWay` | its turns are up | planned again |
+//!
+//! An order that is planned again is `Promised` or `Blocked`, or dropped if the terrain allows no
+//! route. `targets` only chooses where groups, explorers and the computer go.
 
-mod computer;
+mod adopt;
+mod budget;
 mod corridor;
+mod diagnosis;
 mod draft;
-mod explorer;
-mod group;
+mod halt;
 mod held;
 mod obstacles;
 mod orders;
+mod places;
 mod plan;
 mod repair;
 mod review;
 mod search;
+mod shortcut;
+mod targets;
 mod tuning;
 mod view;
 mod walker;
 mod way;
 
+pub(crate) use diagnosis::Changes;
 pub(crate) use draft::Draft;
 pub(crate) use obstacles::Counted;
 pub(crate) use repair::Displaces;
-pub(crate) use review::Changes;
+pub(crate) use shortcut::Opened;
 pub(crate) use view::View;

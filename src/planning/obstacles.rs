@@ -1,13 +1,17 @@
 //! The units that one unit's way must pass or go round, whenever it gets there.
 
-use super::{draft::Draft, tuning::MOST_LISTED};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::{draft::Draft, view::Rival};
 use crate::{
-    routing::{Presence, Standing, Traffic, ZoneEffect},
+    routing::{MOST_LISTED, Presence, Standing, Traffic, ZoneEffect},
     rules::{OtherUnits, Tile, Zones},
-    state::UnitId,
+    state::{Avoids, UnitId},
 };
 
-/// The friends who count as obstacles. Rivals always do.
+/// The friends who count as obstacles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counted {
     /// Those of other teams.
@@ -16,8 +20,6 @@ pub(crate) enum Counted {
     Idle,
     /// Those with no move scheduled.
     Standing,
-    /// Those too who will come to a stand, on the tile where they will.
-    Arriving,
 }
 
 pub(crate) struct Obstacles<'a> {
@@ -26,16 +28,74 @@ pub(crate) struct Obstacles<'a> {
     counted: Counted,
     heeds_zones: bool,
     pub(super) allies_stand: bool,
+    /// The only tiles on which a marching rival counts. `None` if it counts on any.
+    horizon: Option<Rc<FxHashSet<Tile>>>,
+    /// A rival that was last seen before this turn does not count.
+    looks_before: u64,
 }
 
 impl Draft<'_> {
+    /// Every rival, and the `counted` friends.
     pub fn obstacles(&self, me: UnitId, counted: Counted) -> Obstacles<'_> {
-        let allies_stand = self.allies_stand || counted == Counted::Allies;
-        Obstacles { draft: self, me, counted, heeds_zones: self.view.heeds_zones(me), allies_stand }
+        Obstacles {
+            draft: self,
+            me,
+            counted,
+            heeds_zones: self.view.heeds_zones(me),
+            allies_stand: self.allies_stand || counted == Counted::Allies,
+            horizon: None,
+            looks_before: 0,
+        }
     }
 }
 
 impl Obstacles<'_> {
+    /// Leaves out the rivals that a line need not avoid.
+    pub(super) fn avoiding(mut self, avoids: Avoids) -> Self {
+        if avoids >= Avoids::Likely {
+            self.horizon = Some(self.draft.within_horizon(self.me));
+        }
+        if avoids == Avoids::Seen {
+            self.looks_before = self.draft.looks_before(self.me);
+        }
+        self
+    }
+
+    /// Leaves out every rival that may have gone by the time the unit gets there.
+    pub(super) fn lasting(self) -> Self {
+        let looks_before = self.draft.looks_before(self.me);
+        Self { horizon: Some(Rc::default()), looks_before, ..self }
+    }
+
+    #[inline]
+    fn counts_rival(&self, rival: &Rival) -> bool {
+        if rival.last_seen.is_some_and(|turn| turn < self.looks_before) {
+            return false;
+        }
+        let Some(horizon) = &self.horizon else { return true };
+        horizon.contains(&rival.unit.at) || !self.draft.view.is_marching(rival.id)
+    }
+
+    #[inline]
+    pub(super) fn has_rival(&self, tile: Tile) -> bool {
+        self.draft.view.has_rival_who(tile, |rival| self.counts_rival(&rival))
+    }
+
+    #[inline]
+    fn exerts_zone(&self, tile: Tile) -> bool {
+        let exerts = |rival: Rival| rival.unit.exerts_zone && self.counts_rival(&rival);
+        self.draft.view.has_rival_who(tile, exerts)
+    }
+
+    /// Whether the tile is in a zone of control that the unit must heed.
+    #[inline]
+    pub fn in_zone(&self, tile: Tile) -> bool {
+        let view = self.draft.view;
+        self.heeds_zones
+            && !view.is_quiet(tile)
+            && view.grid().neighbours(tile).any(|near| self.exerts_zone(near))
+    }
+
     fn counts(&self, friend: UnitId) -> bool {
         let (draft, view) = (self.draft, self.draft.view);
         match self.counted {
@@ -43,10 +103,9 @@ impl Obstacles<'_> {
             _ if self.allies_stand && !view.are_teammates(self.me, friend) => true,
             Counted::Allies => false,
             Counted::Idle => {
-                draft.is_idle(friend)
-                    && !(view.is_computer(friend) && view.are_teammates(self.me, friend))
+                draft.is_idle(friend) && !(view.is_computer(friend) && view.is_computer(self.me))
             }
-            Counted::Standing | Counted::Arriving => draft.is_standing(friend),
+            Counted::Standing => draft.is_standing(friend),
         }
     }
 
@@ -57,17 +116,14 @@ impl Obstacles<'_> {
     }
 
     fn has_friend(&self, tile: Tile) -> bool {
-        let is_bound_for =
-            || tile != self.draft.at(self.me) && self.draft.bound_for(self.me, tile).is_some();
         self.draft.view.friend_at(self.me, tile).is_some_and(|friend| self.counts(friend))
-            || self.counted == Counted::Arriving && is_bound_for()
     }
 }
 
 impl Traffic for Obstacles<'_> {
     #[inline]
     fn presence(&self, tile: Tile) -> Presence {
-        let is_rival = self.draft.view.has_rival(tile);
+        let is_rival = self.has_rival(tile);
         if !is_rival && !self.has_friend(tile) {
             return Presence::Free;
         }
@@ -84,24 +140,22 @@ impl Traffic for Obstacles<'_> {
 
     #[inline(always)]
     fn is_clear_round(&self, tile: Tile) -> bool {
-        self.counted != Counted::Arriving && self.draft.view.is_quiet(tile)
+        self.draft.view.is_quiet(tile)
     }
 
     #[inline]
     fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
         let view = self.draft.view;
-        if !(self.heeds_zones && view.is_beside_zone_holder(to)) {
+        if !self.in_zone(to) {
             return ZoneEffect::None;
         }
-        let is_beside_both = |tile| view.grid().distance(tile, from) == 1 && view.exerts_zone(tile);
+        let is_beside_both = |tile| view.grid().distance(tile, from) == 1 && self.exerts_zone(tile);
         match view.rules().zones {
             Zones::StopOnEntry => ZoneEffect::EndsTurn,
             Zones::StopAlongside if view.grid().neighbours(to).any(is_beside_both) => {
                 ZoneEffect::EndsTurn
             }
-            Zones::NoStepBetween
-                if view.is_beside_zone_holder(from) && !self.has_idle_friend(to) =>
-            {
+            Zones::NoStepBetween if self.in_zone(from) && !self.has_idle_friend(to) => {
                 ZoneEffect::Shuts
             }
             Zones::StopAlongside | Zones::NoStepBetween => ZoneEffect::None,
@@ -109,12 +163,9 @@ impl Traffic for Obstacles<'_> {
     }
 
     fn standing(&self) -> Option<Standing> {
-        if self.counted == Counted::Arriving {
-            return None;
-        }
-        let (view, occupied) = (self.draft.view, self.draft.view.occupied(MOST_LISTED)?);
+        let occupied = self.draft.view.occupied(MOST_LISTED)?;
         let bearing = |tile| {
-            let exerts_zone = self.heeds_zones && view.exerts_zone(tile);
+            let exerts_zone = self.heeds_zones && self.exerts_zone(tile);
             (tile, self.presence(tile), exerts_zone, self.heeds_zones && self.has_idle_friend(tile))
         };
         Some(occupied.map(bearing).collect())

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
+    budget::Budget,
     draft::Draft,
     held::places_in_reach,
     obstacles::Counted,
-    repair::{Displaces, Repair, improve},
+    repair::{Displaces, Repair},
     walker::Walker,
 };
 use crate::{
     routing::{Start, Traffic, ZoneEffect},
     rules::{Tile, Zones},
-    state::{FOR_GOOD, Order, Status, Stop, UnitId},
+    state::{FOR_GOOD, Order, Stop, UnitId},
 };
 
 impl Draft<'_> {
@@ -20,6 +21,15 @@ impl Draft<'_> {
     pub fn give(&mut self, orders: Vec<(UnitId, Order)>, displaces: Displaces) {
         let blocked = self.give_standing(orders, displaces);
         self.close_up(blocked);
+    }
+
+    /// Plans orders of which none came first, as those of a file. The shortest go first, since a
+    /// long march loses less by going round.
+    pub fn give_at_once(&mut self, mut orders: Vec<(UnitId, Order)>) {
+        self.budget = Budget::for_file();
+        let grid = self.view.grid();
+        orders.sort_by_key(|(unit, order)| grid.distance(self.at(*unit), order.next_stop()));
+        self.give(orders, Displaces::Anybody);
     }
 
     /// [`Self::give`], but the units that are blocked do not close up. Returns them.
@@ -97,20 +107,22 @@ impl Draft<'_> {
         stops.into_iter().map(extend).collect()
     }
 
-    /// Tries again the orders that these friends may have held up before their own changed.
+    /// Tries again the blocked orders that these friends may have held up before their own
+    /// changed. Those may displace anybody, so it does not matter which of two clicks came first.
     pub fn pass_room_on(&mut self, friends: &[UnitId]) {
-        self.improve_behind(friends);
         let mut blocked: Vec<_> = self.view.ordered().iter().copied().collect();
         blocked.retain(|&id| {
             let may_meet =
                 |&friend: &UnitId| self.view.router(id).may_reach(self.at(id), self.at(friend));
-            self.order(id).is_some_and(|order| matches!(order.status, Status::Blocked(_)))
-                && !self.is_changed(id)
+            self.order(id).is_some_and(Order::is_blocked)
+                && !friends.contains(&id)
                 && !self.is_still_taken(id)
                 && friends.iter().any(may_meet)
         });
         self.sort_foremost_first(&mut blocked);
-        blocked.into_iter().for_each(|unit| self.retry(unit, Displaces::Unpromised));
+        for unit in blocked {
+            self.retry(unit, Displaces::Anybody);
+        }
     }
 
     /// Whether another unit still has the very tile that a unit was sent to.
@@ -122,18 +134,9 @@ impl Draft<'_> {
             && (is_promised_away || !self.obstacles(unit, Counted::Idle).is_free(stop.tile))
     }
 
-    /// The part of that which is for promised orders. The friends may have left the board.
-    pub fn improve_behind(&mut self, friends: &[UnitId]) {
-        let is_behind = |order: &Order| order.behind.iter().any(|friend| friends.contains(friend));
-        let mut late: Vec<_> = self.view.ordered().iter().copied().collect();
-        late.retain(|&id| !self.is_changed(id) && self.order(id).is_some_and(is_behind));
-        self.sort_foremost_first(&mut late);
-        late.into_iter().for_each(|unit| improve(self, unit, |_| true));
-    }
-
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
-        let walker = Walker::new(self, unit, &[]);
+        let walker = Walker::without_order(self, unit);
         let within =
             walker.router.within(&walker.start, &self.obstacles(unit, Counted::Standing), 1);
         let mut tiles: Vec<_> = within.into_iter().map(|(tile, _)| tile).collect();
@@ -145,6 +148,7 @@ impl Draft<'_> {
         tiles.retain(|tile| {
             plainly_open.contains_key(tile) || {
                 let mut trial = Draft::new(self.view);
+                trial.begin_click(&[unit]);
                 trial.give_standing(vec![(unit, Order::new(Stop::at(*tile)))], Displaces::Anybody);
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)
             }

@@ -1,18 +1,20 @@
 //! One unit's schedule, with every friend's left as it is.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     corridor::Corridor,
     draft::Draft,
     obstacles::Counted,
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
-    tuning::{ASIDE, DESPAIR, LATE_SHARE, NARROW, WIDE},
+    tuning::{LATE_SHARE, NARROW, PATIENCE, UNIT_BUDGET},
     walker::Walker,
-    way::{Way, find_way, is_worth_bettering},
+    way::{Way, find_way, is_late},
 };
 use crate::{
-    routing::Presence,
-    rules::{Clock, Tile},
-    state::{Aim, Cause, FOR_GOOD, Order, Status, Stop, UnitId},
+    routing::{Presence, Traffic},
+    rules::Clock,
+    state::{Aim, Avoids, Cause, FOR_GOOD, Order, Status, UnitId},
 };
 
 /// An order with a schedule, and the friends who must be planned again if it is to stand.
@@ -28,19 +30,29 @@ pub(super) enum Failure {
 }
 
 /// The order with the schedule that it would have if no friend were on the march.
+///
+/// Where only remembered rivals bar it, the unit goes to look whether they are still there.
 pub(super) fn plan_alone(draft: &Draft, unit: UnitId, asked: &Order) -> Result<Plan, Failure> {
+    let plan = plan_past_obstacles(draft, unit, asked);
+    let is_blocked = matches!(plan, Err(Failure::Blocked(_)));
+    if is_blocked && draft.view.remembers_rival_from_before(draft.looks_before(unit)) {
+        let looking = Order { avoids: Avoids::Seen, ..asked.clone() };
+        return plan_past_obstacles(draft, unit, &looking).or(plan);
+    }
+    plan
+}
+
+fn plan_past_obstacles(draft: &Draft, unit: UnitId, asked: &Order) -> Result<Plan, Failure> {
     let find = |counted| find_way(draft, unit, asked, counted).ok_or(Failure::NoRoute);
     let mut way = find(Counted::Standing)?;
-    let may_make_way = |&id: &UnitId| id != unit && draft.is_standing(id) && !draft.is_idle(id);
     let goes_through_friends = way.moves.is_none()
-        && (draft.view.is_computer(unit)
-            || draft.view.ordered().iter().chain(&draft.changed()).any(may_make_way));
+        && (draft.view.is_computer(unit) || draft.has_standing_order_besides(unit));
     if goes_through_friends {
         way = find(Counted::Idle)?;
     }
-    let Way { stops, moves, hindered, behind } = way;
-    let order = Order { stops, behind, ..asked.unplanned() };
-    let walker = Walker::new(draft, unit, order.waypoints());
+    let Way { stops, moves, is_detour } = way;
+    let order = Order { stops, avoids: asked.avoids, ..asked.unplanned() };
+    let walker = Walker::new(draft, unit, &order);
     let end = walker.site(order.destination());
     let is_owned = end.owner().is_some_and(|held| draft.is_promised(held.unit))
         && !matches!(order.last_stop().aim, Aim::Within { .. });
@@ -53,7 +65,8 @@ pub(super) fn plan_alone(draft: &Draft, unit: UnitId, asked: &Order) -> Result<P
         let end = walker.replay(moves.iter().copied());
         crossed = end.map_err(|_| blocked(&order, Cause::UnitsInTheWay))?.crossed;
     }
-    let (status, schedule) = (Status::Promised { hindered }, draft.schedule(unit, moves));
+    let status = Status::Promised { detour: is_detour };
+    let schedule = draft.schedule(unit, moves);
     Ok(Plan { order: Order { status, schedule, ..order }, crossed })
 }
 
@@ -61,21 +74,31 @@ pub(super) fn blocked(order: &Order, cause: Cause) -> Failure {
     Failure::Blocked(Box::new(Order { status: Status::Blocked(cause), ..order.unplanned() }))
 }
 
-/// What a search round friends may do.
+/// What a search through time may do.
 #[derive(Clone, Copy)]
-pub(super) struct Leeway<'a> {
+pub(super) struct Limits<'a> {
     pub tolls: Tolls<'a>,
     /// The turns for which the unit stands before it sets out.
     pub head_start: u64,
     pub last_turn: u64,
-    /// See [`ScheduleSearch::effort`].
-    pub effort: usize,
+    /// It gives up after so many nodes, besides two for each step of its way.
+    pub most_nodes: usize,
 }
 
-impl<'a> Leeway<'a> {
+impl<'a> Limits<'a> {
     pub fn new(tolls: Tolls<'a>) -> Self {
-        Self { tolls, head_start: 0, last_turn: FOR_GOOD, effort: usize::MAX }
+        Self { tolls, head_start: 0, last_turn: FOR_GOOD, most_nodes: usize::MAX }
     }
+
+    /// A brief search for a schedule that crosses nobody, and ends by a turn.
+    pub fn by_turn(last_turn: u64) -> Self {
+        Self { tolls: NO_CROSSING, head_start: 0, last_turn, most_nodes: PATIENCE }
+    }
+}
+
+/// The tiles of the narrow corridor, besides those of its way.
+pub(super) fn narrow_size(order: &Order) -> usize {
+    2 * NARROW as usize * order.schedule.len()
 }
 
 /// Takes a plan that was made alone round the friends whom it crosses, as far as that can be done.
@@ -83,72 +106,80 @@ pub(super) fn plan_round(
     draft: &Draft,
     unit: UnitId,
     alone: &Plan,
-    leeway: Leeway,
+    limits: Limits,
 ) -> Option<Plan> {
-    let (order, now) = (&alone.order, draft.view.turns_played());
+    let order = &alone.order;
     if alone.crossed.is_empty() {
         return Some(Plan { order: order.clone(), crossed: Vec::new() });
     }
-    let walker = Walker::new(draft, unit, order.waypoints());
-    let (way, due) = (order.schedule.way(walker.start.at), order.due(now)?);
+    let now = draft.view.turns_played();
+    let due = order.due(now)?;
+    let walker = Walker::new(draft, unit, order);
+    let way = order.schedule.way(walker.start.at);
+    let search = |size: usize, limits| {
+        let size = size.min(draft.budget.left() / 2);
+        let corridor = Corridor::new(&walker, way.iter().copied(), size, |_, _| true);
+        search(corridor, order, limits)
+    };
     let turn = |timed: &Timed| timed.moves.last().map_or(now, |last| walker.turn_of(last.ends));
-    let destination = order.last_stop();
-    let search = |way: &[Tile], size, leeway| {
-        let mut corridor = Corridor::new(&walker, way.iter().copied(), size, |_, _| true);
-        (search(&mut corridor, destination, leeway), corridor.is_whole)
-    };
 
-    let no_crossing = Leeway { tolls: NO_CROSSING, effort: leeway.effort.min(DESPAIR), ..leeway };
-    // It keeps to its way and only waits, if that loses no time to speak of.
-    let soonest = order.schedule.end(now);
-    let is_good = |timed: &Timed| {
-        timed
-            .moves
-            .last()
-            .is_some_and(|last| !is_worth_bettering(walker.pace(), last.ends, soonest))
-    };
-    let waiting = search(&way, 0, Leeway { effort: 1, ..no_crossing }).0.filter(is_good);
-    let mut best = waiting.or_else(|| search(&way, NARROW * way.len(), no_crossing).0);
-    if best.as_ref().is_none_or(|best| best.is_best && turn(best) > due + (due - now) / LATE_SHARE)
-    {
-        let sooner = |best: &Timed| Leeway { last_turn: turn(best) - 1, effort: 1, ..no_crossing };
-        let leeway = best.as_ref().map_or(leeway, sooner);
-        let (found, is_whole) = search(&way, NARROW * way.len() + WIDE, leeway);
-        best = found.or(best);
-        // Friends who come to a stand may shut a pass, and the next pass may be far off.
-        if !is_whole
-            && leeway.last_turn == FOR_GOOD
-            && best.as_ref().is_none_or(|best| !best.crossed.is_empty())
-            && let Some(other) = find_way(draft, unit, &order.unplanned(), Counted::Arriving)
-            && other.stops == order.stops
-            && let Some(moves) = other.moves
-        {
-            let way: Vec<_> = moves.iter().map(|step| step.to).collect();
-            best = search(&way, NARROW * way.len(), no_crossing).0.or(best);
+    let narrow = narrow_size(order);
+    let no_crossing =
+        Limits { tolls: NO_CROSSING, most_nodes: limits.most_nodes.min(UNIT_BUDGET), ..limits };
+    let best = match search(narrow, no_crossing) {
+        None => search(narrow + PATIENCE, limits)?,
+        Some(late) if late.is_best && turn(&late) > due + (due - now) / LATE_SHARE => {
+            let sooner =
+                Limits { head_start: limits.head_start, ..Limits::by_turn(turn(&late) - 1) };
+            search(narrow + PATIENCE, sooner).unwrap_or(late)
         }
-    }
-    let Timed { moves, crossed, .. } = best?;
-
-    let end = moves.last().map_or(walker.start.at, |last| last.to);
-    let mut new = Order { schedule: draft.schedule(unit, moves), ..order.clone() };
-    new.stops.last_mut()?.tile = end;
-    let arrival = new.schedule.end(now);
-    if arrival > soonest {
-        new.status = Status::Promised { hindered: true };
-    }
-    if is_worth_bettering(walker.pace(), arrival, soonest) {
-        new.behind.extend(&alone.crossed);
-    }
-    Some(Plan { order: new, crossed })
+        Some(best) => best,
+    };
+    Some(with_moves(draft, unit, order, best))
 }
 
-fn search(corridor: &mut Corridor, destination: &Stop, leeway: Leeway) -> Option<Timed> {
-    let (walker, grid) = (corridor.walker, corridor.walker.draft.view.grid());
+/// The order with its line bent round the obstacles on it, unless that makes it late.
+pub(super) fn mend_line(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
+    let now = draft.view.turns_played();
+    let due = order.due(now)?;
+    let walker = Walker::new(draft, unit, order);
+    if !walker.obstacles.is_free(order.destination()) {
+        return None;
+    }
+    let way = order.schedule.way(walker.start.at);
+    let mut tiles: FxHashSet<_> = way.iter().copied().chain([walker.start.at]).collect();
+    for &tile in &way {
+        if !walker.obstacles.is_free(tile) || walker.obstacles.in_zone(tile) {
+            tiles.extend(draft.view.grid().around(tile, NARROW));
+        }
+    }
+    draft.budget.begin_order(tiles.len());
+    let admits = |_, to| tiles.contains(&to);
+    let corridor = Corridor::new(&walker, way.iter().copied(), tiles.len(), admits);
+    let timed = search(corridor, order, Limits::by_turn(due + (due - now) / LATE_SHARE))?;
+    let mended = with_moves(draft, unit, order, timed).order;
+    let is_late = is_late(walker.pace(), mended.schedule.end(now), order.schedule.end(now));
+    (!is_late).then_some(mended)
+}
+
+fn with_moves(draft: &Draft, unit: UnitId, order: &Order, timed: Timed) -> Plan {
+    let end = timed.moves.last().map_or(draft.at(unit), |last| last.to);
+    let mut order = Order { schedule: draft.schedule(unit, timed.moves), ..order.clone() };
+    if let Some(destination) = order.stops.last_mut() {
+        destination.tile = end;
+    }
+    Plan { order, crossed: timed.crossed }
+}
+
+fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed> {
+    let walker = corridor.walker;
+    let grid = walker.draft.view.grid();
+    let destination = order.last_stop();
     let here = walker.site(walker.start.at);
     let mut from = walker.outset(&here);
-    if leeway.head_start > 0 {
+    if limits.head_start > 0 {
         let turn = walker.turn_of(Clock(from.time.0 + 1));
-        from = walker.wait_until(&from, &here, turn + leeway.head_start)?;
+        from = walker.wait_until(&from, &here, turn + limits.head_start)?;
     }
     let mut first_turn = 0;
     if let Aim::Within { radius, .. } = destination.aim {
@@ -160,23 +191,26 @@ fn search(corridor: &mut Corridor, destination: &Stop, leeway: Leeway) -> Option
         end.owner().into_iter().for_each(|held| from.cross(held.unit));
         first_turn = end.last_change();
     }
-    if first_turn > leeway.last_turn {
+    if first_turn > limits.last_turn {
         return None;
     }
-    let mut search = ScheduleSearch::new(corridor, from, leeway.tolls);
-    (search.first_turn, search.last_turn) = (first_turn, leeway.last_turn);
-    search.effort = leeway.effort;
+    let mut search = ScheduleSearch::new(&corridor, from, limits.tolls);
+    search.first_turn = first_turn;
+    search.last_turn = limits.last_turn;
+    // Half of the budget is left for the wide search, and for the friends who are displaced.
+    let most_nodes = limits.most_nodes.saturating_add(2 * order.schedule.len());
+    search.most_nodes = most_nodes.min(walker.draft.budget.left() / 2);
     search.next()
 }
 
 /// The moves to the nearest tile that no friend needs, with no step that cannot be taken back.
 pub(super) fn step_aside(draft: &Draft, unit: UnitId, tolls: Tolls) -> Option<Timed> {
-    let walker = Walker::new(draft, unit, &[]);
+    let walker = Walker::without_order(draft, unit);
     let outset = walker.outset(&walker.site(walker.start.at));
     if walker.may_stay(&outset) {
         return Some(Timed { moves: Vec::new(), crossed: Vec::new(), is_best: true });
     }
     let is_two_way = |from, to| walker.router.ground.can_step(to, from);
-    let corridor = Corridor::new(&walker, std::iter::empty(), ASIDE, is_two_way);
+    let corridor = Corridor::new(&walker, std::iter::empty(), PATIENCE, is_two_way);
     ScheduleSearch::new(&corridor, outset, tolls).next()
 }

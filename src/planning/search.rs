@@ -3,7 +3,7 @@
 //! A tile has one label for each run of turns in which no friend needs it (safe intervals:
 //! Phillips and Likhachev 2011). The schedule that is found crosses friends for the least toll,
 //! then takes the fewest turns, and then keeps closest to the way. That holds while the search has
-//! patience. After that it is a weighted A*, and at last it weighs tolls against turns.
+//! patience. After that it is a weighted A*, which weighs tolls against turns.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     corridor::{Corridor, Place, Step},
-    tuning::{DESPAIR, HASTE, PATIENCE, TOLL},
+    tuning::{HASTE, PATIENCE, TOLL},
     walker::{WalkState, Walker},
 };
 use crate::{
@@ -91,8 +91,8 @@ pub(super) struct ScheduleSearch<'a> {
     pub first_turn: u64,
     /// None may end in a later one.
     pub last_turn: u64,
-    /// It gives up after so many times its patience.
-    pub effort: usize,
+    /// It gives up after so many nodes.
+    pub most_nodes: usize,
     /// After this turn nothing changes on the tiles that have been looked at.
     horizon: u64,
     nodes: Vec<Node>,
@@ -113,7 +113,7 @@ impl<'a> ScheduleSearch<'a> {
             tolls,
             first_turn: 0,
             last_turn: FOR_GOOD,
-            effort: usize::MAX,
+            most_nodes: usize::MAX,
             horizon: 0,
             nodes: Vec::new(),
             best: FxHashMap::default(),
@@ -167,12 +167,14 @@ impl<'a> ScheduleSearch<'a> {
         let Place { off_way, remaining, .. } = self.corridor.places[node.place];
         let mut turns =
             self.walker.turn_of(Clock(node.now.time.0 + remaining.0)).max(self.first_turn);
-        if !self.is_exact() {
-            turns += HASTE * remaining.0 / speed;
+        if self.is_exact() {
+            // Any toll outweighs all the turns that a march can take.
+            turns += u64::from(toll) << 40;
+        } else {
+            turns += HASTE * remaining.0 / speed + TOLL * u64::from(toll);
         }
-        let toll_turns = if self.expanded < self.patience * DESPAIR { 1 << 40 } else { TOLL };
         Reverse(Rank {
-            turns: turns + u64::from(toll) * toll_turns,
+            turns,
             off_way: if node.action == Action::Stay { 0 } else { off_way },
             remaining,
             length: node.length,
@@ -303,13 +305,13 @@ impl Iterator for ScheduleSearch<'_> {
                 }
                 best.expanded = (now.time, length);
             }
-            self.walker.draft.work.update(|work| work + 1);
+            self.walker.draft.budget.spend(1);
             self.expand(index);
             self.expanded += 1;
-            if self.expanded / self.patience >= self.effort {
+            if self.expanded >= self.most_nodes {
                 return None;
             }
-            if self.expanded == self.patience || self.expanded == self.patience * DESPAIR {
+            if self.expanded == self.patience {
                 let open = std::mem::take(&mut self.open).into_iter();
                 self.open = open.map(|it| self.rank(it.0.node as usize, it.0.toll)).collect();
             }

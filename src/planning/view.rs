@@ -8,6 +8,14 @@ use crate::{
     state::{Aim, Crowd, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
 };
 
+/// A rival on a tile.
+pub(super) struct Rival<'a> {
+    pub id: UnitId,
+    pub unit: &'a Unit,
+    /// For one that is only remembered: the turns that had been played when it was last seen.
+    pub last_seen: Option<u64>,
+}
+
 /// The map, the friends and their orders, and where the rivals stand. Never their orders.
 /// In fog the map is the one that is remembered, and rivals stand where they were last seen.
 #[derive(Clone, Copy)]
@@ -23,6 +31,11 @@ impl<'a> View<'a> {
         let known = state.knowledge(team).map(|it| (&*it.map, &it.crowd));
         let (map, crowd) = known.unwrap_or((&state.map, &state.crowd));
         Self { state, alliance: state.alliance(team), map, crowd }
+    }
+
+    /// The board as it is, whatever the team knows. It is for playing moves, and never for planning.
+    pub fn without_fog(state: &'a State, team: TeamId) -> Self {
+        Self { state, alliance: state.alliance(team), map: &state.map, crowd: &state.crowd }
     }
 
     pub fn map(&self) -> &'a Map {
@@ -104,18 +117,23 @@ impl<'a> View<'a> {
         self.state.alliance(team) != self.alliance
     }
 
-    /// Whether a rival of whom something `holds` stands on the tile, or is remembered there.
+    /// Whether a rival that `counts` stands on the tile, or is remembered there.
     #[inline]
-    fn has_rival_who(&self, tile: Tile, holds: impl Fn(&Unit) -> bool) -> bool {
-        if self.is_quiet(tile) {
+    pub(super) fn has_rival_who(&self, tile: Tile, counts: impl Fn(Rival) -> bool) -> bool {
+        if !self.crowd.is_occupied(tile) {
             return false;
         }
-        let standing = self.crowd.at(tile).iter().map(|&id| self.state.mover(id));
-        let remembered =
-            self.crowd.remembered_at(tile).iter().map(|id| &self.crowd.remembered()[id]);
-        let mut all =
-            standing.map(|it| (it.team, &it.unit)).chain(remembered.map(|it| (it.team, &it.unit)));
-        all.any(|(team, unit)| self.is_rival(team) && holds(unit))
+        let in_sight = |&id: &UnitId| {
+            let mover = self.state.mover(id);
+            self.is_rival(mover.team) && counts(Rival { id, unit: &mover.unit, last_seen: None })
+        };
+        let remembered = |&id: &UnitId| {
+            let seen = &self.crowd.remembered()[&id];
+            let last_seen = Some(seen.turn);
+            self.is_rival(seen.team) && counts(Rival { id, unit: &seen.unit, last_seen })
+        };
+        self.crowd.at(tile).iter().any(in_sight)
+            || self.crowd.remembered_at(tile).iter().any(remembered)
     }
 
     #[inline]
@@ -123,10 +141,12 @@ impl<'a> View<'a> {
         self.has_rival_who(tile, |_| true)
     }
 
-    /// Whether a zone of control lies round the tile.
-    #[inline]
-    pub(super) fn exerts_zone(&self, tile: Tile) -> bool {
-        self.has_rival_who(tile, Unit::exerts_zone)
+    pub(super) fn is_marching(&self, rival: UnitId) -> bool {
+        self.state.position.marching.contains_key(&(self.state.witness(self.alliance), rival))
+    }
+
+    pub(super) fn remembers_rival_from_before(&self, turn: u64) -> bool {
+        self.crowd.remembered().values().any(|seen| seen.turn < turn)
     }
 
     /// Whether a unit that passes the tile cannot stop on it, since another is there now.
@@ -158,15 +178,5 @@ impl<'a> View<'a> {
 
     pub(super) fn heeds_zones(&self, id: UnitId) -> bool {
         self.rules().zone_of_control && !self.friend(id).unit.ignores_zones
-    }
-
-    /// Whether the tile is in a zone of control that the unit must heed.
-    pub fn in_zone(&self, id: UnitId, tile: Tile) -> bool {
-        self.heeds_zones(id) && self.is_beside_zone_holder(tile)
-    }
-
-    #[inline]
-    pub(super) fn is_beside_zone_holder(&self, tile: Tile) -> bool {
-        !self.is_quiet(tile) && self.grid().neighbours(tile).any(|near| self.exerts_zone(near))
     }
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     routing::{Presence, Router, Start, Traffic, ZoneEffect},
     rules::{Clock, OtherUnits, Pace, Points, Shortfall, Tile},
-    state::{FOR_GOOD, Move, Reservation, Stop, UnitId},
+    state::{FOR_GOOD, Move, Order, Reservation, Stop, UnitId},
 };
 
 /// A tile as one unit finds it.
@@ -96,20 +96,30 @@ pub(super) struct Walker<'a> {
     pub start: Start,
     pub waypoints: &'a [Stop],
     pub blocks: bool,
+    /// False where only the timing is in doubt, as friends keep clear of a schedule that holds.
+    pub checks_reservations: bool,
     /// The answers of [`Self::ahead_of`], which in a column are long and much asked for.
     ahead: RefCell<FxHashMap<(UnitId, u64), Ahead>>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(draft: &'a Draft<'a>, unit: UnitId, waypoints: &'a [Stop]) -> Self {
+    /// For the moves of an order.
+    pub fn new(draft: &'a Draft<'a>, unit: UnitId, order: &'a Order) -> Self {
+        let free = Self::without_order(draft, unit);
+        let obstacles = free.obstacles.avoiding(order.avoids);
+        Self { obstacles, waypoints: order.waypoints(), ..free }
+    }
+
+    pub fn without_order(draft: &'a Draft<'a>, unit: UnitId) -> Self {
         Self {
             draft,
             unit,
             router: draft.view.router(unit),
             obstacles: draft.obstacles(unit, Counted::Idle),
             start: draft.view.friend(unit).start(),
-            waypoints,
+            waypoints: &[],
             blocks: draft.view.rules().other_units == OtherUnits::Block,
+            checks_reservations: true,
             ahead: RefCell::default(),
         }
     }
@@ -125,7 +135,11 @@ impl<'a> Walker<'a> {
     }
 
     pub fn site(&self, tile: Tile) -> Site {
-        let (draft, presence) = (self.draft, self.obstacles.presence(tile));
+        let draft = self.draft;
+        let presence = self.obstacles.presence(tile);
+        if !self.checks_reservations {
+            return Site { tile, presence, reservations: Vec::new() };
+        }
         let mut reservations: Vec<_> = draft.reserved(self.unit, tile, 0, FOR_GOOD).collect();
         if let Some(unit) = draft.view.friend_at(self.unit, tile)
             && unit != self.unit

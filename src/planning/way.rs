@@ -1,8 +1,8 @@
 //! The fastest way through an order's stops, among units that are taken to stay where they are.
 
-use super::{draft::Draft, group, obstacles::Counted, tuning::BOTHER_SHARE};
+use super::{draft::Draft, obstacles::Counted, places::find_place, tuning::LATE_SHARE};
 use crate::{
-    routing::{Found, Nobody, Router, Start, Traffic},
+    routing::{Found, Nobody, Presence, Router, Standing, Start, Traffic, ZoneEffect},
     rules::{Clock, Pace, Tile, Unreachable},
     state::{Aim, Move, Order, Stop, UnitId},
 };
@@ -12,14 +12,12 @@ pub(super) struct Way {
     pub stops: Vec<Stop>,
     /// `None` if units bar it.
     pub moves: Option<Vec<Move>>,
-    /// Whether it may be slower than on an empty map.
-    pub hindered: bool,
-    /// The friends who stand on a faster one.
-    pub behind: Vec<UnitId>,
+    /// Whether it may be late, compared with the way on an empty map.
+    pub is_detour: bool,
 }
 
-/// The way past rivals and the `counted` friends, in which each leg is the fastest to its own end.
-/// `None` if the terrain allows none.
+/// The way past the rivals that an order avoids and the `counted` friends, in which each leg is the
+/// fastest to its own end. `None` if the terrain allows none.
 pub(super) fn find_way(
     draft: &Draft,
     unit: UnitId,
@@ -29,40 +27,52 @@ pub(super) fn find_way(
     if draft.view.is_deserted() {
         return join_legs(draft, unit, order, &Nobody);
     }
-    join_legs(draft, unit, order, &draft.obstacles(unit, counted))
+    join_legs(draft, unit, order, &draft.obstacles(unit, counted).avoiding(order.avoids))
+}
+
+/// Whether a unit loses more than one turn in [`LATE_SHARE`].
+pub(super) fn is_late(pace: Pace, arrival: Clock, soonest: Clock) -> bool {
+    arrival.0 > soonest.0 + pace.turn_of(soonest) / LATE_SHARE * pace.speed.0
 }
 
 fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic) -> Option<Way> {
-    let (router, mut start) = (draft.view.router(unit), draft.view.friend(unit).start());
-    let mut way =
-        Way { stops: Vec::new(), moves: Some(Vec::new()), hindered: false, behind: Vec::new() };
+    let router = draft.view.router(unit);
+    let pace = router.ground.pace;
+    let mut way = Way { stops: Vec::new(), moves: Some(Vec::new()), is_detour: false };
     let mut kept = &*order.way;
+    // Where the next leg begins.
+    let mut start = draft.view.friend(unit).start();
+    // A unit passes a waypoint that another stands on, so those steps are timed with the next leg's.
+    let mut timed_to = start;
+    let mut untimed = Vec::new();
     for (index, &stop) in order.stops.iter().enumerate() {
         let mut stop = draft.view.followed(stop);
+        let is_last = index + 1 == order.stops.len();
+        let is_passed = stop.aim == Aim::Exact
+            && !(is_last || stop.pause)
+            && traffic.presence(stop.target) == Presence::Passable;
+
         let length = kept.iter().position(|&tile| tile == stop.tile).map(|last| last + 1);
-        let mut leg = length.and_then(|length| timed(&router, &start, traffic, &kept[..length]));
-        kept = if leg.is_some() { &kept[length.unwrap_or(0)..] } else { &[] };
-        way.hindered |= leg.is_some();
+        let mut leg = length.map(|length| kept[..length].to_vec());
+        leg.take_if(|leg| is_passed || timed(&router, &start, traffic, leg).is_none());
+        kept = leg.as_ref().map_or(&[], |leg| &kept[leg.len()..]);
+        way.is_detour |= leg.is_some();
         if leg.is_none() {
-            let within_turn =
-                if index == 0 { start } else { next_leg(&router, start.at, start.time) };
-            match find_leg(draft, unit, &within_turn, traffic, &mut stop) {
+            let from = if index == 0 { start } else { next_leg(&router, start.at, start.time) };
+            let found = if is_passed {
+                find_leg(draft, unit, &from, &Vacated(traffic, stop.target), &mut stop)
+            } else {
+                find_leg(draft, unit, &from, traffic, &mut stop)
+            };
+            match found {
                 Found::NoRoute => return None,
-                Found::Blocked => {}
-                Found::Way { tiles, arrival, faster } => {
-                    way.hindered |= faster.is_some();
-                    if let Some((faster, soonest)) = faster
-                        && is_worth_bettering(router.ground.pace, arrival, soonest)
-                    {
-                        let taken = faster.into_iter().filter(|&tile| !traffic.is_free(tile));
-                        way.behind
-                            .extend(taken.filter_map(|tile| draft.view.friend_at(unit, tile)));
-                    }
-                    leg = timed(&router, &start, traffic, &tiles);
+                Found::Blocked => way.moves = None,
+                Found::Way { tiles, arrival, soonest } => {
+                    way.is_detour |= is_late(pace, arrival, soonest);
+                    leg = Some(tiles);
                 }
             }
         }
-        let is_last = index + 1 == order.stops.len();
         if stop.tile == start.at {
             match way.stops.pop() {
                 Some(same) => stop.pause |= same.pause,
@@ -70,25 +80,52 @@ fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic)
                 None => {}
             }
         }
+        stop.pause &= !is_last;
+        way.stops.push(stop);
+
+        untimed.extend(leg.unwrap_or_default());
+        if is_passed {
+            let table = router.ground.timetable(&timed_to, &Vacated(traffic, stop.tile), &untimed);
+            start = Start { time: table.arrival.unwrap_or(start.time), ..Start::fresh(stop.tile) };
+            continue;
+        }
+        let leg = timed(&router, &timed_to, traffic, &std::mem::take(&mut untimed));
         way.moves = way.moves.zip(leg).map(|(mut moves, leg)| {
             moves.extend(leg);
             moves
         });
         let mut time = start.time;
         if let Some(last) = way.moves.as_mut().and_then(|moves| moves.last_mut()) {
-            if stop.pause && !is_last {
-                last.ends = router.ground.pace.rested(last.ends);
+            if stop.pause {
+                last.ends = pace.rested(last.ends);
             }
             time = last.ends;
         }
         start = Start { time, ..Start::fresh(stop.tile) };
-        way.stops.push(Stop { pause: stop.pause && !is_last, ..stop });
+        timed_to = start;
     }
     Some(way)
 }
 
-pub(super) fn is_worth_bettering(pace: Pace, arrival: Clock, soonest: Clock) -> bool {
-    arrival.0 > soonest.0 + pace.turn_of(soonest) / BOTHER_SHARE * pace.speed.0
+/// The same units, but with one tile free.
+struct Vacated<'a, T>(&'a T, Tile);
+
+impl<T: Traffic> Traffic for Vacated<'_, T> {
+    fn presence(&self, tile: Tile) -> Presence {
+        if tile == self.1 { Presence::Free } else { self.0.presence(tile) }
+    }
+
+    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
+        self.0.zone(from, to)
+    }
+
+    fn is_clear_round(&self, tile: Tile) -> bool {
+        self.0.is_clear_round(tile)
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        None
+    }
 }
 
 /// The fastest way to a stop, whose tile it chooses.
@@ -102,7 +139,7 @@ fn find_leg<T: Traffic>(
     let router = draft.view.router(unit);
     let mut found = match stop.aim {
         Aim::Exact => router.find(start, traffic, stop.target),
-        Aim::Shared => group::find_place(draft, unit, start, traffic, stop),
+        Aim::Shared => find_place(draft, unit, start, traffic, stop),
         Aim::Within { radius, .. } => router.find_near(start, traffic, stop.target, radius),
     };
     let approaches =

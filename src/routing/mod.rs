@@ -38,4 +38,6 @@ mod traffic;
 
 pub(crate) use router::{Found, Router};
 pub(crate) use tables::{Tables, TablesId};
-pub(crate) use traffic::{Carried, Nobody, Presence, Standing, Start, Traffic, ZoneEffect};
+pub(crate) use traffic::{
+    Carried, MOST_LISTED, Nobody, Presence, Standing, Start, Traffic, ZoneEffect,
+};

@@ -24,8 +24,8 @@ pub(crate) enum Found {
     Way {
         tiles: Vec<Tile>,
         arrival: Clock,
-        /// The way and its arrival on an empty map, if that is faster.
-        faster: Option<(Vec<Tile>, Clock)>,
+        /// The arrival on an empty map.
+        soonest: Clock,
     },
     Blocked,
     NoRoute,
@@ -143,14 +143,10 @@ impl<'a> Router<'a> {
             false => self.ground.timetable(start, traffic, &tiles).arrival,
         };
         if among_units == Some(arrival) {
-            return Found::Way { tiles, arrival, faster: None };
+            return Found::Way { tiles, arrival, soonest: arrival };
         }
         match self.way(start, traffic, goal, || among_units.is_none() && sealed()) {
-            Some((way, time)) => Found::Way {
-                tiles: way,
-                arrival: time,
-                faster: (time > arrival).then_some((tiles, arrival)),
-            },
+            Some((way, time)) => Found::Way { tiles: way, arrival: time, soonest: arrival },
             None => Found::Blocked,
         }
     }

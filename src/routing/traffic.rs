@@ -23,6 +23,9 @@ pub(crate) enum ZoneEffect {
 /// and whether it opens a way into one.
 pub(crate) type Standing = Vec<(Tile, Presence, bool, bool)>;
 
+/// Among more units than this, a [`Standing`] takes longer to list than a kept search saves.
+pub(crate) const MOST_LISTED: usize = 500;
+
 /// The other units, as one unit sees them.
 pub(crate) trait Traffic {
     /// Lets the search leave out every check of other units.

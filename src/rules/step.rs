@@ -4,7 +4,7 @@
 
 use super::{
     Diagonal, Direction, Extras, Map, MovementId, Points, Rules, Shortfall, StepPrice, StepRule,
-    Tile,
+    Tile, TileId,
 };
 
 /// Where a step leads and what it costs, or `None` if the terrain shuts it.
@@ -38,11 +38,34 @@ fn explain_step<'a>(
     from: Tile,
     direction: Direction,
 ) -> Option<(Tile, Points, Option<&'a StepRule>)> {
-    let (grid, terrain) = (map.grid(), map.terrain());
+    let terrain = map.terrain();
+    let to = map.grid().neighbour(from, direction)?;
+    let types = [from, to].map(|tile| map.id_at(tile));
+    let explain = |types| explain_between(map, rules, (movement, extras), from, direction, types);
+    let Some(unknown) = terrain.unknown().filter(|unknown| types.contains(unknown)) else {
+        return explain(types);
+    };
+    // Unknown ground is taken for the first type that makes the step possible.
+    let mut guesses = terrain.guesses(movement).iter();
+    guesses.find_map(|&guess| explain(types.map(|id| if id == unknown { guess } else { id })))
+}
+
+/// [`explain_step`], with the two tiles taken to be of these `types`.
+#[inline]
+fn explain_between<'a>(
+    map: &'a Map,
+    rules: &Rules,
+    (movement, extras): (MovementId, Extras),
+    from: Tile,
+    direction: Direction,
+    types: [TileId; 2],
+) -> Option<(Tile, Points, Option<&'a StepRule>)> {
+    let grid = map.grid();
+    let terrain = map.terrain();
     let tile_cost = |tile| extras.at(tile).and(terrain.tile_cost(movement, map.id_at(tile)));
     let to = grid.neighbour(from, direction)?;
-    let (entry, extra, types) =
-        (tile_cost(to)?, extras.at(to)?, [from, to].map(|it| map.id_at(it)));
+    let entry = terrain.tile_cost(movement, types[1])?;
+    let extra = extras.at(to)?;
     let crossing = |tile, side| map.crossing(movement, tile, side, types);
     let price = |entry: Points, crossed: [(_, Points); 2]| {
         let rule = terrain.steps().find(movement, types, crossed.map(|(edge, _)| edge));

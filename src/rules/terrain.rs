@@ -31,6 +31,8 @@ struct Tariff {
     tiles: Vec<Option<Points>>,
     /// Forward, and back.
     edges: Vec<[Option<Points>; 2]>,
+    /// In a team's view: the types that unknown ground may be taken for, the likeliest first.
+    guesses: Vec<TileId>,
 }
 
 /// All the tile, edge and movement types of a game: up to 255 of each.
@@ -60,7 +62,7 @@ enum GroundId {
 impl Default for Terrain {
     fn default() -> Self {
         let movement = MovementType::new(WALK, Elsewhere::Walking);
-        let walk = Tariff { movement, tiles: Vec::new(), edges: Vec::new() };
+        let walk = Tariff { movement, tiles: Vec::new(), edges: Vec::new(), guesses: Vec::new() };
         let (tile_types, edge_types, ground_ids) = Default::default();
         let movement_ids = BTreeMap::from([(WALK.to_owned(), MovementId::default())]);
         Self {
@@ -141,7 +143,7 @@ impl Terrain {
         };
         let edges = self.edge_types.iter().map(both_ways).collect();
         self.movement_ids.insert(key, MovementId(self.tariffs.len() as u8));
-        self.tariffs.push(Tariff { movement, tiles, edges });
+        self.tariffs.push(Tariff { movement, tiles, edges, guesses: Vec::new() });
         Ok(())
     }
 
@@ -231,8 +233,8 @@ impl Terrain {
         }
     }
 
-    /// The same with one more tile type, which stands for ordinary open ground: the first that
-    /// walkers can enter. A movement type to which that is impassable pays its cheapest price.
+    /// The same with one more tile type, for unknown ground. A step takes that for ordinary open
+    /// ground, the first type that walkers can enter, or else for the cheapest that it can lead to.
     pub(crate) fn with_unknown(&self) -> (Self, TileId) {
         if let Some(unknown) = self.unknown {
             return (self.clone(), unknown);
@@ -240,8 +242,11 @@ impl Terrain {
         let (mut terrain, id) = (self.clone(), TileId(self.tile_types.len() as u8));
         let ordinary = self.tile_types.iter().position(|it| it.cost.is_some());
         for tariff in &mut terrain.tariffs {
-            let cheapest = tariff.tiles.iter().flatten().min().copied();
-            tariff.tiles.push(ordinary.and_then(|index| tariff.tiles[index]).or(cheapest));
+            let mut open: Vec<_> =
+                (0..tariff.tiles.len()).filter(|&index| tariff.tiles[index].is_some()).collect();
+            open.sort_by_key(|&index| (Some(index) != ordinary, tariff.tiles[index]));
+            tariff.tiles.push(open.first().and_then(|&index| tariff.tiles[index]));
+            tariff.guesses = open.into_iter().map(|index| TileId(index as u8)).collect();
         }
         let (name, symbol) = self.unused_name_and_symbol("Unknown", '?');
         let cost = terrain.tile_cost(MovementId::default(), id);
@@ -260,7 +265,10 @@ impl Terrain {
         {
             terrain.steps.pop_tile_type();
             terrain.ground_ids.remove(&folded(&unknown.name));
-            terrain.tariffs.iter_mut().for_each(|tariff| _ = tariff.tiles.pop());
+            for tariff in &mut terrain.tariffs {
+                tariff.tiles.pop();
+                tariff.guesses.clear();
+            }
         }
         terrain
     }
@@ -268,6 +276,10 @@ impl Terrain {
     #[inline]
     pub(crate) fn unknown(&self) -> Option<TileId> {
         self.unknown
+    }
+
+    pub(crate) fn guesses(&self, movement: MovementId) -> &[TileId] {
+        &self.tariffs[usize::from(movement.0)].guesses
     }
 
     /// The movement types, by id.

@@ -12,6 +12,8 @@ use crate::rules::{Grid, Tile};
 pub(crate) struct LastSeen {
     pub unit: Unit,
     pub team: TeamId,
+    /// The turns that had been played when it went out of sight.
+    pub turn: u64,
 }
 
 /// The rivals who were last seen on tiles that have not been seen since.
@@ -40,6 +42,9 @@ impl ByTile {
     }
 }
 
+/// In [`Crowd::near`]: set where a unit stands or is remembered. No count gets this high.
+const OCCUPIED: u16 = 1 << 15;
+
 /// An index of the units by tile.
 #[derive(Clone)]
 pub(crate) struct Crowd {
@@ -62,6 +67,12 @@ impl Crowd {
         for near in self.grid.block(tile, 2) {
             let count = &mut counts[self.grid.index(near)];
             *count = count.wrapping_add_signed(change);
+        }
+        let own = &mut counts[self.grid.index(tile)];
+        if self.standing.at(tile).is_empty() && self.remembered_by_tile.at(tile).is_empty() {
+            *own &= !OCCUPIED;
+        } else {
+            *own |= OCCUPIED;
         }
     }
 
@@ -114,10 +125,16 @@ impl Crowd {
         self.near[self.grid.index(tile)] == 0
     }
 
+    /// Whether a unit stands on a tile, or is remembered there.
+    #[inline]
+    pub fn is_occupied(&self, tile: Tile) -> bool {
+        self.near[self.grid.index(tile)] & OCCUPIED != 0
+    }
+
     /// The units on a tile of the map, in the order of their ids.
     #[inline]
     pub fn at(&self, tile: Tile) -> &[UnitId] {
-        if self.is_quiet(tile) { &[] } else { self.standing.at(tile) }
+        if self.is_occupied(tile) { self.standing.at(tile) } else { &[] }
     }
 
     /// The same for those that are only remembered there.

@@ -39,7 +39,12 @@ pub(crate) struct Knowledge {
 /// Another team's unit comes into sight, or goes out of it.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Sighting {
-    Appears(UnitId, Tile),
+    Appears {
+        unit: UnitId,
+        at: Tile,
+        /// Whether the team remembered it on this very tile.
+        was_expected: bool,
+    },
     Vanishes(UnitId),
 }
 
@@ -61,6 +66,11 @@ impl Knowledge {
 
     pub fn is_in_sight(&self, tile: Tile) -> bool {
         self.in_sight.contains_key(&tile)
+    }
+
+    /// Whether one unit of the team or its allies sees a tile.
+    pub fn is_seen_by(&self, unit: UnitId, tile: Tile) -> bool {
+        self.eyes.get(&unit).is_some_and(|tiles| tiles.contains(&tile))
     }
 
     /// The known tiles, some of them more than once.
@@ -136,7 +146,7 @@ impl Knowledge {
     }
 
     /// Notes how a unit is seen now, if it is. Returns where it was seen before.
-    fn put(&mut self, id: UnitId, new: Option<LastSeen>) -> Option<Tile> {
+    fn put(&mut self, id: UnitId, new: Option<LastSeen>, turn: u64) -> Option<Tile> {
         let (old, at) = (self.seen.remove(&id), new.as_ref().map(|seen| seen.unit.at));
         let was_at = old.as_ref().map(|seen| seen.unit.at);
         if was_at != at {
@@ -147,7 +157,7 @@ impl Knowledge {
             self.crowd.forget(id);
             self.seen.insert(id, new);
         } else if let Some(old) = old.filter(|old| !self.is_in_sight(old.unit.at)) {
-            self.crowd.remember(id, old);
+            self.crowd.remember(id, LastSeen { turn, ..old });
         }
         was_at
     }
@@ -229,13 +239,13 @@ impl State {
                 knowledge.learn(&self.map, &self.rules, &field);
                 tiles.extend(knowledge.set_eye(*id, field));
             }
-            for tile in tiles {
-                changed.extend(self.crowd.at(tile));
-                knowledge.forget_at(tile);
-            }
+            changed.extend(tiles.iter().flat_map(|&tile| self.crowd.at(tile)));
             sightings.extend(
                 changed.into_iter().filter_map(|id| Some((team, self.spot(knowledge, team, id)?))),
             );
+            for tile in tiles {
+                knowledge.forget_at(tile);
+            }
             self.teams[team.0].knowledge = Some(shared);
         }
         self.note_knowledge();
@@ -253,8 +263,10 @@ impl State {
         let mover = self.get(id).filter(|mover| knowledge.is_in_sight(mover.unit.at));
         let owner = mover.map(|it| it.team).or(knowledge.seen.get(&id).map(|it| it.team))?;
         let at = mover.map(|mover| mover.unit.at);
-        let old =
-            knowledge.put(id, mover.map(|it| LastSeen { unit: it.unit.clone(), team: owner }));
+        let was_expected = at.is_some_and(|at| knowledge.crowd.remembered_at(at).contains(&id));
+        let turn = self.position.turns_played;
+        let seen = mover.map(|it| LastSeen { unit: it.unit.clone(), team: owner, turn });
+        let old = knowledge.put(id, seen, turn);
         let is_allied = self.alliance(owner) == self.alliance(team);
         if is_allied {
             knowledge.crowd.forget(id);
@@ -265,7 +277,7 @@ impl State {
         knowledge.changes += usize::from(!is_allied);
         knowledge.revelations += usize::from(old.is_none());
         match (old, at) {
-            (None, Some(at)) => Some(Sighting::Appears(id, at)),
+            (None, Some(at)) => Some(Sighting::Appears { unit: id, at, was_expected }),
             (_, None) => Some(Sighting::Vanishes(id)),
             _ => None,
         }
@@ -298,6 +310,16 @@ impl State {
         });
         if let Some(knowledge) = &mut self.teams[team.0].knowledge {
             Arc::make_mut(knowledge).crowd.set_remembered(&remembered);
+        }
+        self.note_knowledge();
+    }
+
+    /// Makes a team and its allies forget where they last saw a rival.
+    pub fn forget_rival(&mut self, team: TeamId, rival: UnitId) {
+        let alliance = self.alliance(team);
+        let allies = self.teams.iter_mut().filter(|it| it.alliance == alliance);
+        for knowledge in allies.filter_map(|it| it.knowledge.as_mut()) {
+            Arc::make_mut(knowledge).crowd.forget(rival);
         }
         self.note_knowledge();
     }

@@ -3,6 +3,7 @@
 mod crowd;
 mod flag;
 mod fog;
+mod marching;
 mod order;
 mod reservations;
 mod schedule;
@@ -16,8 +17,9 @@ use std::{
 pub(crate) use crowd::{Crowd, LastSeen, Remembered};
 pub use flag::Flag;
 pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sighting};
+pub(crate) use marching::{MARCH_TURNS, Marching};
 pub use order::Cause;
-pub(crate) use order::{Aim, Order, Setbacks, Status, Stop};
+pub(crate) use order::{Aim, Avoids, Order, Setbacks, Status, Stop};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
@@ -39,6 +41,7 @@ pub(crate) struct Position {
     pub extra_costs: FxHashMap<TeamId, Arc<ExtraCosts>>,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
+    pub marching: Marching,
     /// In fog: how long the log of what each team has learnt is.
     pub learnt: Vec<usize>,
     /// In fog: the rivals that each team remembers.
@@ -234,6 +237,7 @@ impl State {
 
     /// Makes these teams allies of each other and of nobody else.
     pub fn ally(&mut self, members: &BTreeSet<TeamId>) {
+        self.position.marching.clear();
         let ordered = self.ordered();
         let movers: Vec<_> = ordered.into_iter().map(|id| (id, self.put(id, None))).collect();
         // Each alliance goes by its first team, and that may be one that is leaving.
@@ -265,6 +269,7 @@ impl State {
         self.position.extra_costs = position.extra_costs.clone();
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;
+        self.position.marching = position.marching.clone();
         self.restore_knowledge(position);
     }
 }

@@ -25,17 +25,27 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
-    /// The schedule leads to the destination. Unless other units have `hindered` it, their
-    /// leaving cannot make it faster.
-    Promised { hindered: bool },
+    /// The schedule leads to the destination. It is a `detour` if the units that it goes round
+    /// make it late.
+    Promised { detour: bool },
     /// Units allow no route. The schedule closes up to them, or makes way for a friend.
     Blocked(Cause),
     /// Under `Halt`: a unit stands on the way, and the schedule leads up to it.
     Obstructed,
-    /// The unit gives a tile toward which it has carried points one turn to clear.
-    Waiting,
     /// The unit stands still until this many turns have been played, so that a rival can get by.
     GivingWay { until: u64 },
+}
+
+/// The rivals that a line keeps clear of. From any other rival onward, the line is a guess.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Avoids {
+    /// All, where they stand or were last seen. Every new order begins so.
+    #[default]
+    All,
+    /// All but those that are on the march beyond the horizon.
+    Likely,
+    /// Of those, all but the ones that are only remembered, and that the unit goes to look at.
+    Seen,
 }
 
 /// Which tiles will do for a stop.
@@ -91,22 +101,31 @@ pub(crate) struct Order {
     /// The way that an order without a promise would take but for other units. It is empty once
     /// the unit has left it. An order that is about to be planned keeps as much of it as is open.
     pub way: Remaining<Tile>,
-    /// The friends who make it late, in order.
-    pub behind: Vec<UnitId>,
+    pub avoids: Avoids,
     pub setbacks: Setbacks,
 }
 
 impl Order {
     /// An order that is yet to be planned.
     pub fn new(destination: Stop) -> Self {
-        let (schedule, way, behind, setbacks) = Default::default();
-        let status = Status::Blocked(Cause::Traffic);
-        Self { stops: vec![destination], status, schedule, way, behind, setbacks }
+        Self {
+            stops: vec![destination],
+            status: Status::Blocked(Cause::Traffic),
+            schedule: Schedule::default(),
+            way: Remaining::default(),
+            avoids: Avoids::All,
+            setbacks: Setbacks::default(),
+        }
     }
 
     /// The same order, to be planned again.
     pub fn unplanned(&self) -> Self {
-        Self { stops: self.stops.clone(), setbacks: self.setbacks, ..Self::new(*self.last_stop()) }
+        Self {
+            stops: self.stops.clone(),
+            avoids: self.avoids.min(Avoids::Likely),
+            setbacks: self.setbacks,
+            ..Self::new(*self.last_stop())
+        }
     }
 
     pub fn last_stop(&self) -> &Stop {
@@ -132,6 +151,10 @@ impl Order {
 
     pub fn is_promised(&self) -> bool {
         matches!(self.status, Status::Promised { .. })
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        matches!(self.status, Status::Blocked(_))
     }
 
     /// The turn in which it will be done, if that is promised.

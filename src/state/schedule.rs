@@ -90,6 +90,10 @@ impl Schedule {
         Self { moves: moves.into(), origin: turns_played, speed }
     }
 
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.moves.is_empty()
     }

@@ -175,6 +175,9 @@ pub(crate) struct Mover {
     pub carried: Option<Carried>,
     pub order: Option<Order>,
     pub duty: Option<Duty>,
+    /// In fog: the turns that had been played when it set out to look at remembered rivals. It
+    /// goes back to none that has been seen since, so it does not pace between two guards.
+    pub looking_since: Option<u64>,
 }
 
 /// What a unit does until it is told otherwise.
@@ -188,8 +191,19 @@ pub(crate) enum Duty {
 impl Mover {
     /// With all its points, and nothing to do.
     pub fn new(unit: Unit, movement: MovementId, team: TeamId, layer: LayerId) -> Self {
-        let (spent, stunned, extra_costs, carried, order, duty) = Default::default();
-        Self { unit, movement, team, layer, spent, stunned, extra_costs, carried, order, duty }
+        Self {
+            unit,
+            movement,
+            team,
+            layer,
+            spent: Points::ZERO,
+            stunned: 0,
+            extra_costs: None,
+            carried: None,
+            order: None,
+            duty: None,
+            looking_since: None,
+        }
     }
 
     pub fn start(&self) -> Start {

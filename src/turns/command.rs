@@ -65,6 +65,10 @@ pub enum Command<U = UnitId> {
     /// Open a link only to one team, and only to some movement types: see
     /// [`Map::limit_link`](crate::Map::limit_link). Orders follow the change.
     LimitLink(Tile, Tile, Option<String>, Vec<String>),
+    /// In fog: make the named team and its allies forget where they last saw a rival, as when it
+    /// has died. The id is the one from [`Game::remembered_units`](crate::Game::remembered_units),
+    /// since the unit may be gone.
+    Forget(String, UnitId),
 }
 
 /// What a unit can be sent near.
@@ -128,6 +132,7 @@ impl<U> Command<U> {
                 Command::LimitLink(from, to, team, movement)
             }
             Self::TeamTurn(team) => Command::TeamTurn(team),
+            Self::Forget(team, rival) => Command::Forget(team, rival),
             Self::NextTurn => Command::NextTurn,
             Self::SetTiles(tiles, name) => Command::SetTiles(tiles, name),
             Self::SetEdge(a, b, name) => Command::SetEdge(a, b, name),

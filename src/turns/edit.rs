@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::{
     command::Event,
     game::Game,
-    orders::{by_alliance, give_afresh, replan},
+    orders::{give_afresh, replan},
     sightings,
     units::{check_footing, check_team_count, check_unit},
 };
 use crate::{
-    planning::{Draft, View},
+    planning::{Changes, Opened},
     rules::{ExtraCosts, Map, MovementId, Points, Refusal, Rules, Terrain, Tile},
     state::{Mover, Order, State, UnitId},
 };
@@ -188,19 +188,11 @@ impl Game {
         if self.rules().fog {
             return sightings::follow_edit(&mut self.state, tiles);
         }
-        let mut spoilt = self.state.ordered();
-        spoilt.retain(|&id| {
-            let (mover, state) = (self.state.mover(id), &self.state);
-            let draft = Draft::new(View::new(state, mover.team));
-            mover.order.as_ref().is_some_and(|order| draft.fault(id, order).is_some())
-        });
-        let mut others = self.state.ordered();
-        others.retain(|id| cheaper && !spoilt.contains(id));
-        let mut events = self.plan_again(spoilt);
-        for (alliance, units) in by_alliance(&self.state, others.into_iter().map(|id| (id, id))) {
-            events.extend(replan(&mut self.state, alliance, |draft| {
-                units.into_iter().for_each(|unit| draft.take_short_cut(unit, tiles));
-            }));
+        let opened = if cheaper { Opened::Edited(tiles) } else { Opened::Nothing };
+        let changes = Changes::outside_turn(opened);
+        let mut events = Vec::new();
+        for alliance in self.state.alliances() {
+            events.extend(replan(&mut self.state, alliance, |draft| draft.review_all(changes)));
         }
         events
     }

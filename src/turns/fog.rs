@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{command::Event, game::Game};
+use super::{command::Event, game::Game, orders::replan};
 use crate::{
+    planning::{Changes, Opened},
     rules::{Refusal, Rules, Tile},
     state::{Duty, Knowledge, Mover, State, TeamId, Unit, UnitId},
 };
@@ -23,6 +24,11 @@ impl Game {
         let is_ally = |other| self.state.alliance(other) == self.state.alliance(team);
         state.position.extra_costs.retain(|&other, _| is_ally(other));
         state.crowd.set_remembered(knowledge.crowd.remembered());
+        for (&(witness, rival), &turns) in &self.state.position.marching {
+            if witness == self.state.witness(team) {
+                state.position.marching.insert((None, rival), turns);
+            }
+        }
         for &id in knowledge.seen.keys() {
             let mover = self.state.mover(id);
             let outside =
@@ -90,6 +96,19 @@ impl Game {
     /// Whether a unit is under the order to [`Explore`](crate::Command::Explore).
     pub fn is_exploring(&self, unit: UnitId) -> bool {
         self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Explore))
+    }
+
+    pub(super) fn forget(&mut self, team: &str, rival: UnitId) -> Result<Vec<Event>, Refusal> {
+        let team = self.team_named(team)?;
+        let knowledge = self.state.knowledge(team);
+        if !knowledge.is_some_and(|it| it.crowd.remembered().contains_key(&rival)) {
+            return Ok(Vec::new());
+        }
+        self.play(|state| {
+            state.forget_rival(team, rival);
+            let changes = Changes::outside_turn(Opened::Nothing);
+            replan(state, team, |draft| draft.review_all(changes))
+        })
     }
 
     pub(crate) fn knowledge(&self, team: &str) -> Option<&Knowledge> {

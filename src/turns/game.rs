@@ -135,6 +135,7 @@ impl Game {
             Command::LimitLink(from, to, team, movement) => {
                 self.limit_link([from, to], team.as_deref(), &movement)
             }
+            Command::Forget(team, rival) => self.forget(&team, rival),
             Command::SetTiles(tiles, name) => self.set_tiles(&tiles, &name),
             Command::SetEdge(a, b, name) => self.set_edges(&[(a, b)], name.as_deref()),
             Command::Undo => self.history.undo(state, unreported).map(|()| vec![Event::Restored]),

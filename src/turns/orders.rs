@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{command::Event, route::Outcome, sightings};
 use crate::{
-    planning::{Displaces, Draft, View},
-    rules::{Refusal, Tile},
-    state::{Cause, Duty, Order, State, Status, Stop, TeamId, UnitId},
+    planning::{Displaces, Draft, Opened, View},
+    rules::{Refusal, Rules, Tile, WhenBlocked},
+    state::{Avoids, Cause, Duty, Order, State, Status, Stop, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
@@ -62,9 +62,10 @@ impl Instruction {
         by_alliance(state, self.units().iter().map(|&id| (id, id)))
     }
 
-    /// Plans it for those of its `units` who are of the draft's alliance. Returns the units that
-    /// are blocked, and have yet to close up.
+    /// Plans it, as one click, for those of its `units` who are of the draft's alliance. Returns
+    /// the units that are blocked, and have yet to close up.
     pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Vec<UnitId> {
+        draft.begin_click(units);
         let orders = match *self {
             Self::Go(_, to) => draft.orders_to(units, to),
             Self::GoOn { to, pause, .. } => draft.orders_on_to(units, to, pause),
@@ -74,7 +75,9 @@ impl Instruction {
                 Vec::new()
             }
         };
-        draft.give_standing(orders, Displaces::Anybody)
+        let blocked = draft.give_standing(orders, Displaces::Anybody);
+        draft.pass_room_on(units);
+        blocked
     }
 }
 
@@ -94,11 +97,15 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
     let mut events = Vec::new();
     let duty = if let Instruction::Stop(_, duty) = *instruction { duty } else { None };
     for (alliance, units) in instruction.by_alliance(state) {
-        units.iter().for_each(|&unit| state.update(unit, |mover| mover.duty = duty));
+        for &unit in &units {
+            state.update(unit, |mover| {
+                mover.duty = duty;
+                mover.looking_since = None;
+            });
+        }
         let news = replan(state, alliance, |draft| {
             let blocked = instruction.plan(draft, &units);
             draft.close_up(blocked);
-            draft.pass_room_on(&units);
         });
         if let Some(target) = instruction.target() {
             events.extend(units.iter().map(|&unit| announce(state, unit, target)));
@@ -117,7 +124,7 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Ve
     let mut events = Vec::new();
     for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
         let asked: Vec<_> = orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
-        let changes = replan(state, alliance, |draft| draft.give(orders, Displaces::Anybody));
+        let changes = replan(state, alliance, |draft| draft.give_at_once(orders));
         events.extend(changes.into_iter().filter_map(|event| match event {
             Event::Blocked { unit, .. }
             | Event::Delayed { unit, .. }
@@ -144,6 +151,15 @@ pub(super) fn replan(state: &mut State, team: TeamId, plan: impl FnOnce(&mut Dra
     changes.filter_map(|(unit, order, cause)| set_order(state, unit, order, cause)).collect()
 }
 
+/// The tiles that units have left, where that can better a line. In fog and under `Halt`, a line
+/// that holds is kept.
+pub(super) fn vacated<'a>(rules: &Rules, is_vacated: &'a dyn Fn(Tile) -> bool) -> Opened<'a> {
+    if rules.fog || rules.when_blocked == WhenBlocked::Halt {
+        return Opened::Nothing;
+    }
+    Opened::Vacated(is_vacated)
+}
+
 /// What has become of a unit's new order, which was to lead to or near `target`.
 fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
     match &state.mover(unit).order {
@@ -157,9 +173,16 @@ fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
 
 /// Changes a unit's order, and says so if it is a new one or a worse one.
 fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) -> Option<Event> {
+    let now = state.position.turns_played;
     let mut old = None;
-    state.update(unit, |mover| old = std::mem::replace(&mut mover.order, new));
-    let (mover, now) = (state.mover(unit), state.position.turns_played);
+    state.update(unit, |mover| {
+        if let Some(line) = new.as_ref().filter(|order| order.is_promised()) {
+            let since = mover.looking_since.unwrap_or(now);
+            mover.looking_since = (line.avoids == Avoids::Seen).then_some(since);
+        }
+        old = std::mem::replace(&mut mover.order, new);
+    });
+    let mover = state.mover(unit);
     let (at, is_explorer) = (mover.unit.at, mover.duty == Some(Duty::Explore));
     match (old, &mover.order) {
         (Some(old), Some(new))
@@ -173,7 +196,7 @@ fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) 
                     (state.rules.fog && cause != Cause::Traffic && is_another())
                         .then_some(Event::Rerouted { unit })
                 }
-                Status::Promised { .. } | Status::Waiting => Some(Event::Delayed { unit, cause }),
+                Status::Promised { .. } => Some(Event::Delayed { unit, cause }),
                 Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
                 Status::Obstructed | Status::GivingWay { .. } => {
                     Some(Event::Blocked { unit, cause })

@@ -146,8 +146,8 @@ impl Game {
 
     /// Whether `tile` lies in a zone of control that `unit` must heed.
     pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
-        let view = self.state.get(unit).map(|mover| View::new(&self.state, mover.team));
-        self.map().grid().contains(tile) && view.is_some_and(|view| view.in_zone(unit, tile))
+        let Some(draft) = self.draft(unit) else { return false };
+        self.map().grid().contains(tile) && draft.obstacles(unit, Counted::Idle).in_zone(tile)
     }
 
     /// The tile toward which a unit has carried points, what it has paid, and the step's cost.

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     routing::{Carried, Nobody, Start},
     rules::{Map, Points, Tile},
-    state::{Aim, Duty, LONGEST_STUN, Mover, Order, Remembered, Status, TeamId, UnitId},
+    state::{Aim, Duty, LONGEST_STUN, Marching, Mover, Order, Remembered, Status, TeamId, UnitId},
 };
 
 pub(crate) struct SavedUnit {
@@ -19,6 +19,7 @@ pub(crate) struct SavedUnit {
     pub carried: Option<Carried>,
     pub order: Option<SavedOrder>,
     pub duty: Option<Duty>,
+    pub looking_since: Option<u64>,
 }
 
 pub(crate) struct SavedOrder {
@@ -78,6 +79,14 @@ impl Game {
         self.state.crowd.set_remembered(remembered);
     }
 
+    pub(crate) fn marching(&self) -> &Marching {
+        &self.state.position.marching
+    }
+
+    pub(crate) fn resume_marching(&mut self, marching: Marching) {
+        self.state.position.marching = marching;
+    }
+
     /// Sets the clock and the flags' owners.
     pub(crate) fn resume_flags(&mut self, turns_played: u64, taken: Vec<Option<(String, u64)>>) {
         let state = &mut self.state;
@@ -93,7 +102,7 @@ impl Game {
     /// Gives the units what they had, or names one that no game could have come to.
     pub(crate) fn resume_units(&mut self, units: Vec<SavedUnit>) -> Result<(), UnitId> {
         let (mut scheduled, mut unscheduled) = (Vec::new(), Vec::new());
-        for SavedUnit { id, spent, stunned, carried, order, duty } in units {
+        for SavedUnit { id, spent, stunned, carried, order, duty, looking_since } in units {
             let is_sound = spent <= self.state.mover(id).unit.speed
                 && stunned <= LONGEST_STUN
                 && carried.is_none_or(|carried| self.could_have_paid(id, carried))
@@ -102,7 +111,11 @@ impl Game {
                 return Err(id);
             }
             self.state.update(id, |it| {
-                (it.spent, it.stunned, it.carried, it.duty) = (spent, stunned, carried, duty);
+                it.spent = spent;
+                it.stunned = stunned;
+                it.carried = carried;
+                it.duty = duty;
+                it.looking_since = looking_since;
             });
             match order {
                 Some(SavedOrder { order, moves: Some(moves) }) => {

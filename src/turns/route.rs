@@ -105,7 +105,8 @@ impl Route {
         };
         let first_guess =
             map.terrain().unknown().and_then(|_| route.steps.iter().position(is_guess));
-        Self { known_steps: first_guess.unwrap_or(route.steps.len()), ..route }
+        let guesses = first_guess.into_iter().chain(draft.steps_before_rival(unit));
+        Self { known_steps: guesses.min().unwrap_or(route.steps.len()), ..route }
     }
 
     fn as_if_known(state: &State, draft: &Draft, unit: UnitId, target: Tile) -> Self {
@@ -191,7 +192,8 @@ impl Route {
         &self.steps
     }
 
-    /// How many of the steps come before the first that rests on a guess about ground in the fog.
+    /// How many of the steps come before the first that rests on a guess: about ground in the fog,
+    /// or that a rival who is on the march or only remembered will have gone.
     pub fn known_steps(&self) -> usize {
         self.known_steps
     }

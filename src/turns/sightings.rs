@@ -2,7 +2,7 @@
 
 use super::{command::Event, orders::replan};
 use crate::{
-    planning::{Changes, Displaces},
+    planning::{Changes, Displaces, Opened},
     rules::Tile,
     state::{Duty, Order, Sighting, State, TeamId, UnitId},
 };
@@ -12,7 +12,7 @@ pub(super) fn report(state: &State, sightings: Vec<(TeamId, Sighting)>) -> Vec<E
     let report = |(team, sighting): (TeamId, _)| {
         let by = state.teams[team.0].name.to_string();
         match sighting {
-            Sighting::Appears(unit, at) => Event::Sighted { unit, at, by },
+            Sighting::Appears { unit, at, .. } => Event::Sighted { unit, at, by },
             Sighting::Vanishes(unit) => Event::LostFromSight { unit, by },
         }
     };
@@ -62,7 +62,7 @@ pub(super) fn follow_edit(state: &mut State, tiles: &[Tile]) -> Vec<Event> {
     let (after, mut events) = (changes_seen(state), report(state, sightings));
     for alliance in state.alliances() {
         if before[alliance.0] != after[alliance.0] {
-            let changes = Changes { any: true, vacated: None };
+            let changes = Changes::outside_turn(Opened::Nothing);
             events.extend(replan(state, alliance, |draft| draft.review_all(changes)));
             events.extend(keep_exploring(state, alliance));
         }

@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     command::Event,
     game::Game,
-    orders::{by_alliance, replan},
+    orders::{by_alliance, replan, vacated},
     sightings::{changes_seen, keep_exploring, report},
 };
 use crate::{
-    planning::Changes,
+    planning::{Changes, Opened},
     rules::{
         FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId, folded,
     },
@@ -90,7 +90,7 @@ impl Game {
         self.state.drop_void_points(ids);
         events.extend(self.give_first_orders(orders));
         for (alliance, units) in by_alliance(&self.state, ordered.into_iter().map(|id| (id, id))) {
-            replan(&mut self.state, alliance, |draft| draft.pass_room_on(&units));
+            events.extend(replan(&mut self.state, alliance, |draft| draft.pass_room_on(&units)));
             events.extend(keep_exploring(&mut self.state, alliance));
         }
         Ok(events)
@@ -110,20 +110,22 @@ impl Game {
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
     fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) -> Vec<Event> {
         self.history.forget();
-        let (state, mut vacated, mut affected) = (&mut self.state, Vec::new(), Vec::new());
+        let (state, mut left, mut affected) = (&mut self.state, Vec::new(), Vec::new());
         let (ids, before): (Vec<_>, _) =
             (movers.iter().map(|it| it.0).collect(), changes_seen(state));
         for (id, mover) in movers {
             let teams = state.get(id).into_iter().chain(&mover).map(|mover| mover.team);
             affected.extend(teams.map(|team| state.alliance(team)));
-            vacated.extend(state.put(id, mover).map(|old| old.unit.at));
+            left.extend(state.put(id, mover).map(|old| old.unit.at));
         }
         state.forget_for_teams_that_are_gone();
         let (sighted, after) = (state.look(&ids, &[]), changes_seen(state));
         let mut events = report(state, sighted);
-        let (fog, is_vacated) = (state.rules.fog, |tile| vacated.contains(&tile));
-        let has_vacated = !(fog || vacated.is_empty());
-        let changes = Changes { any: true, vacated: has_vacated.then_some(&is_vacated) };
+        let fog = state.rules.fog;
+        let was_left = |tile| left.contains(&tile);
+        let opened =
+            if left.is_empty() { Opened::Nothing } else { vacated(&state.rules, &was_left) };
+        let changes = Changes::outside_turn(opened);
         for alliance in state.alliances() {
             let is_unaware =
                 fog && before[alliance.0] == after[alliance.0] && !affected.contains(&alliance);
@@ -136,7 +138,6 @@ impl Game {
             events.extend(replan(state, alliance, |draft| {
                 friends.into_iter().for_each(|id| draft.hold(id, None));
                 draft.review_all(changes);
-                draft.improve_behind(&ids);
             }));
             events.extend(keep_exploring(state, alliance));
         }

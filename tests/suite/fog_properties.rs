@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use marchland::{Command, Event, Game, OtherUnits, Target, Tile, Unit};
+use marchland::{Command, Event, Game, OtherUnits, Target, Tile, Unit, UnitId};
 
 use crate::{
     random::{self, any_tile, any_unit, exact, pick, rich_command, rich_game, seeds},
@@ -53,8 +53,17 @@ fn any_command(game: &Game, rng: &mut Rng) -> Command {
     if rng.u8(..3) == 0 { own_command(game, rng) } else { rich_command(game, rng) }
 }
 
+fn rivals(game: &Game) -> Vec<UnitId> {
+    let own = team(game, US)[0];
+    game.units().map(|(id, _)| id).filter(|&id| !game.are_allied(id, own)).collect()
+}
+
 fn known(game: &Game) -> BTreeSet<Tile> {
-    let view = game.view(US).unwrap();
+    known_to(game, US)
+}
+
+fn known_to(game: &Game, team: &str) -> BTreeSet<Tile> {
+    let view = game.view(team).unwrap();
     game.map().grid().tiles().filter(|&tile| view.map().is_known(tile)).collect()
 }
 
@@ -74,16 +83,28 @@ fn answers(game: &Game, view: &Game, rng: &mut Rng) -> String {
 fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
     let mut differed = 0;
     for (seed, mut rng) in seeds(200) {
-        let mut start = near_sighted(&mut rng, 16);
+        let mut start = near_sighted(&mut rng, 20);
+        // The teams are known to all, even one that has no units.
+        let stranger = |tile| Unit::new("X", tile).with_team("Strangers");
+        let tiles: Vec<_> = start.map().grid().tiles().collect();
+        let Some(first) = tiles.into_iter().find_map(|at| start.add_unit(stranger(at)).ok()) else {
+            continue;
+        };
+        start.set_computer("Strangers", true).unwrap();
+        start.remove_unit(first).unwrap();
+        start.take_events();
         // What another player finds ends the undo history of both.
         ["Rival", "Ally"].into_iter().for_each(|team| _ = start.set_computer(team, true));
-        // A rival who made way for a hidden one might step into sight.
-        for id in team(&start, "Rival") {
-            start.apply(Command::Stun(id, 1000)).unwrap();
-        }
         let mut one = start.clone();
         with_fog(&mut one, true);
-        let commands: Vec<_> = (0..rng.u8(..25)).map(|_| own_command(&one, &mut rng)).collect();
+        let rivals = rivals(&one);
+        let command = |_| match rng.u8(..4) {
+            0 if !rivals.is_empty() => {
+                Command::Go(pick(&mut rng, &rivals), any_tile(&one, &mut rng).into())
+            }
+            _ => own_command(&one, &mut rng),
+        };
+        let commands: Vec<_> = (0..seed % 30).map(command).collect();
         let play = |mut game: Game| {
             let (mut rng, mut told) = (Rng::with_seed(seed), Vec::new());
             game.keep_history();
@@ -96,8 +117,10 @@ fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
         };
         let (told, end) = play(one);
 
-        // The other game has other ground, edges, links and marching rivals wherever none was seen.
-        let (seen, mut other) = (known(&end), start);
+        // The other game has other ground, edges, links and marching strangers wherever no team
+        // has looked. So the rivals march alike in both.
+        let seen: BTreeSet<_> = end.teams().flat_map(|team| known_to(&end, team)).collect();
+        let mut other = start;
         let hidden: Vec<_> = other.map().grid().tiles().filter(|it| !seen.contains(it)).collect();
         let mut strangers = Vec::new();
         for &tile in &hidden {
@@ -114,12 +137,7 @@ fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
             other.apply(Command::SetEdge(tile, far, Some("wall".into()))).ok();
             if rng.u8(..8) == 0 {
                 other.apply(Command::SetLink(tile, far, Some(1.into()))).ok();
-                let is_rival = |id| !other.are_allied(id, team(&other, US)[0]);
-                if team(&other, "Rival").first().copied().is_some_and(is_rival) {
-                    strangers.extend(
-                        other.add_unit(Unit::new("X", tile).with_team("Rival")).map(|id| (id, far)),
-                    );
-                }
+                strangers.extend(other.add_unit(stranger(tile)).map(|id| (id, far)));
             }
         }
         with_fog(&mut other, true);
@@ -134,6 +152,23 @@ fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
         }
     }
     assert!(differed > 40);
+}
+
+#[test]
+fn the_orders_of_rivals_on_the_march_change_nothing_that_a_team_is_told() {
+    for (seed, mut rng) in seeds(150) {
+        let mut game = foggy(&mut rng, 10);
+        for _ in 0..8 {
+            game.apply(own_command(&game, &mut rng)).ok();
+            let ask =
+                |game: &Game| answers(game, &game.view(US).unwrap(), &mut Rng::with_seed(seed));
+            let before = ask(&game);
+            for rival in rivals(&game) {
+                game.apply(Command::Go(rival, any_tile(&game, &mut rng).into())).unwrap();
+            }
+            assert_eq!(before, ask(&game), "seed {seed}");
+        }
+    }
 }
 
 #[test]

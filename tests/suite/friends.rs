@@ -205,7 +205,7 @@ fn in_a_corridor_they_gather_in_a_queue() {
 }
 
 #[test]
-fn carried_points_wait_one_turn_for_a_rival_to_clear_their_tile() {
+fn a_unit_that_has_carried_points_goes_round_a_rival_who_takes_their_tile() {
     let fields = r#"grid: Square4, rules: (shortfall: Carry, other_units: Block), map: ["...", ".^.", ".n.", "^.^"]"#;
     for leaves in [true, false] {
         let bird = r#"name: "Bird", at: (1, 3), movement: "fly", speed: 3, team: "Rival""#;
@@ -215,12 +215,12 @@ fn carried_points_wait_one_turn_for_a_rival_to_clear_their_tile() {
             turns(&mut game, 1);
             go(&mut game, "Bird", (1, 2));
             turns(&mut game, 1);
-            assert_eq!((at(&game, "Bird"), at(&game, "Ox")), ((1, 2), (0, 2)));
+            assert_eq!((at(&game, "Bird"), at(&game, "Ox")), ((1, 2), (0, 0)));
             if leaves {
                 go(&mut game, "Bird", (1, 3));
             }
-            turns(&mut game, 1);
-            assert_eq!(at(&game, "Ox"), if leaves { (2, 2) } else { (0, 0) });
+            turns(&mut game, 2);
+            assert_eq!(at(&game, "Ox"), (2, 2));
         }
     }
 }
@@ -276,7 +276,10 @@ fn where_there_is_no_other_way_the_preview_names_the_friend_that_it_delays() {
     let events = go(&mut game, "B", (6, 0));
     assert!(matches!(events[1], Event::Delayed { unit, cause: Cause::Traffic, .. } if unit == a));
 
+    // The line that it has been given stays, until it is ordered again.
     game.apply(Command::Stop(id(&game, "B"))).unwrap();
+    assert_eq!(game.route(a).unwrap().turns(), Some(3));
+    go(&mut game, "A", (4, 0));
     assert_eq!(game.route(a).unwrap().turns(), Some(1));
 }
 

@@ -12,6 +12,7 @@ mod fog_properties;
 mod friends;
 #[cfg(feature = "game")]
 mod guest;
+mod mazes;
 mod model;
 mod nothing_lost;
 mod orders;
@@ -26,6 +27,7 @@ mod real_window;
 mod refusals;
 mod released;
 mod rich_games;
+mod rivals;
 mod solver;
 mod squads;
 mod support;

@@ -90,6 +90,9 @@ fn halt_drops_the_order_once_the_destination_is_taken() {
     let mut game = game(&format!("rules: (when_blocked: Halt), {TWO_GAPS}"));
     go(&mut game, "A", (4, 0));
     go(&mut game, "Foe", (4, 0));
+    // At first the rival is on the march, and four turns away.
+    turns(&mut game, 1);
+    assert_eq!(destination(&game, "A"), Some((4, 0)));
     let events = turns(&mut game, 1);
     assert!(
         events

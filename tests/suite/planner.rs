@@ -31,16 +31,59 @@ fn the_cases_that_trap_a_simpler_planner_are_done_in_time() {
         for turn in 0..last_turn {
             let side = sides.iter().cycle().nth(turn);
             game.apply(side.map_or(Command::NextTurn, |&side| Command::TeamTurn(side.into()))).ok();
-            due.retain(|claim| !holds(&game, claim));
+            // Where a unit ends is judged only when the time is up.
+            let is_last = turn + 1 == last_turn;
+            due.retain(|claim| !(holds(&game, claim) && (is_last || !claim.contains("ends at"))));
         }
         assert!(due.is_empty(), "{:?}: {due:?}", file.path());
     }
+}
+
+/// Each file gives its commands, as in `// Do: {"Go":["A",[3,0]]}`, and then what is due, as in
+/// `// After 6 turns: A stands at 3,0.` Every order must be the line that its preview shows.
+#[test]
+fn the_worked_orders_end_as_they_should() {
+    let mut count = 0;
+    for file in std::fs::read_dir("tests/cases/orders").unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let Some(due) = text.lines().find_map(|line| line.strip_prefix("// After ")) else {
+            continue;
+        };
+        let mut game = Scenario::load(&path).unwrap().into_game();
+        for json in text.lines().filter_map(|line| line.strip_prefix("// Do: ")) {
+            let command: Command<String> = serde_json::from_str(json).unwrap();
+            let command = command.map_units(|name| game.unit_named(&name).ok()).unwrap();
+            let previews = game.preview_order(&command).unwrap();
+            game.apply(command).unwrap();
+            for (unit, preview) in previews {
+                assert_eq!(game.route(unit), Some(preview), "{path:?}: {json}");
+            }
+        }
+        let (when, claims) = due.trim_end_matches('.').split_once(": ").unwrap();
+        turns(&mut game, when.split(' ').next().unwrap().parse().unwrap());
+        for claim in claims.split("; ") {
+            assert!(holds(&game, claim), "{path:?}: {claim}");
+        }
+        count += 1;
+    }
+    assert_eq!(count, 11);
 }
 
 fn holds(game: &Game, claim: &str) -> bool {
     match claim.split_once(' ').unwrap() {
         (team, "has won") => game.winner() == Some(team),
         (unit, "has no order") => destination(game, unit).is_none(),
+        (team, "has nothing left to explore") => {
+            let view = game.view(team).unwrap();
+            let units = crate::squads::team(game, team);
+            let open = |tile| game.map().tile_type(tile).unwrap().symbol() == '.';
+            units.iter().all(|&unit| !game.is_exploring(unit))
+                && game.map().grid().tiles().all(|tile| !open(tile) || view.map().is_known(tile))
+        }
+        (unit, places) if places.starts_with("ends at") && destination(game, unit).is_some() => {
+            false
+        }
         (unit, places) => {
             let (x, y) = at(game, unit);
             places.split(' ').any(|place| place == format!("{x},{y}"))

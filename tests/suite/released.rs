@@ -7,7 +7,8 @@ use marchland::{
 
 use crate::support::{at, destination, id, tile, turns};
 
-const VERSIONS: [&str; 3] = ["tests/formats/v1", "tests/formats/v2", "tests/formats/v3"];
+const VERSIONS: [&str; 4] =
+    ["tests/formats/v1", "tests/formats/v2", "tests/formats/v3", "tests/formats/v4"];
 
 fn is_the_sample_terrain(terrain: &Terrain) {
     let prices = |movement| {
@@ -157,4 +158,33 @@ fn the_fields_that_are_new_in_version_3_open() {
         let text = game.to_ron();
         assert!(["\"turn\"", "across", "shut: true"].iter().all(|kept| text.contains(kept)));
     }
+}
+
+#[test]
+fn the_fields_that_are_new_in_version_4_open() {
+    let mut game = Scenario::load("tests/formats/v4/more/save.ron").unwrap().into_game();
+    let text = game.to_ron();
+    for kept in ["marching", "avoids:Some(Seen)", "looking_since:Some(4)", "turn:4"] {
+        assert!(text.contains(kept), "{kept}");
+    }
+    // Scout is on its way to look at a guard, and does not turn back to the one that it has left.
+    let route = game.route(id(&game, "Scout")).unwrap();
+    assert_eq!(route.steps()[route.known_steps()].at, tile(4, 0));
+    turns(&mut game, 20);
+    assert_eq!(at(&game, "Scout"), (3, 0));
+}
+
+#[test]
+fn an_order_of_version_3_that_was_waiting_or_late_goes_on() {
+    let text = r##"(version: 3,
+        progress: (turns_played: 1, flags: [], teams: ["Player"], units: [
+            (at: (0, 0), order: (stops: [(at: (2, 0))], state: Waiting, moves: "", way: "00")),
+            (at: (0, 1), order: (stops: [(at: (2, 1))], state: Hindered, moves: "00", behind: [0])),
+        ]),
+        terrain: (version: 3, tile_types: [(name: "Grass", symbol: '.', color: "#93b85c")]),
+        scenario: (version: 3, name: "Old", map: ["...", "..."],
+            units: [(name: "A", at: (0, 0)), (name: "B", at: (0, 1))]))"##;
+    let mut game = Game::from_ron(text).unwrap();
+    turns(&mut game, 1);
+    assert_eq!((at(&game, "A"), at(&game, "B")), ((2, 0), (2, 1)));
 }

@@ -43,7 +43,6 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
                 }
                 places.insert(unit, to);
             }
-            Event::Blocked { unit, .. } => _ = goals.insert(unit, None),
             Event::Ordered { unit, destination, .. } => _ = goals.insert(unit, Some(destination)),
             Event::Arrived { unit, at, .. } if goals[&unit].is_some_and(|goal| goal != at) => {
                 let (goal, me) = (goals[&unit].unwrap(), game.unit(unit).unwrap());
@@ -65,9 +64,20 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
     events
 }
 
-/// Checks every numbered line of these units, turn by turn to its end.
+/// Checks every solid line of these units, turn by turn to its end. The rivals must have no orders.
+///
+/// One turn later they have all stood still, so no line may be a guess any more.
 pub fn lines_come_true(game: &Game, units: &[UnitId], seed: u64) {
-    let (mut game, lines) = (game.clone(), promises(game, units));
+    let is_solid = |line: &Route| line.known_steps() == line.steps().len();
+    let mut lines = promises(game, units);
+    if !lines.values().all(is_solid) {
+        let mut later = game.clone();
+        legal_turn(&mut later, seed);
+        assert!(promises(&later, units).values().all(is_solid), "seed {seed}");
+        lines_come_true(&later, units, seed);
+        lines.retain(|_, line| is_solid(line));
+    }
+    let mut game = game.clone();
     for turn in 1..=lines.values().filter_map(Route::turns).max().unwrap_or(0) {
         let events = legal_turn(&mut game, seed);
         for (&id, line) in &lines {
@@ -314,4 +324,25 @@ fn no_line_is_blocked_or_lost_without_an_event_that_says_so() {
             }
         }
     }
+}
+
+#[test]
+fn a_group_that_outruns_the_budget_queues_at_a_door_and_all_of_it_gets_through() {
+    let grid = Grid::new(40, 21, Layout::Square4, Wrap::Off).unwrap();
+    let mut map = Map::filled(Terrain::shipped(), grid, "Grassland").unwrap();
+    for tile in grid.tiles().filter(|tile| (19..=21).contains(&tile.x) && tile.y != 10) {
+        map.set_tile(tile, "Mountain").unwrap();
+    }
+    let mut game = Game::new(map, Rules::default());
+    let mut rng = Rng::with_seed(1);
+    while game.units().count() < 200 {
+        let unit = Unit::new("Marcher", (rng.i32(0..19), rng.i32(0..21)));
+        game.add_unit(unit.with_speed(rng.u32(1..4))).ok();
+    }
+    let group = team(&game, "Player");
+    game.apply(Command::GoTogether(group.clone(), Tile::new(26, 3))).unwrap();
+    assert!(promises(&game, &group).len() < group.len());
+    lines_come_true(&game, &group, 1);
+    turns(&mut game, 300);
+    assert!(game.units().all(|(id, unit)| game.destination(id).is_none() && unit.at().x >= 18));
 }

@@ -55,8 +55,7 @@ pub(super) fn to_go(turns: u64, is_guess: bool) -> String {
 }
 
 pub(super) fn is_guess(game: &Game, id: UnitId) -> bool {
-    game.map().terrain().unknown().is_some()
-        && game.route(id).is_some_and(|route| route.known_steps() < route.steps().len())
+    game.route(id).is_some_and(|route| route.known_steps() < route.steps().len())
 }
 
 /// Each listed unit's piece, name and status, and a line for any others.

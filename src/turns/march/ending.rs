@@ -2,9 +2,8 @@
 
 use super::{March, initiative};
 use crate::{
-    planning::Displaces,
     rules::Points,
-    state::{Cause, Mover, Order, Status, UnitId},
+    state::{Cause, Mover, Order, UnitId},
     turns::{command::Event, orders::by_alliance},
 };
 
@@ -24,13 +23,9 @@ impl March<'_> {
         for id in resting {
             self.state.update(id, |mover| mover.order.iter_mut().for_each(Order::postpone));
         }
-        let has_waited =
-            |&id: &UnitId| self.order(id).is_some_and(|it| it.status == Status::Waiting);
-        let waited: Vec<_> = playing.iter().copied().filter(has_waited).collect();
+        let side = self.side;
+        self.state.age_marches(|team| side.is_none_or(|side| side == team));
         self.review_everybody();
-        for id in waited {
-            self.replan(self.team(id), |draft, _| draft.retry(id, Displaces::Unpromised));
-        }
         self.gather(playing);
         self.take_flags();
         self.order_explorers();

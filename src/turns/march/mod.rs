@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     command::Event,
-    orders::replan,
+    orders::{replan, vacated},
     sightings::{changes_seen, keep_exploring},
 };
 use crate::{
-    planning::{Changes, Displaces, Draft, View},
+    planning::{Changes, Draft, Opened, View},
     rules::{OtherUnits, Points, Tile},
     state::{Duty, State, TeamId, UnitId},
 };
@@ -52,7 +52,7 @@ pub(super) fn play_turn(state: &mut State, side: Option<TeamId>) -> Vec<Event> {
 
 pub(super) fn move_now(state: &mut State, unit: UnitId) -> Vec<Event> {
     let team = state.mover(unit).team;
-    let mut march = March::new(state, Some(team), false);
+    let mut march = March::new(state, None, false);
     march.move_after_leaders(unit);
     march.review_everybody();
     march.events.extend(keep_exploring(march.state, march.state.alliance(team)));
@@ -93,7 +93,8 @@ impl<'a> March<'a> {
                 continue;
             }
             let first = self.events.len();
-            self.replan(team, |draft, _| draft.play_computer(team));
+            // An idle unit of an allied computer team makes way in its own turn, so it is asked to.
+            self.events.extend(replan(self.state, team, |draft| draft.play_computer(team)));
             // To take an order back is no news.
             let is_own = |unit| self.state.mover(unit).team == team;
             let is_cleared =
@@ -138,10 +139,12 @@ impl<'a> March<'a> {
 
     /// Plans for a team and its allies, in the light of what they have seen in this turn.
     fn replan(&mut self, team: TeamId, plan: impl FnOnce(&mut Draft, Changes)) {
-        let (alliance, any) = (self.state.alliance(team), self.changes(team) > 0);
+        let alliance = self.state.alliance(team);
         let is_vacated =
             |tile| self.vacated.get(&tile).is_some_and(|by| by.iter().any(|&it| it != alliance));
-        let changes = Changes { any, vacated: (!self.vacated.is_empty()).then_some(&is_vacated) };
+        let any = self.changes(team) > 0;
+        let opened = if any { vacated(&self.state.rules, &is_vacated) } else { Opened::Nothing };
+        let changes = Changes { any, opened, serves_queue: self.ends_turn };
         self.events.extend(replan(self.state, team, |draft| {
             draft.allies_stand = self.side.is_some();
             plan(draft, changes);
@@ -169,9 +172,7 @@ impl<'a> March<'a> {
     fn review(&mut self, id: UnitId) -> bool {
         let before = self.state.mover(id).order.clone();
         self.replan(self.team(id), |draft, changes| {
-            if draft.needs_review(id, changes) && !draft.holds_for_now(id) {
-                draft.review(id, changes);
-            }
+            draft.review(id, Changes { serves_queue: false, ..changes });
         });
         self.state.mover(id).order != before
     }
@@ -193,7 +194,7 @@ impl<'a> March<'a> {
                 continue;
             }
             if self.waits_for_ally(id) {
-                self.replan(self.team(id), |draft, _| draft.plan_again(id, Displaces::Anybody));
+                self.replan(self.team(id), |draft, _| draft.plan_again(id));
                 chain.clear();
                 continue;
             }
@@ -248,7 +249,10 @@ impl<'a> March<'a> {
     }
 
     fn end_order(&mut self, unit: UnitId, event: Event) {
-        self.state.update(unit, |mover| mover.order = None);
+        self.state.update(unit, |mover| {
+            mover.order = None;
+            mover.looking_since = None;
+        });
         self.events.extend((self.state.mover(unit).duty != Some(Duty::Explore)).then_some(event));
     }
 }

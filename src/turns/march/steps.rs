@@ -2,10 +2,10 @@
 
 use super::March;
 use crate::{
-    planning::{Counted, View},
-    routing::{Carried, Traffic, ZoneEffect},
+    planning::{Counted, Draft, View},
+    routing::{Carried, Nobody, Traffic, ZoneEffect},
     rules::{Points, Shortfall, Tile, Zones, next_to},
-    state::{Sighting, UnitId},
+    state::{Sighting, TeamId, UnitId},
     turns::{command::Event, sightings::report},
 };
 
@@ -20,20 +20,15 @@ impl March<'_> {
                 if self.look_ahead(unit, false) {
                     return None;
                 }
-                let (steps, first_event) = (self.walk(unit, hop), self.events.len());
+                let steps = self.walk(unit, hop);
                 self.watch(unit, steps);
-                if self.state.rules.stop_on_sighting && self.has_sighted_rival(unit, first_event) {
-                    self.stop_for_sighting(unit);
-                }
                 if self.changes(team) != changes {
                     return None;
                 }
             }
         }
         let steps = self.walk(unit, usize::MAX);
-        if may_stop {
-            self.events.extend(steps);
-        } else {
+        if !steps.is_empty() {
             self.watch(unit, steps);
         }
         if self.state.mover(unit).unit.at != from {
@@ -55,24 +50,20 @@ impl March<'_> {
         Some(spent)
     }
 
-    fn has_sighted_rival(&self, unit: UnitId, since_event: usize) -> bool {
-        let (state, team) = (&*self.state, self.team(unit));
-        self.events[since_event..].iter().any(|event| {
-            matches!(event, Event::Sighted { unit: seen, by, .. }
-                if **by == *state.teams[team.0].name
-                    && state.alliance(self.team(*seen)) != state.alliance(team))
-        })
-    }
-
-    /// Its points last until the end of the turn, like any others.
-    fn stop_for_sighting(&mut self, unit: UnitId) {
-        if self.steps_left(unit).next().is_none() {
+    /// Under `stop_on_sighting`: stops the units of a team that have just sighted a rival on a
+    /// tile, and have steps still to make. Go now, which only the `mover` uses, leaves its points.
+    fn stop_for_sighting(&mut self, team: TeamId, tile: Tile, mover: UnitId) {
+        let Some(knowledge) = self.state.knowledge(team).filter(|_| self.plays(team)) else {
             return;
-        }
-        if self.ends_turn {
-            self.state.update(unit, |mover| mover.spent = mover.unit.speed);
-        } else {
-            self.is_interrupted = true;
+        };
+        let mut units: Vec<_> = self.state.teams[team.0].units.iter().copied().collect();
+        units.retain(|&id| knowledge.is_seen_by(id, tile) && self.steps_left(id).next().is_some());
+        for unit in units {
+            if self.ends_turn {
+                self.state.update(unit, |it| it.spent = it.unit.speed);
+            } else if unit == mover {
+                self.is_interrupted = true;
+            }
         }
     }
 
@@ -100,7 +91,7 @@ impl March<'_> {
         let before_last =
             tiles.iter().rev().nth(1).copied().unwrap_or(self.state.mover(unit).unit.at);
         if !(self.state.rules.zones == Zones::NoStepBetween
-            && View::new(self.state, team).in_zone(unit, before_last))
+            && self.draft(unit).obstacles(unit, Counted::Idle).in_zone(before_last))
         {
             tiles.pop();
         }
@@ -122,17 +113,19 @@ impl March<'_> {
     }
 
     /// Lets every team look, once a unit has made these steps.
-    fn watch(&mut self, unit: UnitId, mut steps: Vec<Event>) {
+    fn watch(&mut self, unit: UnitId, steps: Vec<Event>) {
         let glimpsed = self.glimpsed.get(&unit).map_or(&[][..], Vec::as_slice);
         let mut sightings = self.state.look(&[unit], glimpsed);
-        // A zone that was not seen until now ends the turn like any other.
-        if let Some(Event::Stepped { from, to, spent, .. }) = steps.last_mut()
-            && self.state.rules.fog
-            && self.draft(unit).obstacles(unit, Counted::Idle).zone(*from, *to)
-                == ZoneEffect::EndsTurn
-        {
-            *spent += self.state.mover(unit).points_left();
-            self.state.update(unit, |mover| mover.spent = mover.unit.speed);
+        if !steps.is_empty() {
+            self.state.note_step(unit);
+        }
+        for (team, sighting) in &sightings {
+            if let Sighting::Appears { unit: seen, at, was_expected: false } = *sighting
+                && self.state.rules.stop_on_sighting
+                && self.state.alliance(self.team(seen)) != self.state.alliance(*team)
+            {
+                self.stop_for_sighting(*team, at, unit);
+            }
         }
         // A team hears of steps only while it sees the unit, so it loses sight first.
         let lost = sightings.extract_if(.., |it| it.1 == Sighting::Vanishes(unit)).collect();
@@ -141,25 +134,40 @@ impl March<'_> {
     }
 
     /// Makes so many of this turn's steps, or all that there are, and reports them.
+    ///
+    /// A zone counts as it really is: one that was hidden ends the turn, and one that was only
+    /// remembered does not.
     fn walk(&mut self, unit: UnitId, most: usize) -> Vec<Event> {
-        let (count, mover) = (self.steps_left(unit).take(most).count(), self.state.mover(unit));
-        let (Some(mut order), 1..) = (mover.order.clone(), count) else { return Vec::new() };
-        let (mut at, mut now, mut events) = (mover.unit.at, mover.start().time, Vec::new());
-        for step in order.schedule.clone().moves_after(self.state.position.turns_played).take(count)
-        {
-            events.push(Event::Stepped {
-                unit,
-                from: at,
-                to: step.to,
-                spent: Points(step.ends.0 - now.0),
-            });
-            order.enter(step.to);
-            (at, now) = (step.to, step.ends);
+        let tiles: Vec<_> = self.steps_left(unit).take(most).collect();
+        let mover = self.state.mover(unit);
+        let Some(mut order) = mover.order.clone().filter(|_| !tiles.is_empty()) else {
+            return Vec::new();
+        };
+        let ground = self.state.router(unit).ground;
+        let truth = Draft::new(View::without_fog(self.state, mover.team));
+        let rivals = truth.obstacles(unit, Counted::Idle);
+        let start = mover.start();
+        let mut at = start.at;
+        let mut now = start.time;
+        let mut events = Vec::new();
+        for &to in &tiles {
+            let price = ground.price(at, to).unwrap_or_default();
+            let mut ends = ground.enter(&start, &Nobody, now, [at, to], price);
+            let pauses = order.waypoints().first().is_some_and(|it| it.tile == to && it.pause);
+            if pauses || rivals.zone(at, to) == ZoneEffect::EndsTurn {
+                ends = ground.pace.rested(ends);
+            }
+            events.push(Event::Stepped { unit, from: at, to, spent: Points(ends.0 - now.0) });
+            order.enter(to);
+            at = to;
+            now = ends;
         }
-        order.schedule.skip(count);
+        order.schedule.skip(tiles.len());
         self.state.update(unit, |mover| {
-            (mover.unit.at, mover.spent, mover.carried, mover.order) =
-                (at, Points(now.0), None, Some(order));
+            mover.unit.at = at;
+            mover.spent = Points(now.0);
+            mover.carried = None;
+            mover.order = Some(order);
         });
         events
     }

@@ -2,8 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{draft::Draft, obstacles::Counted, repair::Displaces, way::next_leg};
 use crate::{
+    planning::{
+        draft::Draft,
+        obstacles::{Counted, Obstacles},
+        repair::Displaces,
+        way::next_leg,
+    },
     routing::{Found, Nobody},
     rules::{Map, Tile, next_to},
     state::{Duty, Order, Stop, UnitId},
@@ -48,12 +53,14 @@ fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<
     // What another is about to see is left to it, while there is anything else.
     let is_unclaimed =
         |tile| claims.iter().all(|&(to, sight)| map.grid().distance(tile, to) > sight);
-    let target = nearest(draft, unit, |tile| is_frontier(map, tile) && is_unclaimed(tile))
-        .or_else(|| nearest(draft, unit, |tile| is_frontier(map, tile)))?;
+    let obstacles = draft.obstacles(unit, Counted::Idle);
+    let lasting = draft.obstacles(unit, Counted::Idle).lasting();
+    let frontier = |tile| is_frontier(map, tile);
+    let target = nearest(draft, unit, &obstacles, |tile| frontier(tile) && is_unclaimed(tile))
+        .or_else(|| nearest(draft, unit, &obstacles, frontier))
+        .or_else(|| nearest(draft, unit, &lasting, frontier))?;
     let start = draft.view.friend(unit).start();
-    let Found::Way { tiles, arrival, .. } =
-        router.find(&start, &draft.obstacles(unit, Counted::Idle), target)
-    else {
+    let Found::Way { tiles, arrival, .. } = router.find(&start, &obstacles, target) else {
         return Some(target);
     };
     if let Some(on_this_side) = work_on_this_side(draft, unit, &tiles) {
@@ -93,9 +100,14 @@ fn unknown_round(map: &Map, tile: Tile) -> usize {
 }
 
 /// Of the tiles that are `wanted`, the one that a unit can get to soonest.
-fn nearest(draft: &Draft, unit: UnitId, wanted: impl Fn(Tile) -> bool) -> Option<Tile> {
+fn nearest(
+    draft: &Draft,
+    unit: UnitId,
+    obstacles: &Obstacles,
+    wanted: impl Fn(Tile) -> bool,
+) -> Option<Tile> {
     let (router, start) = (draft.view.router(unit), draft.view.friend(unit).start());
-    let (tiles, _) = router.soonest(&start, &draft.obstacles(unit, Counted::Idle), wanted);
+    let (tiles, _) = router.soonest(&start, obstacles, wanted);
     // The smallest gap first, which would be a long way to come back to.
     tiles.into_iter().min_by_key(|&tile| (unknown_round(draft.view.map(), tile), tile))
 }
@@ -137,14 +149,14 @@ pub(super) fn work_on_this_side(draft: &Draft, unit: UnitId, way: &[Tile]) -> Op
         Found::Blocked | Found::NoRoute => false,
     });
     if flags.is_empty() {
-        nearest(draft, unit, |tile| this_side.contains(&tile) && is_frontier(map, tile))
+        nearest(draft, unit, &obstacles, |tile| this_side.contains(&tile) && is_frontier(map, tile))
     } else {
-        nearest(draft, unit, |tile| flags.contains(&tile))
+        nearest(draft, unit, &obstacles, |tile| flags.contains(&tile))
     }
 }
 
 /// Another order for a unit that chooses its own, if a one-way step has come to light on its line.
-pub(super) fn before_one_way_step(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
+pub fn before_one_way_step(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
     let (view, mover) = (draft.view, draft.view.friend(unit));
     let seeks_flag = view.is_computer(unit) && view.free_flags().next().is_some();
     if !view.rules().fog || !(seeks_flag || mover.duty == Some(Duty::Explore)) {

@@ -4,14 +4,13 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    draft::Draft,
-    obstacles::Counted,
-    tuning::SPARE_PLACES,
-    way::{next_leg, open_moves},
-};
 use crate::{
-    routing::{Found, Nobody, Start, Traffic},
+    planning::{
+        draft::Draft,
+        places::places_round,
+        way::{next_leg, open_moves},
+    },
+    routing::{Nobody, Start},
     rules::Tile,
     state::{Aim, Stop, UnitId},
 };
@@ -67,32 +66,6 @@ impl Draft<'_> {
     }
 }
 
-/// The way to the place that a unit of a group has, or to another if that one will not do.
-pub(super) fn find_place(
-    draft: &Draft,
-    unit: UnitId,
-    start: &Start,
-    traffic: &impl Traffic,
-    stop: &Stop,
-) -> Found {
-    let router = draft.view.router(unit);
-    let own = router.find(start, traffic, stop.tile);
-    if matches!(own, Found::Way { .. }) {
-        return own;
-    }
-    let mut places = places_round(draft, unit, stop.target, SPARE_PLACES).concat();
-    places.retain(|&tile| router.may_reach(start.at, tile));
-    if places.is_empty() {
-        return own;
-    }
-    let (soonest, _) = router.soonest(start, traffic, |tile| places.contains(&tile));
-    match soonest.into_iter().min() {
-        Some(tile) => router.find(start, traffic, tile),
-        None if matches!(own, Found::NoRoute) => router.find(start, traffic, stop.target),
-        None => own,
-    }
-}
-
 /// Those that move alike share one search.
 fn approaches(draft: &Draft, starts: &[(UnitId, Start)], target: Tile) -> Vec<Approach> {
     let mut kinds = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
@@ -113,23 +86,6 @@ fn approaches(draft: &Draft, starts: &[(UnitId, Start)], target: Tile) -> Vec<Ap
         }
     }
     approaches
-}
-
-/// At least so many free tiles, in rings by their steps from `target`, and never across a wall.
-fn places_round(draft: &Draft, unit: UnitId, target: Tile, count: usize) -> Vec<Vec<Tile>> {
-    let (ground, grid) = (draft.view.router(unit).ground, draft.view.grid());
-    let obstacles = draft.obstacles(unit, Counted::Standing);
-    let is_free = |&&tile: &&Tile| obstacles.is_free(tile) && draft.bound_for(unit, tile).is_none();
-    let is_two_way = |&(a, b): &(Tile, Tile)| ground.can_step(a, b) && ground.can_step(b, a);
-    let (mut seen, mut ring) = (FxHashSet::from_iter([target]), vec![target]);
-    let mut places: Vec<Vec<_>> = Vec::new();
-    while places.iter().map(Vec::len).sum::<usize>() < count && !ring.is_empty() {
-        places.push(ring.iter().filter(is_free).copied().collect());
-        let steps = ring.iter().flat_map(|&to| grid.neighbours(to).map(move |from| (from, to)));
-        let onward = steps.filter(is_two_way).map(|(from, _)| from);
-        ring = onward.filter(|&from| seen.insert(from)).collect();
-    }
-    places
 }
 
 /// The place that a unit gets to first. It then passes none of the others, which those who are

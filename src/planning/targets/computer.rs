@@ -5,14 +5,9 @@ use std::{
     collections::{BTreeMap, BTreeSet, BinaryHeap},
 };
 
-use super::{
-    draft::Draft,
-    explorer::{is_frontier, work_on_this_side},
-    obstacles::Counted,
-    repair::Displaces,
-    view::View,
-};
+use super::explorer::{is_frontier, work_on_this_side};
 use crate::{
+    planning::{draft::Draft, obstacles::Counted, repair::Displaces, view::View},
     routing::{Found, Nobody, Start, Traffic},
     rules::{Clock, Tile},
     state::{Cause, Order, Status, Stop, TeamId, UnitId},

@@ -1,0 +1,51 @@
+//! Takes in schedules that were made elsewhere: in a saved game, or before an ally's turn.
+
+use super::{
+    draft::Draft,
+    repair::Displaces,
+    walker::{WalkState, Walker},
+};
+use crate::{
+    rules::Tile,
+    state::{Order, UnitId},
+};
+
+impl Draft<'_> {
+    /// Takes over schedules that were made with no thought of the others in the draft, and plans
+    /// again the orders for which they do not hold.
+    pub fn admit(&mut self, orders: Vec<(UnitId, Order)>) {
+        orders.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
+        let mut spoilt = Vec::new();
+        for (unit, order) in orders {
+            let mut walker = Walker::new(self, unit, &order);
+            walker.obstacles.allies_stand = false;
+            let end = walker.replay(order.schedule.moves_after(self.view.turns_played()));
+            if end.is_ok_and(|end| end.crossed.is_empty()) {
+                self.set(unit, Some(order));
+            } else {
+                spoilt.push((unit, order.unplanned()));
+            }
+        }
+        self.give(spoilt, Displaces::Anybody);
+    }
+
+    /// Admits the orders of a saved game, with their moves to these tiles, or names a unit that
+    /// could not make them.
+    pub fn restore(&mut self, saved: Vec<(UnitId, Order, Vec<Tile>)>) -> Result<(), UnitId> {
+        saved.iter().for_each(|&(unit, ..)| _ = self.withdraw(unit));
+        let mut orders = Vec::new();
+        for (unit, order, tiles) in saved {
+            let walker = Walker::new(self, unit, &order);
+            let walk: Vec<_> = walker.follow(tiles.iter().copied()).collect();
+            let end = walk.last().map_or((walker.start.at, 0), |it| (it.at, it.waypoints_passed));
+            let arrives = end == (order.destination(), order.waypoints().len());
+            if walk.len() < tiles.len() || order.is_promised() && !arrives {
+                return Err(unit);
+            }
+            let schedule = self.schedule(unit, walk.iter().map(WalkState::as_move).collect());
+            orders.push((unit, Order { schedule, ..order }));
+        }
+        self.admit(orders);
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The node budget of the searches through time.
+
+use std::cell::Cell;
+
+use super::tuning::{CLICK_BUDGET, UNIT_BUDGET};
+
+/// An order spends its own nodes first, and then those that all the draft's orders share.
+pub(super) struct Budget {
+    for_each_order: usize,
+    own: Cell<usize>,
+    shared: Cell<usize>,
+}
+
+impl Budget {
+    fn new(for_each_order: usize, shared: usize) -> Self {
+        Self { for_each_order, own: Cell::new(0), shared: Cell::new(shared) }
+    }
+
+    pub fn for_click() -> Self {
+        Self::new(0, CLICK_BUDGET)
+    }
+
+    /// Nothing is shared, so what one unit spends changes nothing for another.
+    pub fn for_turn() -> Self {
+        Self::new(UNIT_BUDGET, 0)
+    }
+
+    /// For orders that come all at once and are no click, as those of a file.
+    pub fn for_file() -> Self {
+        Self::new(UNIT_BUDGET, CLICK_BUDGET)
+    }
+
+    /// A long march needs a long corridor however few friends it meets, so an order is also given
+    /// twice the tiles of its own.
+    pub fn begin_order(&self, corridor: usize) {
+        self.own.set(self.for_each_order + 2 * corridor);
+    }
+
+    pub fn spend(&self, nodes: usize) {
+        let beyond_own = nodes.saturating_sub(self.own.get());
+        self.own.update(|own| own.saturating_sub(nodes));
+        self.shared.update(|shared| shared.saturating_sub(beyond_own));
+    }
+
+    /// Whether too little is left for a search through time to be sure of its answer.
+    pub fn is_low(&self) -> bool {
+        self.shared.get() < 2 * UNIT_BUDGET
+    }
+
+    pub fn left(&self) -> usize {
+        self.own.get() + self.shared.get()
+    }
+}

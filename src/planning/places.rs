@@ -1,0 +1,148 @@
+//! The tiles round a target that the units of a group share.
+
+use rustc_hash::FxHashSet;
+
+use super::{draft::Draft, obstacles::Counted};
+use crate::{
+    routing::{Found, Start, Traffic},
+    rules::Tile,
+    state::{Aim, Order, Stop, UnitId},
+};
+
+/// The way to the place that a unit of a group has. If that is shut for good, it takes a free
+/// tile among or beside the friends who gather round the target.
+pub(super) fn find_place(
+    draft: &Draft,
+    unit: UnitId,
+    start: &Start,
+    traffic: &impl Traffic,
+    stop: &Stop,
+) -> Found {
+    let router = draft.view.router(unit);
+    let own = router.find(start, traffic, stop.tile);
+    if matches!(own, Found::Way { .. }) {
+        return own;
+    }
+    let lasting = draft.obstacles(unit, Counted::Idle).lasting();
+    let waits_for_friends = draft.has_standing_order_besides(unit)
+        && matches!(router.find(start, &lasting, stop.tile), Found::Way { .. });
+    if waits_for_friends && traffic.is_free(stop.tile) {
+        return own;
+    }
+    let mut places = FxHashSet::<Tile>::default();
+    for ring in rings_round(draft, unit, stop.target) {
+        let free = ring.iter().filter(|&&tile| is_free_place(draft, unit, tile));
+        let is_outside = free.clone().count() == ring.len() && ring != [stop.target];
+        places.extend(free.filter(|&&tile| router.may_reach(start.at, tile)));
+        if is_outside {
+            break;
+        }
+    }
+    if places.is_empty() {
+        return own;
+    }
+    let (soonest, _) = router.soonest(start, traffic, |tile| places.contains(&tile));
+    match soonest.into_iter().min() {
+        Some(tile) => router.find(start, traffic, tile),
+        None if matches!(own, Found::NoRoute) => router.find(start, traffic, stop.target),
+        None => own,
+    }
+}
+
+/// At least so many free tiles, in rings by their steps from `target`.
+pub(super) fn places_round(
+    draft: &Draft,
+    unit: UnitId,
+    target: Tile,
+    count: usize,
+) -> Vec<Vec<Tile>> {
+    let mut places = Vec::new();
+    let mut found = 0;
+    for mut ring in rings_round(draft, unit, target) {
+        ring.retain(|&tile| is_free_place(draft, unit, tile));
+        found += ring.len();
+        places.push(ring);
+        if found >= count {
+            break;
+        }
+    }
+    places
+}
+
+fn is_free_place(draft: &Draft, unit: UnitId, tile: Tile) -> bool {
+    draft.obstacles(unit, Counted::Standing).is_free(tile) && draft.bound_for(unit, tile).is_none()
+}
+
+/// The target, the tiles one step from it, and so on, but never across a wall.
+fn rings_round(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
+    let ground = draft.view.router(unit).ground;
+    let grid = draft.view.grid();
+    let mut seen = FxHashSet::from_iter([target]);
+    std::iter::successors(Some(vec![target]), move |ring| {
+        let mut next = Vec::new();
+        for &inner in ring {
+            for outer in grid.neighbours(inner) {
+                if ground.can_step(outer, inner)
+                    && ground.can_step(inner, outer)
+                    && seen.insert(outer)
+                {
+                    next.push(outer);
+                }
+            }
+        }
+        (!next.is_empty()).then_some(next)
+    })
+}
+
+impl Draft<'_> {
+    /// Whether a unit of a group has come up to the friends who have gathered round its target,
+    /// and these shut it out of its own place.
+    pub(super) fn has_joined_group(&self, unit: UnitId, order: &Order) -> bool {
+        let stop = order.stops[0];
+        let is_shut_out = order.way.first().is_some_and(|&next| self.is_held_by_friend(unit, next));
+        if stop.aim != Aim::Shared || !is_shut_out {
+            return false;
+        }
+        // The whole team would fit into the rings that count as round the target.
+        let mut room = self.view.units(self.view.friend(unit).team).len();
+        for ring in rings_round(self, unit, stop.target) {
+            if ring.contains(&self.at(unit)) || room == 0 {
+                return ring.contains(&self.at(unit));
+            }
+            room = room.saturating_sub(ring.len());
+        }
+        false
+    }
+
+    /// Lets a unit that queues with its group change places with any other of the queue whose way
+    /// leads over its own. So the far places are filled first, and nobody is shut out.
+    pub(super) fn take_farther_place(&mut self, unit: UnitId) {
+        let queued = |id| self.order(id).filter(|it| it.is_blocked() && it.stops.len() == 1);
+        let Some(own) = queued(unit).filter(|it| it.last_stop().aim == Aim::Shared) else { return };
+        let mut own = own.clone();
+        let me = self.view.friend(unit);
+        let is_mate = |&id: &UnitId| {
+            let (mate, stop) = (self.view.friend(id), queued(id).map(Order::last_stop));
+            id != unit
+                && (mate.movement, mate.layer) == (me.movement, me.layer)
+                && stop.is_some_and(|it| Stop { tile: own.destination(), ..*it } == own.stops[0])
+        };
+        let mut mates: Vec<_> = self.view.ordered().iter().copied().filter(is_mate).collect();
+        loop {
+            let passes = |&id: &UnitId| {
+                let way = self.order(id).map_or(&[][..], |order| &order.way);
+                way.iter()
+                    .position(|&tile| tile == own.destination())
+                    .map(|index| (way.len() - index, index, id))
+            };
+            let Some((_, index, mate)) = mates.iter().filter_map(passes).max() else { break };
+            mates.retain(|&id| id != mate);
+            let Some(mut other) = self.order(mate).cloned() else { break };
+            std::mem::swap(&mut own.stops, &mut other.stops);
+            other.way = other.way[..=index].to_vec().into();
+            self.set(mate, Some(other));
+            own.way = Default::default();
+        }
+        self.set(unit, Some(own));
+    }
+}
