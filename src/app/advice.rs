@@ -6,14 +6,15 @@ use super::{
     actions::Action,
     camera::CameraRig,
     job::Job,
+    marks::point_out,
     scenario::{OpenScenario, ScenarioOpened},
-    ui::{Notices, theme},
+    ui::Notices,
 };
 use crate::{
     Command, Tile,
     plugins::{
-        Board, Group, Revision, Selected, TILE,
-        screen::{INK, Layer, Stage, Stamp, Stamps},
+        Board, Group, Revision, Selected,
+        screen::{Stage, Stamps},
     },
     solver::{Script, Solver},
     turns::order_in_words,
@@ -110,12 +111,5 @@ impl Focus<'_> {
 fn mark_target(board: Res<Board>, advice: Res<Advice>, mut stamps: ResMut<Stamps>) {
     if let Some(tile) = advice.target {
         point_out(&mut stamps, board.tile_to_world(tile));
-    }
-}
-
-/// A ring that draws the eye to a tile.
-pub(super) fn point_out(stamps: &mut Stamps, at: Vec2) {
-    for (size, color) in [(1.3, INK), (1.12, INK), (1.24, theme::GOOD)] {
-        stamps.ring(Stamp::new(Layer::Path, at, size * TILE, color));
     }
 }

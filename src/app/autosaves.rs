@@ -8,9 +8,12 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    actions::{Action, action_button},
-    saves::{Fingerprint, resume, unique_number},
-    scenario::{OpenScenario, ScenarioOpened, open},
+    actions::Action,
+    controls::action_button,
+    leaving::open,
+    playthrough::{AutosaveSlot, Fingerprint, unique_number},
+    saves::resume,
+    scenario::{OpenScenario, ScenarioOpened},
     states::Screen,
     storage::{Storage, Writer},
     ui::{Lit, Panels, set_shown},
@@ -25,10 +28,6 @@ const PREFIX: &str = "autosave";
 const MOST_KEPT: usize = 10;
 /// Of the others, the game that has got least far is the first to go.
 const NEWEST_SPARED: usize = 5;
-
-/// A game's autosave, once it has one: the file, and what was last written to it.
-#[derive(Clone, Default)]
-pub(super) struct AutosaveSlot(Arc<Mutex<Option<(String, Fingerprint)>>>);
 
 impl AutosaveSlot {
     fn write(&self, storage: &Storage, saved: &SavedGame) -> Result<(), FileError> {

@@ -7,17 +7,18 @@ use bevy::{
 };
 
 use super::{
-    actions::{Action, selected_unit},
+    actions::Action,
     keys::KeyPress,
     scenario::ScenarioOpened,
-    situation::Selection,
     states::Overlay,
     ui::{Shape, Table},
 };
-use crate::Tile;
-use crate::plugins::{
-    Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected, TILE, draws_box,
-    screen::Stage,
+use crate::{
+    Tile,
+    plugins::{
+        Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected, TILE,
+        draws_box, screen::Stage,
+    },
 };
 
 const PIXELS_PER_NOTCH: f32 = 60.0;
@@ -53,6 +54,12 @@ enum Fit {
 }
 
 impl CameraRig {
+    /// Centres the view on a point, and zooms in if tiles are too small to play on.
+    pub fn look_closely_at(&mut self, point: Vec2) {
+        self.pixel = self.pixel.min(TILE / COMFORTABLE);
+        self.look_at(point);
+    }
+
     /// The part of the world that is on the table.
     pub fn area(&self) -> Rect {
         Rect::from_center_size(self.centre, self.table.size() * self.pixel)
@@ -193,20 +200,11 @@ fn follow_keys(
     }
 }
 
-fn follow_actions(
-    action: On<Action>,
-    board: Res<Board>,
-    selection: Res<Selection>,
-    mut rig: ResMut<CameraRig>,
-) {
-    let (middle, unit) = (rig.table.center(), selection.on_card().and_then(|id| board.unit(id)));
-    match (&*action, unit) {
-        (Action::FitMap, _) => rig.fit = Some(Fit::WholeMap),
-        (Action::Zoom(steps), _) => rig.zoom(&board, middle, 2.0 * steps),
-        (Action::FindUnit, Some(unit)) => {
-            rig.pixel = rig.pixel.min(TILE / COMFORTABLE);
-            rig.look_at(board.tile_to_world(unit.at()));
-        }
+fn follow_actions(action: On<Action>, board: Res<Board>, mut rig: ResMut<CameraRig>) {
+    let middle = rig.table.center();
+    match *action {
+        Action::FitMap => rig.fit = Some(Fit::WholeMap),
+        Action::Zoom(steps) => rig.zoom(&board, middle, 2.0 * steps),
         _ => {}
     }
 }
@@ -226,7 +224,7 @@ fn place(
         (rig.centre, rig.pixel) = (grid.extent().center(), rig.fitting(&board));
     }
     if let Some(Fit::Opening(anchor @ None)) = &mut rig.fit {
-        *anchor = selected_unit(&board, &selected).and_then(|id| Some(board.unit(id)?.at()));
+        *anchor = selected.unit(&board).and_then(|id| Some(board.unit(id)?.at()));
     }
     let is_all_dark = board.viewer().is_some() && rig.pixel > TILE / LEAST_IN_FOG;
     let zooms_in = *shape != Shape::Wide || is_all_dark;

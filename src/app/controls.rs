@@ -5,8 +5,7 @@ use bevy::{input::keyboard::Key, prelude::*};
 use super::{
     actions::Action,
     keys::KeyPress,
-    states::Overlay,
-    transfer::EXPORT_LABEL,
+    states::{Overlay, Screen},
     ui::{HiddenIn, Shape, button, sends, wide_button},
 };
 
@@ -48,6 +47,9 @@ enum Chord {
 }
 
 const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+const EXPORT_LABEL: &str =
+    if cfg!(target_family = "wasm") { "Download this game" } else { "Save to a file" };
 
 const fn control(
     action: Action,
@@ -158,4 +160,35 @@ pub(super) fn buttons(place: Place) -> impl Bundle {
             }
         }
     }))
+}
+
+pub(crate) fn action_button(label: &str, action: Action) -> impl Bundle + use<> {
+    (button(label), sends(action.clone()), action)
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(act).add_observer(show_overlay);
+}
+
+fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) {
+    let action = match press.letter {
+        Some('+' | '=') => Action::Zoom(1.0),
+        Some('-') => Action::Zoom(-1.0),
+        _ if let Some(control) = CONTROLS.iter().find(|it| it.is_pressed(&press)) => {
+            control.action.clone()
+        }
+        _ => return,
+    };
+    let repeats =
+        matches!(action, Action::Zoom(_) | Action::Undo | Action::Redo | Action::NextTurn);
+    if (*screen == Screen::Playing || action.is_for_the_editor_too()) && (repeats || !press.repeat)
+    {
+        commands.trigger(action);
+    }
+}
+
+fn show_overlay(action: On<Action>, mut overlay: ResMut<NextState<Overlay>>) {
+    if let Action::Show(shown) = *action {
+        overlay.set(shown);
+    }
 }

@@ -5,11 +5,11 @@ use bevy::prelude::*;
 use super::{
     actions::Action,
     controls::{CONTROLS, Control, GESTURES, Place},
+    hud::goal,
     scenario::OpenScenario,
     states::{Overlay, Screen},
-    ui::{ByTouch, Dialog, Shape, column, count, growing, row, theme},
+    ui::{ByTouch, Dialog, Shape, column, growing, row, theme},
 };
-use crate::Scenario;
 
 /// The keys of the map editor. It is absent where there is no editor.
 #[derive(Resource)]
@@ -17,24 +17,6 @@ pub(crate) struct EditorControls(pub &'static [(&'static str, &'static str)]);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Controls), spawn_help);
-}
-
-/// How the scenario is won, and what its par is.
-pub(super) fn goal(scenario: &Scenario) -> String {
-    let game = &scenario.game;
-    let aim = match (game.flags().len(), game.teams().count()) {
-        (0, _) => return "There are no flags here, so the game has no end.".into(),
-        (1, _) => "The first to end a turn on the flag wins.",
-        (_, 1) => "Take every flag to win.",
-        (flags, 2) if game.rules().end_when_certain => {
-            &format!("The first side with {} of the {flags} flags wins.", flags / 2 + 1)
-        }
-        _ if game.rules().end_when_certain => "The side that is certain of the most flags wins.",
-        _ => "When all flags are taken, the side with the most wins.",
-    };
-    let par =
-        scenario.par().map(|par| format!(" Par is {}: win that fast for a ★.", count(par, "turn")));
-    format!("{aim}{}", par.unwrap_or_default())
 }
 
 /// Its keys, or else its button and the way there.

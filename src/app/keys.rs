@@ -6,11 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    actions::Action,
-    controls::CONTROLS,
-    states::{Overlay, Screen},
-};
+use super::states::Overlay;
 use crate::plugins::Modifiers;
 
 #[derive(Event)]
@@ -25,7 +21,7 @@ pub(crate) struct KeyPress {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(hear).add_observer(act);
+    app.add_observer(hear);
 }
 
 fn hear(
@@ -71,21 +67,4 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
         .filter(char::is_ascii)
         .map(|letter| letter.to_ascii_lowercase())
         .or_else(by_place)
-}
-
-fn act(press: On<KeyPress>, screen: Res<State<Screen>>, mut commands: Commands) {
-    let action = match press.letter {
-        Some('+' | '=') => Action::Zoom(1.0),
-        Some('-') => Action::Zoom(-1.0),
-        _ if let Some(control) = CONTROLS.iter().find(|it| it.is_pressed(&press)) => {
-            control.action.clone()
-        }
-        _ => return,
-    };
-    let repeats =
-        matches!(action, Action::Zoom(_) | Action::Undo | Action::Redo | Action::NextTurn);
-    if (*screen == Screen::Playing || action.is_for_the_editor_too()) && (repeats || !press.repeat)
-    {
-        commands.trigger(action);
-    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{actions::Action, situation::Switches, ui::theme};
+use super::{actions::Action, switches::Switches, ui::theme};
 use crate::{
     Game, Tile, UnitId,
     plugins::{
@@ -152,5 +152,12 @@ fn mark_tiles(
                 turns.to_string(),
             );
         }
+    }
+}
+
+/// A ring that draws the eye to a tile.
+pub(super) fn point_out(stamps: &mut Stamps, at: Vec2) {
+    for (size, color) in [(1.3, INK), (1.12, INK), (1.24, theme::GOOD)] {
+        stamps.ring(Stamp::new(Layer::Path, at, size * TILE, color));
     }
 }

@@ -11,9 +11,9 @@ use super::{
     puzzles,
     records::Records,
     saves::has_save,
-    situation::Switches,
     states::{Overlay, Screen},
     storage::Storage,
+    switches::Switches,
     thumbnails::Thumbnail,
     ui::{Dialog, Shape},
 };

@@ -1,24 +1,28 @@
 //! The game itself. It adds the public plugins, and also uses parts of them that are private to
 //! the crate: `docs/architecture.md` lists those.
 
-mod actions;
+pub(crate) mod actions;
 mod advice;
 mod autosaves;
 mod camera;
-mod campaign;
-mod controls;
-mod help;
-mod hud;
+pub(crate) mod campaign;
+pub(crate) mod controls;
+mod flags;
+pub(crate) mod help;
+pub(crate) mod hud;
 mod initials;
 mod input_order;
-mod job;
-mod keys;
+pub(crate) mod job;
+pub(crate) mod keys;
+pub(crate) mod leaving;
 mod marks;
-mod menu;
+pub(crate) mod menu;
 mod news;
 mod news_log;
 mod next_turn;
 mod next_unit;
+mod orders;
+pub(crate) mod playthrough;
 mod puzzles;
 mod race;
 mod real_time;
@@ -30,36 +34,24 @@ mod reload;
 mod replay;
 mod result;
 mod rivals;
-mod saves;
-mod scenario;
-mod situation;
-mod states;
-mod storage;
+pub(crate) mod saves;
+pub(crate) mod scenario;
+pub(crate) mod situation;
+pub(crate) mod states;
+pub(crate) mod storage;
+pub(crate) mod switches;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thumbnails;
 mod transfer;
 pub(crate) mod ui;
 mod undo;
-mod units;
+pub(crate) mod units;
 mod window;
 mod worlds;
 
 use bevy::prelude::*;
 
-pub(crate) use actions::{Action, action_button, selected_unit};
-pub(crate) use campaign::first_game;
-pub(crate) use help::EditorControls;
-pub(crate) use hud::{ground_card, title};
-pub(crate) use job::Job;
-pub(crate) use keys::KeyPress;
-pub(crate) use menu::LeftDrafts;
-pub(crate) use saves::unique_number;
-pub(crate) use scenario::{Leave, OpenScenario, ScenarioOpened, differ, open};
-pub(crate) use situation::Switches;
-pub(crate) use states::{Overlay, Screen};
-pub(crate) use storage::{Storage, Writer};
-pub(crate) use units::team_color;
 pub(crate) use window::windowed;
 
 use crate::plugins::{ClickToOrderPlugin, MovementPlugin, PathGizmosPlugin, SlidePlugin};
@@ -72,9 +64,13 @@ fn plugin(app: &mut App) {
             ui::plugin,
             input_order::plugin,
             keys::plugin,
-            actions::plugin,
+            controls::plugin,
+            switches::plugin,
+            orders::plugin,
+            flags::plugin,
+            leaving::plugin,
         ))
-        .add_plugins((scenario::plugin, next_unit::plugin, camera::plugin, units::plugin))
+        .add_plugins((next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
         .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
         .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))

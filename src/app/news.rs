@@ -1,14 +1,15 @@
 //! Tells the player of flags, of orders that are held up and of what was refused, each when the
 //! unit's picture has got to where it happened.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::prelude::*;
 
 use super::{
+    flags::FallingFlags,
     scenario::ScenarioOpened,
     ui::{Notice, Notices, sentence},
 };
 use crate::{
-    Flag, Tile,
+    Tile,
     plugins::{Board, FogOnScreen, Refused, Report, Slide, screen::Stage},
     rules::shown,
     turns::news,
@@ -33,20 +34,8 @@ enum Kind {
 #[derive(Resource, Default)]
 struct Untold(Vec<Item>);
 
-/// The flags that are taken on the board, but not yet on screen.
-#[derive(Resource, Default, PartialEq)]
-pub(super) struct FallingFlags(pub HashSet<Tile>);
-
-impl FallingFlags {
-    /// The team that a flag is shown to belong to.
-    pub fn team<'a>(&self, flag: &'a Flag) -> Option<&'a str> {
-        if self.0.contains(&flag.at()) { None } else { flag.team() }
-    }
-}
-
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Untold>()
-        .init_resource::<FallingFlags>()
         .add_observer(|_: On<ScenarioOpened>, mut untold: ResMut<Untold>| untold.0.clear())
         .add_systems(Update, (gather, tell).chain().in_set(Stage::Think));
 }

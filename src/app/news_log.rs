@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{
     actions::Action,
-    advice::point_out,
     camera::CameraRig,
+    marks::point_out,
     ui::{Dialog, Notices, ShowPlace, theme},
 };
 use crate::{

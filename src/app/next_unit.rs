@@ -4,9 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::{Action, needs_orders, selected_unit},
-    camera::CameraRig,
-    states::Screen,
+    actions::Action, camera::CameraRig, rivals::Rivals, situation::needs_orders, states::Screen,
 };
 use crate::{
     Game,
@@ -36,7 +34,7 @@ impl Select {
 }
 
 fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
-    let (game, id) = (board.whole(), selected_unit(&board, &selected));
+    let (game, id) = (board.whole(), selected.unit(&board));
     let unit = id.filter(|&id| !game.is_computer(id)).and_then(|id| game.unit(id));
     let is_foggy = game.rules().fog && !game.is_over();
     let team = if is_foggy { unit.map(|unit| unit.team()).or(game.players_team()) } else { None };
@@ -56,7 +54,7 @@ fn keep_one_selected(
     mut selected: ResMut<Selected>,
 ) {
     let allowed = |id| *screen == Screen::Editing || !board.whole().is_computer(id);
-    if !selected_unit(&board, &selected).is_some_and(allowed) {
+    if !selected.unit(&board).is_some_and(allowed) {
         let first = board.whole().units().find(|&(id, _)| allowed(id));
         selected.set_if_neq(Selected(first.and_then(|(id, _)| board.entity(id))));
     }
@@ -68,7 +66,7 @@ fn next_unit(
     selected: Res<Selected>,
     mut commands: Commands,
 ) {
-    let (game, current) = (board.whole(), selected_unit(&board, &selected));
+    let (game, current) = (board.whole(), selected.unit(&board));
     let own = game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id));
     let rank = |&id: &_| (!needs_orders(game, id), game.is_holding(id), Some(id) <= current, id);
     if *action == Action::NextUnit
@@ -85,8 +83,7 @@ fn select_all(
     mut selected: ResMut<Selected>,
     mut group: ResMut<Group>,
 ) {
-    let team =
-        selected_unit(&board, &selected).and_then(|id| board.unit(id)).map(|unit| unit.team());
+    let team = selected.unit(&board).and_then(|id| board.unit(id)).map(|unit| unit.team());
     if *action == Action::SelectAll {
         let own = board.units().filter(|(_, unit)| Some(unit.team()) == team);
         group.set(own.filter_map(|(id, _)| board.entity(id)).collect(), &mut selected);
@@ -101,7 +98,9 @@ fn select(
     mut selected: ResMut<Selected>,
     mut group: ResMut<Group>,
     mut rig: ResMut<CameraRig>,
+    mut rivals: ResMut<Rivals>,
 ) {
+    rivals.inspected = None;
     if let Some(unit) = board.id(select.piece).and_then(|id| board.whole().unit(id)) {
         let adds = select.may_add && (keys.control() || *mode == ClickMode::SelectSeveral);
         let before = if adds { group.with(*selected, &board) } else { Vec::new() };

@@ -6,8 +6,9 @@ use chrono::{Datelike, Local, NaiveDate, Weekday};
 use super::{
     actions::Action,
     job::Job,
+    leaving::open,
     records::Records,
-    scenario::{OpenScenario, ScenarioOpened, open},
+    scenario::{OpenScenario, ScenarioOpened},
     ui::{Dialog, Notices, count, describe},
 };
 use crate::{
@@ -15,7 +16,8 @@ use crate::{
     worlds::{Grade, PuzzleMaker},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// As an event, it makes the puzzle and opens it.
+#[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Puzzle {
     Daily(NaiveDate),
     Seeded(Grade, u64),
@@ -79,14 +81,14 @@ pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
         true => records.note(&daily.name(), None),
         false => format!("{}, {:?}", today.format("%-d %b"), daily.grade_and_seed().0),
     };
-    menu.card(Node::default(), "Today's puzzle", &note, Action::Puzzle(daily));
+    menu.card(Node::default(), "Today's puzzle", &note, daily);
     for grade in Grade::ALL {
         let next = Puzzle::next(grade, records);
         let (_, seed) = next.grade_and_seed();
         let stars =
             (1..seed).filter(|&seed| records.has_star(&grade.puzzle_name(seed), None)).count();
         let note = if seed > 1 { format!("★ {stars} of {}", seed - 1) } else { " ".into() };
-        menu.card(Node::default(), &next.name(), &note, Action::Puzzle(next));
+        menu.card(Node::default(), &next.name(), &note, next);
     }
     menu.card(Node::default(), "Another puzzle…", "by its number", Action::ChoosePuzzle);
 }
@@ -100,22 +102,23 @@ struct Typed(Grade, String);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Making>()
         .add_observer(follow_actions)
+        .add_observer(make)
         .add_observer(read_seed)
         .add_observer(give_up)
         .add_systems(Update, await_puzzle.before(Stage::Act));
 }
 
-fn follow_actions(action: On<Action>, mut making: ResMut<Making>, mut commands: Commands) {
-    match *action {
-        Action::ChoosePuzzle => ask_for_seed(&mut commands, "1", None),
-        Action::Puzzle(puzzle) => {
-            let (grade, seed) = puzzle.grade_and_seed();
-            match PuzzleMaker::new(grade, seed) {
-                Ok(maker) => making.0 = Some(Job::start(maker.named(puzzle.name()))),
-                Err(error) => open(&mut commands, Err(describe(&error))),
-            }
-        }
-        _ => {}
+fn follow_actions(action: On<Action>, mut commands: Commands) {
+    if *action == Action::ChoosePuzzle {
+        ask_for_seed(&mut commands, "1", None);
+    }
+}
+
+fn make(puzzle: On<Puzzle>, mut making: ResMut<Making>, mut commands: Commands) {
+    let (grade, seed) = puzzle.grade_and_seed();
+    match PuzzleMaker::new(grade, seed) {
+        Ok(maker) => making.0 = Some(Job::start(maker.named(puzzle.name()))),
+        Err(error) => open(&mut commands, Err(describe(&error))),
     }
 }
 
@@ -131,7 +134,7 @@ fn ask_for_seed(commands: &mut Commands, seed: &str, refusal: Option<&str>) {
 
 fn read_seed(typed: On<Typed>, mut commands: Commands) {
     match typed.1.parse() {
-        Ok(seed) => commands.trigger(Action::Puzzle(Puzzle::Seeded(typed.0, seed))),
+        Ok(seed) => commands.trigger(Puzzle::Seeded(typed.0, seed)),
         Err(_) => {
             ask_for_seed(&mut commands, &typed.1, Some("That is not a whole number from 0 up."))
         }

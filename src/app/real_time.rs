@@ -6,8 +6,8 @@ use super::{
     actions::Action,
     controls::{Place, buttons},
     scenario::ScenarioOpened,
-    situation::Switches,
     states::{Overlay, Screen},
+    switches::Switches,
     ui::{Panels, row},
 };
 use crate::plugins::{Board, Gliding, Request, RequestQueue, screen::Stage};

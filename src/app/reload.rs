@@ -14,7 +14,8 @@ use bevy::{
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    scenario::{Leave, OpenScenario, ScenarioOpened},
+    leaving::Leave,
+    scenario::{OpenScenario, ScenarioOpened},
     ui::Notices,
 };
 use crate::{

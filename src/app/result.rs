@@ -4,10 +4,10 @@ use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
     actions::Action,
-    advice::point_out,
     camera::CameraRig,
     campaign,
     hud::scores,
+    marks::point_out,
     puzzles::Puzzle,
     records::Records,
     replay::Replay,
@@ -107,23 +107,23 @@ fn spawn_result(
         dialog.say(remark);
     }
 
-    let mut choices = vec![("Retry".to_owned(), Action::Restart)];
-    if !makes_par && replay.is_none() && game.players_team().is_some() {
-        choices.push(("Show me".into(), Action::ShowSolution));
+    let offers_next = !scenario.has_unsaved_edits;
+    let next_comes_first = won && replay.is_none() && !scenario.is_test_play;
+    if offers_next && next_comes_first {
+        offer_next_level(&mut dialog, &storage, scenario.start.name());
     }
     if scenario.is_test_play {
-        choices.insert(0, ("Back to the editor".into(), Action::EditOrPlay));
         if won && par != Some(turns) {
-            choices.insert(0, ("Use as par".into(), Action::UseAsPar(turns)));
+            dialog.choice("Use as par", "", Action::UseAsPar(turns));
         }
+        dialog.choice("Back to the editor", "", Action::EditOrPlay);
     }
-    if !scenario.has_unsaved_edits {
-        let place =
-            if won && replay.is_none() && !scenario.is_test_play { 0 } else { choices.len() };
-        choices.insert(place, next_level(&storage, scenario.start.name()));
+    dialog.choice("Retry", "", Action::Restart);
+    if !makes_par && replay.is_none() && game.players_team().is_some() {
+        dialog.choice("Show me", "", Action::ShowSolution);
     }
-    for (label, action) in choices {
-        dialog.choice(&label, "", action);
+    if offers_next && !next_comes_first {
+        offer_next_level(&mut dialog, &storage, scenario.start.name());
     }
     dialog.cancel("Look at the board");
 }
@@ -154,11 +154,12 @@ fn record(storage: &Storage, scenario: &OpenScenario, turns: u64) -> Option<Stri
     }
 }
 
-fn next_level(storage: &Storage, name: &str) -> (String, Action) {
+fn offer_next_level(dialog: &mut Dialog, storage: &Storage, name: &str) {
     let records = Records::read(storage).unwrap_or_default();
     let mut later = campaign::scenarios(storage).into_iter().skip_while(|entry| entry.name != name);
     if let Some(entry) = later.nth(1) {
-        return (format!("Next: {}", entry.name), Action::Open(entry.path));
+        dialog.choice(&format!("Next: {}", entry.name), "", Action::Open(entry.path));
+        return;
     }
     let today = Puzzle::of_today();
     let puzzle = match Grade::of_puzzle(name) {
@@ -166,5 +167,5 @@ fn next_level(storage: &Storage, name: &str) -> (String, Action) {
         None if today.name() != name && !records.is_won(&today.name()) => today,
         None => Puzzle::next(Grade::Medium, &records),
     };
-    (format!("Next: {}", puzzle.name()), Action::Puzzle(puzzle))
+    dialog.choice(&format!("Next: {}", puzzle.name()), "", puzzle);
 }

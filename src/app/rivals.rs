@@ -2,13 +2,7 @@
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{
-    actions::{Action, selected_unit},
-    next_unit::Select,
-    scenario::ScenarioOpened,
-    situation::Switches,
-    states::Screen,
-};
+use super::{actions::Action, scenario::ScenarioOpened, states::Screen, switches::Switches};
 use crate::{
     Tile, UnitId,
     plugins::{
@@ -37,7 +31,6 @@ pub(super) fn plugin(app: &mut App) {
                 switches.flip(Action::Threats)
             }
         })
-        .add_observer(|_: On<Select>, mut rivals: ResMut<Rivals>| rivals.inspected = None)
         .add_observer(|_: On<ScenarioOpened>, mut rivals: ResMut<Rivals>| rivals.inspected = None)
         .add_systems(OnExit(Screen::Playing), |mut rivals: ResMut<Rivals>| rivals.inspected = None)
         .add_systems(Update, systems.run_if(in_state(Screen::Playing)));
@@ -78,7 +71,7 @@ fn draw_threats(
     mut stamps: ResMut<Stamps>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let own = selected_unit(&board, &selected);
+    let own = selected.unit(&board);
     let pointed_at = hovered.tile.map_or(&[][..], |tile| board.units_at(tile)).iter().copied();
     let all = if switches.is_on(&Action::Threats) {
         board.units().map(|(id, _)| id).collect()

@@ -1,61 +1,20 @@
-//! Save and Load, which share one file, and what tells one game's saves from another's.
-
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
+//! Save and Load, which share one file.
 
 use bevy::prelude::*;
 
 use super::{
     actions::Action,
-    autosaves::AutosaveSlot,
-    scenario::{OpenScenario, open},
+    leaving::open,
+    playthrough::{Fingerprint, Playthrough},
+    scenario::OpenScenario,
     storage::Storage,
     ui::{Dialog, Notices, describe},
 };
 use crate::{
     FileError,
-    files::{SaveHeading, Source, Stamp},
+    files::{SaveHeading, Source},
     plugins::Board,
 };
-
-/// Tells whether a file is still as this program last saw it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub fn of(text: &str) -> Self {
-        Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(text))
-    }
-}
-
-/// A number that no other game or running program has.
-pub(crate) fn unique_number() -> u64 {
-    RandomState::new().hash_one(chrono::Utc::now())
-}
-
-/// One playing of a scenario, from its first turn on.
-#[derive(Clone)]
-pub(crate) struct Playthrough {
-    id: u64,
-    /// The save that it was last written to or loaded from, which is no loss.
-    own_save: Option<Fingerprint>,
-    pub(super) autosave: AutosaveSlot,
-    /// Whether anything has happened since it was opened. Until then it needs no autosave.
-    pub(super) has_progress: bool,
-    pub(super) is_hinted: bool,
-}
-
-impl Playthrough {
-    /// That of a save, or a new one.
-    pub fn new(stamp: Option<Stamp>) -> Self {
-        let id = stamp.map_or_else(unique_number, |stamp| stamp.game);
-        let is_hinted = stamp.is_some_and(|stamp| stamp.hinted);
-        Self { id, own_save: None, autosave: default(), has_progress: false, is_hinted }
-    }
-
-    pub fn stamp(&self) -> Stamp {
-        Stamp { game: self.id, time: chrono::Utc::now().timestamp_millis(), hinted: self.is_hinted }
-    }
-}
 
 /// Whatever that loses has been agreed to.
 #[derive(Event, Clone)]

@@ -1,15 +1,13 @@
-//! The scenario that is open, and how one gives way to another.
+//! The scenario that is open.
 
 use std::path::{Path, PathBuf};
 
-use bevy::{prelude::*, window::WindowCloseRequested};
+use bevy::prelude::*;
 
 use super::{
-    actions::Action,
-    saves::Playthrough,
+    playthrough::Playthrough,
     states::Screen,
-    storage::Writer,
-    ui::{Dialog, Notices, describe, sentence},
+    ui::{Notices, sentence},
 };
 use crate::{
     FileError, Game, Scenario,
@@ -40,18 +38,6 @@ pub(crate) struct ScenarioOpened {
     pub keep_view: bool,
     pub is_restart: bool,
 }
-
-/// Gives up the open scenario, after asking if that would lose anything.
-#[derive(Event, Clone)]
-pub(crate) enum Leave {
-    Open(Box<OpenScenario>),
-    /// For what its file has become.
-    Reload(Box<OpenScenario>),
-    Quit,
-}
-
-#[derive(Event, Clone)]
-struct Confirmed(Leave);
 
 impl OpenScenario {
     pub fn new(start: Scenario) -> Self {
@@ -140,91 +126,4 @@ pub(crate) fn differ(a: &Game, b: &Game) -> bool {
         || a.flags() != b.flags()
         || units(a) != units(b)
         || !a.map().is_laid_out_like(b.map())
-}
-
-pub(super) fn plugin(app: &mut App) {
-    let quit = |mut commands: Commands| commands.trigger(Leave::Quit);
-    app.add_observer(follow_actions)
-        .add_observer(ask_before_leaving)
-        .add_observer(leave)
-        .add_systems(PreUpdate, quit.run_if(on_message::<WindowCloseRequested>));
-}
-
-/// Opens what was read, or says why not and leaves the running game as it was.
-pub(crate) fn open(commands: &mut Commands, read: Result<OpenScenario, String>) {
-    match read {
-        Ok(scenario) => commands.trigger(Leave::Open(Box::new(scenario))),
-        Err(cause) => Dialog::question(commands, "That cannot be opened")
-            .say(cause)
-            .cancel("Back to the game"),
-    }
-}
-
-fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
-    match &*action {
-        Action::Open(path) => {
-            open(&mut commands, OpenScenario::read(path).map_err(|error| describe(&error)))
-        }
-        Action::Restart => {
-            let same = scenario.clone();
-            commands.queue(|world: &mut World| {
-                same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
-            });
-        }
-        Action::Quit => commands.trigger(Leave::Quit),
-        _ => {}
-    }
-}
-
-fn ask_before_leaving(
-    leave: On<Leave>,
-    scenario: Res<OpenScenario>,
-    board: Res<Board>,
-    writer: Res<Writer>,
-    mut commands: Commands,
-) {
-    let confirmed = Confirmed(leave.clone());
-    if !scenario.has_unsaved_edits {
-        // The autosave has the game, unless that cannot be written.
-        let game = scenario.set_aside.as_ref().unwrap_or(board.whole());
-        if !writer.has_failed || game.turns_played() == 0 || game.is_over() {
-            return commands.trigger(confirmed);
-        }
-        return Dialog::question(&mut commands, "Leave this game?")
-            .say(format!(
-                "{} is in turn {}, and the autosave has failed.",
-                scenario.start.name(),
-                game.turns_played() + 1
-            ))
-            .choice("Leave it", "", confirmed)
-            .cancel("Cancel");
-    }
-    let mut dialog = Dialog::question(&mut commands, "Unsaved edits");
-    dialog.say(match *leave {
-        Leave::Open(_) => "Opening another game or map would lose them.",
-        Leave::Reload(_) => "The file has changed on disk, and reloading it would lose them.",
-        Leave::Quit => "Quitting would lose them.",
-    });
-    dialog.cancel("Cancel");
-    dialog.choice("Save the edits", "", Action::SaveEdits).choice(
-        "Discard the edits",
-        "",
-        confirmed,
-    );
-}
-
-fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
-    match confirmed.0.clone() {
-        Leave::Open(new) => commands.queue(|world: &mut World| new.lay_out(world, default())),
-        Leave::Reload(new) => commands.queue(|world: &mut World| {
-            new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
-        }),
-        Leave::Quit => {
-            // They have been discarded, so no draft is kept.
-            commands.queue(|world: &mut World| {
-                world.resource_mut::<OpenScenario>().has_unsaved_edits = false
-            });
-            commands.write_message(AppExit::Success);
-        }
-    }
 }

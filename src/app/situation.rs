@@ -1,16 +1,18 @@
-//! What the selection is, what it can do and which switches are on, worked out once in each frame.
+//! What the selection is and what it can do, worked out once in each frame.
 //! The card, the buttons, the keys and the hint line all read this.
 
 use bevy::prelude::*;
 
 use super::{
-    actions::{Action, needs_orders},
+    actions::Action,
+    camera::CameraRig,
     rivals::Rivals,
     states::Screen,
+    switches::Switches,
     ui::{HiddenIn, Lit, Notices, set_enabled},
 };
 use crate::{
-    UnitId,
+    Game, UnitId,
     plugins::{Board, ClickMode, Group, Selected, screen::Stage},
 };
 
@@ -69,29 +71,14 @@ impl Selection {
     }
 }
 
-/// The actions that are switched on. Each feature keeps its own up to date.
-#[derive(Resource, Default)]
-pub(crate) struct Switches(Vec<Action>);
-
-impl Switches {
-    pub fn set(&mut self, action: Action, is_on: bool) {
-        self.0.retain(|other| *other != action);
-        self.0.extend(is_on.then_some(action));
-    }
-
-    pub fn flip(&mut self, action: Action) {
-        let is_on = self.is_on(&action);
-        self.set(action, !is_on);
-    }
-
-    pub fn is_on(&self, action: &Action) -> bool {
-        self.0.contains(action)
-    }
+/// Whether a unit of the player's waits to be told what to do.
+pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
+    !(game.is_computer(id) || game.is_holding(id) || game.destination(id).is_some())
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Selection>()
-        .init_resource::<Switches>()
+        .add_observer(find_unit)
         .add_systems(Update, work_out.in_set(Stage::Animate))
         .add_systems(Update, update_buttons.in_set(Stage::Draw).run_if(in_state(Screen::Playing)));
 }
@@ -117,6 +104,19 @@ fn work_out(
         Action::Explore,
         selection.exploring > 0 && selection.exploring == selection.members.len(),
     );
+}
+
+fn find_unit(
+    action: On<Action>,
+    board: Res<Board>,
+    selection: Res<Selection>,
+    mut rig: ResMut<CameraRig>,
+) {
+    if *action == Action::FindUnit
+        && let Some(unit) = selection.on_card().and_then(|id| board.unit(id))
+    {
+        rig.look_closely_at(board.tile_to_world(unit.at()));
+    }
 }
 
 fn update_buttons(

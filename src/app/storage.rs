@@ -8,7 +8,10 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::ui::{Notices, describe};
+use super::{
+    leaving::StorageFailed,
+    ui::{Notices, describe},
+};
 use crate::{FileError, files::Source, plugins::screen::Stage};
 
 #[derive(Resource, Clone)]
@@ -114,8 +117,6 @@ pub(crate) struct Writer {
     waiting: VecDeque<(&'static str, usize, Job)>,
     writing: Option<(&'static str, Task<Result<(), FileError>>)>,
     storage: Option<Storage>,
-    /// Whether the last job failed.
-    pub has_failed: bool,
 }
 
 impl Writer {
@@ -151,6 +152,7 @@ pub(super) fn plugin(app: &mut App) {
 fn write_next(
     storage: Res<Storage>,
     mut writer: ResMut<Writer>,
+    mut failed: ResMut<StorageFailed>,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -161,7 +163,7 @@ fn write_next(
         if let Err(error) = &written {
             notices.warn(format!("The {kind} failed. {}", describe(error)));
         }
-        writer.has_failed = written.is_err();
+        failed.0 = written.is_err();
     }
     writer.writing = writer.waiting.pop_front().map(|(kind, _, job)| {
         let storage = storage.clone();

@@ -6,9 +6,6 @@ use bevy::prelude::*;
 use super::{actions::Action, scenario::OpenScenario};
 use crate::plugins::Board;
 
-pub(super) const EXPORT_LABEL: &str =
-    if cfg!(target_family = "wasm") { "Download this game" } else { "Save to a file" };
-
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(platform::plugin).add_observer(follow_actions);
 }
@@ -39,7 +36,9 @@ mod platform {
 
     use crate::{
         app::{
-            Action, Storage, recent,
+            actions::Action,
+            recent,
+            storage::Storage,
             ui::{Dialog, Notices, describe, theme},
         },
         files::write_atomically,
@@ -127,7 +126,7 @@ mod platform {
     use rfd::AsyncFileDialog;
 
     use crate::{
-        app::{OpenScenario, open, ui::describe},
+        app::{leaving::open, scenario::OpenScenario, ui::describe},
         files::Source,
     };
 

@@ -1,10 +1,10 @@
-//! Gives each unit its sprites, and draws the flags.
+//! Gives each unit its sprites.
 
 use std::collections::HashMap;
 
 use bevy::prelude::*;
 
-use super::{initials::initials, news::FallingFlags, ui::theme};
+use super::{initials::initials, ui::theme};
 use crate::{
     Game, Points, Unit, UnitId,
     files::shipped,
@@ -82,31 +82,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, arrange.in_set(Stage::Think))
         .add_systems(
             Update,
-            (restyle, show_parts, draw_flags, draw_remembered, draw_extras)
-                .chain()
-                .in_set(Stage::Draw),
+            (restyle, show_parts, draw_remembered, draw_extras).chain().in_set(Stage::Draw),
         );
-}
-
-fn draw_flags(
-    board: Res<Board>,
-    view: Res<CameraView>,
-    art: Res<UnitArt>,
-    falling: Res<FallingFlags>,
-    mut stamps: ResMut<Stamps>,
-) {
-    let size = (TILE * 0.8).max(20.0 * view.pixel);
-    for flag in board.flags() {
-        let at = board.tile_to_world(flag.at());
-        let color = falling.team(flag).map_or(FREE_FLAG, |team| team_color(&board, team));
-        // It stands aside for a unit, so that both can be seen.
-        let aside = if board.units_at(flag.at()).is_empty() || falling.0.contains(&flag.at()) {
-            Vec2::new(0.02, 0.08)
-        } else {
-            Vec2::new(0.48, 0.28)
-        };
-        stamps.image(Stamp::new(Layer::Flags, at + aside * size, size, color), &art.flag);
-    }
 }
 
 /// In fog, each rival that is out of sight, faded, where it was last seen.

@@ -11,7 +11,8 @@ use bevy::{
 
 use super::{
     actions::Action,
-    scenario::{OpenScenario, open},
+    leaving::open,
+    scenario::OpenScenario,
     ui::{Dialog, GridChoice, Notices, choose_grid, describe},
 };
 use crate::{FileError, Rules, Scenario, plugins::screen::Stage};

@@ -105,8 +105,9 @@ fn check(paths: &[PathBuf]) -> ExitCode {
 
 #[cfg(feature = "game")]
 fn play(file: Option<&Path>) -> Result<ExitCode, Failure> {
-    let mut app =
-        crate::app::windowed(crate::app::first_game(file, &crate::app::Storage::of_user())?);
+    use crate::app::{campaign::first_game, storage::Storage, windowed};
+
+    let mut app = windowed(first_game(file, &Storage::of_user())?);
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(crate::editor::plugin);
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

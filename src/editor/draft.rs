@@ -11,9 +11,14 @@ use bevy::prelude::*;
 use crate::{
     FileError,
     app::{
-        Action, LeftDrafts, OpenScenario, Screen, Storage, Writer, open,
+        actions::Action,
+        leaving::open,
+        menu::LeftDrafts,
+        playthrough::unique_number,
+        scenario::OpenScenario,
+        states::Screen,
+        storage::{Storage, Writer},
         ui::{Dialog, describe},
-        unique_number,
     },
     plugins::screen::Stage,
 };

@@ -8,7 +8,9 @@ use super::strokes::Stroke;
 use crate::{
     Game, Scenario, Terrain,
     app::{
-        Action, OpenScenario, ScenarioOpened, Screen, differ,
+        actions::Action,
+        scenario::{OpenScenario, ScenarioOpened, differ},
+        states::Screen,
         ui::{Notices, sentence},
     },
     plugins::{Board, screen::Stage},

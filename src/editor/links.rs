@@ -6,7 +6,7 @@ use super::toolbox::{Tool, Toolbox};
 use crate::{
     Command, Game, Refusal, Tile,
     app::{
-        Screen,
+        states::Screen,
         ui::{Notices, sentence},
     },
     plugins::{

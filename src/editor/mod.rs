@@ -21,7 +21,10 @@ mod warnings;
 use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
-    app::{Action, EditorControls, KeyPress, OpenScenario, Screen},
+    app::{
+        actions::Action, help::EditorControls, keys::KeyPress, scenario::OpenScenario,
+        states::Screen,
+    },
     plugins::{Board, ClickSettings, PathStyle, Preparation, screen::Stage},
 };
 use toolbox::{BRUSH_RADII, Choose, TOOLS, Tool, Toolbox};

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use crate::{
     Game, Map, Rules, Scenario, Terrain,
     app::{
-        Leave, OpenScenario,
+        leaving::Leave,
+        scenario::OpenScenario,
         ui::{Dialog, GridChoice, choose_tiles, sentence, typed_size},
     },
     rules::TileId,

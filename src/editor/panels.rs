@@ -12,8 +12,14 @@ use super::{
 };
 use crate::{
     app::{
-        Action, OpenScenario, Overlay, Screen, Switches, action_button, ground_card, selected_unit,
-        team_color, title, ui::*,
+        actions::Action,
+        controls::action_button,
+        hud::{ground_card, title},
+        scenario::OpenScenario,
+        states::{Overlay, Screen},
+        switches::Switches,
+        ui::*,
+        units::team_color,
     },
     plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
     rules::TileId,
@@ -225,7 +231,7 @@ fn show_options(
         Tool::Link => section(list, "New links", theme::GREY, settings::of_link(&toolbox)),
         Tool::Unit | Tool::Flag | Tool::Remove => {
             if let Some((id, unit)) =
-                selected_unit(&board, &selected).and_then(|id| Some((id, board.unit(id)?)))
+                selected.unit(&board).and_then(|id| Some((id, board.unit(id)?)))
             {
                 let color = team_color(&board, unit.team()).lighter(0.3);
                 section(list, "Selected unit", color, settings::of_unit(&board, id, unit));

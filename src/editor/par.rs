@@ -5,7 +5,9 @@ use bevy::{prelude::*, window::RequestRedraw};
 use super::history::EditHistory;
 use crate::{
     app::{
-        Action, Job, OpenScenario,
+        actions::Action,
+        job::Job,
+        scenario::OpenScenario,
         ui::{Dialog, count, theme},
     },
     solver::{Budget, Solution, Solver},

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::toolbox::{Tool, Toolbox};
 use crate::{
     Map, Points, Tile,
-    app::Screen,
+    app::states::Screen,
     plugins::{
         Board, TILE, TileArt,
         screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},

@@ -8,7 +8,9 @@ use super::history::EditHistory;
 use crate::{
     FileError,
     app::{
-        Action, OpenScenario, Storage,
+        actions::Action,
+        scenario::OpenScenario,
+        storage::Storage,
         ui::{Dialog, Notices, describe},
     },
     files::{Source, is_foreign_map, on_disk},

@@ -6,7 +6,7 @@ use super::{history::EditHistory, par::AskPar, reshaping::Reshape, toolbox::Tool
 use crate::{
     Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     app::{
-        OpenScenario, selected_unit,
+        scenario::OpenScenario,
         ui::{Dialog, Notices, after, sentence},
     },
     plugins::{Board, Selected},
@@ -152,7 +152,7 @@ fn change(
     mut toolbox: ResMut<Toolbox>,
     mut commands: Commands,
 ) {
-    let id = selected_unit(&board, &selected);
+    let id = selected.unit(&board);
     match change.clone() {
         Change::Ask(field, title, value) => {
             let answer = move |text| Change::Typed(field, text);

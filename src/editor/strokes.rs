@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Command, Game, Refusal, Tile, Unit, UnitId,
     app::{
-        Screen, selected_unit,
+        states::Screen,
         ui::{Notices, sentence, theme},
     },
     plugins::{
@@ -83,7 +83,7 @@ fn begin(
     let (Some(point), PointerButton::Primary) = (picker.point(&event), event.button) else {
         return;
     };
-    let model = selected_unit(&board, &selected).and_then(|id| board.unit(id)).cloned();
+    let model = selected.unit(&board).and_then(|id| board.unit(id)).cloned();
     if let (Tool::Pick, Some(tile)) = (toolbox.tool, board.world_to_tile(point)) {
         commands.trigger(Choose::Ground(board.map().id_at(tile)));
     } else if let Err(refusal) = press(&mut board, &toolbox, &mut stroke, point, model) {

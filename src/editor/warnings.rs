@@ -5,7 +5,8 @@ use bevy::{prelude::*, window::RequestRedraw};
 use crate::{
     Game,
     app::{
-        OpenScenario, Screen,
+        scenario::OpenScenario,
+        states::Screen,
         ui::{Notices, sentence},
     },
     files::warnings,

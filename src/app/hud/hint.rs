@@ -3,19 +3,18 @@
 use bevy::prelude::*;
 
 use crate::{
+    Scenario,
     app::{
-        actions::needs_orders,
         advice::Advice,
         controls::{Place, buttons},
-        help::goal,
-        news::FallingFlags,
+        flags::FallingFlags,
         race::Race,
         real_time::RealTime,
         replay::Replay,
         scenario::OpenScenario,
-        situation::Selection,
+        situation::{Selection, needs_orders},
         states::Screen,
-        ui::{ByTouch, ONLY_WIDE, Panels, Shape, row, theme},
+        ui::{ByTouch, ONLY_WIDE, Panels, Shape, count, row, theme},
     },
     plugins::{
         Board, ClickMode, HoveredTile,
@@ -132,4 +131,22 @@ fn hint(
         "Press Next Turn to march.".into()
     };
     text.set_if_neq(Text(line));
+}
+
+/// How the scenario is won, and what its par is.
+pub(crate) fn goal(scenario: &Scenario) -> String {
+    let game = &scenario.game;
+    let aim = match (game.flags().len(), game.teams().count()) {
+        (0, _) => return "There are no flags here, so the game has no end.".into(),
+        (1, _) => "The first to end a turn on the flag wins.",
+        (_, 1) => "Take every flag to win.",
+        (flags, 2) if game.rules().end_when_certain => {
+            &format!("The first side with {} of the {flags} flags wins.", flags / 2 + 1)
+        }
+        _ if game.rules().end_when_certain => "The side that is certain of the most flags wins.",
+        _ => "When all flags are taken, the side with the most wins.",
+    };
+    let par =
+        scenario.par().map(|par| format!(" Par is {}: win that fast for a ★.", count(par, "turn")));
+    format!("{aim}{}", par.unwrap_or_default())
 }

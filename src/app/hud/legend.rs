@@ -7,7 +7,6 @@ use bevy::prelude::*;
 use crate::{
     Map, Points, StepPrice,
     app::{
-        actions::selected_unit,
         states::Screen,
         ui::{ONLY_WIDE, Panels, Shape, Shaped, icon, row, sentence_case, swatch, theme, wrapping},
     },
@@ -27,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
-    let mover = selected_unit(board, selected).and_then(|id| board.known(id).ok());
+    let mover = selected.unit(board).and_then(|id| board.known(id).ok());
     mover.map_or(default(), |mover| mover.movement)
 }
 

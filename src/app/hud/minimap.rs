@@ -5,7 +5,7 @@ use bevy::{prelude::*, window::PrimaryWindow};
 use crate::{
     app::{
         camera::CameraRig,
-        news::FallingFlags,
+        flags::FallingFlags,
         ui::Panels,
         units::{FREE_FLAG, team_color},
     },

@@ -10,7 +10,7 @@ mod unit_card;
 
 use bevy::prelude::*;
 
-pub(super) use top_bar::scores;
+pub(super) use {hint::goal, top_bar::scores};
 pub(crate) use {tile_card::ground_card, top_bar::title};
 
 pub(super) fn plugin(app: &mut App) {

@@ -5,10 +5,7 @@ use bevy::prelude::*;
 use super::legend::{edge_price, movement, step_price};
 use crate::{
     Outcome, Points, Route, StepPrice, StepRule, Tile,
-    app::{
-        actions::selected_unit,
-        ui::{ByTouch, clipped, column, count, growing, icon, row, theme},
-    },
+    app::ui::{ByTouch, clipped, column, count, growing, icon, row, theme},
     plugins::{Board, HoveredTile, Selected, TileArt, screen::Stage},
     rules::{MovementId, rule_of_step},
 };
@@ -54,8 +51,7 @@ fn show_ground(
         card.with_child(theme::FAINT.text(format!("{point} a tile to see its cost.")));
         return;
     };
-    let extra = selected_unit(&board, &selected)
-        .map_or(Some(Points::ZERO), |id| board.extra_cost(id, tile));
+    let extra = selected.unit(&board).map_or(Some(Points::ZERO), |id| board.extra_cost(id, tile));
     let cost = map.terrain().tile_cost(movement, map.id_at(tile)).zip(extra);
     let mut cost = cost.map_or("Cannot be entered".into(), |(cost, extra)| {
         format!("Costs {}", (cost + extra).rounded())

@@ -6,7 +6,7 @@ use crate::{
     Game,
     app::{
         controls::{Place, buttons},
-        news::FallingFlags,
+        flags::FallingFlags,
         scenario::OpenScenario,
         states::Screen,
         ui::{

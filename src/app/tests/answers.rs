@@ -3,7 +3,9 @@
 use bevy::input::keyboard::Key;
 
 use super::Player;
-use crate::app::{Storage, first_game, puzzles::Puzzle, race::Race};
+use crate::app::{
+    campaign::first_game, puzzles::Puzzle, race::Race, scenario::OpenScenario, storage::Storage,
+};
 
 /// Won in 3 by way of the middle flag. The near one first is too slow.
 const RACE: &str = r#"rules: (end_when_certain: true), computer: ["Rival"], par: 3,
@@ -107,8 +109,7 @@ fn a_new_start_opens_the_first_scenario_without_a_star() {
 #[test]
 fn the_editor_offers_a_par_warns_of_a_loose_one_and_takes_one_from_a_test_play() {
     let mut player = Player::new(&LOST.replace("par: 2,", ""));
-    let par =
-        |player: &Player| player.app.world().resource::<crate::app::OpenScenario>().start.par();
+    let par = |player: &Player| player.app.world().resource::<OpenScenario>().start.par();
     player.keys("e");
     player.press("Map");
     player.press("Par");

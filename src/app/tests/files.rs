@@ -5,13 +5,14 @@ use std::fs;
 use bevy::input::keyboard::Key;
 
 use super::Player;
+use crate::app::storage::Storage;
 
 const LANE: &str = r#"grid: Square4, map: ["......", ".~~~~.", "......"], units: [(name: "A", at: (0, 1), destination: (5, 1))]"#;
 
 impl Player {
     /// The texts of the `.ron` files in its data folder whose names begin so.
     fn stored(&self, prefix: &str) -> Vec<String> {
-        let storage = self.app.world().resource::<crate::app::Storage>();
+        let storage = self.app.world().resource::<Storage>();
         let files = storage.files(prefix).into_iter().filter(|file| file.ends_with(".ron"));
         files.filter_map(|file| Some(storage.read(&file).ok()?.text)).collect()
     }

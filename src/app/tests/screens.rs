@@ -9,8 +9,9 @@ use bevy::{
 use super::{Player, playing::FIELD};
 use crate::{
     app::{
-        Action, Overlay,
+        actions::Action,
         controls::{CONTROLS, Place},
+        states::Overlay,
         ui::Shape,
     },
     files::shipped,

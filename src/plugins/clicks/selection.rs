@@ -14,6 +14,13 @@ use crate::{
 #[reflect(Resource, no_auto_register)]
 pub struct Selected(pub Option<Entity>);
 
+impl Selected {
+    /// The game's id for the piece, if there is one on the board.
+    pub fn unit(&self, board: &Board) -> Option<UnitId> {
+        board.id(self.0?)
+    }
+}
+
 /// The pieces that are selected together. They count only while the [`Selected`] one is among them.
 #[derive(Resource, Default)]
 pub(crate) struct Group {
