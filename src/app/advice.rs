@@ -3,8 +3,8 @@
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
 use super::{
-    actions::Action,
     camera::CameraRig,
+    input::Action,
     job::Job,
     marks::point_out,
     scenario::{OpenScenario, ScenarioOpened},

@@ -8,8 +8,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
-    controls::action_button,
+    input::{Action, action_button},
     leaving::open,
     playthrough::{AutosaveSlot, Fingerprint, unique_number},
     saves::resume,

@@ -7,8 +7,7 @@ use bevy::{
 };
 
 use super::{
-    actions::Action,
-    keys::KeyPress,
+    input::{Action, KeyPress},
     scenario::ScenarioOpened,
     states::Overlay,
     ui::{Shape, Table},

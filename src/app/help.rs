@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
-    controls::{CONTROLS, Control, GESTURES, Place},
     hud::goal,
+    input::{Action, CONTROLS, Control, GESTURES, Place},
     scenario::OpenScenario,
     states::{Overlay, Screen},
     ui::{ByTouch, Dialog, Shape, column, growing, row, theme},

@@ -3,7 +3,7 @@
 use bevy::{prelude::*, window::WindowCloseRequested};
 
 use super::{
-    actions::Action,
+    input::Action,
     scenario::{OpenScenario, ScenarioOpened},
     ui::{Dialog, describe},
 };

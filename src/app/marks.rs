@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{actions::Action, switches::Switches, ui::theme};
+use super::{
+    input::{Action, Switches},
+    ui::theme,
+};
 use crate::{
     Game, Tile, UnitId,
     plugins::{

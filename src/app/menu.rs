@@ -3,17 +3,15 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
     autosaves::{turn_and_date, unfinished},
     campaign::{self, Listing},
-    controls::{CONTROLS, Place},
     help::EditorControls,
+    input::{Action, CONTROLS, Place, Switches},
     puzzles,
     records::Records,
     saves::has_save,
     states::{Overlay, Screen},
     storage::Storage,
-    switches::Switches,
     thumbnails::Thumbnail,
     ui::{Dialog, Shape},
 };

@@ -1,19 +1,16 @@
 //! The game itself. It adds the public plugins, and also uses parts of them that are private to
 //! the crate: `docs/architecture.md` lists those.
 
-pub(crate) mod actions;
 mod advice;
 mod autosaves;
 mod camera;
 pub(crate) mod campaign;
-pub(crate) mod controls;
 mod flags;
 pub(crate) mod help;
 pub(crate) mod hud;
 mod initials;
-mod input_order;
+pub(crate) mod input;
 pub(crate) mod job;
-pub(crate) mod keys;
 pub(crate) mod leaving;
 mod marks;
 pub(crate) mod menu;
@@ -39,7 +36,6 @@ pub(crate) mod scenario;
 pub(crate) mod situation;
 pub(crate) mod states;
 pub(crate) mod storage;
-pub(crate) mod switches;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thumbnails;
@@ -62,13 +58,10 @@ fn plugin(app: &mut App) {
         .add_plugins((
             states::plugin,
             ui::plugin,
-            input_order::plugin,
-            keys::plugin,
-            controls::plugin,
-            switches::plugin,
             orders::plugin,
             flags::plugin,
             leaving::plugin,
+            input::plugin,
         ))
         .add_plugins((next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
     camera::CameraRig,
+    input::Action,
     marks::point_out,
     ui::{Dialog, Notices, ShowPlace, theme},
 };

@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    actions::Action,
+    input::Action,
     real_time::RealTime,
     states::{Overlay, Screen},
     ui::{Panels, big_button_look, theme},

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action, camera::CameraRig, rivals::Rivals, situation::needs_orders, states::Screen,
+    camera::CameraRig, input::Action, rivals::Rivals, situation::needs_orders, states::Screen,
 };
 use crate::{
     Game,

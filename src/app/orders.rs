@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{actions::Action, situation::Selection, ui::Notices};
+use super::{input::Action, situation::Selection, ui::Notices};
 use crate::{
     plugins::{Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Request, TileClick},
     turns::why_no_route,

@@ -4,7 +4,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 use chrono::{Datelike, Local, NaiveDate, Weekday};
 
 use super::{
-    actions::Action,
+    input::Action,
     job::Job,
     leaving::open,
     records::Records,

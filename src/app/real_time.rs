@@ -3,11 +3,9 @@
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    actions::Action,
-    controls::{Place, buttons},
+    input::{Action, Place, Switches, buttons},
     scenario::ScenarioOpened,
     states::{Overlay, Screen},
-    switches::Switches,
     ui::{Panels, row},
 };
 use crate::plugins::{Board, Gliding, Request, RequestQueue, screen::Stage};

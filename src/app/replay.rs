@@ -3,8 +3,8 @@
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    actions::Action,
     advice::Focus,
+    input::Action,
     job::Job,
     scenario::{OpenScenario, ScenarioOpened},
     states::{Overlay, Screen},

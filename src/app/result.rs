@@ -3,10 +3,10 @@
 use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
-    actions::Action,
     camera::CameraRig,
     campaign,
     hud::scores,
+    input::Action,
     marks::point_out,
     puzzles::Puzzle,
     records::Records,

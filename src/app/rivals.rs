@@ -2,7 +2,11 @@
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{actions::Action, scenario::ScenarioOpened, states::Screen, switches::Switches};
+use super::{
+    input::{Action, Switches},
+    scenario::ScenarioOpened,
+    states::Screen,
+};
 use crate::{
     Tile, UnitId,
     plugins::{

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
+    input::Action,
     leaving::open,
     playthrough::{Fingerprint, Playthrough},
     scenario::OpenScenario,

@@ -4,11 +4,10 @@
 use bevy::prelude::*;
 
 use super::{
-    actions::Action,
     camera::CameraRig,
+    input::{Action, Switches},
     rivals::Rivals,
     states::Screen,
-    switches::Switches,
     ui::{HiddenIn, Lit, Notices, set_enabled},
 };
 use crate::{

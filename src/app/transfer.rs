@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::{actions::Action, scenario::OpenScenario};
+use super::{input::Action, scenario::OpenScenario};
 use crate::plugins::Board;
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,7 +36,7 @@ mod platform {
 
     use crate::{
         app::{
-            actions::Action,
+            input::Action,
             recent,
             storage::Storage,
             ui::{Dialog, Notices, describe, theme},

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{actions::Action, states::Screen, ui::Notices};
+use super::{input::Action, states::Screen, ui::Notices};
 use crate::{
     Command, Game,
     plugins::{Board, Request},

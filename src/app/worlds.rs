@@ -10,7 +10,7 @@ use bevy::{
 };
 
 use super::{
-    actions::Action,
+    input::Action,
     leaving::open,
     scenario::OpenScenario,
     ui::{Dialog, GridChoice, Notices, choose_grid, describe},

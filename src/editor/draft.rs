@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use crate::{
     FileError,
     app::{
-        actions::Action,
+        input::Action,
         leaving::open,
         menu::LeftDrafts,
         playthrough::unique_number,

@@ -8,7 +8,7 @@ use super::strokes::Stroke;
 use crate::{
     Game, Scenario, Terrain,
     app::{
-        actions::Action,
+        input::Action,
         scenario::{OpenScenario, ScenarioOpened, differ},
         states::Screen,
         ui::{Notices, sentence},

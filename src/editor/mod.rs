@@ -22,7 +22,9 @@ use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
     app::{
-        actions::Action, help::EditorControls, keys::KeyPress, scenario::OpenScenario,
+        help::EditorControls,
+        input::{Action, KeyPress},
+        scenario::OpenScenario,
         states::Screen,
     },
     plugins::{Board, ClickSettings, PathStyle, Preparation, screen::Stage},

@@ -12,12 +12,10 @@ use super::{
 };
 use crate::{
     app::{
-        actions::Action,
-        controls::action_button,
         hud::{ground_card, title},
+        input::{Action, Switches, action_button},
         scenario::OpenScenario,
         states::{Overlay, Screen},
-        switches::Switches,
         ui::*,
         units::team_color,
     },

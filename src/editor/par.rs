@@ -5,7 +5,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 use super::history::EditHistory;
 use crate::{
     app::{
-        actions::Action,
+        input::Action,
         job::Job,
         scenario::OpenScenario,
         ui::{Dialog, count, theme},

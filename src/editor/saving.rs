@@ -8,7 +8,7 @@ use super::history::EditHistory;
 use crate::{
     FileError,
     app::{
-        actions::Action,
+        input::Action,
         scenario::OpenScenario,
         storage::Storage,
         ui::{Dialog, Notices, describe},

@@ -6,8 +6,8 @@ use crate::{
     Scenario,
     app::{
         advice::Advice,
-        controls::{Place, buttons},
         flags::FallingFlags,
+        input::{Place, buttons},
         race::Race,
         real_time::RealTime,
         replay::Replay,

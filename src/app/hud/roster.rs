@@ -5,8 +5,7 @@ use bevy::prelude::*;
 use crate::{
     Game, UnitId,
     app::{
-        actions::Action,
-        controls::{CONTROLS, Place},
+        input::{Action, CONTROLS, Place},
         next_unit::Select,
         states::Screen,
         ui::{

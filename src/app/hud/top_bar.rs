@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use crate::{
     Game,
     app::{
-        controls::{Place, buttons},
         flags::FallingFlags,
+        input::{Place, buttons},
         scenario::OpenScenario,
         states::Screen,
         ui::{

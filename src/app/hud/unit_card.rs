@@ -9,8 +9,7 @@ use super::{
 use crate::{
     UnitId,
     app::{
-        actions::Action,
-        controls::{Place, buttons},
+        input::{Action, Place, buttons},
         situation::Selection,
         states::Screen,
         ui::{

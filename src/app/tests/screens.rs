@@ -9,8 +9,7 @@ use bevy::{
 use super::{Player, playing::FIELD};
 use crate::{
     app::{
-        actions::Action,
-        controls::{CONTROLS, Place},
+        input::{Action, CONTROLS, Place},
         states::Overlay,
         ui::Shape,
     },

@@ -5,7 +5,7 @@ use std::fs;
 use bevy::{input::keyboard::Key, prelude::*};
 
 use super::Player;
-use crate::{Scenario, app::actions::Action};
+use crate::{Scenario, app::input::Action};
 
 const TILESET: &str = r#"<tileset name="set" tilewidth="64" tileheight="32" tilecount="2" columns="2">
     <image source="set.svg" width="128" height="32"/>

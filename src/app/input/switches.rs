@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::actions::Action;
+use super::action::Action;
 
 /// The actions that are switched on. Each feature keeps its own up to date.
 #[derive(Resource, Default)]

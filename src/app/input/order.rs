@@ -15,7 +15,7 @@ use bevy::{
     window::{RequestRedraw, WindowEvent},
 };
 
-use super::ui::Shade;
+use crate::app::ui::Shade;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// In logical pixels. A finger is less steady than a mouse.

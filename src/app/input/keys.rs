@@ -6,8 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::states::Overlay;
-use crate::plugins::Modifiers;
+use crate::{app::states::Overlay, plugins::Modifiers};
 
 #[derive(Event)]
 pub(crate) struct KeyPress {

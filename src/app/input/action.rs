@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::states::Overlay;
+use crate::app::states::Overlay;
 
 /// On a button it says what the button does, so that the feature can light or disable it.
 #[derive(Event, Component, Clone, Debug, PartialEq)]
@@ -51,7 +51,7 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub(super) fn is_for_the_editor_too(&self) -> bool {
+    pub(crate) fn is_for_the_editor_too(&self) -> bool {
         use Action::*;
         matches!(
             self,

@@ -2,14 +2,13 @@
 
 use bevy::{input::keyboard::Key, prelude::*};
 
-use super::{
-    actions::Action,
-    keys::KeyPress,
+use super::{action::Action, keys::KeyPress};
+use crate::app::{
     states::{Overlay, Screen},
     ui::{HiddenIn, Shape, button, sends, wide_button},
 };
 
-pub(super) struct Control {
+pub(crate) struct Control {
     pub action: Action,
     pub label: &'static str,
     /// For the help, which leaves out a control that has none.
@@ -20,7 +19,7 @@ pub(super) struct Control {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// The left end of the top bar.
     Title,
     TopBar,
@@ -62,7 +61,7 @@ const fn control(
 }
 
 #[rustfmt::skip]
-pub(super) static CONTROLS: &[Control] = {
+pub(crate) static CONTROLS: &[Control] = {
     use {Action as A, Chord::*, Place::*};
     // In a browser F5 reloads the page.
     const SAVE: &[Chord] = if IS_BROWSER { &[Ctrl('s')] } else { &[Named(Key::F5), Ctrl('s')] };
@@ -105,7 +104,7 @@ pub(super) static CONTROLS: &[Control] = {
 
 /// What is done on the board itself: with a mouse, with a finger, and to what effect.
 #[rustfmt::skip]
-pub(super) const GESTURES: [[&str; 3]; 7] = [
+pub(crate) const GESTURES: [[&str; 3]; 7] = [
     ["Click a tile", "Tap a tile", "Send the selected units there"],
     ["Click a unit", "Tap a unit", "Select it, or see how far a rival gets"],
     ["Point at a tile", "Touch and hold", "See a tile's cost and the route to it"],
@@ -146,7 +145,7 @@ impl Control {
 }
 
 /// As children: the buttons of a place, each shown in the shapes in which it belongs there.
-pub(super) fn buttons(place: Place) -> impl Bundle {
+pub(crate) fn buttons(place: Place) -> impl Bundle {
     Children::spawn(SpawnWith(move |row: &mut ChildSpawner| {
         for control in CONTROLS.iter().filter(|control| control.places.contains(&place)) {
             let is_in_a_bar = matches!(place, Place::Title | Place::TopBar | Place::BottomBar);
