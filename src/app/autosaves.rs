@@ -9,10 +9,8 @@ use bevy::prelude::*;
 
 use super::{
     input::{Action, action_button},
-    leaving::open,
-    playthrough::{AutosaveSlot, Fingerprint, unique_number},
     saves::resume,
-    scenario::{OpenScenario, ScenarioOpened},
+    scenario::{AutosaveSlot, Fingerprint, OpenScenario, ScenarioOpened, open, unique_number},
     states::Screen,
     storage::{Storage, Writer},
     ui::{Lit, Panels, set_shown},

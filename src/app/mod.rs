@@ -11,7 +11,6 @@ pub(crate) mod hud;
 mod initials;
 pub(crate) mod input;
 pub(crate) mod job;
-pub(crate) mod leaving;
 mod marks;
 pub(crate) mod menu;
 mod news;
@@ -19,15 +18,12 @@ mod news_log;
 mod next_turn;
 mod next_unit;
 mod orders;
-pub(crate) mod playthrough;
 mod puzzles;
 mod race;
 mod real_time;
 #[cfg(not(target_family = "wasm"))]
 mod recent;
 mod records;
-#[cfg(not(target_family = "wasm"))]
-mod reload;
 mod replay;
 mod result;
 mod rivals;
@@ -41,7 +37,6 @@ pub(crate) mod tests;
 mod thumbnails;
 mod transfer;
 pub(crate) mod ui;
-mod undo;
 pub(crate) mod units;
 mod window;
 mod worlds;
@@ -60,8 +55,8 @@ fn plugin(app: &mut App) {
             ui::plugin,
             orders::plugin,
             flags::plugin,
-            leaving::plugin,
             input::plugin,
+            scenario::plugin,
         ))
         .add_plugins((next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
@@ -69,8 +64,8 @@ fn plugin(app: &mut App) {
         .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))
         .add_plugins((autosaves::plugin, transfer::plugin))
         .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin))
-        .add_plugins((news_log::plugin, situation::plugin, undo::plugin));
+        .add_plugins((news_log::plugin, situation::plugin));
     // A browser has no files to follow.
     #[cfg(not(target_family = "wasm"))]
-    app.add_plugins((recent::plugin, reload::plugin));
+    app.add_plugins((recent::plugin,));
 }

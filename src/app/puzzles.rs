@@ -6,9 +6,8 @@ use chrono::{Datelike, Local, NaiveDate, Weekday};
 use super::{
     input::Action,
     job::Job,
-    leaving::open,
     records::Records,
-    scenario::{OpenScenario, ScenarioOpened},
+    scenario::{OpenScenario, ScenarioOpened, open},
     ui::{Dialog, Notices, count, describe},
 };
 use crate::{

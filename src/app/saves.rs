@@ -4,9 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     input::Action,
-    leaving::open,
-    playthrough::{Fingerprint, Playthrough},
-    scenario::OpenScenario,
+    scenario::{Fingerprint, OpenScenario, Playthrough, open},
     storage::Storage,
     ui::{Dialog, Notices, describe},
 };

@@ -9,7 +9,7 @@ use bevy::{
 };
 
 use super::{
-    leaving::StorageFailed,
+    scenario::StorageFailed,
     ui::{Notices, describe},
 };
 use crate::{FileError, files::Source, plugins::screen::Stage};

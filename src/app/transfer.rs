@@ -126,7 +126,10 @@ mod platform {
     use rfd::AsyncFileDialog;
 
     use crate::{
-        app::{leaving::open, scenario::OpenScenario, ui::describe},
+        app::{
+            scenario::{OpenScenario, open},
+            ui::describe,
+        },
         files::Source,
     };
 

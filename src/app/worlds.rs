@@ -11,8 +11,7 @@ use bevy::{
 
 use super::{
     input::Action,
-    leaving::open,
-    scenario::OpenScenario,
+    scenario::{OpenScenario, open},
     ui::{Dialog, GridChoice, Notices, choose_grid, describe},
 };
 use crate::{FileError, Rules, Scenario, plugins::screen::Stage};

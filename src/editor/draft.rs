@@ -12,10 +12,8 @@ use crate::{
     FileError,
     app::{
         input::Action,
-        leaving::open,
         menu::LeftDrafts,
-        playthrough::unique_number,
-        scenario::OpenScenario,
+        scenario::{OpenScenario, open, unique_number},
         states::Screen,
         storage::{Storage, Writer},
         ui::{Dialog, describe},

@@ -5,8 +5,7 @@ use bevy::prelude::*;
 use crate::{
     Game, Map, Rules, Scenario, Terrain,
     app::{
-        leaving::Leave,
-        scenario::OpenScenario,
+        scenario::{Leave, OpenScenario},
         ui::{Dialog, GridChoice, choose_tiles, sentence, typed_size},
     },
     rules::TileId,

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{
-    playthrough::Playthrough,
-    states::Screen,
-    ui::{Notices, sentence},
-};
+use super::playthrough::Playthrough;
 use crate::{
     FileError, Game, Scenario,
+    app::{
+        states::Screen,
+        ui::{Notices, sentence},
+    },
     files::{SavedGame, Source, is_tiled_map},
     plugins::Board,
 };
@@ -98,7 +98,7 @@ impl OpenScenario {
     }
 
     /// Takes the place of the scenario that is open, if any is.
-    pub(super) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
+    pub(crate) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
         let game = self.game_for(**world.resource::<State<Screen>>());
         let notes = match &game.map().artwork {
             Some(art) if self.file().is_some_and(is_tiled_map) => art.notes.clone(),

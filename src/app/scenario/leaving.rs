@@ -2,12 +2,14 @@
 
 use bevy::{prelude::*, window::WindowCloseRequested};
 
-use super::{
-    input::Action,
-    scenario::{OpenScenario, ScenarioOpened},
-    ui::{Dialog, describe},
+use super::current::{OpenScenario, ScenarioOpened};
+use crate::{
+    app::{
+        input::Action,
+        ui::{Dialog, describe},
+    },
+    plugins::Board,
 };
-use crate::plugins::Board;
 
 /// Gives up the open scenario, after asking if that would lose anything.
 #[derive(Event, Clone)]

@@ -14,12 +14,12 @@ use bevy::{
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
+    current::{OpenScenario, ScenarioOpened},
     leaving::Leave,
-    scenario::{OpenScenario, ScenarioOpened},
-    ui::Notices,
 };
 use crate::{
     FileError, Game, Refusal, Terrain,
+    app::ui::Notices,
     files::{Source, ending, on_disk},
     plugins::{Board, TileArt, TileTypes, screen::Stage},
     turns::news,

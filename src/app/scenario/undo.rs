@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{input::Action, states::Screen, ui::Notices};
 use crate::{
     Command, Game,
+    app::{input::Action, states::Screen, ui::Notices},
     plugins::{Board, Request},
     rules::shown,
 };
