@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    records::Records,
+    profile::{Records, Storage},
     scenario::{OpenScenario, differ},
-    storage::Storage,
 };
 use crate::{
     FileError, Scenario,

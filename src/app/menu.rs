@@ -3,15 +3,12 @@
 use bevy::prelude::*;
 
 use super::{
-    autosaves::{turn_and_date, unfinished},
     campaign::{self, Listing},
     help::EditorControls,
     input::{Action, CONTROLS, Place, Switches},
+    profile::{Records, Storage, has_save, turn_and_date, unfinished},
     puzzles,
-    records::Records,
-    saves::has_save,
     states::{Overlay, Screen},
-    storage::Storage,
     thumbnails::Thumbnail,
     ui::{Dialog, Shape},
 };

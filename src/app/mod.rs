@@ -2,7 +2,6 @@
 //! the crate: `docs/architecture.md` lists those.
 
 mod advice;
-mod autosaves;
 mod camera;
 pub(crate) mod campaign;
 mod flags;
@@ -18,24 +17,19 @@ mod news_log;
 mod next_turn;
 mod next_unit;
 mod orders;
+pub(crate) mod profile;
 mod puzzles;
 mod race;
 mod real_time;
-#[cfg(not(target_family = "wasm"))]
-mod recent;
-mod records;
 mod replay;
 mod result;
 mod rivals;
-pub(crate) mod saves;
 pub(crate) mod scenario;
 pub(crate) mod situation;
 pub(crate) mod states;
-pub(crate) mod storage;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thumbnails;
-mod transfer;
 pub(crate) mod ui;
 pub(crate) mod units;
 mod window;
@@ -57,15 +51,12 @@ fn plugin(app: &mut App) {
             flags::plugin,
             input::plugin,
             scenario::plugin,
+            profile::plugin,
         ))
         .add_plugins((next_unit::plugin, camera::plugin, units::plugin))
         .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
-        .add_plugins((menu::plugin, rivals::plugin, result::plugin, saves::plugin, worlds::plugin))
-        .add_plugins((help::plugin, news::plugin, storage::plugin, thumbnails::plugin))
-        .add_plugins((autosaves::plugin, transfer::plugin))
+        .add_plugins((menu::plugin, rivals::plugin, result::plugin, worlds::plugin))
+        .add_plugins((help::plugin, news::plugin, thumbnails::plugin))
         .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin))
         .add_plugins((news_log::plugin, situation::plugin));
-    // A browser has no files to follow.
-    #[cfg(not(target_family = "wasm"))]
-    app.add_plugins((recent::plugin,));
 }

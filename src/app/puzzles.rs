@@ -6,7 +6,7 @@ use chrono::{Datelike, Local, NaiveDate, Weekday};
 use super::{
     input::Action,
     job::Job,
-    records::Records,
+    profile::Records,
     scenario::{OpenScenario, ScenarioOpened, open},
     ui::{Dialog, Notices, count, describe},
 };

@@ -8,12 +8,11 @@ use super::{
     hud::scores,
     input::Action,
     marks::point_out,
+    profile::{Records, Storage},
     puzzles::Puzzle,
-    records::Records,
     replay::Replay,
     scenario::OpenScenario,
     states::{Overlay, Screen},
-    storage::Storage,
     ui::{Dialog, count, describe, row},
     units::UnitArt,
 };

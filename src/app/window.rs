@@ -16,9 +16,9 @@ use bevy::{
 };
 
 use super::{
+    profile::Storage,
     scenario::OpenScenario,
     states::Screen,
-    storage::Storage,
     ui::{Notices, theme},
 };
 use crate::plugins::{Board, BoardTilemapPlugin, Preparation, RequestQueue};

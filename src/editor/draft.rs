@@ -13,9 +13,9 @@ use crate::{
     app::{
         input::Action,
         menu::LeftDrafts,
+        profile::{Storage, Writer},
         scenario::{OpenScenario, open, unique_number},
         states::Screen,
-        storage::{Storage, Writer},
         ui::{Dialog, describe},
     },
     plugins::screen::Stage,

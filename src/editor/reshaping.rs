@@ -8,8 +8,8 @@ use super::{history::EditHistory, new_map::plain_ground, saving::folder};
 use crate::{
     Game, Refusal, Scenario, Terrain,
     app::{
+        profile::Storage,
         scenario::OpenScenario,
-        storage::Storage,
         ui::{Dialog, Notices, count, describe, sentence, typed_size},
     },
     files::{ending, level_files},

@@ -9,8 +9,8 @@ use crate::{
     FileError,
     app::{
         input::Action,
+        profile::Storage,
         scenario::OpenScenario,
-        storage::Storage,
         ui::{Dialog, Notices, describe},
     },
     files::{Source, is_foreign_map, on_disk},

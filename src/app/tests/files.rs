@@ -5,7 +5,7 @@ use std::fs;
 use bevy::input::keyboard::Key;
 
 use super::Player;
-use crate::app::storage::Storage;
+use crate::app::profile::Storage;
 
 const LANE: &str = r#"grid: Square4, map: ["......", ".~~~~.", "......"], units: [(name: "A", at: (0, 1), destination: (5, 1))]"#;
 

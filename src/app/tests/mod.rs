@@ -33,7 +33,7 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-use super::{scenario::OpenScenario, storage::Storage};
+use super::{profile::Storage, scenario::OpenScenario};
 use crate::{
     Tile,
     plugins::{Board, screen::CameraView, tile_art_plugin},

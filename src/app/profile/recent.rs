@@ -4,11 +4,8 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{
-    scenario::OpenScenario,
-    storage::{Storage, Writer},
-};
-use crate::{FileError, files::is_shipped};
+use super::storage::{Storage, Writer};
+use crate::{FileError, app::scenario::OpenScenario, files::is_shipped};
 
 const FILE: &str = "recent.ron";
 const MOST_KEPT: usize = 6;
@@ -18,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Those that are still there, the latest first.
-pub(super) fn files(storage: &Storage) -> Vec<PathBuf> {
+pub(crate) fn files(storage: &Storage) -> Vec<PathBuf> {
     let listed = storage.read(FILE).ok().and_then(|source| ron::from_str(&source.text).ok());
     let mut files: Vec<PathBuf> = listed.unwrap_or_default();
     files.retain(|file| file.is_file());

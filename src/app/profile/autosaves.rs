@@ -8,15 +8,17 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    input::{Action, action_button},
     saves::resume,
-    scenario::{AutosaveSlot, Fingerprint, OpenScenario, ScenarioOpened, open, unique_number},
-    states::Screen,
     storage::{Storage, Writer},
-    ui::{Lit, Panels, set_shown},
 };
 use crate::{
     FileError,
+    app::{
+        input::{Action, action_button},
+        scenario::{AutosaveSlot, Fingerprint, OpenScenario, ScenarioOpened, open, unique_number},
+        states::Screen,
+        ui::{Lit, Panels, set_shown},
+    },
     files::{SaveHeading, SavedGame},
     plugins::{Board, Report, screen::Stage},
 };
@@ -46,7 +48,7 @@ impl AutosaveSlot {
 }
 
 /// The autosaves that can be read, each with its file, the newest first.
-pub(super) fn unfinished(storage: &Storage) -> Vec<(String, SaveHeading)> {
+pub(crate) fn unfinished(storage: &Storage) -> Vec<(String, SaveHeading)> {
     let read = |file: String| {
         let heading = storage.read(&file).and_then(|source| source.save_heading()).ok()?;
         (!heading.is_over).then_some((file, heading))
@@ -57,7 +59,7 @@ pub(super) fn unfinished(storage: &Storage) -> Vec<(String, SaveHeading)> {
 }
 
 /// As the menu says it: `turn 12, 3 Mar 14:05`.
-pub(super) fn turn_and_date(heading: &SaveHeading) -> String {
+pub(crate) fn turn_and_date(heading: &SaveHeading) -> String {
     let time = heading.stamp.and_then(|stamp| chrono::DateTime::from_timestamp_millis(stamp.time));
     let date = time.map(|time| time.with_timezone(&chrono::Local).format(", %-d %b %H:%M"));
     format!("turn {}{}", heading.turns_played + 1, date.map_or(String::new(), |it| it.to_string()))

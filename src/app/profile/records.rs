@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{storage::Storage, ui::count};
-use crate::FileError;
+use super::storage::Storage;
+use crate::{FileError, app::ui::count};
 
 const RESULTS: &str = "results.ron";
 const MARKS: &str = "marks.ron";
@@ -18,7 +18,7 @@ enum Mark {
 }
 
 #[derive(Default)]
-pub(super) struct Records {
+pub(crate) struct Records {
     /// The fewest turns of a win with no hint.
     best: BTreeMap<String, u64>,
     marks: BTreeMap<String, Mark>,

@@ -3,8 +3,10 @@
 
 use bevy::prelude::*;
 
-use super::{input::Action, scenario::OpenScenario};
-use crate::plugins::Board;
+use crate::{
+    app::{input::Action, scenario::OpenScenario},
+    plugins::Board,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(platform::plugin).add_observer(follow_actions);
@@ -37,8 +39,7 @@ mod platform {
     use crate::{
         app::{
             input::Action,
-            recent,
-            storage::Storage,
+            profile::{recent, storage::Storage},
             ui::{Dialog, Notices, describe, theme},
         },
         files::write_atomically,

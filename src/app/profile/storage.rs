@@ -8,11 +8,15 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::{
-    scenario::StorageFailed,
-    ui::{Notices, describe},
+use crate::{
+    FileError,
+    app::{
+        scenario::StorageFailed,
+        ui::{Notices, describe},
+    },
+    files::Source,
+    plugins::screen::Stage,
 };
-use crate::{FileError, files::Source, plugins::screen::Stage};
 
 #[derive(Resource, Clone)]
 pub(crate) struct Storage {

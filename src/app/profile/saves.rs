@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{
-    input::Action,
-    scenario::{Fingerprint, OpenScenario, Playthrough, open},
-    storage::Storage,
-    ui::{Dialog, Notices, describe},
-};
+use super::storage::Storage;
 use crate::{
     FileError,
+    app::{
+        input::Action,
+        scenario::{Fingerprint, OpenScenario, Playthrough, open},
+        ui::{Dialog, Notices, describe},
+    },
     files::{SaveHeading, Source},
     plugins::Board,
 };
@@ -32,7 +32,7 @@ fn latest(storage: &Storage) -> Option<usize> {
     (1..100).rfind(|&number| storage.has(&file_name(number)))
 }
 
-pub(super) fn has_save(storage: &Storage) -> bool {
+pub(crate) fn has_save(storage: &Storage) -> bool {
     latest(storage).is_some()
 }
 
