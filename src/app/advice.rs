@@ -3,10 +3,9 @@
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
 use super::{
-    camera::CameraRig,
+    board::{CameraRig, point_out},
     input::Action,
     job::Job,
-    marks::point_out,
     scenario::{OpenScenario, ScenarioOpened},
     ui::Notices,
 };

@@ -2,15 +2,12 @@
 //! the crate: `docs/architecture.md` lists those.
 
 mod advice;
-mod camera;
+pub(crate) mod board;
 pub(crate) mod campaign;
-mod flags;
 pub(crate) mod help;
 pub(crate) mod hud;
-mod initials;
 pub(crate) mod input;
 pub(crate) mod job;
-mod marks;
 pub(crate) mod menu;
 mod news;
 mod news_log;
@@ -23,7 +20,6 @@ mod race;
 mod real_time;
 mod replay;
 mod result;
-mod rivals;
 pub(crate) mod scenario;
 pub(crate) mod situation;
 pub(crate) mod states;
@@ -31,7 +27,6 @@ pub(crate) mod states;
 pub(crate) mod tests;
 mod thumbnails;
 pub(crate) mod ui;
-pub(crate) mod units;
 mod window;
 mod worlds;
 
@@ -48,14 +43,14 @@ fn plugin(app: &mut App) {
             states::plugin,
             ui::plugin,
             orders::plugin,
-            flags::plugin,
             input::plugin,
             scenario::plugin,
             profile::plugin,
+            board::plugin,
         ))
-        .add_plugins((next_unit::plugin, camera::plugin, units::plugin))
-        .add_plugins((marks::plugin, hud::plugin, next_turn::plugin, real_time::plugin))
-        .add_plugins((menu::plugin, rivals::plugin, result::plugin, worlds::plugin))
+        .add_plugins((next_unit::plugin,))
+        .add_plugins((hud::plugin, next_turn::plugin, real_time::plugin))
+        .add_plugins((menu::plugin, result::plugin, worlds::plugin))
         .add_plugins((help::plugin, news::plugin, thumbnails::plugin))
         .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin))
         .add_plugins((news_log::plugin, situation::plugin));

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
-    flags::FallingFlags,
+    board::FallingFlags,
     scenario::ScenarioOpened,
     ui::{Notice, Notices, sentence},
 };

@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    camera::CameraRig,
+    board::{CameraRig, point_out},
     input::Action,
-    marks::point_out,
     ui::{Dialog, Notices, ShowPlace, theme},
 };
 use crate::{

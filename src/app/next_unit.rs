@@ -4,7 +4,10 @@
 use bevy::prelude::*;
 
 use super::{
-    camera::CameraRig, input::Action, rivals::Rivals, situation::needs_orders, states::Screen,
+    board::{CameraRig, Rivals},
+    input::Action,
+    situation::needs_orders,
+    states::Screen,
 };
 use crate::{
     Game,

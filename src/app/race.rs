@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{scenario::OpenScenario, ui::theme, units::team_color};
+use super::{board::team_color, scenario::OpenScenario, ui::theme};
 use crate::{
     plugins::{
         Background, Board, TILE,

@@ -3,18 +3,16 @@
 use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
-    camera::CameraRig,
+    board::{CameraRig, UnitArt, point_out},
     campaign,
     hud::scores,
     input::Action,
-    marks::point_out,
     profile::{Records, Storage},
     puzzles::Puzzle,
     replay::Replay,
     scenario::OpenScenario,
     states::{Overlay, Screen},
     ui::{Dialog, count, describe, row},
-    units::UnitArt,
 };
 use crate::{
     Game, Tile,

@@ -4,9 +4,8 @@
 use bevy::prelude::*;
 
 use super::{
-    camera::CameraRig,
+    board::{CameraRig, Rivals},
     input::{Action, Switches},
-    rivals::Rivals,
     states::Screen,
     ui::{HiddenIn, Lit, Notices, set_enabled},
 };

@@ -9,8 +9,8 @@ use bevy::{
 };
 
 use super::{
+    board::{FREE_FLAG, team_color},
     ui::theme,
-    units::{FREE_FLAG, team_color},
 };
 use crate::{
     Scenario,

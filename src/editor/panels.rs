@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     app::{
+        board::team_color,
         hud::{ground_card, title},
         input::{Action, Switches, action_button},
         scenario::OpenScenario,
         states::{Overlay, Screen},
         ui::*,
-        units::team_color,
     },
     plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
     rules::TileId,

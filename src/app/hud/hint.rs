@@ -6,7 +6,7 @@ use crate::{
     Scenario,
     app::{
         advice::Advice,
-        flags::FallingFlags,
+        board::FallingFlags,
         input::{Place, buttons},
         race::Race,
         real_time::RealTime,

@@ -4,10 +4,8 @@ use bevy::{prelude::*, window::PrimaryWindow};
 
 use crate::{
     app::{
-        camera::CameraRig,
-        flags::FallingFlags,
+        board::{CameraRig, FREE_FLAG, FallingFlags, team_color},
         ui::Panels,
-        units::{FREE_FLAG, team_color},
     },
     plugins::{
         Board, Overview,

@@ -5,14 +5,13 @@ use bevy::prelude::*;
 use crate::{
     Game,
     app::{
-        flags::FallingFlags,
+        board::{FREE_FLAG, FallingFlags, UnitArt, team_color},
         input::{Place, buttons},
         scenario::OpenScenario,
         states::Screen,
         ui::{
             HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, clipped, column, growing, icon, row, theme,
         },
-        units::{FREE_FLAG, UnitArt, team_color},
     },
     plugins::{Board, screen::Stage},
 };

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     UnitId,
     app::{
+        board::{UnitArt, team_color},
         input::{Action, Place, buttons},
         situation::Selection,
         states::Screen,
@@ -16,7 +17,6 @@ use crate::{
             Panels, Shape, Shaped, column, count, growing, icon, padded, pressable, row, sends,
             set_shown, theme,
         },
-        units::{UnitArt, team_color},
     },
     plugins::{Board, HoveredTile, screen::Stage},
 };

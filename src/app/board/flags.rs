@@ -13,7 +13,7 @@ use crate::{
 
 /// The flags that are taken on the board, but not yet on screen.
 #[derive(Resource, Default, PartialEq)]
-pub(super) struct FallingFlags(pub HashSet<Tile>);
+pub(crate) struct FallingFlags(pub HashSet<Tile>);
 
 impl FallingFlags {
     /// The team that a flag is shown to belong to.

@@ -6,14 +6,14 @@ use bevy::{
     window::{PrimaryWindow, RequestRedraw},
 };
 
-use super::{
-    input::{Action, KeyPress},
-    scenario::ScenarioOpened,
-    states::Overlay,
-    ui::{Shape, Table},
-};
 use crate::{
     Tile,
+    app::{
+        input::{Action, KeyPress},
+        scenario::ScenarioOpened,
+        states::Overlay,
+        ui::{Shape, Table},
+    },
     plugins::{
         Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected, TILE,
         draws_box, screen::Stage,
@@ -31,7 +31,7 @@ const LEAST_TAPPED: f32 = 32.0;
 const LEAST_IN_FOG: f32 = 16.0;
 
 #[derive(Resource)]
-pub(super) struct CameraRig {
+pub(crate) struct CameraRig {
     /// The point of the world in the middle of the table.
     centre: Vec2,
     /// The world units in a logical pixel.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{
-    input::{Action, Switches},
-    ui::theme,
-};
 use crate::{
     Game, Tile, UnitId,
+    app::{
+        input::{Action, Switches},
+        ui::theme,
+    },
     plugins::{
         Background, Board, HoveredTile, Markers, PathStyle, Selected, Shading, ShownRoutes, TILE,
         TileArt,
@@ -159,7 +159,7 @@ fn mark_tiles(
 }
 
 /// A ring that draws the eye to a tile.
-pub(super) fn point_out(stamps: &mut Stamps, at: Vec2) {
+pub(crate) fn point_out(stamps: &mut Stamps, at: Vec2) {
     for (size, color) in [(1.3, INK), (1.12, INK), (1.24, theme::GOOD)] {
         stamps.ring(Stamp::new(Layer::Path, at, size * TILE, color));
     }

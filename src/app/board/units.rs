@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 
-use super::{initials::initials, ui::theme};
+use super::initials::initials;
 use crate::{
     Game, Points, Unit, UnitId,
+    app::ui::theme,
     files::shipped,
     plugins::{
         Board, FogOnScreen, Piece, Selected, Slide, TILE, place_in_stack,
@@ -23,7 +24,7 @@ const PLAYER_COLORS: [Color; 3] =
     [Color::srgb(0.17, 0.42, 0.86), Color::srgb(0.08, 0.6, 0.56), Color::srgb(0.5, 0.33, 0.8)];
 const RIVAL_COLORS: [Color; 3] =
     [Color::srgb(0.84, 0.22, 0.18), Color::srgb(0.88, 0.5, 0.08), Color::srgb(0.78, 0.24, 0.6)];
-pub(super) const FREE_FLAG: Color = Color::srgb(1.0, 0.97, 0.86);
+pub(crate) const FREE_FLAG: Color = Color::srgb(1.0, 0.97, 0.86);
 
 /// Cool colours for the player's teams, and warm ones for the computer's.
 pub(crate) fn team_color(game: &Game, team: &str) -> Color {
@@ -38,7 +39,7 @@ pub(crate) fn team_color(game: &Game, team: &str) -> Color {
 }
 
 #[derive(Resource)]
-pub(super) struct UnitArt {
+pub(crate) struct UnitArt {
     pub token: Handle<Image>,
     pub flag: Handle<Image>,
     emblems: [Handle<Image>; 7],

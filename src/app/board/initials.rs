@@ -6,7 +6,7 @@ use crate::{Game, UnitId};
 
 /// A unit's initial. If a team mate has the same, the number that its name ends in, or else the
 /// initial with a later letter or a count.
-pub(super) fn initials(game: &Game) -> HashMap<UnitId, String> {
+pub(crate) fn initials(game: &Game) -> HashMap<UnitId, String> {
     let initial =
         |name: &str| name.chars().take(1).flat_map(char::to_uppercase).collect::<String>();
     let mut sharers = HashMap::<_, usize>::new();

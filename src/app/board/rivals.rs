@@ -2,13 +2,13 @@
 
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
-use super::{
-    input::{Action, Switches},
-    scenario::ScenarioOpened,
-    states::Screen,
-};
 use crate::{
     Tile, UnitId,
+    app::{
+        input::{Action, Switches},
+        scenario::ScenarioOpened,
+        states::Screen,
+    },
     plugins::{
         Background, Board, ClickSystems, HoveredTile, Intent, Intents, Request, Selected, TileArt,
         TileClick,
@@ -19,7 +19,7 @@ use crate::{
 const THREAT: Color = Color::srgb(1.0, 0.42, 0.3);
 
 #[derive(Resource, Default, PartialEq)]
-pub(super) struct Rivals {
+pub(crate) struct Rivals {
     /// The one whose card is shown.
     pub inspected: Option<UnitId>,
 }
