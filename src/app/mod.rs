@@ -9,19 +9,13 @@ pub(crate) mod hud;
 pub(crate) mod input;
 pub(crate) mod job;
 pub(crate) mod menu;
-mod news;
-mod news_log;
-mod next_turn;
-mod next_unit;
-mod orders;
+pub(crate) mod play;
 pub(crate) mod profile;
 mod puzzles;
 mod race;
-mod real_time;
 mod replay;
 mod result;
 pub(crate) mod scenario;
-pub(crate) mod situation;
 pub(crate) mod states;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -42,16 +36,14 @@ fn plugin(app: &mut App) {
         .add_plugins((
             states::plugin,
             ui::plugin,
-            orders::plugin,
             input::plugin,
             scenario::plugin,
             profile::plugin,
             board::plugin,
+            play::plugin,
         ))
-        .add_plugins((next_unit::plugin,))
-        .add_plugins((hud::plugin, next_turn::plugin, real_time::plugin))
+        .add_plugins((hud::plugin,))
         .add_plugins((menu::plugin, result::plugin, worlds::plugin))
-        .add_plugins((help::plugin, news::plugin, thumbnails::plugin))
-        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin))
-        .add_plugins((news_log::plugin, situation::plugin));
+        .add_plugins((help::plugin, thumbnails::plugin))
+        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin));
 }

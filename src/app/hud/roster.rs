@@ -6,7 +6,7 @@ use crate::{
     Game, UnitId,
     app::{
         input::{Action, CONTROLS, Place},
-        next_unit::Select,
+        play::Select,
         states::Screen,
         ui::{
             Dialog, Lit, Panels, Shape, clipped, column, count, padded, pressable, row, sends,

@@ -11,7 +11,7 @@ use crate::{
     app::{
         board::{UnitArt, team_color},
         input::{Action, Place, buttons},
-        situation::Selection,
+        play::Selection,
         states::Screen,
         ui::{
             Panels, Shape, Shaped, column, count, growing, icon, padded, pressable, row, sends,

@@ -3,7 +3,7 @@
 use bevy::{input::keyboard::Key, prelude::*};
 
 use super::{Player, playing::FIELD};
-use crate::app::{board::CameraRig, situation::Selection};
+use crate::app::{board::CameraRig, play::Selection};
 
 const RIVALS: &str = r#"map: ["..........", "..........", ".........."], computer: ["Rival"],
     units: [(name: "Ann", at: (0, 0)), (name: "Bo", at: (0, 1)), (name: "Raider", at: (9, 0), team: "Rival"),

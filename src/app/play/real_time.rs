@@ -2,18 +2,20 @@
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{
-    input::{Action, Place, Switches, buttons},
-    scenario::ScenarioOpened,
-    states::{Overlay, Screen},
-    ui::{Panels, row},
+use crate::{
+    app::{
+        input::{Action, Place, Switches, buttons},
+        scenario::ScenarioOpened,
+        states::{Overlay, Screen},
+        ui::{Panels, row},
+    },
+    plugins::{Board, Gliding, Request, RequestQueue, screen::Stage},
 };
-use crate::plugins::{Board, Gliding, Request, RequestQueue, screen::Stage};
 
 const TURN_SECONDS: [f32; 3] = [2.0, 1.0, 0.4];
 
 #[derive(Resource, Default)]
-pub(super) struct RealTime {
+pub(crate) struct RealTime {
     pub on: bool,
     pub paused: bool,
     speed: usize,

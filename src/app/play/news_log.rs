@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{
-    board::{CameraRig, point_out},
-    input::Action,
-    ui::{Dialog, Notices, ShowPlace, theme},
-};
 use crate::{
     Tile,
+    app::{
+        board::{CameraRig, point_out},
+        input::Action,
+        ui::{Dialog, Notices, ShowPlace, theme},
+    },
     plugins::{
         Board, Revision,
         screen::{Stage, Stamps},

@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{input::Action, situation::Selection, ui::Notices};
+use super::selection::Selection;
 use crate::{
+    app::{input::Action, ui::Notices},
     plugins::{Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Request, TileClick},
     turns::why_no_route,
 };

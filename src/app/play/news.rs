@@ -3,13 +3,13 @@
 
 use bevy::prelude::*;
 
-use super::{
-    board::FallingFlags,
-    scenario::ScenarioOpened,
-    ui::{Notice, Notices, sentence},
-};
 use crate::{
     Tile,
+    app::{
+        board::FallingFlags,
+        scenario::ScenarioOpened,
+        ui::{Notice, Notices, sentence},
+    },
     plugins::{Board, FogOnScreen, Refused, Report, Slide, screen::Stage},
     rules::shown,
     turns::news,

@@ -5,13 +5,15 @@ use bevy::{
     ui_widgets::{Activate, Button},
 };
 
-use super::{
-    input::Action,
-    real_time::RealTime,
-    states::{Overlay, Screen},
-    ui::{Panels, big_button_look, theme},
+use super::real_time::RealTime;
+use crate::{
+    app::{
+        input::Action,
+        states::{Overlay, Screen},
+        ui::{Panels, big_button_look, theme},
+    },
+    plugins::{Board, Request, screen::Stage},
 };
-use crate::plugins::{Board, Request, screen::Stage};
 
 #[derive(Component)]
 struct NextTurnButton;

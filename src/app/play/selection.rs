@@ -3,19 +3,19 @@
 
 use bevy::prelude::*;
 
-use super::{
-    board::{CameraRig, Rivals},
-    input::{Action, Switches},
-    states::Screen,
-    ui::{HiddenIn, Lit, Notices, set_enabled},
-};
 use crate::{
     Game, UnitId,
+    app::{
+        board::{CameraRig, Rivals},
+        input::{Action, Switches},
+        states::Screen,
+        ui::{HiddenIn, Lit, Notices, set_enabled},
+    },
     plugins::{Board, ClickMode, Group, Selected, screen::Stage},
 };
 
 #[derive(Resource, Default, PartialEq)]
-pub(super) struct Selection {
+pub(crate) struct Selection {
     /// The player's selected units, the foremost first.
     pub members: Vec<UnitId>,
     /// The rival that is being looked at. Meanwhile no button or key gives orders.

@@ -3,14 +3,14 @@
 
 use bevy::prelude::*;
 
-use super::{
-    board::{CameraRig, Rivals},
-    input::Action,
-    situation::needs_orders,
-    states::Screen,
-};
+use super::selection::needs_orders;
 use crate::{
     Game,
+    app::{
+        board::{CameraRig, Rivals},
+        input::Action,
+        states::Screen,
+    },
     plugins::{Board, ClickMode, Group, Modifiers, Selected, screen::Stage, toggled},
 };
 
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Selects a piece, and brings it into view.
 #[derive(Event, Clone)]
-pub(super) struct Select {
+pub(crate) struct Select {
     piece: Entity,
     may_add: bool,
 }

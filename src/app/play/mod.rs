@@ -1,0 +1,27 @@
+//! Playing a game: selecting units, giving orders, ending turns, and hearing the news.
+
+mod news;
+mod news_log;
+mod next_turn;
+mod next_unit;
+mod orders;
+mod real_time;
+mod selection;
+
+use bevy::prelude::*;
+
+pub(crate) use next_unit::Select;
+pub(crate) use real_time::RealTime;
+pub(crate) use selection::{Selection, needs_orders};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((
+        next_turn::plugin,
+        real_time::plugin,
+        next_unit::plugin,
+        selection::plugin,
+        orders::plugin,
+        news::plugin,
+        news_log::plugin,
+    ));
+}
