@@ -1,7 +1,7 @@
 //! The game itself. It adds the public plugins, and also uses parts of them that are private to
 //! the crate: `docs/architecture.md` lists those.
 
-mod advice;
+pub(crate) mod assist;
 pub(crate) mod board;
 pub(crate) mod campaign;
 pub(crate) mod help;
@@ -12,8 +12,6 @@ pub(crate) mod menu;
 pub(crate) mod play;
 pub(crate) mod profile;
 mod puzzles;
-mod race;
-mod replay;
 mod result;
 pub(crate) mod scenario;
 pub(crate) mod states;
@@ -41,9 +39,10 @@ fn plugin(app: &mut App) {
             profile::plugin,
             board::plugin,
             play::plugin,
+            assist::plugin,
         ))
         .add_plugins((hud::plugin,))
         .add_plugins((menu::plugin, result::plugin, worlds::plugin))
         .add_plugins((help::plugin, thumbnails::plugin))
-        .add_plugins((advice::plugin, puzzles::plugin, race::plugin, replay::plugin));
+        .add_plugins((puzzles::plugin,));
 }

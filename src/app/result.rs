@@ -3,13 +3,13 @@
 use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
+    assist::Replay,
     board::{CameraRig, UnitArt, point_out},
     campaign,
     hud::scores,
     input::Action,
     profile::{Records, Storage},
     puzzles::Puzzle,
-    replay::Replay,
     scenario::OpenScenario,
     states::{Overlay, Screen},
     ui::{Dialog, count, describe, row},

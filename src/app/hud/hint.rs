@@ -5,12 +5,10 @@ use bevy::prelude::*;
 use crate::{
     Scenario,
     app::{
-        advice::Advice,
+        assist::{Advice, Race, Replay},
         board::FallingFlags,
         input::{Place, buttons},
         play::{RealTime, Selection, needs_orders},
-        race::Race,
-        replay::Replay,
         scenario::OpenScenario,
         states::Screen,
         ui::{ByTouch, ONLY_WIDE, Panels, Shape, count, row, theme},

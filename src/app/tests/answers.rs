@@ -4,7 +4,7 @@ use bevy::input::keyboard::Key;
 
 use super::Player;
 use crate::app::{
-    campaign::first_game, profile::Storage, puzzles::Puzzle, race::Race, scenario::OpenScenario,
+    assist::Race, campaign::first_game, profile::Storage, puzzles::Puzzle, scenario::OpenScenario,
 };
 
 /// Won in 3 by way of the middle flag. The near one first is too slow.

@@ -2,16 +2,16 @@
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{
-    advice::Focus,
-    input::Action,
-    job::Job,
-    scenario::{OpenScenario, ScenarioOpened},
-    states::{Overlay, Screen},
-    ui::Notices,
-};
+use super::hint::Focus;
 use crate::{
     Command,
+    app::{
+        input::Action,
+        job::Job,
+        scenario::{OpenScenario, ScenarioOpened},
+        states::{Overlay, Screen},
+        ui::Notices,
+    },
     plugins::{Board, Request, RequestQueue, Slide, screen::Stage},
     solver::{Budget, Solver},
     turns::order_in_words,
@@ -22,7 +22,7 @@ const SECONDS_AN_ORDER: f32 = 1.1;
 
 /// It is there for as long as only the solver has played this game.
 #[derive(Resource)]
-pub(super) struct Replay {
+pub(crate) struct Replay {
     job: Option<Job<Solver>>,
     /// The next is last.
     commands: Vec<Command>,

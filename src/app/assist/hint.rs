@@ -2,15 +2,15 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
-use super::{
-    board::{CameraRig, point_out},
-    input::Action,
-    job::Job,
-    scenario::{OpenScenario, ScenarioOpened},
-    ui::Notices,
-};
 use crate::{
     Command, Tile,
+    app::{
+        board::{CameraRig, point_out},
+        input::Action,
+        job::Job,
+        scenario::{OpenScenario, ScenarioOpened},
+        ui::Notices,
+    },
     plugins::{
         Board, Group, Revision, Selected,
         screen::{Stage, Stamps},
@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[derive(Resource, Default)]
-pub(super) struct Advice {
+pub(crate) struct Advice {
     /// The position that it is for. Any change voids it.
     about: Option<Revision>,
     job: Option<Job<Solver>>,

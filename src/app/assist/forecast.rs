@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{board::team_color, scenario::OpenScenario, ui::theme};
 use crate::{
+    app::{board::team_color, scenario::OpenScenario, ui::theme},
     plugins::{
         Background, Board, TILE,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Resource, Default)]
-pub(super) struct Race(pub Arc<Outlook>);
+pub(crate) struct Race(pub Arc<Outlook>);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Race>()
