@@ -3,24 +3,18 @@
 
 pub(crate) mod assist;
 pub(crate) mod board;
-pub(crate) mod campaign;
-pub(crate) mod help;
 pub(crate) mod hud;
 pub(crate) mod input;
 pub(crate) mod job;
-pub(crate) mod menu;
+pub(crate) mod menus;
 pub(crate) mod play;
 pub(crate) mod profile;
-mod puzzles;
-mod result;
 pub(crate) mod scenario;
 pub(crate) mod states;
 #[cfg(test)]
 pub(crate) mod tests;
-mod thumbnails;
 pub(crate) mod ui;
 mod window;
-mod worlds;
 
 use bevy::prelude::*;
 
@@ -40,9 +34,7 @@ fn plugin(app: &mut App) {
             board::plugin,
             play::plugin,
             assist::plugin,
+            menus::plugin,
         ))
-        .add_plugins((hud::plugin,))
-        .add_plugins((menu::plugin, result::plugin, worlds::plugin))
-        .add_plugins((help::plugin, thumbnails::plugin))
-        .add_plugins((puzzles::plugin,));
+        .add_plugins((hud::plugin,));
 }

@@ -105,7 +105,7 @@ fn check(paths: &[PathBuf]) -> ExitCode {
 
 #[cfg(feature = "game")]
 fn play(file: Option<&Path>) -> Result<ExitCode, Failure> {
-    use crate::app::{campaign::first_game, profile::Storage, windowed};
+    use crate::app::{menus::first_game, profile::Storage, windowed};
 
     let mut app = windowed(first_game(file, &Storage::of_user())?);
     #[cfg(not(target_family = "wasm"))]

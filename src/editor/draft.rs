@@ -12,7 +12,7 @@ use crate::{
     FileError,
     app::{
         input::Action,
-        menu::LeftDrafts,
+        menus::LeftDrafts,
         profile::{Storage, Writer},
         scenario::{OpenScenario, open, unique_number},
         states::Screen,

@@ -22,8 +22,8 @@ use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
     app::{
-        help::EditorControls,
         input::{Action, KeyPress},
+        menus::EditorControls,
         scenario::OpenScenario,
         states::Screen,
     },

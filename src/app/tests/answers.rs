@@ -4,7 +4,10 @@ use bevy::input::keyboard::Key;
 
 use super::Player;
 use crate::app::{
-    assist::Race, campaign::first_game, profile::Storage, puzzles::Puzzle, scenario::OpenScenario,
+    assist::Race,
+    menus::{Puzzle, first_game},
+    profile::Storage,
+    scenario::OpenScenario,
 };
 
 /// Won in 3 by way of the middle flag. The near one first is too slow.

@@ -3,14 +3,14 @@
 use bevy::{prelude::*, window::RequestRedraw};
 use chrono::{Datelike, Local, NaiveDate, Weekday};
 
-use super::{
-    input::Action,
-    job::Job,
-    profile::Records,
-    scenario::{OpenScenario, ScenarioOpened, open},
-    ui::{Dialog, Notices, count, describe},
-};
 use crate::{
+    app::{
+        input::Action,
+        job::Job,
+        profile::Records,
+        scenario::{OpenScenario, ScenarioOpened, open},
+        ui::{Dialog, Notices, count, describe},
+    },
     plugins::screen::Stage,
     worlds::{Grade, PuzzleMaker},
 };
@@ -28,7 +28,7 @@ impl Puzzle {
     }
 
     /// The first of a grade that has not been won.
-    pub(super) fn next(grade: Grade, records: &Records) -> Self {
+    pub(crate) fn next(grade: Grade, records: &Records) -> Self {
         let seed = (1..).find(|&seed| !records.is_won(&grade.puzzle_name(seed)));
         Self::Seeded(grade, seed.unwrap_or(1))
     }

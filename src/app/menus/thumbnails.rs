@@ -8,12 +8,12 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::{
-    board::{FREE_FLAG, team_color},
-    ui::theme,
-};
 use crate::{
     Scenario,
+    app::{
+        board::{FREE_FLAG, team_color},
+        ui::theme,
+    },
     files::on_disk,
     plugins::{screen::Stage, thumbnail},
 };

@@ -2,20 +2,19 @@
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
-use super::{
-    assist::Replay,
-    board::{CameraRig, UnitArt, point_out},
-    campaign,
-    hud::scores,
-    input::Action,
-    profile::{Records, Storage},
-    puzzles::Puzzle,
-    scenario::OpenScenario,
-    states::{Overlay, Screen},
-    ui::{Dialog, count, describe, row},
-};
+use super::{campaign, puzzles::Puzzle};
 use crate::{
     Game, Tile,
+    app::{
+        assist::Replay,
+        board::{CameraRig, UnitArt, point_out},
+        hud::scores,
+        input::Action,
+        profile::{Records, Storage},
+        scenario::OpenScenario,
+        states::{Overlay, Screen},
+        ui::{Dialog, count, describe, row},
+    },
     plugins::{
         Board, Slide,
         screen::{Stage, Stamps},

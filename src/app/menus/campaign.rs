@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    profile::{Records, Storage},
-    scenario::{OpenScenario, differ},
-};
 use crate::{
     FileError, Scenario,
+    app::{
+        profile::{Records, Storage},
+        scenario::{OpenScenario, differ},
+    },
     files::{Source, level_files, shipped},
 };
 
@@ -18,11 +18,11 @@ pub(super) struct Listing {
 }
 
 /// Where the campaign is, and the player's own levels.
-pub(super) fn folders(storage: &Storage) -> [PathBuf; 2] {
+pub(crate) fn folders(storage: &Storage) -> [PathBuf; 2] {
     [shipped("scenarios"), storage.scenarios()]
 }
 
-pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
+pub(crate) fn scenarios(storage: &Storage) -> Vec<Listing> {
     folders(storage).iter().flat_map(|folder| listings(folder)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
+use crate::app::{
     hud::goal,
     input::{Action, CONTROLS, Control, GESTURES, Place},
     scenario::OpenScenario,

@@ -5,11 +5,13 @@ use bevy::prelude::*;
 use super::{
     campaign::{self, Listing},
     help::EditorControls,
+    puzzles,
+    thumbnails::Thumbnail,
+};
+use crate::app::{
     input::{Action, CONTROLS, Place, Switches},
     profile::{Records, Storage, has_save, turn_and_date, unfinished},
-    puzzles,
     states::{Overlay, Screen},
-    thumbnails::Thumbnail,
     ui::{Dialog, Shape},
 };
 

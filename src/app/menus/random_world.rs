@@ -9,12 +9,15 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::{
-    input::Action,
-    scenario::{OpenScenario, open},
-    ui::{Dialog, GridChoice, Notices, choose_grid, describe},
+use crate::{
+    FileError, Rules, Scenario,
+    app::{
+        input::Action,
+        scenario::{OpenScenario, open},
+        ui::{Dialog, GridChoice, Notices, choose_grid, describe},
+    },
+    plugins::screen::Stage,
 };
-use crate::{FileError, Rules, Scenario, plugins::screen::Stage};
 
 #[derive(Event, Clone)]
 struct MakeWorld {

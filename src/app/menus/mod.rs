@@ -1,0 +1,28 @@
+//! The dialogs that lie over the board: the menu, the help, the result, and the choice of a level.
+
+mod campaign;
+mod help;
+mod main_menu;
+mod puzzles;
+mod random_world;
+mod result;
+mod thumbnails;
+
+use bevy::prelude::*;
+
+pub(crate) use campaign::first_game;
+pub(crate) use help::EditorControls;
+pub(crate) use main_menu::LeftDrafts;
+#[cfg(test)]
+pub(crate) use puzzles::Puzzle;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((
+        main_menu::plugin,
+        help::plugin,
+        result::plugin,
+        puzzles::plugin,
+        random_world::plugin,
+        thumbnails::plugin,
+    ));
+}
