@@ -1,13 +1,13 @@
-//! The game itself. It adds the public plugins, and also uses parts of them that are private to
-//! the crate: `docs/architecture.md` lists those.
+//! The game itself. Each folder has one plugin, and imports only from those that `plugin` adds
+//! before it.
 
-pub(crate) mod assist;
+mod assist;
 pub(crate) mod board;
 pub(crate) mod hud;
 pub(crate) mod input;
 pub(crate) mod job;
 pub(crate) mod menus;
-pub(crate) mod play;
+mod play;
 pub(crate) mod profile;
 pub(crate) mod scenario;
 pub(crate) mod states;
@@ -24,17 +24,17 @@ use crate::plugins::{ClickToOrderPlugin, MovementPlugin, PathGizmosPlugin, Slide
 
 /// All of the game but its window and the drawing of the map.
 fn plugin(app: &mut App) {
-    app.add_plugins((MovementPlugin, SlidePlugin, ClickToOrderPlugin, PathGizmosPlugin))
-        .add_plugins((
-            states::plugin,
-            ui::plugin,
-            input::plugin,
-            scenario::plugin,
-            profile::plugin,
-            board::plugin,
-            play::plugin,
-            assist::plugin,
-            menus::plugin,
-        ))
-        .add_plugins((hud::plugin,));
+    app.add_plugins((MovementPlugin, SlidePlugin, ClickToOrderPlugin, PathGizmosPlugin));
+    app.add_plugins((
+        states::plugin,
+        ui::plugin,
+        input::plugin,
+        scenario::plugin,
+        profile::plugin,
+        board::plugin,
+        play::plugin,
+        assist::plugin,
+        hud::plugin,
+        menus::plugin,
+    ));
 }
