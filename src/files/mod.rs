@@ -6,7 +6,6 @@ mod disk;
 mod error;
 #[cfg(feature = "images")]
 mod image;
-mod limits;
 mod moving_ai;
 mod save;
 mod saved_fog;
@@ -19,7 +18,6 @@ mod terrain_reader;
 mod tests;
 #[cfg(feature = "tiled")]
 mod tiled;
-mod typos;
 mod warnings;
 mod writer;
 

@@ -10,6 +10,7 @@ use super::{
     saved_unit::{self, OrderText, OrderText1, StopText, UnitText},
     scenario_reader::RawScenario,
     source::{Kind, Raw},
+    writer::{Fields, column, terrain_to_ron, to_ron},
 };
 use crate::{
     rules::Tile,
@@ -96,7 +97,6 @@ impl SavedGame {
     }
 
     pub fn to_ron(&self) -> String {
-        use super::writer::{Fields, column, terrain_to_ron, to_ron};
         let grid = self.game.map().grid();
         let (mut units, mut next_id) = (Vec::new(), UnitId(0));
         for (id, mover) in self.game.movers() {

@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Drawings, FileError, Scenario, Source, disk};
+use super::{Drawings, FileError, Scenario, Source, disk, warnings::MOST_WARNINGS};
 use crate::{
     rules::{
         Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,
@@ -75,7 +75,7 @@ impl Source {
         let (name, par) = self.name_and_par(&own)?;
         let briefing = own.text("briefing").unwrap_or_default();
         let scenario = Scenario { name, briefing, par, terrain_file, game };
-        warnings.truncate(super::warnings::MOST_WARNINGS);
+        warnings.truncate(MOST_WARNINGS);
         Ok((scenario, warnings.into_iter().map(mistake).collect()))
     }
 

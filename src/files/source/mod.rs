@@ -1,5 +1,8 @@
 //! A file's text, and RON values read from it with their places kept for messages.
 
+mod limits;
+mod typos;
+
 use std::{
     cell::Cell,
     fmt, io,
@@ -13,7 +16,7 @@ use serde::{
     de::{self, DeserializeSeed},
 };
 
-use super::{FileError, disk, limits, typos};
+use super::{FileError, disk};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
 pub(super) const VERSION: u64 = 4;

@@ -5,7 +5,7 @@ use crate::rules::{Refusal, shown};
 const FRACTION: &str = "a fraction needs quotes, like \"1/3\"";
 
 /// The cause of an error at byte `at` of `text`, if a usual typo lies there.
-pub(super) fn at(text: &str, at: usize) -> Option<(&str, String)> {
+pub(crate) fn at(text: &str, at: usize) -> Option<(&str, String)> {
     let ahead = text[at..].trim_ascii_start();
     let blank =
         ahead.chars().next().filter(|letter| letter.is_whitespace() || *letter == '\u{200b}');
@@ -23,7 +23,7 @@ pub(super) fn at(text: &str, at: usize) -> Option<(&str, String)> {
 }
 
 /// The cause, if a file does not even begin as ours do.
-pub(super) fn at_start(text: &str) -> Option<(&str, &'static str)> {
+pub(crate) fn at_start(text: &str) -> Option<(&str, &'static str)> {
     let first =
         text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//"))?;
     let after_word =
