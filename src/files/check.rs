@@ -4,9 +4,11 @@ use std::path::Path;
 
 use super::{
     FileError, Scenario, Source,
-    scenario_reader::{RawScenario, RawUnit},
+    ron::{
+        scenario::{RawScenario, RawUnit},
+        terrain::{RawTerrain, RawTileType},
+    },
     source::Kind,
-    terrain_reader::{RawTerrain, RawTileType},
     warnings::{self, MOST_WARNINGS, Subject, no_route},
 };
 use crate::rules::{Terrain, shown};

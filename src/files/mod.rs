@@ -1,25 +1,22 @@
 //! Files in and out. Raw names become checked ids once, here.
 
-mod additions;
 mod check;
 mod disk;
 mod error;
 #[cfg(feature = "images")]
 mod image;
 mod moving_ai;
+mod ron;
 mod save;
 mod saved_fog;
 mod saved_unit;
 mod scenario;
-mod scenario_reader;
 mod source;
-mod terrain_reader;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod warnings;
-mod writer;
 
 #[cfg(feature = "images")]
 pub(crate) use self::image::{Drawing, Drawings};

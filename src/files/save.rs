@@ -6,11 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
     FileError, Scenario, Source,
+    ron::{
+        scenario::RawScenario,
+        writer::{Fields, column, terrain_to_ron, to_ron},
+    },
     saved_fog::{KnownText, read_rivals, write_rivals},
     saved_unit::{self, OrderText, OrderText1, StopText, UnitText},
-    scenario_reader::RawScenario,
     source::{Kind, Raw},
-    writer::{Fields, column, terrain_to_ron, to_ron},
 };
 use crate::{
     rules::Tile,

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{
     FileError, SavedGame, Source,
     disk::{is_foreign_map, read, shipped, write_atomically},
-    scenario_reader::RawScenario,
+    ron::{scenario::RawScenario, terrain::SHIPPED_TERRAIN, writer::terrain_to_ron},
     source::Kind,
-    terrain_reader::SHIPPED_TERRAIN,
-    writer::terrain_to_ron,
 };
 use crate::{
     rules::{Rules, Terrain},

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
-use super::{FileError, Source, source::Raw};
 use crate::{
+    files::{FileError, Source, source::Raw},
     rules::{Map, Points},
     turns::{Game, Whom},
 };

@@ -7,12 +7,12 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{
-    FileError, Scenario, Source,
-    disk::beside,
-    source::{Entries, Raw},
-};
 use crate::{
+    files::{
+        FileError, Scenario, Source,
+        disk::beside,
+        source::{Entries, Raw},
+    },
     rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
     state::{Order, PLAYER, Stop, Unit, UnitId},
     turns::{Command, Game, Target, Whom},
@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Deserialize)]
 #[serde(rename = "Scenario", deny_unknown_fields, bound = "'de: 'a")]
-pub(super) struct RawScenario<'a> {
+pub(crate) struct RawScenario<'a> {
     version: Raw<'a>,
     pub name: Raw<'a>,
     #[serde(default)]
@@ -53,7 +53,7 @@ pub(super) struct RawScenario<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename = "Unit", deny_unknown_fields, bound = "'de: 'a")]
-pub(super) struct RawUnit<'a> {
+pub(crate) struct RawUnit<'a> {
     name: Raw<'a>,
     at: Raw<'a>,
     speed: Option<Raw<'a>>,
@@ -93,7 +93,7 @@ fn dress(map: &mut Map, file: &Path) {
 impl Source {
     /// A saved game brings its own terrain and the order of its teams, and its units may share
     /// names. Any other scenario names a terrain file.
-    pub(super) fn scenario(
+    pub(crate) fn scenario(
         &self,
         whole: Raw,
         of_save: Option<(Terrain, &[String])>,

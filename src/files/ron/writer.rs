@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, fmt::Debug, path::Path};
 
-use super::{Scenario, disk::name_from, source::VERSION};
 use crate::{
+    files::{Scenario, disk::name_from, source::VERSION},
     rules::{
         DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, StepPrice,
         StepRule, Terrain, Wrap,
@@ -15,7 +15,7 @@ const INDENT: &str = "    ";
 
 /// The fields of one RON struct.
 #[derive(Default)]
-pub(super) struct Fields(Vec<String>);
+pub(crate) struct Fields(Vec<String>);
 
 impl Fields {
     pub fn versioned() -> Self {
@@ -54,7 +54,7 @@ fn block(open: char, items: &[String], close: char) -> String {
     format!("{open}\n{}{close}", lines.collect::<String>())
 }
 
-pub(super) fn column(items: &[String]) -> String {
+pub(crate) fn column(items: &[String]) -> String {
     if items.is_empty() { "[]".into() } else { block('[', items, ']') }
 }
 
@@ -66,7 +66,7 @@ fn rows(items: &[String]) -> String {
     }
 }
 
-pub(super) fn to_ron(value: &(impl serde::Serialize + ?Sized)) -> String {
+pub(crate) fn to_ron(value: &(impl serde::Serialize + ?Sized)) -> String {
     ron::to_string(value).expect("text, numbers and lists always serialise")
 }
 
@@ -86,7 +86,7 @@ impl Scenario {
     }
 
     /// Only a save can name a team that has no units.
-    pub(super) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
+    pub(crate) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
         let (game, grid) = (&self.game, self.game.map().grid());
         let own_terrain = self.terrain_file != Self::shipped_terrain_file();
         let teams = (0..).map(TeamId).zip(game.all_teams()).filter(|(_, team)| is_named(team));
@@ -207,7 +207,7 @@ fn unit_fields(mover: &Mover) -> String {
         .inline()
 }
 
-pub(super) fn terrain_to_ron(terrain: &Terrain) -> String {
+pub(crate) fn terrain_to_ron(terrain: &Terrain) -> String {
     let tile_types = terrain.tile_types().iter().map(|tile| {
         Fields::default()
             .with("name", to_ron(&tile.name))

@@ -4,21 +4,23 @@ use std::{collections::HashSet, path::Path};
 
 use serde::Deserialize;
 
-use super::{
-    FileError, Source,
-    disk::{BUILT_IN, beside, shipped},
-    source::{Entries, Kind, Raw},
-};
-use crate::rules::{
-    DrawAs, EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, Terrain,
-    TileType, folded,
+use crate::{
+    files::{
+        FileError, Source,
+        disk::{BUILT_IN, beside, shipped},
+        source::{Entries, Kind, Raw},
+    },
+    rules::{
+        DrawAs, EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, Terrain,
+        TileType, folded,
+    },
 };
 
-pub(super) const SHIPPED_TERRAIN: &str = "terrain.ron";
+pub(crate) const SHIPPED_TERRAIN: &str = "terrain.ron";
 
 #[derive(Deserialize)]
 #[serde(rename = "Terrain", deny_unknown_fields, bound = "'de: 'a")]
-pub(super) struct RawTerrain<'a> {
+pub(crate) struct RawTerrain<'a> {
     version: Raw<'a>,
     pub tile_types: Vec<Raw<'a>>,
     #[serde(default)]
@@ -44,7 +46,7 @@ struct RawStep<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename = "TileType", deny_unknown_fields, bound = "'de: 'a")]
-pub(super) struct RawTileType<'a> {
+pub(crate) struct RawTileType<'a> {
     name: Raw<'a>,
     symbol: Raw<'a>,
     color: Raw<'a>,
@@ -131,7 +133,7 @@ impl Source {
         }
     }
 
-    pub(super) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
+    pub(crate) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
         let file: RawTerrain = self.value(whole)?;
         let version = self.check_version(file.version)?;
         // A save may hold the names of a version 1 file.
