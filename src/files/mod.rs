@@ -8,8 +8,6 @@ mod image;
 mod moving_ai;
 mod ron;
 mod save;
-mod saved_fog;
-mod saved_unit;
 mod scenario;
 mod source;
 #[cfg(test)]

@@ -233,7 +233,7 @@ impl<S: Into<StopText>> ReadOrder for OrderText<S> {
     }
 }
 
-pub(super) fn write(
+pub(crate) fn write(
     grid: &Grid,
     mover: &Mover,
     turns_played: u64,

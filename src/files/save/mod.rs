@@ -1,5 +1,8 @@
 //! Saved games: the terrain, the scenario as it began, and where everything stands now.
 
+mod fog;
+mod unit;
+
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -10,8 +13,6 @@ use super::{
         scenario::RawScenario,
         writer::{Fields, column, terrain_to_ron, to_ron},
     },
-    saved_fog::{KnownText, read_rivals, write_rivals},
-    saved_unit::{self, OrderText, OrderText1, StopText, UnitText},
     source::{Kind, Raw},
 };
 use crate::{
@@ -19,6 +20,8 @@ use crate::{
     state::{MARCH_TURNS, Marching, TeamId, UnitId},
     turns::{Event, Game},
 };
+use fog::{KnownText, read_rivals, write_rivals};
+use unit::{OrderText, OrderText1, StopText, UnitText};
 
 /// Far more than anybody plays, and far from overflowing a count.
 const MOST_TURNS: u64 = 1 << 40;
@@ -102,7 +105,7 @@ impl SavedGame {
         let grid = self.game.map().grid();
         let (mut units, mut next_id) = (Vec::new(), UnitId(0));
         for (id, mover) in self.game.movers() {
-            let mut text = saved_unit::write(grid, mover, self.game.turns_played());
+            let mut text = unit::write(grid, mover, self.game.turns_played());
             text.id = (id != next_id).then_some(id);
             units.push(to_ron(&text));
             next_id = UnitId(id.0 + 1);
