@@ -14,11 +14,11 @@ mod source;
 mod tests;
 #[cfg(feature = "tiled")]
 mod tiled;
-mod warnings;
 
 #[cfg(feature = "images")]
 pub(crate) use self::image::{Drawing, Drawings};
 pub(crate) use check::check;
+pub(crate) use check::warnings::warnings;
 pub(crate) use disk::{
     ending, is_foreign_map, is_shipped, is_tiled_map, level_files, on_disk, shipped,
     write_atomically, write_or_send,
@@ -27,4 +27,3 @@ pub use error::FileError;
 pub(crate) use save::{SaveHeading, SavedGame, Stamp};
 pub use scenario::Scenario;
 pub(crate) use source::Source;
-pub(crate) use warnings::warnings;

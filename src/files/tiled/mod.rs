@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Drawings, FileError, Scenario, Source, disk, warnings::MOST_WARNINGS};
+use super::{Drawings, FileError, Scenario, Source, check::warnings::MOST_WARNINGS, disk};
 use crate::{
     rules::{
         Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,

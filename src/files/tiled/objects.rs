@@ -11,7 +11,7 @@ use super::{
     properties::Properties,
 };
 use crate::{
-    files::warnings::no_route,
+    files::check::warnings::no_route,
     rules::{LONGEST_NAME, Refusal, Tile, folded, shown},
     state::{Order, Stop, Unit, UnitId},
     turns::{Command, Game, Target},

@@ -7,7 +7,7 @@ use crate::{
     turns::Game,
 };
 
-pub(super) const MOST_WARNINGS: usize = 50;
+pub(crate) const MOST_WARNINGS: usize = 50;
 
 /// What a warning is about. Units and flags go by their place in the game's lists.
 pub(crate) enum Subject {
@@ -99,7 +99,7 @@ fn of_reach(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
     warnings
 }
 
-pub(super) fn no_route(unit: &Unit) -> String {
+pub(crate) fn no_route(unit: &Unit) -> String {
     format!("{} has no route to its destination, so it starts with no order", shown(unit.name()))
 }
 

@@ -1,5 +1,7 @@
 //! `marchland check`: reads a file, and places each warning in it.
 
+pub(super) mod warnings;
+
 use std::path::Path;
 
 use super::{
@@ -9,9 +11,9 @@ use super::{
         terrain::{RawTerrain, RawTileType},
     },
     source::Kind,
-    warnings::{self, MOST_WARNINGS, Subject, no_route},
 };
 use crate::rules::{Terrain, shown};
+use warnings::{MOST_WARNINGS, Subject, no_route};
 
 /// Reads a file of any kind, and returns the warnings about it.
 pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
