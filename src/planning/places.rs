@@ -26,11 +26,12 @@ pub(super) fn find_place(
     let lasting = draft.obstacles(unit, Counted::Idle).lasting();
     let waits_for_friends = draft.has_standing_order_besides(unit)
         && matches!(router.find(start, &lasting, stop.tile), Found::Way { .. });
-    if waits_for_friends && traffic.is_free(stop.tile) {
+    let is_taken_by_rival = draft.view.has_rival(stop.tile) && !traffic.is_free(stop.tile);
+    if waits_for_friends && !is_taken_by_rival {
         return own;
     }
     let mut places = FxHashSet::<Tile>::default();
-    for ring in rings_round(draft, unit, stop.target) {
+    for ring in rings_of_team(draft, unit, stop.target) {
         let free = ring.iter().filter(|&&tile| is_free_place(draft, unit, tile));
         let is_outside = free.clone().count() == ring.len() && ring != [stop.target];
         places.extend(free.filter(|&&tile| router.may_reach(start.at, tile)));
@@ -73,6 +74,19 @@ fn is_free_place(draft: &Draft, unit: UnitId, tile: Tile) -> bool {
     draft.obstacles(unit, Counted::Standing).is_free(tile) && draft.bound_for(unit, tile).is_none()
 }
 
+/// The rings that the unit's whole team would fill, and one more. No place lies beyond them.
+fn rings_of_team(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
+    let team_size = draft.view.units(draft.view.friend(unit).team).len();
+    let mut tiles = 0;
+    let mut is_done = false;
+    rings_round(draft, unit, target).take_while(move |ring| {
+        let goes_on = !is_done;
+        is_done = tiles >= team_size;
+        tiles += ring.len();
+        goes_on
+    })
+}
+
 /// The target, the tiles one step from it, and so on, but never across a wall.
 fn rings_round(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
     let ground = draft.view.router(unit).ground;
@@ -100,18 +114,9 @@ impl Draft<'_> {
     pub(super) fn has_joined_group(&self, unit: UnitId, order: &Order) -> bool {
         let stop = order.stops[0];
         let is_shut_out = order.way.first().is_some_and(|&next| self.is_held_by_friend(unit, next));
-        if stop.aim != Aim::Shared || !is_shut_out {
-            return false;
-        }
-        // The whole team would fit into the rings that count as round the target.
-        let mut room = self.view.units(self.view.friend(unit).team).len();
-        for ring in rings_round(self, unit, stop.target) {
-            if ring.contains(&self.at(unit)) || room == 0 {
-                return ring.contains(&self.at(unit));
-            }
-            room = room.saturating_sub(ring.len());
-        }
-        false
+        stop.aim == Aim::Shared
+            && is_shut_out
+            && rings_of_team(self, unit, stop.target).any(|ring| ring.contains(&self.at(unit)))
     }
 
     /// Lets a unit that queues with its group change places with any other of the queue whose way
