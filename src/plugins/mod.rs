@@ -29,6 +29,7 @@
 
 mod board;
 mod geometry;
+mod messages;
 mod movement;
 mod preparation;
 mod requests;
@@ -37,7 +38,8 @@ mod sliding;
 mod tile_types;
 
 pub use board::Board;
-pub use movement::{MovementPlugin, MovementSystems, Piece, Refused, Report, Request};
+pub use messages::{MovementSystems, Refused, Report, Request};
+pub use movement::{MovementPlugin, Piece};
 pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 pub(crate) use {

@@ -4,8 +4,12 @@ use std::ops::Deref;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, window::RequestRedraw};
 
-use super::{Board, preparation, requests, tile_types};
-use crate::{Game, Refusal, Unit};
+use super::{
+    Board,
+    messages::{MovementSystems, Refused, Report, Request, report},
+    preparation, requests, tile_types,
+};
+use crate::{Game, Unit};
 
 /// Plays the [`Board`] by the rules. It does nothing until there is one.
 ///
@@ -36,33 +40,6 @@ impl Plugin for MovementPlugin {
             .configure_sets(Update, MovementSystems.run_if(resource_exists::<Board>))
             .add_systems(Update, systems.chain().in_set(MovementSystems));
     }
-}
-
-/// Where, in `Update`, pieces join and leave the board and [`Request`]s are carried out.
-///
-/// Send requests before it and read [`Report`]s after it, and both happen in the same frame.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct MovementSystems;
-
-/// A message that asks for a [`Command`](crate::Command), with units named by entity.
-pub type Request = crate::Command<Entity>;
-impl Message for Request {}
-
-/// A message that tells of an [`Event`](crate::Event), with units named by entity.
-pub type Report = crate::Event<Entity>;
-impl Message for Report {}
-
-/// A message that a [`Request`], a new [`Piece`] or a reloaded terrain file was refused, and has
-/// changed nothing.
-#[derive(Message, Clone, Debug)]
-#[non_exhaustive]
-pub struct Refused {
-    /// The piece concerned, if one was.
-    pub piece: Option<Entity>,
-    /// Why.
-    pub refusal: Refusal,
-    /// The request that it answers, if it answers one.
-    pub request: Option<Request>,
 }
 
 /// Makes an entity a unit on the [`Board`], and dereferences to that [`Unit`] as it is now.
@@ -115,17 +92,6 @@ fn drop_despawned(
             board.edit(|game| game.remove_unit(id).ok());
         }
     }
-}
-
-pub(super) fn report(
-    board: &Board,
-    events: Vec<crate::Event>,
-    reports: &mut MessageWriter<Report>,
-) {
-    let heard = |team| board.whole().events_seen_by(team, &events).unwrap_or_default();
-    let events = board.viewer().map(heard).unwrap_or(events);
-    reports
-        .write_batch(events.into_iter().filter_map(|event| event.map_unit(|id| board.entity(id))));
 }
 
 fn report_comings_and_goings(mut board: ResMut<Board>, mut reports: MessageWriter<Report>) {

@@ -9,7 +9,7 @@ use std::{
 
 use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 
-use super::{Board, Refused, Report, Request, movement::report};
+use super::{Board, Refused, Report, Request, messages::report};
 use crate::{Command, Event, Game, Refusal};
 
 type Answer = Result<Vec<Event>, Refusal>;

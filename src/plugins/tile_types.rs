@@ -13,7 +13,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Board, MovementSystems, Refused, Report, movement::report};
+use super::{Board, MovementSystems, Refused, Report, messages::report};
 use crate::{
     FileError, Terrain,
     files::{Source, is_shipped},

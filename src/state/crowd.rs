@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::unit::{TeamId, Unit, UnitId};
+use super::{
+    ids::{TeamId, UnitId},
+    unit::Unit,
+};
 use crate::rules::{Grid, Tile};
 
 /// A unit as it was when it was last seen.

@@ -3,6 +3,7 @@
 mod crowd;
 mod flag;
 mod fog;
+mod ids;
 mod marching;
 mod order;
 mod reservations;
@@ -17,14 +18,16 @@ use std::{
 pub(crate) use crowd::{Crowd, LastSeen, Remembered};
 pub use flag::Flag;
 pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sighting};
+pub use ids::UnitId;
+pub(crate) use ids::{LayerId, TeamId};
 pub(crate) use marching::{MARCH_TURNS, Marching};
 pub use order::Cause;
 pub(crate) use order::{Aim, Avoids, Order, Setbacks, Status, Stop};
 pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
-pub(crate) use unit::{Duty, LONGEST_STUN, LayerId, MOST_UNITS, Mover, PLAYER, TeamId};
-pub use unit::{Unit, UnitId};
+pub use unit::Unit;
+pub(crate) use unit::{Duty, LONGEST_STUN, MOST_UNITS, Mover, PLAYER};
 
 use crate::{
     routing::{Carried, Router, Tables},

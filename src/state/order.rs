@@ -1,8 +1,8 @@
 //! A standing order: what was asked, and how it is getting on.
 
 use super::{
+    ids::UnitId,
     schedule::{Remaining, Schedule},
-    unit::UnitId,
 };
 use crate::rules::{Grid, MAX_SIDE, Tile};
 

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
+    ids::{LayerId, UnitId},
     schedule::Visit,
-    unit::{LayerId, UnitId},
 };
 use crate::rules::{OtherUnits, Tile};
 

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::order::Order;
+use super::{
+    ids::{LayerId, TeamId},
+    order::Order,
+};
 use crate::{
     routing::{Carried, Start},
     rules::{Clock, ExtraCosts, MovementId, Points, Tile, WALK},
@@ -14,18 +17,6 @@ pub(crate) const PLAYER: &str = "Player";
 pub(crate) const MOST_UNITS: usize = 10_000;
 /// In turns.
 pub(crate) const LONGEST_STUN: u32 = 1000;
-
-/// Names a unit within one [`Game`](crate::Game). Ids are not reused, and sort in the order that
-/// the units were added. They are the same after a save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct UnitId(pub(crate) u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TeamId(pub usize);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct LayerId(pub u32);
 
 /// Who a unit is and where it stands.
 ///

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     command::{Event, Whom},
+    commit::give_afresh,
     game::Game,
-    orders::give_afresh,
 };
 use crate::{
     rules::{ExtraCosts, Points, Refusal, Tile},

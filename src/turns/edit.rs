@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     command::Event,
+    commit::{give_afresh, replan},
     game::Game,
-    orders::{give_afresh, replan},
     sightings,
     units::{check_footing, check_team_count, check_unit},
 };

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{command::Event, game::Game, orders::replan};
+use super::{command::Event, commit::replan, game::Game};
 use crate::{
     planning::{Changes, Opened},
     rules::{Refusal, Rules, Tile},

@@ -2,6 +2,7 @@
 
 mod alone;
 mod command;
+mod commit;
 mod conditions;
 mod edit;
 mod flags;

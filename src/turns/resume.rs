@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
+    commit::{by_alliance, give_afresh, replan},
     game::Game,
-    orders::{by_alliance, give_afresh, replan},
 };
 use crate::{
     routing::{Carried, Nobody, Start},

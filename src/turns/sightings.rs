@@ -1,6 +1,6 @@
 //! What follows from a look round in fog: events, and new plans for the teams that learnt something.
 
-use super::{command::Event, orders::replan};
+use super::{command::Event, commit::replan};
 use crate::{
     planning::{Changes, Displaces, Opened},
     rules::Tile,

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     command::Event,
+    commit::{by_alliance, replan, vacated},
     game::Game,
-    orders::{by_alliance, replan, vacated},
     sightings::{changes_seen, keep_exploring, report},
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 use tiled::{LayerTile, LayerType, Orientation, StaggerAxis, StaggerIndex, TileLayer, Tileset};
 
-use super::{Mistake, placement::Point, project::Project, properties::Properties, xml::Facts};
+use super::{Mistake, Point, project::Project, properties::Properties, xml::Facts};
 use crate::rules::{CellShape, Grid, HexLayout, Layout, Tile, Wrap, shown};
 
 /// On a hex map this bit turns a tile by 120°. The crate takes it for part of the id.

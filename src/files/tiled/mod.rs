@@ -42,6 +42,9 @@ const HOW_TO_PRICE: &str = "every painted cell costs 1; to price them, give tile
 /// A sentence that says where in the map the mistake is, and how to mend it.
 type Mistake = String;
 
+/// In Tiled's pixels.
+type Point = [f32; 2];
+
 #[rustfmt::skip]
 const MAP_PROPERTIES: [&str; 19] = [
     "name", "briefing", "par", "terrain", "computer", "grid", "wrap", "shortfall", "diagonal",

@@ -3,13 +3,15 @@
 
 use tiled::{FillMode, Object, ObjectAlignment, ObjectData, ObjectShape, TileRenderSize, Tileset};
 
-use super::layers::{Layer, Level, Painted};
+use super::{
+    Point,
+    layers::{Layer, Level, Painted},
+};
 use crate::{
     files::disk::without_climbing,
     rules::{Picture, Tile},
 };
 
-pub(super) type Point = [f32; 2];
 /// Of a picture, clockwise from its top left.
 pub(super) type Corners = [Point; 4];
 

@@ -4,7 +4,7 @@ use super::{March, initiative};
 use crate::{
     rules::Points,
     state::{Cause, Mover, Order, UnitId},
-    turns::{command::Event, orders::by_alliance},
+    turns::{command::Event, commit::by_alliance},
 };
 
 impl March<'_> {

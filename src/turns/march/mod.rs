@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     command::Event,
-    orders::{replan, vacated},
+    commit::{replan, vacated},
     sightings::{changes_seen, keep_exploring},
 };
 use crate::{

@@ -1,0 +1,117 @@
+//! The one path from planning to the state, which also reports what has changed.
+
+use std::collections::BTreeMap;
+
+use super::{command::Event, route::Outcome};
+use crate::{
+    planning::{Draft, Opened, View},
+    rules::{Rules, Tile, WhenBlocked},
+    state::{Avoids, Cause, Duty, Order, State, Status, TeamId, UnitId},
+};
+
+/// Sorts things that belong to units.
+pub(super) fn by_alliance<T>(
+    state: &State,
+    items: impl IntoIterator<Item = (UnitId, T)>,
+) -> BTreeMap<TeamId, Vec<T>> {
+    let mut alliances = BTreeMap::<_, Vec<_>>::new();
+    for (unit, item) in items {
+        alliances.entry(state.alliance(state.mover(unit).team)).or_default().push(item);
+    }
+    alliances
+}
+
+/// Gives orders that no player has asked for just now, and reports those that are blocked or dropped.
+pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Vec<Event> {
+    let mut events = Vec::new();
+    for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
+        let asked: Vec<_> = orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
+        let changes = replan(state, alliance, |draft| draft.give_at_once(orders));
+        events.extend(changes.into_iter().filter_map(|event| match event {
+            Event::Blocked { unit, .. }
+            | Event::Delayed { unit, .. }
+            | Event::Ordered { unit, .. } => {
+                let cause = Draft::new(View::new(state, alliance)).blocked_by(unit)?;
+                Some(Event::Blocked { unit, cause })
+            }
+            _ => None,
+        }));
+        for (unit, destination) in asked {
+            if state.mover(unit).order.is_none() && state.mover(unit).duty.is_none() {
+                events.push(Event::Dropped { unit, destination, cause: Cause::Terrain });
+            }
+        }
+    }
+    events
+}
+
+/// Plans for a team and its allies, and reports what changes for the worse.
+pub(super) fn replan(state: &mut State, team: TeamId, plan: impl FnOnce(&mut Draft)) -> Vec<Event> {
+    let mut draft = Draft::new(View::new(state, team));
+    plan(&mut draft);
+    let changes = draft.into_changes().into_iter();
+    changes.filter_map(|(unit, order, cause)| set_order(state, unit, order, cause)).collect()
+}
+
+/// The tiles that units have left, where that can better a line. In fog and under `Halt`, a line
+/// that holds is kept.
+pub(super) fn vacated<'a>(rules: &Rules, is_vacated: &'a dyn Fn(Tile) -> bool) -> Opened<'a> {
+    if rules.fog || rules.when_blocked == WhenBlocked::Halt {
+        return Opened::Nothing;
+    }
+    Opened::Vacated(is_vacated)
+}
+
+/// What has become of a unit's new order, which was to lead to or near `target`.
+pub(super) fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
+    match &state.mover(unit).order {
+        Some(order) => {
+            let outcome = Outcome::of(order, state.map.grid());
+            Event::Ordered { unit, destination: order.destination(), outcome }
+        }
+        None => Event::Dropped { unit, destination: target, cause: Cause::Terrain },
+    }
+}
+
+/// Changes a unit's order, and says so if it is a new one or a worse one.
+fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) -> Option<Event> {
+    let now = state.position.turns_played;
+    let mut old = None;
+    state.update(unit, |mover| {
+        if let Some(line) = new.as_ref().filter(|order| order.is_promised()) {
+            let since = mover.looking_since.unwrap_or(now);
+            mover.looking_since = (line.avoids == Avoids::Seen).then_some(since);
+        }
+        old = std::mem::replace(&mut mover.order, new);
+    });
+    let mover = state.mover(unit);
+    let (at, is_explorer) = (mover.unit.at, mover.duty == Some(Duty::Explore));
+    match (old, &mover.order) {
+        (Some(old), Some(new))
+            if old.destination() == new.destination()
+                || old.is_promised() && !new.is_promised() =>
+        {
+            match new.status {
+                _ if !old.is_promised() => None,
+                Status::Promised { .. } if new.due(now) <= old.due(now) => {
+                    let is_another = || new.schedule.way(at) != old.schedule.way(at);
+                    (state.rules.fog && cause != Cause::Traffic && is_another())
+                        .then_some(Event::Rerouted { unit })
+                }
+                Status::Promised { .. } => Some(Event::Delayed { unit, cause }),
+                Status::Blocked(cause) => Some(Event::Blocked { unit, cause }),
+                Status::Obstructed | Status::GivingWay { .. } => {
+                    Some(Event::Blocked { unit, cause })
+                }
+            }
+        }
+        // An explorer's targets are its own affair, but not a line that it has shown.
+        (Some(old), Some(_)) if is_explorer => {
+            old.is_promised().then_some(Event::Rerouted { unit })
+        }
+        _ if is_explorer => None,
+        (None, None) => None,
+        (Some(old), None) => Some(announce(state, unit, old.destination())),
+        (_, Some(new)) => Some(announce(state, unit, new.destination())),
+    }
+}
