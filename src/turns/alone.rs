@@ -2,7 +2,7 @@
 
 use super::game::Game;
 use crate::{
-    routing::{Nobody, Start},
+    routing::{Found, Nobody, Start},
     rules::{Clock, Shortfall, Tile},
     state::UnitId,
 };
@@ -70,5 +70,17 @@ impl Game {
             .map(turns)
             .chain([(start.at, 1)])
             .collect()
+    }
+
+    /// Whether a unit alone on the map could reach a tile within so many turns.
+    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        if turns == u64::MAX && router.is_two_way() {
+            return router.may_reach(start.at, to);
+        }
+        let in_time = |time| router.ground.pace.turn_of(time) <= turns;
+        router.may_reach(start.at, to)
+            && router.fewest_turns(&start, to) <= turns
+            && matches!(router.find(&start, &Nobody, to), Found::Way { arrival, .. } if in_time(arrival))
     }
 }

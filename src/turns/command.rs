@@ -12,32 +12,43 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command<U = UnitId> {
+    // Orders.
     /// Send a unit to a tile, in place of any order that it had. It moves on Next Turn.
     Go(U, Tile),
+    /// Send a unit to within so many steps of a target. It follows a target that moves, and
+    /// arrives on the first tile that is near enough.
+    GoNear(U, Target<U>, u32),
     /// Send a unit on to a tile after its destination, which becomes a waypoint.
     GoOn(U, Tile),
+    /// [`Self::GoOn`], but the unit ends its turn on the waypoint, as it must to take a flag there.
+    GoOnNextTurn(U, Tile),
+    /// Send several units to a tile and those round it, one each, so that the last arrives soon.
+    GoTogether(Vec<U>, Tile),
+    /// [`Self::GoOn`] for a group, which shares out the tiles round each of its stops.
+    GoOnTogether(Vec<U>, Tile),
+    /// [`Self::GoOnNextTurn`] for a group.
+    GoOnTogetherNextTurn(Vec<U>, Tile),
     /// Clear a unit's order.
     Stop(U),
+    /// Clear a unit's order, and mark it as one that needs none: see [`Game::is_holding`](crate::Game::is_holding).
+    Hold(U),
+    /// In fog: send a unit to the nearest unknown ground, again and again, until it can reach none.
+    Explore(U),
+
+    // Turns.
     /// Move every unit by one turn.
     NextTurn,
-    /// Give these tiles the named tile type. Orders follow the change.
-    SetTiles(Vec<Tile>, String),
-    /// Lay the named edge type between two tiles, or clear the edge. Orders follow the change.
-    SetEdge(Tile, Tile, Option<String>),
+    /// Play a turn in which only the named team moves, takes flags and gets its points back.
+    TeamTurn(String),
+    /// Walk this turn's part of a unit's order at once. It keeps the points that are left, and
+    /// any friend who is to make way for it in this turn does so first.
+    MoveNow(U),
     /// Take back the last order or turn. It needs [`Game::keep_history`](crate::Game::keep_history).
     Undo,
     /// Do again what was last undone.
     Redo,
-    /// Send several units to a tile and those round it, one each, so that the last arrives soon.
-    GoTogether(Vec<U>, Tile),
-    /// Send a unit to within so many steps of a target. It follows a target that moves, and
-    /// arrives on the first tile that is near enough.
-    GoNear(U, Target<U>, u32),
-    /// Walk this turn's part of a unit's order at once. It keeps the points that are left, and
-    /// any friend who is to make way for it in this turn does so first.
-    MoveNow(U),
-    /// Play a turn in which only the named team moves, takes flags and gets its points back.
-    TeamTurn(String),
+
+    // What a game does to units and teams.
     /// Take away some of the points that a unit has left in this turn, or all if it has fewer.
     Spend(U, Points),
     /// Hold a unit still for so many of its turns, from this one on; 0 frees it. It keeps its
@@ -45,30 +56,26 @@ pub enum Command<U = UnitId> {
     Stun(U, u32),
     /// Put units on tiles by force, all at once, so that two can swap or a row be pushed.
     Place(Vec<(U, Tile)>),
-    /// Link one tile to another at a price, or unlink it: see [`Map::set_link`](crate::Map::set_link).
-    SetLink(Tile, Tile, Option<Points>),
     /// Give a unit or a team these extra costs for entering tiles, in place of those it had.
     ///
     /// `None` shuts a tile, though a unit that is on it may stay. Costs for the same tile add up,
     /// and a unit pays both its own and its team's. Orders follow the change.
     SetExtraCosts(Whom<U>, Vec<(Tile, Option<Points>)>),
-    /// [`Self::GoOn`], but the unit ends its turn on the waypoint, as it must to take a flag there.
-    GoOnNextTurn(U, Tile),
-    /// Clear a unit's order, and mark it as one that needs none: see [`Game::is_holding`](crate::Game::is_holding).
-    Hold(U),
-    /// In fog: send a unit to the nearest unknown ground, again and again, until it can reach none.
-    Explore(U),
-    /// [`Self::GoOn`] for a group, which shares out the tiles round each of its stops.
-    GoOnTogether(Vec<U>, Tile),
-    /// [`Self::GoOnNextTurn`] for a group.
-    GoOnTogetherNextTurn(Vec<U>, Tile),
-    /// Open a link only to one team, and only to some movement types: see
-    /// [`Map::limit_link`](crate::Map::limit_link). Orders follow the change.
-    LimitLink(Tile, Tile, Option<String>, Vec<String>),
     /// In fog: make the named team and its allies forget where they last saw a rival, as when it
     /// has died. The id is the one from [`Game::remembered_units`](crate::Game::remembered_units),
     /// since the unit may be gone.
     Forget(String, UnitId),
+
+    // Edits of the map.
+    /// Give these tiles the named tile type. Orders follow the change.
+    SetTiles(Vec<Tile>, String),
+    /// Lay the named edge type between two tiles, or clear the edge. Orders follow the change.
+    SetEdge(Tile, Tile, Option<String>),
+    /// Link one tile to another at a price, or unlink it: see [`Map::set_link`](crate::Map::set_link).
+    SetLink(Tile, Tile, Option<Points>),
+    /// Open a link only to one team, and only to some movement types: see
+    /// [`Map::limit_link`](crate::Map::limit_link). Orders follow the change.
+    LimitLink(Tile, Tile, Option<String>, Vec<String>),
 }
 
 /// What a unit can be sent near.

@@ -93,4 +93,12 @@ impl Game {
         let orders = units.into_iter().filter_map(request).collect();
         give_afresh(&mut self.state, orders)
     }
+
+    /// The tile toward which a unit has carried points, what it has paid, and the step's cost.
+    pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
+        let mover = self.state.get(unit)?;
+        let carried = mover.carried?;
+        let cost = self.state.router(unit).ground.price(mover.unit.at, carried.toward)?;
+        Some((carried.toward, carried.paid, cost))
+    }
 }

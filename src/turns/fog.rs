@@ -6,7 +6,7 @@ use super::{command::Event, commit::replan, game::Game};
 use crate::{
     planning::{Changes, Opened},
     rules::{Refusal, Rules, Tile},
-    state::{Duty, Knowledge, Mover, State, TeamId, Unit, UnitId},
+    state::{Knowledge, Mover, State, TeamId, Unit, UnitId},
 };
 
 impl Game {
@@ -88,16 +88,6 @@ impl Game {
         Ok(events.iter().filter(is_known).cloned().collect())
     }
 
-    /// Whether a unit has been told to [`Hold`](crate::Command::Hold), and nothing since.
-    pub fn is_holding(&self, unit: UnitId) -> bool {
-        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Hold))
-    }
-
-    /// Whether a unit is under the order to [`Explore`](crate::Command::Explore).
-    pub fn is_exploring(&self, unit: UnitId) -> bool {
-        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Explore))
-    }
-
     pub(super) fn forget(&mut self, team: &str, rival: UnitId) -> Result<Vec<Event>, Refusal> {
         let team = self.team_named(team)?;
         let knowledge = self.state.knowledge(team);
@@ -113,17 +103,6 @@ impl Game {
 
     pub(crate) fn knowledge(&self, team: &str) -> Option<&Knowledge> {
         self.state.knowledge(self.state.find_team(team)?)
-    }
-
-    /// The first team that the computer does not play.
-    pub(crate) fn players_team(&self) -> Option<&str> {
-        self.manned_teams().find(|team| !team.computer).map(|team| &*team.name)
-    }
-
-    /// Goes up whenever something is revealed that undo must not take back.
-    pub(super) fn revelations(&self) -> usize {
-        let players = self.state.teams.iter().filter(|team| !team.computer);
-        players.filter_map(|team| team.knowledge.as_ref()).map(|it| it.revelations).sum()
     }
 
     /// Gives the teams of each alliance one map. Where they remember a tile differently, the first

@@ -1,6 +1,15 @@
 //! `Game`: the commands that change a game, and the questions that it answers.
+//!
+//! | to | see |
+//! | --- | --- |
+//! | apply a command | `apply`, and from there `orders`, `march`, `edit`, `conditions` or `undo` |
+//! | look up or change who is there | `units`, `teams`, `flags` |
+//! | ask about an order | `standing` for one that is given, and `preview` for one that might be |
+//! | ask where a unit can go | `questions`, or `alone` with nobody in its way |
+//! | see the game as a team does | `fog` |
 
 mod alone;
+mod apply;
 mod command;
 mod commit;
 mod conditions;
@@ -17,7 +26,10 @@ mod questions;
 mod resume;
 mod route;
 mod sightings;
+mod standing;
+mod tables;
 mod teams;
+mod undo;
 mod units;
 
 pub use command::{Command, Event, Target, Whom};

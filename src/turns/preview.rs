@@ -1,4 +1,4 @@
-//! The questions about movement that change nothing.
+//! The routes that orders would give. Nothing is changed.
 
 use super::{
     command::{Command, Target},
@@ -7,10 +7,9 @@ use super::{
     route::{Delay, Route},
 };
 use crate::{
-    planning::{Counted, Draft, View},
-    routing::{Found, Nobody},
-    rules::{Map, Points, Refusal, Tile, Unreachable},
-    state::{Aim, Cause, Stop, UnitId},
+    planning::{Draft, View},
+    rules::{Refusal, Tile},
+    state::{Aim, Stop, UnitId},
 };
 
 impl Game {
@@ -101,28 +100,6 @@ impl Game {
         Ok(routes)
     }
 
-    /// The orders of a unit's team, as they stand.
-    pub(super) fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
-        Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
-    }
-
-    /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
-    /// edit or a new order intervenes.
-    pub fn route(&self, unit: UnitId) -> Option<Route> {
-        let draft = self.draft(unit)?;
-        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.destination()))
-    }
-
-    pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
-        self.draft(unit)?.blocked_by(unit)
-    }
-
-    /// The turns that a unit's order has to go, if that is promised.
-    pub(crate) fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
-        let now = self.turns_played();
-        Some(self.state.get(unit)?.order.as_ref()?.due(now)? - now)
-    }
-
     /// The routes that the computer's teams will have once it has given the next turn's orders.
     pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
         let (state, mut routes) = (&self.state, Vec::new());
@@ -137,60 +114,5 @@ impl Game {
             );
         }
         routes
-    }
-
-    /// The other tiles to which a unit has a route of one turn.
-    pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
-        self.draft(unit).map_or(Vec::new(), |draft| draft.reach(unit))
-    }
-
-    /// Whether `tile` lies in a zone of control that `unit` must heed.
-    pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
-        let Some(draft) = self.draft(unit) else { return false };
-        self.map().grid().contains(tile) && draft.obstacles(unit, Counted::Idle).in_zone(tile)
-    }
-
-    /// The tile toward which a unit has carried points, what it has paid, and the step's cost.
-    pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
-        let mover = self.state.get(unit)?;
-        let carried = mover.carried?;
-        let cost = self.state.router(unit).ground.price(mover.unit.at, carried.toward)?;
-        Some((carried.toward, carried.paid, cost))
-    }
-
-    pub(crate) fn map_known_to(&self, unit: UnitId) -> &Map {
-        self.state.get(unit).map_or(self.map(), |mover| View::new(&self.state, mover.team).map())
-    }
-
-    /// What a unit pays for the ground of a tile of the map, if it can enter it.
-    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        let (mover, map) = (self.state.get(unit)?, self.map_known_to(unit));
-        let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
-        Some(ground + self.extra_cost(unit, tile)?)
-    }
-
-    /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
-    pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
-        let Some(draft) = self.draft(unit) else { return Vec::new() };
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        router.turns_to_all(&start, &draft.obstacles(unit, Counted::Standing))
-    }
-
-    /// Whether the terrain would let an order to a tile of the map stand.
-    pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
-        self.rules().unreachable == Unreachable::Approach
-            || self.can_reach_alone(unit, to, u64::MAX)
-    }
-
-    /// Whether a unit alone on the map could reach a tile within so many turns.
-    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        if turns == u64::MAX && router.is_two_way() {
-            return router.may_reach(start.at, to);
-        }
-        let in_time = |time| router.ground.pace.turn_of(time) <= turns;
-        router.may_reach(start.at, to)
-            && router.fewest_turns(&start, to) <= turns
-            && matches!(router.find(&start, &Nobody, to), Found::Way { arrival, .. } if in_time(arrival))
     }
 }

@@ -1,5 +1,4 @@
-//! What an AI asks. Each answer is one flood for each unit, and takes no notice of friends who are
-//! on the march, so an order may arrive later than it says.
+//! Where a unit can go, and how soon: for an AI, and for what the game marks on the board.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::game::Game;
 use crate::{
-    planning::Counted,
-    rules::{Points, Refusal, Tile},
+    planning::{Counted, View},
+    rules::{Map, Points, Refusal, Tile, Unreachable},
     state::UnitId,
 };
 
@@ -64,5 +63,40 @@ impl Game {
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
         let within = router.within(&start, &draft.obstacles(unit, Counted::Allies), 1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
+    }
+
+    /// The other tiles to which a unit has a route of one turn.
+    pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
+        self.draft(unit).map_or(Vec::new(), |draft| draft.reach(unit))
+    }
+
+    /// Whether `tile` lies in a zone of control that `unit` must heed.
+    pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
+        let Some(draft) = self.draft(unit) else { return false };
+        self.map().grid().contains(tile) && draft.obstacles(unit, Counted::Idle).in_zone(tile)
+    }
+
+    pub(crate) fn map_known_to(&self, unit: UnitId) -> &Map {
+        self.state.get(unit).map_or(self.map(), |mover| View::new(&self.state, mover.team).map())
+    }
+
+    /// What a unit pays for the ground of a tile of the map, if it can enter it.
+    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
+        let (mover, map) = (self.state.get(unit)?, self.map_known_to(unit));
+        let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
+        Some(ground + self.extra_cost(unit, tile)?)
+    }
+
+    /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
+    pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
+        let Some(draft) = self.draft(unit) else { return Vec::new() };
+        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        router.turns_to_all(&start, &draft.obstacles(unit, Counted::Standing))
+    }
+
+    /// Whether the terrain would let an order to a tile of the map stand.
+    pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
+        self.rules().unreachable == Unreachable::Approach
+            || self.can_reach_alone(unit, to, u64::MAX)
     }
 }

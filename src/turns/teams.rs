@@ -99,4 +99,9 @@ impl Game {
         let alliance = |id| Some(self.state.teams[self.state.get(id)?.team.0].alliance);
         alliance(a).is_some() && alliance(a) == alliance(b)
     }
+
+    /// The first team that the computer does not play.
+    pub(crate) fn players_team(&self) -> Option<&str> {
+        self.manned_teams().find(|team| !team.computer).map(|team| &*team.name)
+    }
 }

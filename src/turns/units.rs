@@ -1,4 +1,5 @@
-//! Adding, removing and moving units by force. None may be left where it cannot stand.
+//! The units: looking them up, and adding, removing or moving them by force. None may
+//! be left where it cannot stand.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -175,6 +176,37 @@ impl Game {
             earlier.push(unit);
         }
         Ok(())
+    }
+
+    /// A unit, unless it has been removed.
+    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
+        self.state.get(id).map(|mover| &mover.unit)
+    }
+
+    /// Every unit, in the order they were added.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        self.movers().map(|(id, mover)| (id, &mover.unit))
+    }
+
+    /// The units on a tile.
+    pub fn units_at(&self, tile: Tile) -> &[UnitId] {
+        if self.map().grid().contains(tile) { self.state.crowd.at(tile) } else { &[] }
+    }
+
+    /// The first unit with this name, in any letter case.
+    pub fn unit_named(&self, name: &str) -> Result<UnitId, Refusal> {
+        let key = folded(name);
+        let found = self.units().find(|(_, unit)| folded(unit.name()) == key);
+        let names = self.units().map(|(_, unit)| unit.name());
+        found.map(|(id, _)| id).ok_or_else(|| Refusal::unknown_name("unit", name, names))
+    }
+
+    pub(crate) fn known(&self, id: UnitId) -> Result<&Mover, Refusal> {
+        self.state.get(id).ok_or(Refusal::NoSuchUnit)
+    }
+
+    pub(crate) fn movers(&self) -> impl Iterator<Item = (UnitId, &Mover)> {
+        self.state.movers()
     }
 }
 

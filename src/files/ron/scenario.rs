@@ -93,7 +93,7 @@ fn dress(map: &mut Map, file: &Path) {
 impl Source {
     /// A saved game brings its own terrain and the order of its teams, and its units may share
     /// names. Any other scenario names a terrain file.
-    pub(crate) fn scenario(
+    pub(in crate::files) fn scenario(
         &self,
         whole: Raw,
         of_save: Option<(Terrain, &[String])>,

@@ -133,7 +133,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
+    pub(in crate::files) fn terrain(&self, whole: Raw) -> Result<Terrain, FileError> {
         let file: RawTerrain = self.value(whole)?;
         let version = self.check_version(file.version)?;
         // A save may hold the names of a version 1 file.

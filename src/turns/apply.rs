@@ -1,0 +1,138 @@
+//! The one door through which commands change a game.
+
+use super::{
+    command::{Command, Event},
+    game::Game,
+    march,
+    orders::{self, Instruction},
+};
+use crate::{
+    rules::Refusal,
+    state::{Duty, TeamId, UnitId},
+};
+
+impl Game {
+    /// What [`Self::add_unit`] and [`Self::remove_unit`] have caused, such as a sighting or a
+    /// blocked order. Whatever is not taken here, the next command reports before its own events.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let mut events = std::mem::take(&mut self.unreported);
+        // A later change may have made it void.
+        events.retain(|event| match *event {
+            Event::Blocked { unit, .. } => {
+                self.destination(unit).is_some() && self.turns_to_go(unit).is_none()
+            }
+            Event::Sighted { .. } | Event::LostFromSight { .. } => true,
+            _ => event.unit().is_none_or(|unit| self.unit(unit).is_some()),
+        });
+        events
+    }
+
+    pub(crate) fn unreported(&self) -> &[Event] {
+        &self.unreported
+    }
+
+    pub(crate) fn set_unreported(&mut self, events: Vec<Event>) {
+        self.unreported = events;
+    }
+
+    /// Carries out a command and reports what happened, in order.
+    pub fn apply(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
+        if matches!(command, Command::Undo | Command::Redo) {
+            return self.carry_out(command);
+        }
+        self.unreported = self.take_events();
+        let events = self.carry_out(command)?;
+        Ok([std::mem::take(&mut self.unreported), events].concat())
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
+        let (state, unreported) = (&mut self.state, &mut self.unreported);
+        match command {
+            Command::NextTurn => self.play_turn(None),
+            Command::TeamTurn(team) => self.play_turn(Some(self.team_named(&team)?)),
+            Command::MoveNow(unit) => self.move_now(unit),
+            Command::Spend(unit, points) => self.spend(unit, points),
+            Command::Stun(unit, turns) => self.stun(unit, turns),
+            Command::Place(places) => self.place(&places),
+            Command::SetExtraCosts(whom, costs) => self.set_extra_costs(whom, &costs),
+            Command::SetLink(from, to, price) => self.set_link(from, to, price),
+            Command::LimitLink(from, to, team, movement) => {
+                self.limit_link([from, to], team.as_deref(), &movement)
+            }
+            Command::Forget(team, rival) => self.forget(&team, rival),
+            Command::SetTiles(tiles, name) => self.set_tiles(&tiles, &name),
+            Command::SetEdge(a, b, name) => self.set_edges(&[(a, b)], name.as_deref()),
+            Command::Undo => self.history.undo(state, unreported).map(|()| vec![Event::Restored]),
+            Command::Redo => self.history.redo(state, unreported).map(|()| vec![Event::Restored]),
+            Command::Go(..)
+            | Command::GoNear(..)
+            | Command::GoOn(..)
+            | Command::GoOnNextTurn(..)
+            | Command::GoTogether(..)
+            | Command::GoOnTogether(..)
+            | Command::GoOnTogetherNextTurn(..)
+            | Command::Stop(_)
+            | Command::Hold(_)
+            | Command::Explore(_) => self.give_order(&command),
+        }
+    }
+
+    fn give_order(&mut self, order: &Command) -> Result<Vec<Event>, Refusal> {
+        let Some(instruction) = self.instruction(order)? else { return Ok(Vec::new()) };
+        match instruction.checked(&self.state)? {
+            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// What a command tells units to do, if it is an order.
+    pub(super) fn instruction(&self, command: &Command) -> Result<Option<Instruction>, Refusal> {
+        let go_on =
+            |units: &[UnitId], to, pause| Instruction::GoOn { units: units.to_vec(), to, pause };
+        Ok(Some(match *command {
+            Command::Go(unit, to) => Instruction::Go(vec![unit], to),
+            Command::GoTogether(ref units, to) => Instruction::Go(units.clone(), to),
+            Command::GoOn(unit, to) => go_on(&[unit], to, false),
+            Command::GoOnNextTurn(unit, to) => go_on(&[unit], to, true),
+            Command::GoOnTogether(ref units, to) => go_on(units, to, false),
+            Command::GoOnTogetherNextTurn(ref units, to) => go_on(units, to, true),
+            Command::GoNear(unit, target, radius) => {
+                Instruction::GoNear(unit, self.near(unit, target, radius)?)
+            }
+            Command::Stop(unit) => Instruction::Stop(unit, None),
+            Command::Hold(unit) => Instruction::Stop(unit, Some(Duty::Hold)),
+            Command::Explore(unit) => Instruction::Stop(unit, Some(Duty::Explore)),
+            Command::NextTurn
+            | Command::TeamTurn(_)
+            | Command::MoveNow(_)
+            | Command::Spend(..)
+            | Command::Stun(..)
+            | Command::Place(_)
+            | Command::SetExtraCosts(..)
+            | Command::Forget(..)
+            | Command::SetTiles(..)
+            | Command::SetEdge(..)
+            | Command::SetLink(..)
+            | Command::LimitLink(..)
+            | Command::Undo
+            | Command::Redo => return Ok(None),
+        }))
+    }
+
+    /// For one team, or for all.
+    fn play_turn(&mut self, team: Option<TeamId>) -> Result<Vec<Event>, Refusal> {
+        self.play(|state| march::play_turn(state, team))
+    }
+
+    fn move_now(&mut self, unit: UnitId) -> Result<Vec<Event>, Refusal> {
+        if self.known(unit)?.order.is_none() {
+            return Ok(Vec::new());
+        }
+        let (before, revelations) = (self.history.clone(), self.revelations());
+        let events = self.play(|state| march::move_now(state, unit))?;
+        if events.is_empty() && self.revelations() == revelations {
+            self.history = before;
+        }
+        Ok(events)
+    }
+}

@@ -1,0 +1,52 @@
+//! What a unit's standing order is, and how it is getting on.
+
+use super::{game::Game, route::Route};
+use crate::{
+    rules::Tile,
+    state::{Cause, Duty, UnitId},
+};
+
+impl Game {
+    /// Where a unit's order ends, if it has one.
+    pub fn destination(&self, id: UnitId) -> Option<Tile> {
+        Some(self.state.get(id)?.order.as_ref()?.destination())
+    }
+
+    /// Whether a unit's order has a step in this turn.
+    pub(crate) fn can_go_now(&self, id: UnitId) -> bool {
+        let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
+        order.is_some_and(|order| order.schedule.tiles_in(self.turns_played() + 1).next().is_some())
+    }
+
+    pub(crate) fn waypoint_count(&self, id: UnitId) -> usize {
+        let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
+        order.map_or(0, |order| order.waypoints().len())
+    }
+
+    /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
+    /// edit or a new order intervenes.
+    pub fn route(&self, unit: UnitId) -> Option<Route> {
+        let draft = self.draft(unit)?;
+        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.destination()))
+    }
+
+    pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
+        self.draft(unit)?.blocked_by(unit)
+    }
+
+    /// The turns that a unit's order has to go, if that is promised.
+    pub(crate) fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
+        let now = self.turns_played();
+        Some(self.state.get(unit)?.order.as_ref()?.due(now)? - now)
+    }
+
+    /// Whether a unit has been told to [`Hold`](crate::Command::Hold), and nothing since.
+    pub fn is_holding(&self, unit: UnitId) -> bool {
+        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Hold))
+    }
+
+    /// Whether a unit is under the order to [`Explore`](crate::Command::Explore).
+    pub fn is_exploring(&self, unit: UnitId) -> bool {
+        self.state.get(unit).is_some_and(|mover| mover.duty == Some(Duty::Explore))
+    }
+}

@@ -1,0 +1,50 @@
+//! The search's tables, which make long routes quicker to find.
+
+use std::sync::Arc;
+
+use super::game::Game;
+use crate::{routing::Tables, state::UnitId};
+
+impl Game {
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.state.tables
+    }
+
+    /// Builds tables that make long searches several times faster, for the units there now.
+    ///
+    /// It takes about a second and 64 MB for each movement type on a 1024×1024 map, up to 512 MB
+    /// in all, and never changes a route. Clones share the tables until one's map or rules change,
+    /// so call this on a clone in another thread and carry on.
+    pub fn prepare(&self) {
+        self.prepare_while(|_| true);
+    }
+
+    /// [`Self::prepare`], telling `proceed` the share that is done and stopping if it says so.
+    pub(crate) fn prepare_while(&self, proceed: impl FnMut(f32) -> bool) {
+        // In fog a team's map changes with every step, and the true one is never searched.
+        if self.rules().fog {
+            return;
+        }
+        let movers = self.movers().map(|(_, mover)| (mover.movement, mover.unit.speed));
+        self.tables().prepare(self.map(), self.rules(), movers, proceed);
+    }
+
+    /// [`Self::prepare`] for one unit alone.
+    pub(crate) fn prepare_for(&self, id: UnitId) {
+        if self.rules().fog {
+            return;
+        }
+        let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
+        self.tables().prepare(self.map(), self.rules(), mover.into_iter(), |_| true);
+    }
+
+    /// A copy without the history, and without the tables, which are large.
+    pub(crate) fn without_tables(&self) -> Self {
+        let mut state = self.state.clone();
+        state.tables = Tables::default();
+        for knowledge in state.teams.iter_mut().filter_map(|team| team.knowledge.as_mut()) {
+            Arc::make_mut(knowledge).tables = Tables::default();
+        }
+        Self::of(state)
+    }
+}

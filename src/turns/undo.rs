@@ -1,0 +1,55 @@
+//! What undo can take back.
+
+use super::{command::Event, game::Game, history::History};
+use crate::{rules::Refusal, state::State};
+
+impl Game {
+    /// Makes a move that undo can take back.
+    pub(super) fn play(
+        &mut self,
+        act: impl FnOnce(&mut State) -> Vec<Event>,
+    ) -> Result<Vec<Event>, Refusal> {
+        if self.is_over() {
+            return Err(Refusal::GameOver);
+        }
+        self.history.record(&self.state.position, &self.unreported);
+        let (before, events) = (self.revelations(), act(&mut self.state));
+        if self.revelations() != before {
+            self.history.forget();
+        }
+        Ok(events)
+    }
+
+    /// Starts remembering orders and turns for [`Command::Undo`].
+    ///
+    /// A change to the map, the rules or the set of units cannot be undone, and starts the
+    /// history afresh. So does a move that shows new ground or a hidden unit to a team that the
+    /// computer does not play.
+    pub fn keep_history(&mut self) {
+        self.history.is_kept = true;
+    }
+
+    /// Whether there is something to undo.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is something to redo.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub(crate) fn forget_history(&mut self) {
+        self.history.forget();
+    }
+
+    pub(crate) fn drop_history(&mut self) {
+        self.history = History::default();
+    }
+
+    /// Goes up whenever something is revealed that undo must not take back.
+    pub(super) fn revelations(&self) -> usize {
+        let players = self.state.teams.iter().filter(|team| !team.computer);
+        players.filter_map(|team| team.knowledge.as_ref()).map(|it| it.revelations).sum()
+    }
+}
