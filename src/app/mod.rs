@@ -5,7 +5,6 @@ mod assist;
 pub(crate) mod board;
 pub(crate) mod hud;
 pub(crate) mod input;
-pub(crate) mod job;
 pub(crate) mod menus;
 mod play;
 pub(crate) mod profile;

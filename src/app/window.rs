@@ -63,7 +63,9 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
         .insert_resource(Storage::of_user())
         .add_systems(PostStartup, spare_software_renderer)
         .add_systems(OnEnter(Screen::Playing), |mut queue: ResMut<RequestQueue>| {
-            queue.patience = Some(LONGEST_WAIT_FOR_A_REQUEST);
+            // A browser has no other thread for a request to go on in.
+            queue.patience =
+                cfg!(not(target_family = "wasm")).then_some(LONGEST_WAIT_FOR_A_REQUEST);
         })
         // The editor's strokes are quick, and would each copy the map.
         .add_systems(OnExit(Screen::Playing), |mut queue: ResMut<RequestQueue>| {

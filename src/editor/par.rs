@@ -6,11 +6,11 @@ use super::history::EditHistory;
 use crate::{
     app::{
         input::Action,
-        job::Job,
         scenario::OpenScenario,
         ui::{Dialog, count, theme},
     },
-    solver::{Budget, Solution, Solver},
+    plugins::Job,
+    solver::{Budget, Solution, Solver, Steps},
 };
 
 #[derive(Event, Clone)]
@@ -21,7 +21,7 @@ struct TypedPar(String);
 
 /// The text that tells what the solver has found.
 #[derive(Component)]
-struct Verdict(Option<Job<Solver>>);
+struct Verdict(Option<Job<Solution>>);
 
 pub(super) fn plugin(app: &mut App) {
     let begin = |_: On<AskPar>, scenario: Res<OpenScenario>, mut commands: Commands| {
@@ -35,7 +35,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn ask(commands: &mut Commands, scenario: &OpenScenario, par: &str, refusal: Option<&str>) {
-    let job = Solver::new(&scenario.start.game, Budget::THOROUGH).map(Job::start);
+    let job = Solver::new(&scenario.start.game, Budget::THOROUGH)
+        .map(|mut solver| Job::in_steps(move || solver.step()));
     let text = if job.is_some() {
         "The solver is looking for a win…"
     } else {

@@ -10,7 +10,7 @@ use crate::{
         ui::{Notices, sentence},
     },
     files::warnings,
-    plugins::{Background, Board, screen::Stage},
+    plugins::{Board, BoardQuestion, screen::Stage},
 };
 
 const MOST_SHOWN: usize = 2;
@@ -26,11 +26,11 @@ pub(super) fn plugin(app: &mut App) {
 fn check(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
-    mut background: Local<Background<Option<u64>, Vec<String>>>,
+    mut question: Local<BoardQuestion<Option<u64>, Vec<String>>>,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    match background.ask_slow(&board, scenario.start.par, first_warnings) {
+    match question.ask_slow(&board, scenario.start.par, first_warnings) {
         Some(found) => notices.warnings.clone_from(&found),
         None => _ = redraw.write(RequestRedraw),
     }

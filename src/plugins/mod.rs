@@ -27,6 +27,7 @@
 //! # Ok::<(), marchland::Refusal>(())
 //! ```
 
+mod background;
 mod board;
 mod geometry;
 mod messages;
@@ -43,6 +44,7 @@ pub use movement::{MovementPlugin, Piece};
 pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 pub(crate) use {
+    background::{Job, Queue},
     board::Revision,
     geometry::{Plane, TILE, place_in_stack},
     preparation::Preparation,
@@ -50,8 +52,6 @@ pub(crate) use {
     sliding::Gliding,
 };
 
-#[cfg(feature = "game")]
-mod background;
 #[cfg(feature = "game")]
 mod clicks;
 #[cfg(feature = "game")]
@@ -63,7 +63,7 @@ mod tilemap;
 pub(crate) use tilemap::tile_art_plugin;
 #[cfg(feature = "game")]
 pub(crate) use {
-    background::Background,
+    background::BoardQuestion,
     clicks::{
         BoardClicks, BoardDrag, BoardPicker, ClickMode, Cursor, DRAG_THRESHOLD, Group, Intent,
         Intents, Modifiers, RaceClicks, draws_box, toggled,

@@ -4,15 +4,14 @@ use std::{
     collections::BTreeSet,
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
+        atomic::{AtomicU8, Ordering::Relaxed},
     },
-    thread::{self, JoinHandle},
     time::Duration,
 };
 
 use bevy::prelude::*;
 
-use super::Board;
+use super::{Board, background::Job};
 use crate::{Points, routing::TablesId, rules::MovementId};
 
 /// On a smaller map every search is quick without tables.
@@ -20,29 +19,25 @@ const SMALLEST_AREA: usize = 128 * 128;
 /// Edits tend to come in runs, and each would void the work.
 const PAUSE_AFTER_EDIT: Duration = Duration::from_millis(300);
 
-#[derive(Default)]
-struct Progress {
-    percent: AtomicU8,
-    unwanted: AtomicBool,
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Preparation {
     /// While a map is painted, each stroke would void the work.
     pub is_paused: bool,
     /// What the latest tables are for.
     subject: Option<(TablesId, BTreeSet<(MovementId, Points)>)>,
-    running: Option<(JoinHandle<()>, Arc<Progress>)>,
+    job: Option<Job<()>>,
+    /// The job stops once this is no longer the one that it was given.
+    percent: Arc<AtomicU8>,
 }
 
 impl Preparation {
     pub fn percent_done(&self) -> Option<u8> {
-        let (thread, progress) = self.running.as_ref()?;
-        (!thread.is_finished()).then(|| progress.percent.load(Relaxed))
+        self.job.as_ref().map(|_| self.percent.load(Relaxed))
     }
 }
 
 pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
+    Job::poll(&mut preparation.job);
     if !board.is_changed() {
         return;
     }
@@ -51,28 +46,30 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
     if preparation.subject == subject {
         return;
     }
-    let edited = std::mem::replace(&mut preparation.subject, subject).is_some();
-    if let Some((_, progress)) = preparation.running.take() {
-        progress.unwanted.store(true, Relaxed);
-    }
+    let was_edited = std::mem::replace(&mut preparation.subject, subject).is_some();
+    preparation.job = None;
+    preparation.percent = default();
+    // In a browser the work would stall the page, so the search does without tables.
     if preparation.is_paused
         || board.map().grid().area() < SMALLEST_AREA
-        || board.whole().rules().fog
+        || board.rules().fog
+        || cfg!(target_family = "wasm")
     {
         return;
     }
-    let (game, progress) = (board.snapshot(), Arc::new(Progress::default()));
-    let shared = progress.clone();
-    // Where there are no threads, as in a browser, the search does without tables.
-    let spawned = thread::Builder::new().spawn(move || {
-        thread::sleep(if edited { PAUSE_AFTER_EDIT } else { Duration::ZERO });
+    let game = board.snapshot();
+    let percent = Arc::downgrade(&preparation.percent);
+    preparation.job = Some(Job::start(move || {
+        if was_edited {
+            std::thread::sleep(PAUSE_AFTER_EDIT);
+        }
         let proceed = |done: f32| {
-            shared.percent.store((done * 100.0) as u8, Relaxed);
-            !shared.unwanted.load(Relaxed)
+            let Some(percent) = percent.upgrade() else { return false };
+            percent.store((done * 100.0) as u8, Relaxed);
+            true
         };
         if proceed(0.0) {
             game.prepare_while(proceed);
         }
-    });
-    preparation.running = spawned.ok().map(|thread| (thread, progress));
+    }));
 }

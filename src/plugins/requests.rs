@@ -1,25 +1,17 @@
 //! Carries out each `Request` in turn, and reports what came of it.
 
-use std::{
-    collections::VecDeque,
-    sync::Arc,
-    thread::{self, JoinHandle},
-    time::Duration,
+use std::{sync::Arc, time::Duration};
+
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{
+    Board, Refused, Report, Request,
+    background::{Job, Queue},
+    messages::report,
 };
-
-use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
-
-use super::{Board, Refused, Report, Request, messages::report};
 use crate::{Command, Event, Game, Refusal};
 
 type Answer = Result<Vec<Event>, Refusal>;
-
-/// A command that another thread is applying to a copy of the game.
-struct Running {
-    request: Request,
-    original: Arc<Game>,
-    thread: JoinHandle<(Game, Answer)>,
-}
 
 /// The requests that are yet to be answered.
 #[derive(Resource, Default)]
@@ -27,66 +19,62 @@ pub(crate) struct RequestQueue {
     /// How long a frame waits for a request, which then goes on in the background. With `None` each
     /// is answered in its frame, as [`MovementSystems`](super::MovementSystems) promises.
     pub patience: Option<Duration>,
-    waiting: VecDeque<Request>,
-    running: Option<Running>,
+    /// Each job applies its request to a copy of the game, and hands that back.
+    queue: Queue<Request, (Game, Answer)>,
+    /// The game of which the running job has a copy.
+    original: Option<Arc<Game>>,
 }
 
 impl RequestQueue {
     /// The request that is being worked on.
     pub fn running(&self) -> Option<&Request> {
-        self.running.as_ref().map(|running| &running.request)
+        self.queue.running()
     }
 
     /// Works on until there is an answer, or no more to do in this frame.
     fn next_answer(&mut self, board: &mut ResMut<Board>) -> Option<(Request, Answer)> {
-        if self.running.is_none() {
-            let request = self.waiting.pop_front()?;
-            let Some(command) = request.clone().map_units(|piece| board.id(piece)) else {
-                return Some((request, Err(Refusal::NoSuchUnit)));
-            };
-            if self.patience.is_some() {
-                self.running = start(board, &request, command.clone());
-            }
-            if self.running.is_none() {
-                return Some((request, board.edit(|game| game.apply(command))));
-            }
-            let (began, patience) = (Instant::now(), self.patience.unwrap_or_default());
-            while began.elapsed() < patience && !self.running.as_ref()?.thread.is_finished() {
-                thread::sleep(Duration::from_micros(200));
-            }
+        if self.patience.is_none() && self.running().is_none() {
+            let request = self.queue.waiting.pop_front()?;
+            let answer = command(board, &request).and_then(|it| board.edit(|game| game.apply(it)));
+            return Some((request, answer));
         }
-        let Running { request, thread, .. } = self.running.take_if(|it| it.thread.is_finished())?;
-        let (game, answer) = thread.join().ok()?;
+        let start = |request: &mut Request| {
+            let command = command(board, request);
+            let mut game = board.whole().clone();
+            self.original = Some(board.shared_game().clone());
+            Job::start(move || {
+                let answer = command.and_then(|command| game.apply(command));
+                (game, answer)
+            })
+        };
+        let patience = self.patience.unwrap_or_default();
+        let (request, (game, answer)) = self.queue.next_answer(patience, start)?;
+        self.original = None;
         board.replace_game(game);
         Some((request, answer))
     }
 }
 
-/// `None` where there are no threads, as in a browser.
-fn start(board: &Board, request: &Request, command: Command) -> Option<Running> {
-    let mut game = board.whole().clone();
-    let apply = move || {
-        let answer = game.apply(command);
-        (game, answer)
-    };
-    let thread = thread::Builder::new().spawn(apply).ok()?;
-    Some(Running { request: request.clone(), original: board.shared_game().clone(), thread })
+fn command(board: &Board, request: &Request) -> Result<Command, Refusal> {
+    request.clone().map_units(|piece| board.id(piece)).ok_or(Refusal::NoSuchUnit)
 }
 
 pub(super) fn apply_requests(
     mut board: ResMut<Board>,
-    mut queue: ResMut<RequestQueue>,
+    mut pending: ResMut<RequestQueue>,
     mut requests: MessageReader<Request>,
     mut reports: MessageWriter<Report>,
     mut refusals: MessageWriter<Refused>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    // What was asked of a game that has since been replaced is void.
-    if queue.running.take_if(|it| !Arc::ptr_eq(&it.original, board.shared_game())).is_some() {
-        queue.waiting.clear();
+    if pending.original.take_if(|game| !Arc::ptr_eq(game, board.shared_game())).is_some() {
+        for request in pending.queue.abandon() {
+            let refusal = Refusal::GameChanged;
+            refusals.write(Refused { piece: None, refusal, request: Some(request) });
+        }
     }
-    queue.waiting.extend(requests.read().cloned());
-    while let Some((request, answer)) = queue.next_answer(&mut board) {
+    pending.queue.waiting.extend(requests.read().cloned());
+    while let Some((request, answer)) = pending.next_answer(&mut board) {
         match answer {
             Ok(events) => report(&board, events, &mut reports),
             Err(refusal) => {
@@ -95,7 +83,7 @@ pub(super) fn apply_requests(
             }
         }
     }
-    if queue.running.is_some() {
+    if pending.running().is_some() {
         redraw.write(RequestRedraw);
     }
 }

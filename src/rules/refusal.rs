@@ -54,6 +54,8 @@ pub enum Refusal {
     NoSuchUnit,
     #[error("the game is over")]
     GameOver,
+    #[error("the game changed before an order or turn was done, so that was dropped")]
+    GameChanged,
     #[error("there is nothing to undo")]
     NothingToUndo,
     #[error("there is nothing to redo")]

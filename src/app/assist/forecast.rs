@@ -7,7 +7,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 use crate::{
     app::{board::team_color, scenario::OpenScenario, ui::theme},
     plugins::{
-        Background, Board, TILE,
+        Board, BoardQuestion, TILE,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
     solver::{Outlook, outlook},
@@ -24,13 +24,13 @@ pub(super) fn plugin(app: &mut App) {
 fn look_ahead(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
-    mut background: Local<Background<Option<u64>, Outlook>>,
+    mut question: Local<BoardQuestion<Option<u64>, Outlook>>,
     mut race: ResMut<Race>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     race.0 = default();
     if board.viewer().is_none() && !board.is_over() && !board.flags().is_empty() {
-        match background.ask(&board, scenario.start.par(), outlook) {
+        match question.ask(&board, scenario.start.par(), outlook) {
             Some(outlook) => race.0 = outlook,
             None => _ = redraw.write(RequestRedraw),
         }

@@ -7,15 +7,14 @@ use crate::{
     app::{
         board::{CameraRig, point_out},
         input::Action,
-        job::Job,
         scenario::{OpenScenario, ScenarioOpened},
         ui::Notices,
     },
     plugins::{
-        Board, Group, Revision, Selected,
+        Board, Group, Job, Revision, Selected,
         screen::{Stage, Stamps},
     },
-    solver::{Script, Solver},
+    solver::{Script, Solution, Solver, Steps},
     turns::order_in_words,
 };
 
@@ -23,7 +22,7 @@ use crate::{
 pub(crate) struct Advice {
     /// The position that it is for. Any change voids it.
     about: Option<Revision>,
-    job: Option<Job<Solver>>,
+    job: Option<Job<Solution>>,
     pub text: Option<String>,
     target: Option<Tile>,
     /// The last win that was found, so that one hint follows on from another.
@@ -49,7 +48,8 @@ fn ask(
     let Some(team) = board.viewer().or(board.whole().players_team()) else { return };
     let solver = Solver::for_hint(board.whole(), team, scenario.start.par(), advice.script.clone());
     advice.text = solver.is_some().then(|| "Looking for a way…".into());
-    (advice.job, advice.about) = (solver.map(Job::start), Some(board.revision()));
+    (advice.job, advice.about) =
+        (solver.map(|mut solver| Job::in_steps(move || solver.step())), Some(board.revision()));
 }
 
 fn answer(

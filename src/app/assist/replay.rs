@@ -7,13 +7,12 @@ use crate::{
     Command,
     app::{
         input::Action,
-        job::Job,
         scenario::{OpenScenario, ScenarioOpened},
         states::{Overlay, Screen},
         ui::Notices,
     },
-    plugins::{Board, Request, RequestQueue, Slide, screen::Stage},
-    solver::{Budget, Solver},
+    plugins::{Board, Job, Request, RequestQueue, Slide, screen::Stage},
+    solver::{Budget, Solution, Solver, Steps},
     turns::order_in_words,
 };
 
@@ -23,7 +22,7 @@ const SECONDS_AN_ORDER: f32 = 1.1;
 /// It is there for as long as only the solver has played this game.
 #[derive(Resource)]
 pub(crate) struct Replay {
-    job: Option<Job<Solver>>,
+    job: Option<Job<Solution>>,
     /// The next is last.
     commands: Vec<Command>,
     wait: f32,
@@ -50,12 +49,12 @@ fn begin(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands
     if *action != Action::ShowSolution {
         return;
     }
-    let Some(solver) = Solver::new(&scenario.start.game, Budget::THOROUGH) else { return };
+    let Some(mut solver) = Solver::new(&scenario.start.game, Budget::THOROUGH) else { return };
     commands.trigger(Action::Restart);
     commands.queue(|world: &mut World| {
         world.resource_mut::<OpenScenario>().playthrough.is_hinted = true;
         world.insert_resource(Replay {
-            job: Some(Job::start(solver)),
+            job: Some(Job::in_steps(move || solver.step())),
             commands: Vec::new(),
             wait: SECONDS_AN_ORDER,
             has_requested: false,

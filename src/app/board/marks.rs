@@ -11,8 +11,8 @@ use crate::{
         ui::theme,
     },
     plugins::{
-        Background, Board, HoveredTile, Markers, PathStyle, Selected, Shading, ShownRoutes, TILE,
-        TileArt,
+        Board, BoardQuestion, HoveredTile, Markers, PathStyle, Selected, Shading, ShownRoutes,
+        TILE, TileArt,
         screen::{CameraView, INK, Layer, Stage, Stamp, Stamps},
     },
 };
@@ -63,7 +63,7 @@ fn measure_heat(
     switches: Res<Switches>,
     mut map: ResMut<HeatMap>,
     mut shading: ResMut<Shading>,
-    mut background: Local<Background<UnitId, Heat>>,
+    mut question: Local<BoardQuestion<UnitId, Heat>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let id = if switches.is_on(&Action::HeatMap) {
@@ -71,7 +71,7 @@ fn measure_heat(
     } else {
         None
     };
-    map.shown = id.and_then(|id| background.ask(&board, id, heat));
+    map.shown = id.and_then(|id| question.ask(&board, id, heat));
     if id.is_some() && map.shown.is_none() {
         redraw.write(RequestRedraw);
     }

@@ -10,8 +10,8 @@ use crate::{
         states::Screen,
     },
     plugins::{
-        Background, Board, ClickSystems, HoveredTile, Intent, Intents, Request, Selected, TileArt,
-        TileClick,
+        Board, BoardQuestion, ClickSystems, HoveredTile, Intent, Intents, Request, Selected,
+        TileArt, TileClick,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
 };
@@ -71,7 +71,7 @@ fn draw_threats(
     switches: Res<Switches>,
     hovered: Res<HoveredTile>,
     selected: Res<Selected>,
-    mut background: Local<Background<Vec<UnitId>, HashSet<Tile>>>,
+    mut question: Local<BoardQuestion<Vec<UnitId>, HashSet<Tile>>>,
     mut stamps: ResMut<Stamps>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -90,7 +90,7 @@ fn draw_threats(
     if units.is_empty() || !view.is_near() {
         return;
     }
-    let Some(tiles) = background.ask(&board, units, |game, units| {
+    let Some(tiles) = question.ask(&board, units, |game, units| {
         units.into_iter().flat_map(|id| game.unit_reach(id)).collect()
     }) else {
         redraw.write(RequestRedraw);

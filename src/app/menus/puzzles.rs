@@ -1,17 +1,17 @@
 //! Puzzles: one for each date, and any number in each grade.
 
-use bevy::{prelude::*, window::RequestRedraw};
+use bevy::prelude::*;
 use chrono::{Datelike, Local, NaiveDate, Weekday};
 
 use crate::{
     app::{
         input::Action,
-        job::Job,
         profile::Records,
-        scenario::{OpenScenario, ScenarioOpened, open},
-        ui::{Dialog, Notices, count, describe},
+        scenario::{Making, open},
+        ui::{Dialog, count, describe},
     },
-    plugins::screen::Stage,
+    plugins::Job,
+    solver::Steps,
     worlds::{Grade, PuzzleMaker},
 };
 
@@ -92,19 +92,11 @@ pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
     menu.card(Node::default(), "Another puzzle…", "by its number", Action::ChoosePuzzle);
 }
 
-#[derive(Resource, Default)]
-struct Making(Option<Job<PuzzleMaker>>);
-
 #[derive(Event, Clone)]
 struct Typed(Grade, String);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Making>()
-        .add_observer(follow_actions)
-        .add_observer(make)
-        .add_observer(read_seed)
-        .add_observer(give_up)
-        .add_systems(Update, await_puzzle.before(Stage::Act));
+    app.add_observer(follow_actions).add_observer(make).add_observer(read_seed);
 }
 
 fn follow_actions(action: On<Action>, mut commands: Commands) {
@@ -113,10 +105,13 @@ fn follow_actions(action: On<Action>, mut commands: Commands) {
     }
 }
 
-fn make(puzzle: On<Puzzle>, mut making: ResMut<Making>, mut commands: Commands) {
+fn make(puzzle: On<Puzzle>, mut commands: Commands) {
     let (grade, seed) = puzzle.grade_and_seed();
     match PuzzleMaker::new(grade, seed) {
-        Ok(maker) => making.0 = Some(Job::start(maker.named(puzzle.name()))),
+        Ok(maker) => {
+            let mut maker = maker.named(puzzle.name());
+            commands.insert_resource(Making::new("puzzle", Job::in_steps(move || maker.step())));
+        }
         Err(error) => open(&mut commands, Err(describe(&error))),
     }
 }
@@ -137,27 +132,5 @@ fn read_seed(typed: On<Typed>, mut commands: Commands) {
         Err(_) => {
             ask_for_seed(&mut commands, &typed.1, Some("That is not a whole number from 0 up."))
         }
-    }
-}
-
-/// A puzzle that came late must not take the place of what the player has opened since.
-fn give_up(_: On<ScenarioOpened>, mut making: ResMut<Making>, mut notices: ResMut<Notices>) {
-    if making.0.take().is_some() {
-        notices.working = None;
-    }
-}
-
-fn await_puzzle(
-    mut making: ResMut<Making>,
-    mut notices: ResMut<Notices>,
-    mut redraw: MessageWriter<RequestRedraw>,
-    mut commands: Commands,
-) {
-    let Some(job) = &making.0 else { return };
-    redraw.write(RequestRedraw);
-    notices.working = Some(format!("Making the puzzle… {:.0} s", job.seconds()));
-    if let Some(made) = Job::poll(&mut making.0) {
-        notices.working = None;
-        open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
     }
 }

@@ -5,18 +5,16 @@ use std::hash::BuildHasher;
 use bevy::{
     platform::{hash::RandomState, time::Instant},
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
-    window::RequestRedraw,
 };
 
 use crate::{
-    FileError, Rules, Scenario,
+    Rules, Scenario,
     app::{
         input::Action,
-        scenario::{OpenScenario, open},
-        ui::{Dialog, GridChoice, Notices, choose_grid, describe},
+        scenario::Making,
+        ui::{Dialog, GridChoice, choose_grid},
     },
-    plugins::screen::Stage,
+    plugins::Job,
 };
 
 #[derive(Event, Clone)]
@@ -24,14 +22,8 @@ struct MakeWorld {
     seed: String,
 }
 
-#[derive(Resource, Default)]
-struct Making(Option<(Task<Result<Scenario, FileError>>, Instant)>);
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Making>()
-        .add_observer(ask)
-        .add_observer(make)
-        .add_systems(Update, await_world.before(Stage::Act));
+    app.add_observer(ask).add_observer(make);
 }
 
 fn ask(action: On<Action>, mut commands: Commands) {
@@ -48,12 +40,7 @@ fn ask_for_world(commands: &mut Commands, seed: &str, refusal: Option<&str>) {
     dialog.cancel("Cancel");
 }
 
-fn make(
-    asked: On<MakeWorld>,
-    choice: Res<GridChoice>,
-    mut making: ResMut<Making>,
-    mut commands: Commands,
-) {
+fn make(asked: On<MakeWorld>, choice: Res<GridChoice>, mut commands: Commands) {
     let Ok(grid) = choice.grid() else { return };
     let Ok(seed) = asked.seed.parse() else {
         return ask_for_world(
@@ -63,26 +50,10 @@ fn make(
         );
     };
     let fog = choice.fog;
-    let task = AsyncComputeTaskPool::get().spawn(async move {
+    let job = Job::start(move || {
         let mut world = Scenario::generate(grid, seed)?.with_fog(fog);
         world.game.set_rules(Rules { end_when_certain: true, ..*world.game.rules() }).ok();
         Ok(world)
     });
-    making.0 = Some((task, Instant::now()));
-}
-
-fn await_world(
-    mut commands: Commands,
-    mut making: ResMut<Making>,
-    mut notices: ResMut<Notices>,
-    mut redraw: MessageWriter<RequestRedraw>,
-) {
-    let Some((task, began)) = &mut making.0 else { return };
-    redraw.write(RequestRedraw);
-    let Some(made) = check_ready(task) else {
-        notices.working = Some(format!("Making the world… {:.1} s", began.elapsed().as_secs_f32()));
-        return;
-    };
-    (making.0, notices.working) = (None, None);
-    open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
+    commands.insert_resource(Making::new("world", job));
 }

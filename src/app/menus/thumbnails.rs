@@ -2,11 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use bevy::{
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
-    window::RequestRedraw,
-};
+use bevy::{prelude::*, window::RequestRedraw};
 
 use crate::{
     Scenario,
@@ -15,7 +11,7 @@ use crate::{
         ui::theme,
     },
     files::on_disk,
-    plugins::{screen::Stage, thumbnail},
+    plugins::{Job, screen::Stage, thumbnail},
 };
 
 const SIZE: UVec2 = UVec2::new(352, 208);
@@ -31,7 +27,7 @@ fn frame() -> Node {
 }
 
 #[derive(Component)]
-struct Painting(Task<Option<Image>>);
+struct Painting(Option<Job<Option<Image>>>);
 
 /// The last picture of each file, which is on show while the next is painted.
 #[derive(Resource, Default)]
@@ -62,14 +58,14 @@ fn begin(
         }
     }
     let path = path.clone();
-    let task = AsyncComputeTaskPool::get().spawn(async move {
+    let job = Job::start(move || {
         let game = Scenario::load(path).ok()?.game;
         let game = game.players_team().and_then(|team| game.view(team).ok()).unwrap_or(game);
         let units = game.units().map(|(_, unit)| (unit.at(), team_color(&game, unit.team())));
         let flags = game.flags().iter().map(|flag| (flag.at(), FREE_FLAG));
         thumbnail(game.map(), &units.chain(flags).collect::<Vec<_>>(), SIZE)
     });
-    commands.entity(added.entity).try_insert(Painting(task));
+    commands.entity(added.entity).try_insert(Painting(Some(job)));
 }
 
 fn finish(
@@ -80,7 +76,7 @@ fn finish(
 ) {
     for (node, Thumbnail(path), mut painting) in &mut nodes {
         commands.write_message(RequestRedraw);
-        let Some(image) = check_ready(&mut painting.0) else { continue };
+        let Some(image) = Job::poll(&mut painting.0) else { continue };
         commands.entity(node).try_remove::<Painting>();
         if let Some(image) = image.map(|image| images.add(image)) {
             commands.entity(node).try_insert(picture(&image));

@@ -7,10 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{
-    saves::resume,
-    storage::{Storage, Writer},
-};
+use super::{saves::resume, storage::Storage, writer::Writer};
 use crate::{
     FileError,
     app::{

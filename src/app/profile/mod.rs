@@ -7,16 +7,18 @@ mod records;
 mod saves;
 mod storage;
 mod transfer;
+mod writer;
 
 use bevy::prelude::*;
 
 pub(crate) use autosaves::{turn_and_date, unfinished};
 pub(crate) use records::Records;
 pub(crate) use saves::has_save;
-pub(crate) use storage::{Storage, Writer};
+pub(crate) use storage::Storage;
+pub(crate) use writer::Writer;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((storage::plugin, saves::plugin, autosaves::plugin, transfer::plugin));
+    app.add_plugins((writer::plugin, saves::plugin, autosaves::plugin, transfer::plugin));
     // A browser has no files of its own.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(recent::plugin);

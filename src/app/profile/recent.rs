@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::storage::{Storage, Writer};
+use super::{storage::Storage, writer::Writer};
 use crate::{FileError, app::scenario::OpenScenario, files::is_shipped};
 
 const FILE: &str = "recent.ron";

@@ -1,22 +1,10 @@
 //! The player's own files: in the platform's data folder, or in a browser's storage.
 
-use std::{collections::VecDeque, path::PathBuf};
+use std::path::PathBuf;
 
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-    window::RequestRedraw,
-};
+use bevy::prelude::*;
 
-use crate::{
-    FileError,
-    app::{
-        scenario::StorageFailed,
-        ui::{Notices, describe},
-    },
-    files::Source,
-    plugins::screen::Stage,
-};
+use crate::{FileError, files::Source};
 
 #[derive(Resource, Clone)]
 pub(crate) struct Storage {
@@ -111,66 +99,4 @@ impl Storage {
             Self::local().and_then(|local| local.set_item(&key.to_string_lossy(), text).ok());
         written.ok_or_else(|| FileError::new(&key, "the browser's storage is full or turned off"))
     }
-}
-
-type Job = Box<dyn FnOnce(&Storage) -> Result<(), FileError> + Send + Sync>;
-
-/// Writes what the game keeps by itself: one thing at a time, off the main thread.
-#[derive(Resource, Default)]
-pub(crate) struct Writer {
-    waiting: VecDeque<(&'static str, usize, Job)>,
-    writing: Option<(&'static str, Task<Result<(), FileError>>)>,
-    storage: Option<Storage>,
-}
-
-impl Writer {
-    /// Takes the place of a job of the same `kind` for the same `subject` that is still waiting.
-    pub fn queue(
-        &mut self,
-        kind: &'static str,
-        subject: usize,
-        job: impl FnOnce(&Storage) -> Result<(), FileError> + Send + Sync + 'static,
-    ) {
-        self.waiting.retain(|waiting| (waiting.0, waiting.1) != (kind, subject));
-        self.waiting.push_back((kind, subject, Box::new(job)));
-    }
-}
-
-/// Bevy drops the world however the event loop ends, also on Cmd+Q, which sends no `AppExit`.
-#[cfg(not(target_family = "wasm"))]
-impl Drop for Writer {
-    fn drop(&mut self) {
-        let Some(storage) = &self.storage else { return };
-        let begun = self.writing.take().map(|(kind, task)| (kind, bevy::tasks::block_on(task)));
-        let rest = self.waiting.drain(..).map(|(kind, _, job)| (kind, job(storage)));
-        for (kind, written) in begun.into_iter().chain(rest) {
-            written.unwrap_or_else(|error| error!("the {kind} failed: {error}"));
-        }
-    }
-}
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Writer>().add_systems(Update, write_next.in_set(Stage::Draw));
-}
-
-fn write_next(
-    storage: Res<Storage>,
-    mut writer: ResMut<Writer>,
-    mut failed: ResMut<StorageFailed>,
-    mut notices: ResMut<Notices>,
-    mut redraw: MessageWriter<RequestRedraw>,
-) {
-    writer.storage.get_or_insert_with(|| storage.clone());
-    if let Some((kind, task)) = &mut writer.writing {
-        redraw.write(RequestRedraw);
-        let Some(written) = check_ready(task) else { return };
-        if let Err(error) = &written {
-            notices.warn(format!("The {kind} failed. {}", describe(error)));
-        }
-        failed.0 = written.is_err();
-    }
-    writer.writing = writer.waiting.pop_front().map(|(kind, _, job)| {
-        let storage = storage.clone();
-        (kind, IoTaskPool::get().spawn(async move { job(&storage) }))
-    });
 }

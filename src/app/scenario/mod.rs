@@ -2,6 +2,7 @@
 
 mod current;
 mod leaving;
+mod making;
 mod playthrough;
 #[cfg(not(target_family = "wasm"))]
 mod reload;
@@ -11,10 +12,11 @@ use bevy::prelude::*;
 
 pub(crate) use current::{OpenScenario, ScenarioOpened, differ};
 pub(crate) use leaving::{Leave, StorageFailed, open};
+pub(crate) use making::Making;
 pub(crate) use playthrough::{AutosaveSlot, Fingerprint, Playthrough, unique_number};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((leaving::plugin, undo::plugin));
+    app.add_plugins((leaving::plugin, making::plugin, undo::plugin));
     // A browser has no files of its own.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(reload::plugin);

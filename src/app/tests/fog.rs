@@ -142,3 +142,19 @@ fn requests_that_outlast_their_frame_are_done_in_order() {
     assert_eq!(player.at("A"), (7, 1));
     assert!(!player.sees("Playing the turn"));
 }
+
+#[test]
+fn a_request_that_is_dropped_because_the_game_changed_is_refused() {
+    use crate::plugins::{Board, Request, RequestQueue};
+
+    let mut player = Player::new(CLEAR);
+    let world = player.app.world_mut();
+    world.resource_mut::<RequestQueue>().patience = Some(std::time::Duration::ZERO);
+    // The requests are answered one after another, so some are still waiting after a frame.
+    world.write_message_batch(std::iter::repeat_n(Request::NextTurn, 500));
+    player.frames(1);
+    let played = player.board().turns_played();
+    player.app.world_mut().resource_mut::<Board>().edit(|game| game.keep_history());
+    player.comes_to_see("The game changed");
+    assert_eq!(player.board().turns_played(), played);
+}

@@ -369,3 +369,31 @@ fn a_picture_that_is_set_in_code_replaces_the_terrain_files() {
     player.frames(3);
     assert_eq!(has_magenta(&player), [false, true]);
 }
+
+#[test]
+fn a_world_that_is_made_too_late_does_not_replace_the_level_opened_since() {
+    use crate::{
+        Scenario,
+        app::{
+            input::Action,
+            scenario::{Making, OpenScenario},
+        },
+        files::shipped,
+        plugins::Job,
+    };
+
+    let mut player = Player::new(FIELD);
+    let (finish, finished) = std::sync::mpsc::channel();
+    let slow_world = Job::start(move || {
+        finished.recv().ok();
+        Scenario::load(shipped("scenarios/15-the-last-march.ron"))
+    });
+    player.app.insert_resource(Making::new("world", slow_world));
+    player.comes_to_see("Making the world");
+    player.app.world_mut().trigger(Action::Open(shipped("scenarios/01-the-marches.ron")));
+    player.frames(2);
+    finish.send(()).ok();
+    player.frames(30);
+    assert!(!player.sees("Making the world"));
+    assert_eq!(player.app.world().resource::<OpenScenario>().start.name(), "The Marches");
+}

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Command, Route, Tile, UnitId,
-    plugins::{Background, Board},
+    plugins::{Board, BoardQuestion},
 };
 
 type Routes = Vec<(UnitId, Route)>;
@@ -44,7 +44,7 @@ pub(super) fn hover(
     gesture: Res<Gesture>,
     keys: Modifiers,
     intents: Intents,
-    mut background: Local<Background<(Command, Option<UnitId>), Routes>>,
+    mut question: Local<BoardQuestion<(Command, Option<UnitId>), Routes>>,
     mut hovered: ResMut<HoveredTile>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -57,7 +57,7 @@ pub(super) fn hover(
         && let Some(command) = order.request().map_units(|piece| board.id(piece))
     {
         let foremost = intents.selected().and_then(|piece| board.id(piece));
-        let answer = background.ask(&board, (command, foremost), |game, (command, foremost)| {
+        let answer = question.ask(&board, (command, foremost), |game, (command, foremost)| {
             let mut routes = game.preview_order(&command).unwrap_or_default();
             routes.sort_by_key(|&(id, _)| Some(id) != foremost);
             routes

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
     Game, Route, Tile, Unit, UnitId,
-    plugins::{Background, Board, Group, Selected},
+    plugins::{Board, BoardQuestion, Group, Selected},
 };
 
 /// More lines than this would hide the map.
@@ -29,10 +29,10 @@ pub(crate) struct ShownRoutes {
 
 #[derive(Default)]
 pub(super) struct Questions {
-    route: Background<UnitId, Option<Route>>,
-    reach: Background<UnitId, HashSet<Tile>>,
-    all_routes: Background<(), Routes>,
-    forecast: Background<(), Routes>,
+    route: BoardQuestion<UnitId, Option<Route>>,
+    reach: BoardQuestion<UnitId, HashSet<Tile>>,
+    all_routes: BoardQuestion<(), Routes>,
+    forecast: BoardQuestion<(), Routes>,
 }
 
 /// An answer that was not asked for, or is not ready, is empty.
