@@ -181,7 +181,9 @@ impl<'d, 'a> Repair<'d, 'a> {
             let plan = order.and_then(|order| back_away(draft, unit, order, limits, &mut rng));
             return plan.or_else(|| arrive(limits));
         }
-        if me.order.as_ref().is_some_and(Order::is_blocked)
+        // A unit that queues with its group gets its place only when its own turn comes.
+        let may_arrive = |order: &Order| order.is_blocked() && order.last_stop().aim != Aim::Shared;
+        if me.order.as_ref().is_some_and(may_arrive)
             && let Some(plan) = arrive(Limits::new(NO_CROSSING))
         {
             return Some(plan);

@@ -48,7 +48,6 @@ impl Draft<'_> {
             Remedy::Stand => self.hold(unit, Some(order)),
             Remedy::Retry => {
                 self.set(unit, Some(order));
-                self.take_farther_place(unit);
                 self.retry(unit, Displaces::Unpromised);
             }
         }
@@ -87,6 +86,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn retry(&mut self, unit: UnitId, displaces: Displaces) {
+        self.take_farther_place(unit);
         if let Some(order) = self.order(unit).filter(|order| !order.is_promised()) {
             self.take_up(unit, &order.unplanned(), displaces);
         }
