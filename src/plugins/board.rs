@@ -25,8 +25,8 @@ impl Revision {
 }
 
 /// The [`Game`] being played, to which it dereferences. In fog, once it has a
-/// [viewer](Self::set_viewer), it dereferences to that team's view. A clone or a save of that is
-/// still the whole game; [`Game::view`] gives a copy that is not.
+/// [viewer](Self::set_viewer), it dereferences to that team's view. The rules, sight, undo and
+/// [`Game::view`] still answer as the whole game does, and a clone or a save is the whole game.
 ///
 /// Each unit of the game has an entity with a [`Piece`](super::Piece). Inserting another board
 /// despawns the pieces of the old one. Removing it takes the map and the routes off the screen, and

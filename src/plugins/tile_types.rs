@@ -78,7 +78,7 @@ pub(super) fn plugin(app: &mut App) {
 fn follow_assets(
     mut events: MessageReader<AssetEvent<TileTypes>>,
     assets: Res<Assets<TileTypes>>,
-    mut last_loaded: Local<HashMap<AssetId<TileTypes>, Arc<Terrain>>>,
+    mut versions: Local<HashMap<AssetId<TileTypes>, Vec<Arc<Terrain>>>>,
     mut board: Option<ResMut<Board>>,
     mut tile_types: ResMut<TileTypes>,
     mut reports: MessageWriter<Report>,
@@ -89,20 +89,23 @@ fn follow_assets(
         let Some(TileTypes { terrain, images }) = assets.get(id) else { continue };
         tile_types.images.extend(images.clone());
 
-        let old = last_loaded.get(&id);
-        if let Some(board) = &mut board
-            && old.is_some_and(|old| old != terrain && **old == *board.whole().map().terrain())
-        {
+        // A board may be of the last version, or of an earlier one if it has refused the last.
+        let versions = versions.entry(id).or_default();
+        let on_board = board.as_ref().map(|board| board.whole().map().shared_terrain());
+        versions.retain(|version| Some(version) == on_board.as_ref());
+        let follows = !versions.is_empty() && Some(terrain) != on_board.as_ref();
+        versions.truncate(1);
+        versions.push(terrain.clone());
+
+        if follows && let Some(board) = &mut board {
             match board.edit(|game| game.set_terrain(Terrain::clone(terrain))) {
                 Ok(events) => report(board, events, &mut reports),
                 Err(refusal) => {
                     warn!("the board keeps its old tile types: {refusal}");
                     refusals.write(Refused { piece: None, refusal, request: None });
-                    continue;
                 }
             }
         }
-        last_loaded.insert(id, terrain.clone());
     }
 }
 

@@ -36,6 +36,12 @@ pub(crate) struct Knowledge {
     pub revelations: usize,
 }
 
+/// The tiles that a team sees at one moment.
+pub(crate) struct Sight {
+    pub team: TeamId,
+    pub tiles: BTreeSet<Tile>,
+}
+
 /// Another team's unit comes into sight, or goes out of it.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Sighting {
@@ -66,6 +72,10 @@ impl Knowledge {
 
     pub fn is_in_sight(&self, tile: Tile) -> bool {
         self.in_sight.contains_key(&tile)
+    }
+
+    pub fn tiles_in_sight(&self) -> impl Iterator<Item = Tile> {
+        self.in_sight.keys().copied()
     }
 
     /// Whether one unit of the team or its allies sees a tile.

@@ -17,7 +17,7 @@ use std::{
 
 pub(crate) use crowd::{Crowd, LastSeen, Remembered};
 pub use flag::Flag;
-pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sighting};
+pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sight, Sighting};
 pub use ids::UnitId;
 pub(crate) use ids::{LayerId, TeamId};
 pub(crate) use marching::{MARCH_TURNS, Marching};

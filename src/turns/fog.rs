@@ -6,7 +6,7 @@ use super::{command::Event, commit::replan, game::Game};
 use crate::{
     planning::{Changes, Opened},
     rules::{Refusal, Rules, Tile},
-    state::{Knowledge, Mover, State, TeamId, Unit, UnitId},
+    state::{Knowledge, Mover, Sight, State, TeamId, Unit, UnitId},
 };
 
 impl Game {
@@ -14,8 +14,12 @@ impl Game {
     ///
     /// In fog it has the map as the team remembers it, with the tile type `Unknown` for the rest,
     /// and of its rivals only the units in sight, without their orders. It is itself free of fog
-    /// and of history. The team's previews and reach are the same in it as in the whole game.
+    /// and of history, but [`Self::is_in_sight`] still tells what the team saw when it was made.
+    /// The team's previews and reach are the same in it as in the whole game.
     pub fn view(&self, team: &str) -> Result<Self, Refusal> {
+        if let Some(whole) = &self.whole {
+            return whole.view(team);
+        }
         let team = self.team_named(team)?;
         let Some(knowledge) = self.state.knowledge(team) else { return Ok(self.copy()) };
         let mut state =
@@ -35,7 +39,8 @@ impl Game {
                 || Mover::new(mover.unit.clone(), mover.movement, mover.team, mover.layer);
             state.put(id, Some(if is_ally(mover.team) { mover.clone() } else { outside() }));
         }
-        Ok(Self::of(state))
+        let sight = Sight { team, tiles: knowledge.tiles_in_sight().collect() };
+        Ok(Self { sight: Some(Arc::new(sight)), ..Self::of(state) })
     }
 
     /// In a [`Self::view`]: the rivals that the team has lost sight of, as it last saw them. It
@@ -46,9 +51,16 @@ impl Game {
 
     /// Whether a team sees a tile now. Without fog, every team sees the whole map.
     pub fn is_in_sight(&self, team: &str, tile: Tile) -> bool {
-        let knowledge = self.state.find_team(team).map(|team| self.state.knowledge(team));
-        self.map().grid().contains(tile)
-            && knowledge.is_some_and(|it| it.is_none_or(|it| it.is_in_sight(tile)))
+        let game = self.whole();
+        let Some(team) = game.state.find_team(team) else { return false };
+        match (game.state.knowledge(team), &game.sight) {
+            (Some(knowledge), _) => knowledge.is_in_sight(tile),
+            (None, Some(sight)) => {
+                game.state.alliance(team) == game.state.alliance(sight.team)
+                    && sight.tiles.contains(&tile)
+            }
+            (None, None) => game.map().grid().contains(tile),
+        }
     }
 
     /// Those of the `events` of the last command that a team knows of. Without fog that is all.
@@ -56,6 +68,9 @@ impl Game {
     /// In fog it hears of its own units, of the steps of others that it saw both ends of, and of
     /// every flag that is taken.
     pub fn events_seen_by(&self, team: &str, events: &[Event]) -> Result<Vec<Event>, Refusal> {
+        if let Some(whole) = &self.whole {
+            return whole.events_seen_by(team, events);
+        }
         let team = self.team_named(team)?;
         if !self.rules().fog {
             return Ok(events.to_vec());

@@ -6,7 +6,7 @@ use super::{command::Event, history::History};
 use crate::{
     planning::{Draft, View},
     rules::{Map, Rules},
-    state::{State, UnitId},
+    state::{Sight, State, UnitId},
 };
 
 /// A map, its rules, and the units on it.
@@ -33,8 +33,11 @@ pub struct Game {
     pub(super) history: History,
     /// What adding and removing units has caused, until it is reported.
     pub(super) unreported: Vec<Event>,
-    /// For the view that a `Board` shows: the game that is cloned and saved in its place.
+    /// For the view that a `Board` shows: the whole game. That is the one that is cloned and saved,
+    /// and that answers about the rules, sight and undo.
     pub(super) whole: Option<Arc<Self>>,
+    /// For a view: what its team saw when it was made.
+    pub(super) sight: Option<Arc<Sight>>,
 }
 
 impl Clone for Game {
@@ -58,13 +61,25 @@ impl Game {
     }
 
     pub(super) fn of(state: State) -> Self {
-        Self { state, history: History::default(), unreported: Vec::new(), whole: None }
+        Self {
+            state,
+            history: History::default(),
+            unreported: Vec::new(),
+            whole: None,
+            sight: None,
+        }
     }
 
     /// A clone of this very game, even if it stands in for another.
     pub(super) fn copy(&self) -> Self {
         let (state, history) = (self.state.clone(), self.history.clone());
-        Self { state, history, unreported: self.unreported.clone(), whole: None }
+        Self {
+            state,
+            history,
+            unreported: self.unreported.clone(),
+            whole: None,
+            sight: self.sight.clone(),
+        }
     }
 
     /// Makes a view answer questions in the place of a `whole` game, which is still the one that
@@ -89,7 +104,7 @@ impl Game {
 
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
-        &self.state.rules
+        &self.whole().state.rules
     }
 
     /// How many turns have been played.

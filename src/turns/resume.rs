@@ -9,7 +9,9 @@ use super::{
 use crate::{
     routing::{Carried, Nobody, Start},
     rules::{Map, Points, Tile},
-    state::{Aim, Duty, LONGEST_STUN, Marching, Mover, Order, Remembered, Status, TeamId, UnitId},
+    state::{
+        Aim, Duty, LONGEST_STUN, Marching, Mover, Order, Remembered, Sight, Status, TeamId, UnitId,
+    },
 };
 
 pub(crate) struct SavedUnit {
@@ -77,6 +79,14 @@ impl Game {
     /// The same for a view, which has no fog of its own.
     pub(crate) fn resume_view(&mut self, remembered: &Remembered) {
         self.state.crowd.set_remembered(remembered);
+    }
+
+    pub(crate) fn sight(&self) -> Option<&Sight> {
+        self.sight.as_deref()
+    }
+
+    pub(crate) fn resume_sight(&mut self, sight: Sight) {
+        self.sight = Some(Arc::new(sight));
     }
 
     pub(crate) fn marching(&self) -> &Marching {

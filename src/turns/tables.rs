@@ -22,20 +22,20 @@ impl Game {
     /// [`Self::prepare`], telling `proceed` the share that is done and stopping if it says so.
     pub(crate) fn prepare_while(&self, proceed: impl FnMut(f32) -> bool) {
         // In fog a team's map changes with every step, and the true one is never searched.
-        if self.rules().fog {
+        if self.state.rules.fog {
             return;
         }
         let movers = self.movers().map(|(_, mover)| (mover.movement, mover.unit.speed));
-        self.tables().prepare(self.map(), self.rules(), movers, proceed);
+        self.tables().prepare(self.map(), &self.state.rules, movers, proceed);
     }
 
     /// [`Self::prepare`] for one unit alone.
     pub(crate) fn prepare_for(&self, id: UnitId) {
-        if self.rules().fog {
+        if self.state.rules.fog {
             return;
         }
         let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
-        self.tables().prepare(self.map(), self.rules(), mover.into_iter(), |_| true);
+        self.tables().prepare(self.map(), &self.state.rules, mover.into_iter(), |_| true);
     }
 
     /// A copy without the history, and without the tables, which are large.

@@ -31,12 +31,12 @@ impl Game {
 
     /// Whether there is something to undo.
     pub fn can_undo(&self) -> bool {
-        self.history.can_undo()
+        self.whole().history.can_undo()
     }
 
     /// Whether there is something to redo.
     pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        self.whole().history.can_redo()
     }
 
     pub(crate) fn forget_history(&mut self) {

@@ -85,6 +85,31 @@ fn a_board_made_of_the_asset_follows_it_unless_that_would_strand_a_unit() {
 }
 
 #[test]
+fn a_new_board_made_of_a_refused_version_follows_the_file_again() {
+    let (mut app, folder, handle) = load(&terrain("movement_cost: 1"));
+    let new_board = |app: &mut App| {
+        let loaded = app.world().resource::<Assets<TileTypes>>().get(&handle).unwrap();
+        let map = Map::from_rows(Terrain::clone(loaded), Layout::Square8, Wrap::Off, &["~"]);
+        let mut game = Game::new(map.unwrap(), Rules::default());
+        game.add_unit(Unit::new("Scout", (0, 0))).ok();
+        app.insert_resource(Board::new(game));
+    };
+    let save = |app: &App, bog| {
+        folder.insert_asset_text(Path::new("terrain.ron"), &terrain(bog));
+        app.world().resource::<AssetServer>().reload("terrain.ron");
+    };
+    new_board(&mut app);
+    save(&app, "walkable: false");
+    until(&mut app, |world| !world.resource::<Refusals>().0.is_empty());
+
+    new_board(&mut app);
+    save(&app, "movement_cost: 3");
+    until(&mut app, |world| {
+        world.resource::<Board>().map().terrain().cost("walk", "Bog") == Ok(Some(3.into()))
+    });
+}
+
+#[test]
 fn a_mistake_fails_the_load_with_its_place() {
     let (app, _, handle) = load(&terrain("movement_cots: 2"));
     let LoadState::Failed(error) = app.world().resource::<AssetServer>().load_state(&handle) else {

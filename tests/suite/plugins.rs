@@ -185,3 +185,26 @@ fn in_fog_the_board_saves_the_whole_game_and_reports_a_recruit() {
     let mut reports = app.world().resource::<Messages<Report>>().iter_current_update_messages();
     assert!(reports.any(|it| matches!(*it, Report::Sighted { unit, .. } if unit == recruit)));
 }
+
+#[test]
+fn in_fog_the_board_tells_the_truth_about_sight_views_rules_and_undo() {
+    let mut game = crate::support::game(
+        r#"rules: (fog: true), map: ["........."], units: [(name: "A", at: (0, 0)), (name: "R", at: (8, 0), team: "Red")]"#,
+    );
+    game.keep_history();
+    crate::support::go(&mut game, "A", (1, 0));
+    let view = game.view("Player").unwrap();
+    let saved_view = Game::from_ron(&view.to_ron()).unwrap();
+    let mut board = Board::new(game);
+    board.set_viewer(Some("Player"));
+
+    for game in [&*board, &view, &saved_view] {
+        let seen: Vec<_> =
+            (0..9).filter(|&x| game.is_in_sight("Player", Tile::new(x, 0))).collect();
+        assert_eq!(seen, [0, 1, 2]);
+    }
+    assert!(!view.is_in_sight("Red", Tile::new(8, 0)));
+    let red = board.view("Red").unwrap();
+    assert!(red.units().map(|(_, unit)| unit.name()).eq(["R"]));
+    assert!(board.rules().fog && board.can_undo() && !board.can_redo());
+}

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     rules::Tile,
-    state::{MARCH_TURNS, Marching, TeamId, UnitId},
+    state::{MARCH_TURNS, Marching, Sight, TeamId, UnitId},
     turns::{Event, Game},
 };
 use fog::{KnownText, read_rivals, write_rivals};
@@ -78,11 +78,12 @@ struct RawProgress<'a> {
     /// In fog, one for each team.
     #[serde(default)]
     known: Vec<Raw<'a>>,
-    /// These two are for a team's view: whether its map has the tile type for the unknown, and
-    /// the rivals that it remembers.
+    /// These three are for a team's view: whether its map has the tile type for the unknown, the
+    /// rivals that it remembers, and the team with the tiles that it sees.
     #[serde(default)]
     has_unknown: bool,
     rivals: Option<Raw<'a>>,
+    sight: Option<Raw<'a>>,
     /// For each unit on the march: the team that saw it step, if there is fog, and its turns until it
     /// counts as standing.
     marching: Option<Raw<'a>>,
@@ -125,6 +126,7 @@ impl SavedGame {
             .maybe("known", (!known.is_empty()).then(|| column(&known)))
             .maybe("has_unknown", terrain.unknown().map(|_| true))
             .maybe("rivals", (!rivals.is_empty()).then(|| to_ron(&rivals)))
+            .maybe("sight", self.game.sight().map(|it| to_ron(&(it.team.0, &it.tiles))))
             .maybe("marching", (!marching.is_empty()).then(|| to_ron(&marching)))
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
@@ -247,6 +249,13 @@ impl Source {
         if let Some(raw) = progress.rivals {
             let rivals = read_rivals(&self.value::<Vec<_>>(raw)?, &game);
             game.resume_view(&rivals.ok_or_else(|| damaged(raw, "no team could know this"))?);
+        }
+        if let Some(raw) = progress.sight {
+            let (team, tiles) = self.value(raw)?;
+            if team >= game.all_teams().len() {
+                return Err(damaged(raw, "there is no such team"));
+            }
+            game.resume_sight(Sight { team: TeamId(team), tiles });
         }
         if let Some(raw) = progress.marching {
             let marching = read_marching(self.value(raw)?, &game);
