@@ -10,7 +10,7 @@ use super::{
 /// Deeper than this the listing would overflow the stack long before it found a good plan.
 const MOST_UNITS_AND_FLAGS: usize = 200;
 
-pub(super) struct Assignments {
+pub(crate) struct Assignments {
     pub plans: Vec<Plan>,
     /// Whether those are all that there are.
     pub is_complete: bool,
@@ -20,7 +20,7 @@ pub(super) struct Assignments {
 /// most evenly come first, as they have the most time to spare.
 ///
 /// None has more than `most_flags`.
-pub(super) fn due_in(
+pub(crate) fn due_in(
     race: &mut Race,
     due: RangeInclusive<u64>,
     most_flags: usize,

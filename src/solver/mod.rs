@@ -10,7 +10,6 @@
 
 mod assignments;
 mod bound;
-mod obvious;
 mod outlook;
 mod plan;
 mod playout;
@@ -20,13 +19,13 @@ mod search;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-pub(crate) use obvious::{FirstTurnPlans, nearest_flags_win};
+pub(crate) use assignments::due_in;
 pub(crate) use outlook::{Outlook, outlook};
-pub(crate) use playout::Script;
-pub(crate) use race::Budget;
+pub(crate) use plan::Plan;
+pub(crate) use playout::{Script, Strategy};
+pub(crate) use race::{Budget, Race};
 
 use crate::turns::{Command, Game};
-use race::Race;
 use search::Search;
 
 /// In fog each turn may take this share of the budget.

@@ -4,7 +4,7 @@ use super::race::Race;
 use crate::{rules::Tile, state::UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// By its place among the free flags.
     Flag(usize),
     /// The unit goes to a tile, and stays until this turn has been played.
@@ -12,14 +12,14 @@ pub(super) enum Stop {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Itinerary {
+pub(crate) struct Itinerary {
     pub stops: Vec<Stop>,
     /// Whether the unit moves at once in each turn, ahead of every rival.
     pub goes_now: bool,
 }
 
 /// An itinerary for each of the team's units.
-pub(super) type Plan = Vec<Itinerary>;
+pub(crate) type Plan = Vec<Itinerary>;
 
 impl Race {
     pub fn tile_of(&self, stop: Stop) -> Tile {

@@ -1,9 +1,11 @@
 //! Plays a copy of the game to its end, with the team's orders chosen in one of a few ways.
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Win,
     plan::{Plan, Stop},
-    race::{NEVER, Race},
+    race::Race,
 };
 use crate::{
     rules::Tile,
@@ -16,7 +18,7 @@ use crate::{
 pub(crate) struct Script(pub Vec<(u64, Command)>);
 
 impl Script {
-    pub(super) fn push(&mut self, turn: u64, order: Command) {
+    pub(crate) fn push(&mut self, turn: u64, order: Command) {
         self.0.push((turn, order));
     }
 
@@ -46,23 +48,23 @@ fn order_to_reach(game: &Game, unit: UnitId, to: Option<Tile>) -> Option<Command
 }
 
 #[derive(Clone)]
-pub(super) enum Strategy {
+pub(crate) enum Strategy {
     Script(Script),
-    /// Each turn the units are matched to the free flags, the soonest pair first.
+    /// Each turn the units are matched to the free flags, as the computer matches its own.
     SoonestPairs,
     Plan(Plan),
 }
 
 /// A step that another team's unit made.
 #[derive(Clone, Copy, Hash)]
-pub(super) struct RivalStep {
+pub(crate) struct RivalStep {
     pub turn: u64,
     pub unit: UnitId,
     pub to: Tile,
 }
 
 #[derive(Default)]
-pub(super) struct Playout {
+pub(crate) struct Playout {
     pub win: Option<Win>,
     pub last_turn: u64,
     pub rival_steps: Vec<RivalStep>,
@@ -155,26 +157,12 @@ impl Race {
     }
 
     fn match_flags(&mut self, game: &Game) -> Vec<Option<Tile>> {
-        let mut free: rustc_hash::FxHashSet<_> = game.free_flags().collect();
-        let mut pairs = Vec::new();
-        for (index, id) in self.units.clone().into_iter().enumerate() {
-            let Some(at) = game.unit(id).map(|unit| unit.at()) else { continue };
-            self.budget.spend(self.flags.len() as u64);
-            if self.budget.is_spent() {
-                break;
-            }
-            for (&turns, &flag) in self.turns_to_flags(id, Some(at)).iter().zip(&self.flags) {
-                pairs.push((turns, game.map().grid().distance(at, flag), index, flag));
-            }
+        for _ in 0..self.units.len() {
+            self.spend_on_flood();
         }
-        pairs.sort_unstable();
-        let mut targets = vec![None; self.units.len()];
-        for (turns, _, index, flag) in pairs {
-            if turns < NEVER && targets[index].is_none() && free.remove(&flag) {
-                targets[index] = Some(flag);
-            }
-        }
-        targets
+        let pairs = if self.budget.is_spent() { Vec::new() } else { game.match_flags(&self.team) };
+        let flags: FxHashMap<_, _> = pairs.into_iter().collect();
+        self.units.iter().map(|unit| flags.get(unit).copied()).collect()
     }
 }
 

@@ -42,7 +42,7 @@ impl Budget {
     }
 }
 
-pub(super) struct Race {
+pub(crate) struct Race {
     pub game: Game,
     pub team: String,
     /// The team's units. Plans name them by their place here.

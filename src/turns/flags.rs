@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::game::Game;
 use crate::{
+    planning::{Draft, View},
     rules::{Refusal, Tile},
-    state::Flag,
+    state::{Flag, UnitId},
 };
 
 impl Game {
@@ -44,6 +45,12 @@ impl Game {
 
     pub(crate) fn free_flags(&self) -> impl Iterator<Item = Tile> {
         self.state.free_flags()
+    }
+
+    /// The flag that the computer would choose for each unit of a team, with nobody in the way.
+    pub(crate) fn match_flags(&self, team: &str) -> Vec<(UnitId, Tile)> {
+        let Some(team) = self.state.find_team(team) else { return Vec::new() };
+        Draft::new(View::new(&self.state, team)).match_flags(team)
     }
 
     /// A copy that does not end early.

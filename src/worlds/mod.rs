@@ -1,6 +1,7 @@
 //! Seeded levels. A world is continents, then rivers, then roads, then two teams and their flags.
 
 mod land;
+mod obvious;
 mod puzzle;
 mod puzzle_level;
 mod rivers;

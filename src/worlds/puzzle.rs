@@ -7,11 +7,14 @@ use std::{
 
 use fastrand::Rng;
 
-use super::puzzle_level::{self, Level};
+use super::{
+    obvious::{FirstTurnPlans, nearest_flags_win},
+    puzzle_level::{self, Level},
+};
 use crate::{
     files::{FileError, Scenario},
     rules::Terrain,
-    solver::{Budget, FirstTurnPlans, Script, Solution, Solver, Steps, nearest_flags_win},
+    solver::{Budget, Script, Solution, Solver, Steps},
     turns::{Command, Game},
 };
 

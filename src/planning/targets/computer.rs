@@ -14,17 +14,22 @@ use crate::{
 };
 
 impl Draft<'_> {
+    /// Matches a team's units to the free flags, the soonest pair first, with nobody in their way.
+    pub fn match_flags(&self, team: TeamId) -> Vec<(UnitId, Tile)> {
+        let mut matching = Matching::new(self.view, self.view.units(team).clone());
+        matching.share_out(|_| Nobody);
+        matching.granted
+    }
+
     /// Gives the orders of a team of the computer's, at the start of a turn.
     pub fn play_computer(&mut self, team: TeamId) {
         let view = self.view;
-        let (free, mut idle): (BTreeSet<_>, _) =
-            (view.free_flags().collect(), view.units(team).clone());
-        if free.is_empty() {
+        if view.free_flags().next().is_none() {
             return;
         }
+        let mut idle = view.units(team).clone();
         idle.retain(|&unit| !is_exploring(self, unit));
-        let mut matching =
-            Matching { view, idle, free, granted: Vec::new(), onward: BTreeMap::new() };
+        let mut matching = Matching::new(view, idle);
         matching.share_out(|unit| self.obstacles(unit, Counted::Allies));
         let mut sent = 0;
         if view.rules().fog && !matching.free.is_empty() {
@@ -107,7 +112,12 @@ struct Matching<'a> {
     onward: BTreeMap<(UnitId, Tile), BTreeSet<Tile>>,
 }
 
-impl Matching<'_> {
+impl<'a> Matching<'a> {
+    fn new(view: View<'a>, idle: BTreeSet<UnitId>) -> Self {
+        let free = view.free_flags().collect();
+        Self { view, idle, free, granted: Vec::new(), onward: BTreeMap::new() }
+    }
+
     fn share_out<T: Traffic>(&mut self, traffic: impl Fn(UnitId) -> T) {
         let mut bids: BinaryHeap<_> =
             self.idle.iter().filter_map(|&id| self.opening_bid(id)).collect();

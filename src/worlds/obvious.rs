@@ -2,20 +2,15 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{
-    Script, Steps, assignments,
-    plan::Plan,
-    playout::Strategy,
-    race::{Budget, Race},
-};
 use crate::{
     rules::Tile,
+    solver::{Budget, Plan, Race, Script, Steps, Strategy, due_in},
     state::UnitId,
     turns::{Command, Game},
 };
 
 /// Whether the player wins by a turn just by sending each unit to its nearest flag, again and again.
-pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
+pub(super) fn nearest_flags_win(game: &Game, by: u64) -> bool {
     // By turns and then cost, by turns and then distance, or by the eye alone.
     let measures: [fn(u64, u64, u64) -> (u64, u64); 3] = [
         |turns, cost, _| (turns, cost),
@@ -46,7 +41,7 @@ pub(crate) fn nearest_flags_win(game: &Game, by: u64) -> bool {
 
 /// The plans made of the first turn's orders alone: each unit goes through some flags, in any
 /// order, and one of them on to any tile. Its output is whether any of them wins in time.
-pub(crate) struct FirstTurnPlans {
+pub(super) struct FirstTurnPlans {
     race: Race,
     by: u64,
     /// The last is tried first. With each is the unit that goes on after its flags, and where to.
@@ -59,7 +54,7 @@ impl FirstTurnPlans {
         let mut race = Race::new(game, game.players_team()?, Budget::of(u64::MAX))?;
         // A turn may end on a flag by chance, so plans with too few flags are tried too.
         let needed = std::mem::take(&mut race.needed);
-        let plans = assignments::due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
+        let plans = due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
         let mut untried = Vec::new();
         for (number, plan) in plans.iter().enumerate() {
             if plan.iter().map(|itinerary| itinerary.stops.len()).sum::<usize>() < needed {
