@@ -16,7 +16,7 @@ use clap::Parser;
 use crate::{
     files::{self, FileError, Scenario},
     rules::{Grid, Refusal},
-    solver::Steps,
+    solver::Incremental,
     worlds::{Grade, PuzzleMaker},
 };
 use arguments::{Arguments, Subcommand};

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{Failure, NOT_FOUND};
 use crate::{
     files::Scenario,
-    solver::{Budget, Solution, Solver, Steps},
+    solver::{Budget, Incremental, Solution, Solver},
     turns::{Command, Game, order_in_words},
 };
 

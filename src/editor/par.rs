@@ -10,7 +10,7 @@ use crate::{
         ui::{Dialog, count, theme},
     },
     plugins::Job,
-    solver::{Budget, Solution, Solver, Steps},
+    solver::{Budget, Incremental, Solution, Solver},
 };
 
 #[derive(Event, Clone)]

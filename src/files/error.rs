@@ -20,11 +20,11 @@ const LONGEST_QUOTED: usize = 10_000;
 pub struct FileError {
     path: PathBuf,
     cause: String,
-    place: Option<Box<Place>>,
+    place: Option<Box<Excerpt>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-struct Place {
+struct Excerpt {
     number: usize,
     line: String,
     /// The bytes of the line that are at fault.
@@ -44,7 +44,7 @@ impl FileError {
         let line = text[line_start..].lines().next().unwrap_or_default().to_owned();
         let span = start - line_start..(span.end.max(start) - line_start).min(line.len());
         let number = 1 + text[..start].matches('\n').count();
-        Self { place: Some(Box::new(Place { number, line, span })), ..self }
+        Self { place: Some(Box::new(Excerpt { number, line, span })), ..self }
     }
 
     /// The file at fault, which may be the terrain file of the scenario that was opened.

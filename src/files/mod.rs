@@ -24,6 +24,6 @@ pub(crate) use disk::{
     write_atomically, write_or_send,
 };
 pub use error::FileError;
-pub(crate) use save::{SaveHeading, SavedGame, Stamp};
+pub(crate) use save::{SaveHeading, SaveInfo, SavedGame};
 pub use scenario::Scenario;
 pub(crate) use source::Source;

@@ -1,7 +1,7 @@
 //! Takes in schedules that were made elsewhere: in a saved game, or before an ally's turn.
 
 use super::{
-    draft::Draft,
+    planner::Planner,
     repair::Displaces,
     walker::{WalkState, Walker},
 };
@@ -10,8 +10,8 @@ use crate::{
     state::{Order, UnitId},
 };
 
-impl Draft<'_> {
-    /// Takes over schedules that were made with no thought of the others in the draft, and plans
+impl Planner<'_> {
+    /// Takes over schedules that were made with no thought of the others in the planner, and plans
     /// again the orders for which they do not hold.
     pub fn admit(&mut self, orders: Vec<(UnitId, Order)>) {
         orders.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));

@@ -4,14 +4,14 @@ use std::cell::Cell;
 
 use super::tuning::{CLICK_BUDGET, UNIT_BUDGET};
 
-/// An order spends its own nodes first, and then those that all the draft's orders share.
-pub(super) struct Budget {
+/// An order spends its own nodes first, and then those that all the planner's orders share.
+pub(super) struct NodeBudget {
     for_each_order: usize,
     own: Cell<usize>,
     shared: Cell<usize>,
 }
 
-impl Budget {
+impl NodeBudget {
     fn new(for_each_order: usize, shared: usize) -> Self {
         Self { for_each_order, own: Cell::new(0), shared: Cell::new(shared) }
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A tile, on one leg of an order.
-pub(super) struct Place {
+pub(super) struct Vertex {
     pub tile: Tile,
     waypoints_passed: usize,
     /// In steps.
@@ -26,7 +26,7 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Successor {
     pub to: usize,
     pub price: Points,
 }
@@ -34,8 +34,8 @@ pub(super) struct Step {
 pub(super) struct Corridor<'a> {
     pub walker: &'a Walker<'a>,
     /// The unit stands on the first.
-    pub places: Vec<Place>,
-    steps: Vec<Step>,
+    pub places: Vec<Vertex>,
+    steps: Vec<Successor>,
 }
 
 impl<'a> Corridor<'a> {
@@ -57,7 +57,7 @@ impl<'a> Corridor<'a> {
             index.entry((passed, tile)).or_insert_with(|| new.add(tile, passed, 0));
         }
         let (most, mut done) = (new.places.len() + size, 0);
-        while let Some(&Place { tile, waypoints_passed, off_way, .. }) = new.places.get(done) {
+        while let Some(&Vertex { tile, waypoints_passed, off_way, .. }) = new.places.get(done) {
             let first = new.steps.len();
             for (to, price) in walker.router.ground.steps(tile).filter(|it| admits(tile, it.0)) {
                 let key = (passing(waypoints_passed, to), to);
@@ -67,18 +67,18 @@ impl<'a> Corridor<'a> {
                     None if walker.obstacles.presence(to) == Presence::Shut => continue,
                     None => *index.entry(key).or_insert(new.add(to, key.0, off_way + 1)),
                 };
-                new.steps.push(Step { to, price });
+                new.steps.push(Successor { to, price });
             }
             new.places[done].steps = first..new.steps.len();
             done += 1;
         }
-        walker.draft.budget.spend(new.places.len());
+        walker.planner.budget.spend(new.places.len());
         new
     }
 
     fn add(&mut self, tile: Tile, waypoints_passed: usize, off_way: u32) -> usize {
         let (remaining, steps, site) = Default::default();
-        self.places.push(Place { tile, waypoints_passed, off_way, remaining, steps, site });
+        self.places.push(Vertex { tile, waypoints_passed, off_way, remaining, steps, site });
         self.places.len() - 1
     }
 
@@ -128,12 +128,12 @@ impl<'a> Corridor<'a> {
 
     #[inline]
     pub fn site(&self, place: usize) -> &Site {
-        let Place { tile, site, .. } = &self.places[place];
+        let Vertex { tile, site, .. } = &self.places[place];
         site.get_or_init(|| self.walker.site(*tile))
     }
 
     #[inline]
-    pub fn steps(&self, from: usize) -> &[Step] {
+    pub fn steps(&self, from: usize) -> &[Successor] {
         &self.steps[self.places[from].steps.clone()]
     }
 }

@@ -1,7 +1,9 @@
 //! What an order needs once a rival has moved, ground has come to light, or a turn has passed.
-//! Nothing here changes the draft.
+//! Nothing here changes the planner.
 
-use super::{draft::Draft, repair::Displaces, shortcut::Opened, targets::explorer, walker::Walker};
+use super::{
+    planner::Planner, repair::Displaces, shortcut::Opened, targets::explorer, walker::Walker,
+};
 use crate::{
     routing::{Nobody, Start, Traffic},
     rules::{Tile, next_to},
@@ -45,7 +47,7 @@ pub(super) enum Remedy {
     Retry,
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Whether [`Self::diagnose`] can find anything to do.
     pub fn needs_review(&self, unit: UnitId, changes: Changes) -> bool {
         let Some(order) = self.order(unit) else { return false };

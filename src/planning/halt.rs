@@ -1,8 +1,8 @@
 //! The rule `when_blocked: Halt`: a unit keeps its way, and drops its order at the obstacle.
 
 use super::{
-    draft::Draft,
     obstacles::Counted,
+    planner::Planner,
     repair::Displaces,
     walker::{WalkState, Walker},
     way::open_moves,
@@ -13,14 +13,14 @@ use crate::{
     state::{Cause, Order, Status, UnitId},
 };
 
-impl Draft<'_> {
+impl Planner<'_> {
     pub(super) fn halts(&self) -> bool {
         self.view.rules().when_blocked == WhenBlocked::Halt
     }
 
     /// Schedules as much of the order's way as is open.
     pub(super) fn keep_way(&mut self, unit: UnitId, order: Order, displaces: Displaces) {
-        if order.way.is_empty() || self.is_held_by_friend(unit, order.next_stop()) {
+        if order.way.is_empty() || self.has_idle_teammate(unit, order.next_stop()) {
             return self.take_up(unit, &order.unplanned(), displaces);
         }
         let walker = Walker::new(self, unit, &order);
@@ -37,7 +37,7 @@ impl Draft<'_> {
         if moves.is_empty() && !walker.may_stay(&walker.outset(&walker.site(walker.start.at))) {
             schedule = order.schedule.clone();
         }
-        self.hold(unit, Some(Order { status: Status::Obstructed, schedule, ..order }));
+        self.set_unpromised(unit, Some(Order { status: Status::Obstructed, schedule, ..order }));
     }
 
     /// Once a unit has made its move: why its order is to be dropped, if it is.

@@ -1,6 +1,6 @@
 //! Turns orders into schedules that a whole alliance can keep.
 //!
-//! Planning reads one alliance's `View` and writes into a `Draft`, which the game shows as a preview
+//! Planning reads one alliance's `View` and writes into a `Planner`, which the game shows as a preview
 //! or commits. Rivals stand where they were last seen, so fog is only a view that knows less.
 //!
 //! # An order is planned
@@ -11,7 +11,7 @@
 //!    friend's schedule changes.
 //! 3. If it cannot, it displaces friends, who are planned again by the same steps (`repair`).
 //! 4. If that fails, or the node `budget` runs out, nothing changes but that the order is blocked.
-//!    The unit closes up or makes way (`held`).
+//!    The unit closes up or makes way (`blocked`).
 //!
 //! # A line stays until it breaks
 //!
@@ -39,16 +39,16 @@
 //! route. `targets` only chooses where groups, explorers and the computer go.
 
 mod adopt;
+mod blocked;
 mod budget;
 mod corridor;
 mod diagnosis;
-mod draft;
 mod halt;
-mod held;
 mod obstacles;
 mod orders;
 mod places;
 mod plan;
+mod planner;
 mod repair;
 mod review;
 mod search;
@@ -60,8 +60,8 @@ mod walker;
 mod way;
 
 pub(crate) use diagnosis::Changes;
-pub(crate) use draft::Draft;
 pub(crate) use obstacles::Counted;
+pub(crate) use planner::Planner;
 pub(crate) use repair::Displaces;
 pub(crate) use shortcut::Opened;
 pub(crate) use view::View;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{draft::Draft, view::Rival};
+use super::{planner::Planner, view::Rival};
 use crate::{
     routing::{MOST_LISTED, Presence, Standing, Traffic, ZoneEffect},
     rules::{OtherUnits, Tile, Zones},
@@ -23,7 +23,7 @@ pub(crate) enum Counted {
 }
 
 pub(crate) struct Obstacles<'a> {
-    draft: &'a Draft<'a>,
+    planner: &'a Planner<'a>,
     me: UnitId,
     counted: Counted,
     heeds_zones: bool,
@@ -34,11 +34,11 @@ pub(crate) struct Obstacles<'a> {
     looks_before: u64,
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Every rival, and the `counted` friends.
     pub fn obstacles(&self, me: UnitId, counted: Counted) -> Obstacles<'_> {
         Obstacles {
-            draft: self,
+            planner: self,
             me,
             counted,
             heeds_zones: self.view.heeds_zones(me),
@@ -53,17 +53,17 @@ impl Obstacles<'_> {
     /// Leaves out the rivals that a line need not avoid.
     pub(super) fn avoiding(mut self, avoids: Avoids) -> Self {
         if avoids >= Avoids::Likely {
-            self.horizon = Some(self.draft.within_horizon(self.me));
+            self.horizon = Some(self.planner.within_horizon(self.me));
         }
         if avoids == Avoids::Seen {
-            self.looks_before = self.draft.looks_before(self.me);
+            self.looks_before = self.planner.looks_before(self.me);
         }
         self
     }
 
     /// Leaves out every rival that may have gone by the time the unit gets there.
     pub(super) fn lasting(self) -> Self {
-        let looks_before = self.draft.looks_before(self.me);
+        let looks_before = self.planner.looks_before(self.me);
         Self { horizon: Some(Rc::default()), looks_before, ..self }
     }
 
@@ -73,50 +73,50 @@ impl Obstacles<'_> {
             return false;
         }
         let Some(horizon) = &self.horizon else { return true };
-        horizon.contains(&rival.unit.at) || !self.draft.view.is_marching(rival.id)
+        horizon.contains(&rival.unit.at) || !self.planner.view.is_marching(rival.id)
     }
 
     #[inline]
     pub(super) fn has_rival(&self, tile: Tile) -> bool {
-        self.draft.view.has_rival_who(tile, |rival| self.counts_rival(&rival))
+        self.planner.view.has_rival_who(tile, |rival| self.counts_rival(&rival))
     }
 
     #[inline]
     fn exerts_zone(&self, tile: Tile) -> bool {
         let exerts = |rival: Rival| rival.unit.exerts_zone && self.counts_rival(&rival);
-        self.draft.view.has_rival_who(tile, exerts)
+        self.planner.view.has_rival_who(tile, exerts)
     }
 
     /// Whether the tile is in a zone of control that the unit must heed.
     #[inline]
     pub fn in_zone(&self, tile: Tile) -> bool {
-        let view = self.draft.view;
+        let view = self.planner.view;
         self.heeds_zones
             && !view.is_quiet(tile)
             && view.grid().neighbours(tile).any(|near| self.exerts_zone(near))
     }
 
     fn counts(&self, friend: UnitId) -> bool {
-        let (draft, view) = (self.draft, self.draft.view);
+        let (planner, view) = (self.planner, self.planner.view);
         match self.counted {
             _ if friend == self.me => false,
             _ if self.allies_stand && !view.are_teammates(self.me, friend) => true,
             Counted::Allies => false,
             Counted::Idle => {
-                draft.is_idle(friend) && !(view.is_computer(friend) && view.is_computer(self.me))
+                planner.is_idle(friend) && !(view.is_computer(friend) && view.is_computer(self.me))
             }
-            Counted::Standing => draft.is_standing(friend),
+            Counted::Standing => planner.is_standing(friend),
         }
     }
 
     /// Whether a friend is there who can be relied on to stay, and so opens a way into a zone.
     fn has_idle_friend(&self, tile: Tile) -> bool {
-        let (draft, view) = (self.draft, self.draft.view);
-        view.friends_at(tile).any(|id| id != self.me && draft.is_idle(id))
+        let (planner, view) = (self.planner, self.planner.view);
+        view.friends_at(tile).any(|id| id != self.me && planner.is_idle(id))
     }
 
     fn has_friend(&self, tile: Tile) -> bool {
-        self.draft.view.friend_at(self.me, tile).is_some_and(|friend| self.counts(friend))
+        self.planner.view.friend_at(self.me, tile).is_some_and(|friend| self.counts(friend))
     }
 }
 
@@ -127,7 +127,7 @@ impl Traffic for Obstacles<'_> {
         if !is_rival && !self.has_friend(tile) {
             return Presence::Free;
         }
-        match self.draft.view.rules().other_units {
+        match self.planner.view.rules().other_units {
             OtherUnits::Stack => Presence::Free,
             OtherUnits::PassAll => Presence::Passable,
             OtherUnits::PassFriends if !is_rival => Presence::Passable,
@@ -140,12 +140,12 @@ impl Traffic for Obstacles<'_> {
 
     #[inline(always)]
     fn is_clear_round(&self, tile: Tile) -> bool {
-        self.draft.view.is_quiet(tile)
+        self.planner.view.is_quiet(tile)
     }
 
     #[inline]
     fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
-        let view = self.draft.view;
+        let view = self.planner.view;
         if !self.in_zone(to) {
             return ZoneEffect::None;
         }
@@ -163,7 +163,7 @@ impl Traffic for Obstacles<'_> {
     }
 
     fn standing(&self) -> Option<Standing> {
-        let occupied = self.draft.view.occupied(MOST_LISTED)?;
+        let occupied = self.planner.view.occupied(MOST_LISTED)?;
         let bearing = |tile| {
             let exerts_zone = self.heeds_zones && self.exerts_zone(tile);
             (tile, self.presence(tile), exerts_zone, self.heeds_zones && self.has_idle_friend(tile))

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    budget::Budget,
-    draft::Draft,
-    held::places_in_reach,
+    blocked::places_in_reach,
+    budget::NodeBudget,
     obstacles::Counted,
+    planner::Planner,
     repair::{Displaces, Repair},
     walker::Walker,
 };
@@ -16,7 +16,7 @@ use crate::{
     state::{FOR_GOOD, Order, Stop, UnitId},
 };
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Plans these orders in turn. Each unit counts those after it as on the march already.
     pub fn give(&mut self, orders: Vec<(UnitId, Order)>, displaces: Displaces) {
         let blocked = self.give_standing(orders, displaces);
@@ -26,7 +26,7 @@ impl Draft<'_> {
     /// Plans orders of which none came first, as those of a file. The shortest go first, since a
     /// long march loses less by going round.
     pub fn give_at_once(&mut self, mut orders: Vec<(UnitId, Order)>) {
-        self.budget = Budget::for_file();
+        self.budget = NodeBudget::for_file();
         let grid = self.view.grid();
         orders.sort_by_key(|(unit, order)| grid.distance(self.at(*unit), order.next_stop()));
         self.give(orders, Displaces::Anybody);
@@ -65,8 +65,8 @@ impl Draft<'_> {
     }
 
     /// Gives a unit an order that promises nothing, or none.
-    pub fn hold(&mut self, unit: UnitId, order: Option<Order>) {
-        let blocked = Repair::new(self, Displaces::Anybody).hold(unit, order);
+    pub fn set_unpromised(&mut self, unit: UnitId, order: Option<Order>) {
+        let blocked = Repair::new(self, Displaces::Anybody).set_unpromised(unit, order);
         self.close_up(blocked);
     }
 
@@ -147,7 +147,7 @@ impl Draft<'_> {
         let (plainly_open, next_turn) = (places_in_reach(&walker), self.view.turns_played() + 1);
         tiles.retain(|tile| {
             plainly_open.contains_key(tile) || {
-                let mut trial = Draft::new(self.view);
+                let mut trial = Planner::new(self.view);
                 trial.begin_click(&[unit]);
                 trial.give_standing(vec![(unit, Order::new(Stop::at(*tile)))], Displaces::Anybody);
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{draft::Draft, obstacles::Counted};
+use super::{obstacles::Counted, planner::Planner};
 use crate::{
     routing::{Found, Start, Traffic},
     rules::Tile,
@@ -12,27 +12,27 @@ use crate::{
 /// The way to the place that a unit of a group has. If that is shut for good, it takes a free
 /// tile among or beside the friends who gather round the target.
 pub(super) fn find_place(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     start: &Start,
     traffic: &impl Traffic,
     stop: &Stop,
 ) -> Found {
-    let router = draft.view.router(unit);
+    let router = planner.view.router(unit);
     let own = router.find(start, traffic, stop.tile);
     if matches!(own, Found::Way { .. }) {
         return own;
     }
-    let lasting = draft.obstacles(unit, Counted::Idle).lasting();
-    let waits_for_friends = draft.has_standing_order_besides(unit)
+    let lasting = planner.obstacles(unit, Counted::Idle).lasting();
+    let waits_for_friends = planner.has_standing_order_besides(unit)
         && matches!(router.find(start, &lasting, stop.tile), Found::Way { .. });
-    let is_taken_by_rival = draft.view.has_rival(stop.tile) && !traffic.is_free(stop.tile);
+    let is_taken_by_rival = planner.view.has_rival(stop.tile) && !traffic.is_free(stop.tile);
     if waits_for_friends && !is_taken_by_rival {
         return own;
     }
     let mut places = FxHashSet::<Tile>::default();
-    for ring in rings_of_team(draft, unit, stop.target) {
-        let free = ring.iter().filter(|&&tile| is_free_place(draft, unit, tile));
+    for ring in rings_of_team(planner, unit, stop.target) {
+        let free = ring.iter().filter(|&&tile| is_free_place(planner, unit, tile));
         let is_outside = free.clone().count() == ring.len() && ring != [stop.target];
         places.extend(free.filter(|&&tile| router.may_reach(start.at, tile)));
         if is_outside {
@@ -52,15 +52,15 @@ pub(super) fn find_place(
 
 /// At least so many free tiles, in rings by their steps from `target`.
 pub(super) fn places_round(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     target: Tile,
     count: usize,
 ) -> Vec<Vec<Tile>> {
     let mut places = Vec::new();
     let mut found = 0;
-    for mut ring in rings_round(draft, unit, target) {
-        ring.retain(|&tile| is_free_place(draft, unit, tile));
+    for mut ring in rings_round(planner, unit, target) {
+        ring.retain(|&tile| is_free_place(planner, unit, tile));
         found += ring.len();
         places.push(ring);
         if found >= count {
@@ -70,16 +70,17 @@ pub(super) fn places_round(
     places
 }
 
-fn is_free_place(draft: &Draft, unit: UnitId, tile: Tile) -> bool {
-    draft.obstacles(unit, Counted::Standing).is_free(tile) && draft.bound_for(unit, tile).is_none()
+fn is_free_place(planner: &Planner, unit: UnitId, tile: Tile) -> bool {
+    planner.obstacles(unit, Counted::Standing).is_free(tile)
+        && planner.bound_for(unit, tile).is_none()
 }
 
 /// The rings that the unit's whole team would fill, and one more. No place lies beyond them.
-fn rings_of_team(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
-    let team_size = draft.view.units(draft.view.friend(unit).team).len();
+fn rings_of_team(planner: &Planner, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
+    let team_size = planner.view.units(planner.view.friend(unit).team).len();
     let mut tiles = 0;
     let mut is_done = false;
-    rings_round(draft, unit, target).take_while(move |ring| {
+    rings_round(planner, unit, target).take_while(move |ring| {
         let goes_on = !is_done;
         is_done = tiles >= team_size;
         tiles += ring.len();
@@ -88,9 +89,9 @@ fn rings_of_team(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Ite
 }
 
 /// The target, the tiles one step from it, and so on, but never across a wall.
-fn rings_round(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
-    let ground = draft.view.router(unit).ground;
-    let grid = draft.view.grid();
+fn rings_round(planner: &Planner, unit: UnitId, target: Tile) -> impl Iterator<Item = Vec<Tile>> {
+    let ground = planner.view.router(unit).ground;
+    let grid = planner.view.grid();
     let mut seen = FxHashSet::from_iter([target]);
     std::iter::successors(Some(vec![target]), move |ring| {
         let mut next = Vec::new();
@@ -108,12 +109,12 @@ fn rings_round(draft: &Draft, unit: UnitId, target: Tile) -> impl Iterator<Item 
     })
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Whether a unit of a group has come up to the friends who have gathered round its target,
     /// and these shut it out of its own place.
     pub(super) fn has_joined_group(&self, unit: UnitId, order: &Order) -> bool {
         let stop = order.stops[0];
-        let is_shut_out = order.way.first().is_some_and(|&next| self.is_held_by_friend(unit, next));
+        let is_shut_out = order.way.first().is_some_and(|&next| self.has_idle_teammate(unit, next));
         stop.aim == Aim::Shared
             && is_shut_out
             && rings_of_team(self, unit, stop.target).any(|ring| ring.contains(&self.at(unit)))

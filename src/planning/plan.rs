@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::{
     corridor::Corridor,
-    draft::Draft,
     obstacles::Counted,
+    planner::Planner,
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
     tuning::{LATE_SHARE, NARROW, PATIENCE, UNIT_BUDGET},
     walker::Walker,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// An order with a schedule, and the friends who must be planned again if it is to stand.
-pub(super) struct Plan {
+pub(super) struct Proposal {
     pub order: Order,
     pub crossed: Vec<UnitId>,
 }
@@ -32,42 +32,50 @@ pub(super) enum Failure {
 /// The order with the schedule that it would have if no friend were on the march.
 ///
 /// Where only remembered rivals bar it, the unit goes to look whether they are still there.
-pub(super) fn plan_alone(draft: &Draft, unit: UnitId, asked: &Order) -> Result<Plan, Failure> {
-    let plan = plan_past_obstacles(draft, unit, asked);
+pub(super) fn plan_alone(
+    planner: &Planner,
+    unit: UnitId,
+    asked: &Order,
+) -> Result<Proposal, Failure> {
+    let plan = plan_past_obstacles(planner, unit, asked);
     let is_blocked = matches!(plan, Err(Failure::Blocked(_)));
-    if is_blocked && draft.view.remembers_rival_from_before(draft.looks_before(unit)) {
+    if is_blocked && planner.view.remembers_rival_from_before(planner.looks_before(unit)) {
         let looking = Order { avoids: Avoids::Seen, ..asked.clone() };
-        return plan_past_obstacles(draft, unit, &looking).or(plan);
+        return plan_past_obstacles(planner, unit, &looking).or(plan);
     }
     plan
 }
 
-fn plan_past_obstacles(draft: &Draft, unit: UnitId, asked: &Order) -> Result<Plan, Failure> {
-    let find = |counted| find_way(draft, unit, asked, counted).ok_or(Failure::NoRoute);
+fn plan_past_obstacles(
+    planner: &Planner,
+    unit: UnitId,
+    asked: &Order,
+) -> Result<Proposal, Failure> {
+    let find = |counted| find_way(planner, unit, asked, counted).ok_or(Failure::NoRoute);
     let mut way = find(Counted::Standing)?;
     let goes_through_friends = way.moves.is_none()
-        && (draft.view.is_computer(unit) || draft.has_standing_order_besides(unit));
+        && (planner.view.is_computer(unit) || planner.has_standing_order_besides(unit));
     if goes_through_friends {
         way = find(Counted::Idle)?;
     }
     let Way { stops, moves, is_detour } = way;
     let order = Order { stops, avoids: asked.avoids, ..asked.unplanned() };
-    let walker = Walker::new(draft, unit, &order);
+    let walker = Walker::new(planner, unit, &order);
     let end = walker.site(order.destination());
-    let is_owned = end.owner().is_some_and(|held| draft.is_promised(held.unit))
+    let is_owned = end.owner().is_some_and(|reservation| planner.is_promised(reservation.unit))
         && !matches!(order.last_stop().aim, Aim::Within { .. });
     if is_owned || end.presence != Presence::Free {
         return Err(blocked(&order, Cause::DestinationTaken));
     }
     let moves = moves.ok_or_else(|| blocked(&order, Cause::UnitsInTheWay))?;
     let mut crossed = Vec::new();
-    if draft.has_reservations() || goes_through_friends {
+    if planner.has_reservations() || goes_through_friends {
         let end = walker.replay(moves.iter().copied());
         crossed = end.map_err(|_| blocked(&order, Cause::UnitsInTheWay))?.crossed;
     }
     let status = Status::Promised { detour: is_detour };
-    let schedule = draft.schedule(unit, moves);
-    Ok(Plan { order: Order { status, schedule, ..order }, crossed })
+    let schedule = planner.schedule(unit, moves);
+    Ok(Proposal { order: Order { status, schedule, ..order }, crossed })
 }
 
 pub(super) fn blocked(order: &Order, cause: Cause) -> Failure {
@@ -103,21 +111,21 @@ pub(super) fn narrow_size(order: &Order) -> usize {
 
 /// Takes a plan that was made alone round the friends whom it crosses, as far as that can be done.
 pub(super) fn plan_round(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
-    alone: &Plan,
+    alone: &Proposal,
     limits: Limits,
-) -> Option<Plan> {
+) -> Option<Proposal> {
     let order = &alone.order;
     if alone.crossed.is_empty() {
-        return Some(Plan { order: order.clone(), crossed: Vec::new() });
+        return Some(Proposal { order: order.clone(), crossed: Vec::new() });
     }
-    let now = draft.view.turns_played();
+    let now = planner.view.turns_played();
     let due = order.due(now)?;
-    let walker = Walker::new(draft, unit, order);
+    let walker = Walker::new(planner, unit, order);
     let way = order.schedule.way(walker.start.at);
     let search = |size: usize, limits| {
-        let size = size.min(draft.budget.left() / 2);
+        let size = size.min(planner.budget.left() / 2);
         let corridor = Corridor::new(&walker, way.iter().copied(), size, |_, _| true);
         search(corridor, order, limits)
     };
@@ -135,14 +143,14 @@ pub(super) fn plan_round(
         }
         Some(best) => best,
     };
-    Some(with_moves(draft, unit, order, best))
+    Some(with_moves(planner, unit, order, best))
 }
 
 /// The order with its line bent round the obstacles on it, unless that makes it late.
-pub(super) fn mend_line(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
-    let now = draft.view.turns_played();
+pub(super) fn mend_line(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
+    let now = planner.view.turns_played();
     let due = order.due(now)?;
-    let walker = Walker::new(draft, unit, order);
+    let walker = Walker::new(planner, unit, order);
     if !walker.obstacles.is_free(order.destination()) {
         return None;
     }
@@ -150,30 +158,30 @@ pub(super) fn mend_line(draft: &Draft, unit: UnitId, order: &Order) -> Option<Or
     let mut tiles: FxHashSet<_> = way.iter().copied().chain([walker.start.at]).collect();
     for &tile in &way {
         if !walker.obstacles.is_free(tile) || walker.obstacles.in_zone(tile) {
-            tiles.extend(draft.view.grid().around(tile, NARROW));
+            tiles.extend(planner.view.grid().around(tile, NARROW));
         }
     }
-    draft.budget.begin_order(tiles.len());
+    planner.budget.begin_order(tiles.len());
     let admits = |_, to| tiles.contains(&to);
     let corridor = Corridor::new(&walker, way.iter().copied(), tiles.len(), admits);
     let timed = search(corridor, order, Limits::by_turn(due + (due - now) / LATE_SHARE))?;
-    let mended = with_moves(draft, unit, order, timed).order;
+    let mended = with_moves(planner, unit, order, timed).order;
     let is_late = is_late(walker.pace(), mended.schedule.end(now), order.schedule.end(now));
     (!is_late).then_some(mended)
 }
 
-fn with_moves(draft: &Draft, unit: UnitId, order: &Order, timed: Timed) -> Plan {
-    let end = timed.moves.last().map_or(draft.at(unit), |last| last.to);
-    let mut order = Order { schedule: draft.schedule(unit, timed.moves), ..order.clone() };
+fn with_moves(planner: &Planner, unit: UnitId, order: &Order, timed: Timed) -> Proposal {
+    let end = timed.moves.last().map_or(planner.at(unit), |last| last.to);
+    let mut order = Order { schedule: planner.schedule(unit, timed.moves), ..order.clone() };
     if let Some(destination) = order.stops.last_mut() {
         destination.tile = end;
     }
-    Plan { order, crossed: timed.crossed }
+    Proposal { order, crossed: timed.crossed }
 }
 
 fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed> {
     let walker = corridor.walker;
-    let grid = walker.draft.view.grid();
+    let grid = walker.planner.view.grid();
     let destination = order.last_stop();
     let here = walker.site(walker.start.at);
     let mut from = walker.outset(&here);
@@ -188,7 +196,7 @@ fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed
     } else {
         corridor.lead_to(|tile| tile == destination.tile);
         let end = walker.site(destination.tile);
-        end.owner().into_iter().for_each(|held| from.cross(held.unit));
+        end.owner().into_iter().for_each(|reservation| from.cross(reservation.unit));
         first_turn = end.last_change();
     }
     if first_turn > limits.last_turn {
@@ -199,13 +207,13 @@ fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed
     search.last_turn = limits.last_turn;
     // Half of the budget is left for the wide search, and for the friends who are displaced.
     let most_nodes = limits.most_nodes.saturating_add(2 * order.schedule.len());
-    search.most_nodes = most_nodes.min(walker.draft.budget.left() / 2);
+    search.most_nodes = most_nodes.min(walker.planner.budget.left() / 2);
     search.next()
 }
 
 /// The moves to the nearest tile that no friend needs, with no step that cannot be taken back.
-pub(super) fn step_aside(draft: &Draft, unit: UnitId, tolls: Tolls) -> Option<Timed> {
-    let walker = Walker::without_order(draft, unit);
+pub(super) fn step_aside(planner: &Planner, unit: UnitId, tolls: Tolls) -> Option<Timed> {
+    let walker = Walker::without_order(planner, unit);
     let outset = walker.outset(&walker.site(walker.start.at));
     if walker.may_stay(&outset) {
         return Some(Timed { moves: Vec::new(), crossed: Vec::new(), is_best: true });

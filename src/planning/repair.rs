@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::{
-    draft::Draft,
-    held,
+    blocked::stand,
     obstacles::Counted,
-    plan::{Failure, Limits, Plan, blocked, narrow_size, plan_alone, plan_round, step_aside},
+    plan::{Failure, Limits, Proposal, blocked, narrow_size, plan_alone, plan_round, step_aside},
+    planner::Planner,
     search::{NO_CROSSING, Timed},
     shortcut::improve,
     tuning::{MOST_DISPLACEMENTS, NARROW},
@@ -36,7 +36,7 @@ struct Involved {
 }
 
 pub(super) struct Repair<'d, 'a> {
-    draft: &'d mut Draft<'a>,
+    planner: &'d mut Planner<'a>,
     displaces: Displaces,
     /// Those who have been made to stand, and are not moved again. So it all comes to an end.
     standing: BTreeSet<UnitId>,
@@ -47,9 +47,9 @@ pub(super) struct Repair<'d, 'a> {
 }
 
 impl<'d, 'a> Repair<'d, 'a> {
-    pub fn new(draft: &'d mut Draft<'a>, displaces: Displaces) -> Self {
+    pub fn new(planner: &'d mut Planner<'a>, displaces: Displaces) -> Self {
         Self {
-            draft,
+            planner,
             displaces,
             standing: BTreeSet::new(),
             to_plan: VecDeque::new(),
@@ -59,18 +59,18 @@ impl<'d, 'a> Repair<'d, 'a> {
 
     /// Plans these orders in turn. Returns the units that are left blocked, and have yet to close up.
     pub fn plan(&mut self, orders: Vec<(UnitId, Order)>) -> Vec<UnitId> {
-        orders.iter().for_each(|&(unit, _)| _ = self.draft.withdraw(unit));
+        orders.iter().for_each(|&(unit, _)| _ = self.planner.withdraw(unit));
         self.listed = orders.iter().map(|&(unit, _)| unit).collect();
         self.to_plan = orders.into();
         self.settle(VecDeque::new())
     }
 
     /// Gives a unit an order that promises nothing, or none. Returns as [`Self::plan`] does.
-    pub fn hold(&mut self, unit: UnitId, order: Option<Order>) -> Vec<UnitId> {
+    pub fn set_unpromised(&mut self, unit: UnitId, order: Option<Order>) -> Vec<UnitId> {
         self.settle([(unit, order)].into())
     }
 
-    fn settle(&mut self, mut to_hold: VecDeque<(UnitId, Option<Order>)>) -> Vec<UnitId> {
+    fn settle(&mut self, mut to_stand: VecDeque<(UnitId, Option<Order>)>) -> Vec<UnitId> {
         let mut has_queue = false;
         loop {
             if let Some((unit, order)) = self.to_plan.pop_front() {
@@ -85,20 +85,20 @@ impl<'d, 'a> Repair<'d, 'a> {
                     Ok(()) => {}
                     Err(Failure::Blocked(order)) => {
                         has_queue |= order.status == Status::Blocked(Cause::Traffic)
-                            && self.draft.budget.is_low();
-                        to_hold.push_back((unit, Some(*order)));
+                            && self.planner.budget.is_low();
+                        to_stand.push_back((unit, Some(*order)));
                     }
-                    Err(Failure::NoRoute) => to_hold.push_front((unit, None)),
+                    Err(Failure::NoRoute) => to_stand.push_front((unit, None)),
                 }
-            } else if let Some((unit, order)) = to_hold.pop_front() {
+            } else if let Some((unit, order)) = to_stand.pop_front() {
                 has_queue = false;
                 self.standing.insert(unit);
-                for friend in held::stand(self.draft, unit, order) {
-                    let Some(order) = self.draft.withdraw(friend) else { continue };
+                for friend in stand(self.planner, unit, order) {
+                    let Some(order) = self.planner.withdraw(friend) else { continue };
                     if order.is_promised() {
                         self.to_plan.push_back((friend, order.unplanned()));
                     } else {
-                        to_hold.push_back((friend, Some(order)));
+                        to_stand.push_back((friend, Some(order)));
                     }
                 }
             } else {
@@ -109,25 +109,25 @@ impl<'d, 'a> Repair<'d, 'a> {
 
     /// Gives a withdrawn unit a schedule to its destination, or else changes nothing.
     pub fn promise(&mut self, unit: UnitId, order: &Order) -> Result<(), Failure> {
-        let alone = plan_alone(self.draft, unit, order)?;
-        let checkpoint = self.draft.checkpoint();
-        self.draft.budget.begin_order(narrow_size(&alone.order));
+        let alone = plan_alone(self.planner, unit, order)?;
+        let checkpoint = self.planner.checkpoint();
+        self.planner.budget.begin_order(narrow_size(&alone.order));
         let order = Some(alone.order.clone());
         let mut involved =
             BTreeMap::from([(unit, Involved { order, must_arrive: true, times_displaced: 0 })]);
         let mut queue = VecDeque::from([unit]);
         let mut put_off = Vec::new();
         while let Some(next) = queue.pop_front() {
-            let has_work_left = self.draft.budget.left() > 0;
+            let has_work_left = self.planner.budget.left() > 0;
             let first_try = (involved.len() == 1).then_some(&alone);
-            let Some(Plan { order, crossed }) =
+            let Some(Proposal { order, crossed }) =
                 has_work_left.then(|| self.plan_one(next, &involved, first_try)).flatten()
             else {
-                self.draft.roll_back(checkpoint);
+                self.planner.roll_back(checkpoint);
                 return Err(blocked(&alone.order, Cause::Traffic));
             };
             for friend in crossed {
-                let order = self.draft.withdraw(friend);
+                let order = self.planner.withdraw(friend);
                 let must_arrive = order.as_ref().is_some_and(Order::is_promised);
                 // The rest of a group would displace this friend again, so it is planned after them.
                 if must_arrive && !self.to_plan.is_empty() && !self.listed.contains(&friend) {
@@ -138,14 +138,14 @@ impl<'d, 'a> Repair<'d, 'a> {
                 involved.entry(friend).or_insert(new).times_displaced += 1;
                 queue.push_back(friend);
             }
-            self.draft.set(next, Some(order));
+            self.planner.set(next, Some(order));
         }
         self.listed.extend(put_off.iter().map(|&(friend, _)| friend));
         self.to_plan.extend(put_off);
         if involved.len() > 1 {
             for &unit in involved.keys() {
-                if let Some(order) = self.draft.order(unit).cloned() {
-                    improve(self.draft, unit, order, |_, _| true);
+                if let Some(order) = self.planner.order(unit).cloned() {
+                    improve(self.planner, unit, order, |_, _| true);
                 }
             }
         }
@@ -156,29 +156,29 @@ impl<'d, 'a> Repair<'d, 'a> {
         &self,
         unit: UnitId,
         involved: &BTreeMap<UnitId, Involved>,
-        alone: Option<&Plan>,
-    ) -> Option<Plan> {
-        let (draft, me) = (&*self.draft, &involved[&unit]);
+        alone: Option<&Proposal>,
+    ) -> Option<Proposal> {
+        let (planner, me) = (&*self.planner, &involved[&unit]);
         // Each time that a friend is displaced it gets dearer, so that another is tried.
         let tolls = |friend| match involved.get(&friend) {
             Some(it) => (it.times_displaced < MOST_DISPLACEMENTS).then_some(it.times_displaced + 1),
             None => self.may_displace(unit, friend).then_some(1),
         };
         let arrive = |limits| match alone {
-            Some(alone) => plan_round(draft, unit, alone, limits),
+            Some(alone) => plan_round(planner, unit, alone, limits),
             None => {
-                let alone = plan_alone(draft, unit, &me.order.as_ref()?.unplanned()).ok()?;
-                plan_round(draft, unit, &alone, limits)
+                let alone = plan_alone(planner, unit, &me.order.as_ref()?.unplanned()).ok()?;
+                plan_round(planner, unit, &alone, limits)
             }
         };
         if me.must_arrive {
             // Two who keep displacing each other may only need one to wait, or to back away first.
-            let mut rng = seeded(draft.at(unit), me.times_displaced);
+            let mut rng = seeded(planner.at(unit), me.times_displaced);
             let head_start = rng.u64(..u64::from(me.times_displaced).max(1));
             let limits = Limits { head_start, ..Limits::new(&tolls) };
             let backs_away = me.times_displaced > 1 && rng.bool();
             let order = me.order.as_ref().filter(|_| backs_away);
-            let plan = order.and_then(|order| back_away(draft, unit, order, limits, &mut rng));
+            let plan = order.and_then(|order| back_away(planner, unit, order, limits, &mut rng));
             return plan.or_else(|| arrive(limits));
         }
         // A unit that queues with its group gets its place only when its own turn comes.
@@ -188,37 +188,40 @@ impl<'d, 'a> Repair<'d, 'a> {
         {
             return Some(plan);
         }
-        let Timed { moves, crossed, .. } = step_aside(draft, unit, &tolls)?;
-        let end = Stop::at(moves.last().map_or(draft.at(unit), |last| last.to));
+        let Timed { moves, crossed, .. } = step_aside(planner, unit, &tolls)?;
+        let end = Stop::at(moves.last().map_or(planner.at(unit), |last| last.to));
         let aside = || Order { status: Status::Promised { detour: false }, ..Order::new(end) };
         let order = me.order.clone().unwrap_or_else(aside);
-        Some(Plan { order: Order { schedule: draft.schedule(unit, moves), ..order }, crossed })
+        Some(Proposal {
+            order: Order { schedule: planner.schedule(unit, moves), ..order },
+            crossed,
+        })
     }
 
     fn may_displace(&self, unit: UnitId, friend: UnitId) -> bool {
-        let draft = &*self.draft;
+        let planner = &*self.planner;
         !self.standing.contains(&friend)
-            && (self.displaces == Displaces::Anybody || !draft.is_promised(friend))
-            && (!draft.allies_stand || draft.view.are_teammates(unit, friend))
+            && (self.displaces == Displaces::Anybody || !planner.is_promised(friend))
+            && (!planner.allies_stand || planner.view.are_teammates(unit, friend))
     }
 }
 
 /// A plan that first takes the unit to a random tile nearby.
 fn back_away(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     order: &Order,
     limits: Limits,
     rng: &mut fastrand::Rng,
-) -> Option<Plan> {
-    let start = draft.view.friend(unit).start();
-    let obstacles = draft.obstacles(unit, Counted::Idle);
-    let near = draft.view.router(unit).within(&start, &obstacles, NARROW.into());
+) -> Option<Proposal> {
+    let start = planner.view.friend(unit).start();
+    let obstacles = planner.obstacles(unit, Counted::Idle);
+    let near = planner.view.router(unit).within(&start, &obstacles, NARROW.into());
     // A `usize` would be drawn differently in a browser.
     let (bay, _) = *near.get(rng.u32(..near.len().max(1) as u32) as usize)?;
     let mut order = order.unplanned();
     order.stops.insert(0, Stop::at(bay));
-    let mut plan = plan_round(draft, unit, &plan_alone(draft, unit, &order).ok()?, limits)?;
+    let mut plan = plan_round(planner, unit, &plan_alone(planner, unit, &order).ok()?, limits)?;
     if plan.order.stops.len() < order.stops.len() {
         return None;
     }

@@ -2,14 +2,14 @@
 
 use super::{
     diagnosis::{Changes, Remedy},
-    draft::Draft,
     plan::{Failure, mend_line, narrow_size},
+    planner::Planner,
     repair::{Displaces, Repair, seeded},
     shortcut::improve,
 };
 use crate::state::{Avoids, Order, Status, UnitId};
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Reviews every order: first those that are promised, and then the others, foremost first.
     pub fn review_all(&mut self, changes: Changes) {
         let ordered = self.view.ordered().iter().copied();
@@ -34,7 +34,7 @@ impl Draft<'_> {
             Remedy::Guess => self.set(unit, Some(order)),
             Remedy::Shortcut => {
                 self.budget.begin_order(narrow_size(&order));
-                improve(self, unit, order, |draft, tile| changes.opened.bears_on(draft, tile));
+                improve(self, unit, order, |planner, tile| changes.opened.bears_on(planner, tile));
             }
             Remedy::Mend => self.mend(unit, order),
             Remedy::KeepWay(displaces) if order.is_promised() => {
@@ -45,7 +45,7 @@ impl Draft<'_> {
             Remedy::PlanAgain(displaces) => self.give(vec![(unit, order.unplanned())], displaces),
             Remedy::Replace(order) => self.give(vec![(unit, order)], Displaces::Anybody),
             Remedy::Explore => _ = self.explore(&[unit], Displaces::Anybody),
-            Remedy::Stand => self.hold(unit, Some(order)),
+            Remedy::Stand => self.set_unpromised(unit, Some(order)),
             Remedy::Retry => {
                 self.set(unit, Some(order));
                 self.retry(unit, Displaces::Unpromised);
@@ -82,7 +82,7 @@ impl Draft<'_> {
         let status = Status::GivingWay { until };
         let way = old.schedule.way(at).into();
         self.roll_back(checkpoint);
-        self.hold(unit, Some(Order { status, way, setbacks, ..old.unplanned() }));
+        self.set_unpromised(unit, Some(Order { status, way, setbacks, ..old.unplanned() }));
     }
 
     pub(super) fn retry(&mut self, unit: UnitId, displaces: Displaces) {
@@ -98,10 +98,10 @@ impl Draft<'_> {
         let old = self.withdraw(unit).filter(|old| !old.is_promised());
         match Repair::new(self, displaces).promise(unit, order) {
             Ok(()) => {}
-            Err(Failure::NoRoute) => self.hold(unit, None),
+            Err(Failure::NoRoute) => self.set_unpromised(unit, None),
             Err(Failure::Blocked(new)) => {
                 let schedule = old.map(|old| old.schedule).unwrap_or_default();
-                self.hold(unit, Some(Order { schedule, ..*new }));
+                self.set_unpromised(unit, Some(Order { schedule, ..*new }));
             }
         }
     }

@@ -10,7 +10,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashMap;
 
 use super::{
-    corridor::{Corridor, Place, Step},
+    corridor::{Corridor, Successor, Vertex},
     tuning::{HASTE, PATIENCE, TOLL},
     walker::{WalkState, Walker},
 };
@@ -57,7 +57,7 @@ struct Best {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Action {
+enum NodeKind {
     Arrive(Label),
     Wait,
     Stay,
@@ -65,7 +65,7 @@ enum Action {
 
 struct Node {
     now: WalkState,
-    action: Action,
+    kind: NodeKind,
     place: usize,
     parent: usize,
     /// Settles ties in favour of few steps, and of straight ones.
@@ -121,15 +121,18 @@ impl<'a> ScheduleSearch<'a> {
             expanded: 0,
             patience: PATIENCE + 2 * way,
         };
-        let action = Action::Arrive(new.label(&from, 0));
-        new.add(Node { now: from, action, place: 0, parent: 0, length: 0 });
+        let kind = NodeKind::Arrive(new.label(&from, 0));
+        new.add(Node { now: from, kind, place: 0, parent: 0, length: 0 });
         new
     }
 
     fn label(&self, now: &WalkState, place: usize) -> Label {
         let site = self.corridor.site(place);
-        let next = site.since(now.turn + 1).iter().find(|held| !now.crossed.contains(&held.unit));
-        let interval = match next.map_or(FOR_GOOD, |held| held.enters) {
+        let next = site
+            .since(now.turn + 1)
+            .iter()
+            .find(|reservation| !now.crossed.contains(&reservation.unit));
+        let interval = match next.map_or(FOR_GOOD, |reservation| reservation.enters) {
             needed if needed > now.turn && site.presence == Presence::Free => {
                 Interval::Until(needed)
             }
@@ -145,7 +148,7 @@ impl<'a> ScheduleSearch<'a> {
             return;
         }
         let Some(toll) = node.now.crossed.iter().map(|&id| (self.tolls)(id)).sum() else { return };
-        if let Action::Arrive(label) = node.action {
+        if let NodeKind::Arrive(label) = node.kind {
             let never = (Clock::NEVER, 0);
             let best =
                 self.best.entry(label).or_insert(Best { expanded: never, queued: (!0, never) });
@@ -164,7 +167,7 @@ impl<'a> ScheduleSearch<'a> {
 
     fn rank(&self, index: usize, toll: u32) -> Reverse<Rank> {
         let (node, speed) = (&self.nodes[index], self.walker.pace().speed.0);
-        let Place { off_way, remaining, .. } = self.corridor.places[node.place];
+        let Vertex { off_way, remaining, .. } = self.corridor.places[node.place];
         let mut turns =
             self.walker.turn_of(Clock(node.now.time.0 + remaining.0)).max(self.first_turn);
         if self.is_exact() {
@@ -175,7 +178,7 @@ impl<'a> ScheduleSearch<'a> {
         }
         Reverse(Rank {
             turns,
-            off_way: if node.action == Action::Stay { 0 } else { off_way },
+            off_way: if node.kind == NodeKind::Stay { 0 } else { off_way },
             remaining,
             length: node.length,
             node: index as u32,
@@ -185,8 +188,8 @@ impl<'a> ScheduleSearch<'a> {
 
     fn expand(&mut self, parent: usize) {
         let (corridor, walker) = (self.corridor, self.walker);
-        let Node { ref now, action, place, length, .. } = self.nodes[parent];
-        let (here, has_waited) = (corridor.site(place), action == Action::Wait);
+        let Node { ref now, kind, place, length, .. } = self.nodes[parent];
+        let (here, has_waited) = (corridor.site(place), kind == NodeKind::Wait);
         let turn = walker.turn_of(Clock(now.time.0 + 1));
         // Every step from the end of a turn needs the same check, so it is made once.
         let ready = walker.stand_until(now, here, turn);
@@ -194,7 +197,7 @@ impl<'a> ScheduleSearch<'a> {
             && !has_waited
             && let Some(now) = walker.stay(now, here)
         {
-            self.add(Node { now, action: Action::Stay, place, parent, length });
+            self.add(Node { now, kind: NodeKind::Stay, place, parent, length });
         }
         let Some(now) = ready else { return };
         self.horizon = self.horizon.max(here.last_change());
@@ -212,13 +215,13 @@ impl<'a> ScheduleSearch<'a> {
         if next_chance != FOR_GOOD
             && let Some(now) = walker.wait_until(&now, here, next_chance)
         {
-            self.add(Node { now, action: Action::Wait, place, parent, length });
+            self.add(Node { now, kind: NodeKind::Wait, place, parent, length });
         }
     }
 
     /// The first turn from `first` on for which a step is worth waiting, as it then finds its tile
     /// another way than before. One that can only be passed is tried in each turn of its `patience`.
-    fn chance(&self, now: &WalkState, step: Step, first: u64, patience: u64) -> u64 {
+    fn chance(&self, now: &WalkState, step: Successor, first: u64, patience: u64) -> u64 {
         let (walker, site) = (self.walker, self.corridor.site(step.to));
         let is_taken = site.presence != Presence::Free;
         if !is_taken && site.since(first - 1).is_empty() {
@@ -229,11 +232,15 @@ impl<'a> ScheduleSearch<'a> {
         let soonest = first + turns_on_the_way;
         let arrives = if walker.blocks {
             // Close behind a friend, or a turn later in case it cannot go first.
-            site.since(soonest - 1).first().map_or(FOR_GOOD, |held| held.leaves.max(soonest))
+            site.since(soonest - 1)
+                .first()
+                .map_or(FOR_GOOD, |reservation| reservation.leaves.max(soonest))
         } else {
             match site.since(soonest).first() {
-                Some(held) if held.leaves != FOR_GOOD => held.enters.max(soonest),
-                Some(held) if held.enters >= soonest => held.enters,
+                Some(reservation) if reservation.leaves != FOR_GOOD => {
+                    reservation.enters.max(soonest)
+                }
+                Some(reservation) if reservation.enters >= soonest => reservation.enters,
                 next if (is_taken || next.is_some()) && first <= patience => soonest,
                 _ => FOR_GOOD,
             }
@@ -241,7 +248,7 @@ impl<'a> ScheduleSearch<'a> {
         if arrives == FOR_GOOD { FOR_GOOD } else { arrives - turns_on_the_way }
     }
 
-    fn step(&mut self, now: &WalkState, parent: usize, Step { to, price }: Step) {
+    fn step(&mut self, now: &WalkState, parent: usize, Successor { to, price }: Successor) {
         let (walker, Node { place, length, .. }) = (self.walker, &self.nodes[parent]);
         let there = self.corridor.site(to);
         let Some(mut next) = walker.step(now, self.corridor.site(*place), there, price) else {
@@ -252,27 +259,27 @@ impl<'a> ScheduleSearch<'a> {
             if there.presence != Presence::Free {
                 return;
             }
-            let owner = there.owner().filter(|held| held.enters <= now.turn);
-            owner.into_iter().for_each(|held| next.cross(held.unit));
+            let owner = there.owner().filter(|reservation| reservation.enters <= now.turn);
+            owner.into_iter().for_each(|reservation| next.cross(reservation.unit));
         }
-        let is_diagonal = walker.draft.view.grid().span(now.at, there.tile).1 > 0;
+        let is_diagonal = walker.planner.view.grid().span(now.at, there.tile).1 > 0;
         let length = length + if is_diagonal { 7 } else { 5 };
-        let action = Action::Arrive(self.label(&next, to));
-        self.add(Node { now: next, action, place: to, parent, length });
+        let kind = NodeKind::Arrive(self.label(&next, to));
+        self.add(Node { now: next, kind, place: to, parent, length });
     }
 
     fn moves_to(&self, mut index: usize) -> Vec<Move> {
         let (mut moves, pace) = (Vec::new(), self.walker.pace());
         loop {
-            let Node { ref now, action, parent, .. } = self.nodes[index];
-            if index == 0 || action == Action::Wait {
+            let Node { ref now, kind, parent, .. } = self.nodes[index];
+            if index == 0 || kind == NodeKind::Wait {
                 let began =
                     if index == 0 { self.walker.start.time } else { self.nodes[parent].now.time };
                 let turns = began.0 / pace.speed.0 + 1..=now.time.0 / pace.speed.0;
                 moves.extend(
                     turns.rev().map(|turn| Move { to: now.at, ends: pace.end_of_turn(turn) }),
                 );
-            } else if action != Action::Stay {
+            } else if kind != NodeKind::Stay {
                 moves.push(now.as_move());
             }
             if index == 0 {
@@ -290,22 +297,22 @@ impl Iterator for ScheduleSearch<'_> {
     fn next(&mut self) -> Option<Timed> {
         loop {
             let index = self.open.pop()?.0.node as usize;
-            let Node { ref now, action, length, .. } = self.nodes[index];
-            if action == Action::Stay {
+            let Node { ref now, kind, length, .. } = self.nodes[index];
+            if kind == NodeKind::Stay {
                 return Some(Timed {
                     moves: self.moves_to(index),
                     crossed: now.crossed.clone(),
                     is_best: self.is_exact(),
                 });
             }
-            if let Action::Arrive(label) = action {
+            if let NodeKind::Arrive(label) = kind {
                 let best = self.best.get_mut(&label)?;
                 if best.expanded <= (now.time, length) {
                     continue;
                 }
                 best.expanded = (now.time, length);
             }
-            self.walker.draft.budget.spend(1);
+            self.walker.planner.budget.spend(1);
             self.expand(index);
             self.expanded += 1;
             if self.expanded >= self.most_nodes {

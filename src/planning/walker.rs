@@ -8,8 +8,8 @@ use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    draft::Draft,
     obstacles::{Counted, Obstacles},
+    planner::Planner,
 };
 use crate::{
     routing::{Presence, Router, Start, Traffic, ZoneEffect},
@@ -29,12 +29,13 @@ impl Site {
     /// The reservations that last into `turn` or begin after it.
     #[inline]
     pub fn since(&self, turn: u64) -> &[Reservation] {
-        &self.reservations[self.reservations.partition_point(|held| held.leaves < turn)..]
+        &self.reservations
+            [self.reservations.partition_point(|reservation| reservation.leaves < turn)..]
     }
 
     #[inline]
     fn during(&self, first: u64, last: u64) -> impl Iterator<Item = &Reservation> {
-        self.since(first).iter().take_while(move |held| held.enters <= last)
+        self.since(first).iter().take_while(move |reservation| reservation.enters <= last)
     }
 
     /// The reservation of the friend who has it for good.
@@ -45,7 +46,9 @@ impl Site {
     /// The last turn in which a friend comes or goes.
     pub fn last_change(&self) -> u64 {
         let last = self.reservations.last();
-        last.map_or(0, |held| if held.leaves == FOR_GOOD { held.enters } else { held.leaves })
+        last.map_or(0, |reservation| {
+            if reservation.leaves == FOR_GOOD { reservation.enters } else { reservation.leaves }
+        })
     }
 }
 
@@ -89,7 +92,7 @@ impl WalkState {
 type Ahead = Rc<[UnitId]>;
 
 pub(super) struct Walker<'a> {
-    pub draft: &'a Draft<'a>,
+    pub planner: &'a Planner<'a>,
     pub unit: UnitId,
     pub router: Router<'a>,
     pub obstacles: Obstacles<'a>,
@@ -104,21 +107,21 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// For the moves of an order.
-    pub fn new(draft: &'a Draft<'a>, unit: UnitId, order: &'a Order) -> Self {
-        let free = Self::without_order(draft, unit);
+    pub fn new(planner: &'a Planner<'a>, unit: UnitId, order: &'a Order) -> Self {
+        let free = Self::without_order(planner, unit);
         let obstacles = free.obstacles.avoiding(order.avoids);
         Self { obstacles, waypoints: order.waypoints(), ..free }
     }
 
-    pub fn without_order(draft: &'a Draft<'a>, unit: UnitId) -> Self {
+    pub fn without_order(planner: &'a Planner<'a>, unit: UnitId) -> Self {
         Self {
-            draft,
+            planner,
             unit,
-            router: draft.view.router(unit),
-            obstacles: draft.obstacles(unit, Counted::Idle),
-            start: draft.view.friend(unit).start(),
+            router: planner.view.router(unit),
+            obstacles: planner.obstacles(unit, Counted::Idle),
+            start: planner.view.friend(unit).start(),
             waypoints: &[],
-            blocks: draft.view.rules().other_units == OtherUnits::Block,
+            blocks: planner.view.rules().other_units == OtherUnits::Block,
             checks_reservations: true,
             ahead: RefCell::default(),
         }
@@ -131,21 +134,21 @@ impl<'a> Walker<'a> {
     /// The turn of the game in which something that ends at `time` ends.
     #[inline]
     pub fn turn_of(&self, time: Clock) -> u64 {
-        self.draft.view.turns_played() + self.pace().turn_of(time)
+        self.planner.view.turns_played() + self.pace().turn_of(time)
     }
 
     pub fn site(&self, tile: Tile) -> Site {
-        let draft = self.draft;
+        let planner = self.planner;
         let presence = self.obstacles.presence(tile);
         if !self.checks_reservations {
             return Site { tile, presence, reservations: Vec::new() };
         }
-        let mut reservations: Vec<_> = draft.reserved(self.unit, tile, 0, FOR_GOOD).collect();
-        if let Some(unit) = draft.view.friend_at(self.unit, tile)
+        let mut reservations: Vec<_> = planner.reserved(self.unit, tile, 0, FOR_GOOD).collect();
+        if let Some(unit) = planner.view.friend_at(self.unit, tile)
             && unit != self.unit
             && presence == Presence::Free
-            && draft.is_standing(unit)
-            && !draft.view.rules().other_units.stacks_friends()
+            && planner.is_standing(unit)
+            && !planner.view.rules().other_units.stacks_friends()
         {
             reservations.push(Reservation { enters: 0, leaves: FOR_GOOD, unit });
         }
@@ -160,7 +163,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn outset(&self, here: &Site) -> WalkState {
-        let (Start { at, time, .. }, turn) = (self.start, self.draft.view.turns_played() + 1);
+        let (Start { at, time, .. }, turn) = (self.start, self.planner.view.turns_played() + 1);
         let (waypoints_passed, crossed, has_stepped, leaders, followers) = Default::default();
         let mut now = WalkState {
             at,
@@ -231,7 +234,7 @@ impl<'a> Walker<'a> {
         }
         // A friend may come to a stand on a tile after the points are promised to it.
         if self.carries(now.time, time) && to.presence == Presence::Passable {
-            self.draft.view.friend_at(self.unit, to.tile)?;
+            self.planner.view.friend_at(self.unit, to.tile)?;
         }
         let waypoint = self.waypoint_at(now.waypoints_passed, to.tile);
         if zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|stop| stop.pause) {
@@ -241,22 +244,23 @@ impl<'a> Walker<'a> {
         (next.at, next.time, next.has_stepped) = (to.tile, time, true);
         next.waypoints_passed += usize::from(waypoint.is_some());
         if self.blocks {
-            to.during(next.turn, next.turn).for_each(|held| self.pass(&mut next, held));
+            to.during(next.turn, next.turn)
+                .for_each(|reservation| self.pass(&mut next, reservation));
         }
         Some(next)
     }
 
     /// Under `Block`: passes a tile that a friend uses in the same turn.
-    fn pass(&self, now: &mut WalkState, held: &Reservation) {
-        match (held.enters < now.turn, held.leaves > now.turn) {
-            _ if now.crossed.contains(&held.unit) => return,
-            (true, true) => return now.cross(held.unit),
-            (true, false) => now.leaders.push(held.unit),
-            (false, true) => now.followers.push(held.unit),
+    fn pass(&self, now: &mut WalkState, reservation: &Reservation) {
+        match (reservation.enters < now.turn, reservation.leaves > now.turn) {
+            _ if now.crossed.contains(&reservation.unit) => return,
+            (true, true) => return now.cross(reservation.unit),
+            (true, false) => now.leaders.push(reservation.unit),
+            (false, true) => now.followers.push(reservation.unit),
             (false, false) => return,
         }
         if !self.has_order(&now.leaders, &now.followers, now.turn) {
-            now.cross(held.unit);
+            now.cross(reservation.unit);
         }
     }
 
@@ -268,7 +272,7 @@ impl<'a> Walker<'a> {
 
     /// Gives up all the points that come before a turn.
     pub fn wait_until(&self, now: &WalkState, here: &Site, turn: u64) -> Option<WalkState> {
-        let time = self.pace().end_of_turn(turn - 1 - self.draft.view.turns_played());
+        let time = self.pace().end_of_turn(turn - 1 - self.planner.view.turns_played());
         Some(WalkState { time, ..self.stand_until(now, here, turn - 1)? })
     }
 
@@ -287,11 +291,11 @@ impl<'a> Walker<'a> {
         if here.presence != Presence::Free {
             return None;
         }
-        for held in here.during(now.turn, turn - 1) {
+        for reservation in here.during(now.turn, turn - 1) {
             // One who only crosses the tile in this turn must do so before the unit gets there.
-            let goes_first = || self.has_order(&[held.unit], &next.followers, now.turn);
-            if held.leaves > now.turn || held.enters == now.turn && !goes_first() {
-                next.cross(held.unit);
+            let goes_first = || self.has_order(&[reservation.unit], &next.followers, now.turn);
+            if reservation.leaves > now.turn || reservation.enters == now.turn && !goes_first() {
+                next.cross(reservation.unit);
             }
         }
         self.begin_turn(&mut next, here, turn);
@@ -304,8 +308,9 @@ impl<'a> Walker<'a> {
         now.leaders.clear();
         now.followers.clear();
         if self.blocks {
-            let entering = here.during(turn, turn).filter(|held| held.enters == turn);
-            let friends = entering.map(|held| held.unit).filter(|id| !now.crossed.contains(id));
+            let entering = here.during(turn, turn).filter(|reservation| reservation.enters == turn);
+            let friends =
+                entering.map(|reservation| reservation.unit).filter(|id| !now.crossed.contains(id));
             now.followers.extend(friends);
         }
     }
@@ -331,7 +336,7 @@ impl<'a> Walker<'a> {
             if let Some(known) = self.ahead.borrow().get(&(next, turn)) {
                 all.extend(known.iter());
             } else if all.insert(next) {
-                pending.extend(self.draft.leaders(next, turn));
+                pending.extend(self.planner.leaders(next, turn));
             }
         }
         let all: Ahead = all.into_iter().collect();

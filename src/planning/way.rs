@@ -1,6 +1,6 @@
 //! The fastest way through an order's stops, among units that are taken to stay where they are.
 
-use super::{draft::Draft, obstacles::Counted, places::find_place, tuning::LATE_SHARE};
+use super::{obstacles::Counted, places::find_place, planner::Planner, tuning::LATE_SHARE};
 use crate::{
     routing::{Found, Nobody, Presence, Router, Standing, Start, Traffic, ZoneEffect},
     rules::{Clock, Pace, Tile, Unreachable},
@@ -19,15 +19,15 @@ pub(super) struct Way {
 /// The way past the rivals that an order avoids and the `counted` friends, in which each leg is the
 /// fastest to its own end. `None` if the terrain allows none.
 pub(super) fn find_way(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     order: &Order,
     counted: Counted,
 ) -> Option<Way> {
-    if draft.view.is_deserted() {
-        return join_legs(draft, unit, order, &Nobody);
+    if planner.view.is_deserted() {
+        return join_legs(planner, unit, order, &Nobody);
     }
-    join_legs(draft, unit, order, &draft.obstacles(unit, counted).avoiding(order.avoids))
+    join_legs(planner, unit, order, &planner.obstacles(unit, counted).avoiding(order.avoids))
 }
 
 /// Whether a unit loses more than one turn in [`LATE_SHARE`].
@@ -35,18 +35,23 @@ pub(super) fn is_late(pace: Pace, arrival: Clock, soonest: Clock) -> bool {
     arrival.0 > soonest.0 + pace.turn_of(soonest) / LATE_SHARE * pace.speed.0
 }
 
-fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic) -> Option<Way> {
-    let router = draft.view.router(unit);
+fn join_legs(
+    planner: &Planner,
+    unit: UnitId,
+    order: &Order,
+    traffic: &impl Traffic,
+) -> Option<Way> {
+    let router = planner.view.router(unit);
     let pace = router.ground.pace;
     let mut way = Way { stops: Vec::new(), moves: Some(Vec::new()), is_detour: false };
     let mut kept = &*order.way;
     // Where the next leg begins.
-    let mut start = draft.view.friend(unit).start();
+    let mut start = planner.view.friend(unit).start();
     // A unit passes a waypoint that another stands on, so those steps are timed with the next leg's.
     let mut timed_to = start;
     let mut untimed = Vec::new();
     for (index, &stop) in order.stops.iter().enumerate() {
-        let mut stop = draft.view.followed(stop);
+        let mut stop = planner.view.followed(stop);
         let is_last = index + 1 == order.stops.len();
         let is_passed = stop.aim == Aim::Exact
             && !(is_last || stop.pause)
@@ -60,9 +65,9 @@ fn join_legs(draft: &Draft, unit: UnitId, order: &Order, traffic: &impl Traffic)
         if leg.is_none() {
             let from = if index == 0 { start } else { next_leg(&router, start.at, start.time) };
             let found = if is_passed {
-                find_leg(draft, unit, &from, &Vacated(traffic, stop.target), &mut stop)
+                find_leg(planner, unit, &from, &Vacated(traffic, stop.target), &mut stop)
             } else {
-                find_leg(draft, unit, &from, traffic, &mut stop)
+                find_leg(planner, unit, &from, traffic, &mut stop)
             };
             match found {
                 Found::NoRoute => return None,
@@ -130,27 +135,27 @@ impl<T: Traffic> Traffic for Vacated<'_, T> {
 
 /// The fastest way to a stop, whose tile it chooses.
 fn find_leg<T: Traffic>(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     start: &Start,
     traffic: &T,
     stop: &mut Stop,
 ) -> Found {
-    let router = draft.view.router(unit);
+    let router = planner.view.router(unit);
     let mut found = match stop.aim {
         Aim::Exact => router.find(start, traffic, stop.target),
-        Aim::Shared => find_place(draft, unit, start, traffic, stop),
+        Aim::Shared => find_place(planner, unit, start, traffic, stop),
         Aim::Within { radius, .. } => router.find_near(start, traffic, stop.target, radius),
     };
-    let approaches =
-        matches!(found, Found::NoRoute) && draft.view.rules().unreachable == Unreachable::Approach;
+    let approaches = matches!(found, Found::NoRoute)
+        && planner.view.rules().unreachable == Unreachable::Approach;
     if approaches {
         found = router.approach(start, traffic, stop.target);
     }
     match found {
         Found::Way { .. } => stop.tile = found.last_tile().unwrap_or(start.at),
         Found::Blocked if !T::NOBODY && (approaches || matches!(stop.aim, Aim::Within { .. })) => {
-            find_leg(draft, unit, start, &Nobody, stop);
+            find_leg(planner, unit, start, &Nobody, stop);
         }
         _ if stop.aim == Aim::Exact => stop.tile = stop.target,
         _ => {}

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    plan::{Itinerary, Plan, Stop},
+    plan::{Itinerary, Objective, Plan},
     race::Race,
 };
 
@@ -75,16 +75,17 @@ impl Lister<'_> {
             }
             return;
         }
-        let from = self.plan[index].stops.last().map(|&stop| self.race.tile_of(stop));
+        let from =
+            self.plan[index].objectives.last().map(|&objective| self.race.tile_of(objective));
         let turns = self.race.turns_to_flags(self.race.units[index], from);
         let is_open = |&flag: &usize| !self.is_taken[flag] && turn + turns[flag] <= *self.due.end();
         let mut flags: Vec<_> = (0..turns.len()).filter(is_open).collect();
         flags.sort_by_key(|&flag| turns[flag]);
         for flag in flags {
             self.is_taken[flag] = true;
-            self.plan[index].stops.push(Stop::Flag(flag));
+            self.plan[index].objectives.push(Objective::Flag(flag));
             self.extend(index, turn + turns[flag], taken + 1);
-            self.plan[index].stops.pop();
+            self.plan[index].objectives.pop();
             self.is_taken[flag] = false;
         }
         self.extend(index + 1, self.race.now(), taken);

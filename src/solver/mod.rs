@@ -2,7 +2,7 @@
 //!
 //! It only gives ordinary commands to copies of the game, so the computer answers as it would in
 //! play. `assignments` lists who could take which flags in what order, and `playout` plays each
-//! such plan. Where one fails, `posts` adds a tile on which somebody stands until some turn, most
+//! such plan. Where one fails, `guards` adds a tile on which somebody stands until some turn, most
 //! often in a rival's way. `search` takes the likeliest plans first, until it meets the `bound`,
 //! has none left, or has done its budget of work.
 //!
@@ -10,10 +10,10 @@
 
 mod assignments;
 mod bound;
+mod guards;
 mod outlook;
 mod plan;
 mod playout;
-mod posts;
 mod race;
 mod search;
 
@@ -32,7 +32,7 @@ use search::Search;
 const TURNS_IN_FOG: u64 = 16;
 
 /// Work that is done a little at a time, so that it need never hold up a frame.
-pub(crate) trait Steps: Sized {
+pub(crate) trait Incremental: Sized {
     type Output;
 
     fn step(&mut self) -> ControlFlow<Self::Output>;
@@ -138,7 +138,7 @@ impl Solver {
     }
 }
 
-impl Steps for Solver {
+impl Incremental for Solver {
     type Output = Solution;
 
     fn step(&mut self) -> ControlFlow<Solution> {

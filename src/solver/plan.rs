@@ -4,16 +4,16 @@ use super::race::Race;
 use crate::{rules::Tile, state::UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Stop {
+pub(crate) enum Objective {
     /// By its place among the free flags.
     Flag(usize),
     /// The unit goes to a tile, and stays until this turn has been played.
-    Post(Tile, u64),
+    Guard(Tile, u64),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Itinerary {
-    pub stops: Vec<Stop>,
+    pub objectives: Vec<Objective>,
     /// Whether the unit moves at once in each turn, ahead of every rival.
     pub goes_now: bool,
 }
@@ -22,35 +22,41 @@ pub(crate) struct Itinerary {
 pub(crate) type Plan = Vec<Itinerary>;
 
 impl Race {
-    pub fn tile_of(&self, stop: Stop) -> Tile {
-        match stop {
-            Stop::Flag(flag) => self.flags[flag],
-            Stop::Post(tile, _) => tile,
+    pub fn tile_of(&self, objective: Objective) -> Tile {
+        match objective {
+            Objective::Flag(flag) => self.flags[flag],
+            Objective::Guard(tile, _) => tile,
         }
     }
 
-    /// The soonest turn in which a unit could be done with a stop, if it leaves a tile, or else its
+    /// The soonest turn in which a unit could be done with an objective, if it leaves a tile, or else its
     /// own, after turn `leaves`.
-    pub fn done_with(&mut self, unit: UnitId, from: Option<Tile>, leaves: u64, stop: Stop) -> u64 {
-        match stop {
-            Stop::Flag(flag) => leaves + self.turns_to_flags(unit, from)[flag],
-            Stop::Post(_, until) => leaves.max(until),
+    pub fn done_with(
+        &mut self,
+        unit: UnitId,
+        from: Option<Tile>,
+        leaves: u64,
+        objective: Objective,
+    ) -> u64 {
+        match objective {
+            Objective::Flag(flag) => leaves + self.turns_to_flags(unit, from)[flag],
+            Objective::Guard(_, until) => leaves.max(until),
         }
     }
 
-    /// The same for the last flag among several stops. 0 if there is none.
+    /// The same for the last flag among several objectives. 0 if there is none.
     pub fn last_flag(
         &mut self,
         unit: UnitId,
         from: Option<Tile>,
         leaves: u64,
-        stops: &[Stop],
+        objectives: &[Objective],
     ) -> u64 {
         let (mut from, mut turn, mut last) = (from, leaves, 0);
-        for &stop in stops {
-            turn = self.done_with(unit, from, turn, stop);
-            from = Some(self.tile_of(stop));
-            if matches!(stop, Stop::Flag(_)) {
+        for &objective in objectives {
+            turn = self.done_with(unit, from, turn, objective);
+            from = Some(self.tile_of(objective));
+            if matches!(objective, Objective::Flag(_)) {
                 last = turn;
             }
         }
@@ -61,7 +67,7 @@ impl Race {
     pub fn turns_taken(&mut self, plan: &Plan) -> Vec<u64> {
         let (now, units) = (self.now(), self.units.clone());
         let turns = |(unit, it): (_, &Itinerary)| {
-            self.last_flag(unit, None, now, &it.stops).saturating_sub(now)
+            self.last_flag(unit, None, now, &it.objectives).saturating_sub(now)
         };
         units.into_iter().zip(plan).map(turns).collect()
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Win,
-    plan::{Plan, Stop},
+    plan::{Objective, Plan},
     race::Race,
 };
 use crate::{
@@ -109,7 +109,7 @@ impl Race {
         playout
     }
 
-    /// Strikes off the stops that are done. False if the rest cannot be.
+    /// Strikes off the objectives that are done. False if the rest cannot be.
     fn carry_on(
         &mut self,
         plan: &mut Plan,
@@ -119,9 +119,9 @@ impl Race {
     ) -> bool {
         let (turn, mut is_in_time) = (game.turns_played(), true);
         for (index, itinerary) in plan.iter_mut().enumerate() {
-            itinerary.stops.retain(|&stop| match stop {
-                Stop::Post(_, until) => until > turn,
-                Stop::Flag(flag) => {
+            itinerary.objectives.retain(|&objective| match objective {
+                Objective::Guard(_, until) => until > turn,
+                Objective::Flag(flag) => {
                     let taker =
                         playout.flags.iter().find(|it| it.0 == self.flags[flag]).map(|it| it.2);
                     playout.thief =
@@ -130,7 +130,7 @@ impl Race {
                 }
             });
             let (unit, at) = (self.units[index], game.unit(self.units[index]).map(|it| it.at()));
-            is_in_time &= self.last_flag(unit, at, turn, &itinerary.stops) <= deadline;
+            is_in_time &= self.last_flag(unit, at, turn, &itinerary.objectives) <= deadline;
         }
         is_in_time && playout.thief.is_none()
     }
@@ -139,9 +139,10 @@ impl Race {
         let targets = match strategy {
             Strategy::Script(script) => return script.orders_for(game),
             Strategy::SoonestPairs => self.match_flags(game),
-            Strategy::Plan(plan) => {
-                plan.iter().map(|it| it.stops.first().map(|&stop| self.tile_of(stop))).collect()
-            }
+            Strategy::Plan(plan) => plan
+                .iter()
+                .map(|it| it.objectives.first().map(|&objective| self.tile_of(objective)))
+                .collect(),
         };
         let units = self.units.iter().copied();
         let mut orders: Vec<_> = units

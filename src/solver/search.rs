@@ -9,10 +9,9 @@ use std::{
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
-    Script, Solution, Steps, Win, assignments, bound,
-    plan::{Plan, Stop},
+    Incremental, Script, Solution, Win, assignments, bound, guards,
+    plan::{Objective, Plan},
     playout::{Playout, Strategy},
-    posts,
     race::{Budget, Race},
 };
 use crate::{rules::Tile, turns::Command};
@@ -23,9 +22,9 @@ const MOST_GATHERINGS: usize = 16;
 /// A plan may take this many turns more than twice the bound.
 const SLACK: u64 = 8;
 /// How much later a plan is tried for each turn that it takes beyond the bound, for each of its
-/// posts, and for each of its flags that a rival would get to first.
+/// guards, and for each of its flags that a rival would get to first.
 const PER_TURN: u64 = 1;
-const PER_POST: u64 = 2;
+const PER_GUARD: u64 = 2;
 const PER_CONTESTED_FLAG: u64 = 2;
 
 enum Task {
@@ -107,15 +106,15 @@ impl Search {
             1 + PER_TURN * self.race.due(plan).saturating_sub(self.at_least.unwrap_or(0));
         for (index, itinerary) in plan.iter().enumerate() {
             let (mut from, mut turn) = (None, self.race.now());
-            for &stop in &itinerary.stops {
-                turn = self.race.done_with(self.race.units[index], from, turn, stop);
-                from = Some(self.race.tile_of(stop));
+            for &objective in &itinerary.objectives {
+                turn = self.race.done_with(self.race.units[index], from, turn, objective);
+                from = Some(self.race.tile_of(objective));
                 let is_contested =
                     from.and_then(|at| self.lost_in.get(&at)).is_some_and(|&it| it < turn);
-                rank += match stop {
-                    Stop::Post(..) => PER_POST,
-                    Stop::Flag(_) if is_contested => PER_CONTESTED_FLAG,
-                    Stop::Flag(_) => 0,
+                rank += match objective {
+                    Objective::Guard(..) => PER_GUARD,
+                    Objective::Flag(_) if is_contested => PER_CONTESTED_FLAG,
+                    Objective::Flag(_) => 0,
                 };
             }
         }
@@ -185,14 +184,15 @@ impl Search {
                 self.lost_in = lost.map(|&(flag, turn, _)| (flag, turn)).collect();
             }
             Strategy::Plan(plan) => {
-                let is_flag = |stop: &&Stop| matches!(stop, Stop::Flag(_));
-                let flags =
-                    plan.iter().map(|it| (it.goes_now, it.stops.iter().filter(is_flag).collect()));
+                let is_flag = |objective: &&Objective| matches!(objective, Objective::Flag(_));
+                let flags = plan
+                    .iter()
+                    .map(|it| (it.goes_now, it.objectives.iter().filter(is_flag).collect()));
                 let flags: Vec<(_, Vec<_>)> = flags.collect();
-                // A post that has changed nothing for the rivals is not built upon.
+                // A guard that has changed nothing for the rivals is not built upon.
                 let failure = FxBuildHasher.hash_one((flags, &playout.rival_steps, &playout.flags));
                 if self.failures_seen.insert(failure) {
-                    let rank = self.rank(&plan) + PER_POST;
+                    let rank = self.rank(&plan) + PER_GUARD;
                     self.add(rank, Task::Mend(plan, playout));
                 }
             }
@@ -204,14 +204,15 @@ impl Search {
         if self.race.due(&plan) > self.deadline {
             return;
         }
-        for (mended, penalty) in posts::with_a_post(&mut self.race, &plan, failure, self.deadline) {
+        for (mended, penalty) in guards::with_a_guard(&mut self.race, &plan, failure, self.deadline)
+        {
             self.add_plan(mended, penalty);
         }
         if !failure.rival_steps.is_empty() {
             for index in 0..plan.len() {
                 let mut other = plan.clone();
                 other[index].goes_now ^= true;
-                self.add_plan(other, PER_POST + 1);
+                self.add_plan(other, PER_GUARD + 1);
             }
         }
     }
@@ -230,7 +231,7 @@ impl Search {
     }
 }
 
-impl Steps for Search {
+impl Incremental for Search {
     type Output = Solution;
 
     fn step(&mut self) -> ControlFlow<Solution> {

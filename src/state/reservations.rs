@@ -38,7 +38,7 @@ impl Reservations {
     #[inline]
     pub fn since(&self, tile: Tile, layer: LayerId, turn: u64) -> &[Reservation] {
         let Some(all) = self.0.get(&(tile, layer)) else { return &[] };
-        &all[all.partition_point(|held| held.leaves < turn)..]
+        &all[all.partition_point(|reservation| reservation.leaves < turn)..]
     }
 
     /// Swaps some of a unit's visits for others. Both are in order of time.
@@ -69,7 +69,7 @@ impl Reservations {
     fn add(&mut self, unit: UnitId, layer: LayerId, Visit { tile, enters, leaves }: Visit) {
         let (all, new) =
             (self.0.entry((tile, layer)).or_default(), Reservation { leaves, enters, unit });
-        all.insert(all.partition_point(|&held| held < new), new);
+        all.insert(all.partition_point(|&reservation| reservation < new), new);
     }
 
     fn remove(&mut self, unit: UnitId, layer: LayerId, Visit { tile, enters, leaves }: Visit) {

@@ -99,9 +99,9 @@ impl Game {
             Command::GoNear(unit, target, radius) => {
                 Instruction::GoNear(unit, self.near(unit, target, radius)?)
             }
-            Command::Stop(unit) => Instruction::Stop(unit, None),
-            Command::Hold(unit) => Instruction::Stop(unit, Some(Duty::Hold)),
-            Command::Explore(unit) => Instruction::Stop(unit, Some(Duty::Explore)),
+            Command::Stop(unit) => Instruction::Clear(unit, None),
+            Command::Hold(unit) => Instruction::Clear(unit, Some(Duty::Hold)),
+            Command::Explore(unit) => Instruction::Clear(unit, Some(Duty::Explore)),
             Command::NextTurn
             | Command::TeamTurn(_)
             | Command::MoveNow(_)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{command::Event, route::Outcome};
 use crate::{
-    planning::{Draft, Opened, View},
+    planning::{Opened, Planner, View},
     rules::{Rules, Tile, WhenBlocked},
     state::{Avoids, Cause, Duty, Order, State, Status, TeamId, UnitId},
 };
@@ -26,12 +26,12 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Ve
     let mut events = Vec::new();
     for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
         let asked: Vec<_> = orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
-        let changes = replan(state, alliance, |draft| draft.give_at_once(orders));
+        let changes = replan(state, alliance, |planner| planner.give_at_once(orders));
         events.extend(changes.into_iter().filter_map(|event| match event {
             Event::Blocked { unit, .. }
             | Event::Delayed { unit, .. }
             | Event::Ordered { unit, .. } => {
-                let cause = Draft::new(View::new(state, alliance)).blocked_by(unit)?;
+                let cause = Planner::new(View::new(state, alliance)).blocked_by(unit)?;
                 Some(Event::Blocked { unit, cause })
             }
             _ => None,
@@ -46,10 +46,14 @@ pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Ve
 }
 
 /// Plans for a team and its allies, and reports what changes for the worse.
-pub(super) fn replan(state: &mut State, team: TeamId, plan: impl FnOnce(&mut Draft)) -> Vec<Event> {
-    let mut draft = Draft::new(View::new(state, team));
-    plan(&mut draft);
-    let changes = draft.into_changes().into_iter();
+pub(super) fn replan(
+    state: &mut State,
+    team: TeamId,
+    plan: impl FnOnce(&mut Planner),
+) -> Vec<Event> {
+    let mut planner = Planner::new(View::new(state, team));
+    plan(&mut planner);
+    let changes = planner.into_changes().into_iter();
     changes.filter_map(|(unit, order, cause)| set_order(state, unit, order, cause)).collect()
 }
 

@@ -192,7 +192,7 @@ impl Game {
         let changes = Changes::outside_turn(opened);
         let mut events = Vec::new();
         for alliance in self.state.alliances() {
-            events.extend(replan(&mut self.state, alliance, |draft| draft.review_all(changes)));
+            events.extend(replan(&mut self.state, alliance, |planner| planner.review_all(changes)));
         }
         events
     }

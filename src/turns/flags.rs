@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::game::Game;
 use crate::{
-    planning::{Draft, View},
+    planning::{Planner, View},
     rules::{Refusal, Tile},
     state::{Flag, UnitId},
 };
@@ -50,7 +50,7 @@ impl Game {
     /// The flag that the computer would choose for each unit of a team, with nobody in the way.
     pub(crate) fn match_flags(&self, team: &str) -> Vec<(UnitId, Tile)> {
         let Some(team) = self.state.find_team(team) else { return Vec::new() };
-        Draft::new(View::new(&self.state, team)).match_flags(team)
+        Planner::new(View::new(&self.state, team)).match_flags(team)
     }
 
     /// A copy that does not end early.

@@ -112,7 +112,7 @@ impl Game {
         self.play(|state| {
             state.forget_rival(team, rival);
             let changes = Changes::outside_turn(Opened::Nothing);
-            replan(state, team, |draft| draft.review_all(changes))
+            replan(state, team, |planner| planner.review_all(changes))
         })
     }
 

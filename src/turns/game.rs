@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{command::Event, history::History};
 use crate::{
-    planning::{Draft, View},
+    planning::{Planner, View},
     rules::{Map, Rules},
     state::{Sight, State, UnitId},
 };
@@ -113,7 +113,7 @@ impl Game {
     }
 
     /// The orders of a unit's team, as they stand.
-    pub(super) fn draft(&self, unit: UnitId) -> Option<Draft<'_>> {
-        Some(Draft::new(View::new(&self.state, self.state.get(unit)?.team)))
+    pub(super) fn planner(&self, unit: UnitId) -> Option<Planner<'_>> {
+        Some(Planner::new(View::new(&self.state, self.state.get(unit)?.team)))
     }
 }

@@ -8,7 +8,7 @@ use super::{
     sightings,
 };
 use crate::{
-    planning::{Displaces, Draft},
+    planning::{Displaces, Planner},
     rules::{Refusal, Tile},
     state::{Duty, Order, State, Stop, TeamId, UnitId},
 };
@@ -23,14 +23,14 @@ pub(super) enum Instruction {
     },
     GoNear(UnitId, Stop),
     /// With what it is to do instead.
-    Stop(UnitId, Option<Duty>),
+    Clear(UnitId, Option<Duty>),
 }
 
 impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Go(units, _) | Self::GoOn { units, .. } => units,
-            Self::GoNear(unit, _) | Self::Stop(unit, _) => std::slice::from_ref(unit),
+            Self::GoNear(unit, _) | Self::Clear(unit, _) => std::slice::from_ref(unit),
         }
     }
 
@@ -39,7 +39,7 @@ impl Instruction {
         match *self {
             Self::Go(_, to) | Self::GoOn { to, .. } => Some(to),
             Self::GoNear(_, stop) => Some(stop.target),
-            Self::Stop(..) => None,
+            Self::Clear(..) => None,
         }
     }
 
@@ -54,7 +54,7 @@ impl Instruction {
             units.dedup();
         }
         let is_void = match self {
-            Self::Stop(unit, duty) => {
+            Self::Clear(unit, duty) => {
                 state.mover(unit).order.is_none() && state.mover(unit).duty == duty
             }
             _ => self.units().is_empty(),
@@ -66,28 +66,28 @@ impl Instruction {
         by_alliance(state, self.units().iter().map(|&id| (id, id)))
     }
 
-    /// Plans it, as one click, for those of its `units` who are of the draft's alliance. Returns
+    /// Plans it, as one click, for those of its `units` who are of the planner's alliance. Returns
     /// the units that are blocked, and have yet to close up.
-    pub fn plan(&self, draft: &mut Draft, units: &[UnitId]) -> Vec<UnitId> {
-        draft.begin_click(units);
+    pub fn plan(&self, planner: &mut Planner, units: &[UnitId]) -> Vec<UnitId> {
+        planner.begin_click(units);
         let orders = match *self {
-            Self::Go(_, to) => draft.orders_to(units, to),
-            Self::GoOn { to, pause, .. } => draft.orders_on_to(units, to, pause),
+            Self::Go(_, to) => planner.orders_to(units, to),
+            Self::GoOn { to, pause, .. } => planner.orders_on_to(units, to, pause),
             Self::GoNear(unit, stop) => vec![(unit, Order::new(stop))],
-            Self::Stop(unit, _) => {
-                draft.hold(unit, None);
+            Self::Clear(unit, _) => {
+                planner.set_unpromised(unit, None);
                 Vec::new()
             }
         };
-        let blocked = draft.give_standing(orders, Displaces::Anybody);
-        draft.pass_room_on(units);
+        let blocked = planner.give_standing(orders, Displaces::Anybody);
+        planner.pass_room_on(units);
         blocked
     }
 }
 
 pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
     let mut events = Vec::new();
-    let duty = if let Instruction::Stop(_, duty) = *instruction { duty } else { None };
+    let duty = if let Instruction::Clear(_, duty) = *instruction { duty } else { None };
     for (alliance, units) in instruction.by_alliance(state) {
         for &unit in &units {
             state.update(unit, |mover| {
@@ -95,9 +95,9 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
                 mover.looking_since = None;
             });
         }
-        let news = replan(state, alliance, |draft| {
-            let blocked = instruction.plan(draft, &units);
-            draft.close_up(blocked);
+        let news = replan(state, alliance, |planner| {
+            let blocked = instruction.plan(planner, &units);
+            planner.close_up(blocked);
         });
         if let Some(target) = instruction.target() {
             events.extend(units.iter().map(|&unit| announce(state, unit, target)));

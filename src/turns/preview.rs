@@ -7,7 +7,7 @@ use super::{
     route::{Delay, Route},
 };
 use crate::{
-    planning::{Draft, View},
+    planning::{Planner, View},
     rules::{Refusal, Tile},
     state::{Aim, Stop, UnitId},
 };
@@ -79,21 +79,22 @@ impl Game {
         let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
         let Some(target) = instruction.target() else { return Ok(routes) };
         for (alliance, units) in instruction.by_alliance(state) {
-            let mut draft = Draft::new(View::new(state, alliance));
-            let blocked = instruction.plan(&mut draft, &units);
+            let mut planner = Planner::new(View::new(state, alliance));
+            let blocked = instruction.plan(&mut planner, &units);
             if with_blocked_ways {
-                draft.close_up(blocked);
+                planner.close_up(blocked);
             }
             let delay = |unit| {
                 let was = state.mover(unit).order.as_ref()?.due(now)?;
-                let due = draft.order(unit).and_then(|order| order.due(now));
+                let due = planner.order(unit).and_then(|order| order.due(now));
                 due.is_none_or(|due| due > was)
                     .then(|| Delay { unit, turns: due.map(|due| due - was) })
             };
-            let friends = draft.changed().into_iter().filter(|id| units.binary_search(id).is_err());
+            let friends =
+                planner.changed().into_iter().filter(|id| units.binary_search(id).is_err());
             let delays: Vec<_> = friends.filter_map(delay).collect();
             routes.extend(units.iter().map(|&unit| {
-                (unit, Route::of(state, &draft, unit, target).with_delays(delays.clone()))
+                (unit, Route::of(state, &planner, unit, target).with_delays(delays.clone()))
             }));
         }
         routes.sort_by_key(|&(unit, _)| unit);
@@ -104,10 +105,10 @@ impl Game {
     pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
         let (state, mut routes) = (&self.state, Vec::new());
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
-            let mut draft = Draft::new(View::new(state, team));
-            draft.play_computer(team);
+            let mut planner = Planner::new(View::new(state, team));
+            planner.play_computer(team);
             let route = |&unit| {
-                Some((unit, Route::of(state, &draft, unit, draft.order(unit)?.destination())))
+                Some((unit, Route::of(state, &planner, unit, planner.order(unit)?.destination())))
             };
             routes.extend(
                 state.teams[team.0].units.iter().filter_map(route).take(most - routes.len()),

@@ -17,10 +17,10 @@ impl Game {
     ///
     /// Units that stand still are in its way, and friends on the march are not.
     pub fn arrivals(&self, unit: UnitId, turns: u64) -> BTreeMap<Tile, (u64, Points)> {
-        let Some(draft) = self.draft(unit) else { return BTreeMap::new() };
+        let Some(planner) = self.planner(unit) else { return BTreeMap::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
         let (pace, own) = (router.ground.pace, (start.at, (0, self.points_left(unit))));
-        let within = router.within(&start, &draft.obstacles(unit, Counted::Standing), turns);
+        let within = router.within(&start, &planner.obstacles(unit, Counted::Standing), turns);
         let others =
             within.into_iter().map(|(tile, time)| (tile, (pace.turn_of(time), pace.left_at(time))));
         others.chain([own]).collect()
@@ -30,7 +30,7 @@ impl Game {
     /// how many turns. Of equals it is the first. Units count as in [`Self::arrivals`].
     pub fn nearest(&self, unit: UnitId, targets: &[Tile], radius: u32) -> Option<(usize, u64)> {
         const MOST_LISTED: u32 = 4;
-        let (draft, grid) = (self.draft(unit)?, self.map().grid());
+        let (planner, grid) = (self.planner(unit)?, self.map().grid());
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
         let on_map = || targets.iter().copied().enumerate().filter(|it| grid.contains(it.1));
         // The tiles round each target are listed, unless there would be too many.
@@ -45,7 +45,7 @@ impl Game {
             _ => on_map().find(|it| grid.distance(tile, it.1) <= radius).map(|it| it.0),
         };
         on_map().next()?;
-        let obstacles = draft.obstacles(unit, Counted::Standing);
+        let obstacles = planner.obstacles(unit, Counted::Standing);
         let (tiles, time) = router.soonest(&start, &obstacles, |tile| served(tile).is_some());
         let turns = if time == start.time { 0 } else { router.ground.pace.turn_of(time) };
         Some((tiles.into_iter().filter_map(served).min()?, turns))
@@ -59,21 +59,21 @@ impl Game {
 
     /// [`Self::team_reach`] for one unit: where it could get to next turn, its own tile included.
     pub fn unit_reach(&self, unit: UnitId) -> Vec<Tile> {
-        let Some(draft) = self.draft(unit) else { return Vec::new() };
+        let Some(planner) = self.planner(unit) else { return Vec::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        let within = router.within(&start, &draft.obstacles(unit, Counted::Allies), 1);
+        let within = router.within(&start, &planner.obstacles(unit, Counted::Allies), 1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
-        self.draft(unit).map_or(Vec::new(), |draft| draft.reach(unit))
+        self.planner(unit).map_or(Vec::new(), |planner| planner.reach(unit))
     }
 
     /// Whether `tile` lies in a zone of control that `unit` must heed.
     pub fn in_enemy_zone(&self, unit: UnitId, tile: Tile) -> bool {
-        let Some(draft) = self.draft(unit) else { return false };
-        self.map().grid().contains(tile) && draft.obstacles(unit, Counted::Idle).in_zone(tile)
+        let Some(planner) = self.planner(unit) else { return false };
+        self.map().grid().contains(tile) && planner.obstacles(unit, Counted::Idle).in_zone(tile)
     }
 
     pub(crate) fn map_known_to(&self, unit: UnitId) -> &Map {
@@ -89,9 +89,9 @@ impl Game {
 
     /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
     pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
-        let Some(draft) = self.draft(unit) else { return Vec::new() };
+        let Some(planner) = self.planner(unit) else { return Vec::new() };
         let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        router.turns_to_all(&start, &draft.obstacles(unit, Counted::Standing))
+        router.turns_to_all(&start, &planner.obstacles(unit, Counted::Standing))
     }
 
     /// Whether the terrain would let an order to a tile of the map stand.

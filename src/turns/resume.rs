@@ -137,7 +137,7 @@ impl Game {
         }
         for (alliance, saved) in by_alliance(&self.state, scheduled) {
             let mut restored = Ok(());
-            replan(&mut self.state, alliance, |draft| restored = draft.restore(saved));
+            replan(&mut self.state, alliance, |planner| restored = planner.restore(saved));
             restored?;
         }
         give_afresh(&mut self.state, unscheduled);

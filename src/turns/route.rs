@@ -1,7 +1,7 @@
 //! Routes as players and programs see them.
 
 use crate::{
-    planning::{Draft, View},
+    planning::{Planner, View},
     rules::{Clock, Grid, Points, Tile},
     state::{Cause, Order, State, UnitId},
 };
@@ -96,21 +96,21 @@ impl PartialEq for Route {
 }
 
 impl Route {
-    /// The route of a unit's order in a draft, which was to lead to or near `target`.
-    pub(super) fn of(state: &State, draft: &Draft, unit: UnitId, target: Tile) -> Self {
-        let route = Self::as_if_known(state, draft, unit, target);
+    /// The route of a unit's order in a planner, which was to lead to or near `target`.
+    pub(super) fn of(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
+        let route = Self::as_if_known(state, planner, unit, target);
         let (map, mut at) = (View::new(state, state.mover(unit).team).map(), route.from);
         let is_guess = |step: &Step| {
             !map.knows_step(std::mem::replace(&mut at, step.at), step.at, state.rules.cut_corners)
         };
         let first_guess =
             map.terrain().unknown().and_then(|_| route.steps.iter().position(is_guess));
-        let guesses = first_guess.into_iter().chain(draft.steps_before_rival(unit));
+        let guesses = first_guess.into_iter().chain(planner.steps_before_rival(unit));
         Self { known_steps: guesses.min().unwrap_or(route.steps.len()), ..route }
     }
 
-    fn as_if_known(state: &State, draft: &Draft, unit: UnitId, target: Tile) -> Self {
-        let (order, start) = (draft.order(unit), state.mover(unit).start());
+    fn as_if_known(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
+        let (order, start) = (planner.order(unit), state.mover(unit).start());
         let mut route = Self {
             from: start.at,
             stops: order
@@ -121,7 +121,7 @@ impl Route {
             arrival: None,
             cost: Points::ZERO,
             waits: Vec::new(),
-            blocked_by: draft.blocked_by(unit),
+            blocked_by: planner.blocked_by(unit),
             delays: Vec::new(),
         };
         let Some(order) = order else { return route };

@@ -23,7 +23,7 @@ pub(super) fn report(state: &State, sightings: Vec<(TeamId, Sighting)>) -> Vec<E
 pub(super) fn explore(state: &mut State, alliance: TeamId, units: &[UnitId]) -> Vec<Event> {
     let mut finished = Vec::new();
     let mut events =
-        replan(state, alliance, |draft| finished = draft.explore(units, Displaces::Unpromised));
+        replan(state, alliance, |planner| finished = planner.explore(units, Displaces::Unpromised));
     for unit in finished {
         state.update(unit, |mover| mover.duty = None);
         events.push(Event::Explored { unit });
@@ -63,7 +63,7 @@ pub(super) fn follow_edit(state: &mut State, tiles: &[Tile]) -> Vec<Event> {
     for alliance in state.alliances() {
         if before[alliance.0] != after[alliance.0] {
             let changes = Changes::outside_turn(Opened::Nothing);
-            events.extend(replan(state, alliance, |draft| draft.review_all(changes)));
+            events.extend(replan(state, alliance, |planner| planner.review_all(changes)));
             events.extend(keep_exploring(state, alliance));
         }
     }

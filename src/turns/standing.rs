@@ -26,12 +26,12 @@ impl Game {
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
     /// edit or a new order intervenes.
     pub fn route(&self, unit: UnitId) -> Option<Route> {
-        let draft = self.draft(unit)?;
-        Some(Route::of(&self.state, &draft, unit, draft.order(unit)?.destination()))
+        let planner = self.planner(unit)?;
+        Some(Route::of(&self.state, &planner, unit, planner.order(unit)?.destination()))
     }
 
     pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
-        self.draft(unit)?.blocked_by(unit)
+        self.planner(unit)?.blocked_by(unit)
     }
 
     /// The turns that a unit's order has to go, if that is promised.

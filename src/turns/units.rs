@@ -91,7 +91,8 @@ impl Game {
         self.state.drop_void_points(ids);
         events.extend(self.give_first_orders(orders));
         for (alliance, units) in by_alliance(&self.state, ordered.into_iter().map(|id| (id, id))) {
-            events.extend(replan(&mut self.state, alliance, |draft| draft.pass_room_on(&units)));
+            events
+                .extend(replan(&mut self.state, alliance, |planner| planner.pass_room_on(&units)));
             events.extend(keep_exploring(&mut self.state, alliance));
         }
         Ok(events)
@@ -136,9 +137,9 @@ impl Game {
             let mut friends = ids.clone();
             friends
                 .retain(|&id| state.get(id).is_some_and(|it| state.alliance(it.team) == alliance));
-            events.extend(replan(state, alliance, |draft| {
-                friends.into_iter().for_each(|id| draft.hold(id, None));
-                draft.review_all(changes);
+            events.extend(replan(state, alliance, |planner| {
+                friends.into_iter().for_each(|id| planner.set_unpromised(id, None));
+                planner.review_all(changes);
             }));
             events.extend(keep_exploring(state, alliance));
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::{
     rules::Tile,
-    solver::{Budget, Plan, Race, Script, Steps, Strategy, due_in},
+    solver::{Budget, Incremental, Plan, Race, Script, Strategy, due_in},
     state::UnitId,
     turns::{Command, Game},
 };
@@ -57,13 +57,13 @@ impl FirstTurnPlans {
         let plans = due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
         let mut untried = Vec::new();
         for (number, plan) in plans.iter().enumerate() {
-            if plan.iter().map(|itinerary| itinerary.stops.len()).sum::<usize>() < needed {
+            if plan.iter().map(|itinerary| itinerary.objectives.len()).sum::<usize>() < needed {
                 continue;
             }
             for (unit, itinerary) in race.units.clone().into_iter().zip(plan) {
-                let from = itinerary.stops.last().map(|&stop| race.tile_of(stop));
-                let spare =
-                    by - race.last_flag(unit, None, race.now(), &itinerary.stops).max(race.now());
+                let from = itinerary.objectives.last().map(|&objective| race.tile_of(objective));
+                let spare = by
+                    - race.last_flag(unit, None, race.now(), &itinerary.objectives).max(race.now());
                 let tiles = race.game.tiles_alone(unit, from, spare).into_iter();
                 untried.extend(tiles.map(|(tile, _)| (number, Some((unit, tile)))));
             }
@@ -73,14 +73,14 @@ impl FirstTurnPlans {
     }
 }
 
-impl Steps for FirstTurnPlans {
+impl Incremental for FirstTurnPlans {
     type Output = bool;
 
     fn step(&mut self) -> ControlFlow<bool> {
         let Some((number, onward)) = self.untried.pop() else { return Break(false) };
         let (race, mut script) = (&mut self.race, Script::default());
         for (&unit, itinerary) in race.units.iter().zip(&self.plans[number]) {
-            let flags = itinerary.stops.iter().map(|&stop| race.tile_of(stop));
+            let flags = itinerary.objectives.iter().map(|&objective| race.tile_of(objective));
             let last = onward.filter(|&(who, _)| who == unit).map(|(_, tile)| tile);
             for (leg, to) in flags.chain(last).enumerate() {
                 let order =

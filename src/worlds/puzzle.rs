@@ -14,7 +14,7 @@ use super::{
 use crate::{
     files::{FileError, Scenario},
     rules::Terrain,
-    solver::{Budget, Script, Solution, Solver, Steps},
+    solver::{Budget, Incremental, Script, Solution, Solver},
     turns::{Command, Game},
 };
 
@@ -53,7 +53,7 @@ impl Grade {
 
     fn suits(self, level: &Level, solution: &Solution) -> bool {
         let Some(win) = &solution.win else { return false };
-        let is_post =
+        let is_guard =
             |order: &Command| matches!(*order, Command::Go(_, to) if !level.game.has_flag(to));
         let orders = || win.script.0.iter().map(|(_, order)| order);
         let goes_now = orders().any(|order| matches!(order, Command::MoveNow(_)));
@@ -62,22 +62,22 @@ impl Grade {
                 (3..=4).contains(&win.turns)
                     && solution.is_proved
                     && !goes_now
-                    && !orders().any(is_post)
+                    && !orders().any(is_guard)
             }
             Self::Medium => win.turns >= 4 && !goes_now,
-            Self::Hard => win.turns >= 4 && leaves_a_post(&level.game, &win.script),
+            Self::Hard => win.turns >= 4 && guards_then_moves_on(&level.game, &win.script),
         };
         fits && !nearest_flags_win(&level.game, win.turns)
     }
 }
 
 /// Whether a unit is sent to a tile with no flag, and later elsewhere.
-fn leaves_a_post(game: &Game, script: &Script) -> bool {
-    let mut posted = Vec::new();
+fn guards_then_moves_on(game: &Game, script: &Script) -> bool {
+    let mut guarding = Vec::new();
     for (_, order) in &script.0 {
         match *order {
-            Command::Go(unit, _) if posted.contains(&unit) => return true,
-            Command::Go(unit, to) if !game.has_flag(to) => posted.push(unit),
+            Command::Go(unit, _) if guarding.contains(&unit) => return true,
+            Command::Go(unit, to) if !game.has_flag(to) => guarding.push(unit),
             _ => {}
         }
     }
@@ -122,7 +122,7 @@ impl PuzzleMaker {
     }
 }
 
-impl Steps for PuzzleMaker {
+impl Incremental for PuzzleMaker {
     type Output = Result<Scenario, FileError>;
 
     fn step(&mut self) -> ControlFlow<Self::Output> {

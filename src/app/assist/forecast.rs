@@ -14,10 +14,10 @@ use crate::{
 };
 
 #[derive(Resource, Default)]
-pub(crate) struct Race(pub Arc<Outlook>);
+pub(crate) struct Forecast(pub Arc<Outlook>);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Race>()
+    app.init_resource::<Forecast>()
         .add_systems(Update, (look_ahead.in_set(Stage::Think), mark_flags.in_set(Stage::Draw)));
 }
 
@@ -25,13 +25,13 @@ fn look_ahead(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
     mut question: Local<BoardQuestion<Option<u64>, Outlook>>,
-    mut race: ResMut<Race>,
+    mut forecast: ResMut<Forecast>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    race.0 = default();
+    forecast.0 = default();
     if board.viewer().is_none() && !board.is_over() && !board.flags().is_empty() {
         match question.ask(&board, scenario.start.par(), outlook) {
-            Some(outlook) => race.0 = outlook,
+            Some(outlook) => forecast.0 = outlook,
             None => _ = redraw.write(RequestRedraw),
         }
     }
@@ -41,14 +41,14 @@ fn look_ahead(
 fn mark_flags(
     board: Res<Board>,
     view: Res<CameraView>,
-    race: Res<Race>,
+    forecast: Res<Forecast>,
     mut stamps: ResMut<Stamps>,
 ) {
     if !view.is_near() {
         return;
     }
     let side = (TILE * 0.3).clamp(14.0 * view.pixel, 24.0 * view.pixel);
-    for (tile, team, turns) in &race.0.flags {
+    for (tile, team, turns) in &forecast.0.flags {
         let at = board.tile_to_world(*tile) + Vec2::new(-0.3, 0.28) * TILE;
         for (side, color) in
             [(side + 3.0 * view.pixel, theme::TEXT), (side, team_color(&board, team))]

@@ -14,12 +14,12 @@ use crate::{
         Board, Group, Job, Revision, Selected,
         screen::{Stage, Stamps},
     },
-    solver::{Script, Solution, Solver, Steps},
+    solver::{Incremental, Script, Solution, Solver},
     turns::order_in_words,
 };
 
 #[derive(Resource, Default)]
-pub(crate) struct Advice {
+pub(crate) struct Hint {
     /// The position that it is for. Any change voids it.
     about: Option<Revision>,
     job: Option<Job<Solution>>,
@@ -30,43 +30,38 @@ pub(crate) struct Advice {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Advice>()
+    app.init_resource::<Hint>()
         .add_observer(ask)
-        .add_observer(|_: On<ScenarioOpened>, mut advice: ResMut<Advice>| *advice = default())
+        .add_observer(|_: On<ScenarioOpened>, mut hint: ResMut<Hint>| *hint = default())
         .add_systems(Update, (answer.in_set(Stage::React), mark_target.in_set(Stage::Draw)));
 }
 
-fn ask(
-    action: On<Action>,
-    board: Res<Board>,
-    scenario: Res<OpenScenario>,
-    mut advice: ResMut<Advice>,
-) {
+fn ask(action: On<Action>, board: Res<Board>, scenario: Res<OpenScenario>, mut hint: ResMut<Hint>) {
     if *action != Action::Hint || board.is_over() {
         return;
     }
     let Some(team) = board.viewer().or(board.whole().players_team()) else { return };
-    let solver = Solver::for_hint(board.whole(), team, scenario.start.par(), advice.script.clone());
-    advice.text = solver.is_some().then(|| "Looking for a way…".into());
-    (advice.job, advice.about) =
+    let solver = Solver::for_hint(board.whole(), team, scenario.start.par(), hint.script.clone());
+    hint.text = solver.is_some().then(|| "Looking for a way…".into());
+    (hint.job, hint.about) =
         (solver.map(|mut solver| Job::in_steps(move || solver.step())), Some(board.revision()));
 }
 
 fn answer(
     board: Res<Board>,
     mut scenario: ResMut<OpenScenario>,
-    mut advice: ResMut<Advice>,
+    mut hint: ResMut<Hint>,
     mut focus: Focus,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if advice.about.is_some_and(|about| about != board.revision()) {
-        *advice = Advice { script: std::mem::take(&mut advice.script), ..default() };
+    if hint.about.is_some_and(|about| about != board.revision()) {
+        *hint = Hint { script: std::mem::take(&mut hint.script), ..default() };
     }
-    if advice.job.is_some() {
+    if hint.job.is_some() {
         redraw.write(RequestRedraw);
     }
-    let Some(solution) = Job::poll(&mut advice.job) else { return };
+    let Some(solution) = Job::poll(&mut hint.job) else { return };
     // On a phone, news would lie over it.
     notices.clear();
     let par = scenario.start.par();
@@ -77,14 +72,14 @@ fn answer(
         } else {
             "You can restart from the menu."
         };
-        advice.text = Some(format!("Hint: no way to {aim} is found from here. {way_out}"));
+        hint.text = Some(format!("Hint: no way to {aim} is found from here. {way_out}"));
         return;
     };
     let order = win.script.orders_for(&board).into_iter().next().unwrap_or(Command::NextTurn);
-    advice.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
-    advice.script = win.script;
+    hint.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
+    hint.script = win.script;
     scenario.bypass_change_detection().playthrough.is_hinted = true;
-    advice.target = focus.on(&board, &order);
+    hint.target = focus.on(&board, &order);
 }
 
 /// What the player is looking at.
@@ -107,8 +102,8 @@ impl Focus<'_> {
     }
 }
 
-fn mark_target(board: Res<Board>, advice: Res<Advice>, mut stamps: ResMut<Stamps>) {
-    if let Some(tile) = advice.target {
+fn mark_target(board: Res<Board>, hint: Res<Hint>, mut stamps: ResMut<Stamps>) {
+    if let Some(tile) = hint.target {
         point_out(&mut stamps, board.tile_to_world(tile));
     }
 }

@@ -6,8 +6,8 @@ mod replay;
 
 use bevy::prelude::*;
 
-pub(crate) use forecast::Race;
-pub(crate) use hint::Advice;
+pub(crate) use forecast::Forecast;
+pub(crate) use hint::Hint;
 pub(crate) use replay::Replay;
 
 pub(super) fn plugin(app: &mut App) {

@@ -12,7 +12,7 @@ use crate::{
         ui::Notices,
     },
     plugins::{Board, Job, Request, RequestQueue, Slide, screen::Stage},
-    solver::{Budget, Solution, Solver, Steps},
+    solver::{Budget, Incremental, Solution, Solver},
     turns::order_in_words,
 };
 

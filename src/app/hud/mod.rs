@@ -1,6 +1,6 @@
 //! What the panels show during play.
 
-mod hint;
+mod hint_line;
 mod legend;
 mod minimap;
 mod roster;
@@ -10,13 +10,13 @@ mod unit_card;
 
 use bevy::prelude::*;
 
-pub(super) use {hint::goal, top_bar::scores};
+pub(super) use {hint_line::goal, top_bar::scores};
 pub(crate) use {tile_card::ground_card, top_bar::title};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         top_bar::plugin,
-        hint::plugin,
+        hint_line::plugin,
         minimap::plugin,
         tile_card::plugin,
         unit_card::plugin,

@@ -11,7 +11,7 @@ use crate::{
         ui::{Dialog, count, describe},
     },
     plugins::Job,
-    solver::Steps,
+    solver::Incremental,
     worlds::{Grade, PuzzleMaker},
 };
 

@@ -17,10 +17,10 @@ use crate::{
 
 /// It is pointed out until the board changes.
 #[derive(Resource, Default)]
-struct Place(Option<(Tile, Revision)>);
+struct ShownPlace(Option<(Tile, Revision)>);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Place>()
+    app.init_resource::<ShownPlace>()
         .add_observer(list)
         .add_observer(show_place)
         .add_systems(Update, mark_place.in_set(Stage::Draw));
@@ -48,14 +48,14 @@ fn list(action: On<Action>, notices: Res<Notices>, mut commands: Commands) {
 fn show_place(
     shown: On<ShowPlace>,
     board: Res<Board>,
-    mut place: ResMut<Place>,
+    mut place: ResMut<ShownPlace>,
     mut rig: ResMut<CameraRig>,
 ) {
     place.0 = Some((shown.0, board.revision()));
     rig.bring_into_view(&board, board.tile_to_world(shown.0));
 }
 
-fn mark_place(board: Res<Board>, place: Res<Place>, mut stamps: ResMut<Stamps>) {
+fn mark_place(board: Res<Board>, place: Res<ShownPlace>, mut stamps: ResMut<Stamps>) {
     if let Some((tile, revision)) = place.0
         && revision == board.revision()
     {

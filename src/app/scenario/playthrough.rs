@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use crate::files::Stamp;
+use crate::files::SaveInfo;
 
 /// A game's autosave, once it has one: the file, and what was last written to it.
 #[derive(Clone, Default)]
@@ -42,13 +42,17 @@ pub(crate) struct Playthrough {
 
 impl Playthrough {
     /// That of a save, or a new one.
-    pub fn new(stamp: Option<Stamp>) -> Self {
+    pub fn new(stamp: Option<SaveInfo>) -> Self {
         let id = stamp.map_or_else(unique_number, |stamp| stamp.game);
         let is_hinted = stamp.is_some_and(|stamp| stamp.hinted);
         Self { id, own_save: None, autosave: default(), has_progress: false, is_hinted }
     }
 
-    pub fn stamp(&self) -> Stamp {
-        Stamp { game: self.id, time: chrono::Utc::now().timestamp_millis(), hinted: self.is_hinted }
+    pub fn stamp(&self) -> SaveInfo {
+        SaveInfo {
+            game: self.id,
+            time: chrono::Utc::now().timestamp_millis(),
+            hinted: self.is_hinted,
+        }
     }
 }

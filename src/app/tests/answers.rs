@@ -4,7 +4,7 @@ use bevy::input::keyboard::Key;
 
 use super::Player;
 use crate::app::{
-    assist::Race,
+    assist::Forecast,
     menus::{Puzzle, first_game},
     profile::Storage,
     scenario::OpenScenario,
@@ -36,7 +36,7 @@ fn hints_lead_to_par_and_that_earns_no_star_even_after_a_save() {
 fn the_hud_says_when_par_is_missed_and_a_hint_when_there_is_no_way_to_it() {
     let mut player = Player::new(RACE);
     let first_to = |player: &Player, flag: (i32, i32)| {
-        let flags = &player.app.world().resource::<Race>().0.flags;
+        let flags = &player.app.world().resource::<Forecast>().0.flags;
         flags.iter().find(|it| it.0 == flag.into()).map(|it| (it.1.clone(), it.2))
     };
     assert_eq!(first_to(&player, (7, 1)), Some(("Rival".into(), 2)));
@@ -89,7 +89,7 @@ fn the_menu_keeps_the_stars_of_puzzles_and_the_days_in_a_row() {
 
     let game = player.board().whole().clone();
     let solver = crate::solver::Solver::new(&game, crate::solver::Budget::QUICK).unwrap();
-    for command in crate::solver::Steps::finish(solver).win.unwrap().commands(0) {
+    for command in crate::solver::Incremental::finish(solver).win.unwrap().commands(0) {
         let request = command.map_units(|id| player.board().entity(id)).unwrap();
         player.app.world_mut().write_message(request);
         player.frames(1);

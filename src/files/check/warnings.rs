@@ -2,7 +2,7 @@
 
 use crate::{
     rules::{Tile, shown},
-    solver::{Budget, Solver, Steps},
+    solver::{Budget, Incremental, Solver},
     state::Unit,
     turns::Game,
 };

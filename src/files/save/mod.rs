@@ -31,7 +31,7 @@ pub(crate) struct SavedGame {
     pub start: Scenario,
     /// The file that the scenario came from. It need not exist any more.
     pub origin: Option<PathBuf>,
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<SaveInfo>,
     /// The same map, units and flags as in `start`.
     pub game: Game,
 }
@@ -39,7 +39,7 @@ pub(crate) struct SavedGame {
 /// Which game a save is of, and when it was made.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Stamp {
+pub(crate) struct SaveInfo {
     /// The same in every save of one game.
     pub game: u64,
     /// In milliseconds since 1970.
@@ -54,7 +54,7 @@ pub(crate) struct SaveHeading {
     pub name: String,
     pub turns_played: u64,
     pub is_over: bool,
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<SaveInfo>,
 }
 
 #[derive(Deserialize)]
@@ -62,7 +62,7 @@ pub(crate) struct SaveHeading {
 struct RawSave<'a> {
     version: Raw<'a>,
     origin: Option<PathBuf>,
-    stamp: Option<Stamp>,
+    stamp: Option<SaveInfo>,
     progress: RawProgress<'a>,
     terrain: Raw<'a>,
     scenario: Raw<'a>,

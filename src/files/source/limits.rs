@@ -17,11 +17,11 @@ pub(super) const LARGE_FILE: usize = 1 << 18;
 
 /// A file, or a part of a save, whose lists are within their limits. One that is not sets the cell.
 #[derive(Clone, Copy)]
-pub(super) struct Counted<'a>(pub &'a Cell<bool>);
+pub(super) struct Limited<'a>(pub &'a Cell<bool>);
 
-struct AtMost<'a>(usize, &'static str, Counted<'a>);
+struct AtMost<'a>(usize, &'static str, Limited<'a>);
 
-impl<'de> DeserializeSeed<'de> for Counted<'_> {
+impl<'de> DeserializeSeed<'de> for Limited<'_> {
     type Value = Self;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
@@ -29,7 +29,7 @@ impl<'de> DeserializeSeed<'de> for Counted<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Counted<'_> {
+impl<'de> Visitor<'de> for Limited<'_> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -78,7 +78,7 @@ impl<'de> Visitor<'de> for AtMost<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self(most, what, Counted(is_too_long)) = self;
+        let Self(most, what, Limited(is_too_long)) = self;
         for _ in 0..=most {
             if items.next_element::<IgnoredAny>()?.is_none() {
                 return Ok(());

@@ -149,7 +149,7 @@ impl Source {
         if self.text.len() > limits::LARGE_FILE {
             // Any other error is told better by the reader that follows.
             let is_too_long = Cell::new(false);
-            if let Err(error) = self.seeded(self.whole(), limits::Counted(&is_too_long))
+            if let Err(error) = self.seeded(self.whole(), limits::Limited(&is_too_long))
                 && is_too_long.get()
             {
                 return Err(error);

@@ -39,7 +39,7 @@ struct Effect {
     shapes: Vec<Outline>,
 }
 
-pub(super) struct Ground<'a> {
+pub(super) struct CellLayers<'a> {
     level: &'a Level<'a>,
     terrain: &'a Terrain,
     drawings: &'a mut Drawings,
@@ -57,7 +57,7 @@ pub(super) struct Ground<'a> {
     tests: usize,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> CellLayers<'a> {
     pub fn read(
         level: &'a Level<'a>,
         terrain: &'a Terrain,

@@ -28,7 +28,7 @@ use crate::{
     turns::Game,
 };
 use cells::Cell;
-use ground::Ground;
+use ground::CellLayers;
 use layers::Level;
 use project::Project;
 use properties::Properties;
@@ -149,9 +149,9 @@ impl Source {
         warnings: &mut Vec<Mistake>,
     ) -> Result<Game, Mistake> {
         let mut drawings = Drawings::default();
-        let ground = Ground::read(level, &terrain, &mut drawings)?;
+        let ground = CellLayers::read(level, &terrain, &mut drawings)?;
         let notes = notes_on_walls(&ground);
-        let Ground { cells, names, walled_sides, warnings: found, .. } = ground;
+        let CellLayers { cells, names, walled_sides, warnings: found, .. } = ground;
         warnings.extend(notes.iter().cloned().chain(found));
         if cells.iter().all(Cell::is_silent) && walled_sides.is_empty() {
             warnings.push(HOW_TO_PRICE.into());
@@ -189,7 +189,7 @@ impl Source {
 }
 
 /// What a designer must know of how the walls were found.
-fn notes_on_walls(ground: &Ground) -> Vec<String> {
+fn notes_on_walls(ground: &CellLayers) -> Vec<String> {
     let (walls, mut notes) = (ground.walls(), Vec::new());
     if !walls.is_empty() {
         notes.push(format!("taken for walls: {}", walls.join(", ")));

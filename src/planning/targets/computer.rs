@@ -7,13 +7,13 @@ use std::{
 
 use super::explorer::{is_frontier, work_on_this_side};
 use crate::{
-    planning::{draft::Draft, obstacles::Counted, repair::Displaces, view::View},
+    planning::{obstacles::Counted, planner::Planner, repair::Displaces, view::View},
     routing::{Found, Nobody, Start, Traffic},
     rules::{Clock, Tile},
     state::{Cause, Order, Status, Stop, TeamId, UnitId},
 };
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Matches a team's units to the free flags, the soonest pair first, with nobody in their way.
     pub fn match_flags(&self, team: TeamId) -> Vec<(UnitId, Tile)> {
         let mut matching = Matching::new(self.view, self.view.units(team).clone());
@@ -40,7 +40,7 @@ impl Draft<'_> {
         matching.share_out(|_| Nobody);
         for &unit in &matching.idle {
             if self.order(unit).is_some_and(|order| view.has_flag(order.destination())) {
-                self.hold(unit, None);
+                self.set_unpromised(unit, None);
             }
         }
         while sent < matching.granted.len() {
@@ -56,24 +56,24 @@ impl Draft<'_> {
     }
 }
 
-fn is_exploring(draft: &Draft, unit: UnitId) -> bool {
-    let order = draft.order(unit).filter(|order| order.is_promised());
-    let is_new_ground = |to| is_frontier(draft.view.map(), to) && !draft.view.has_flag(to);
+fn is_exploring(planner: &Planner, unit: UnitId) -> bool {
+    let order = planner.order(unit).filter(|order| order.is_promised());
+    let is_new_ground = |to| is_frontier(planner.view.map(), to) && !planner.view.has_flag(to);
     order.is_some_and(|order| is_new_ground(order.destination()))
 }
 
 /// The order that sends a unit to a flag, unless it has that already.
-fn order_for(draft: &Draft, unit: UnitId, flag: Tile) -> Option<(UnitId, Order)> {
-    let (router, start) = (draft.view.router(unit), draft.view.friend(unit).start());
+fn order_for(planner: &Planner, unit: UnitId, flag: Tile) -> Option<(UnitId, Order)> {
+    let (router, start) = (planner.view.router(unit), planner.view.friend(unit).start());
     let mut target = flag;
-    if draft.view.rules().fog
+    if planner.view.rules().fog
         && !router.is_two_way()
         && let Found::Way { tiles, .. } =
-            router.find(&start, &draft.obstacles(unit, Counted::Allies), flag)
+            router.find(&start, &planner.obstacles(unit, Counted::Allies), flag)
     {
-        target = work_on_this_side(draft, unit, &tiles).unwrap_or(flag);
+        target = work_on_this_side(planner, unit, &tiles).unwrap_or(flag);
     }
-    let old = draft.order(unit);
+    let old = planner.order(unit);
     let is_under_way = old.is_some_and(|old| {
         old.destination() == target
             && !matches!(old.status, Status::Blocked(_) | Status::Obstructed)

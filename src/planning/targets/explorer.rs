@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     planning::{
-        draft::Draft,
         obstacles::{Counted, Obstacles},
+        planner::Planner,
         repair::Displaces,
         way::next_leg,
     },
@@ -18,7 +18,7 @@ pub(super) fn is_frontier(map: &Map, tile: Tile) -> bool {
     next_to(map, tile).any(|near| !map.is_known(near))
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Sends each of these units to the unknown ground that it can get to soonest. Returns those
     /// that can get to none, and are left without an order.
     pub fn explore(&mut self, units: &[UnitId], displaces: Displaces) -> Vec<UnitId> {
@@ -38,32 +38,32 @@ impl Draft<'_> {
                 None => finished.push(unit),
             }
         }
-        finished.iter().for_each(|&unit| self.hold(unit, None));
+        finished.iter().for_each(|&unit| self.set_unpromised(unit, None));
         self.give(orders, displaces);
         finished
     }
 }
 
 /// `claims` are the tiles that other explorers are bound for, and how far they will see from there.
-fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<Tile> {
-    let (map, router) = (draft.view.map(), draft.view.router(unit));
-    if let Some(flag) = flag_at_hand(draft, unit) {
+fn choose_target(planner: &Planner, unit: UnitId, claims: &[(Tile, u32)]) -> Option<Tile> {
+    let (map, router) = (planner.view.map(), planner.view.router(unit));
+    if let Some(flag) = flag_at_hand(planner, unit) {
         return Some(flag);
     }
     // What another is about to see is left to it, while there is anything else.
     let is_unclaimed =
         |tile| claims.iter().all(|&(to, sight)| map.grid().distance(tile, to) > sight);
-    let obstacles = draft.obstacles(unit, Counted::Idle);
-    let lasting = draft.obstacles(unit, Counted::Idle).lasting();
+    let obstacles = planner.obstacles(unit, Counted::Idle);
+    let lasting = planner.obstacles(unit, Counted::Idle).lasting();
     let frontier = |tile| is_frontier(map, tile);
-    let target = nearest(draft, unit, &obstacles, |tile| frontier(tile) && is_unclaimed(tile))
-        .or_else(|| nearest(draft, unit, &obstacles, frontier))
-        .or_else(|| nearest(draft, unit, &lasting, frontier))?;
-    let start = draft.view.friend(unit).start();
+    let target = nearest(planner, unit, &obstacles, |tile| frontier(tile) && is_unclaimed(tile))
+        .or_else(|| nearest(planner, unit, &obstacles, frontier))
+        .or_else(|| nearest(planner, unit, &lasting, frontier))?;
+    let start = planner.view.friend(unit).start();
     let Found::Way { tiles, arrival, .. } = router.find(&start, &obstacles, target) else {
         return Some(target);
     };
-    if let Some(on_this_side) = work_on_this_side(draft, unit, &tiles) {
+    if let Some(on_this_side) = work_on_this_side(planner, unit, &tiles) {
         return Some(on_this_side);
     }
     // Points that would be left over in this turn are spent on a guess.
@@ -78,9 +78,10 @@ fn choose_target(draft: &Draft, unit: UnitId, claims: &[(Tile, u32)]) -> Option<
 }
 
 /// A free flag on ground that an explorer knows, no more than two turns out of its way.
-fn flag_at_hand(draft: &Draft, unit: UnitId) -> Option<Tile> {
-    let (view, at) = (draft.view, draft.at(unit));
-    let is_open = |&flag: &Tile| view.map().is_known(flag) && draft.bound_for(unit, flag).is_none();
+fn flag_at_hand(planner: &Planner, unit: UnitId) -> Option<Tile> {
+    let (view, at) = (planner.view, planner.at(unit));
+    let is_open =
+        |&flag: &Tile| view.map().is_known(flag) && planner.bound_for(unit, flag).is_none();
     let flags: FxHashSet<_> = view.free_flags().filter(is_open).collect();
     if flags.is_empty() || view.friend(unit).duty != Some(Duty::Explore) {
         return None;
@@ -88,7 +89,7 @@ fn flag_at_hand(draft: &Draft, unit: UnitId) -> Option<Tile> {
     if flags.contains(&at) {
         return Some(at);
     }
-    let (router, obstacles) = (view.router(unit), draft.obstacles(unit, Counted::Idle));
+    let (router, obstacles) = (view.router(unit), planner.obstacles(unit, Counted::Idle));
     let near = router.within(&view.friend(unit).start(), &obstacles, 2).into_iter();
     near.filter(|(tile, _)| flags.contains(tile))
         .min_by_key(|&(tile, time)| (time, tile))
@@ -101,21 +102,21 @@ fn unknown_round(map: &Map, tile: Tile) -> usize {
 
 /// Of the tiles that are `wanted`, the one that a unit can get to soonest.
 fn nearest(
-    draft: &Draft,
+    planner: &Planner,
     unit: UnitId,
     obstacles: &Obstacles,
     wanted: impl Fn(Tile) -> bool,
 ) -> Option<Tile> {
-    let (router, start) = (draft.view.router(unit), draft.view.friend(unit).start());
+    let (router, start) = (planner.view.router(unit), planner.view.friend(unit).start());
     let (tiles, _) = router.soonest(&start, obstacles, wanted);
     // The smallest gap first, which would be a long way to come back to.
-    tiles.into_iter().min_by_key(|&tile| (unknown_round(draft.view.map(), tile), tile))
+    tiles.into_iter().min_by_key(|&tile| (unknown_round(planner.view.map(), tile), tile))
 }
 
 /// If a way has a step from beyond which no known ground leads back: where there is something to
 /// do first. For the computer that is a flag that no friend is bound for, and else unknown ground.
-pub(super) fn work_on_this_side(draft: &Draft, unit: UnitId, way: &[Tile]) -> Option<Tile> {
-    let (view, at) = (draft.view, draft.at(unit));
+pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -> Option<Tile> {
+    let (view, at) = (planner.view, planner.at(unit));
     let (map, router) = (view.map(), view.router(unit));
     let ground = &router.ground;
     // The tiles that the one-way steps of a way lead to.
@@ -143,25 +144,27 @@ pub(super) fn work_on_this_side(draft: &Draft, unit: UnitId, way: &[Tile]) -> Op
     if is_sure_to_finish {
         return None;
     }
-    let (start, obstacles) = (view.friend(unit).start(), draft.obstacles(unit, Counted::Idle));
+    let (start, obstacles) = (view.friend(unit).start(), planner.obstacles(unit, Counted::Idle));
     flags.retain(|&flag| match router.find(&start, &obstacles, flag) {
-        Found::Way { tiles, .. } => leads_back(&tiles) && draft.bound_for(unit, flag).is_none(),
+        Found::Way { tiles, .. } => leads_back(&tiles) && planner.bound_for(unit, flag).is_none(),
         Found::Blocked | Found::NoRoute => false,
     });
     if flags.is_empty() {
-        nearest(draft, unit, &obstacles, |tile| this_side.contains(&tile) && is_frontier(map, tile))
+        nearest(planner, unit, &obstacles, |tile| {
+            this_side.contains(&tile) && is_frontier(map, tile)
+        })
     } else {
-        nearest(draft, unit, &obstacles, |tile| flags.contains(&tile))
+        nearest(planner, unit, &obstacles, |tile| flags.contains(&tile))
     }
 }
 
 /// Another order for a unit that chooses its own, if a one-way step has come to light on its line.
-pub fn before_one_way_step(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
-    let (view, mover) = (draft.view, draft.view.friend(unit));
+pub fn before_one_way_step(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
+    let (view, mover) = (planner.view, planner.view.friend(unit));
     let seeks_flag = view.is_computer(unit) && view.free_flags().next().is_some();
     if !view.rules().fog || !(seeks_flag || mover.duty == Some(Duty::Explore)) {
         return None;
     }
-    let target = work_on_this_side(draft, unit, &order.schedule.way(mover.unit.at))?;
+    let target = work_on_this_side(planner, unit, &order.schedule.way(mover.unit.at))?;
     (target != order.destination()).then(|| Order::new(Stop::at(target)))
 }

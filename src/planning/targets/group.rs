@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     planning::{
-        draft::Draft,
         places::places_round,
+        planner::Planner,
         way::{next_leg, open_moves},
     },
     routing::{Nobody, Start},
@@ -24,7 +24,7 @@ struct Approach {
     time: u128,
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// A stop for each unit at or near `target`, in the order to plan them. Each sets out from its
     /// `start`. The units are withdrawn.
     pub fn share_places(
@@ -67,17 +67,17 @@ impl Draft<'_> {
 }
 
 /// Those that move alike share one search.
-fn approaches(draft: &Draft, starts: &[(UnitId, Start)], target: Tile) -> Vec<Approach> {
+fn approaches(planner: &Planner, starts: &[(UnitId, Start)], target: Tile) -> Vec<Approach> {
     let mut kinds = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for &(unit, start) in starts {
-        let mover = draft.view.friend(unit);
+        let mover = planner.view.friend(unit);
         let own_costs = mover.extra_costs.as_ref().map(|_| unit);
         let kind = kinds.entry((mover.team, mover.movement, mover.unit.speed, own_costs));
         kind.or_default().extend([(unit, start)]);
     }
     let mut approaches = Vec::new();
     for (units, starts) in kinds.into_values() {
-        let router = draft.view.router(units[0]);
+        let router = planner.view.router(units[0]);
         let ways = router.converge(&starts, target);
         for ((unit, start), found) in units.into_iter().zip(starts).zip(ways) {
             let Some((way, arrival)) = found else { continue };
@@ -90,8 +90,13 @@ fn approaches(draft: &Draft, starts: &[(UnitId, Start)], target: Tile) -> Vec<Ap
 
 /// The place that a unit gets to first. It then passes none of the others, which those who are
 /// there before it will have filled.
-fn soonest_of(draft: &Draft, approach: &Approach, places: &[Tile], target: Tile) -> Option<Tile> {
-    let (router, grid) = (draft.view.router(approach.unit), draft.view.grid());
+fn soonest_of(
+    planner: &Planner,
+    approach: &Approach,
+    places: &[Tile],
+    target: Tile,
+) -> Option<Tile> {
+    let (router, grid) = (planner.view.router(approach.unit), planner.view.grid());
     // Only the end of the march is searched again.
     let radius = places.iter().map(|&tile| grid.distance(tile, target)).max()? + 2;
     let (moves, _) = open_moves(&router, &approach.start, &Nobody, &approach.way);

@@ -41,9 +41,9 @@ impl March<'_> {
             let is_behind = |&id: &UnitId| has_moved && !self.plays(self.team(id));
             let behind = units.into_iter().filter(is_behind);
             let orders = behind.filter_map(|id| Some((id, self.order(id)?.clone()))).collect();
-            self.replan(alliance, |draft, changes| {
-                draft.admit(orders);
-                draft.review_all(changes);
+            self.replan(alliance, |planner, changes| {
+                planner.admit(orders);
+                planner.review_all(changes);
             });
         }
     }
@@ -58,13 +58,13 @@ impl March<'_> {
         while std::mem::replace(&mut count, units.len()) != count {
             units.retain(|&unit| {
                 let (Some(order), Some(friends)) =
-                    (self.order(unit), self.draft(unit).gathered(unit))
+                    (self.order(unit), self.planner(unit).gathered(unit))
                 else {
                     return true;
                 };
                 let (at, destination) = (self.state.mover(unit).unit.at, order.destination());
                 if !order.waypoints().is_empty() {
-                    self.replan(self.team(unit), |draft, _| draft.skip_waypoint(unit));
+                    self.replan(self.team(unit), |planner, _| planner.skip_waypoint(unit));
                 } else if friends == 1 {
                     self.end_order(unit, Event::Arrived { unit, at });
                 } else {

@@ -10,7 +10,7 @@ use super::{
     sightings::{changes_seen, keep_exploring},
 };
 use crate::{
-    planning::{Changes, Draft, Opened, View},
+    planning::{Changes, Opened, Planner, View},
     rules::{OtherUnits, Points, Tile},
     state::{Duty, State, TeamId, UnitId},
 };
@@ -94,7 +94,7 @@ impl<'a> March<'a> {
             }
             let first = self.events.len();
             // An idle unit of an allied computer team makes way in its own turn, so it is asked to.
-            self.events.extend(replan(self.state, team, |draft| draft.play_computer(team)));
+            self.events.extend(replan(self.state, team, |planner| planner.play_computer(team)));
             // To take an order back is no news.
             let is_own = |unit| self.state.mover(unit).team == team;
             let is_cleared =
@@ -127,8 +127,8 @@ impl<'a> March<'a> {
         self.state.mover(id).team
     }
 
-    fn draft(&self, id: UnitId) -> Draft<'_> {
-        Draft::new(View::new(self.state, self.team(id)))
+    fn planner(&self, id: UnitId) -> Planner<'_> {
+        Planner::new(View::new(self.state, self.team(id)))
     }
 
     /// How often a team has seen a rival move, or in fog anything change.
@@ -138,16 +138,16 @@ impl<'a> March<'a> {
     }
 
     /// Plans for a team and its allies, in the light of what they have seen in this turn.
-    fn replan(&mut self, team: TeamId, plan: impl FnOnce(&mut Draft, Changes)) {
+    fn replan(&mut self, team: TeamId, plan: impl FnOnce(&mut Planner, Changes)) {
         let alliance = self.state.alliance(team);
         let is_vacated =
             |tile| self.vacated.get(&tile).is_some_and(|by| by.iter().any(|&it| it != alliance));
         let any = self.changes(team) > 0;
         let opened = if any { vacated(&self.state.rules, &is_vacated) } else { Opened::Nothing };
         let changes = Changes { any, opened, serves_queue: self.ends_turn };
-        self.events.extend(replan(self.state, team, |draft| {
-            draft.allies_stand = self.side.is_some();
-            plan(draft, changes);
+        self.events.extend(replan(self.state, team, |planner| {
+            planner.allies_stand = self.side.is_some();
+            plan(planner, changes);
         }));
     }
 
@@ -171,8 +171,8 @@ impl<'a> March<'a> {
     /// Brings a unit's order up to date just before it moves. True if the order changes.
     fn review(&mut self, id: UnitId) -> bool {
         let before = self.state.mover(id).order.clone();
-        self.replan(self.team(id), |draft, changes| {
-            draft.review(id, Changes { serves_queue: false, ..changes });
+        self.replan(self.team(id), |planner, changes| {
+            planner.review(id, Changes { serves_queue: false, ..changes });
         });
         self.state.mover(id).order != before
     }
@@ -189,16 +189,16 @@ impl<'a> March<'a> {
             let (id, changes) = (chain[chain.len() - 1], self.changes(self.team(first)));
             let is_stale = reviewed.insert(id, changes) != Some(changes);
             // A new plan may change who follows whom.
-            if (is_stale || self.draft(id).has_lost_track(id)) && self.review(id) {
+            if (is_stale || self.planner(id).has_lost_track(id)) && self.review(id) {
                 chain.clear();
                 continue;
             }
             if self.waits_for_ally(id) {
-                self.replan(self.team(id), |draft, _| draft.plan_again(id));
+                self.replan(self.team(id), |planner, _| planner.plan_again(id));
                 chain.clear();
                 continue;
             }
-            let leaders = self.draft(id).leaders(id, turn);
+            let leaders = self.planner(id).leaders(id, turn);
             let movers = match leaders.iter().find(|&&leader| self.plays(self.team(leader))) {
                 Some(&leader) if in_chain.insert(leader) => {
                     chain.push(leader);
@@ -236,14 +236,14 @@ impl<'a> March<'a> {
 
     /// Ends an order that is done, or that has run into an obstacle under `Halt`.
     fn finish(&mut self, unit: UnitId, spent: Points) {
-        if self.draft(unit).has_lost_track(unit) {
+        if self.planner(unit).has_lost_track(unit) {
             self.review(unit);
         }
         let mover = self.state.mover(unit);
         let Some(order) = &mover.order else { return };
         if order.is_promised() && order.schedule.is_empty() {
             self.end_order(unit, Event::Arrived { unit, at: mover.unit.at });
-        } else if let Some(cause) = self.draft(unit).halted_by(unit, spent < mover.unit.speed) {
+        } else if let Some(cause) = self.planner(unit).halted_by(unit, spent < mover.unit.speed) {
             self.end_order(unit, Event::Dropped { unit, destination: order.destination(), cause });
         }
     }

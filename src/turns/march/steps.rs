@@ -2,7 +2,7 @@
 
 use super::March;
 use crate::{
-    planning::{Counted, Draft, View},
+    planning::{Counted, Planner, View},
     routing::{Carried, Nobody, Traffic, ZoneEffect},
     rules::{Points, Shortfall, Tile, Zones, next_to},
     state::{Sighting, TeamId, UnitId},
@@ -91,7 +91,7 @@ impl March<'_> {
         let before_last =
             tiles.iter().rev().nth(1).copied().unwrap_or(self.state.mover(unit).unit.at);
         if !(self.state.rules.zones == Zones::NoStepBetween
-            && self.draft(unit).obstacles(unit, Counted::Idle).in_zone(before_last))
+            && self.planner(unit).obstacles(unit, Counted::Idle).in_zone(before_last))
         {
             tiles.pop();
         }
@@ -144,7 +144,7 @@ impl March<'_> {
             return Vec::new();
         };
         let ground = self.state.router(unit).ground;
-        let truth = Draft::new(View::without_fog(self.state, mover.team));
+        let truth = Planner::new(View::without_fog(self.state, mover.team));
         let rivals = truth.obstacles(unit, Counted::Idle);
         let start = mover.start();
         let mut at = start.at;

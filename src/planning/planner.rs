@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{budget::Budget, tuning::HORIZON, view::View};
+use super::{budget::NodeBudget, tuning::HORIZON, view::View};
 use crate::{
     routing::Nobody,
     rules::{OtherUnits, Tile, next_to},
@@ -30,7 +30,7 @@ impl Change {
 }
 
 /// No two of its schedules conflict.
-pub(crate) struct Draft<'a> {
+pub(crate) struct Planner<'a> {
     pub view: View<'a>,
     /// While one team moves alone, its allies cannot be relied on to make way. They then count as
     /// standing units, whose lines are kept too.
@@ -42,18 +42,18 @@ pub(crate) struct Draft<'a> {
     log: Vec<(UnitId, Option<Change>)>,
     /// Why an order was planned again, where that was not for a friend's sake.
     pub(super) causes: FxHashMap<UnitId, Cause>,
-    pub(super) budget: Budget,
+    pub(super) budget: NodeBudget,
     /// The units that a player is giving an order.
     clicked: Vec<UnitId>,
     /// The answers of [`Self::within_horizon`].
     horizons: RefCell<FxHashMap<UnitId, Rc<FxHashSet<Tile>>>>,
 }
 
-/// A moment to which a draft can go back.
+/// A moment to which a planner can go back.
 #[derive(Clone, Copy)]
 pub(super) struct Checkpoint(usize);
 
-impl<'a> Draft<'a> {
+impl<'a> Planner<'a> {
     pub fn new(view: View<'a>) -> Self {
         Self {
             view,
@@ -62,7 +62,7 @@ impl<'a> Draft<'a> {
             reservations: Reservations::default(),
             log: Vec::new(),
             causes: FxHashMap::default(),
-            budget: Budget::for_turn(),
+            budget: NodeBudget::for_turn(),
             clicked: Vec::new(),
             horizons: RefCell::default(),
         }
@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
 
     /// Makes all that follows one click, by which a player gives these units an order.
     pub fn begin_click(&mut self, units: &[UnitId]) {
-        self.budget = Budget::for_click();
+        self.budget = NodeBudget::for_click();
         self.clicked = units.to_vec();
     }
 
@@ -201,17 +201,17 @@ impl<'a> Draft<'a> {
         first: u64,
         last: u64,
     ) -> impl Iterator<Item = Reservation> {
-        let in_time = move |held: &&Reservation| held.enters <= last;
+        let in_time = move |reservation: &&Reservation| reservation.enters <= last;
         let layer = self.view.friend(me).layer;
         let old = self.view.reservations().since(tile, layer, first).iter();
-        let old = old.filter(|held| !self.is_changed(held.unit)).take_while(in_time);
+        let old = old.filter(|reservation| !self.is_changed(reservation.unit)).take_while(in_time);
         let new = self.reservations.since(tile, layer, first).iter().take_while(in_time);
-        old.chain(new).copied().filter(move |held| held.unit != me)
+        old.chain(new).copied().filter(move |reservation| reservation.unit != me)
     }
 
     /// The friend whose schedule ends on a tile.
     pub(super) fn bound_for(&self, me: UnitId, tile: Tile) -> Option<UnitId> {
-        self.reserved(me, tile, FOR_GOOD, FOR_GOOD).next().map(|held| held.unit)
+        self.reserved(me, tile, FOR_GOOD, FOR_GOOD).next().map(|reservation| reservation.unit)
     }
 
     /// The friends who must make their move of a turn before this unit makes its own: those whom
@@ -222,8 +222,8 @@ impl<'a> Draft<'a> {
         let reserved = |tile| self.reserved(id, tile, turn, turn);
         let mut met: Vec<_> = tiles.next().into_iter().flat_map(reserved).collect();
         if self.view.rules().other_units == OtherUnits::Block {
-            met.extend(tiles.flat_map(reserved).filter(|held| held.enters < turn));
+            met.extend(tiles.flat_map(reserved).filter(|reservation| reservation.enters < turn));
         }
-        met.into_iter().map(|held| held.unit).collect()
+        met.into_iter().map(|reservation| reservation.unit).collect()
     }
 }

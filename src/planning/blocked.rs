@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     corridor::Corridor,
-    draft::Draft,
     obstacles::Counted,
     plan::step_aside,
+    planner::Planner,
     search::{NO_CROSSING, ScheduleSearch},
     walker::Walker,
 };
@@ -20,20 +20,23 @@ use crate::{
 
 /// Sets an order that promises nothing, or none. If its schedule does not hold, the unit makes way
 /// for the friends who need its tile. Returns those for whom it cannot.
-pub(super) fn stand(draft: &mut Draft, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
+pub(super) fn stand(planner: &mut Planner, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
     if let Some(order) = &mut order {
-        let moves = order.schedule.moves_after(draft.view.turns_played());
-        let end = Walker::new(draft, unit, order).replay(moves);
+        let moves = order.schedule.moves_after(planner.view.turns_played());
+        let end = Walker::new(planner, unit, order).replay(moves);
         if !end.is_ok_and(|end| end.crossed.is_empty()) {
-            let aside = step_aside(draft, unit, NO_CROSSING);
-            order.schedule = draft.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
+            let aside = step_aside(planner, unit, NO_CROSSING);
+            order.schedule = planner.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
         }
     }
-    draft.set(unit, order);
-    if !draft.is_standing(unit) {
+    planner.set(unit, order);
+    if !planner.is_standing(unit) {
         return Vec::new();
     }
-    draft.reserved(unit, draft.at(unit), 0, FOR_GOOD).map(|held| held.unit).collect()
+    planner
+        .reserved(unit, planner.at(unit), 0, FOR_GOOD)
+        .map(|reservation| reservation.unit)
+        .collect()
 }
 
 /// The tiles on which a unit can come to stay in this turn, with the moves that lead there.
@@ -41,7 +44,7 @@ pub(super) fn places_in_reach(walker: &Walker) -> BTreeMap<Tile, Vec<Move>> {
     let within = walker.router.within(&walker.start, &Nobody, 1).into_iter();
     let corridor = Corridor::new(walker, within.map(|(tile, _)| tile), 0, |_, _| true);
     let mut search = ScheduleSearch::new(&corridor, walker.outset(corridor.site(0)), NO_CROSSING);
-    search.last_turn = walker.draft.view.turns_played() + 1;
+    search.last_turn = walker.planner.view.turns_played() + 1;
     let mut places = BTreeMap::new();
     for found in search {
         let end = found.moves.last().map_or(walker.start.at, |last| last.to);
@@ -50,7 +53,7 @@ pub(super) fn places_in_reach(walker: &Walker) -> BTreeMap<Tile, Vec<Move>> {
     places
 }
 
-impl Draft<'_> {
+impl Planner<'_> {
     /// Lets those of these units that are blocked close up, the foremost first.
     pub fn close_up(&mut self, mut units: Vec<UnitId>) {
         self.sort_foremost_first(&mut units);
@@ -81,7 +84,7 @@ impl Draft<'_> {
     }
 
     /// Whether a unit of the same team with no order has the tile.
-    pub(super) fn is_held_by_friend(&self, unit: UnitId, tile: Tile) -> bool {
+    pub(super) fn has_idle_teammate(&self, unit: UnitId, tile: Tile) -> bool {
         let holds = |id| self.is_idle(id) && self.view.are_teammates(unit, id);
         self.view.friend_at(unit, tile).is_some_and(holds)
             && !self.obstacles(unit, Counted::Standing).is_free(tile)
@@ -102,7 +105,7 @@ impl Draft<'_> {
             (self.view.router(unit).ground, self.at(unit), order.next_stop());
         let (mut seen, mut ring) = (FxHashSet::from_iter([centre]), vec![centre]);
         for count in 1.. {
-            ring.retain(|&tile| self.is_held_by_friend(unit, tile));
+            ring.retain(|&tile| self.has_idle_teammate(unit, tile));
             let steps = ring.iter().flat_map(|&to| ground.steps_into(to).map(move |it| (it.0, to)));
             let new = steps.filter(|&(from, to)| ground.can_step(from, to) && seen.insert(from));
             ring = new.map(|(from, _)| from).collect();
@@ -116,15 +119,15 @@ impl Draft<'_> {
 
 /// The order with the move to the tile in this turn's reach from which least time remains, and
 /// the way on from there with units ignored.
-fn closed_up(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
-    let walker = Walker::new(draft, unit, order);
+fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
+    let walker = Walker::new(planner, unit, order);
     let (router, at, stop) = (&walker.router, walker.start.at, order.next_stop());
     let (_, own_way, own_time) = router.closest(&[at], stop)?;
     let mut places = places_in_reach(&walker);
     let may_stay = places.remove(&at).is_some();
     let others: Vec<_> = places.keys().copied().collect();
 
-    let remaining = |time, tile| (time, draft.view.grid().distance(tile, stop));
+    let remaining = |time, tile| (time, planner.view.grid().distance(tile, stop));
     let (moves, onward) = match router.closest(&others, stop) {
         Some((best, onward, time))
             if !may_stay || remaining(time, best) < remaining(own_time, at) =>
@@ -138,13 +141,14 @@ fn closed_up(draft: &Draft, unit: UnitId, order: &Order) -> Option<Order> {
             }
             _ if may_stay => (Vec::new(), own_way),
             _ => {
-                let aside: Vec<_> = order.schedule.moves_after(draft.view.turns_played()).collect();
+                let aside: Vec<_> =
+                    order.schedule.moves_after(planner.view.turns_played()).collect();
                 let end = aside.last().map_or(at, |last| last.to);
                 (aside, router.closest(&[end], stop)?.1)
             }
         },
     };
-    let schedule = draft.schedule(unit, moves);
+    let schedule = planner.schedule(unit, moves);
     let mut way = [schedule.way(at), onward].concat();
     for leg in order.stops.windows(2) {
         match router.find(&Start::fresh(leg[0].tile), &Nobody, leg[1].tile) {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     Scenario,
     app::{
-        assist::{Advice, Race, Replay},
+        assist::{Forecast, Hint, Replay},
         board::FallingFlags,
         input::{Place, buttons},
         play::{RealTime, Selection, needs_orders},
@@ -27,7 +27,7 @@ struct Briefing;
 struct Goal;
 
 #[derive(Component)]
-struct Hint;
+struct HintLine;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
@@ -38,7 +38,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let under = |panel| (ChildOf(panel), DespawnOnExit(Screen::Playing));
     commands.spawn((Briefing, ONLY_WIDE, theme::PLAIN.text(""), under(panels.briefing)));
     commands.spawn((Goal, ONLY_WIDE, theme::FAINT.text(""), under(panels.briefing)));
-    commands.spawn((Hint, theme::PLAIN.colored(theme::GOLD).text(""), under(panels.hint)));
+    commands.spawn((HintLine, theme::PLAIN.colored(theme::GOLD).text(""), under(panels.hint)));
     commands.spawn((row(6.0), buttons(Place::BottomBar), under(panels.beside_hint)));
 }
 
@@ -68,10 +68,10 @@ fn hint(
     falling: Res<FallingFlags>,
     hovered: Res<HoveredTile>,
     shape: Res<Shape>,
-    advice: Res<Advice>,
-    race: Res<Race>,
+    hint: Res<Hint>,
+    forecast: Res<Forecast>,
     replay: Option<Res<Replay>>,
-    mut text: Single<&mut Text, With<Hint>>,
+    mut text: Single<&mut Text, With<HintLine>>,
 ) {
     let name = |id| board.unit(id).map_or("", |unit| unit.name());
     let whom = match selection.members[..] {
@@ -96,8 +96,8 @@ fn hint(
         format!("{click} the next tile for {whom}.")
     } else if *mode == ClickMode::SelectSeveral {
         format!("{click} units or drag a box round them, and then {} a tile.", click.to_lowercase())
-    } else if let Some(advice) = &advice.text {
-        advice.clone()
+    } else if let Some(hint) = &hint.text {
+        hint.clone()
     } else if let Some(delays) = hovered.route().and_then(|route| delays(&board, route)) {
         delays
     } else if selection.members.is_empty() {
@@ -105,7 +105,7 @@ fn hint(
     } else if let Some((name, cause)) = blocked {
         format!("{name} is blocked: {}.", reason(cause))
     } else if let Some(par) = par
-        && race.0.misses_par
+        && forecast.0.misses_par
         && has_orders
     {
         format!("As they stand, your orders miss the par of {par}.")

@@ -1,7 +1,7 @@
 //! Mends a plan that has failed, by having one unit stand on some tile until some turn.
 
 use super::{
-    plan::{Plan, Stop},
+    plan::{Objective, Plan},
     playout::Playout,
     race::Race,
 };
@@ -12,8 +12,8 @@ pub(super) type Penalty = u64;
 
 const ASIDE: Penalty = 5;
 
-/// The plans with one more post that could still be done by the `deadline`.
-pub(super) fn with_a_post(
+/// The plans with one more guard that could still be done by the `deadline`.
+pub(super) fn with_a_guard(
     race: &mut Race,
     plan: &Plan,
     failure: &Playout,
@@ -21,32 +21,33 @@ pub(super) fn with_a_post(
 ) -> Vec<(Plan, Penalty)> {
     let mut plans = Vec::new();
     for (index, itinerary) in plan.iter().enumerate() {
-        let (unit, stops) = (race.units[index], &itinerary.stops);
+        let (unit, objectives) = (race.units[index], &itinerary.objectives);
         let (mut from, mut leaves) = (None, race.now());
-        for slot in 0..=stops.len() {
+        for slot in 0..=objectives.len() {
             if leaves >= failure.last_turn || race.budget.is_spent() {
                 break;
             }
             race.spend_on_flood();
             for (tile, turns) in race.game.tiles_alone(unit, from, failure.last_turn - leaves) {
-                let rest = race.last_flag(unit, Some(tile), 0, &stops[slot..]);
-                let has_post_next = matches!(stops.get(slot), Some(Stop::Post(..)));
+                let rest = race.last_flag(unit, Some(tile), 0, &objectives[slot..]);
+                let has_guard_next = matches!(objectives.get(slot), Some(Objective::Guard(..)));
                 for until in leaves + turns..=failure.last_turn {
                     let penalty = penalty(race, failure, tile, until);
                     // A tile that is in nobody's way is worth trying only as another way to go.
                     let is_idle = penalty == ASIDE
-                        && (until > leaves + 1 || slot == stops.len() && !stops.is_empty());
-                    if is_idle || !has_post_next && until + rest > deadline {
+                        && (until > leaves + 1
+                            || slot == objectives.len() && !objectives.is_empty());
+                    if is_idle || !has_guard_next && until + rest > deadline {
                         continue;
                     }
                     let mut changed = plan.clone();
-                    changed[index].stops.insert(slot, Stop::Post(tile, until));
+                    changed[index].objectives.insert(slot, Objective::Guard(tile, until));
                     plans.push((changed, penalty));
                 }
             }
-            let Some(&stop) = stops.get(slot) else { break };
-            leaves = race.done_with(unit, from, leaves, stop);
-            from = Some(race.tile_of(stop));
+            let Some(&objective) = objectives.get(slot) else { break };
+            leaves = race.done_with(unit, from, leaves, objective);
+            from = Some(race.tile_of(objective));
         }
     }
     race.budget.spend(20 * plans.len() as u64);
