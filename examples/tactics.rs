@@ -81,7 +81,8 @@ fn new_battle() -> Result<Save> {
         Map::from_rows(Terrain::shipped(), Layout::Hex(HexLayout::OddRows), Wrap::Off, &ROWS)?;
     let mut rules = Rules::default();
     rules.zone_of_control = true;
-    let (mut game, mut health) = (Game::new(map, rules), Health::default());
+    let mut game = Game::new(map, rules);
+    let mut health = Health::default();
     for (team, x) in [(BLUE, 0), (RED, 11)] {
         for (name, y, speed, hits) in [("Rider", 1, 4, 2), ("Pike", 3, 3, 3), ("Axe", 5, 3, 3)] {
             let unit = Unit::new(name, (x, y)).with_speed(speed).with_team(team);
@@ -113,7 +114,8 @@ fn begin(commands: &mut Commands, battle: Result<Save>) {
 fn show_menu(mut commands: Commands, headline: Res<Headline>, pieces: Query<Entity, With<Piece>>) {
     commands.remove_resource::<Board>();
     pieces.iter().for_each(|piece| commands.entity(piece).despawn());
-    let (flex_direction, align_items) = (FlexDirection::Column, AlignItems::Center);
+    let flex_direction = FlexDirection::Column;
+    let align_items = AlignItems::Center;
     let column =
         Node { margin: auto().all(), row_gap: px(16), flex_direction, align_items, ..default() };
     commands.spawn((column, DespawnOnExit(Phase::Menu))).with_children(|menu| {
@@ -188,9 +190,13 @@ fn attack_or_approach(
     for click in clicks.read() {
         let is_red = |&piece: &Entity| pieces.get(piece).is_ok_and(|it| it.team() == RED);
         let Some((piece, enemy)) = selected.0.zip(click.piece.filter(is_red)) else { continue };
-        let (Ok(unit), Some(id), Some(victim)) =
-            (pieces.get(piece), board.id(piece), board.id(enemy))
-        else {
+        let Ok(unit) = pieces.get(piece) else {
+            continue;
+        };
+        let Some(id) = board.id(piece) else {
+            continue;
+        };
+        let Some(victim) = board.id(enemy) else {
             continue;
         };
         click.take();
@@ -223,7 +229,8 @@ fn red_moves(
     mut requests: MessageWriter<Request>,
     mut commands: Commands,
 ) -> Result {
-    let (danger, grid) = (board.team_reach(BLUE)?, board.map().grid());
+    let danger = board.team_reach(BLUE)?;
+    let grid = board.map().grid();
     let mut taken = Vec::new();
     for (red, _) in side(&board, RED) {
         let rank = |tile: &Tile| {
@@ -261,7 +268,8 @@ fn count_losses(
 ) {
     for (mut label, piece) in &mut labels {
         let Some(id) = board.id(piece.parent()) else { continue };
-        let (name, hits) = (board.unit(id).map_or("", Unit::name), health.0[&id]);
+        let name = board.unit(id).map_or("", Unit::name);
+        let hits = health.0[&id];
         label.0 = format!("{name}\n{}", "#".repeat(hits.into()));
         if hits == 0 {
             commands.entity(piece.parent()).despawn();

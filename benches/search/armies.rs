@@ -22,7 +22,8 @@ struct Times {
 fn army(units: usize, teams: &[&str]) -> Times {
     let (mut game, scout) = world(512, Layout::Square8, Shortfall::Enter);
     game.prepare();
-    let (mut empty, queries) = (game.clone(), pairs(&game, scout, units * 11 / 10));
+    let mut empty = game.clone();
+    let queries = pairs(&game, scout, units * 11 / 10);
     game.remove_unit(scout).unwrap();
     let mut orders = Vec::new();
     let spare = &queries[queries.len() - EDITS..];
@@ -34,7 +35,8 @@ fn army(units: usize, teams: &[&str]) -> Times {
         }
     }
     // The two take turns, so that a drift in the machine's speed falls on both alike.
-    let (mut alone, mut ordering) = (0.0, 0.0);
+    let mut alone = 0.0;
+    let mut ordering = 0.0;
     for batch in orders.chunks(10) {
         alone +=
             timed(|| batch.iter().for_each(|&(_, query)| drop(route(&mut empty, scout, query)))).1;
@@ -77,7 +79,8 @@ pub fn march() {
 fn waypoints() {
     let (mut game, id) = world(512, Layout::Square8, Shortfall::Enter);
     game.prepare();
-    let (mut empty, queries) = (game.clone(), pairs(&game, id, 100));
+    let mut empty = game.clone();
+    let queries = pairs(&game, id, 100);
     let legs = queries.windows(2).map(|pair| (pair[0].1, pair[1].1));
     let alone = timed(|| legs.for_each(|leg| drop(route(&mut empty, id, leg)))).1;
     let add = |&(_, to)| drop(game.apply(Command::GoOn(id, to)).unwrap());

@@ -20,7 +20,9 @@ pub struct Baseline {
 impl Baseline {
     /// For a walker on an unwrapped `Square8` or `Hex(OddRows)` map.
     pub fn new(game: &Game) -> Self {
-        let (map, grid, rules) = (game.map(), game.map().grid(), game.rules());
+        let map = game.map();
+        let grid = game.map().grid();
+        let rules = game.rules();
         let price = |name: &str| Some(map.terrain().cost("walk", name).ok()??.to_f64() * POINT);
         let prices: Vec<_> =
             map.terrain().tile_types().iter().map(|t| (t.symbol(), price(t.name()))).collect();
@@ -39,7 +41,8 @@ impl Baseline {
                 corners.iter().filter_map(|&corner| Some(edge(from, corner)? + edge(corner, to)?));
             Some(cost(to).filter(|_| clear)? * slant + round.reduce(f64::min)?)
         };
-        let (mut first, mut steps) = (vec![0], Vec::new());
+        let mut first = vec![0];
+        let mut steps = Vec::new();
         for from in grid.tiles() {
             let open =
                 grid.neighbours(from).filter_map(|to| Some((to, cost(from).and(step(from, to))?)));
@@ -70,12 +73,15 @@ impl Baseline {
                 .copied()
         };
         let estimate = |&n: &u32| {
-            let (x, y) = (n as i32 % self.width, n as i32 / self.width);
+            let x = n as i32 % self.width;
+            let y = n as i32 / self.width;
             if self.layout == Layout::Square8 {
-                let (dx, dy) = (x.abs_diff(to.x), y.abs_diff(to.y));
+                let dx = x.abs_diff(to.x);
+                let dy = y.abs_diff(to.y);
                 dx.abs_diff(dy) * self.cheapest + dx.min(dy) * self.cheapest_diagonal
             } else {
-                let (dq, dr) = ((x - y / 2) - (to.x - to.y / 2), y - to.y);
+                let dq = (x - y / 2) - (to.x - to.y / 2);
+                let dr = y - to.y;
                 (dq.abs() + dr.abs() + (dq + dr).abs()) as u32 / 2 * self.cheapest
             }
         };

@@ -21,7 +21,8 @@ pub fn world(side: usize, layout: Layout, shortfall: Shortfall) -> (Game, UnitId
 
 /// Pairs of random tiles that the unit can reach.
 pub fn pairs(game: &Game, id: UnitId, count: usize) -> Vec<Query> {
-    let (mut rng, side) = (Rng::with_seed(7), game.map().grid().width());
+    let mut rng = Rng::with_seed(7);
+    let side = game.map().grid().width();
     let tiles = std::iter::repeat_with(|| Tile::new(rng.i32(0..side), rng.i32(0..side)));
     let tiles: Vec<_> = tiles
         .filter(|&tile| game.preview(id, tile).unwrap().turns().is_some())

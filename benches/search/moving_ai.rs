@@ -32,7 +32,8 @@ pub fn run(folder: &Path) {
         let all = queries(&path);
         let [mut plain, mut prepared] =
             [(); 2].map(|()| Scenario::load(&path).unwrap().into_game());
-        let (baseline, id) = (Baseline::new(&plain), plain.units().next().unwrap().0);
+        let baseline = Baseline::new(&plain);
+        let id = plain.units().next().unwrap().0;
         let preparation = timed(|| prepared.prepare()).1;
         let answer = |game: &mut Game, &(query, length): &(Query, f64)| {
             let cost = route(game, id, query).cost().unwrap().to_f64();
@@ -50,8 +51,11 @@ pub fn run(folder: &Path) {
             ],
         );
 
-        let (name, mean) = (path.file_stem().unwrap().display(), theirs / all.len() as f64 * 1e6);
-        let (count, before, after) = (all.len(), theirs / unprepared, theirs / prepared);
+        let name = path.file_stem().unwrap().display();
+        let mean = theirs / all.len() as f64 * 1e6;
+        let count = all.len();
+        let before = theirs / unprepared;
+        let after = theirs / prepared;
         println!(
             "| {name} | {count} | {mean:.0} | {before:.1}× | {after:.1}× | {preparation:.2} |"
         );

@@ -13,7 +13,8 @@ const QUIET_TURNS: u64 = 20;
 pub fn alone(game: &Game, goals: &[(UnitId, Tile)]) -> (u64, f64) {
     let mut idle = game.clone();
     game.units().for_each(|(id, _)| drop(idle.remove_unit(id)));
-    let (mut turns, mut seconds) = (0, 0.0);
+    let mut turns = 0;
+    let mut seconds = 0.0;
     for &(id, to) in goals {
         let id = idle.add_unit(game.unit(id).unwrap().clone()).unwrap();
         let (route, time) = timed(|| idle.preview(id, to).unwrap());
@@ -30,7 +31,9 @@ pub fn goals(game: &Game) -> Vec<(UnitId, Tile)> {
 /// A scenario in which every unit has a destination, loaded and played to the last arrival.
 fn crowd(name: &str, text: &str) {
     let (mut game, mut seconds) = timed(|| Scenario::from_ron(text).unwrap().into_game());
-    let (goals, mut arrived, mut turns) = (goals(&game), 0, 0);
+    let goals = goals(&game);
+    let mut arrived = 0;
+    let mut turns = 0;
     let (least, _) = alone(&game, &goals);
     while goals.iter().any(|&(id, _)| game.route(id).is_some_and(|it| it.turns().is_some())) {
         let (events, time) = timed(|| game.apply(Command::NextTurn).unwrap());
@@ -94,7 +97,8 @@ pub fn run(folder: &Path) {
     files.retain(|file| file.extension().is_some_and(|it| it == "ron"));
     files.sort();
     for file in files {
-        let (name, text) = (file.file_stem().unwrap(), std::fs::read_to_string(&file).unwrap());
+        let name = file.file_stem().unwrap();
+        let text = std::fs::read_to_string(&file).unwrap();
         let name = name.to_string_lossy();
         if text.contains("progress:") || text.contains("// Do: ") {
             let game = Scenario::load(&file).unwrap().into_game();

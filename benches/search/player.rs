@@ -28,7 +28,8 @@ pub fn wandering_line(game: &Game, id: UnitId) -> Vec<Tile> {
 
 /// Idle friends and rivals round a unit, which bear on many of its routes.
 fn surround(game: &mut Game, id: UnitId) {
-    let (at, mut rng) = (game.unit(id).unwrap().at(), Rng::with_seed(3));
+    let at = game.unit(id).unwrap().at();
+    let mut rng = Rng::with_seed(3);
     for team in ["Player", "Rival"].repeat(15) {
         let near = Tile::new(at.x + rng.i32(-6..=6), at.y + rng.i32(-6..=6));
         game.add_unit(Unit::new("Idler", near).with_team(team)).ok();
@@ -39,8 +40,9 @@ pub fn sweep() {
     println!("\n| a sweep | baseline, ms each | alone | among units |");
     for layout in LAYOUTS {
         let (game, id) = world(1024, layout, Shortfall::Enter);
-        let (line, baseline, from) =
-            (wandering_line(&game, id), Baseline::new(&game), game.unit(id).unwrap().at());
+        let line = wandering_line(&game, id);
+        let baseline = Baseline::new(&game);
+        let from = game.unit(id).unwrap().at();
         // These have no tables yet.
         let [alone, mut crowded] = [(); 2].map(|()| world(1024, layout, Shortfall::Enter).0);
         surround(&mut crowded, id);
@@ -68,7 +70,8 @@ pub fn group() {
     for layout in LAYOUTS {
         let (mut empty, id) = world(1024, layout, Shortfall::Enter);
         empty.prepare();
-        let (queries, mut sums) = (pairs(&empty, id, TRIALS + GROUP * 2), [[0.0; 3]; 2]);
+        let queries = pairs(&empty, id, TRIALS + GROUP * 2);
+        let mut sums = [[0.0; 3]; 2];
         for &(camp, to) in &queries[..TRIALS] {
             let mut round_camp = empty.map().grid().tiles_within(camp, 12);
             round_camp.sort_by_key(|&tile| empty.map().grid().distance(camp, tile));
@@ -115,7 +118,8 @@ pub fn edit() {
         let queries = pairs(&game, id, 2 * TRIALS);
         let ratios = [("Swamp", false), ("Water", false), ("Road", false), ("Grassland", true)]
             .map(|(name, opens)| {
-                let (mut before, mut after) = (0.0, 0.0);
+                let mut before = 0.0;
+                let mut after = 0.0;
                 for &query in &queries {
                     game.prepare();
                     let line = route(&mut game, id, query);

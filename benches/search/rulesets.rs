@@ -12,7 +12,8 @@ use crate::{
 
 /// The same ground and walker, on another terrain.
 fn remade(game: &Game, id: UnitId, terrain: Terrain) -> (Game, UnitId) {
-    let (old, grid) = (game.map(), game.map().grid());
+    let old = game.map();
+    let grid = game.map().grid();
     let mut map = Map::filled(terrain, *grid, "Water").unwrap();
     for tile in grid.tiles() {
         map.set_tile(tile, old.tile_type(tile).unwrap().name()).unwrap();
@@ -59,8 +60,10 @@ fn many_types(side: usize, counts: [usize; 3]) {
 
 fn sweep_with_steps() {
     let (world, id) = world(1024, Layout::Square8, Shortfall::Enter);
-    let (line, mut civilized) = (wandering_line(&world, id), Terrain::shipped());
-    let (turn, half) = (StepPrice::Turn, StepPrice::Points("1/2".parse().unwrap()));
+    let line = wandering_line(&world, id);
+    let mut civilized = Terrain::shipped();
+    let turn = StepPrice::Turn;
+    let half = StepPrice::Points("1/2".parse().unwrap());
     for rule in [
         StepRule::new(turn).across("River"),
         StepRule::new(turn).across("Stream"),

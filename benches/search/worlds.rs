@@ -19,7 +19,8 @@ pub fn routes() {
     for layout in LAYOUTS {
         // `Wait` reaches the fewest tiles, so its queries suit all three.
         let (game, id) = world(1024, layout, Shortfall::Wait);
-        let (queries, baseline) = (pairs(&game, id, QUERIES), Baseline::new(&game));
+        let queries = pairs(&game, id, QUERIES);
+        let baseline = Baseline::new(&game);
         for shortfall in [Shortfall::Enter, Shortfall::Carry, Shortfall::Wait] {
             let [(mut plain, id), (mut prepared, _)] =
                 [(); 2].map(|()| world(1024, layout, shortfall));
@@ -32,7 +33,8 @@ pub fn routes() {
                     &mut |&query| assert!(route(&mut prepared, id, query).turns().is_some()),
                 ],
             );
-            let (before, after) = (theirs / unprepared, theirs / prepared);
+            let before = theirs / unprepared;
+            let after = theirs / prepared;
             let mean = theirs / QUERIES as f64 * 1e3;
             println!(
                 "| {layout:?} | {shortfall:?} | {mean:.1} | {before:.1}× | {after:.1}× | {preparation:.2} |"

@@ -144,7 +144,8 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
     marks.extend(route.turn_ends().filter_map(|step| Some((step.at, step.turn?.to_string()))));
     marks.insert(route.start(), "@".to_owned());
 
-    let (map, layout) = (game.map(), game.map().grid().layout());
+    let map = game.map();
+    let layout = game.map().grid().layout();
     let width = marks.values().map(|mark| mark.len() + 1).max().unwrap_or(2).next_multiple_of(2);
     let [shifted_rows, shifted_columns] = layout.staggered();
     for (y, row) in (0..).zip(map.rows()) {
@@ -160,14 +161,16 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
         }
     }
 
-    let (name, to) = (shown(game.known(id)?.unit.name()), route.destination());
+    let name = shown(game.known(id)?.unit.name());
+    let to = route.destination();
     let verdict = match (route.outcome(), route.turns().zip(route.points_left()).zip(route.cost()))
     {
         (outcome, Some(((turns, left), cost))) => {
             let nearest =
                 if outcome == Outcome::Nearest { ", the nearest it can get," } else { "" };
-            let (plural, left, cost) =
-                (if turns == 1 { "" } else { "s" }, left.rounded(), cost.rounded());
+            let plural = if turns == 1 { "" } else { "s" };
+            let left = left.rounded();
+            let cost = cost.rounded();
             format!(
                 "{name} reaches {to}{nearest} in {turns} turn{plural} with {left} left, at a cost of {cost}."
             )

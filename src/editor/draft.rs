@@ -110,8 +110,8 @@ fn keep(scenario: Res<OpenScenario>, mut own: ResMut<OwnDraft>, mut writer: ResM
     } else if scenario.is_changed() {
         let new = || (Draft(format!("{PREFIX}-{:016x}", unique_number())), default());
         let (draft, lock) = own.0.get_or_insert_with(new).clone();
-        let (edits, original) =
-            (scenario.saved(&scenario.start.game), scenario.text_on_disk.clone());
+        let edits = scenario.saved(&scenario.start.game);
+        let original = scenario.text_on_disk.clone();
         let replaced = scenario.restored_from.clone().map(Draft);
         writer.queue("draft", Arc::as_ptr(&lock).addr(), move |storage| {
             lock.get_or_init(|| take_lock(storage, &draft));

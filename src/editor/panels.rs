@@ -99,7 +99,8 @@ fn show_tabs(
     if !(toolbox.is_changed() || scenario.is_changed() || panel.1.is_added()) {
         return;
     }
-    let (tab, tabs) = (toolbox.tool.about().tab, TOOLS.chunk_by(|a, b| a.tab == b.tab));
+    let tab = toolbox.tool.about().tab;
+    let tabs = TOOLS.chunk_by(|a, b| a.tab == b.tab);
     let tabs =
         tabs.map(|tools| (tools[0].tab.into(), tools[0].tab == tab, Choose::Tool(tools[0].tool)));
     let has_art = scenario.start.game.map().artwork.is_some();
@@ -213,7 +214,8 @@ fn show_options(
             }
         }
         Tool::Edge => {
-            let (edges, eraser) = (types.edge_types(), types.edge_types().len());
+            let edges = types.edge_types();
+            let eraser = types.edge_types().len();
             for (index, edge) in edges.iter().enumerate() {
                 entry(
                     list,

@@ -32,7 +32,8 @@ fn show_costs(
     art: Res<TileArt>,
     mut stamps: ResMut<Stamps>,
 ) {
-    let (map, grid) = (board.map(), board.map().grid());
+    let map = board.map();
+    let grid = board.map().grid();
     if !(map.keeps_art && view.is_near() && toolbox.tool.about().tab == Tool::Brush.about().tab) {
         return;
     }
@@ -41,7 +42,10 @@ fn show_costs(
         for tile in (seen.min.x.max(0)..=seen.max.x.min(grid.width() - 1)).map(|x| Tile::new(x, y))
         {
             let is_drawn = map.artwork.as_ref().is_some_and(|art| art.is_drawn(tile));
-            let (Some(ground), true) = (map.tile_type(tile), is_drawn) else { continue };
+            let Some(ground) = map.tile_type(tile) else { continue };
+            if !is_drawn {
+                continue;
+            }
             let stamp =
                 |size, color| Stamp::new(Layer::Ground, board.tile_to_world(tile), size, color);
             match ground.cost {

@@ -58,7 +58,8 @@ fn ask_terrain(commands: &mut Commands, folder: PathBuf) {
 
 /// Returns how many units, flags and destinations fall outside it.
 fn resize(game: &mut Game, text: &str) -> Result<usize, String> {
-    let ((width, height), map) = (typed_size(text)?, game.map());
+    let (width, height) = typed_size(text)?;
+    let map = game.map();
     let map =
         map.resized(width, height, plain_ground(map.terrain())).map_err(|it| sentence(&it))?;
     game.crop_to(map).map_err(|it| sentence(&it))
@@ -73,8 +74,10 @@ fn reshape(
     mut history: ResMut<EditHistory>,
     mut commands: Commands,
 ) {
-    let (mut game, mut terrain_file) = (board.whole().clone(), scenario.start.terrain_file.clone());
-    let (width, height) = (game.map().grid().width(), game.map().grid().height());
+    let mut game = board.whole().clone();
+    let mut terrain_file = scenario.start.terrain_file.clone();
+    let width = game.map().grid().width();
+    let height = game.map().grid().height();
     match &*asked {
         Reshape::AskSize => {
             let remark = "Columns and rows are added, or cut, at the right and the bottom.";

@@ -83,7 +83,8 @@ fn rule<T: Copy + PartialEq>(
 /// Those that mean something on the game's grid, and under its other rules.
 pub(super) fn of_rules(game: &Game) -> impl Iterator<Item = Setting> + use<> {
     use choices::*;
-    let (rules, has_diagonals) = (*game.rules(), game.map().grid().layout() == Layout::Square8);
+    let rules = *game.rules();
+    let has_diagonals = game.map().grid().layout() == Layout::Square8;
     let settings = [
         (true, rule(rules, "Fog", |it| &mut it.fog, FOG)),
         (rules.fog, rule(rules, "The fog hides", |it| &mut it.map_known, MAP_KNOWN)),

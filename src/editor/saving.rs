@@ -118,8 +118,8 @@ fn write(
 }
 
 fn write_files(scenario: &mut OpenScenario, path: &Path) -> Result<PathBuf, FileError> {
-    let (file, mut start) =
-        (on_disk(path).unwrap_or_else(|| path.to_owned()), scenario.start.clone());
+    let file = on_disk(path).unwrap_or_else(|| path.to_owned());
+    let mut start = scenario.start.clone();
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder).map_err(|cause| FileError::new(folder, cause))?;
     }

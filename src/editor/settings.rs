@@ -235,8 +235,8 @@ fn change_game(
 
 /// The next movement type that can stand where the unit does.
 fn next_movement(game: &Game, unit: Unit) -> Unit {
-    let (terrain, ground) =
-        (game.map().terrain(), game.map().tile_type(unit.at()).map_or("", |ground| ground.name()));
+    let terrain = game.map().terrain();
+    let ground = game.map().tile_type(unit.at()).map_or("", |ground| ground.name());
     let able: Vec<_> = terrain
         .movement_names()
         .filter(|name| matches!(terrain.cost(name, ground), Ok(Some(_))))

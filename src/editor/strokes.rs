@@ -80,7 +80,10 @@ fn begin(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let (Some(point), PointerButton::Primary) = (picker.point(&event), event.button) else {
+    let Some(point) = picker.point(&event) else {
+        return;
+    };
+    let PointerButton::Primary = event.button else {
         return;
     };
     let model = selected.unit(&board).and_then(|id| board.unit(id)).cloned();
@@ -155,7 +158,8 @@ fn press(
     };
     stroke.kind = along.map(|along| StrokeKind::Drawing(Trail::new(grid.plane(), along, point)));
     let Some(tile) = board.world_to_tile(point) else { return Ok(()) };
-    let (ground, unit) = (board.map().id_at(tile), board.units_at(tile).last().copied());
+    let ground = board.map().id_at(tile);
+    let unit = board.units_at(tile).last().copied();
     match (toolbox.tool, unit) {
         (Tool::Brush, _) => stroke.tiles.extend(brush(board, toolbox, tile)),
         (Tool::Fill, _) => {
@@ -271,7 +275,8 @@ fn apply(
 }
 
 fn brush(board: &Board, toolbox: &Toolbox, centre: Tile) -> impl Iterator<Item = Tile> + use<> {
-    let (grid, radius) = (*board.map().grid(), BRUSH_RADII[toolbox.brush]);
+    let grid = *board.map().grid();
+    let radius = BRUSH_RADII[toolbox.brush];
     let length = move |tile| {
         Plane::regular(grid.layout()).halves_to_world(grid.offset(centre, tile)).length()
     };

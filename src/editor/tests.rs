@@ -354,7 +354,8 @@ fn a_quick_river_on_hexes_lets_nobody_through_dry() {
         player.gesture(MouseButton::Left, &[top - Vec2::Y * 40.0, bottom + Vec2::Y * 40.0]);
         player.frames(3);
         let map = player.board().map();
-        let (mut dry, mut done) = (vec![Tile::new(0, 2)], 0);
+        let mut dry = vec![Tile::new(0, 2)];
+        let mut done = 0;
         while let Some(&tile) = dry.get(done) {
             let new = |&next: &Tile| map.edge_type(tile, next).is_none() && !dry.contains(&next);
             dry.extend(map.grid().neighbours(tile).filter(new).collect::<Vec<_>>());

@@ -34,7 +34,8 @@ pub(super) fn sides_round(
     point: Vec2,
     radius: i32,
 ) -> impl Iterator<Item = [Vec2; 2]> {
-    let (middle, span) = (plane.to_tile(point), -radius..=radius);
+    let middle = plane.to_tile(point);
+    let span = -radius..=radius;
     let tiles = span
         .clone()
         .flat_map(move |y| span.clone().map(move |x| Tile::new(middle.x + x, middle.y + y)));
@@ -62,7 +63,8 @@ impl Trail {
     }
 
     fn neighbours(&self, point: Vec2) -> Vec<Vec2> {
-        let (plane, layout) = (self.plane.upright(), self.plane.layout);
+        let plane = self.plane.upright();
+        let layout = self.plane.layout;
         match self.along {
             Along::Tiles => layout.sides().map(|way| point + plane.stride(way)).collect(),
             Along::Road => layout.directions().map(|way| point + plane.stride(way)).collect(),
@@ -76,7 +78,8 @@ impl Trail {
     /// Goes on to the pointer. A `straight` line is drawn afresh from the last point that is laid down.
     pub fn follow(&mut self, pointer: Vec2, straight: bool) {
         let pointer = self.plane.to_upright(pointer);
-        let (mut from, mut to) = (std::mem::replace(&mut self.pointer, pointer), pointer);
+        let mut from = std::mem::replace(&mut self.pointer, pointer);
+        let mut to = pointer;
         if straight {
             self.points.truncate(1);
             (from, to) = (self.points[0], self.snapped(pointer));

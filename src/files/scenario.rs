@@ -90,10 +90,8 @@ impl Scenario {
             ));
         }
         if !keeps_terrain_file {
-            let (stem, text) = (
-                file.file_stem().unwrap_or_default().to_string_lossy(),
-                terrain_to_ron(self.game.map().terrain()) + "\n",
-            );
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            let text = terrain_to_ron(self.game.map().terrain()) + "\n";
             let names =
                 (1..).map(|number| file.with_file_name(format!("{stem}-terrain-{number}.ron")));
             let is_usable = |name: &PathBuf| {

@@ -130,7 +130,8 @@ fn a_written_scenario_reads_back_equal() {
             }
             game.add_flag(any_tile(&game, &mut rng)).ok();
         }
-        let (name, briefing) = (pick(&mut rng, &AWKWARD).into(), pick(&mut rng, &AWKWARD).into());
+        let name = pick(&mut rng, &AWKWARD).into();
+        let briefing = pick(&mut rng, &AWKWARD).into();
         let par = rng.bool().then(|| rng.u64(1..99));
         let written = Scenario { name, briefing, par, terrain_file: terrain_file.clone(), game };
 
@@ -165,7 +166,8 @@ fn a_save_with_any_digit_changed_is_refused_or_plays_on_without_a_panic() {
     saved.game.set_rules(Rules { shortfall: Shortfall::Carry, ..Rules::default() }).unwrap();
     saved.start.game = saved.game.clone();
     (0..12).for_each(|_| drop(saved.game.apply(any_command(&saved.game, &mut rng))));
-    let (text, mut refused) = (saved.to_ron(), 0);
+    let text = saved.to_ron();
+    let mut refused = 0;
     for (at, _) in
         text[..text.find("terrain:").unwrap()].match_indices(|c: char| c.is_ascii_digit())
     {

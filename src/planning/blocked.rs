@@ -101,9 +101,11 @@ impl Planner<'_> {
         if self.has_joined_group(unit, order) {
             return Some(1);
         }
-        let (ground, at, centre) =
-            (self.view.router(unit).ground, self.at(unit), order.next_stop());
-        let (mut seen, mut ring) = (FxHashSet::from_iter([centre]), vec![centre]);
+        let ground = self.view.router(unit).ground;
+        let at = self.at(unit);
+        let centre = order.next_stop();
+        let mut seen = FxHashSet::from_iter([centre]);
+        let mut ring = vec![centre];
         for count in 1.. {
             ring.retain(|&tile| self.has_idle_teammate(unit, tile));
             let steps = ring.iter().flat_map(|&to| ground.steps_into(to).map(move |it| (it.0, to)));
@@ -121,7 +123,9 @@ impl Planner<'_> {
 /// the way on from there with units ignored.
 fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
     let walker = Walker::new(planner, unit, order);
-    let (router, at, stop) = (&walker.router, walker.start.at, order.next_stop());
+    let router = &walker.router;
+    let at = walker.start.at;
+    let stop = order.next_stop();
     let (_, own_way, own_time) = router.closest(&[at], stop)?;
     let mut places = places_in_reach(&walker);
     let may_stay = places.remove(&at).is_some();

@@ -48,7 +48,8 @@ impl<'a> Corridor<'a> {
         admits: impl Fn(Tile, Tile) -> bool,
     ) -> Self {
         let mut new = Self { walker, places: Vec::new(), steps: Vec::new() };
-        let (mut index, mut passed) = (FxHashMap::default(), 0);
+        let mut index = FxHashMap::default();
+        let mut passed = 0;
         let passing =
             |passed, tile| passed + usize::from(walker.waypoint_at(passed, tile).is_some());
         index.insert((0, walker.start.at), new.add(walker.start.at, 0, 0));
@@ -56,7 +57,8 @@ impl<'a> Corridor<'a> {
             passed = passing(passed, tile);
             index.entry((passed, tile)).or_insert_with(|| new.add(tile, passed, 0));
         }
-        let (most, mut done) = (new.places.len() + size, 0);
+        let most = new.places.len() + size;
+        let mut done = 0;
         while let Some(&Vertex { tile, waypoints_passed, off_way, .. }) = new.places.get(done) {
             let first = new.steps.len();
             for (to, price) in walker.router.ground.steps(tile).filter(|it| admits(tile, it.0)) {
@@ -84,7 +86,8 @@ impl<'a> Corridor<'a> {
 
     /// Lets the unit end only on these tiles, once it has passed every waypoint.
     pub fn lead_to(&mut self, is_goal: impl Fn(Tile) -> bool) {
-        let (walker, pace) = (self.walker, self.walker.pace());
+        let walker = self.walker;
+        let pace = self.walker.pace();
         // The steps into each place, as a linked list.
         let mut last_into = vec![None; self.places.len()];
         let mut steps_into = Vec::with_capacity(self.steps.len());
@@ -104,7 +107,8 @@ impl<'a> Corridor<'a> {
             if self.places[to].remaining < remaining {
                 continue;
             }
-            let (tile, mut next) = (self.places[to].tile, last_into[to]);
+            let tile = self.places[to].tile;
+            let mut next = last_into[to];
             while let Some(step) = next {
                 let (from, price);
                 (from, price, next) = steps_into[step];

@@ -43,7 +43,8 @@ impl Planner<'_> {
     /// Once a unit has made its move: why its order is to be dropped, if it is.
     pub fn halted_by(&self, unit: UnitId, could_step: bool) -> Option<Cause> {
         let order = self.order(unit).filter(|order| order.status == Status::Obstructed)?;
-        let (router, start) = (self.view.router(unit), Start::fresh(self.at(unit)));
+        let router = self.view.router(unit);
+        let start = Start::fresh(self.at(unit));
         let obstacles = self.obstacles(unit, Counted::Standing);
         let is_barred = || {
             !order.way.is_empty()

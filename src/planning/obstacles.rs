@@ -97,7 +97,8 @@ impl Obstacles<'_> {
     }
 
     fn counts(&self, friend: UnitId) -> bool {
-        let (planner, view) = (self.planner, self.planner.view);
+        let planner = self.planner;
+        let view = self.planner.view;
         match self.counted {
             _ if friend == self.me => false,
             _ if self.allies_stand && !view.are_teammates(self.me, friend) => true,
@@ -111,7 +112,8 @@ impl Obstacles<'_> {
 
     /// Whether a friend is there who can be relied on to stay, and so opens a way into a zone.
     fn has_idle_friend(&self, tile: Tile) -> bool {
-        let (planner, view) = (self.planner, self.planner.view);
+        let planner = self.planner;
+        let view = self.planner.view;
         view.friends_at(tile).any(|id| id != self.me && planner.is_idle(id))
     }
 

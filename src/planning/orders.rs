@@ -54,7 +54,8 @@ impl Planner<'_> {
         let units: BTreeSet<_> =
             self.view.ordered().iter().copied().chain(self.changed()).collect();
         let shut_out = |unit| {
-            let (order, obstacles) = (self.order(unit)?, self.obstacles(unit, Counted::Idle));
+            let order = self.order(unit)?;
+            let obstacles = self.obstacles(unit, Counted::Idle);
             let way = [vec![self.at(unit)], order.schedule.way(self.at(unit))].concat();
             let is_shut =
                 way.windows(2).any(|step| obstacles.zone(step[0], step[1]) == ZoneEffect::Shuts);
@@ -84,7 +85,8 @@ impl Planner<'_> {
         to: Tile,
         pause: bool,
     ) -> Vec<(UnitId, Order)> {
-        let (mut old, mut starts) = (BTreeMap::new(), Vec::new());
+        let mut old = BTreeMap::new();
+        let mut starts = Vec::new();
         for &unit in units {
             let mut start = self.view.friend(unit).start();
             if let Some(order) = self.order(unit) {
@@ -144,7 +146,8 @@ impl Planner<'_> {
         if !tiles.iter().any(is_reserved) {
             return tiles;
         }
-        let (plainly_open, next_turn) = (places_in_reach(&walker), self.view.turns_played() + 1);
+        let plainly_open = places_in_reach(&walker);
+        let next_turn = self.view.turns_played() + 1;
         tiles.retain(|tile| {
             plainly_open.contains_key(tile) || {
                 let mut trial = Planner::new(self.view);

@@ -128,7 +128,8 @@ impl Planner<'_> {
         let mut own = own.clone();
         let me = self.view.friend(unit);
         let is_mate = |&id: &UnitId| {
-            let (mate, stop) = (self.view.friend(id), queued(id).map(Order::last_stop));
+            let mate = self.view.friend(id);
+            let stop = queued(id).map(Order::last_stop);
             id != unit
                 && (mate.movement, mate.layer) == (me.movement, me.layer)
                 && stop.is_some_and(|it| Stop { tile: own.destination(), ..*it } == own.stops[0])

@@ -175,7 +175,8 @@ impl<'a> Planner<'a> {
 
     fn swap(&mut self, id: UnitId, new: Option<Change>) -> Option<Change> {
         let old = self.changes.remove(&id);
-        let (at, rule) = (self.at(id), self.view.rules().other_units);
+        let at = self.at(id);
+        let rule = self.view.rules().other_units;
         if !self.view.is_deserted() {
             let [before, after] = [&old, &new].map(|change| {
                 let order = change.as_ref().and_then(Change::order);

@@ -158,7 +158,8 @@ impl<'d, 'a> Repair<'d, 'a> {
         involved: &BTreeMap<UnitId, Involved>,
         alone: Option<&Proposal>,
     ) -> Option<Proposal> {
-        let (planner, me) = (&*self.planner, &involved[&unit]);
+        let planner = &*self.planner;
+        let me = &involved[&unit];
         // Each time that a friend is displaced it gets dearer, so that another is tried.
         let tolls = |friend| match involved.get(&friend) {
             Some(it) => (it.times_displaced < MOST_DISPLACEMENTS).then_some(it.times_displaced + 1),

@@ -142,7 +142,8 @@ impl<'a> ScheduleSearch<'a> {
     }
 
     fn add(&mut self, node: Node) {
-        let (place, arrival) = (&self.corridor.places[node.place], (node.now.time, node.length));
+        let place = &self.corridor.places[node.place];
+        let arrival = (node.now.time, node.length);
         let turn = self.walker.turn_of(Clock(node.now.time.0 + place.remaining.0));
         if turn > self.last_turn {
             return;
@@ -166,7 +167,8 @@ impl<'a> ScheduleSearch<'a> {
     }
 
     fn rank(&self, index: usize, toll: u32) -> Reverse<Rank> {
-        let (node, speed) = (&self.nodes[index], self.walker.pace().speed.0);
+        let node = &self.nodes[index];
+        let speed = self.walker.pace().speed.0;
         let Vertex { off_way, remaining, .. } = self.corridor.places[node.place];
         let mut turns =
             self.walker.turn_of(Clock(node.now.time.0 + remaining.0)).max(self.first_turn);
@@ -187,9 +189,11 @@ impl<'a> ScheduleSearch<'a> {
     }
 
     fn expand(&mut self, parent: usize) {
-        let (corridor, walker) = (self.corridor, self.walker);
+        let corridor = self.corridor;
+        let walker = self.walker;
         let Node { ref now, kind, place, length, .. } = self.nodes[parent];
-        let (here, has_waited) = (corridor.site(place), kind == NodeKind::Wait);
+        let here = corridor.site(place);
+        let has_waited = kind == NodeKind::Wait;
         let turn = walker.turn_of(Clock(now.time.0 + 1));
         // Every step from the end of a turn needs the same check, so it is made once.
         let ready = walker.stand_until(now, here, turn);
@@ -222,7 +226,8 @@ impl<'a> ScheduleSearch<'a> {
     /// The first turn from `first` on for which a step is worth waiting, as it then finds its tile
     /// another way than before. One that can only be passed is tried in each turn of its `patience`.
     fn chance(&self, now: &WalkState, step: Successor, first: u64, patience: u64) -> u64 {
-        let (walker, site) = (self.walker, self.corridor.site(step.to));
+        let walker = self.walker;
+        let site = self.corridor.site(step.to);
         let is_taken = site.presence != Presence::Free;
         if !is_taken && site.since(first - 1).is_empty() {
             return FOR_GOOD;
@@ -249,7 +254,8 @@ impl<'a> ScheduleSearch<'a> {
     }
 
     fn step(&mut self, now: &WalkState, parent: usize, Successor { to, price }: Successor) {
-        let (walker, Node { place, length, .. }) = (self.walker, &self.nodes[parent]);
+        let walker = self.walker;
+        let Node { place, length, .. } = &self.nodes[parent];
         let there = self.corridor.site(to);
         let Some(mut next) = walker.step(now, self.corridor.site(*place), there, price) else {
             return;
@@ -269,7 +275,8 @@ impl<'a> ScheduleSearch<'a> {
     }
 
     fn moves_to(&self, mut index: usize) -> Vec<Move> {
-        let (mut moves, pace) = (Vec::new(), self.walker.pace());
+        let mut moves = Vec::new();
+        let pace = self.walker.pace();
         loop {
             let Node { ref now, kind, parent, .. } = self.nodes[index];
             if index == 0 || kind == NodeKind::Wait {

@@ -163,7 +163,8 @@ impl<'a> Walker<'a> {
     }
 
     pub fn outset(&self, here: &Site) -> WalkState {
-        let (Start { at, time, .. }, turn) = (self.start, self.planner.view.turns_played() + 1);
+        let Start { at, time, .. } = self.start;
+        let turn = self.planner.view.turns_played() + 1;
         let (waypoints_passed, crossed, has_stepped, leaders, followers) = Default::default();
         let mut now = WalkState {
             at,
@@ -188,7 +189,8 @@ impl<'a> Walker<'a> {
                 let turn = self.turn_of(Clock(now.time.0 + 1));
                 *now = self.wait_until(now, here, turn + 1)?;
             } else {
-                let (there, price) = (self.site(to), self.router.ground.price(now.at, to)?);
+                let there = self.site(to);
+                let price = self.router.ground.price(now.at, to)?;
                 (*now, *here) = (self.step(now, here, &there, price)?, there);
             }
             Some(now.clone())
@@ -331,7 +333,8 @@ impl<'a> Walker<'a> {
         if let Some(known) = self.ahead.borrow().get(&(friend, turn)) {
             return known.clone();
         }
-        let (mut pending, mut all) = (vec![friend], BTreeSet::from([self.unit]));
+        let mut pending = vec![friend];
+        let mut all = BTreeSet::from([self.unit]);
         while let Some(next) = pending.pop() {
             if let Some(known) = self.ahead.borrow().get(&(next, turn)) {
                 all.extend(known.iter());

@@ -185,9 +185,10 @@ pub(super) fn open_moves(
     traffic: &impl Traffic,
     way: &[Tile],
 ) -> (Vec<Move>, bool) {
-    let (ground, table) = (&router.ground, router.ground.timetable(start, traffic, way));
-    let (mut moves, mut last) =
-        (Vec::with_capacity(way.len()), Move { to: start.at, ends: start.time });
+    let ground = &router.ground;
+    let table = router.ground.timetable(start, traffic, way);
+    let mut moves = Vec::with_capacity(way.len());
+    let mut last = Move { to: start.at, ends: start.time };
     for (&to, &ends) in way.iter().zip(&table.times) {
         // A crowd that is too deep for the points left is crossed with the next turn's.
         let at_once = |price| ground.enter(start, traffic, last.ends, [last.to, to], price) == ends;

@@ -69,7 +69,8 @@ impl Plane {
     }
 
     pub fn to_tile(self, point: Vec2) -> Tile {
-        let (rough, upright) = (self.roughly(point), self.to_upright(point));
+        let rough = self.roughly(point);
+        let upright = self.to_upright(point);
         if !self.layout.is_hex() {
             return Tile::new(rough.x, rough.y);
         }
@@ -141,7 +142,8 @@ impl Grid {
 
     /// A tile has as much room as a regular one, whatever its shape.
     fn tiled_plane(&self) -> (Plane, f32) {
-        let (layout, pixels) = (self.layout(), Vec2::from(self.cell.pitch.map(f32::from)));
+        let layout = self.layout();
+        let pixels = Vec2::from(self.cell.pitch.map(f32::from));
         let packed = if layout.staggered()[0] { pixels.y } else { pixels.x };
         let side = (f32::from(self.cell.hex_side) / packed).clamp(0.02, 0.95);
         let upright = Plane { packing: 0.5 / (1.0 - side).sqrt(), ..Plane::regular(layout) };

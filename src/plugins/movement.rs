@@ -124,7 +124,8 @@ fn admit_spawned(
             .for_each(|mut it| it.1.on_board = true);
     }
     for (entity, mut piece, mut visibility, turned_away) in newcomers {
-        let (known, unit) = (board.id(entity), piece.unit.clone());
+        let known = board.id(entity);
+        let unit = piece.unit.clone();
         let admitted = match known {
             Some(id) => board
                 .edit(|game| game.replace_unit(id, unit))

@@ -40,8 +40,10 @@ impl<'a> Bound<'a> {
         goal: Goal,
         leaving: Clock,
     ) -> Self {
-        let (prices, speed) = (&ground.prices, ground.pace.speed);
-        let (grid, cheapest) = (*ground.map.grid(), prices.cheapest_tile);
+        let prices = &ground.prices;
+        let speed = ground.pace.speed;
+        let grid = *ground.map.grid();
+        let cheapest = prices.cheapest_tile;
         let enters = ground.pace.shortfall == Shortfall::Enter;
         let (per_step, per_diagonal, free_steps) = if enters || prices.has_turn_rule {
             // A turn holds only so many steps, however little its last one is paid.

@@ -24,13 +24,16 @@ impl Guide for Backward {
 impl Router<'_> {
     /// For each start, a way of the fewest turns on an empty map and its arrival, if there is one.
     pub fn converge(&self, starts: &[Start], target: Tile) -> Vec<Option<(Vec<Tile>, Clock)>> {
-        let (ground, grid) = (&self.ground, self.ground.map.grid());
+        let ground = &self.ground;
+        let grid = self.ground.map.grid();
         self.scratch.with(|scratch| {
             let mut flood = Search::new(ground, scratch, Start::fresh(target), &Nobody, &Backward);
             flood.set_out(&[target]);
             let way_from = |start: &Start| {
                 self.may_reach(start.at, target).then_some(())?;
-                let (mut at, mut now, mut way) = (start.at, start.time, Vec::new());
+                let mut at = start.at;
+                let mut now = start.time;
+                let mut way = Vec::new();
                 while at != target {
                     let steps = ground.steps(at).map(|(to, price)| {
                         let time = ground.enter(start, &Nobody, now, [at, to], price);
@@ -63,10 +66,12 @@ mod tests {
             let grid = Grid::new(32, 24, Layout::ALL[seed as usize % 6], Wrap::ALL[rng.usize(..4)])
                 .unwrap();
             let world = Scenario::generate(grid, seed).unwrap().game;
-            let (mut map, target) = (world.map().clone(), world.flags()[0].at());
+            let mut map = world.map().clone();
+            let target = world.flags()[0].at();
             let mut any_tile = || Tile::new(rng.i32(0..32), rng.i32(0..24));
             for _ in 0..seed % 5 {
-                let (a, b) = (any_tile(), any_tile());
+                let a = any_tile();
+                let b = any_tile();
                 map.set_link(a, b, Some(Points::whole(1))).ok();
                 map.set_edge(a, Tile::new(a.x + 1, a.y), Some("Cliff")).ok();
             }
@@ -77,7 +82,8 @@ mod tests {
                 diagonal: [Diagonal::One, Diagonal::Euclidean][rng.usize(..2)],
                 ..Rules::default()
             };
-            let (tables, speed) = (Tables::default(), Points::whole(rng.u32(1..4)));
+            let tables = Tables::default();
+            let speed = Points::whole(rng.u32(1..4));
             let router = tables.router(&map, &rules, Default::default(), speed);
             let open =
                 grid.tiles().step_by(3).filter(|&at| map.tile_type(at).unwrap().cost.is_some());

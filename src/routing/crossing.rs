@@ -25,7 +25,8 @@ impl Ground<'_> {
     /// The times at which a unit that has stood since `now` might begin a crossing, each with
     /// the end of that turn: at once, or with the next turn's full points.
     pub(super) fn chances_to_cross(&self, now: Clock) -> impl Iterator<Item = (Clock, Clock)> {
-        let (pace, rested) = (self.pace, self.pace.rested(now));
+        let pace = self.pace;
+        let rested = self.pace.rested(now);
         let begins = [Some(now), (rested != now).then_some(rested)];
         begins
             .into_iter()

@@ -38,7 +38,8 @@ impl Router<'_> {
         (guide, limit): (&G, Clock),
         read: impl FnOnce(&Search<T, G>, &dyn Fn(Tile) -> Option<Clock>) -> R,
     ) -> R {
-        let (grid, limit) = (self.ground.map.grid(), limit.min(Clock(Clock::NEVER.0 - 1)));
+        let grid = self.ground.map.grid();
+        let limit = limit.min(Clock(Clock::NEVER.0 - 1));
         self.scratch.with(|scratch| {
             let mut search = Search::new(&self.ground, scratch, *start, traffic, guide);
             search.run(&[start.at], limit);
@@ -64,8 +65,8 @@ impl Router<'_> {
 
     /// The other tiles on which the unit can stand by the end of so many turns, in order, and when.
     pub fn within(&self, start: &Start, traffic: &impl Traffic, turns: u64) -> Vec<(Tile, Clock)> {
-        let (listing, limit) =
-            (Listing::default(), Clock(turns.saturating_mul(self.ground.pace.speed.0)));
+        let listing = Listing::default();
+        let limit = Clock(turns.saturating_mul(self.ground.pace.speed.0));
         self.flood((start, traffic), (&listing, limit), |_, time| {
             let mut tiles = listing.0.take();
             tiles.sort_unstable();

@@ -133,7 +133,8 @@ impl Landmarks {
         if edited.len() > MOST_EDITED {
             return false;
         }
-        let (grid, pace) = (ground.map.grid(), ground.pace);
+        let grid = ground.map.grid();
+        let pace = ground.pace;
         let mut near: Vec<_> = edited
             .iter()
             .flat_map(|&tile| grid.block(tile, 1).chain(next_to(ground.map, tile)))
@@ -208,7 +209,8 @@ impl Landmarks {
         let behind = if self.reversible { u16::MAX } else { 0 };
         for (from, to) in from.as_chunks::<BLOCK>().0.iter().zip(to.as_chunks::<BLOCK>().0) {
             for lane in 0..BLOCK {
-                let (from, to) = (from[lane], to[lane]);
+                let from = from[lane];
+                let to = to[lane];
                 let gap = to.saturating_sub(from) | from.saturating_sub(to) & behind;
                 most[lane] = gap.max(most[lane]);
             }

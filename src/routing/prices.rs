@@ -35,7 +35,8 @@ pub(super) struct StepPrices {
 
 impl StepPrices {
     pub fn new(map: &Map, rules: &Rules, movement: MovementId) -> Self {
-        let (grid, step_rules) = (map.grid(), || map.terrain().steps().of(movement));
+        let grid = map.grid();
+        let step_rules = || map.terrain().steps().of(movement);
         let mut prices = Self {
             movement,
             cells: Vec::with_capacity(grid.area()),
@@ -130,7 +131,8 @@ impl StepPrices {
     /// Like one of the `cells`, for the steps from each neighbour into the tile.
     #[inline(always)]
     pub fn cell_into(&self, map: &Map, tile: Tile) -> [u8; 8] {
-        let (grid, mut cell) = (map.grid(), self.cells[map.grid().index(tile)]);
+        let grid = map.grid();
+        let mut cell = self.cells[map.grid().index(tile)];
         if !map.link_table().is_empty() && map.link_table().entrances(tile).next().is_some() {
             return [UNLISTED; 8];
         }

@@ -109,7 +109,8 @@ impl Regions {
         let grid = ground.map.grid();
         let near =
             edited.iter().flat_map(|&tile| grid.block(tile, 1).chain(next_to(ground.map, tile)));
-        let (mut patches, mut patch_of) = (BTreeMap::new(), FxHashMap::default());
+        let mut patches = BTreeMap::new();
+        let mut patch_of = FxHashMap::default();
         for tile in near.collect::<BTreeSet<_>>() {
             let old_regions =
                 [self.at(grid.index(tile))].into_iter().filter(|&it| it != NO_REGION).collect();
@@ -168,7 +169,8 @@ impl Regions {
                 if other != own {
                     let mut both = [own, other];
                     both.sort_by_key(|name| patches[name].tiles.len());
-                    let (smaller, name) = (patches.remove(&both[0]).unwrap_or_default(), both[1]);
+                    let smaller = patches.remove(&both[0]).unwrap_or_default();
+                    let name = both[1];
                     patch_of.extend(smaller.tiles.iter().map(|&tile| (tile, name)));
                     let larger = patches.entry(name).or_default();
                     larger.tiles.extend(smaller.tiles);

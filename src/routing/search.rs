@@ -83,7 +83,9 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         traffic: &'a T,
         guide: &'a G,
     ) -> Self {
-        let (crossings, goals, never) = (Vec::new(), Vec::new(), Clock::NEVER);
+        let crossings = Vec::new();
+        let goals = Vec::new();
+        let never = Clock::NEVER;
         Self {
             ground,
             labels,
@@ -137,11 +139,13 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     #[inline(always)]
     fn expand_all(&mut self, shortfall: Shortfall, pause: Clock) {
         let pace = Pace { shortfall, ..self.ground.pace };
-        let (grid, prices) = (*self.ground.map.grid(), &*self.ground.prices);
+        let grid = *self.ground.map.grid();
+        let prices = &*self.ground.prices;
         let moves = [0, 1].map(|shift| grid.layout().moves(shift));
         let strides = moves.map(|moves| moves.map(|(dx, dy)| (dy * grid.width() + dx) as isize));
         let onward_of = pruning::onward(grid.layout());
-        let (traffic, extras) = (self.traffic, self.ground.extras);
+        let traffic = self.traffic;
+        let extras = self.ground.extras;
         let has_extras = extras.iter().next().is_some();
         let is_clear =
             |tile| traffic.is_clear_round(tile) && !(has_extras && extras.may_be_near(tile));
@@ -162,7 +166,8 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
                 self.expand_with_care(tile, time);
                 continue;
             }
-            let (shift, after) = (grid.layout().shift(tile), pace.departing(time));
+            let shift = grid.layout().shift(tile);
+            let after = pace.departing(time);
             let arrival = |direction: usize| {
                 let price = prices.by_code[usize::from(cell[direction])];
                 if G::BACKWARD { pace.before(time, price) } else { after(price) }
@@ -181,9 +186,11 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
             while worthwhile != 0 {
                 let direction = worthwhile.trailing_zeros() as usize % 8;
                 worthwhile &= worthwhile - 1;
-                let (price, onward) =
-                    (prices.by_code[usize::from(cell[direction])], onward_of[direction]);
-                let (mut tile, mut index, mut time) = (tile, index, arrival(direction));
+                let price = prices.by_code[usize::from(cell[direction])];
+                let onward = onward_of[direction];
+                let mut tile = tile;
+                let mut index = index;
+                let mut time = arrival(direction);
                 // Where there is only one way on, a few tiles are run through without queueing.
                 for run in 1.. {
                     let shift = grid.layout().shift(tile);
@@ -218,8 +225,10 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
     /// Expands a tile where units, carried points, extra costs, a link or a seam may matter.
     #[inline(never)]
     fn expand_with_care(&mut self, tile: Tile, now: Clock) {
-        let (ground, grid) = (self.ground, self.ground.map.grid());
-        let (every_way, mut may_cross) = (pruning::every_way(grid.layout()), false);
+        let ground = self.ground;
+        let grid = self.ground.map.grid();
+        let every_way = pruning::every_way(grid.layout());
+        let mut may_cross = false;
         if G::BACKWARD {
             for (from, price) in ground.steps_into(tile) {
                 let time = ground.pace.before(now, price);

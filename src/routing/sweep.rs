@@ -102,8 +102,8 @@ impl Sweeps {
             let mut search = Search::resume(ground, scratch, *start, traffic, &Everywhere);
             search.crossings = std::mem::take(crossings);
             let arrival = search.run_to(target);
-            let (crossed, bound) =
-                (search.crossings, Bound::new(ground, None, Goal::tile(target), start.time));
+            let crossed = search.crossings;
+            let bound = Bound::new(ground, None, Goal::tile(target), start.time);
             let mut search = Search::resume(ground, scratch, *start, traffic, &bound);
             (search.crossings, search.goals, search.arrival) = (crossed, vec![target], arrival);
             let way = (arrival < Clock::NEVER).then(|| search.trace(true)).flatten();

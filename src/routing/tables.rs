@@ -113,12 +113,14 @@ impl Tables {
         speed: Points,
     ) -> Router<'a> {
         let mut cache = locked(&self.cache);
-        let (area, build) = (map.grid().area(), || StepPrices::new(map, rules, movement));
+        let area = map.grid().area();
+        let build = || StepPrices::new(map, rules, movement);
         let prices = cached(&mut cache.prices, movement, MOST_FOR_PRICES / (8 * area), build);
         let ground = ground(map, rules, prices, speed);
         let limited = rules.shortfall == Shortfall::Wait && speed < ground.prices.dearest_step;
         let dearest = if limited { speed } else { Points(u64::MAX) };
-        let (most, build) = (MOST_FOR_REGIONS / (4 * area), || Regions::new(&ground, dearest));
+        let most = MOST_FOR_REGIONS / (4 * area);
+        let build = || Regions::new(&ground, dearest);
         let regions = cached(&mut cache.regions, (movement, dearest), most, build);
         let landmarks = cache.landmarks.get(&landmarks_key(map, rules, movement, speed)).cloned();
         Router { scratch: &self.scratch, sweeps: &self.sweeps, ground, dearest, regions, landmarks }
@@ -181,7 +183,8 @@ impl Tables {
             jobs.iter().any(|&(wanted, _, count)| wanted == *key && table.row(0).len() == count)
         });
         jobs.retain(|(key, ..)| !locked(&self.cache).landmarks.contains_key(key));
-        let (floods, mut done) = (jobs.iter().map(|job| job.2).sum::<usize>(), 0);
+        let floods = jobs.iter().map(|job| job.2).sum::<usize>();
+        let mut done = 0;
         for (key, speed, count) in jobs {
             let Router { ground, regions, .. } = self.router(map, rules, key.0, speed);
             let report = || {

@@ -17,7 +17,8 @@ impl Ground<'_> {
     /// Follows `way` as fast as the rules allow, until it is shut. It always stops on a free tile.
     pub fn timetable(&self, start: &Start, traffic: &impl Traffic, way: &[Tile]) -> Timetable {
         let mut times = Vec::with_capacity(way.len());
-        let (mut at, mut now) = (start.at, start.time);
+        let mut at = start.at;
+        let mut now = start.time;
         let mut done = 0;
         while done < way.len() {
             let ahead = &way[done..];

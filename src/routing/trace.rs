@@ -43,7 +43,8 @@ impl Straightness {
         // A plain loop, as `array::from_fn` is not inlined here and then `layout` is no constant.
         let mut ranks = [0; 8];
         for (direction, (dx, dy)) in self.strides.into_iter().enumerate() {
-            let (x, y) = (x + dx, y + dy);
+            let x = x + dx;
+            let y = y + dy;
             let (steps, diagonals) = layout.span(x.unsigned_abs(), y.unsigned_abs());
             let length =
                 5 * steps + 2 * (diagonals + u32::from(layout.is_diagonal(Direction(direction))));
@@ -60,12 +61,14 @@ impl Straightness {
 impl<T: Traffic> Search<'_, T, Bound<'_>> {
     /// The source from which the route leaves, and the tiles that it enters.
     pub fn trace(&mut self, only_source: bool) -> Option<(Tile, Vec<Tile>)> {
-        let (grid, target) = (*self.ground.map.grid(), self.guide.goal.target);
+        let grid = *self.ground.map.grid();
+        let target = self.guide.goal.target;
         let goal = *self.goals.iter().min_by_key(|&&tile| {
             let (dx, dy) = grid.offset(tile, target);
             (dx * dx + dy * dy, tile)
         })?;
-        let (layout, line) = (grid.layout(), grid.offset(self.start.at, goal));
+        let layout = grid.layout();
+        let line = grid.offset(self.start.at, goal);
         let straightness = Straightness { layout, goal: line, strides: layout.strides() };
         let mut chain = Vec::with_capacity(2 * grid.distance(self.start.at, goal) as usize + 1);
         chain.push(Visit { tile: goal, time: self.arrival, may_guess: !self.exhaustive, tried: 0 });
@@ -81,7 +84,8 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
                 chain.push(before);
                 continue;
             }
-            let (tile, time) = (visit.tile, visit.time);
+            let tile = visit.tile;
+            let time = visit.time;
             if let Some(before) = self.back_through_link(tile, time) {
                 chain.push(before);
                 continue;
@@ -127,7 +131,8 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         straightness: &Straightness,
         only_source: bool,
     ) -> Option<Visit> {
-        let (grid, place) = (self.ground.map.grid(), visit.tile);
+        let grid = self.ground.map.grid();
+        let place = visit.tile;
         let mut ranks = match straightness.layout {
             // A copy with the commonest layout compiled in.
             Layout::Square8 => {
@@ -192,7 +197,8 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         if label < visit.time && on_time(label) {
             return Some(Visit { tile: from, time: label, may_guess: guess <= label.0, tried: 0 });
         }
-        let (guess, paid) = (Clock(guess), self.start.carried.map_or(0, |carried| carried.paid.0));
+        let guess = Clock(guess);
+        let paid = self.start.carried.map_or(0, |carried| carried.paid.0);
         if guess <= self.start.time || guess >= label || !on_time(guess) {
             return None;
         }

@@ -96,7 +96,8 @@ impl Grid {
         if width.max(height) > MAX_SIDE {
             return Err(Refusal::MapTooLarge(width, height));
         }
-        let ([east, south], [rows, columns]) = (wrap.axes(), layout.staggered());
+        let [east, south] = wrap.axes();
+        let [rows, columns] = layout.staggered();
         for (wraps, staggered, length) in [(east, columns, width), (south, rows, height)] {
             if wraps && length < 3 {
                 return Err(Refusal::WrapTooShort(length));
@@ -170,7 +171,8 @@ impl Grid {
         mut admit: impl FnMut(Tile) -> bool,
     ) -> Vec<Tile> {
         seeds.retain(|&seed| admit(seed));
-        let (mut tiles, mut done) = (seeds, 0);
+        let mut tiles = seeds;
+        let mut done = 0;
         while tiles.len() < most
             && let Some(&tile) = tiles.get(done)
         {
@@ -225,7 +227,8 @@ impl Grid {
     /// The short way from one centre to another, in half tiles.
     #[inline]
     pub(crate) fn offset(&self, from: Tile, to: Tile) -> (i32, i32) {
-        let (from, to) = (self.layout.centre(from), self.layout.centre(to));
+        let from = self.layout.centre(from);
+        let to = self.layout.centre(to);
         let short = |halves: i32, wraps: bool, side: i32| {
             if wraps && halves.abs() > side { halves - halves.signum() * 2 * side } else { halves }
         };
@@ -243,7 +246,8 @@ impl Grid {
         if !self.layout.is_hex() {
             return self.layout.span(2 * short(from.x, to.x, east), 2 * short(from.y, to.y, south));
         }
-        let (from, to) = (self.layout.centre(from), self.layout.centre(to));
+        let from = self.layout.centre(from);
+        let to = self.layout.centre(to);
         self.layout.span(short(from.0, to.0, 2 * east), short(from.1, to.1, 2 * south))
     }
 

@@ -103,7 +103,8 @@ impl Map {
         from: Tile,
         to: Tile,
     ) -> Result<Option<Points>, Refusal> {
-        let (movement, side) = (self.terrain.movement_id(movement)?, self.side(from, to)?);
+        let movement = self.terrain.movement_id(movement)?;
+        let side = self.side(from, to)?;
         let types = [from, to].map(|tile| self.id_at(tile));
         Ok(self.crossing(movement, from, side, types).map(|(_, cost)| cost))
     }
@@ -247,7 +248,8 @@ impl Map {
         self.directed_edges = self.directed_edges + usize::from(new) - usize::from(old);
         let edges = Arc::make_mut(&mut self.edges);
         edges.resize(self.tiles.len(), [0; 4]);
-        let (sides, slot) = (&mut edges[self.grid.index(owner)], side.0 / 2);
+        let sides = &mut edges[self.grid.index(owner)];
+        let slot = side.0 / 2;
         sides[slot] = id.map_or(0, |id| id.0 + 1);
         sides[3] = sides[3] & !(1 << slot) | u8::from(id.is_some() && owner == b) << slot;
         Ok(())

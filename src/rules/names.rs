@@ -16,7 +16,8 @@ pub(crate) fn shown(name: &str) -> String {
 
 /// The first so many characters, with those that are controls spelt out.
 pub(crate) fn printable(text: &str, most: usize) -> String {
-    let (mut letters, mut printable) = (text.chars(), String::new());
+    let mut letters = text.chars();
+    let mut printable = String::new();
     for letter in letters.by_ref().take(most) {
         if letter.is_control() {
             printable.extend(letter.escape_debug());

@@ -15,8 +15,8 @@ impl Map {
     /// The same on a terrain that may have other symbols. A tile type goes by its name, or else by
     /// its symbol. A map of one type has nothing to lose, and takes the first.
     pub(crate) fn translated(&self, terrain: Terrain) -> Result<Self, Refusal> {
-        let (mut ids, is_blank) =
-            ([None; 256], self.ids().windows(2).all(|pair| pair[0] == pair[1]));
+        let mut ids = [None; 256];
+        let is_blank = self.ids().windows(2).all(|pair| pair[0] == pair[1]);
         for &id in self.ids() {
             if ids[usize::from(id.0)].is_none() {
                 let old = self.terrain().tile_type(id);
@@ -40,8 +40,8 @@ impl Map {
         height: usize,
         filling: TileId,
     ) -> Result<Self, Refusal> {
-        let (old, mut grid) =
-            (self.grid(), Grid::new(width, height, self.grid().layout(), self.grid().wrap())?);
+        let old = self.grid();
+        let mut grid = Grid::new(width, height, self.grid().layout(), self.grid().wrap())?;
         grid.cell = old.cell;
         self.remade(grid, self.shared_terrain(), |tile| {
             if old.contains(tile) { self.id_at(tile) } else { filling }

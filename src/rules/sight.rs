@@ -17,14 +17,17 @@ pub(crate) fn next_to(map: &Map, tile: Tile) -> impl Iterator<Item = Tile> {
 /// The tiles [`next_to`] `eye`, and those within `range` steps with nothing that blocks sight in
 /// between. Some may come twice.
 pub(crate) fn seen_from(map: &Map, eye: Tile, range: u32) -> impl Iterator<Item = Tile> {
-    let (grid, layout, reach) = (map.grid(), map.grid().layout(), range as i32);
+    let grid = map.grid();
+    let layout = map.grid().layout();
+    let reach = range as i32;
     let is_clear = move |place| {
         grid.wrapped(place).is_some_and(|it| !map.terrain().tile_type(map.id_at(it)).blocks_sight)
     };
     let block = (-reach..=reach)
         .flat_map(move |dy| (-reach..=reach).map(move |dx| Tile::new(eye.x + dx, eye.y + dy)));
     let in_view = block.filter_map(move |place| {
-        let (from, to) = (layout.centre(eye), layout.centre(place));
+        let from = layout.centre(eye);
+        let to = layout.centre(place);
         let steps = layout.span(from.0.abs_diff(to.0), from.1.abs_diff(to.1)).0;
         // A line that runs between two tiles may pass on either hand.
         let is_open = |hand| between(layout, eye, place, hand).all(is_clear);
@@ -36,7 +39,8 @@ pub(crate) fn seen_from(map: &Map, eye: Tile, range: u32) -> impl Iterator<Item 
 
 /// The tiles on the line between two centres of the endless plane, moved a hair to one `hand`.
 fn between(layout: Layout, from: Tile, to: Tile, hand: i32) -> impl Iterator<Item = Tile> {
-    let ([a, b], is_hex) = ([from, to].map(|tile| to_axes(layout, tile)), layout.is_hex());
+    let [a, b] = [from, to].map(|tile| to_axes(layout, tile));
+    let is_hex = layout.is_hex();
     let change = [b[0] - a[0], b[1] - a[1], if is_hex { a[0] + a[1] - b[0] - b[1] } else { 0 }];
     let steps = change.into_iter().map(i32::abs).max().unwrap_or(0);
     (1..steps).map(move |step| {

@@ -82,8 +82,10 @@ fn explain_between<'a>(
     }
 
     let (dx, dy) = grid.layout().moves(0)[direction.0];
-    let (across, down) = (Direction(usize::from(dx < 0)), Direction(2 + usize::from(dy < 0)));
-    let (beside, below) = (Tile::new(to.x, from.y), Tile::new(from.x, to.y));
+    let across = Direction(usize::from(dx < 0));
+    let down = Direction(2 + usize::from(dy < 0));
+    let beside = Tile::new(to.x, from.y);
+    let below = Tile::new(from.x, to.y);
     if !rules.cut_corners {
         tile_cost(beside).and(tile_cost(below))?;
     }
@@ -101,7 +103,8 @@ pub(crate) fn price_link(
     from: Tile,
     to: Tile,
 ) -> Option<Points> {
-    let (link, terrain) = (map.link_table().get(from, to)?, map.terrain());
+    let link = map.link_table().get(from, to)?;
+    let terrain = map.terrain();
     terrain.tile_cost(movement, map.id_at(to))?;
     let price = link.price + extras.at(to)?;
     link.is_for_movement(terrain.movement_name(movement)).then_some(price)

@@ -142,7 +142,8 @@ impl StepRules {
         movements: Vec<MovementId>,
         tile_types: &[TileType],
     ) {
-        let (ends, admitted) = ([&rule.from, &rule.to].map(End::named), Default::default());
+        let ends = [&rule.from, &rule.to].map(End::named);
+        let admitted = Default::default();
         self.push(Entry { rule: Some(rule), ends, admitted, across, movements }, tile_types);
     }
 
@@ -150,8 +151,9 @@ impl StepRules {
     pub(super) fn add_bridge(&mut self, edge: EdgeId, tile_types: &[TileType]) {
         use DrawAs::{Road, Town};
         for looks in [[Road, Road], [Road, Town], [Town, Road]] {
-            let (ends, admitted, movements) =
-                (looks.map(End::Drawn), Default::default(), Vec::new());
+            let ends = looks.map(End::Drawn);
+            let admitted = Default::default();
+            let movements = Vec::new();
             self.push(
                 Entry { rule: None, ends, admitted, across: Some(edge), movements },
                 tile_types,

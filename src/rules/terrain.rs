@@ -223,7 +223,8 @@ impl Terrain {
     pub(crate) fn price_last_like(&mut self, other: Option<TileId>) {
         let Some(last) = self.tile_types.last() else { return };
         for Tariff { movement, tiles, .. } in &mut self.tariffs {
-            let (cost, index) = (other.and_then(|id| tiles[usize::from(id.0)]), tiles.len() - 1);
+            let cost = other.and_then(|id| tiles[usize::from(id.0)]);
+            let index = tiles.len() - 1;
             match cost {
                 _ if cost == tiles[index] => {}
                 Some(cost) => movement.costs.push((last.name.clone(), cost)),
@@ -239,7 +240,8 @@ impl Terrain {
         if let Some(unknown) = self.unknown {
             return (self.clone(), unknown);
         }
-        let (mut terrain, id) = (self.clone(), TileId(self.tile_types.len() as u8));
+        let mut terrain = self.clone();
+        let id = TileId(self.tile_types.len() as u8);
         let ordinary = self.tile_types.iter().position(|it| it.cost.is_some());
         for tariff in &mut terrain.tariffs {
             let mut open: Vec<_> =

@@ -62,7 +62,8 @@ impl Map {
 
     pub(crate) fn memory_of(&self, tile: Tile) -> TileMemory {
         let edge = |side| {
-            let (beyond, id) = (self.grid().neighbour(tile, side)?, self.edge_at(tile, side)?);
+            let beyond = self.grid().neighbour(tile, side)?;
+            let id = self.edge_at(tile, side)?;
             Some(if self.runs_against(tile, side) {
                 (beyond, tile, id)
             } else {
@@ -76,7 +77,8 @@ impl Map {
     /// Makes a tile, its edges and its links as they are remembered. Returns the tiles on whose
     /// steps that bears.
     pub(crate) fn recall(&mut self, memory: &TileMemory) -> Vec<Tile> {
-        let (old, mut touched) = (self.memory_of(memory.tile), vec![memory.tile]);
+        let old = self.memory_of(memory.tile);
+        let mut touched = vec![memory.tile];
         self.put_tile(memory.tile, memory.id);
         for (a, b, _) in old.edges {
             self.put_edge(a, b, None).ok();

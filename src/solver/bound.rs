@@ -70,7 +70,8 @@ fn turns_for_sets(race: &mut Race, units: &[UnitId]) -> Vec<u64> {
 
 /// The same for one unit, by the method of Held and Karp.
 fn tours(race: &mut Race, unit: UnitId) -> Vec<u64> {
-    let (flags, first) = (race.flags.clone(), race.turns_to_flags(unit, None));
+    let flags = race.flags.clone();
+    let first = race.turns_to_flags(unit, None);
     let legs: Vec<_> = flags.iter().map(|&flag| race.turns_to_flags(unit, Some(flag))).collect();
     let mut ending_on = vec![vec![NEVER; flags.len()]; 1 << flags.len()];
     for set in 1..ending_on.len() {

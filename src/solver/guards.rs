@@ -21,8 +21,10 @@ pub(super) fn with_a_guard(
 ) -> Vec<(Plan, Penalty)> {
     let mut plans = Vec::new();
     for (index, itinerary) in plan.iter().enumerate() {
-        let (unit, objectives) = (race.units[index], &itinerary.objectives);
-        let (mut from, mut leaves) = (None, race.now());
+        let unit = race.units[index];
+        let objectives = &itinerary.objectives;
+        let mut from = None;
+        let mut leaves = race.now();
         for slot in 0..=objectives.len() {
             if leaves >= failure.last_turn || race.budget.is_spent() {
                 break;
@@ -55,7 +57,8 @@ pub(super) fn with_a_guard(
 }
 
 fn penalty(race: &Race, failure: &Playout, tile: Tile, until: u64) -> Penalty {
-    let (grid, has_zones) = (race.game.map().grid(), race.game.rules().zone_of_control);
+    let grid = race.game.map().grid();
+    let has_zones = race.game.rules().zone_of_control;
     // A unit that stands there at the end of a turn is in the way in that turn and the next.
     let timely = failure.rival_steps.iter().filter(|step| (until..=until + 1).contains(&step.turn));
     let penalties = timely.filter_map(|step| {

@@ -25,7 +25,8 @@ pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
         return Outlook::default();
     };
     let misses_par = par.is_some_and(|par| soonest_win(&mut race, par).is_none_or(|it| it > par));
-    let (mut ahead, mut flags) = (game.to_the_last_flag(), Vec::new());
+    let mut ahead = game.to_the_last_flag();
+    let mut flags = Vec::new();
     for turns in 1..=MOST_TURNS {
         if !race.afford_a_turn() {
             break;

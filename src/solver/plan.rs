@@ -52,7 +52,9 @@ impl Race {
         leaves: u64,
         objectives: &[Objective],
     ) -> u64 {
-        let (mut from, mut turn, mut last) = (from, leaves, 0);
+        let mut from = from;
+        let mut turn = leaves;
+        let mut last = 0;
         for &objective in objectives {
             turn = self.done_with(unit, from, turn, objective);
             from = Some(self.tile_of(objective));
@@ -65,7 +67,8 @@ impl Race {
 
     /// The fewest turns that each unit needs for its flags.
     pub fn turns_taken(&mut self, plan: &Plan) -> Vec<u64> {
-        let (now, units) = (self.now(), self.units.clone());
+        let now = self.now();
+        let units = self.units.clone();
         let turns = |(unit, it): (_, &Itinerary)| {
             self.last_flag(unit, None, now, &it.objectives).saturating_sub(now)
         };

@@ -77,8 +77,9 @@ pub(crate) struct Playout {
 impl Race {
     /// It gives up after the turn `deadline`, and as soon as a plan cannot be kept.
     pub fn play_out(&mut self, strategy: &Strategy, deadline: u64) -> Playout {
-        let (mut game, mut script, mut playout) =
-            (self.game.clone(), Script::default(), Playout::default());
+        let mut game = self.game.clone();
+        let mut script = Script::default();
+        let mut playout = Playout::default();
         let mut strategy = strategy.clone();
         while !game.is_over() && game.turns_played() < deadline && self.afford_a_turn() {
             let turn = game.turns_played() + 1;
@@ -117,7 +118,8 @@ impl Race {
         deadline: u64,
         playout: &mut Playout,
     ) -> bool {
-        let (turn, mut is_in_time) = (game.turns_played(), true);
+        let turn = game.turns_played();
+        let mut is_in_time = true;
         for (index, itinerary) in plan.iter_mut().enumerate() {
             itinerary.objectives.retain(|&objective| match objective {
                 Objective::Guard(_, until) => until > turn,
@@ -129,7 +131,8 @@ impl Race {
                     taker.is_none()
                 }
             });
-            let (unit, at) = (self.units[index], game.unit(self.units[index]).map(|it| it.at()));
+            let unit = self.units[index];
+            let at = game.unit(self.units[index]).map(|it| it.at());
             is_in_time &= self.last_flag(unit, at, turn, &itinerary.objectives) <= deadline;
         }
         is_in_time && playout.thief.is_none()

@@ -66,8 +66,10 @@ impl Race {
         game.drop_history();
         let units = game.units().map(|(id, _)| id).filter(|&id| game.is_of(id, team)).collect();
         let flags: Vec<_> = game.free_flags().collect();
-        let (needed, field) = (flags_needed(&game, team, flags.len()), field(&game));
-        let (team, to_flags) = (team.to_owned(), FxHashMap::default());
+        let needed = flags_needed(&game, team, flags.len());
+        let field = field(&game);
+        let team = team.to_owned();
+        let to_flags = FxHashMap::default();
         Some(Self { game, team, units, flags, needed, budget, field, to_flags })
     }
 
@@ -130,7 +132,8 @@ fn flags_needed(game: &Game, team: &str, free: usize) -> usize {
     let held = |name| held.get(&Some(name)).copied().unwrap_or(0);
     let others = game.all_teams().iter().filter(|other| &*other.name != team);
     let (own, others): (_, Vec<_>) = (held(team), others.map(|other| held(&other.name)).collect());
-    let (best, sum) = (others.iter().max(), others.iter().sum::<usize>());
+    let best = others.iter().max();
+    let sum = others.iter().sum::<usize>();
     // At best the other teams share out the rest, and each stays just behind.
     let is_enough = |&taken: &usize| {
         let score = own + taken;

@@ -74,7 +74,8 @@ impl Search {
 
     /// What to do in this turn if no win has been found.
     pub fn fallback_orders(&mut self) -> Vec<Command> {
-        let (game, budget) = (self.race.game.clone(), self.race.budget);
+        let game = self.race.game.clone();
+        let budget = self.race.budget;
         self.race.budget = Budget::QUICK;
         let orders = self.race.orders(&Strategy::SoonestPairs, &game);
         self.race.budget = budget;
@@ -105,7 +106,8 @@ impl Search {
         let mut rank =
             1 + PER_TURN * self.race.due(plan).saturating_sub(self.at_least.unwrap_or(0));
         for (index, itinerary) in plan.iter().enumerate() {
-            let (mut from, mut turn) = (None, self.race.now());
+            let mut from = None;
+            let mut turn = self.race.now();
             for &objective in &itinerary.objectives {
                 turn = self.race.done_with(self.race.units[index], from, turn, objective);
                 from = Some(self.race.tile_of(objective));

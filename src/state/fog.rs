@@ -118,7 +118,8 @@ impl Knowledge {
 
     /// Undoes or redoes the log up to its entry `count`. The `truth` has not changed meanwhile.
     fn go_to(&mut self, count: usize, truth: &Map, rules: &Rules) {
-        let (map, mut touched) = (Arc::make_mut(&mut self.map), Vec::new());
+        let map = Arc::make_mut(&mut self.map);
+        let mut touched = Vec::new();
         for (tile, before) in self.log[..self.learnt].iter().skip(count).rev() {
             let blank = map.blank_memory(*tile);
             touched.extend(map.recall(before.as_deref().unwrap_or(&blank)));
@@ -157,7 +158,8 @@ impl Knowledge {
 
     /// Notes how a unit is seen now, if it is. Returns where it was seen before.
     fn put(&mut self, id: UnitId, new: Option<LastSeen>, turn: u64) -> Option<Tile> {
-        let (old, at) = (self.seen.remove(&id), new.as_ref().map(|seen| seen.unit.at));
+        let old = self.seen.remove(&id);
+        let at = new.as_ref().map(|seen| seen.unit.at);
         let was_at = old.as_ref().map(|seen| seen.unit.at);
         if was_at != at {
             was_at.into_iter().for_each(|tile| self.crowd.remove(id, tile));
@@ -241,8 +243,10 @@ impl State {
         let mut sightings = Vec::new();
         for team in self.team_ids() {
             let Some(mut shared) = self.teams[team.0].knowledge.take() else { continue };
-            let (knowledge, alliance) = (Arc::make_mut(&mut shared), self.teams[team.0].alliance);
-            let (mut changed, mut tiles) = (BTreeSet::from_iter(units.iter().copied()), Vec::new());
+            let knowledge = Arc::make_mut(&mut shared);
+            let alliance = self.teams[team.0].alliance;
+            let mut changed = BTreeSet::from_iter(units.iter().copied());
+            let mut tiles = Vec::new();
             for (id, field) in &fields {
                 let own = field.iter().filter(|field| field.0 == alliance);
                 let field: Vec<_> = own.flat_map(|field| &field.1).copied().collect();

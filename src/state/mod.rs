@@ -91,8 +91,8 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
-        let (crowd, (tables, teams, position, flagged, team_index, layers)) =
-            (Crowd::new(*map.grid()), Default::default());
+        let crowd = Crowd::new(*map.grid());
+        let (tables, teams, position, flagged, team_index, layers) = Default::default();
         let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map, &rules)));
         Self { map, rules, tables, teams, position, crowd, flagged, team_index, layers, ignorance }
     }
@@ -196,7 +196,8 @@ impl State {
 
     /// Adds, replaces or removes a unit, with no check. Returns what was there.
     pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
-        let (position, rule) = (&mut self.position, self.rules.other_units);
+        let position = &mut self.position;
+        let rule = self.rules.other_units;
         position.next_id = position.next_id.max(id.0 + 1);
         let old = position.movers.remove(&id);
         if let Some(old) = &old {
@@ -222,7 +223,8 @@ impl State {
     /// Changes a unit within its team.
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         let Some(new) = self.position.movers.get_mut(&id) else { return };
-        let (old, rule) = (new.clone(), self.rules.other_units);
+        let old = new.clone();
+        let rule = self.rules.other_units;
         let team = first_ally(&mut self.teams, new.team);
         change(new);
         if old.unit.at != new.unit.at {
@@ -285,7 +287,8 @@ impl Team {
         old: impl Iterator<Item = Visit>,
         new: impl Iterator<Item = Visit>,
     ) {
-        let (mut old, mut new) = (old.peekable(), new.peekable());
+        let mut old = old.peekable();
+        let mut new = new.peekable();
         // A clone of the game may share the reservations, so they are not copied for nothing.
         if old.peek().or(new.peek()).is_some() {
             Arc::make_mut(&mut self.reservations).replace(id, layer, old, new);

@@ -49,7 +49,8 @@ impl Reservations {
         old: impl Iterator<Item = Visit>,
         new: impl Iterator<Item = Visit>,
     ) {
-        let (mut old, mut new) = (old.peekable(), new.peekable());
+        let mut old = old.peekable();
+        let mut new = new.peekable();
         loop {
             // A schedule that is mended keeps most of its visits.
             if old.next_if(|visit| new.next_if_eq(visit).is_some()).is_some() {
@@ -67,8 +68,8 @@ impl Reservations {
     }
 
     fn add(&mut self, unit: UnitId, layer: LayerId, Visit { tile, enters, leaves }: Visit) {
-        let (all, new) =
-            (self.0.entry((tile, layer)).or_default(), Reservation { leaves, enters, unit });
+        let all = self.0.entry((tile, layer)).or_default();
+        let new = Reservation { leaves, enters, unit };
         all.insert(all.partition_point(|&reservation| reservation < new), new);
     }
 

@@ -42,7 +42,8 @@ pub struct Unit {
 impl Unit {
     /// A walker of speed 2 on the team `Player`.
     pub fn new(name: &str, at: impl Into<Tile>) -> Self {
-        let (movement, team) = (WALK.into(), PLAYER.into());
+        let movement = WALK.into();
+        let team = PLAYER.into();
         Self {
             name: name.into(),
             at: at.into(),

@@ -11,7 +11,8 @@ impl Game {
     /// From where it stands, or from a tile on which it has just ended a turn. With the start is the
     /// number of turns that are over when its clock begins.
     fn setting_out(&self, unit: UnitId, from: Option<Tile>) -> (Start, u64) {
-        let (mover, ground) = (self.state.mover(unit), self.state.router(unit).ground);
+        let mover = self.state.mover(unit);
+        let ground = self.state.router(unit).ground;
         let Some(at) = from else { return (mover.start(), 0) };
         if self.rules().shortfall != Shortfall::Carry {
             return (Start::fresh(at), 0);
@@ -30,7 +31,8 @@ impl Game {
         from: Option<Tile>,
         to: &[Tile],
     ) -> Vec<Option<u64>> {
-        let (router, (start, over)) = (self.state.router(unit), self.setting_out(unit, from));
+        let router = self.state.router(unit);
+        let (start, over) = self.setting_out(unit, from);
         let pace = router.ground.pace;
         let mut turns = pace.turn_of(start.time) + 8;
         loop {
@@ -62,7 +64,8 @@ impl Game {
         if most == 0 {
             return Vec::new();
         }
-        let (router, (start, over)) = (self.state.router(unit), self.setting_out(unit, from));
+        let router = self.state.router(unit);
+        let (start, over) = self.setting_out(unit, from);
         let turns = |(tile, time)| (tile, (router.ground.pace.turn_of(time) - over).max(1));
         router
             .within(&start, &Nobody, most + over)
@@ -74,7 +77,8 @@ impl Game {
 
     /// Whether a unit alone on the map could reach a tile within so many turns.
     pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let router = self.state.router(unit);
+        let start = self.state.mover(unit).start();
         if turns == u64::MAX && router.is_two_way() {
             return router.may_reach(start.at, to);
         }

@@ -46,7 +46,8 @@ impl Game {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
-        let (state, unreported) = (&mut self.state, &mut self.unreported);
+        let state = &mut self.state;
+        let unreported = &mut self.unreported;
         match command {
             Command::NextTurn => self.play_turn(None),
             Command::TeamTurn(team) => self.play_turn(Some(self.team_named(&team)?)),
@@ -128,7 +129,8 @@ impl Game {
         if self.known(unit)?.order.is_none() {
             return Ok(Vec::new());
         }
-        let (before, revelations) = (self.history.clone(), self.revelations());
+        let before = self.history.clone();
+        let revelations = self.revelations();
         let events = self.play(|state| march::move_now(state, unit))?;
         if events.is_empty() && self.revelations() == revelations {
             self.history = before;

@@ -89,7 +89,8 @@ fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) 
         old = std::mem::replace(&mut mover.order, new);
     });
     let mover = state.mover(unit);
-    let (at, is_explorer) = (mover.unit.at, mover.duty == Some(Duty::Explore));
+    let at = mover.unit.at;
+    let is_explorer = mover.duty == Some(Duty::Explore);
     match (old, &mover.order) {
         (Some(old), Some(new))
             if old.destination() == new.destination()

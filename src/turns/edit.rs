@@ -37,7 +37,8 @@ impl Game {
     /// [`Self::set_map`], without the units, flags, orders and extra costs that lie off the new one.
     /// Returns how many units and flags that is.
     pub(crate) fn crop_to(&mut self, map: Map) -> Result<usize, Refusal> {
-        let (grid, mut cropped) = (*map.grid(), self.without_tables());
+        let grid = *map.grid();
+        let mut cropped = self.without_tables();
         let on_grid = |costs: &mut Arc<ExtraCosts>| {
             let mut kept = costs.to_vec();
             kept.retain(|cost| grid.contains(cost.0));
@@ -81,7 +82,8 @@ impl Game {
 
     /// Moves the units and their orders over to an emptied state, which takes this one's place.
     fn move_over(&mut self, mut state: State, remembers: bool) -> Result<Vec<Event>, Refusal> {
-        let (grid, mut orders) = (*state.map.grid(), Vec::new());
+        let grid = *state.map.grid();
+        let mut orders = Vec::new();
         let on_grid = |old: &ExtraCosts| ExtraCosts::new(&grid, &old.to_vec()).map(Arc::new);
         for (id, mover) in self.movers() {
             let movement = check_unit(&state.map, &mover.unit)?;
@@ -117,7 +119,8 @@ impl Game {
     }
 
     pub(super) fn set_tiles(&mut self, tiles: &[Tile], name: &str) -> Result<Vec<Event>, Refusal> {
-        let (map, terrain) = (self.map(), self.map().terrain());
+        let map = self.map();
+        let terrain = self.map().terrain();
         let tile_type = terrain.tile_id(name)?;
         let mut cheaper = false;
         for &tile in tiles {
@@ -140,7 +143,8 @@ impl Game {
         sides: &[(Tile, Tile)],
         name: Option<&str>,
     ) -> Result<Vec<Event>, Refusal> {
-        let (map, terrain) = (self.map(), self.map().terrain());
+        let map = self.map();
+        let terrain = self.map().terrain();
         let old = sides.iter().map(|&(a, b)| Ok(map.edge_at(a, map.side(a, b)?)));
         let old = old.collect::<Result<Vec<_>, Refusal>>()?;
         let new = name.map(|name| terrain.edge_id(name)).transpose()?;

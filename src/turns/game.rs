@@ -72,7 +72,8 @@ impl Game {
 
     /// A clone of this very game, even if it stands in for another.
     pub(super) fn copy(&self) -> Self {
-        let (state, history) = (self.state.clone(), self.history.clone());
+        let state = self.state.clone();
+        let history = self.history.clone();
         Self {
             state,
             history,

@@ -54,7 +54,8 @@ pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
 }
 
 pub(crate) fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> {
-    let (unit, ground) = (game.unit(id)?, shown(game.map_known_to(id).tile_type(to)?.name()));
+    let unit = game.unit(id)?;
+    let ground = shown(game.map_known_to(id).tile_type(to)?.name());
     let name = shown(unit.name());
     Some(match game.entry_cost(id, to) {
         None => format!("{name} cannot enter {ground}."),

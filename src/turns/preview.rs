@@ -75,7 +75,9 @@ impl Game {
         instruction: Instruction,
         with_blocked_ways: bool,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        let (state, now, mut routes) = (&self.state, self.turns_played(), Vec::new());
+        let state = &self.state;
+        let now = self.turns_played();
+        let mut routes = Vec::new();
         let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
         let Some(target) = instruction.target() else { return Ok(routes) };
         for (alliance, units) in instruction.by_alliance(state) {
@@ -103,7 +105,8 @@ impl Game {
 
     /// The routes that the computer's teams will have once it has given the next turn's orders.
     pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
-        let (state, mut routes) = (&self.state, Vec::new());
+        let state = &self.state;
+        let mut routes = Vec::new();
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
             let mut planner = Planner::new(View::new(state, team));
             planner.play_computer(team);

@@ -18,8 +18,10 @@ impl Game {
     /// Units that stand still are in its way, and friends on the march are not.
     pub fn arrivals(&self, unit: UnitId, turns: u64) -> BTreeMap<Tile, (u64, Points)> {
         let Some(planner) = self.planner(unit) else { return BTreeMap::new() };
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
-        let (pace, own) = (router.ground.pace, (start.at, (0, self.points_left(unit))));
+        let router = self.state.router(unit);
+        let start = self.state.mover(unit).start();
+        let pace = router.ground.pace;
+        let own = (start.at, (0, self.points_left(unit)));
         let within = router.within(&start, &planner.obstacles(unit, Counted::Standing), turns);
         let others =
             within.into_iter().map(|(tile, time)| (tile, (pace.turn_of(time), pace.left_at(time))));
@@ -30,8 +32,10 @@ impl Game {
     /// how many turns. Of equals it is the first. Units count as in [`Self::arrivals`].
     pub fn nearest(&self, unit: UnitId, targets: &[Tile], radius: u32) -> Option<(usize, u64)> {
         const MOST_LISTED: u32 = 4;
-        let (planner, grid) = (self.planner(unit)?, self.map().grid());
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let planner = self.planner(unit)?;
+        let grid = self.map().grid();
+        let router = self.state.router(unit);
+        let start = self.state.mover(unit).start();
         let on_map = || targets.iter().copied().enumerate().filter(|it| grid.contains(it.1));
         // The tiles round each target are listed, unless there would be too many.
         let mut listed = FxHashMap::default();
@@ -60,7 +64,8 @@ impl Game {
     /// [`Self::team_reach`] for one unit: where it could get to next turn, its own tile included.
     pub fn unit_reach(&self, unit: UnitId) -> Vec<Tile> {
         let Some(planner) = self.planner(unit) else { return Vec::new() };
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let router = self.state.router(unit);
+        let start = self.state.mover(unit).start();
         let within = router.within(&start, &planner.obstacles(unit, Counted::Allies), 1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
@@ -82,7 +87,8 @@ impl Game {
 
     /// What a unit pays for the ground of a tile of the map, if it can enter it.
     pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        let (mover, map) = (self.state.get(unit)?, self.map_known_to(unit));
+        let mover = self.state.get(unit)?;
+        let map = self.map_known_to(unit);
         let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
         Some(ground + self.extra_cost(unit, tile)?)
     }
@@ -90,7 +96,8 @@ impl Game {
     /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
     pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
         let Some(planner) = self.planner(unit) else { return Vec::new() };
-        let (router, start) = (self.state.router(unit), self.state.mover(unit).start());
+        let router = self.state.router(unit);
+        let start = self.state.mover(unit).start();
         router.turns_to_all(&start, &planner.obstacles(unit, Counted::Standing))
     }
 

@@ -111,7 +111,8 @@ impl Game {
 
     /// Gives the units what they had, or names one that no game could have come to.
     pub(crate) fn resume_units(&mut self, units: Vec<SavedUnit>) -> Result<(), UnitId> {
-        let (mut scheduled, mut unscheduled) = (Vec::new(), Vec::new());
+        let mut scheduled = Vec::new();
+        let mut unscheduled = Vec::new();
         for SavedUnit { id, spent, stunned, carried, order, duty, looking_since } in units {
             let is_sound = spent <= self.state.mover(id).unit.speed
                 && stunned <= LONGEST_STUN
@@ -156,7 +157,8 @@ impl Game {
 
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
     fn keeps_to_the_map(&self, id: UnitId, SavedOrder { order, moves }: &SavedOrder) -> bool {
-        let (ground, at) = (self.state.router(id).ground, self.state.mover(id).unit.at);
+        let ground = self.state.router(id).ground;
+        let at = self.state.mover(id).unit.at;
         let waypoints = order.waypoints();
         let passes = |passed: usize, &tile: &Tile| {
             passed + usize::from(waypoints.get(passed).is_some_and(|stop| stop.tile == tile))

@@ -99,7 +99,8 @@ impl Route {
     /// The route of a unit's order in a planner, which was to lead to or near `target`.
     pub(super) fn of(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
         let route = Self::as_if_known(state, planner, unit, target);
-        let (map, mut at) = (View::new(state, state.mover(unit).team).map(), route.from);
+        let map = View::new(state, state.mover(unit).team).map();
+        let mut at = route.from;
         let is_guess = |step: &Step| {
             !map.knows_step(std::mem::replace(&mut at, step.at), step.at, state.rules.cut_corners)
         };
@@ -110,7 +111,8 @@ impl Route {
     }
 
     fn as_if_known(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
-        let (order, start) = (planner.order(unit), state.mover(unit).start());
+        let order = planner.order(unit);
+        let start = state.mover(unit).start();
         let mut route = Self {
             from: start.at,
             stops: order

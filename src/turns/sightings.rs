@@ -59,7 +59,8 @@ pub(super) fn follow_edit(state: &mut State, tiles: &[Tile]) -> Vec<Event> {
     }
     let sightings = state.look_round();
     state.drop_void_points(state.movers().map(|(id, _)| id).collect());
-    let (after, mut events) = (changes_seen(state), report(state, sightings));
+    let after = changes_seen(state);
+    let mut events = report(state, sightings);
     for alliance in state.alliances() {
         if before[alliance.0] != after[alliance.0] {
             let changes = Changes::outside_turn(Opened::Nothing);

@@ -13,7 +13,8 @@ impl Game {
             return Err(Refusal::GameOver);
         }
         self.history.record(&self.state.position, &self.unreported);
-        let (before, events) = (self.revelations(), act(&mut self.state));
+        let before = self.revelations();
+        let events = act(&mut self.state);
         if self.revelations() != before {
             self.history.forget();
         }

@@ -45,7 +45,9 @@ impl Game {
     }
 
     pub(super) fn place(&mut self, places: &[(UnitId, Tile)]) -> Result<Vec<Event>, Refusal> {
-        let (mut units, mut events, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut units = Vec::new();
+        let mut events = Vec::new();
+        let mut seen = FxHashSet::default();
         for &(id, to) in places {
             let unit = &self.known(id)?.unit;
             if !seen.insert(id) {
@@ -112,7 +114,9 @@ impl Game {
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
     fn put(&mut self, movers: Vec<(UnitId, Option<Mover>)>) -> Vec<Event> {
         self.history.forget();
-        let (state, mut left, mut affected) = (&mut self.state, Vec::new(), Vec::new());
+        let state = &mut self.state;
+        let mut left = Vec::new();
+        let mut affected = Vec::new();
         let (ids, before): (Vec<_>, _) =
             (movers.iter().map(|it| it.0).collect(), changes_seen(state));
         for (id, mover) in movers {
@@ -121,7 +125,8 @@ impl Game {
             left.extend(state.put(id, mover).map(|old| old.unit.at));
         }
         state.forget_for_teams_that_are_gone();
-        let (sighted, after) = (state.look(&ids, &[]), changes_seen(state));
+        let sighted = state.look(&ids, &[]);
+        let after = changes_seen(state);
         let mut events = report(state, sighted);
         let fog = state.rules.fog;
         let was_left = |tile| left.contains(&tile);

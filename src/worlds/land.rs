@@ -28,7 +28,8 @@ impl Field {
         let (x, y) = self.grid.layout().centre(tile);
         let [east, south] = self.grid.wrap().axes();
         let blend = |halves: i32, side: i32, wraps: bool, sample: &dyn Fn(f32) -> f32| {
-            let (at, side) = (halves as f32 / 2.0, side as f32);
+            let at = halves as f32 / 2.0;
+            let side = side as f32;
             let share = 1.0 - (side - at) / (side * MARGIN);
             if wraps && share > 0.0 {
                 sample(at) * (1.0 - share) + sample(at - side) * share
@@ -59,7 +60,8 @@ pub(super) fn raise(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Map, 
     let continent_size = side as f32 * (0.55 - 0.2 * vastness);
     let continents = Field::new(grid, continent_size, side.ilog2() - 2, rng);
     let ridges = Field::new(grid, 24.0 + side as f32 / 5.0, side.ilog2().max(6) - 3, rng);
-    let (passes, wetness) = (Field::new(grid, 15.0, 1, rng), Field::new(grid, 14.0, 2, rng));
+    let passes = Field::new(grid, 15.0, 1, rng);
+    let wetness = Field::new(grid, 14.0, 2, rng);
     let climate = Field::new(grid, side as f32 / 5.0, 3, rng);
 
     let heights: Vec<_> =
@@ -70,8 +72,12 @@ pub(super) fn raise(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Map, 
 
     let names = ["Grassland", "Swamp", "Forest", "Hills", "Mountain", "Sand"];
     let [grassland, swamp, forest, hills, mountain, sand] = names.map(|name| terrain.tile_id(name));
-    let (grassland, swamp, forest) = (grassland?, swamp?, forest?);
-    let (hills, mountain, sand) = (hills?, mountain?, sand?);
+    let grassland = grassland?;
+    let swamp = swamp?;
+    let forest = forest?;
+    let hills = hills?;
+    let mountain = mountain?;
+    let sand = sand?;
     let mut map = Map::filled(terrain, grid, "Water")?;
     let range_width = 0.05 + 2.0 / side as f32;
     for tile in grid.tiles().filter(|&tile| !is_sea(tile)) {

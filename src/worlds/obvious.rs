@@ -78,7 +78,8 @@ impl Incremental for FirstTurnPlans {
 
     fn step(&mut self) -> ControlFlow<bool> {
         let Some((number, onward)) = self.untried.pop() else { return Break(false) };
-        let (race, mut script) = (&mut self.race, Script::default());
+        let race = &mut self.race;
+        let mut script = Script::default();
         for (&unit, itinerary) in race.units.iter().zip(&self.plans[number]) {
             let flags = itinerary.objectives.iter().map(|&objective| race.tile_of(objective));
             let last = onward.filter(|&(who, _)| who == unit).map(|(_, tile)| tile);

@@ -75,7 +75,8 @@ fn paint_patch(map: &mut Map, name: &str, size: u32, rng: &mut Rng) -> Result<()
 
 /// From north to south, with two passes.
 fn raise_ridge(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
-    let (x, passes) = (rng.i32(4..7), [rng.i32(0..4), rng.i32(4..8)]);
+    let x = rng.i32(4..7);
+    let passes = [rng.i32(0..4), rng.i32(4..8)];
     for y in 0..SIZE.1 as i32 {
         map.set_tile(Tile::new(x, y), if passes.contains(&y) { "Grassland" } else { "Mountain" })?;
     }
@@ -102,7 +103,8 @@ fn lay_road(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
 
 /// From north to south: on every side between a tile west of it and one east of it.
 fn lay_river(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
-    let (grid, mut x) = (*map.grid(), rng.i32(3..6));
+    let grid = *map.grid();
+    let mut x = rng.i32(3..6);
     let mut wander = || {
         x = (x + rng.i32(-2..=2) / 2).clamp(2, 6);
         x
@@ -123,7 +125,8 @@ fn lay_river(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
 }
 
 fn place_units_and_flags(game: &mut Game, grade: Grade, rng: &mut Rng) -> Result<(), Refusal> {
-    let (grid, mut seen) = (*game.map().grid(), Vec::new());
+    let grid = *game.map().grid();
+    let mut seen = Vec::new();
     let mut land_round = |tile| {
         grid.flood(vec![tile], usize::MAX, |tile| {
             let is_new = is_open(game.map(), tile) && !seen.contains(&tile);

@@ -12,9 +12,11 @@ const SHORTEST: usize = 4;
 type Banks = (Tile, Tile);
 
 pub(super) fn carve(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
-    let (grid, terrain) = (*map.grid(), map.terrain());
-    let (water, hills, river) =
-        (terrain.tile_id("Water")?, terrain.tile_id("Hills")?, terrain.edge_id("River")?);
+    let grid = *map.grid();
+    let terrain = map.terrain();
+    let water = terrain.tile_id("Water")?;
+    let hills = terrain.tile_id("Hills")?;
+    let river = terrain.edge_id("River")?;
     let mut inland = vec![u32::MAX; grid.area()];
     let sea = grid.tiles().filter(|&tile| map.id_at(tile) == water).collect();
     grid.flood(sea, usize::MAX, |tile| {

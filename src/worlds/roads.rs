@@ -11,10 +11,13 @@ use crate::{
 };
 
 pub(super) fn build(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
-    let (grid, terrain) = (*map.grid(), map.terrain());
+    let grid = *map.grid();
+    let terrain = map.terrain();
     let [grassland, road, village] =
         ["Grassland", "Road", "Village"].map(|name| terrain.tile_id(name));
-    let (grassland, road, village) = (grassland?, road?, village?);
+    let grassland = grassland?;
+    let road = road?;
+    let village = village?;
 
     // At most one village in each square of this many tiles a side.
     let spacing = (grid.area().isqrt() as i32 / 4).clamp(8, 28);

@@ -27,7 +27,8 @@ fn terrain(bog: &str) -> String {
 
 /// With assets that are no files on a disk, as in a browser.
 fn load(text: &str) -> (App, Dir, Handle<TileTypes>) {
-    let (mut app, folder) = (App::new(), Dir::default());
+    let mut app = App::new();
+    let folder = Dir::default();
     folder.insert_asset_text(Path::new("terrain.ron"), text);
     let reader = MemoryAssetReader { root: folder.clone() };
     let source = AssetSourceBuilder::new(move || Box::new(reader.clone()));

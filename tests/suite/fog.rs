@@ -13,7 +13,8 @@ fn foggy(rules: &str, fields: &str) -> Game {
 }
 
 fn rows(game: &Game, team: &str) -> Vec<String> {
-    let (view, grid) = (game.view(team).unwrap(), game.map().grid());
+    let view = game.view(team).unwrap();
+    let grid = game.map().grid();
     let symbol = |x, y| view.map().tile_type(tile(x, y)).unwrap().symbol();
     (0..grid.height()).map(|y| (0..grid.width()).map(|x| symbol(x, y)).collect()).collect()
 }

@@ -37,7 +37,8 @@ pub fn foggy(rng: &mut Rng, longest: u32) -> Game {
 }
 
 pub fn own_command(game: &Game, rng: &mut Rng) -> Command {
-    let (id, to) = (pick(rng, &team(game, US)), any_tile(game, rng).into());
+    let id = pick(rng, &team(game, US));
+    let to = any_tile(game, rng).into();
     match rng.u8(..14) {
         0..4 => Command::Go(id, to),
         4 => Command::GoOnNextTurn(id, to),
@@ -69,10 +70,12 @@ fn known_to(game: &Game, team: &str) -> BTreeSet<Tile> {
 
 /// All that the team can ask, as text.
 fn answers(game: &Game, view: &Game, rng: &mut Rng) -> String {
-    let (id, to) = (pick(rng, &team(game, US)), any_tile(game, rng).into());
+    let id = pick(rng, &team(game, US));
+    let to = any_tile(game, rng).into();
     let ask = |game: &Game| {
         let routes: Vec<_> = team(game, US).into_iter().map(|id| game.route(id)).collect();
-        let (preview, zone) = (game.preview(id, to), game.in_enemy_zone(id, to));
+        let preview = game.preview(id, to);
+        let zone = game.in_enemy_zone(id, to);
         format!("{preview:?} {zone} {:?} {:?} {routes:?}", game.reach(id), game.arrivals(id, 99))
     };
     assert_eq!(ask(game), ask(view));
@@ -106,7 +109,8 @@ fn what_a_team_has_never_seen_changes_nothing_that_it_is_told() {
         };
         let commands: Vec<_> = (0..seed % 30).map(command).collect();
         let play = |mut game: Game| {
-            let (mut rng, mut told) = (Rng::with_seed(seed), Vec::new());
+            let mut rng = Rng::with_seed(seed);
+            let mut told = Vec::new();
             game.keep_history();
             for command in &commands {
                 let heard = game.apply(command.clone()).and_then(|it| game.events_seen_by(US, &it));
@@ -188,7 +192,8 @@ fn every_step_is_legal_on_the_true_board_and_a_saved_game_plays_on_alike() {
                 );
                 assert_eq!(game.apply(edit.clone()).is_ok(), resumed.apply(edit).is_ok());
             }
-            let (mut truth, command) = (game.clone(), any_command(&game, &mut rng));
+            let mut truth = game.clone();
+            let command = any_command(&game, &mut rng);
             let events = game.apply(command.clone()).unwrap_or_default();
             resumed.apply(command).ok();
             assert_eq!(resumed.to_ron(), game.to_ron(), "seed {seed}");
@@ -245,7 +250,8 @@ fn a_line_comes_true_until_the_player_is_told_otherwise() {
         for _ in 0..4 {
             game.apply(Command::Go(id, any_tile(&game, &mut rng).into())).unwrap();
             let Some(route) = game.route(id) else { continue };
-            let (mut events, known) = (Vec::new(), &route.steps()[..route.known_steps()]);
+            let mut events = Vec::new();
+            let known = &route.steps()[..route.known_steps()];
             let mut walked = Vec::new();
             for turn in 1..=route.turns().unwrap() {
                 for event in game.apply(Command::NextTurn).unwrap() {
@@ -280,7 +286,8 @@ fn undo_and_redo_restore_what_the_computer_knew() {
         game.set_computer("Rival", true).ok();
         game.keep_history();
         for _ in 0..20 {
-            let (before, had_seen) = (game.to_ron(), known(&game));
+            let before = game.to_ron();
+            let had_seen = known(&game);
             let command = if rng.bool() {
                 Command::NextTurn
             } else {
@@ -303,7 +310,8 @@ fn undo_and_redo_restore_what_the_computer_knew() {
 fn sight_is_symmetric_and_on_open_ground_reaches_its_range() {
     for (seed, mut rng) in seeds(200) {
         let map = rich_game(&mut rng, 9).map().clone();
-        let (grid, sight) = (*map.grid(), rng.u32(1..7));
+        let grid = *map.grid();
+        let sight = rng.u32(1..7);
         let mut game = Game::new(map, Default::default());
         with_fog(&mut game, true);
         let seen_from = |at| {

@@ -83,7 +83,8 @@ fn nobody_takes_the_long_way_round_a_ring_because_of_a_friend_ahead() {
             in_every_order(&format!("rules: ({rules}, other_units: {mode}), {map}"), &units)
         {
             go(&mut game, "Rear", (6, 0));
-            let (drawn, rear) = (way(&game, "Rear"), game.unit_named("Rear").unwrap());
+            let drawn = way(&game, "Rear");
+            let rear = game.unit_named("Rear").unwrap();
             assert_eq!(drawn, [(2, 0), (3, 0), (4, 0), (5, 0), (6, 0)]);
             let walked = turns(&mut game, 7).into_iter().filter_map(|event| match event {
                 Event::Stepped { unit, to, .. } if unit == rear => Some(to.into()),
@@ -252,8 +253,8 @@ fn an_order_waits_for_a_friend_rather_than_delay_it_and_the_wait_is_on_its_line(
     let mut game = game(&format!(
         r#"{CORRIDOR}, units: [(name: "A", at: (0, 0), speed: 1, destination: (6, 0)), (name: "B", at: (3, 1))]"#
     ));
-    let (first, route) =
-        (game.route(id(&game, "A")), game.preview(id(&game, "B"), tile(0, 0)).unwrap());
+    let first = game.route(id(&game, "A"));
+    let route = game.preview(id(&game, "B"), tile(0, 0)).unwrap();
     let waits: Vec<_> = route.waits().iter().map(|wait| (wait.at, wait.turn.unwrap())).collect();
     assert_eq!(waits, [1, 2, 3].map(|turn| (tile(3, 1), turn)));
     assert_eq!((route.turns(), route.turn_ends().count(), route.delays()), (Some(5), 5, &[][..]));
@@ -270,7 +271,8 @@ fn where_there_is_no_other_way_the_preview_names_the_friend_that_it_delays() {
     let mut game = game(&format!(
         r#"{CORRIDOR}, units: [(name: "A", at: (3, 1), destination: (4, 0)), (name: "B", at: (0, 0))]"#
     ));
-    let (a, route) = (id(&game, "A"), game.preview(id(&game, "B"), tile(6, 0)).unwrap());
+    let a = id(&game, "A");
+    let route = game.preview(id(&game, "B"), tile(6, 0)).unwrap();
     let delays: Vec<_> = route.delays().iter().map(|delay| (delay.unit, delay.turns)).collect();
     assert_eq!((route.turns(), delays), (Some(3), vec![(a, Some(2))]));
     let events = go(&mut game, "B", (6, 0));

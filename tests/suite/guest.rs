@@ -118,7 +118,9 @@ fn a_game_can_take_a_click_and_read_the_hovered_route() {
 #[test]
 fn clicks_on_drawn_ui_and_outside_the_viewport_do_nothing() {
     let over_tile = |x: i32| {
-        let (left, top, side) = (px(620 + 64 * x), px(340), px(40));
+        let left = px(620 + 64 * x);
+        let top = px(340);
+        let side = px(40);
         Node {
             position_type: PositionType::Absolute,
             left,
@@ -140,7 +142,8 @@ fn clicks_on_drawn_ui_and_outside_the_viewport_do_nothing() {
     assert_eq!(guest.click(tile(4, 0), MouseButton::Right), Some((4, 0)));
 
     let mut guest = Guest::new();
-    let (physical_position, physical_size) = (UVec2::new(440, 0), UVec2::new(400, 720));
+    let physical_position = UVec2::new(440, 0);
+    let physical_size = UVec2::new(400, 720);
     let world = guest.0.world_mut();
     let mut camera =
         world.query_filtered::<&mut Camera, With<BoardCamera>>().single_mut(world).unwrap();

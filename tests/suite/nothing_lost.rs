@@ -21,7 +21,8 @@ fn a_saved_view_comes_back_as_the_same_view() {
         let read = Game::from_ron(&view.to_ron()).unwrap_or_else(|e| panic!("seed {seed}: {e}"));
         assert_eq!(read.map(), view.map(), "seed {seed}");
         assert!(read.remembered_units().eq(view.remembered_units()), "seed {seed}");
-        let (unit, to) = (team(&game, "Player")[0], any_tile(&game, &mut rng).into());
+        let unit = team(&game, "Player")[0];
+        let to = any_tile(&game, &mut rng).into();
         assert_eq!(read.preview(unit, to), view.preview(unit, to), "seed {seed}");
     }
 }
@@ -48,7 +49,8 @@ fn any_symbols_and_names_that_are_accepted_are_read_back() {
         let map = Map::from_rows(terrain, Layout::Square4, Wrap::Off, &[&row, &row]).unwrap();
         let mut rules = Rules::default();
         rules.fog = true;
-        let (mut game, side) = (Game::new(map, rules), name(1));
+        let mut game = Game::new(map, rules);
+        let side = name(1);
         game.add_unit(Unit::new(&name(0), (0, 0)).with_team(&side)).unwrap();
         let file = folder.path().join("level.ron");
         Scenario::new(name(2), game.clone())
@@ -69,8 +71,8 @@ fn what_adding_a_unit_causes_is_reported_and_outlasts_a_save_and_an_undo() {
         r#"rules: (fog: true), map: ["....."], units: [(name: "A", at: (0, 0), destination: (4, 0))]"#,
     );
     game.keep_history();
-    let (a, rival) =
-        (id(&game, "A"), game.add_unit(Unit::new("R", (1, 0)).with_team("Red")).unwrap());
+    let a = id(&game, "A");
+    let rival = game.add_unit(Unit::new("R", (1, 0)).with_team("Red")).unwrap();
     let is_told = |events: Vec<Event>| {
         events.iter().any(|it| matches!(*it, Event::Sighted { unit, .. } if unit == rival))
             && events.iter().any(|it| matches!(*it, Event::Blocked { unit, .. } if unit == a))
@@ -93,7 +95,8 @@ fn a_team_learns_nothing_from_edits_and_units_that_are_out_of_its_sight() {
         game.apply(Command::Explore(team(&game, "Player")[0])).unwrap();
         for _ in 0..10 {
             game.apply(own_command(&game, &mut rng)).ok();
-            let (at, ours) = (any_tile(&game, &mut rng).into(), team(&game, "Player")[0]);
+            let at = any_tile(&game, &mut rng).into();
+            let ours = team(&game, "Player")[0];
             let mut changed = game.clone();
             changed.take_events();
             // A tile that is not seen itself can still hide others.

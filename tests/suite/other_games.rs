@@ -73,7 +73,8 @@ fn wesnoth_has_skirmishers_teleports_and_a_known_map() {
 fn a_game_is_replayed_from_its_commands_as_json() {
     let mut played = game(r#"map: ["..~.."], units: [(name: "A", at: (0, 0), speed: "4/3")]"#);
     played.add_team("Later").unwrap();
-    let (mut replayed, a) = (played.clone(), id(&played, "A"));
+    let mut replayed = played.clone();
+    let a = id(&played, "A");
     let onward = Command::GoOn(a, tile(1, 0));
     for command in
         [Command::Go(a, tile(4, 0)), Command::TeamTurn("Later".into()), onward, Command::NextTurn]

@@ -141,8 +141,10 @@ fn is_move(event: &Event) -> bool {
 
 /// The same board without its units, and with an island far to the south.
 fn with_island(game: &Game) -> (Game, Vec<Tile>) {
-    let (old, grid) = (game.map(), game.map().grid());
-    let (width, height) = (grid.width() as usize, grid.height() as usize + 24);
+    let old = game.map();
+    let grid = game.map().grid();
+    let width = grid.width() as usize;
+    let height = grid.height() as usize + 24;
     let tall = Grid::new(width, height, grid.layout(), marchland::Wrap::Off).unwrap();
     let mut map = Map::filled(old.terrain().clone(), tall, "shut").unwrap();
     for tile in grid.tiles() {
@@ -161,7 +163,8 @@ fn with_island(game: &Game) -> (Game, Vec<Tile>) {
 fn units_and_teams_that_a_unit_can_never_meet_change_nothing_about_it() {
     for (seed, mut rng) in seeds(150) {
         let source = any_game(&mut rng, 9);
-        let ((empty, island), sides) = (with_island(&source), any_sides(&mut rng));
+        let (empty, island) = with_island(&source);
+        let sides = any_sides(&mut rng);
         let goals: Vec<_> = source.units().map(|_| any_tile(&source, &mut rng).into()).collect();
         let mut play = |islanders: usize| {
             let mut game = empty.clone();
@@ -206,15 +209,16 @@ fn a_route_that_meets_no_friends_line_is_the_one_that_the_unit_would_take_alone(
     let mut untouched = 0;
     for (seed, mut rng) in seeds(150) {
         let mut game = any_game(&mut rng, 24);
-        let (unit, to) = (team(&game, "Player")[0], any_tile(&game, &mut rng).into());
+        let unit = team(&game, "Player")[0];
+        let to = any_tile(&game, &mut rng).into();
         let alone = game.preview(unit, to).unwrap();
         let grid = *game.map().grid();
         let tiles = alone.steps().iter().map(|step| step.at).chain([game.unit(unit).unwrap().at()]);
         let near: BTreeSet<_> = tiles.flat_map(|tile| grid.tiles_within(tile, 1)).collect();
         let mut marchers = 0;
         for _ in 0..60 {
-            let ([from, goal], mut trial) =
-                ([(); 2].map(|()| any_tile(&game, &mut rng)), game.clone());
+            let [from, goal] = [(); 2].map(|()| any_tile(&game, &mut rng));
+            let mut trial = game.clone();
             let Ok(friend) = trial.add_unit(Unit::new("Friend", from).with_sight(1)) else {
                 continue;
             };
@@ -248,11 +252,13 @@ fn among_units_that_stand_still_an_order_that_can_arrive_does_in_fog_too() {
         (rules.when_blocked, rules.unreachable) =
             (marchland::WhenBlocked::Reroute, Unreachable::Cancel);
         clear.set_rules(rules).unwrap();
-        let (unit, to) = (team(&clear, "Player")[0], any_tile(&clear, &mut rng).into());
+        let unit = team(&clear, "Player")[0];
+        let to = any_tile(&clear, &mut rng).into();
         if clear.preview(unit, to).unwrap().outcome() != Outcome::Reached {
             continue;
         }
-        let (mut game, sides) = (clear, any_sides(&mut rng));
+        let mut game = clear;
+        let sides = any_sides(&mut rng);
         with_fog(&mut game, true);
         game.apply(Command::Go(unit, to)).unwrap();
         for _ in 0..2000 {
@@ -281,7 +287,8 @@ fn among_units_that_stand_still_an_order_that_can_arrive_does_in_fog_too() {
 fn a_computers_game_in_which_the_flags_can_be_reached_ends() {
     let mut ended = 0;
     for (seed, mut rng) in seeds(300) {
-        let (mut game, sides) = (near_sighted(&mut rng, 10), any_sides(&mut rng));
+        let mut game = near_sighted(&mut rng, 10);
+        let sides = any_sides(&mut rng);
         game.set_computer("Player", true).unwrap();
         (0..3).for_each(|_| drop(game.add_flag(any_tile(&game, &mut rng).into())));
         with_fog(&mut game, rng.bool());
@@ -303,7 +310,8 @@ fn a_computers_game_in_which_the_flags_can_be_reached_ends() {
 #[test]
 fn every_unit_comes_to_rest_and_is_done_or_shown_as_blocked() {
     for (seed, mut rng) in seeds(400) {
-        let (mut game, sides) = (any_game(&mut rng, 8), any_sides(&mut rng));
+        let mut game = any_game(&mut rng, 8);
+        let sides = any_sides(&mut rng);
         for unit in ids(&game) {
             let to = any_tile(&game, &mut rng).into();
             let command =

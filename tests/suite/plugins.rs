@@ -71,10 +71,8 @@ fn a_spawned_enemy_blocks_until_it_is_despawned() {
 #[test]
 fn tiles_change_at_run_time_and_pieces_can_be_moved_or_refused() {
     let mut app = app();
-    let (scout, climber) = (
-        spawn(&mut app, Unit::new("Scout", (0, 0))),
-        spawn(&mut app, Unit::new("Climber", (4, 0))),
-    );
+    let scout = spawn(&mut app, Unit::new("Scout", (0, 0)));
+    let climber = spawn(&mut app, Unit::new("Climber", (4, 0)));
     let Heard(reports, refusals) = ask(
         &mut app,
         [Request::Go(scout, tile(3, 0)), Request::SetTiles(vec![tile(1, 0)], "Water".into())],

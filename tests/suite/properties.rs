@@ -19,7 +19,8 @@ fn unswept(game: &Game) -> Game {
 /// Checks the route to every tile, and the reach, against the model.
 pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
     let (model, start) = random::model(game, id);
-    let (among_units, alone) = (model.arrivals(start), model.alone().arrivals(start));
+    let among_units = model.arrivals(start);
+    let alone = model.alone().arrivals(start);
     for tile in game.map().grid().tiles() {
         let to: At = tile.into();
         let (outcome, arrival) = match (among_units.get(&to), alone.contains_key(&to)) {
@@ -112,7 +113,8 @@ fn long_prepared_routes_match_the_model() {
 fn the_preview_comes_true() {
     for (seed, mut rng) in seeds(3000) {
         let mut game = random::game(&mut rng, 10);
-        let (id, to) = (any_unit(&game, &mut rng), any_tile(&game, &mut rng).into());
+        let id = any_unit(&game, &mut rng);
+        let to = any_tile(&game, &mut rng).into();
         let preview = game.preview(id, to).unwrap();
         game.apply(Command::Go(id, to)).unwrap();
         assert!(preview.turns().is_none() || game.route(id).unwrap().steps() == preview.steps());
@@ -142,7 +144,8 @@ fn the_preview_comes_true() {
 }
 
 fn any_command(game: &Game, rng: &mut fastrand::Rng) -> Command {
-    let (id, to) = (any_unit(game, rng), any_tile(game, rng).into());
+    let id = any_unit(game, rng);
+    let to = any_tile(game, rng).into();
     match rng.u8(..12) {
         0..6 => Command::Go(id, to),
         6 => Command::GoOn(id, to),
@@ -159,7 +162,8 @@ fn no_unit_ever_stands_or_steps_where_it_may_not() {
             if rng.u8(..15) == 0 {
                 random::edit(&mut game, &mut rng);
             }
-            let (before, command) = (game.clone(), any_command(&game, &mut rng));
+            let before = game.clone();
+            let command = any_command(&game, &mut rng);
             let events = game.apply(command).unwrap();
             for (id, unit) in game.units() {
                 let ground = game.map().tile_type(unit.at()).unwrap().name();
@@ -169,7 +173,9 @@ fn no_unit_ever_stands_or_steps_where_it_may_not() {
                 );
                 assert!(random::has_room_for_all(&game), "seed {seed}");
 
-                let (mut at, mut total, mut model) = (before.unit(id).unwrap().at(), 0, None);
+                let mut at = before.unit(id).unwrap().at();
+                let mut total = 0;
+                let mut model = None;
                 for event in &events {
                     if let &Event::Stepped { unit, from, to, spent, .. } = event
                         && unit == id
@@ -199,7 +205,8 @@ fn undoing_and_doing_the_same_again_gives_the_same_result() {
             (game.turns_played(), units.collect::<Vec<_>>())
         };
         for _ in 0..20 {
-            let (before, command) = (view(&game), any_command(&game, &mut rng));
+            let before = view(&game);
+            let command = any_command(&game, &mut rng);
             if matches!(command, Command::Stop(id) if game.destination(id).is_none()) {
                 continue;
             }
@@ -220,10 +227,8 @@ fn undoing_and_doing_the_same_again_gives_the_same_result() {
 fn friends_with_routes_to_different_tiles_on_open_ground_all_arrive() {
     for (seed, mut rng) in seeds(300) {
         let rows = vec![format!("\"{}\"", ".".repeat(8)); rng.usize(2..8)].join(",");
-        let (grid, shortfall) = (
-            random::pick(&mut rng, &["Square4", "Square8", "Hex(OddRows)"]),
-            random::rules(&mut rng).shortfall,
-        );
+        let grid = random::pick(&mut rng, &["Square4", "Square8", "Hex(OddRows)"]);
+        let shortfall = random::rules(&mut rng).shortfall;
         let mut game = crate::support::game(&format!(
             "grid: {grid}, rules: (shortfall: {shortfall:?}), map: [{rows}], units: []"
         ));

@@ -48,7 +48,8 @@ fn grid(rng: &mut Rng, longest: u32) -> Grid {
     let hex = Layout::Hex(pick(rng, &[OddRows, EvenRows, OddColumns, EvenColumns]));
     let layout = pick(rng, &[Layout::Square8, Layout::Square8, Layout::Square4, hex, hex]);
     let wrap = pick(rng, &[Wrap::Off, Wrap::Off, Wrap::EastWest, Wrap::NorthSouth, Wrap::Both]);
-    let (width, height) = (rng.u32(2..=longest) as usize, rng.u32(1..=longest) as usize);
+    let width = rng.u32(2..=longest) as usize;
+    let height = rng.u32(1..=longest) as usize;
     Grid::new(width, height, layout, wrap).unwrap_or_else(|_| grid(rng, longest))
 }
 
@@ -86,7 +87,8 @@ fn terrain(rng: &mut Rng) -> Terrain {
     let mut cost = || pick(rng, &COSTS).parse::<Points>().unwrap();
     let mut terrain = Terrain::default();
     for name in TILES {
-        let (symbol, cost) = (name.chars().next().unwrap(), (name != "shut").then(&mut cost));
+        let symbol = name.chars().next().unwrap();
+        let cost = (name != "shut").then(&mut cost);
         let tag = if ["a", "b"].contains(&name) { "low" } else { "high" };
         let tile_type = TileType::new(name, symbol, color, cost).with_tag(tag);
         terrain
@@ -113,7 +115,8 @@ pub fn any_tile(game: &Game, rng: &mut Rng) -> At {
 pub fn game(rng: &mut Rng, longest: u32) -> Game {
     let grid = grid(rng, longest);
     let mut map = Map::filled(terrain(rng), grid, "a").unwrap();
-    let (roughness, edginess) = (pick(rng, &[0, 1, 5, 10]), pick(rng, &[0, 0, 1, 3]));
+    let roughness = pick(rng, &[0, 1, 5, 10]);
+    let edginess = pick(rng, &[0, 0, 1, 3]);
     for tile in grid.tiles() {
         if rng.u8(..10) < roughness {
             map.set_tile(tile, pick(rng, &TILES)).unwrap();
@@ -142,7 +145,8 @@ pub fn game(rng: &mut Rng, longest: u32) -> Game {
 /// A game with one-way edges, links, extra costs and an ally, each of them some of the time.
 pub fn rich_game(rng: &mut Rng, longest: u32) -> Game {
     let mut game = game(rng, longest);
-    let (mut map, grid) = (game.map().clone(), *game.map().grid());
+    let mut map = game.map().clone();
+    let grid = *game.map().grid();
     for _ in 0..pick(rng, &[0, 2, grid.width() * grid.height()]) {
         let tile = any_tile(&game, rng).into();
         let near = grid.neighbours(tile).nth(rng.usize(..6)).unwrap_or(tile);
@@ -152,10 +156,11 @@ pub fn rich_game(rng: &mut Rng, longest: u32) -> Game {
         }
     }
     for _ in 0..pick(rng, &[0, 1, 3, 20]) {
-        let ([a, b], price) = ([(); 2].map(|()| any_tile(&game, rng).into()), any_cost(rng));
+        let [a, b] = [(); 2].map(|()| any_tile(&game, rng).into());
+        let price = any_cost(rng);
         map.set_link(a, b, Some(price)).ok();
-        let (team, movement) =
-            (pick(rng, &[None, None, Some("rival")]), pick(rng, &[&[][..], &[], &["ODD"]]));
+        let team = pick(rng, &[None, None, Some("rival")]);
+        let movement = pick(rng, &[&[][..], &[], &["ODD"]]);
         map.limit_link(a, b, team, movement).ok();
         rng.bool().then(|| map.set_link(b, a, Some(price)));
     }
@@ -172,7 +177,8 @@ fn any_cost(rng: &mut Rng) -> Points {
 }
 
 fn extra_costs(game: &Game, rng: &mut Rng) -> Command {
-    let (id, shuts) = (any_unit(game, rng), rng.bool());
+    let id = any_unit(game, rng);
+    let shuts = rng.bool();
     let whom =
         if rng.bool() { Whom::Unit(id) } else { Whom::Team(game.unit(id).unwrap().team().into()) };
     let count = pick(rng, &[0, 1, 4, 15]);
@@ -182,7 +188,8 @@ fn extra_costs(game: &Game, rng: &mut Rng) -> Command {
 
 /// Any command but undo and redo. The game may refuse it.
 pub fn rich_command(game: &Game, rng: &mut Rng) -> Command {
-    let ([id, other], to) = ([(); 2].map(|()| any_unit(game, rng)), any_tile(game, rng).into());
+    let [id, other] = [(); 2].map(|()| any_unit(game, rng));
+    let to = any_tile(game, rng).into();
     let [at, other_at] = [id, other].map(|id| game.unit(id).unwrap().at());
     match rng.u8(..22) {
         0..6 => Command::Go(id, to),
@@ -222,7 +229,9 @@ pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {
 }
 
 pub fn model(game: &Game, id: UnitId) -> (Model, State) {
-    let (map, grid, me) = (game.map(), game.map().grid(), game.unit(id).unwrap());
+    let map = game.map();
+    let grid = game.map().grid();
+    let me = game.unit(id).unwrap();
     let cost = |name: &str| map.terrain().cost(me.movement(), name).unwrap().map(exact);
     let others = |friendly: bool, counts: &dyn Fn(&Unit) -> bool| {
         let others = game

@@ -73,9 +73,11 @@ fn a_click_draws_the_line_and_the_button_moves_the_unit() {
     server
         .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
         .stdout(Stdio::piped());
-    let (mut server, mut display) = (Running(server.spawn().unwrap()), ":".to_owned());
+    let mut server = Running(server.spawn().unwrap());
+    let mut display = ":".to_owned();
     BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut display).unwrap();
-    let (screen, folder) = (Screen(display.trim().into()), tempfile::tempdir().unwrap());
+    let screen = Screen(display.trim().into());
+    let folder = tempfile::tempdir().unwrap();
 
     // Tiles are 96 pixels wide in a map this small.
     let lane =

@@ -31,7 +31,9 @@ fn open_the_sample(path: &str) -> Game {
     assert_eq!(heading, ("Sample", "All that a file can say.", Some(4)));
 
     let game = scenario.into_game();
-    let (map, grid, rules) = (game.map(), game.map().grid(), game.rules());
+    let map = game.map();
+    let grid = game.map().grid();
+    let rules = game.rules();
     is_the_sample_terrain(map.terrain());
     assert_eq!(
         (grid.layout(), grid.wrap()),
@@ -49,7 +51,9 @@ fn open_the_sample(path: &str) -> Game {
     );
 
     let units = game.units().map(|(id, unit)| {
-        let (name, speed, movement) = (unit.name(), unit.speed(), unit.movement());
+        let name = unit.name();
+        let speed = unit.speed();
+        let movement = unit.movement();
         format!("{name} {speed} {movement} {} {}", unit.team(), game.is_computer(id))
     });
     assert!(units.eq([
@@ -138,7 +142,8 @@ fn the_fields_that_are_new_in_version_2_open() {
 fn the_fields_that_are_new_in_version_3_open() {
     for (name, turns_played) in [("scenario", 0), ("save", 1)] {
         let game = Scenario::load(format!("tests/formats/v3/more/{name}.ron")).unwrap().into_game();
-        let (rules, [cart, scout]) = (game.rules(), ["Cart", "Scout"].map(|name| id(&game, name)));
+        let rules = game.rules();
+        let [cart, scout] = ["Cart", "Scout"].map(|name| id(&game, name));
         assert_eq!(
             (rules.other_units, rules.zones),
             (OtherUnits::StackFriends, marchland::Zones::StopAlongside)

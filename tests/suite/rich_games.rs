@@ -50,7 +50,8 @@ fn the_tables_never_change_which_route_is_taken() {
         prepared.prepare();
         let mut rng = Rng::with_seed(seed);
         for _ in 0..30 {
-            let (id, to) = (any_unit(&plain, &mut rng), any_tile(&plain, &mut rng).into());
+            let id = any_unit(&plain, &mut rng);
+            let to = any_tile(&plain, &mut rng).into();
             assert_eq!(plain.preview(id, to), prepared.preview(id, to), "seed {seed}");
         }
     }
@@ -60,10 +61,12 @@ fn the_tables_never_change_which_route_is_taken() {
 fn the_questions_of_an_ai_and_routes_up_to_a_target_match_the_model() {
     for (seed, mut rng) in seeds(600) {
         let game = at_rest(&mut rng, 9);
-        let (id, grid) = (any_unit(&game, &mut rng), *game.map().grid());
+        let id = any_unit(&game, &mut rng);
+        let grid = *game.map().grid();
         let (model, start) = random::model(&game, id);
-        let (all, turns, radius) =
-            (model.arrivals(start), rng.u64(..5), random::pick(&mut rng, &[0, 1, 2, 5]));
+        let all = model.arrivals(start);
+        let turns = rng.u64(..5);
+        let radius = random::pick(&mut rng, &[0, 1, 2, 5]);
         let found = game
             .arrivals(id, turns)
             .into_iter()
@@ -133,7 +136,8 @@ fn whatever_has_been_done_the_lines_on_the_board_come_true() {
                 game.apply(command).ok();
             }
         }
-        let (squad, mut others) = (team(&game, "Player"), ids(&game));
+        let squad = team(&game, "Player");
+        let mut others = ids(&game);
         others.retain(|id| !squad.contains(id));
         stop(&mut game, others);
         lines_come_true(&game, &squad, seed);
@@ -186,7 +190,8 @@ fn no_unit_overspends_or_shares_a_tile_and_a_saved_game_plays_on_alike() {
                 resumed = Game::from_ron(&resumed.to_ron())
                     .unwrap_or_else(|e| panic!("seed {seed}: {e}"));
             }
-            let (before, command) = (game.clone(), rich_command(&game, &mut rng));
+            let before = game.clone();
+            let command = rich_command(&game, &mut rng);
             let events = game.apply(command.clone()).unwrap_or_default();
             resumed.apply(command.clone()).ok();
             assert_eq!(resumed.to_ron(), game.to_ron(), "seed {seed}");

@@ -85,7 +85,8 @@ pub fn first_turn_wins(game: &Game, par: u64) -> bool {
         free.iter().any(adds) || go_on(game, alone, others, free, par)
     }
     // With no fog and nobody in the way, to leave out the orders that are far too long.
-    let (mut alone, mut rules) = (game.clone(), *game.rules());
+    let mut alone = game.clone();
+    let mut rules = *game.rules();
     (rules.fog, rules.zone_of_control, rules.other_units) =
         (false, false, marchland::OtherUnits::Stack);
     alone.set_rules(rules).unwrap();
@@ -134,7 +135,9 @@ fn brute_force(game: &Game, most: u64) -> Option<u64> {
 #[test]
 fn on_small_levels_the_bound_holds_and_the_solver_is_as_quick_as_brute_force() {
     const MOST: u64 = 5;
-    let (mut winnable, mut matched, mut proved) = (0, 0, 0);
+    let mut winnable = 0;
+    let mut matched = 0;
+    let mut proved = 0;
     for (seed, mut rng) in seeds(60) {
         let mut tiles: Vec<_> = (0..5).flat_map(|x| (0..4).map(move |y| (x, y))).collect();
         rng.shuffle(&mut tiles);
@@ -225,7 +228,8 @@ fn a_puzzle_is_won_in_par_and_not_by_the_obvious_plans() {
     for (grade, count) in [("easy", 12), ("medium", 8), ("hard", 2)] {
         for (seed, _) in seeds(count) {
             let scenario = Scenario::from_ron(&make(grade, seed)).unwrap();
-            let (par, game) = (scenario.par().unwrap(), scenario.into_game());
+            let par = scenario.par().unwrap();
+            let game = scenario.into_game();
             assert!(solve(folder.path().join("p.ron")).turns.unwrap() <= par, "{grade} {seed}");
             assert_eq!(run(folder.path(), "check p.ron").err, "", "{grade} {seed}");
             assert!(!nearest_flags_win(&game, par), "{grade} {seed}");

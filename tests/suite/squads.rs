@@ -27,7 +27,8 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
     let mut places: BTreeMap<_, _> = game.units().map(|(id, unit)| (id, unit.at())).collect();
     let mut goals: BTreeMap<_, _> =
         game.units().map(|(id, _)| (id, game.destination(id))).collect();
-    let (rule, events) = (game.rules().other_units, turns(game, 1));
+    let rule = game.rules().other_units;
+    let events = turns(game, 1);
     for event in &events {
         match *event {
             Event::Stepped { unit, to, .. } => {
@@ -45,7 +46,8 @@ fn legal_turn(game: &mut Game, seed: u64) -> Vec<Event> {
             }
             Event::Ordered { unit, destination, .. } => _ = goals.insert(unit, Some(destination)),
             Event::Arrived { unit, at, .. } if goals[&unit].is_some_and(|goal| goal != at) => {
-                let (goal, me) = (goals[&unit].unwrap(), game.unit(unit).unwrap());
+                let goal = goals[&unit].unwrap();
+                let me = game.unit(unit).unwrap();
                 let shares_layer = |id: &&UnitId| game.unit(**id).unwrap().layer() == me.layer();
                 let holder = *game.units_at(goal).iter().find(shares_layer).unwrap();
                 assert_eq!(
@@ -102,7 +104,8 @@ pub fn lines_come_true(game: &Game, units: &[UnitId], seed: u64) {
 fn order_as_previewed(game: &mut Game, units: Vec<UnitId>, to: Tile, seed: u64) {
     let friends: Vec<_> =
         team(game, "Player").into_iter().filter(|id| !units.contains(id)).collect();
-    let (before, previews) = (promises(game, &friends), game.preview_together(&units, to).unwrap());
+    let before = promises(game, &friends);
+    let previews = game.preview_together(&units, to).unwrap();
     game.apply(Command::GoTogether(units, to)).unwrap();
     for (id, preview) in &previews {
         let Some(route) = game.route(*id) else {
@@ -117,7 +120,8 @@ fn order_as_previewed(game: &mut Game, units: Vec<UnitId>, to: Tile, seed: u64) 
         assert_eq!(route.turns().is_none(), route.blocked_by().is_some(), "seed {seed}");
     }
     let later = before.iter().filter_map(|(&id, was)| {
-        let (was, is) = (was.turns()?, game.route(id).and_then(|route| route.turns()));
+        let was = was.turns()?;
+        let is = game.route(id).and_then(|route| route.turns());
         is.is_none_or(|is| is > was).then(|| (id, is.map(|is| is - was)))
     });
     let told = previews[0].1.delays().iter().map(|delay| (delay.unit, delay.turns));
@@ -130,7 +134,8 @@ fn the_preview_is_what_is_ordered_and_every_line_of_a_squad_comes_true() {
         let mut game = random::game(&mut rng, 8);
         let squad = team(&game, "Player");
         for _ in 0..3 * squad.len() {
-            let (id, to) = (pick(&mut rng, &squad), any_tile(&game, &mut rng).into());
+            let id = pick(&mut rng, &squad);
+            let to = any_tile(&game, &mut rng).into();
             match rng.u8(..12) {
                 0 => drop(game.apply(Command::Stop(id)).unwrap()),
                 1 => drop(game.apply(Command::GoOn(id, to)).unwrap()),
@@ -225,9 +230,12 @@ fn rough_ground(rng: &mut Rng, width: usize, height: usize) -> Map {
 
 /// The share of friends that arrive, and how many turns later than alone they do on average.
 fn march(games: impl Iterator<Item = (Game, Vec<(Unit, Tile)>)>) -> (f64, f64) {
-    let (mut sent, mut arrived, mut late) = (0.0, 0.0, 0.0);
+    let mut sent = 0.0;
+    let mut arrived = 0.0;
+    let mut late = 0.0;
     for (empty, orders) in games {
-        let (mut game, mut due) = (empty.clone(), BTreeMap::new());
+        let mut game = empty.clone();
+        let mut due = BTreeMap::new();
         for (unit, to) in orders {
             let mut alone = empty.clone();
             let turns = alone.add_unit(unit.clone()).ok().and_then(|id| alone.preview(id, to).ok());
@@ -259,7 +267,8 @@ fn a_squad_crosses_a_map_nearly_as_fast_as_each_would_alone() {
     for (rule, most_late) in [(OtherUnits::PassFriends, 0.3), (OtherUnits::Block, 1.2)] {
         for size in [2, 4, 8] {
             let (share, late) = march(seeds(60).map(|(seed, mut rng)| {
-                let (mut map, mut rules) = (rough_ground(&mut rng, 24, 14), Rules::default());
+                let mut map = rough_ground(&mut rng, 24, 14);
+                let mut rules = Rules::default();
                 let pass = rng.i32(0..14);
                 for y in (0..14).filter(|&y| seed % 2 == 0 && y != pass) {
                     map.set_tile(Tile::new(12, y), "Mountain").unwrap();
@@ -304,8 +313,10 @@ fn no_line_is_blocked_or_lost_without_an_event_that_says_so() {
         let mut game = random::game(&mut rng, 7);
         let units: Vec<_> = game.units().map(|(id, _)| id).collect();
         for _ in 0..40 {
-            let (id, to) = (pick(&mut rng, &units), any_tile(&game, &mut rng).into());
-            let (before, command) = (promises(&game, &units), rng.u8(..8));
+            let id = pick(&mut rng, &units);
+            let to = any_tile(&game, &mut rng).into();
+            let before = promises(&game, &units);
+            let command = rng.u8(..8);
             let (subject, events) = match command {
                 0 => (Some(id), game.apply(Command::Stop(id)).unwrap()),
                 1 => (

@@ -66,7 +66,8 @@ fn a_stunned_unit_keeps_its_order_and_its_line_counts_the_wait() {
 fn an_order_up_to_a_unit_follows_it_and_arrives_beside_it() {
     for team in ["Red", "Player"] {
         let mut game = game(&DUEL.replace("Red", team));
-        let (a, b) = (id(&game, "A"), id(&game, "B"));
+        let a = id(&game, "A");
+        let b = id(&game, "B");
         game.apply(Command::GoNear(a, Target::Unit(b), 1)).unwrap();
         assert_eq!(destination(&game, "A"), Some((6, 0)));
         go(&mut game, "B", (7, 1));
@@ -79,7 +80,8 @@ fn an_order_up_to_a_unit_follows_it_and_arrives_beside_it() {
 #[test]
 fn units_are_swapped_or_pushed_together_or_not_at_all() {
     let mut game = game(DUEL);
-    let (a, b) = (id(&game, "A"), id(&game, "B"));
+    let a = id(&game, "A");
+    let b = id(&game, "B");
     let events = game.apply(Command::Place(vec![(a, tile(7, 0)), (b, tile(0, 0))])).unwrap();
     assert!(matches!(events[..], [Event::Placed { .. }, Event::Placed { .. }]));
     for places in [
@@ -106,7 +108,8 @@ fn allies_pass_each_other_and_exert_no_zones() {
 #[test]
 fn extra_costs_bend_one_units_route_and_a_locked_door_ends_it() {
     let mut game = game(DUEL);
-    let (a, b) = (id(&game, "A"), id(&game, "B"));
+    let a = id(&game, "A");
+    let b = id(&game, "B");
     go(&mut game, "A", (2, 0));
     let danger = vec![(tile(1, 0), Some(Points::whole(5)))];
     game.set_rules({
@@ -201,11 +204,10 @@ fn a_game_sits_in_a_users_own_struct_and_its_units_keep_their_ids() {
 
 #[test]
 fn a_scenario_made_in_code_is_saved_with_its_terrain_and_reads_back() {
-    let (folder, game) = (
-        tempfile::tempdir().unwrap(),
-        crate::random::rich_game(&mut fastrand::Rng::with_seed(3), 9),
-    );
-    let (path, scenario) = (folder.path().join("s.ron"), Scenario::new("Mine", game.clone()));
+    let folder = tempfile::tempdir().unwrap();
+    let game = crate::random::rich_game(&mut fastrand::Rng::with_seed(3), 9);
+    let path = folder.path().join("s.ron");
+    let scenario = Scenario::new("Mine", game.clone());
     (0..2).for_each(|_| scenario.clone().with_briefing("Go.").with_par(3).save(&path).unwrap());
     let read = Scenario::load(&path).unwrap();
     assert_eq!(
@@ -221,7 +223,8 @@ fn replacing_a_unit_where_it_stands_keeps_its_carried_points() {
         r#"rules: (shortfall: Carry), map: [".~."], units: [(name: "A", at: (0, 0), speed: 1, destination: (2, 0))]"#,
     );
     turns(&mut game, 1);
-    let (a, renamed) = (id(&game, "A"), Unit::new("B", (0, 0)).with_speed(1));
+    let a = id(&game, "A");
+    let renamed = Unit::new("B", (0, 0)).with_speed(1);
     game.replace_unit(a, renamed.clone()).unwrap();
     assert_eq!(game.carried(a).map(|carried| carried.1), Some(Points::whole(1)));
     game.replace_unit(a, renamed.with_position((2, 0))).unwrap();

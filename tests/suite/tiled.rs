@@ -57,7 +57,8 @@ impl Folder {
 
 /// What a walker pays for each tile, row by row.
 pub fn costs(game: &Game) -> String {
-    let (map, grid) = (game.map(), game.map().grid());
+    let map = game.map();
+    let grid = game.map().grid();
     let cost = |tile| map.terrain().cost("walk", map.tile_type(tile).unwrap().name()).unwrap();
     grid.tiles()
         .map(|tile| cost(tile).map_or("-".into(), |it| it.to_string()))
@@ -295,7 +296,8 @@ fn no_damage_to_a_map_or_its_tileset_causes_a_panic() {
     for (_, mut rng) in crate::random::seeds(400) {
         for (name, text) in &texts {
             let mut parts: Vec<_> = text.split('"').collect();
-            let (index, other) = (rng.usize(..parts.len()), parts[rng.usize(..parts.len())]);
+            let index = rng.usize(..parts.len());
+            let other = parts[rng.usize(..parts.len())];
             if rng.bool() {
                 parts[index] = crate::random::pick(
                     &mut rng,

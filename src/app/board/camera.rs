@@ -217,7 +217,8 @@ fn place(
     mut camera: Single<&mut Transform, With<Camera2d>>,
     mut rig: ResMut<CameraRig>,
 ) {
-    let (grid, scale) = (board.map().grid(), window.scale_factor());
+    let grid = board.map().grid();
+    let scale = window.scale_factor();
     rig.table = Rect::from_center_size(table.1.translation / scale, table.0.size() / scale);
     if rig.fit.is_some() {
         (rig.centre, rig.pixel) = (grid.extent().center(), rig.fitting(&board));

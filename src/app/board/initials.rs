@@ -13,9 +13,13 @@ pub(crate) fn initials(game: &Game) -> HashMap<UnitId, String> {
     for (_, unit) in game.units() {
         *sharers.entry((unit.team(), initial(unit.name()))).or_default() += 1;
     }
-    let (mut taken, mut initials, mut count) = (HashSet::new(), HashMap::new(), 0);
+    let mut taken = HashSet::new();
+    let mut initials = HashMap::new();
+    let mut count = 0;
     for (id, unit) in game.units() {
-        let (team, name, first) = (unit.team(), unit.name(), initial(unit.name()));
+        let team = unit.team();
+        let name = unit.name();
+        let first = initial(unit.name());
         let number = &name[name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
         let mut choices = Vec::new();
         if sharers[&(team, first.clone())] == 1 {

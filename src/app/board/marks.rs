@@ -31,7 +31,8 @@ struct Heat {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let (reach, ring) = (Some(Color::srgb(1.0, 0.98, 0.9)), Some(theme::GOLD));
+    let reach = Some(Color::srgb(1.0, 0.98, 0.9));
+    let ring = Some(theme::GOLD);
     app.insert_resource(PathStyle { reach, ring, ..default() })
         .init_resource::<HeatMap>()
         .add_systems(Update, measure_heat.in_set(Stage::Animate))
@@ -84,11 +85,13 @@ fn measure_heat(
 /// A wooden edge along each side of a square board that does not wrap, and has no art of its own.
 fn draw_frame(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<Stamps>) {
     let grid = board.map().grid();
-    let (Rect { min, max }, wraps) = (grid.extent(), grid.wrap().axes());
+    let Rect { min, max } = grid.extent();
+    let wraps = grid.wrap().axes();
     let width = (TILE * 0.16).max(3.0 * view.pixel);
     let is_framed = !grid.layout().is_hex() && grid.cell == default();
     for axis in [0, 1].into_iter().filter(|&axis| is_framed && !wraps[axis]) {
-        let (out, along) = (Vec2::AXES[axis], Vec2::AXES[1 - axis]);
+        let out = Vec2::AXES[axis];
+        let along = Vec2::AXES[1 - axis];
         let overhang = along * if wraps[1 - axis] { 0.0 } else { width };
         let length = (max - min) * along;
         for [a, b] in [
@@ -114,7 +117,8 @@ fn mark_tiles(
     if !view.is_near() {
         return;
     }
-    let (grid, plane) = (board.map().grid(), board.map().grid().plane());
+    let grid = board.map().grid();
+    let plane = board.map().grid().plane();
     let id = selected.0.and_then(|piece| board.id(piece));
     let fill = |at, color| Stamp::new(Layer::Ground, at, art.span, color);
 
@@ -146,10 +150,8 @@ fn mark_tiles(
         if let Some(turns) = turns.filter(|&turns| turns > 0 && is_legible) {
             // Plain figures in a corner cannot be taken for the discs of a route.
             let is_pale = heat.shown.as_ref().is_some_and(|it| it.wash[grid.index(tile)][1] > 135);
-            let (corner, ink) = (
-                at + plane.reshaped(Vec2::new(-0.16, 0.36) * TILE),
-                if is_pale { INK } else { Color::WHITE },
-            );
+            let corner = at + plane.reshaped(Vec2::new(-0.16, 0.36) * TILE);
+            let ink = if is_pale { INK } else { Color::WHITE };
             stamps.label(
                 Stamp::new(Layer::Ground, corner, (11.0 * view.pixel).max(14.0), ink),
                 turns.to_string(),

@@ -176,7 +176,8 @@ fn arrange(
     let smallest = if in_view > 200 { 7.0 } else { 16.0 } * view.pixel / SIZE;
     for (entity, piece, slide, mut place) in &mut units {
         let Some((id, mut at)) = board.id(entity).zip(slide.shown) else { continue };
-        let (mut scale, stack) = (1.0, board.units_at(piece.at()));
+        let mut scale = 1.0;
+        let stack = board.units_at(piece.at());
         if stack.len() > 1 && !slide.is_moving() {
             at += place_in_stack(stack.partition_point(|&other| other < id), stack.len());
             scale = if stack.len() > 4 { 0.5 } else { 0.66 };

@@ -81,13 +81,15 @@ fn update(
     art: Res<TileArt>,
     mut legend: Single<(Entity, &mut Legend)>,
 ) {
-    let (map, movement) = (board.shared_map(), movement(&board, &selected));
+    let map = board.shared_map();
+    let movement = movement(&board, &selected);
     let before = legend.1.0.replace((map.clone(), movement));
     if !art.is_changed() && before.is_some_and(|old| Arc::ptr_eq(&old.0, &map) && old.1 == movement)
     {
         return;
     }
-    let (mut used_tiles, mut used_edges) = ([false; 256], BTreeSet::new());
+    let mut used_tiles = [false; 256];
+    let mut used_edges = BTreeSet::new();
     if let Some(knowledge) = board.knowledge()
         && types.unknown().is_some()
     {
@@ -108,7 +110,8 @@ fn update(
         list.spawn((line, ONLY_WIDE, children![theme::HEADING.sized(9.0).text(heading)]));
         // What is particular to this map comes first.
         for id in used_edges {
-            let (edge, price) = (types.edge_type(id), edge_price(types.edge_costs(movement, id)));
+            let edge = types.edge_type(id);
+            let price = edge_price(types.edge_costs(movement, id));
             let has_rule = types
                 .steps()
                 .of(movement)

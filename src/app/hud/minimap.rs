@@ -123,7 +123,8 @@ fn dot(
     commands.entity(*dots).despawn_children();
     for (tile, color) in flags.take(MOST_DOTS).chain(units.take(MOST_DOTS)) {
         let at = share(&overview, board.tile_to_world(tile));
-        let (size, margin) = (px(6), UiRect::all(px(-3)));
+        let size = px(6);
+        let margin = UiRect::all(px(-3));
         let node = Node {
             width: size,
             height: size,
@@ -149,7 +150,8 @@ fn move_view<E: std::fmt::Debug + Clone + Reflect>(
     minimap: Single<(&ComputedNode, &UiGlobalTransform), With<Minimap>>,
     mut rig: ResMut<CameraRig>,
 ) {
-    let ((node, place), at) = (*minimap, pointer.pointer_location.position * window.scale_factor());
+    let (node, place) = *minimap;
+    let at = pointer.pointer_location.position * window.scale_factor();
     let from_middle = (at - place.translation) / node.size().max(Vec2::ONE);
     rig.look_at(overview.area.center() + from_middle * Vec2::new(1.0, -1.0) * overview.area.size());
 }

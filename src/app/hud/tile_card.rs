@@ -35,7 +35,8 @@ fn show_ground(
     card: Single<(Entity, Ref<GroundCard>)>,
     mut shown: Local<String>,
 ) {
-    let (map, movement) = (board.map(), movement(&board, &selected));
+    let map = board.map();
+    let movement = movement(&board, &selected);
     let remark = hovered.tile.map_or(String::new(), |tile| who_or_when(&board, tile, &hovered));
     let is_stale =
         board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();

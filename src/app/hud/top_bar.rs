@@ -63,7 +63,8 @@ fn retitle(
     screen: Res<State<Screen>>,
     mut title: Single<&mut Text, With<Title>>,
 ) {
-    let (name, mark) = (scenario.start.name(), if scenario.has_unsaved_edits { " •" } else { "" });
+    let name = scenario.start.name();
+    let mark = if scenario.has_unsaved_edits { " •" } else { "" };
     title.set_if_neq(Text(match screen.get() {
         Screen::Playing => name.into(),
         Screen::Editing => format!("Editing {name}{mark}"),
@@ -106,8 +107,8 @@ pub(in crate::app) fn scores(
     let named = teams.len() <= 2;
     let chip = |flags: usize, name: &str, color: Color| {
         let name: String = name.chars().take(if named { 10 } else { 0 }).collect();
-        let (flag, count) =
-            (icon(&art.flag, 20.0, color.lighter(0.12)), theme::TITLE.line(flags.to_string()));
+        let flag = icon(&art.flag, 20.0, color.lighter(0.12));
+        let count = theme::TITLE.line(flags.to_string());
         (
             Node { flex_shrink: 0.0, ..row(3.0) },
             children![flag, count, (theme::FAINT.line(name), ONLY_WIDE)],

@@ -55,7 +55,8 @@ fn share_room(
     unit: Single<&mut Node, With<UnitCard>>,
     tile: Single<&mut Node, (With<TileSlot>, Without<UnitCard>)>,
 ) {
-    let (is_wide, is_pointing) = (*shape == Shape::Wide, hovered.tile().is_some());
+    let is_wide = *shape == Shape::Wide;
+    let is_pointing = hovered.tile().is_some();
     let has_unit = !selection.members.is_empty() || selection.inspected.is_some();
     let shows_tile = is_pointing && selection.inspected.is_none() || !has_unit;
     set_shown(unit.into_inner(), has_unit && (is_wide || !shows_tile));
@@ -118,7 +119,8 @@ fn condition(board: &Board, id: UnitId) -> Option<String> {
         let percent = (100.0 * paid.to_f64() / cost.to_f64()).clamp(1.0, 99.0);
         return Some(format!("{percent:.0}% into {}", board.map().tile_type(toward)?.name()));
     }
-    let (left, speed) = (board.points_left(id), board.unit(id)?.speed());
+    let left = board.points_left(id);
+    let speed = board.unit(id)?.speed();
     match board.stunned(id) {
         0 if left < speed => Some(format!("{} of {} points left", left.rounded(), speed.rounded())),
         0 => None,

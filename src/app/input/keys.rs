@@ -31,7 +31,9 @@ fn hear(
 ) {
     let KeyboardInput { key_code, logical_key: key, state, repeat, .. } = event.input.clone();
     let is_new = event.focused_entity == event.original_event_target();
-    let (letter, shift, control) = (letter(&key, key_code), keys.shift(), keys.control());
+    let letter = letter(&key, key_code);
+    let shift = keys.shift();
+    let control = keys.control();
     let is_in_menu = *overlay == Overlay::Menu
         && (matches!(key, Key::F5 | Key::F9)
             || matches!((letter, control), (Some('e' | 'h'), false) | (Some('s'), true)));

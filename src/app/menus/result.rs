@@ -72,7 +72,9 @@ fn spawn_result(
     window: Single<&Window, With<PrimaryWindow>>,
     mut rig: ResMut<CameraRig>,
 ) {
-    let (game, turns, par) = (board.whole(), board.turns_played(), scenario.start.par());
+    let game = board.whole();
+    let turns = board.turns_played();
+    let par = scenario.start.par();
     let winner = game.manned_teams().find(|team| Some(&*team.name) == game.winner());
     let won = winner.is_some_and(|team| !team.computer);
     let makes_par = won && par.is_none_or(|par| turns <= par);
@@ -137,7 +139,8 @@ fn against_par(turns: u64, par: Option<u64>, is_hinted: bool) -> String {
 
 /// Records a win, and returns anything that there is to say of that.
 fn record(storage: &Storage, scenario: &OpenScenario, turns: u64) -> Option<String> {
-    let (start, is_hinted) = (&scenario.start, scenario.playthrough.is_hinted);
+    let start = &scenario.start;
+    let is_hinted = scenario.playthrough.is_hinted;
     if scenario.has_unsaved_edits || campaign::is_altered(storage, start) {
         return Some("The map has been edited, so the result is not recorded.".into());
     }

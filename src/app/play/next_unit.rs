@@ -37,7 +37,8 @@ impl Select {
 }
 
 fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
-    let (game, id) = (board.whole(), selected.unit(&board));
+    let game = board.whole();
+    let id = selected.unit(&board);
     let unit = id.filter(|&id| !game.is_computer(id)).and_then(|id| game.unit(id));
     let is_foggy = game.rules().fog && !game.is_over();
     let team = if is_foggy { unit.map(|unit| unit.team()).or(game.players_team()) } else { None };
@@ -69,7 +70,8 @@ fn next_unit(
     selected: Res<Selected>,
     mut commands: Commands,
 ) {
-    let (game, current) = (board.whole(), selected.unit(&board));
+    let game = board.whole();
+    let current = selected.unit(&board);
     let own = game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id));
     let rank = |&id: &_| (!needs_orders(game, id), game.is_holding(id), Some(id) <= current, id);
     if *action == Action::NextUnit

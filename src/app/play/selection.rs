@@ -125,7 +125,8 @@ fn update_buttons(
     mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Lit)>,
     mut commands: Commands,
 ) {
-    let (game, is_foggy) = (board.whole(), board.viewer().is_some());
+    let game = board.whole();
+    let is_foggy = board.viewer().is_some();
     let has_several = game.units().filter(|&(id, _)| !game.is_computer(id)).nth(1).is_some();
     for (button, action, mut hidden, mut lit) in &mut buttons {
         let applies = match action {

@@ -36,7 +36,8 @@ impl AutosaveSlot {
         if saved.game.is_over() {
             return own.map_or(Ok(()), |file| storage.remove(&file));
         }
-        let (is_new, text) = (own.is_none(), saved.to_ron());
+        let is_new = own.is_none();
+        let text = saved.to_ron();
         let file = own.unwrap_or_else(|| format!("{PREFIX}-{:016x}.ron", unique_number()));
         storage.write(&file, &text)?;
         *slot = Some((file, Fingerprint::of(&text)));
@@ -133,7 +134,8 @@ fn autosave(
     let scenario = scenario.bypass_change_detection();
     scenario.playthrough.has_progress |= has_news || board.whole().can_undo();
     if board.is_changed() && scenario.playthrough.has_progress {
-        let (saved, slot) = (scenario.saved(board.whole()), scenario.playthrough.autosave.clone());
+        let saved = scenario.saved(board.whole());
+        let slot = scenario.playthrough.autosave.clone();
         let subject = Arc::as_ptr(&slot.0).addr();
         writer.queue("autosave", subject, move |storage| slot.write(storage, &saved));
     }

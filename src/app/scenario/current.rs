@@ -93,7 +93,8 @@ impl OpenScenario {
     }
 
     pub fn saved(&self, game: &Game) -> SavedGame {
-        let (origin, stamp) = (self.origin.clone(), Some(self.playthrough.stamp()));
+        let origin = self.origin.clone();
+        let stamp = Some(self.playthrough.stamp());
         SavedGame { start: self.start.clone(), origin, stamp, game: game.clone() }
     }
 

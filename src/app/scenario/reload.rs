@@ -69,7 +69,8 @@ fn start_watcher(
     event_loop: Option<Res<EventLoopProxyWrapper>>,
     mut notices: ResMut<Notices>,
 ) {
-    let (files, event_loop) = (Arc::<Mutex<Files>>::default(), event_loop.map(|it| (**it).clone()));
+    let files = Arc::<Mutex<Files>>::default();
+    let event_loop = event_loop.map(|it| (**it).clone());
     let shared = files.clone();
     let hear = move |event: notify::Result<notify::Event>| {
         let files = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -193,10 +194,9 @@ fn follow_files(
     }
     state.stranded = false;
     let is_touched = |file: &Path| real_paths(file).any(|file| changed.contains(&file));
-    let (is_image, is_origin) = (
-        |file: &Path| ["png", "svg", "jpg", "jpeg", "bmp", "gif"].contains(&&*ending(file)),
-        |file: &Path| scenario.origin.as_deref() == Some(file),
-    );
+    let is_image =
+        |file: &Path| ["png", "svg", "jpg", "jpeg", "bmp", "gif"].contains(&&*ending(file));
+    let is_origin = |file: &Path| scenario.origin.as_deref() == Some(file);
     for file in tiled_files(&scenario).filter(|file| is_touched(file) && !is_origin(file)) {
         if is_image(file) { art.reload() } else { state.is_outdated = true }
     }
@@ -231,7 +231,8 @@ fn rewritten(
     open: &OpenScenario,
     state: &mut Reloading,
 ) -> Result<Option<OpenScenario>, FileError> {
-    let (Some(origin), Some(known)) = (&open.origin, &open.text_on_disk) else { return Ok(None) };
+    let Some(origin) = &open.origin else { return Ok(None) };
+    let Some(known) = &open.text_on_disk else { return Ok(None) };
     let source = Source::read(origin)?;
     if !state.is_outdated && (source.text == *known || Some(&source.text) == state.offered.as_ref())
     {
@@ -250,7 +251,8 @@ fn change_terrain(
     terrain: &Terrain,
 ) -> Result<Vec<crate::Event>, Refusal> {
     let change = |game: &mut Game| game.set_terrain(terrain.clone());
-    let (mut new, mut game) = (scenario.clone(), board.whole().clone());
+    let mut new = scenario.clone();
+    let mut game = board.whole().clone();
     change(&mut new.start.game)?;
     new.set_aside.as_mut().map(change).transpose()?;
     let dropped = change(&mut game)?;

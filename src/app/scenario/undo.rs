@@ -24,7 +24,8 @@ fn undo_or_redo(
         Action::Redo => (Command::Redo, Request::Redo, "Redid"),
         _ => return,
     };
-    let (now, mut then) = (board.whole(), board.whole().clone());
+    let now = board.whole();
+    let mut then = board.whole().clone();
     if then.apply(command).is_ok() {
         notices.clear();
         notices.tell(format!("{verb} {}.", difference(now, &then)));
@@ -39,7 +40,8 @@ fn difference(a: &Game, b: &Game) -> String {
     if a.turns_played() != b.turns_played() {
         return format!("turn {}", a.turns_played().max(b.turns_played()));
     }
-    let (mut moved, mut ordered) = (Vec::new(), Vec::new());
+    let mut moved = Vec::new();
+    let mut ordered = Vec::new();
     for ((id, before), (_, after)) in a.movers().zip(b.movers()) {
         let asked = |game: &Game| (game.destination(id), game.waypoint_count(id));
         if before.unit.at != after.unit.at {

@@ -54,7 +54,8 @@ fn after_a_loss_show_me_plays_the_win_and_records_nothing() {
     (0..3).for_each(|_| player.key(Key::Space));
     player.comes_to_see("You lost");
     assert!(player.sees("decided it for Rival in turn 3") && !player.sees("against a par"));
-    let (flag, title) = (player.on_screen((4, 0)), player.find(|it| it == "Retry").unwrap());
+    let flag = player.on_screen((4, 0));
+    let title = player.find(|it| it == "Retry").unwrap();
     assert!((flag.x < 640.0) != (title.x < 640.0), "the panel is on the other side");
     player.press("Show me");
     player.comes_to_see("The solver plays: Send A");

@@ -167,7 +167,8 @@ impl Player {
     }
 
     pub fn resize(&mut self, width: f32, height: f32, scale_factor: f32) {
-        let (window, world) = (self.window, self.app.world_mut());
+        let window = self.window;
+        let world = self.app.world_mut();
         let mut resized = world.get_mut::<Window>(window).unwrap();
         resized.resolution.set_scale_factor(scale_factor);
         resized.resolution.set(width, height);

@@ -147,7 +147,8 @@ fn the_slide_crosses_a_seam_the_short_way() {
 fn picking_stays_right_after_a_pan_a_zoom_a_resize_and_a_new_scale_factor() {
     for layout in Layout::ALL {
         let mut player = Player::new(&format!("grid: {layout:?}, {FIELD}"));
-        let (window, at) = (player.window, player.on_screen((5, 2)));
+        let window = player.window;
+        let at = player.on_screen((5, 2));
         player.gesture(MouseButton::Middle, &[at, at + 37.0]);
         player.send(MouseWheel {
             unit: MouseScrollUnit::Line,
@@ -220,7 +221,8 @@ fn a_box_or_ctrl_clicks_select_a_group_and_one_click_sends_it_as_previewed() {
     };
     for select in [with_box, with_control] {
         let mut player = Player::new(FIELD);
-        let (position, window) = (player.on_screen((6, 2)), player.window);
+        let position = player.on_screen((6, 2));
+        let window = player.window;
         select(&mut player);
         player.send(CursorMoved { window, position, delta: None });
         player.frames(3);
@@ -242,7 +244,8 @@ fn on_a_large_map_routes_come_from_the_background_and_the_search_is_prepared() {
     let rows = vec![format!("{:?}", ".".repeat(130)); 130].join(",");
     let mut player = Player::new(&format!(r#"map: [{rows}], units: [(name: "A", at: (60, 60))]"#));
     player.keys("c");
-    let (position, window) = (player.on_screen((66, 60)), player.window);
+    let position = player.on_screen((66, 60));
+    let window = player.window;
     player.send(CursorMoved { window, position, delta: None });
     player.comes_to_see("3 turns away");
     player.click((66, 60));
@@ -356,7 +359,8 @@ fn a_picture_that_is_set_in_code_replaces_the_terrain_files() {
     const MAGENTA: [u8; 4] = [255, 0, 255, 255];
     let mut player = Player::new(r#"map: [".~"], units: []"#);
     let has_magenta = |player: &Player| {
-        let (world, images) = (player.app.world(), player.app.world().resource::<Assets<Image>>());
+        let world = player.app.world();
+        let images = player.app.world().resource::<Assets<Image>>();
         [0, 1].map(|id| {
             let icon = images.get(&world.resource::<TileArt>().icons[id]).unwrap();
             icon.data.as_ref().unwrap().as_chunks().0.contains(&MAGENTA)

@@ -40,13 +40,16 @@ impl Player {
         let with_bars: Vec<_> =
             bars.iter(world).filter(|it| it.1.size.y >= 14.0).map(|it| it.0.target).collect();
         let area = |entity| {
-            let (node, place) =
-                (world.get::<ComputedNode>(entity)?, world.get::<UiGlobalTransform>(entity)?);
+            let node = world.get::<ComputedNode>(entity)?;
+            let place = world.get::<UiGlobalTransform>(entity)?;
             Some(Rect::from_center_size(place.translation, node.size))
         };
         let mut lost = Vec::new();
         for entity in world.iter_entities() {
-            let (Some(text), Some(mut shown)) = (entity.get::<Text>(), area(entity.id())) else {
+            let Some(text) = entity.get::<Text>() else {
+                continue;
+            };
+            let Some(mut shown) = area(entity.id()) else {
                 continue;
             };
             if shown.is_empty() || text.trim().is_empty() {
@@ -127,7 +130,8 @@ fn a_finger_orders_adds_a_waypoint_and_clears_and_no_hint_names_a_key() {
 
 #[test]
 fn the_interface_has_few_sizes_however_the_window_is_dragged() {
-    let (mut player, mut sizes) = (Player::new(FIELD), Vec::new());
+    let mut player = Player::new(FIELD);
+    let mut sizes = Vec::new();
     player.keys("e");
     for step in 0..30 {
         player.resize(500.0 + 13.0 * step as f32, 700.0, 1.0);
@@ -145,7 +149,8 @@ fn the_legend_lists_only_what_is_on_the_map() {
 
 #[test]
 fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
-    let (mut player, mut faults) = (Player::new(FIELD), Vec::new());
+    let mut player = Player::new(FIELD);
+    let mut faults = Vec::new();
     for (width, height) in
         [(1280.0, 720.0), (1366.0, 600.0), (390.0, 844.0), (844.0, 390.0), (360.0, 640.0)]
     {
@@ -248,7 +253,8 @@ fn a_finger_sends_a_group_reads_a_tile_and_is_told_of_no_key() {
     player.tap_tile((6, 2));
     assert!(player.destination("Scout").is_some() && player.destination("Warden").is_some());
 
-    let (position, window) = (player.on_screen((3, 1)), player.window);
+    let position = player.on_screen((3, 1));
+    let window = player.window;
     for phase in [TouchPhase::Started, TouchPhase::Ended] {
         player.send(TouchInput { phase, position, window, force: None, id: 1 });
         player.frames(30);

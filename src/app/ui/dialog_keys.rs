@@ -38,7 +38,8 @@ fn take_keys(
     overlay: Res<State<Overlay>>,
     mut commands: Commands,
 ) {
-    let (input, field) = (&event.input, fields.get(event.focused_entity).ok());
+    let input = &event.input;
+    let field = fields.get(event.focused_entity).ok();
     let is_new = event.focused_entity == event.original_event_target();
     if !is_new || !input.state.is_pressed() || field.is_some_and(EditableText::is_composing) {
         return;

@@ -110,7 +110,8 @@ fn bottom_bar(shape: Shape) -> Node {
         Shape::Short => (36, 8, 0),
         Shape::Narrow => (54, 8, 2),
     };
-    let (padding, border) = (UiRect::axes(px(across), px(down)), UiRect::top(px(2)));
+    let padding = UiRect::axes(px(across), px(down));
+    let border = UiRect::top(px(2));
     Node { min_height: px(height), padding, border, ..fixed(row(8.0)) }
 }
 
@@ -119,12 +120,14 @@ fn briefing(shape: Shape) -> Node {
 }
 
 fn covering() -> Node {
-    let (position_type, whole) = (PositionType::Absolute, percent(100));
+    let position_type = PositionType::Absolute;
+    let whole = percent(100);
     Node { position_type, bottom: px(0), width: whole, min_height: whole, ..row(6.0) }
 }
 
 fn sidebar(shape: Shape) -> Node {
-    let (border, padding) = (UiRect::left(px(2)), UiRect::all(px(6)));
+    let border = UiRect::left(px(2));
+    let padding = UiRect::all(px(6));
     fixed(match shape {
         Shape::Wide => Node { width: px(224), padding: UiRect::all(px(10)), border, ..column(6.0) },
         Shape::Short => Node { width: px(236), padding: UiRect::all(px(4)), border, ..column(3.0) },
@@ -194,7 +197,8 @@ impl FromWorld for Panels {
         let offers = add(world, table, (at_foot, Pickable::IGNORE));
 
         let bottom = add(world, left, panel(bottom_bar));
-        let (align_self, justify_content) = (AlignSelf::Stretch, JustifyContent::Center);
+        let align_self = AlignSelf::Stretch;
+        let justify_content = JustifyContent::Center;
         let words =
             add(world, bottom, Node { align_self, justify_content, ..growing(column(2.0)) });
         let briefing = add(world, words, (Shaped(briefing), ZIndex(1), Pickable::IGNORE));

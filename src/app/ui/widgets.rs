@@ -52,7 +52,8 @@ pub(crate) fn wrapping<B: Bundle>(text: B) -> impl Bundle + use<B> {
 }
 
 pub(crate) fn padded(node: Node, across: f32, down: f32) -> Node {
-    let (padding, border_radius) = (UiRect::axes(px(across), px(down)), BorderRadius::all(px(6)));
+    let padding = UiRect::axes(px(across), px(down));
+    let border_radius = BorderRadius::all(px(6));
     Node { padding, border_radius, flex_shrink: 0.0, ..node }
 }
 

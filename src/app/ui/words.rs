@@ -18,7 +18,8 @@ pub(crate) fn sentence(clause: &impl ToString) -> String {
 
 /// An error for a proportional font, in which carets could not point at anything.
 pub(crate) fn describe(error: &FileError) -> String {
-    let (file, cause) = (error.path().display(), sentence(&error.cause()));
+    let file = error.path().display();
+    let cause = sentence(&error.cause());
     match error.position().zip(error.line()) {
         Some(((number, column), line)) => {
             let excerpt: String = line.chars().skip(column.saturating_sub(70)).take(130).collect();

@@ -43,13 +43,15 @@ fn decode(path: &Path) -> Result<(), String> {
 
 impl Source {
     fn missing_images(&self, terrain: &Terrain) -> Result<Vec<FileError>, FileError> {
-        let (file, mut warnings) = (self.value::<RawTerrain>(self.whole())?, Vec::new());
+        let file = self.value::<RawTerrain>(self.whole())?;
+        let mut warnings = Vec::new();
         for (raw, tile_type) in file.tile_types.into_iter().zip(terrain.tile_types()) {
             if let (Some(raw), Some(path)) =
                 (self.value::<RawTileType>(raw)?.image, &tile_type.image)
                 && let Err(cause) = decode(path)
             {
-                let (name, path) = (shown(tile_type.name()), path.display());
+                let name = shown(tile_type.name());
+                let path = path.display();
                 let warning =
                     format!("{name} will be drawn plain, as {path} cannot be read: {cause}");
                 warnings.push(self.fault(raw.0, warning));
@@ -60,8 +62,8 @@ impl Source {
 
     fn scenario_warnings(&self) -> Result<Vec<FileError>, FileError> {
         let Scenario { game, par, terrain_file, .. } = self.scenario(self.whole(), None)?;
-        let (file, found) =
-            (self.value::<RawScenario>(self.whole())?, warnings::warnings(&game, par));
+        let file = self.value::<RawScenario>(self.whole())?;
+        let found = warnings::warnings(&game, par);
         let mut warnings = Vec::new();
         for (index, (&raw, (id, unit))) in file.units.iter().zip(game.units()).enumerate() {
             let is_stuck = || {

@@ -60,15 +60,16 @@ fn of_reach(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
         let exits = game.map().link_table().exits(unit.at());
         let mut neighbours = game.map().grid().neighbours(unit.at()).chain(exits);
         if !neighbours.any(|tile| game.can_reach_alone(id, tile, u64::MAX)) {
-            let (name, at) = (shown(unit.name()), unit.at());
+            let name = shown(unit.name());
+            let at = unit.at();
             warnings.push((
                 Subject::Unit(index),
                 format!("{name} can never move: every step from {at} is impassable to it"),
             ));
         }
     }
-    let (mut never_ends, mut is_in_reach) =
-        (game.flags().is_empty(), anybody_reaches(game, u64::MAX));
+    let mut never_ends = game.flags().is_empty();
+    let mut is_in_reach = anybody_reaches(game, u64::MAX);
     for (index, flag) in game.flags().iter().enumerate() {
         // More would not be shown, and each of them tries every unit.
         if warnings.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
@@ -119,7 +120,8 @@ fn anybody_reaches(game: &Game, turns: u64) -> impl FnMut(Tile) -> bool {
 
 /// Why the game certainly cannot be over in `par` turns.
 fn beyond_par(game: &Game, par: u64) -> Option<String> {
-    let (flags, units) = (game.flags().len() as u64, game.units().count() as u64);
+    let flags = game.flags().len() as u64;
+    let units = game.units().count() as u64;
     if flags > units.saturating_mul(par) {
         return Some(format!(
             "a unit takes one flag a turn at most, and there are {flags} to take"

@@ -35,7 +35,8 @@ impl Source {
     pub(super) fn lay_link(&self, map: &mut Map, raw: Raw) -> Result<(), FileError> {
         let link: RawLink = self.value(raw)?;
         let [from, to] = [link.from, link.to].map(|end| self.tile_on(map.grid(), end));
-        let (from, to) = (from?, to?);
+        let from = from?;
+        let to = to?;
         let price =
             link.cost.map_or(Ok(Points::whole(1)), |cost| self.points(cost, Points::positive))?;
         for (from, to) in

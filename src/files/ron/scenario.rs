@@ -136,7 +136,8 @@ impl Source {
             )?;
         }
         self.form_alliances(&mut game, &file.alliances)?;
-        let (mut names, mut orders) = (HashSet::new(), Vec::new());
+        let mut names = HashSet::new();
+        let mut orders = Vec::new();
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
             [Some(raw.name), raw.team]

@@ -248,7 +248,8 @@ impl Source {
             Some(RawElsewhere::Forbidden) => Elsewhere::Forbidden,
         };
         let mut movement = MovementType::new(self.value::<String>(raw.name)?, elsewhere);
-        let (mut priced, mut shut) = (HashSet::new(), HashSet::new());
+        let mut priced = HashSet::new();
+        let mut shut = HashSet::new();
         for (name, cost) in raw.costs.0 {
             let name = self.name_once(name, &mut priced, |name| terrain.is_tile_type(name))?.0;
             let cost = self.points(cost, |cost| terrain.check_price(&name, cost))?;

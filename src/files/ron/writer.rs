@@ -87,7 +87,8 @@ impl Scenario {
 
     /// Only a save can name a team that has no units.
     pub(crate) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
-        let (game, grid) = (&self.game, self.game.map().grid());
+        let game = &self.game;
+        let grid = self.game.map().grid();
         let own_terrain = self.terrain_file != Self::shipped_terrain_file();
         let teams = (0..).map(TeamId).zip(game.all_teams()).filter(|(_, team)| is_named(team));
         let (mut computer, mut burdens, mut alliances) =

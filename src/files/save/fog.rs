@@ -91,9 +91,11 @@ pub(super) fn read_rivals(rivals: &[RivalText], game: &Game) -> Option<Remembere
 
 impl KnownText {
     pub fn new(knowledge: &Knowledge, truth: &Map) -> Self {
-        let (map, grid) = (&*knowledge.map, truth.grid());
+        let map = &*knowledge.map;
+        let grid = truth.grid();
         let mut known = knowledge.explored();
-        let (mut runs, mut end) = (Vec::new(), 0);
+        let mut runs = Vec::new();
+        let mut end = 0;
         for run in known.chunk_by(|&a, &b| grid.index(a) + 1 == grid.index(b)) {
             runs.extend([grid.index(run[0]) - end, run.len()].map(|count| count as u32));
             end = grid.index(run[0]) + run.len();
@@ -138,7 +140,9 @@ impl KnownText {
     /// is damaged.
     pub fn read(self, game: &Game) -> Option<(Map, Vec<Tile>, Remembered)> {
         let truth = game.map();
-        let (mut map, mut tiles, mut known) = (truth.clone(), truth.grid().tiles(), Vec::new());
+        let mut map = truth.clone();
+        let mut tiles = truth.grid().tiles();
+        let mut known = Vec::new();
         for (run, count) in self.runs.into_iter().enumerate() {
             for _ in 0..count {
                 let tile = tiles.next()?;

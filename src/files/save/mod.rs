@@ -104,7 +104,8 @@ impl SavedGame {
 
     pub fn to_ron(&self) -> String {
         let grid = self.game.map().grid();
-        let (mut units, mut next_id) = (Vec::new(), UnitId(0));
+        let mut units = Vec::new();
+        let mut next_id = UnitId(0);
         for (id, mover) in self.game.movers() {
             let mut text = unit::write(grid, mover, self.game.turns_played());
             text.id = (id != next_id).then_some(id);
@@ -116,7 +117,8 @@ impl SavedGame {
         let knowledge = self.game.all_teams().iter().filter_map(|team| team.knowledge.as_ref());
         let known: Vec<_> =
             knowledge.map(|it| to_ron(&KnownText::new(it, self.game.map()))).collect();
-        let (terrain, unreported) = (self.game.map().terrain(), self.game.unreported());
+        let terrain = self.game.map().terrain();
+        let unreported = self.game.unreported();
         let rivals = write_rivals(self.game.remembered());
         let marching = write_marching(self.game.marching());
         let progress = Fields::default()
@@ -217,21 +219,26 @@ impl Source {
         if raw_units.len() != start.game.units().count() {
             return Err(damaged(progress.units, "these are not the scenario's units"));
         }
-        let (mut game, mut units, mut rivals) =
-            (start.game.without_units(), Vec::new(), Vec::new());
+        let mut game = start.game.without_units();
+        let mut units = Vec::new();
+        let mut rivals = Vec::new();
         for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {
             let known = self.value::<KnownText>(raw)?.read(&game);
             let is_a_team = team.0 < game.all_teams().len();
-            let (Some((map, tiles, remembered)), true) = (known, is_a_team) else {
+            let Some((map, tiles, remembered)) = known else {
                 return Err(damaged(raw, "no team could know this"));
             };
+            if !is_a_team {
+                return Err(damaged(raw, "no team could know this"));
+            }
             game.resume_knowledge(team, &map, &tiles);
             rivals.push((team, remembered));
         }
         let impossible = |raw| damaged(raw, "no unit could have this order or these points");
         let out_of_order = |raw| damaged(raw, "the units' ids are out of order");
         for (&raw, (_, at_start)) in raw_units.iter().zip(start.game.movers()) {
-            let (grid, id) = (*game.map().grid(), game.next_id());
+            let grid = *game.map().grid();
+            let id = game.next_id();
             let read = match version {
                 1 => self.value::<UnitText<OrderText1>>(raw)?.read(&grid, turns_played, id),
                 2 => self.value::<UnitText<OrderText<Tile>>>(raw)?.read(&grid, turns_played, id),

@@ -172,7 +172,8 @@ impl<O: ReadOrder> UnitText<O> {
         let waypoints =
             order.iter_mut().flat_map(|saved| saved.order.stops.iter_mut().rev().skip(1));
         waypoints.for_each(|stop| stop.pause |= self.pauses.contains(&stop.tile));
-        let (spent, stunned) = (Points(self.spent.unwrap_or(0).into()), self.stunned.unwrap_or(0));
+        let spent = Points(self.spent.unwrap_or(0).into());
+        let stunned = self.stunned.unwrap_or(0);
         Some((
             self.at,
             SavedUnit {
@@ -300,7 +301,8 @@ fn digits(grid: &Grid, mut at: Tile, tiles: impl Iterator<Item = Tile>) -> Strin
 }
 
 fn tiles(grid: &Grid, mut at: Tile, digits: &str) -> Option<Vec<Tile>> {
-    let (mut rest, mut tiles) = (digits.chars(), Vec::new());
+    let mut rest = digits.chars();
+    let mut tiles = Vec::new();
     while let Some(digit) = rest.next() {
         at = match digit {
             '.' => at,

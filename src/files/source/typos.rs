@@ -14,8 +14,8 @@ pub(crate) fn at(text: &str, at: usize) -> Option<(&str, String)> {
         return Some((&ahead[..blank.len_utf8()], cause));
     }
     let is_in_number = |letter: char| letter.is_ascii_digit() || "./ ".contains(letter);
-    let (before, after) =
-        (text[..at].trim_end_matches(is_in_number), text[at..].trim_start_matches(is_in_number));
+    let before = text[..at].trim_end_matches(is_in_number);
+    let after = text[at..].trim_start_matches(is_in_number);
     let number = text[before.len()..text.len() - after.len()].trim();
     let (above, below) = number.split_once('/')?;
     let is_fraction = [above, below].iter().all(|part| part.trim().parse::<f64>().is_ok());

@@ -39,8 +39,9 @@ impl Pictures {
     }
 
     fn cells<'a>(&mut self, level: &Level<'a>, layer: &Layer<'a>) -> ArtLayer {
-        let (mut cells, mut decals, mut known) =
-            (vec![0; level.grid.area()], Vec::new(), FxHashMap::default());
+        let mut cells = vec![0; level.grid.area()];
+        let mut decals = Vec::new();
+        let mut known = FxHashMap::default();
         for (tile, painted) in level.cells(layer) {
             cells[level.grid.index(tile)] = *known.entry(painted).or_insert_with(|| {
                 let set = level.tileset(painted);
@@ -59,13 +60,15 @@ impl Pictures {
 
     /// The image of an image layer, or the scenery among the objects.
     fn free(&mut self, level: &Level, layer: &Layer) -> ArtLayer {
-        let (first, mut decals) = (level.centre(Tile::default()), Vec::new());
+        let first = level.centre(Tile::default());
+        let mut decals = Vec::new();
         let shift = [0, 1].map(|axis| layer.offset[axis] - first[axis]);
         if let Some(own) = layer.own.as_image_layer()
             && let Some(image) = &own.image
         {
             let [width, height] = [image.width, image.height].map(i32::unsigned_abs);
-            let (size, extent) = ([width as f32, height as f32], level.extent());
+            let size = [width as f32, height as f32];
+            let extent = level.extent();
             let copies = |axis: usize, repeats: bool| {
                 let [first, last] = extent.map(|corner| {
                     ((corner[axis] - layer.offset[axis]) / size[axis]).floor() as i32

@@ -190,8 +190,9 @@ impl<'a> CellLayers<'a> {
 
     fn lay_tiles(&mut self, layer: &Layer<'a>, of_layer: Said) -> Result<(), Mistake> {
         let level = self.level;
-        let (mut known, mut mistakes, mut solid) =
-            (FxHashMap::default(), BTreeSet::new(), Vec::new());
+        let mut known = FxHashMap::default();
+        let mut mistakes = BTreeSet::new();
+        let mut solid = Vec::new();
         for (tile, painted) in level.cells(layer) {
             let effect = known.entry(painted).or_insert_with(|| {
                 Rc::new(
@@ -225,9 +226,11 @@ impl<'a> CellLayers<'a> {
         of_layer: Said,
         object: &Object,
     ) -> Result<(), Mistake> {
-        let (level, owner) = (self.level, format!("object {}", object.id()));
+        let level = self.level;
+        let owner = format!("object {}", object.id());
         let own = Properties::new(&object.properties, &object.user_type, level.project, owner);
-        let (mut beneath, mut shapes) = (of_layer, Vec::new());
+        let mut beneath = of_layer;
+        let mut shapes = Vec::new();
         if let Some((tile, corners)) = object.get_tile().zip(object_corners(level, object)) {
             beneath = self.of_tile(tile.get_tileset(), tile.id(), of_layer)?.unwrap_or(of_layer);
             let corners = corners.map(|corner| plus(corner, layer.offset));
@@ -255,7 +258,8 @@ impl<'a> CellLayers<'a> {
     }
 
     fn lay_shape(&mut self, shape: &Outline, said: Said) -> Result<(), Mistake> {
-        let (level, grid) = (self.level, self.level.grid);
+        let level = self.level;
+        let grid = self.level.grid;
         let is_wall = said.walkable == Some(false) || said.wall.is_some() && !said.has_price();
         for tile in shape.tiles_near(level) {
             self.tests += shape.len();

@@ -146,7 +146,8 @@ fn unstaggered(map: &tiled::Map, at: Tile) -> Tile {
     if map.orientation != Orientation::Staggered {
         return at;
     }
-    let (x, y) = (at.x.clamp(-1 << 24, 1 << 24), at.y.clamp(-1 << 24, 1 << 24));
+    let x = at.x.clamp(-1 << 24, 1 << 24);
+    let y = at.y.clamp(-1 << 24, 1 << 24);
     let first_is_shifted = i32::from(map.stagger_index == StaggerIndex::Even);
     // In half cells on the screen.
     let (across, down) = match map.stagger_axis {
@@ -163,7 +164,8 @@ impl<'a> Level<'a> {
         project: &'a Project,
         own: &Properties,
     ) -> Result<Self, Mistake> {
-        let ((layout, cell), mut layers) = (layout_and_cell(tiled, own)?, Vec::new());
+        let (layout, cell) = layout_and_cell(tiled, own)?;
+        let mut layers = Vec::new();
         flatten(&mut tiled.layers(), None, project, &mut layers);
         let corners = layers
             .iter()
@@ -204,10 +206,8 @@ impl<'a> Level<'a> {
             let at = self.grid.check(self.ours(at)).ok()?;
             let gid = self.first_gids.get(tile.tileset_index())?.wrapping_add(tile.id());
             let set = self.first_gids.iter().rposition(|&first| first <= gid & !TURNED_TWICE)?;
-            let (id, flips) = (
-                (gid & !TURNED_TWICE) - self.first_gids[set],
-                [tile.flip_h, tile.flip_v, tile.flip_d],
-            );
+            let id = (gid & !TURNED_TWICE) - self.first_gids[set];
+            let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
             Some((at, Painted { set, id, flips, is_turned_twice: gid & TURNED_TWICE != 0 }))
         })
     }
@@ -226,8 +226,8 @@ impl<'a> Level<'a> {
     pub fn centre(&self, tile: Tile) -> [f32; 2] {
         let (x, y) =
             self.grid.layout().centre(Tile::new(tile.x + self.origin.x, tile.y + self.origin.y));
-        let ([x, y], [across, down]) =
-            ([x as f32 / 2.0, y as f32 / 2.0], self.grid.cell.pitch.map(f32::from));
+        let [x, y] = [x as f32 / 2.0, y as f32 / 2.0];
+        let [across, down] = self.grid.cell.pitch.map(f32::from);
         if self.is_diamond() {
             return self.on_screen([(x + 0.5) * down, (y + 0.5) * down]);
         }
@@ -248,7 +248,8 @@ impl<'a> Level<'a> {
 
     /// The top left and the bottom right of all its cells.
     pub fn extent(&self) -> [Point; 2] {
-        let (right, bottom) = (self.grid.width() - 1, self.grid.height() - 1);
+        let right = self.grid.width() - 1;
+        let bottom = self.grid.height() - 1;
         let corners =
             [(0, 0), (right, 0), (0, bottom), (right, bottom)].map(|at| self.centre(at.into()));
         let reach =
@@ -273,7 +274,8 @@ impl<'a> Level<'a> {
 
     /// The tile that is drawn at a point, which may be off the map.
     pub fn tile_at(&self, point: [f32; 2]) -> Tile {
-        let (first, pitch) = (self.centre(Tile::default()), self.grid.cell.pitch.map(f32::from));
+        let first = self.centre(Tile::default());
+        let pitch = self.grid.cell.pitch.map(f32::from);
         let [x, y] =
             [0, 1].map(|axis| ((point[axis] - first[axis]) / pitch[axis]).clamp(-1e6, 1e6));
         let [x, y] = if self.grid.cell.is_isometric { [y + x, y - x] } else { [x, y] };

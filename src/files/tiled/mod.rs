@@ -84,7 +84,8 @@ impl Source {
 
     /// The name and par, without pricing a cell or opening an image.
     pub(super) fn tiled_heading(&self) -> Result<(String, Option<u64>), FileError> {
-        let ((tiled, ..), project) = (self.parse_tiled()?, Project::nearest(&self.path)?);
+        let (tiled, ..) = self.parse_tiled()?;
+        let project = Project::nearest(&self.path)?;
         let own = Properties::new(&tiled.properties, &tiled.user_type, &project, "the map".into());
         self.name_and_par(&own)
     }
@@ -99,7 +100,8 @@ impl Source {
     /// With the files that it names.
     fn parse_tiled(&self) -> Result<(tiled::Map, xml::Facts, Vec<PathBuf>), FileError> {
         let (text, facts) = xml::prepare(self)?;
-        let (own, named) = (RefCell::new(Some(text)), RefCell::new(Vec::new()));
+        let own = RefCell::new(Some(text));
+        let named = RefCell::new(Vec::new());
         let read = |path: &Path| -> Result<_, FileError> {
             if let Some(text) = own.take() {
                 return Ok(Cursor::new(text));
@@ -190,7 +192,8 @@ impl Source {
 
 /// What a designer must know of how the walls were found.
 fn notes_on_walls(ground: &CellLayers) -> Vec<String> {
-    let (walls, mut notes) = (ground.walls(), Vec::new());
+    let walls = ground.walls();
+    let mut notes = Vec::new();
     if !walls.is_empty() {
         notes.push(format!("taken for walls: {}", walls.join(", ")));
     }

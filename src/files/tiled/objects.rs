@@ -60,7 +60,8 @@ pub(super) fn place(
         |layer| objects(layer).map(move |object| (object, tile_under(level, layer, &object)));
     let all: Vec<_> = level.layers.iter().flat_map(on_tiles).collect();
     let by_id: HashMap<_, _> = all.iter().map(|(object, at)| (object.id(), *at)).collect();
-    let (mut names, mut orders) = (HashSet::new(), Vec::new());
+    let mut names = HashSet::new();
+    let mut orders = Vec::new();
     for &(object, at) in &all {
         let name = if object.name.is_empty() {
             String::new()
@@ -175,7 +176,8 @@ fn first_order(
 
 /// On the open tile nearest to the middle from which it can go somewhere.
 fn add_scout(game: &mut Game) -> Result<(), Mistake> {
-    let (map, grid) = (game.map(), game.map().grid());
+    let map = game.map();
+    let grid = game.map().grid();
     let is_open = |tile: Tile| map.tile_type(tile).is_some_and(|ground| ground.cost.is_some());
     let middle = Tile::new(grid.width() / 2, grid.height() / 2);
     let open = grid.tiles().filter(|&tile| is_open(tile));

@@ -40,10 +40,12 @@ pub(super) fn tile_picture(set: &Tileset, id: u32) -> Option<Picture> {
             [part.x, part.y, part.width, part.height].map(i32::unsigned_abs),
         ));
     }
-    let (column, row) = (id.checked_rem(set.columns)?, id / set.columns);
+    let column = id.checked_rem(set.columns)?;
+    let row = id / set.columns;
     let place =
         |index: u32, side: u32| index.saturating_mul(side + set.spacing).saturating_add(set.margin);
-    let (width, height) = (set.tile_width, set.tile_height);
+    let width = set.tile_width;
+    let height = set.tile_height;
     Some(picture(set.image.as_ref()?, [place(column, width), place(row, height), width, height]))
 }
 
@@ -57,7 +59,8 @@ pub(super) fn cell_corners(
     let cell = [level.tiled.tile_width as f32, level.tiled.tile_height as f32];
     let own = [picture.crop[2] as f32, picture.crop[3] as f32];
     let size = if set.tile_render_size == TileRenderSize::Grid { cell } else { own };
-    let ([across, down, diagonal], is_hex) = (painted.flips, level.grid.layout().is_hex());
+    let [across, down, diagonal] = painted.flips;
+    let is_hex = level.grid.layout().is_hex();
     let swaps = diagonal && !is_hex;
     let room = if swaps { [size[1], size[0]] } else { size };
     let middle = [
@@ -84,7 +87,8 @@ pub(super) fn cell_corners(
 /// Where a tile object's picture is drawn, but for the offset of its layer.
 pub(super) fn object_corners(level: &Level, object: &Object) -> Option<Corners> {
     use ObjectAlignment::*;
-    let (tile, &ObjectShape::Rect { width, height }) = (object.get_tile()?, &object.shape) else {
+    let tile = object.get_tile()?;
+    let &ObjectShape::Rect { width, height } = &object.shape else {
         return None;
     };
     let set = tile.get_tileset();
@@ -102,10 +106,8 @@ pub(super) fn object_corners(level: &Level, object: &Object) -> Option<Corners> 
     let place = [TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight]
         .iter()
         .position(|&it| it == alignment)?;
-    let (anchor, at) = (
-        [place % 3, place / 3].map(|step| (step as f32 - 1.0) / 2.0),
-        level.on_screen([object.x, object.y]),
-    );
+    let anchor = [place % 3, place / 3].map(|step| (step as f32 - 1.0) / 2.0);
+    let at = level.on_screen([object.x, object.y]);
     Some(CLOCKWISE.map(|[x, y]| {
         let [x, y] = [
             if tile.flip_h { -x } else { x } * drawn[0] / size[0] - anchor[0],
@@ -208,7 +210,10 @@ impl Outline {
 
     /// The collision shapes of a tile whose picture has these corners.
     pub fn of_collisions(set: &Tileset, id: u32, [origin, right, _, below]: Corners) -> Vec<Self> {
-        let (Some(tile), Some(picture)) = (set.get_tile(id), tile_picture(set, id)) else {
+        let Some(tile) = set.get_tile(id) else {
+            return Vec::new();
+        };
+        let Some(picture) = tile_picture(set, id) else {
             return Vec::new();
         };
         let place = |object: &ObjectData, point| {
@@ -226,12 +231,12 @@ impl Outline {
     pub fn tiles_near(&self, level: &Level) -> impl Iterator<Item = Tile> + use<> {
         let tiles = || self.points.iter().map(|&point| level.tile_at(point));
         let span = |of: fn(Tile) -> i32, side: i32| {
-            let (least, most) =
-                (tiles().map(of).min().unwrap_or(0), tiles().map(of).max().unwrap_or(0));
+            let least = tiles().map(of).min().unwrap_or(0);
+            let most = tiles().map(of).max().unwrap_or(0);
             (least - 1).max(0)..(most + 2).min(side)
         };
-        let (columns, rows) =
-            (span(|it| it.x, level.grid.width()), span(|it| it.y, level.grid.height()));
+        let columns = span(|it| it.x, level.grid.width());
+        let rows = span(|it| it.y, level.grid.height());
         rows.flat_map(move |y| columns.clone().map(move |x| Tile::new(x, y)))
     }
 
@@ -256,7 +261,8 @@ impl Outline {
             (to[0] - from[0]) * (it[1] - from[1]) > (to[1] - from[1]) * (it[0] - from[0])
         };
         self.points.windows(2).any(|ends| {
-            let (c, d) = (ends[0], ends[1]);
+            let c = ends[0];
+            let d = ends[1];
             is_left(a, b, c) != is_left(a, b, d) && is_left(c, d, a) != is_left(c, d, b)
         })
     }

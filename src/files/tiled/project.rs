@@ -63,7 +63,8 @@ impl Project {
 
     /// The members of a class by name, and those of its members that are classes too.
     pub fn defaults(&self, class: &str) -> Vec<(String, String)> {
-        let (mut values, mut classes) = (Vec::new(), vec![class]);
+        let mut values = Vec::new();
+        let mut classes = vec![class];
         let mut done = 0;
         while let Some(class) = classes.get(done) {
             for member in self.classes.get(*class).into_iter().flatten() {

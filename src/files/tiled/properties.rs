@@ -22,7 +22,8 @@ fn key(name: &str) -> String {
 
 /// The members of a property that is a class count as properties too, after the plain ones.
 fn flattened(given: &tiled::Properties, project: &Project) -> Vec<(String, String)> {
-    let (mut plain, mut members) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut members = Vec::new();
     for (name, value) in given.iter().collect::<std::collections::BTreeMap<_, _>>() {
         match value {
             PropertyValue::StringValue(text) => plain.push((name.clone(), text.trim().to_owned())),

@@ -55,7 +55,8 @@ fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
     let tag_name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
     let mut new = BytesStart::new(tag_name);
     for other in others {
-        let (key, value) = (String::from_utf8_lossy(other.key.as_ref()), other.unescape_value());
+        let key = String::from_utf8_lossy(other.key.as_ref());
+        let value = other.unescape_value();
         new.push_attribute((&*key, &*value.unwrap_or_default()));
     }
     new.with_attributes([(name, value)])
@@ -119,8 +120,10 @@ pub(super) fn prepare(source: &Source) -> Result<(Vec<u8>, Facts), FileError> {
         return prepare(&json::to_xml(source)?)
             .map_err(|error| FileError::new(&source.path, error.cause()));
     }
-    let (mut reader, mut writer) = (Reader::from_str(&source.text), Writer::new(Vec::new()));
-    let (mut state, mut opened) = (Rewriting::default(), None);
+    let mut reader = Reader::from_str(&source.text);
+    let mut writer = Writer::new(Vec::new());
+    let mut state = Rewriting::default();
+    let mut opened = None;
     reader.expand_empty_elements(true);
     loop {
         let rest = source.text.get(reader.buffer_position()..).unwrap_or(&source.text);

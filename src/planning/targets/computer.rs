@@ -64,7 +64,8 @@ fn is_exploring(planner: &Planner, unit: UnitId) -> bool {
 
 /// The order that sends a unit to a flag, unless it has that already.
 fn order_for(planner: &Planner, unit: UnitId, flag: Tile) -> Option<(UnitId, Order)> {
-    let (router, start) = (planner.view.router(unit), planner.view.friend(unit).start());
+    let router = planner.view.router(unit);
+    let start = planner.view.friend(unit).start();
     let mut target = flag;
     if planner.view.rules().fog
         && !router.is_two_way()
@@ -146,7 +147,8 @@ impl<'a> Matching<'a> {
     }
 
     fn opening_bid(&self, unit: UnitId) -> Option<Reverse<Bid>> {
-        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
+        let router = self.view.router(unit);
+        let start = self.view.friend(unit).start();
         let flags = self.free.iter().filter(|&&flag| router.may_reach(start.at, flag));
         let turns = flags.map(|&flag| router.fewest_turns(&start, flag)).min()?;
         Some(Reverse(Bid { strands: 0, turns, claim: Claim::Unsearched(unit) }))
@@ -159,8 +161,10 @@ impl<'a> Matching<'a> {
         least: u64,
         traffic: &impl Traffic,
     ) -> impl Iterator<Item = Bid> {
-        let (router, start) = (self.view.router(unit), self.view.friend(unit).start());
-        let (pace, most) = (router.ground.pace, least + least / 2 + 1);
+        let router = self.view.router(unit);
+        let start = self.view.friend(unit).start();
+        let pace = router.ground.pace;
+        let most = least + least / 2 + 1;
         let limit = pace.end_of_turn(most).min(Clock::NEVER);
         let (times, more) = router.arrivals(&start, traffic, self.free.iter().copied(), limit);
         let is_missed = |(time, &flag): (&Option<Clock>, &Tile)| {
@@ -202,7 +206,8 @@ impl<'a> Matching<'a> {
 
     fn flags_from(&mut self, unit: UnitId, tile: Tile) -> &BTreeSet<Tile> {
         self.onward.entry((unit, tile)).or_insert_with(|| {
-            let (router, start) = (self.view.router(unit), Start::fresh(tile));
+            let router = self.view.router(unit);
+            let start = Start::fresh(tile);
             let times = router.arrivals(&start, &Nobody, self.free.iter().copied(), Clock::NEVER).0;
             times.iter().zip(&self.free).filter_map(|(time, &flag)| time.map(|_| flag)).collect()
         })

@@ -22,7 +22,8 @@ impl Planner<'_> {
     /// Sends each of these units to the unknown ground that it can get to soonest. Returns those
     /// that can get to none, and are left without an order.
     pub fn explore(&mut self, units: &[UnitId], displaces: Displaces) -> Vec<UnitId> {
-        let (mut orders, mut finished) = (Vec::new(), Vec::new());
+        let mut orders = Vec::new();
+        let mut finished = Vec::new();
         units.iter().for_each(|&unit| _ = self.withdraw(unit));
         let is_exploring = |id| self.view.friend(id).duty.is_some() || self.view.is_computer(id);
         let claim = |id, tile| (tile, self.view.friend(id).unit.sight);
@@ -46,7 +47,8 @@ impl Planner<'_> {
 
 /// `claims` are the tiles that other explorers are bound for, and how far they will see from there.
 fn choose_target(planner: &Planner, unit: UnitId, claims: &[(Tile, u32)]) -> Option<Tile> {
-    let (map, router) = (planner.view.map(), planner.view.router(unit));
+    let map = planner.view.map();
+    let router = planner.view.router(unit);
     if let Some(flag) = flag_at_hand(planner, unit) {
         return Some(flag);
     }
@@ -79,7 +81,8 @@ fn choose_target(planner: &Planner, unit: UnitId, claims: &[(Tile, u32)]) -> Opt
 
 /// A free flag on ground that an explorer knows, no more than two turns out of its way.
 fn flag_at_hand(planner: &Planner, unit: UnitId) -> Option<Tile> {
-    let (view, at) = (planner.view, planner.at(unit));
+    let view = planner.view;
+    let at = planner.at(unit);
     let is_open =
         |&flag: &Tile| view.map().is_known(flag) && planner.bound_for(unit, flag).is_none();
     let flags: FxHashSet<_> = view.free_flags().filter(is_open).collect();
@@ -89,7 +92,8 @@ fn flag_at_hand(planner: &Planner, unit: UnitId) -> Option<Tile> {
     if flags.contains(&at) {
         return Some(at);
     }
-    let (router, obstacles) = (view.router(unit), planner.obstacles(unit, Counted::Idle));
+    let router = view.router(unit);
+    let obstacles = planner.obstacles(unit, Counted::Idle);
     let near = router.within(&view.friend(unit).start(), &obstacles, 2).into_iter();
     near.filter(|(tile, _)| flags.contains(tile))
         .min_by_key(|&(tile, time)| (time, tile))
@@ -107,7 +111,8 @@ fn nearest(
     obstacles: &Obstacles,
     wanted: impl Fn(Tile) -> bool,
 ) -> Option<Tile> {
-    let (router, start) = (planner.view.router(unit), planner.view.friend(unit).start());
+    let router = planner.view.router(unit);
+    let start = planner.view.friend(unit).start();
     let (tiles, _) = router.soonest(&start, obstacles, wanted);
     // The smallest gap first, which would be a long way to come back to.
     tiles.into_iter().min_by_key(|&tile| (unknown_round(planner.view.map(), tile), tile))
@@ -116,8 +121,10 @@ fn nearest(
 /// If a way has a step from beyond which no known ground leads back: where there is something to
 /// do first. For the computer that is a flag that no friend is bound for, and else unknown ground.
 pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -> Option<Tile> {
-    let (view, at) = (planner.view, planner.at(unit));
-    let (map, router) = (view.map(), view.router(unit));
+    let view = planner.view;
+    let at = planner.at(unit);
+    let map = view.map();
+    let router = view.router(unit);
     let ground = &router.ground;
     // The tiles that the one-way steps of a way lead to.
     let landings = |way: &[Tile]| -> Vec<Tile> {
@@ -127,7 +134,8 @@ pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -
     if landings(way).is_empty() {
         return None;
     }
-    let (mut this_side, mut pending) = (FxHashSet::from_iter([at]), vec![at]);
+    let mut this_side = FxHashSet::from_iter([at]);
+    let mut pending = vec![at];
     while let Some(to) = pending.pop() {
         let sources = ground.steps_into(to).map(|(from, _)| from);
         let known = sources.filter(|&from| map.is_known(from) && ground.can_step(from, to));
@@ -144,7 +152,8 @@ pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -
     if is_sure_to_finish {
         return None;
     }
-    let (start, obstacles) = (view.friend(unit).start(), planner.obstacles(unit, Counted::Idle));
+    let start = view.friend(unit).start();
+    let obstacles = planner.obstacles(unit, Counted::Idle);
     flags.retain(|&flag| match router.find(&start, &obstacles, flag) {
         Found::Way { tiles, .. } => leads_back(&tiles) && planner.bound_for(unit, flag).is_none(),
         Found::Blocked | Found::NoRoute => false,
@@ -160,7 +169,8 @@ pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -
 
 /// Another order for a unit that chooses its own, if a one-way step has come to light on its line.
 pub fn before_one_way_step(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
-    let (view, mover) = (planner.view, planner.view.friend(unit));
+    let view = planner.view;
+    let mover = planner.view.friend(unit);
     let seeks_flag = view.is_computer(unit) && view.free_flags().next().is_some();
     if !view.rules().fog || !(seeks_flag || mover.duty == Some(Duty::Explore)) {
         return None;

@@ -43,9 +43,11 @@ impl Planner<'_> {
             starts.iter().filter(|it| !able.contains(&it.0)).map(exact).collect();
         // The slowest choose first, so they get the near side.
         approaches.sort_by_key(|approach| Reverse((approach.time, approach.unit)));
-        let (mut places, mut taken) = (BTreeMap::new(), FxHashSet::default());
+        let mut places = BTreeMap::new();
+        let mut taken = FxHashSet::default();
         for (index, approach) in approaches.iter().enumerate() {
-            let (unit, mover) = (approach.unit, self.view.friend(approach.unit));
+            let unit = approach.unit;
+            let mover = self.view.friend(approach.unit);
             let places = places
                 .entry((mover.movement, mover.unit.speed, mover.layer))
                 .or_insert_with(|| places_round(self, unit, target, approaches.len()));
@@ -96,7 +98,8 @@ fn soonest_of(
     places: &[Tile],
     target: Tile,
 ) -> Option<Tile> {
-    let (router, grid) = (planner.view.router(approach.unit), planner.view.grid());
+    let router = planner.view.router(approach.unit);
+    let grid = planner.view.grid();
     // Only the end of the march is searched again.
     let radius = places.iter().map(|&tile| grid.distance(tile, target)).max()? + 2;
     let (moves, _) = open_moves(&router, &approach.start, &Nobody, &approach.way);

@@ -93,7 +93,8 @@ pub(crate) struct Intents<'w> {
 
 impl Intents<'_> {
     pub fn of(&self, Pointing { point, button, shift, control }: Pointing) -> Option<Intent> {
-        let (board, settings) = (&*self.board, &*self.settings);
+        let board = &*self.board;
+        let settings = &*self.settings;
         let tile = board.world_to_tile(point)?;
         let selects = settings.select_with == Some(button);
         let orders = settings.order_with.contains(&button);

@@ -92,7 +92,8 @@ pub struct ClickSettings {
 
 impl Default for ClickSettings {
     fn default() -> Self {
-        let (left, right) = (PointerButton::Primary, PointerButton::Secondary);
+        let left = PointerButton::Primary;
+        let right = PointerButton::Secondary;
         Self { enabled: true, team: None, select_with: Some(left), order_with: vec![left, right] }
     }
 }

@@ -108,7 +108,9 @@ impl Markers {
         detail: Detail,
     ) {
         let in_full = detail == Detail::EveryTurn;
-        let (radius, end, grid) = (radius(view), route.destination(), board.map().grid());
+        let radius = radius(view);
+        let end = route.destination();
+        let grid = board.map().grid();
         let labels = if detail == Detail::Arrival {
             [(end, arrival(route))].into()
         } else {
@@ -166,7 +168,8 @@ impl Markers {
                 stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
                 stamps.ring(Stamp::new(Layer::Path, centre, size, color));
             }
-            let (middle, stretch) = (centre + offset, marker.stretch());
+            let middle = centre + offset;
+            let stretch = marker.stretch();
             for (size, color) in [(2.0 * radius + 3.0 * view.pixel, INK), (2.0 * radius, color)] {
                 stamps.disc(Stamp::new(Layer::Marker, middle + stretch, size, color));
                 if stretch != Vec2::ZERO {

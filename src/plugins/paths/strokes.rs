@@ -106,7 +106,9 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn line(&mut self, route: &Route, color: Color, in_full: bool) {
-        let (board, view, is_near) = (self.board, self.view, self.view.is_near());
+        let board = self.board;
+        let view = self.view;
+        let is_near = self.view.is_near();
         let mut next = route.start();
         for (index, step) in route.steps().iter().enumerate() {
             let before = std::mem::replace(&mut next, step.at);
@@ -129,12 +131,14 @@ impl Cutter<'_> {
             let dashes: &[_] = if is_broken { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
             let is_bold = in_full && step.turn == Some(1);
             for (a, b) in dashes {
-                let (a, b) = ((a * length).max(begin), (b * length).min(end));
+                let a = (a * length).max(begin);
+                let b = (b * length).min(end);
                 if a >= b {
                     continue;
                 }
                 for at in view.copies(start, length + TILE) {
-                    let (from, to) = (at + heading * a, at + heading * b);
+                    let from = at + heading * a;
+                    let to = at + heading * b;
                     self.out.push(Stroke { from, to, color, is_bold });
                 }
             }
@@ -152,7 +156,8 @@ impl Cutter<'_> {
         way.extend(way.last().zip(onward).map(|(&tile, on)| tile + on.normalize() * UNIT_RADIUS));
         let mut hidden = UNIT_RADIUS;
         for &[from, to] in way.array_windows() {
-            let (begin, length) = (from.move_towards(to, hidden), from.distance(to));
+            let begin = from.move_towards(to, hidden);
+            let length = from.distance(to);
             if length > hidden {
                 for at in self.view.copies(begin, length + TILE) {
                     self.out.push(Stroke { from: at, to: at + to - begin, color, is_bold: true });

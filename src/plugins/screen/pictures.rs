@@ -51,7 +51,8 @@ impl Drawing {
 
     /// The part of this size, from this top left corner, drawn with so many `pixels`.
     pub fn part(&self, corner: Vec2, size: Vec2, pixels: UVec2) -> Option<Pixmap> {
-        let (mut canvas, scale) = (Pixmap::new(pixels.x, pixels.y)?, pixels.as_vec2() / size);
+        let mut canvas = Pixmap::new(pixels.x, pixels.y)?;
+        let scale = pixels.as_vec2() / size;
         let place =
             tiny_skia::Transform::from_scale(scale.x, scale.y).pre_translate(-corner.x, -corner.y);
         match self {
@@ -156,7 +157,8 @@ fn mean(pixels: [[u8; 4]; 4]) -> [u8; 4] {
 
 /// Changes a pixel of a [`texture`] of one layer, and its mipmaps with it.
 pub(crate) fn set_pixel(image: &mut Image, mut at: UVec2, mut color: [u8; 4]) {
-    let (mut size, levels) = (image.size(), image.texture_descriptor.mip_level_count);
+    let mut size = image.size();
+    let levels = image.texture_descriptor.mip_level_count;
     let mut rest = image.data.as_deref_mut().unwrap_or_default().as_chunks_mut().0;
     for _ in 0..levels {
         let Some((level, smaller)) = rest.split_at_mut_checked(size.element_product() as usize)

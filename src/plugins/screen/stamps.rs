@@ -86,14 +86,15 @@ impl Stamps {
     }
 
     pub fn bar(&mut self, layer: Layer, [a, b]: [Vec2; 2], width: f32, color: Color) {
-        let (size, turn) =
-            (Vec2::new(a.distance(b), width * DISC_MARGIN), Rot2::radians((b - a).to_angle()));
+        let size = Vec2::new(a.distance(b), width * DISC_MARGIN);
+        let turn = Rot2::radians((b - a).to_angle());
         self.image(Stamp { layer, at: a.midpoint(b), size, color, turn }, &self.bar.clone());
     }
 
     /// A line round these tiles.
     pub fn outline(&mut self, grid: &Grid, view: &CameraView, tiles: &HashSet<Tile>, color: Color) {
-        let (plane, mut sides) = (grid.plane(), Vec::new());
+        let plane = grid.plane();
+        let mut sides = Vec::new();
         for &tile in tiles {
             let is_rim =
                 |&side: &_| !grid.neighbour(tile, side).is_some_and(|it| tiles.contains(&it));
@@ -139,7 +140,8 @@ fn flush(
     mut sprites: Query<(Entity, &mut Sprite, &mut Transform), With<Pooled>>,
     mut labels: Query<(Entity, LabelParts), (With<Pooled>, Without<Sprite>)>,
 ) {
-    let (mut sprites, mut labels) = (sprites.iter_mut(), labels.iter_mut());
+    let mut sprites = sprites.iter_mut();
+    let mut labels = labels.iter_mut();
     let count = stamps.queued.len() as f32;
     for (order, (stamp, face)) in stamps.queued.drain(..).enumerate() {
         let z = stamp.layer as i32 as f32 + 9.0 * order as f32 / count;

@@ -31,7 +31,8 @@ pub(crate) struct CameraView {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let ((area, origin, period), is_near) = (default(), true);
+    let (area, origin, period) = default();
+    let is_near = true;
     app.insert_resource(CameraView {
         area,
         pixel: 1.0,
@@ -59,13 +60,16 @@ impl CameraView {
 
     /// Each place within `margin` of the view at which a point of the map appears.
     pub fn copies(&self, point: Vec2, margin: f32) -> impl Iterator<Item = Vec2> + use<> {
-        let (area, period) = (self.area.inflate(margin), self.period);
+        let area = self.area.inflate(margin);
+        let period = self.period;
         let [across, down] = [0, 1].map(|axis| {
-            let (low, high) = (area.min[axis] - point[axis], area.max[axis] - point[axis]);
+            let low = area.min[axis] - point[axis];
+            let high = area.max[axis] - point[axis];
             if period[axis] == 0.0 {
                 return 0..i32::from(low <= 0.0 && 0.0 <= high);
             }
-            let (low, high) = (low / period[axis], high / period[axis]);
+            let low = low / period[axis];
+            let high = high / period[axis];
             let middle = low.midpoint(high);
             let first = low.max(middle - MOST_COPIES_EACH_WAY).ceil() as i32;
             first..high.min(middle + MOST_COPIES_EACH_WAY).floor() as i32 + 1
@@ -93,10 +97,11 @@ fn look(
         let to_world = |point| camera.viewport_to_world_2d(&place, point).ok();
         let screen = camera.logical_viewport_rect().filter(|screen| !screen.is_empty())?;
         let area = Rect::from_corners(to_world(screen.min)?, to_world(screen.max)?);
-        let (pixel, scale_factor) =
-            (area.width() / screen.width(), camera.target_scaling_factor()?);
+        let pixel = area.width() / screen.width();
+        let scale_factor = camera.target_scaling_factor()?;
         let origin = to_world(screen.min)? - screen.min * Vec2::new(pixel, -pixel);
-        let (map, period) = (board.map(), board.map().grid().period());
+        let map = board.map();
+        let period = board.map().grid().period();
         let keeps_art = map.artwork.is_some() && map.grid().area() <= SMALL_MAP;
         let is_near = TILE / pixel >= if keeps_art { NEAR_PIXELS_FOR_ART } else { NEAR_PIXELS };
         Some(CameraView { area, pixel, scale_factor, origin, period, is_near })

@@ -27,7 +27,8 @@ pub(super) fn add_legs(
     if reports.is_empty() {
         return;
     }
-    let (step_seconds, turn_points) = (speed.step_seconds(), points_spent(&reports));
+    let step_seconds = speed.step_seconds();
+    let turn_points = points_spent(&reports);
     for report in reports {
         let (unit, from, to, share, spent) = match *report {
             Report::Stepped { unit, from, to, spent } => (unit, Some(from), to, 1.0, spent),

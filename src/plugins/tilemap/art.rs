@@ -96,8 +96,9 @@ pub(super) fn repaint(
     mut art: ResMut<TileArt>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let (map, plane, layout) =
-        (board.map(), board.map().grid().plane(), board.map().grid().layout());
+    let map = board.map();
+    let plane = board.map().grid().plane();
+    let layout = board.map().grid().layout();
     let same_shape = art.painted_for.as_ref().is_some_and(|(old, artwork)| {
         *old == plane && artwork.as_ref().map(Arc::as_ptr) == map.artwork.as_ref().map(Arc::as_ptr)
     });
@@ -111,7 +112,8 @@ pub(super) fn repaint(
     let depth = Plane::regular(layout).depth_inside();
     let depths: Vec<_> = (0..SIDE * SIDE).map(|n| depth(point(n) * regular_span(layout))).collect();
     let reach = plane.corners().into_iter().map(|corner| corner.abs().max_element());
-    let (depth, span) = (plane.depth_inside(), 2.004 * reach.fold(0.0, f32::max));
+    let depth = plane.depth_inside();
+    let span = 2.004 * reach.fold(0.0, f32::max);
     let inside = |point: Vec2| (0.5 + depth(point * span / 2.0) * 2.0).clamp(0.0, 1.0);
     let stripes = |point: Vec2| {
         (((point.x - point.y) * std::f32::consts::TAU * 2.0).sin() * 4.0 - 1.0).clamp(0.25, 1.0)
@@ -126,7 +128,8 @@ pub(super) fn repaint(
         ..default()
     };
 
-    let (mut layers, scenery) = (Vec::new(), Scenery::load(map, 2.0, &mut art.problems));
+    let mut layers = Vec::new();
+    let scenery = Scenery::load(map, 2.0, &mut art.problems);
     for (id, tile_type) in (0..=u8::MAX).map(TileId).zip(types.tile_types()) {
         let drawing = match given.0.get(&folded(tile_type.name())) {
             Some(image) => images.get(image).and_then(Drawing::from_image),
@@ -165,7 +168,8 @@ fn load(types: &TileTypes, tile_type: &TileType, problems: &mut Vec<String>) -> 
         Some(bytes) => Drawing::decode(path, bytes),
         None => Drawing::load(path),
     };
-    let (name, path) = (tile_type.name(), path.display());
+    let name = tile_type.name();
+    let path = path.display();
     problems.extend(match &drawing {
         Err(cause) => Some(format!("{name} is drawn plain, as {path} cannot be read: {cause}")),
         Ok(Drawing::Vector(_, true)) => Some(format!(
@@ -193,12 +197,13 @@ fn paint(
         drawing.render(variant, 8).is_some_and(|small| small.pixels()[0].alpha() > 0)
     };
     let side = if layout.is_hex() && !drawing.is_some_and(solid) { SIDE * 4 / 5 } else { SIDE };
-    let (picture, margin) =
-        (drawing.and_then(|drawing| drawing.render(variant, side)), (SIDE - side) / 2);
+    let picture = drawing.and_then(|drawing| drawing.render(variant, side));
+    let margin = (SIDE - side) / 2;
     let tone =
         if tile_type.color == UNKNOWN_COLOR { 1.0 } else { [1.0, 0.975, 1.02, 0.99][variant % 4] };
     let pixel = |(n, &depth): (u32, &f32)| {
-        let (x, y) = ((n % SIDE).wrapping_sub(margin), (n / SIDE).wrapping_sub(margin));
+        let x = (n % SIDE).wrapping_sub(margin);
+        let y = (n / SIDE).wrapping_sub(margin);
         let over = match &picture {
             Some(picture) if x < side && y < side => picture.pixel(x, y),
             _ => None,

@@ -40,7 +40,8 @@ pub(super) fn regular_span(layout: Layout) -> f32 {
 
 impl Atlas {
     pub fn new(mut scenery: Scenery, types: Vec<Pixels>, images: &mut Assets<Image>) -> Self {
-        let (count, mut pictures) = (types.len(), vec![(UVec2::ONE, vec![[255; 4]])]);
+        let count = types.len();
+        let mut pictures = vec![(UVec2::ONE, vec![[255; 4]])];
         pictures.extend(types);
         pictures.extend(scenery.cuttings.iter().map(|cutting| {
             let Some(cutting) = cutting else { return default() };
@@ -57,7 +58,8 @@ impl Atlas {
             (UVec2::new(cutting.pixels.width(), cutting.pixels.height()), straight.collect())
         }));
         let (size, corners) = pack(&pictures.iter().map(|it| it.0).collect::<Vec<_>>());
-        let (mut sheet, mut places) = (vec![[0; 4]; size.element_product() as usize], Vec::new());
+        let mut sheet = vec![[0; 4]; size.element_product() as usize];
+        let mut places = Vec::new();
         for ((own, pixels), corner) in pictures.into_iter().zip(corners) {
             places.push(corner.map(|at| {
                 Rect::from_corners(
@@ -96,10 +98,11 @@ impl Atlas {
     }
 
     pub fn triangles(&self, map: &Map, area: Rect) -> Triangles {
-        let (plane, tiles, mut triangles) =
-            (map.grid().plane(), self.scenery.tiles(map, area), Triangles::default());
-        let (outline, white) =
-            (plane.corners(), self.places[0].unwrap_or_default().center().into());
+        let plane = map.grid().plane();
+        let tiles = self.scenery.tiles(map, area);
+        let mut triangles = Triangles::default();
+        let outline = plane.corners();
+        let white = self.places[0].unwrap_or_default().center().into();
         for &(at, tile) in &tiles {
             if let Some((color, SOLID..)) =
                 self.scenery.cell(map, tile).map(|cell| self.scenery.blur(cell))

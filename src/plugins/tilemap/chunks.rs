@@ -100,8 +100,8 @@ pub(super) fn show(
 impl ChunkSpawner<'_, '_> {
     fn spawn(&mut self, map: &Map, chunk: IVec2, material: &Handle<ColorMaterial>) {
         // The tilemap's y runs up, so its first row is the chunk's last, which is odd.
-        let (plane, first) =
-            (map.grid().plane(), Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1));
+        let plane = map.grid().plane();
+        let first = Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1);
         let origin = plane.to_world(first);
         let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
         let entity = self.commands.spawn((Chunk(chunk), transform, Visibility::default())).id();

@@ -36,8 +36,10 @@ pub(super) fn meshes(
     art: &TileArt,
     shading: &Shading,
 ) -> impl Iterator<Item = (f32, Mesh)> {
-    let (grid, mut layers) = (map.grid(), Layers::default());
-    let (plane, corners) = (grid.plane(), grid.plane().corners());
+    let grid = map.grid();
+    let mut layers = Layers::default();
+    let plane = grid.plane();
+    let corners = grid.plane().corners();
     for (centre, tile) in tiles {
         let drawn_as = if art.own_color(map, tile).is_some() { default() } else { look(map, tile) };
         for side in grid.layout().sides() {
@@ -100,7 +102,8 @@ impl Layers {
         let [there, back] = [edge.cost, edge.cost_back].map(|cost| (cost.is_none(), cost));
         let cheaper = if there < back { forward } else { -forward };
         if edge.cost.is_some() != edge.cost_back.is_some() {
-            let (crest, foot) = (wavy(ends, tile, 1.5), cheaper * 9.0);
+            let crest = wavy(ends, tile, 1.5);
+            let foot = cheaper * 9.0;
             self.shallows.stroke(
                 &ends.map(|end| end + foot),
                 12.0,
@@ -137,7 +140,8 @@ impl Layers {
     }
 
     fn road(&mut self, map: &Map, centre: Vec2, tile: Tile) {
-        let (plane, layout) = (map.grid().plane(), map.grid().layout());
+        let plane = map.grid().plane();
+        let layout = map.grid().layout();
         let mut exits: Vec<_> =
             layout.directions().filter(|&direction| joins(map, tile, direction)).collect();
         for &way in exits.iter().filter(|&&way| is_bridged(map, tile, way)) {

@@ -69,14 +69,19 @@ pub(super) fn lift(
     mut is_fading: Local<bool>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let (Some(knowledge), true) = (board.knowledge(), view.is_near()) else {
+    let Some(knowledge) = board.knowledge() else {
         fog.set_if_neq(default());
         return;
     };
+    if !view.is_near() {
+        fog.set_if_neq(default());
+        return;
+    }
     if !(board.is_changed() || view.is_changed() || *is_fading) {
         return;
     }
-    let (lit, step) = (sight_on_the_way(&board, &view, &pieces), time.delta_secs() / FADE_SECONDS);
+    let lit = sight_on_the_way(&board, &view, &pieces);
+    let step = time.delta_secs() / FADE_SECONDS;
     *is_fading = lit.is_some();
     let darkness = |(_, tile)| {
         let before = if board.is_added() { None } else { fog.0.get(&tile).copied() };
@@ -132,8 +137,9 @@ pub(super) fn draw(
 
 /// Each known tile has its own darkness in the middle, and at its rim that of the darkest tile there.
 fn veil_triangles(board: &Board, view: &CameraView, fog: &FogOnScreen) -> Triangles {
-    let (grid, plane, mut triangles) =
-        (board.map().grid(), board.map().grid().plane(), Triangles::default());
+    let grid = board.map().grid();
+    let plane = board.map().grid().plane();
+    let mut triangles = Triangles::default();
     let around = if plane.layout.is_hex() { plane.layout } else { Layout::Square8 };
     let corners = plane.upright().corners();
     let ends = corners.iter().zip(corners.iter().cycle().skip(1));
@@ -151,7 +157,8 @@ fn veil_triangles(board: &Board, view: &CameraView, fog: &FogOnScreen) -> Triang
     let darkness =
         |place| grid.wrapped(place).and_then(|tile| fog.0.get(&tile)).copied().unwrap_or(0.0);
     for (place, tile) in window(board, view, 0).filter(|it| board.map().is_known(it.1)) {
-        let (centre, own) = (plane.to_world(place), darkness(place));
+        let centre = plane.to_world(place);
+        let own = darkness(place);
         let darkest = |ways: &[_]| {
             ways.iter().map(|&way| darkness(around.beside(place, way))).fold(own, f32::max)
         };

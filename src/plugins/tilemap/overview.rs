@@ -35,7 +35,8 @@ fn blend(under: [u8; 4], over: &[u8], share: u8) -> [u8; 4] {
 
 #[inline]
 fn color_of(map: &Map, art: &TileArt, shading: &Shading, tile: Tile) -> [u8; 4] {
-    let (ground, index) = (map.terrain().tile_type(map.id_at(tile)), map.grid().index(tile));
+    let ground = map.terrain().tile_type(map.id_at(tile));
+    let index = map.grid().index(tile);
     let plain = if ground.draw_as == DrawAs::Road { ROAD } else { ground.color };
     let [red, green, blue] = art.own_color(map, tile).unwrap_or(plain);
     let mut color = [red, green, blue, 255];
@@ -62,7 +63,8 @@ pub(super) fn repaint(
     if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, &map)) {
         return;
     }
-    let (grid, layout) = (map.grid(), map.grid().layout());
+    let grid = map.grid();
+    let layout = map.grid().layout();
     let is_one_for_one = |image: &Image| {
         !grid.cell.is_isometric && image.size().element_product() as usize == grid.area()
     };
@@ -88,9 +90,11 @@ pub(super) fn repaint(
     let doubled = IVec2::from(
         layout.staggered().map(|on| i32::from(on && tiles.max_element() as usize <= MAX_SIDE / 4)),
     );
-    let (mut size, area) = (tiles << doubled, grid.plane().bounds((2 * tiles - 1).into()));
+    let mut size = tiles << doubled;
+    let area = grid.plane().bounds((2 * tiles - 1).into());
     if grid.cell.is_isometric {
-        let (plane, side) = (grid.plane(), (4 * tiles.element_sum()).min(MAX_SIDE as i32 / 2));
+        let plane = grid.plane();
+        let side = (4 * tiles.element_sum()).min(MAX_SIDE as i32 / 2);
         size = IVec2::new(side, side / 2);
         let color = |pixel: IVec2| {
             let from_middle =

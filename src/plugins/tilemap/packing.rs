@@ -23,7 +23,9 @@ pub(super) fn pack(sizes: &[UVec2]) -> (UVec2, Vec<Option<UVec2>>) {
         .fold(area.isqrt() as u32, u32::max)
         .next_power_of_two()
         .min(LARGEST);
-    let (mut places, mut next, mut bottom) = (vec![None; sizes.len()], UVec2::ZERO, 0);
+    let mut places = vec![None; sizes.len()];
+    let mut next = UVec2::ZERO;
+    let mut bottom = 0;
     for index in order {
         let at = if next.x + room(index).x > width { UVec2::new(0, bottom) } else { next };
         if at.y + room(index).y <= LARGEST {

@@ -38,7 +38,8 @@ fn leads(map: &Map, tile: Tile, side: Direction) -> Option<Tile> {
 
 /// Whether a road leaves this way: to a road or town, unless two other stretches already lead there.
 pub(super) fn joins(map: &Map, tile: Tile, direction: Direction) -> bool {
-    let (grid, layout) = (map.grid(), map.grid().layout());
+    let grid = map.grid();
+    let layout = map.grid().layout();
     let Some(to) = leads(map, tile, direction) else { return false };
     if layout.is_diagonal(direction) {
         return ![Tile::new(tile.x, to.y), Tile::new(to.x, tile.y)]

@@ -52,10 +52,10 @@ fn cut(drawing: &Drawing, picture: &Picture, scale: f32, pixel_size: f32) -> Opt
     let size = Vec2::new(width, height);
     let scale = if matches!(drawing, Drawing::Raster(_)) { scale.min(1.0) } else { scale };
     // Tiled and we turn an SVG's millimetres into different numbers of pixels.
-    let (wanted, to_own) =
-        (cut_size(picture, scale), drawing.size() / UVec2::from(picture.sheet).as_vec2());
-    let (mut pixels, mut sums) =
-        (drawing.part(Vec2::new(left, top) * to_own, size * to_own, wanted)?, U64Vec4::ZERO);
+    let wanted = cut_size(picture, scale);
+    let to_own = drawing.size() / UVec2::from(picture.sheet).as_vec2();
+    let mut pixels = drawing.part(Vec2::new(left, top) * to_own, size * to_own, wanted)?;
+    let mut sums = U64Vec4::ZERO;
     for pixel in pixels.pixels_mut() {
         if picture.clear == Some([pixel.red(), pixel.green(), pixel.blue()]) {
             *pixel = PremultipliedColorU8::TRANSPARENT;
@@ -72,8 +72,8 @@ impl Scenery {
     /// With at most `detail` pixels to a world unit. Says what it cannot read.
     pub fn load(map: &Map, detail: f32, problems: &mut Vec<String>) -> Option<Self> {
         problems.extend(map.artwork.as_ref()?.problem.clone());
-        let (artwork, pixel_size) =
-            (map.artwork.clone().filter(|it| it.problem.is_none())?, map.grid().pixel_size());
+        let artwork = map.artwork.clone().filter(|it| it.problem.is_none())?;
+        let pixel_size = map.grid().pixel_size();
         let area: f32 =
             artwork.pictures.iter().map(|it| it.crop[2] as f32 * it.crop[3] as f32).sum();
         let finest = (detail * pixel_size).min((MOST_PIXELS / area).sqrt());
@@ -124,7 +124,8 @@ impl Scenery {
 
     /// The cell whose pictures show a tile. One that is edited, unknown or short of a picture has none.
     pub fn cell(&self, map: &Map, tile: Tile) -> Option<usize> {
-        let (art, cell) = (&self.artwork, self.artwork.cell(tile)?);
+        let art = &self.artwork;
+        let cell = self.artwork.cell(tile)?;
         let is_as_laid = art.types[usize::from(art.laid[cell].0)].0 == map.tile_type(tile)?.name();
         let is_kept = map.keeps_art && map.is_known(tile) && art.is_drawn(tile);
         ((is_as_laid || is_kept)
@@ -150,8 +151,9 @@ impl Scenery {
 
     /// The tiles that bear on a part of the world, each with its centre, from the back to the front.
     pub fn tiles(&self, map: &Map, area: Rect) -> Vec<(Vec2, Tile)> {
-        let (grid, plane, area) =
-            (map.grid(), map.grid().plane(), area.inflate(self.overhang.max(TILE)));
+        let grid = map.grid();
+        let plane = map.grid().plane();
+        let area = area.inflate(self.overhang.max(TILE));
         let IRect { min, max } = plane.tiles_touching(area);
         let places = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Tile::new(x, y)));
         let tiles = places.filter_map(|place| Some((plane.to_world(place), grid.wrapped(place)?)));
@@ -165,7 +167,8 @@ impl Scenery {
 
     /// The pictures on those [tiles](Self::tiles), and the loose ones in the area, layer on layer.
     pub fn placed(&self, map: &Map, tiles: &[(Vec2, Tile)], area: Rect) -> Vec<Placed> {
-        let (grid, mut placed) = (map.grid(), Vec::new());
+        let grid = map.grid();
+        let mut placed = Vec::new();
         let to_world = Vec2::new(1.0, -1.0) * grid.pixel_size();
         let place = |decal: &Decal, from: Vec2| Placed {
             picture: decal.picture,

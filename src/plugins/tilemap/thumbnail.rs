@@ -31,7 +31,8 @@ struct Canvas {
 }
 
 fn paint(color: Color) -> Paint<'static> {
-    let ([red, green, blue, alpha], mut paint) = (color.to_srgba().to_u8_array(), Paint::default());
+    let [red, green, blue, alpha] = color.to_srgba().to_u8_array();
+    let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, alpha);
     paint
 }
@@ -51,7 +52,8 @@ impl Canvas {
     }
 
     fn draw(&mut self, picture: &Pixmap, &Placed { corners: [a, b, _, d], tint, .. }: &Placed) {
-        let (right, down) = ((b - a) / picture.width() as f32, (d - a) / picture.height() as f32);
+        let right = (b - a) / picture.width() as f32;
+        let down = (d - a) / picture.height() as f32;
         let place = skia::Transform::from_row(right.x, right.y, down.x, down.y, a.x, a.y);
         let paint =
             PixmapPaint { quality: FilterQuality::Bilinear, opacity: tint.alpha, ..default() };
@@ -74,23 +76,24 @@ impl Canvas {
 
 /// The map cut to this size round the first of the `dots`, which stand for units and flags.
 pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Option<Image> {
-    let (grid, plane, layout, size) =
-        (map.grid(), map.grid().plane(), map.grid().layout(), size.as_vec2());
+    let grid = map.grid();
+    let plane = map.grid().plane();
+    let layout = map.grid().layout();
+    let size = size.as_vec2();
     let whole = grid.extent().inflate(if layout.is_hex() { -TILE / 2.0 } else { 0.0 });
     let scale = (size / whole.size().max(Vec2::splat(TILE)))
         .max_element()
         .max(size.x / (MOST_TILES * TILE));
-    let (half, aim) = (size / scale / 2.0, dots.first().map(|dot| plane.to_world(dot.0)));
+    let half = size / scale / 2.0;
+    let aim = dots.first().map(|dot| plane.to_world(dot.0));
     let slack = (whole.half_size() - half).max(Vec2::ZERO);
     let centre = aim.unwrap_or_default().clamp(whole.center() - slack, whole.center() + slack);
     let from_world = skia::Transform::from_translate(half.x - centre.x, -half.y - centre.y)
         .post_scale(scale, -scale);
     let mut canvas = Canvas { pixels: Pixmap::new(size.x as u32, size.y as u32)?, from_world };
 
-    let (area, scenery) = (
-        Rect::from_center_half_size(centre, half),
-        Scenery::load(map, 2.0 * scale, &mut Vec::new()),
-    );
+    let area = Rect::from_center_half_size(centre, half);
+    let scenery = Scenery::load(map, 2.0 * scale, &mut Vec::new());
     let has_own = |tile| scenery.as_ref().is_some_and(|it| it.cell(map, tile).is_some());
     let seen = plane.tiles_touching(area);
     let tiles = (seen.min.y..=seen.max.y)
@@ -106,7 +109,8 @@ pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Optio
     }
     let mut drawings = vec![None; map.terrain().tile_types().len()];
     for &(tile, at) in tiles.iter().filter(|it| !has_own(it.0)) {
-        let (ground, corners) = (map.tile_type(tile)?, plane.corners());
+        let ground = map.tile_type(tile)?;
+        let corners = plane.corners();
         canvas.fill(
             &corners.into_iter().map(|corner| at + corner).collect::<Vec<_>>(),
             Color::srgb_u8(ground.color[0], ground.color[1], ground.color[2]),

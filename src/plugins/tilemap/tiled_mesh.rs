@@ -28,7 +28,8 @@ pub(super) fn show(
     mut commands: Commands,
     mut material: Local<Handle<ColorMaterial>>,
 ) {
-    let (map, atlas) = (board.shared_map(), art.atlas.as_ref());
+    let map = board.shared_map();
+    let atlas = art.atlas.as_ref();
     if art.is_changed() {
         *material = atlas.map_or(default(), |atlas| materials.add(atlas.image.clone()));
     }
@@ -42,7 +43,10 @@ pub(super) fn show(
         }
         commands.entity(*entity).despawn();
     }
-    let (Some(atlas), true) = (atlas, view.is_near()) else { return };
+    let Some(atlas) = atlas else { return };
+    if !view.is_near() {
+        return;
+    }
     let area = view.area.inflate(8.0 * TILE);
     let triangles = atlas.triangles(&map, area);
     let mut entity = commands

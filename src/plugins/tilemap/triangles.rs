@@ -43,8 +43,9 @@ impl Triangles {
     pub fn stroke(&mut self, points: &[Vec2], width: f32, color: Color) {
         let half = width * DISC_MARGIN / 2.0;
         for pair in points.windows(2) {
-            let (a, b, out) =
-                (pair[0], pair[1], (pair[1] - pair[0]).normalize_or_zero().perp() * half);
+            let a = pair[0];
+            let b = pair[1];
+            let out = (pair[1] - pair[0]).normalize_or_zero().perp() * half;
             self.polygon(
                 &[
                     (a - out, [0.5, 0.0]),

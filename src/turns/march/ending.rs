@@ -57,12 +57,14 @@ impl March<'_> {
         let mut count = usize::MAX;
         while std::mem::replace(&mut count, units.len()) != count {
             units.retain(|&unit| {
-                let (Some(order), Some(friends)) =
-                    (self.order(unit), self.planner(unit).gathered(unit))
-                else {
+                let Some(order) = self.order(unit) else {
                     return true;
                 };
-                let (at, destination) = (self.state.mover(unit).unit.at, order.destination());
+                let Some(friends) = self.planner(unit).gathered(unit) else {
+                    return true;
+                };
+                let at = self.state.mover(unit).unit.at;
+                let destination = order.destination();
                 if !order.waypoints().is_empty() {
                     self.replan(self.team(unit), |planner, _| planner.skip_waypoint(unit));
                 } else if friends == 1 {
@@ -78,9 +80,11 @@ impl March<'_> {
 
     /// Gives each free flag to the first of the units on it to have moved.
     fn take_flags(&mut self) {
-        let (state, side) = (&mut *self.state, self.side);
+        let state = &mut *self.state;
+        let side = self.side;
         for index in 0..state.position.flags.len() {
-            let (flag, turn) = (&state.position.flags[index], state.position.turns_played);
+            let flag = &state.position.flags[index];
+            let turn = state.position.turns_played;
             let on_it = state.crowd.at(flag.at).iter().filter(|&&id| {
                 flag.taken.is_none() && side.is_none_or(|side| side == state.mover(id).team)
             });

@@ -66,7 +66,8 @@ fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
 
 impl<'a> March<'a> {
     fn new(state: &'a mut State, side: Option<TeamId>, ends_turn: bool) -> Self {
-        let (moved_by_alliance, seen_before) = (vec![0; state.teams.len()], changes_seen(state));
+        let moved_by_alliance = vec![0; state.teams.len()];
+        let seen_before = changes_seen(state);
         let (events, done, moved, vacated, glimpsed) = Default::default();
         Self {
             state,
@@ -179,14 +180,16 @@ impl<'a> March<'a> {
 
     fn move_after_leaders(&mut self, first: UnitId) {
         let turn = self.state.position.turns_played + 1;
-        let (mut chain, mut in_chain) = (Vec::new(), FxHashSet::default());
+        let mut chain = Vec::new();
+        let mut in_chain = FxHashSet::default();
         // How many changes had been seen when each unit was last reviewed.
         let mut reviewed = FxHashMap::default();
         while !(self.done.contains(&first) || self.is_interrupted) {
             if chain.is_empty() {
                 (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
             }
-            let (id, changes) = (chain[chain.len() - 1], self.changes(self.team(first)));
+            let id = chain[chain.len() - 1];
+            let changes = self.changes(self.team(first));
             let is_stale = reviewed.insert(id, changes) != Some(changes);
             // A new plan may change who follows whom.
             if (is_stale || self.planner(id).has_lost_track(id)) && self.review(id) {

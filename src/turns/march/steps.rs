@@ -13,7 +13,8 @@ impl March<'_> {
     /// Plays this turn's part of a schedule, and returns the points that it took. `None` if the
     /// unit `may_stop` and has, because its team has seen something new.
     pub(super) fn make_move(&mut self, unit: UnitId, may_stop: bool) -> Option<Points> {
-        let (team, from) = (self.team(unit), self.state.mover(unit).unit.at);
+        let team = self.team(unit);
+        let from = self.state.mover(unit).unit.at;
         if self.state.rules.fog && may_stop {
             let changes = self.changes(team);
             while let hop @ 1.. = self.hop(unit).len() {
@@ -40,7 +41,8 @@ impl March<'_> {
             }
         }
         self.done.insert(unit);
-        let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
+        let mover = self.state.mover(unit);
+        let turn = self.state.position.turns_played + 1;
         let waits =
             self.ends_turn && mover.order.iter().any(|it| it.schedule.tiles_in(turn).count() > 0);
         let spent = if waits { mover.unit.speed } else { Points(mover.start().time.0) };
@@ -69,7 +71,8 @@ impl March<'_> {
 
     /// The tiles of the steps that the unit has still to make in this turn.
     fn steps_left(&self, unit: UnitId) -> impl Iterator<Item = Tile> {
-        let (mover, turn) = (self.state.mover(unit), self.state.position.turns_played + 1);
+        let mover = self.state.mover(unit);
+        let turn = self.state.position.turns_played + 1;
         let mut at = mover.unit.at;
         let tiles = mover.order.iter().flat_map(move |order| order.schedule.tiles_in(turn));
         tiles.take_while(move |&to| std::mem::replace(&mut at, to) != to)
@@ -77,7 +80,8 @@ impl March<'_> {
 
     /// Those up to the next tile on which it can stop.
     fn hop(&self, unit: UnitId) -> Vec<Tile> {
-        let (view, mut may_go_on) = (View::new(self.state, self.team(unit)), true);
+        let view = View::new(self.state, self.team(unit));
+        let mut may_go_on = true;
         let goes_on =
             |&tile: &Tile| std::mem::replace(&mut may_go_on, view.is_occupied(unit, tile));
         self.steps_left(unit).take_while(goes_on).collect()
@@ -86,7 +90,8 @@ impl March<'_> {
     /// In fog, lets a unit see round the tiles on which it cannot stop: those of the units that it
     /// is about to pass, or else of its `whole` move. True if its team learns something.
     pub(super) fn look_ahead(&mut self, unit: UnitId, whole: bool) -> bool {
-        let (mut tiles, team) = (self.hop(unit), self.team(unit));
+        let mut tiles = self.hop(unit);
+        let team = self.team(unit);
         // It must know of a zone that would shut its last step.
         let before_last =
             tiles.iter().rev().nth(1).copied().unwrap_or(self.state.mover(unit).unit.at);
@@ -174,9 +179,11 @@ impl March<'_> {
 
     /// Spends what is left of the turn on a wait, or under `Carry` toward the next step.
     fn use_up_turn(&mut self, unit: UnitId) {
-        let (state, mover) = (&*self.state, self.state.mover(unit));
-        let (at, turn, mut carried) =
-            (mover.unit.at, state.position.turns_played + 1, mover.carried);
+        let state = &*self.state;
+        let mover = self.state.mover(unit);
+        let at = mover.unit.at;
+        let turn = state.position.turns_played + 1;
+        let mut carried = mover.carried;
         let waits = mover.order.as_ref().map_or(0, |order| order.schedule.tiles_in(turn).count());
         let next =
             mover.order.as_ref().and_then(|order| order.schedule.moves_after(turn - 1).next());
