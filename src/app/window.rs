@@ -23,11 +23,12 @@ use super::{
 };
 use crate::plugins::{Board, BoardTilemapPlugin, Preparation, RequestQueue};
 
-/// Layout, assets and pipelines each settle a frame after their cause.
+/// How long the game stays awake after a change. Layout, assets and pipelines each settle a frame
+/// after their cause.
 const FRAMES_TO_SETTLE: u8 = 6;
 /// Bevy's own limit on the time that one frame may stand for.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-/// Three frames. A request that takes longer goes on in the background.
+/// How long a frame waits for a request, which then goes on in the background.
 const LONGEST_WAIT_FOR_A_REQUEST: Duration = Duration::from_millis(50);
 
 pub(crate) fn windowed(first: OpenScenario) -> App {
@@ -76,7 +77,7 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
     app
 }
 
-/// Bevy can only panic when it finds no display or GPU.
+/// Turns Bevy's panic on finding no display or GPU into a plain message.
 fn explain_missing_graphics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -98,7 +99,7 @@ fn explain_missing_graphics() {
     }));
 }
 
-/// Multisampling halves the frame rate where there is no GPU.
+/// Turns multisampling off where there is no GPU, since there it halves the frame rate.
 fn spare_software_renderer(adapter: Res<RenderAdapterInfo>, mut msaa: Single<&mut Msaa>) {
     if format!("{:?}", adapter.device_type) == "Cpu" || adapter.name.contains("SwiftShader") {
         **msaa = Msaa::Off;

@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 pub(super) enum Subcommand {
-    /// Check scenario and terrain files, and warn of what cannot be meant
+    /// Check scenario and terrain files, and warn of likely mistakes
     Check {
         /// The files to check
         #[arg(required = true, value_name = "FILE")]

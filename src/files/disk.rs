@@ -42,7 +42,7 @@ pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
     }
 }
 
-/// The path of something that `file` names.
+/// Resolves a path that is written in `file`, relative to that file's folder.
 pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
     if is_shipped(Path::new(name)) {
         return without_climbing(name.into());
@@ -54,7 +54,7 @@ pub(super) fn without_climbing(path: PathBuf) -> PathBuf {
     if !is_shipped(&path) {
         return path;
     }
-    // Built-in files have no real folders to climb out of.
+    // Built-in files have no real folders, so `..` is resolved here.
     path.components().fold(PathBuf::new(), |path, part| match (part, path.parent()) {
         (Component::ParentDir, Some(parent)) => parent.to_owned(),
         _ => path.join(part),
@@ -67,7 +67,7 @@ pub(super) fn name_from(folder: Option<&Path>, path: &Path) -> String {
     let full = if is_shipped(path) { path.to_owned() } else { absolute(path) };
     let relative = |folder: &Path| {
         let name = pathdiff::diff_paths(&full, absolute(folder))?;
-        // To climb out of a folder that is a link leads somewhere else.
+        // `..` out of a symlinked folder leads somewhere else, so such a name is checked.
         let real = |path: &Path| fs::canonicalize(path).ok();
         (!name.starts_with("..") || real(&absolute(folder).join(&name)) == real(&full))
             .then_some(name)
@@ -82,7 +82,7 @@ fn is_special(path: &Path) -> bool {
     there.is_some_and(|there| !there.is_file() && !there.is_dir())
 }
 
-/// To open a pipe is to wait for its other end, which only a user who names one should have to do.
+/// Refuses a pipe or a device. Opening one can block, so only a path that the user gave may be one.
 fn check_regular(path: &Path) -> io::Result<()> {
     if is_special(path) { Err(io::Error::other("it is not a regular file")) } else { Ok(()) }
 }
@@ -114,7 +114,7 @@ pub(crate) fn is_tiled_map(path: &Path) -> bool {
     ["tmx", "tmj", "json"].contains(&&*ending(path))
 }
 
-/// Whether it is a map that we read, but never write.
+/// Whether a file is in a map format that is read but never written.
 pub(crate) fn is_foreign_map(path: &Path) -> bool {
     is_tiled_map(path) || ending(path) == "map"
 }

@@ -12,7 +12,7 @@ use super::disk::on_disk;
 use crate::rules::printable;
 
 const LONGEST_CAUSE: usize = 2500;
-/// In bytes. Any row of a map is shorter.
+/// The longest line that a message quotes, in bytes. Any row of a map is shorter.
 const LONGEST_QUOTED: usize = 10_000;
 
 /// Why a file was refused. It displays as the cause, the file, line and column, and the line.

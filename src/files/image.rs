@@ -15,7 +15,7 @@ use crate::rules::Picture;
 
 /// An image file. One that is n times as wide as it is high holds n variants side by side.
 pub(crate) enum Drawing {
-    /// With whether it has text or bitmaps, which are not drawn.
+    /// An SVG, and whether it has text or bitmaps, which are not drawn.
     Vector(Box<usvg::Tree>, bool),
     Raster(Pixmap),
 }

@@ -54,11 +54,11 @@ impl Scenario {
         Self { par: Some(par), ..self }
     }
 
-    /// For a random world, whose two teams fog cannot refuse.
+    /// Turns fog on in a random world. That cannot be refused, since the world has only two teams.
     pub(crate) fn with_fog(mut self, fog: bool) -> Self {
         if fog {
             self.game.set_rules(Rules { fog, ..*self.game.rules() }).ok();
-            // It was found with the whole map in sight.
+            // The par was found with the whole map in sight, so it no longer holds.
             self.par = None;
         }
         self
@@ -77,7 +77,8 @@ impl Scenario {
         Terrain::read(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
     }
 
-    /// Returns the text. Unless it `keeps_terrain_file`, the scenario gets a new one.
+    /// Writes the scenario and returns its text. Unless it `keeps_terrain_file`, a terrain file is
+    /// written beside it.
     pub(crate) fn write(
         &mut self,
         file: &Path,

@@ -11,8 +11,8 @@ use crate::{
 };
 
 impl Planner<'_> {
-    /// Takes over schedules that were made with no thought of the others in the planner, and plans
-    /// again the orders for which they do not hold.
+    /// Takes over schedules that were made without regard to the planner's others, and plans again
+    /// the orders that conflict.
     pub fn admit(&mut self, orders: Vec<(UnitId, Order)>) {
         orders.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
         let mut spoilt = Vec::new();

@@ -18,8 +18,8 @@ use crate::{
     state::{Aim, Cause, FOR_GOOD, Move, Order, Status, UnitId},
 };
 
-/// Sets an order that promises nothing, or none. If its schedule does not hold, the unit makes way
-/// for the friends who need its tile. Returns those for whom it cannot.
+/// Gives a unit an unpromised order, or none. If its schedule conflicts with a friend's, the unit
+/// steps aside. Returns the friends who still need its tile.
 pub(super) fn stand(planner: &mut Planner, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
     if let Some(order) = &mut order {
         let moves = order.schedule.moves_after(planner.view.turns_played());

@@ -20,18 +20,19 @@ impl NodeBudget {
         Self::new(0, CLICK_BUDGET)
     }
 
-    /// Nothing is shared, so what one unit spends changes nothing for another.
+    /// The budget of Next Turn. Nothing is shared, so what one unit spends changes nothing for
+    /// another.
     pub fn for_turn() -> Self {
         Self::new(UNIT_BUDGET, 0)
     }
 
-    /// For orders that come all at once and are no click, as those of a file.
+    /// The budget for orders that come all at once, such as those of a file.
     pub fn for_file() -> Self {
         Self::new(UNIT_BUDGET, CLICK_BUDGET)
     }
 
-    /// A long march needs a long corridor however few friends it meets, so an order is also given
-    /// twice the tiles of its own.
+    /// Starts an order's own budget. A long march needs a long corridor however few friends it
+    /// meets, so it also gets two nodes for each tile of that.
     pub fn begin_order(&self, corridor: usize) {
         self.own.set(self.for_each_order + 2 * corridor);
     }

@@ -17,7 +17,7 @@ use crate::{
 pub(super) struct Vertex {
     pub tile: Tile,
     waypoints_passed: usize,
-    /// In steps.
+    /// The distance from the way, in steps.
     pub off_way: u32,
     /// How long before the end of a turn the unit must be here to arrive by then.
     pub remaining: Clock,
@@ -33,7 +33,7 @@ pub(super) struct Successor {
 
 pub(super) struct Corridor<'a> {
     pub walker: &'a Walker<'a>,
-    /// The unit stands on the first.
+    /// The vertices. The unit stands on the first.
     pub places: Vec<Vertex>,
     steps: Vec<Successor>,
 }

@@ -14,11 +14,11 @@ use crate::{
 /// The friends who count as obstacles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counted {
-    /// Those of other teams.
+    /// Only allies of other teams.
     Allies,
-    /// Those who will not make way: they have no order, and the computer gives them none.
+    /// Friends who will not make way: they have no order, and the computer gives them none.
     Idle,
-    /// Those with no move scheduled.
+    /// Friends with no move scheduled.
     Standing,
 }
 

@@ -23,8 +23,8 @@ impl Planner<'_> {
         self.close_up(blocked);
     }
 
-    /// Plans orders of which none came first, as those of a file. The shortest go first, since a
-    /// long march loses less by going round.
+    /// Plans orders that were given at once, such as those of a file. The shortest go first, since
+    /// a long march loses less by going round.
     pub fn give_at_once(&mut self, mut orders: Vec<(UnitId, Order)>) {
         self.budget = NodeBudget::for_file();
         let grid = self.view.grid();
@@ -78,7 +78,8 @@ impl Planner<'_> {
         stops.into_iter().map(|(unit, stop)| (unit, Order::new(stop))).collect()
     }
 
-    /// The same, after the orders that they have. The legs of those are not searched again.
+    /// [`Self::orders_to`], but each continues the order that its unit has. The old legs are not
+    /// searched again.
     pub fn orders_on_to(
         &mut self,
         units: &[UnitId],

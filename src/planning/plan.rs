@@ -24,7 +24,7 @@ pub(super) struct Proposal {
 }
 
 pub(super) enum Failure {
-    /// The order as it is to be held.
+    /// The order with the status `Blocked`, to be kept without a promise.
     Blocked(Box<Order>),
     NoRoute,
 }
@@ -89,7 +89,7 @@ pub(super) struct Limits<'a> {
     /// The turns for which the unit stands before it sets out.
     pub head_start: u64,
     pub last_turn: u64,
-    /// It gives up after so many nodes, besides two for each step of its way.
+    /// The search gives up after so many nodes, besides two for each step of its way.
     pub most_nodes: usize,
 }
 
@@ -109,7 +109,8 @@ pub(super) fn narrow_size(order: &Order) -> usize {
     2 * NARROW as usize * order.schedule.len()
 }
 
-/// Takes a plan that was made alone round the friends whom it crosses, as far as that can be done.
+/// Searches through time for a schedule that avoids the friends whom the plan `alone` crosses.
+/// Those that it cannot avoid stay in `crossed`.
 pub(super) fn plan_round(
     planner: &Planner,
     unit: UnitId,

@@ -29,14 +29,14 @@ impl Change {
     }
 }
 
-/// No two of its schedules conflict.
+/// An alliance's orders while they are being planned. No two of its schedules conflict.
 pub(crate) struct Planner<'a> {
     pub view: View<'a>,
     /// While one team moves alone, its allies cannot be relied on to make way. They then count as
     /// standing units, whose lines are kept too.
     pub allies_stand: bool,
     changes: FxHashMap<UnitId, Change>,
-    /// Those of the changed orders.
+    /// The reservations of the changed orders.
     reservations: Reservations,
     /// What each change replaced.
     log: Vec<(UnitId, Option<Change>)>,
@@ -68,13 +68,14 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Makes all that follows one click, by which a player gives these units an order.
+    /// Starts a player's order to these units. Everything planned from here on shares one click's
+    /// budget.
     pub fn begin_click(&mut self, units: &[UnitId]) {
         self.budget = NodeBudget::for_click();
         self.clicked = units.to_vec();
     }
 
-    /// The turn from before which a memory of a rival is worth a look to this unit.
+    /// The unit goes to look at a remembered rival only if that was last seen before this turn.
     pub(super) fn looks_before(&self, id: UnitId) -> u64 {
         let since = self.view.friend(id).looking_since.filter(|_| !self.clicked.contains(&id));
         since.unwrap_or(self.view.turns_played())
@@ -139,7 +140,7 @@ impl<'a> Planner<'a> {
         self.order(id).is_none() && !matches!(self.changes.get(&id), Some(Change::Pending))
     }
 
-    /// Whether a friend is going nowhere.
+    /// Whether a friend has no move scheduled.
     pub(super) fn is_standing(&self, id: UnitId) -> bool {
         self.order(id).map_or_else(|| self.is_idle(id), |order| order.schedule.is_empty())
     }

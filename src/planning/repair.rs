@@ -1,5 +1,5 @@
-//! The one repair: a unit that must cross friends' schedules displaces them, and they are planned
-//! again in their turn, until none is left over.
+//! Resolves conflicts. A unit that must cross friends' schedules displaces them, and they are
+//! planned again in their turn, until no conflict is left.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -30,7 +30,7 @@ pub(crate) enum Displaces {
 struct Involved {
     /// `None` for an idle unit of the computer's.
     order: Option<Order>,
-    /// If not, it is enough that it gets out of the way.
+    /// False if it is enough that the unit gets out of the way.
     must_arrive: bool,
     times_displaced: u32,
 }
@@ -38,11 +38,11 @@ struct Involved {
 pub(super) struct Repair<'d, 'a> {
     planner: &'d mut Planner<'a>,
     displaces: Displaces,
-    /// Those who have been made to stand, and are not moved again. So it all comes to an end.
+    /// The units that have been made to stand. They are not displaced again, so the repair ends.
     standing: BTreeSet<UnitId>,
     /// The orders that are still to be planned, one after another.
     to_plan: VecDeque<(UnitId, Order)>,
-    /// Those who have had a place in that list.
+    /// Every unit that has been in `to_plan`.
     listed: BTreeSet<UnitId>,
 }
 
@@ -160,7 +160,7 @@ impl<'d, 'a> Repair<'d, 'a> {
     ) -> Option<Proposal> {
         let planner = &*self.planner;
         let me = &involved[&unit];
-        // Each time that a friend is displaced it gets dearer, so that another is tried.
+        // A friend's toll rises each time that it is displaced, so that another friend is tried.
         let tolls = |friend| match involved.get(&friend) {
             Some(it) => (it.times_displaced < MOST_DISPLACEMENTS).then_some(it.times_displaced + 1),
             None => self.may_displace(unit, friend).then_some(1),
@@ -230,7 +230,7 @@ fn back_away(
     Some(plan)
 }
 
-/// Chance that depends on nothing but where a unit is and how often it has tried.
+/// Random numbers that depend only on where a unit is and how often it has tried.
 pub(super) fn seeded(at: Tile, tries: u32) -> fastrand::Rng {
     fastrand::Rng::with_seed((at.x as u64) << 48 | (at.y as u64) << 32 | u64::from(tries))
 }

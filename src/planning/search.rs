@@ -25,11 +25,12 @@ pub(super) type Tolls<'a> = &'a dyn Fn(UnitId) -> Option<u32>;
 
 pub(super) const NO_CROSSING: Tolls = &|_| None;
 
-/// Moves after which the unit can stay for good.
+/// The result of a search: moves after which the unit can stay for good, and the friends that they
+/// cross.
 pub(super) struct Timed {
     pub moves: Vec<Move>,
     pub crossed: Vec<UnitId>,
-    /// Whether the corridor has none better.
+    /// Whether the search proved that the corridor has no better schedule.
     pub is_best: bool,
 }
 
@@ -52,7 +53,7 @@ struct Label {
 /// The best arrivals under a label, by time and then length.
 struct Best {
     expanded: (Clock, u32),
-    /// With its toll.
+    /// The best arrival that is in the open list, with its toll.
     queued: (u32, (Clock, u32)),
 }
 
@@ -89,9 +90,9 @@ pub(super) struct ScheduleSearch<'a> {
     tolls: Tolls<'a>,
     /// No schedule can end in an earlier turn.
     pub first_turn: u64,
-    /// None may end in a later one.
+    /// No schedule may end in a later turn.
     pub last_turn: u64,
-    /// It gives up after so many nodes.
+    /// The search gives up after so many nodes.
     pub most_nodes: usize,
     /// After this turn nothing changes on the tiles that have been looked at.
     horizon: u64,
@@ -99,7 +100,7 @@ pub(super) struct ScheduleSearch<'a> {
     best: FxHashMap<Label, Best>,
     open: BinaryHeap<Reverse<Rank>>,
     expanded: usize,
-    /// The nodes that it may expand before it turns hasty.
+    /// The nodes that the search expands exactly, before it turns into a weighted A*.
     patience: usize,
 }
 
@@ -223,8 +224,9 @@ impl<'a> ScheduleSearch<'a> {
         }
     }
 
-    /// The first turn from `first` on for which a step is worth waiting, as it then finds its tile
-    /// another way than before. One that can only be passed is tried in each turn of its `patience`.
+    /// The first turn from `first` on in which a step finds its tile's reservations changed, and so
+    /// is worth waiting for. A tile that can only be passed is tried in every turn up to
+    /// `patience`.
     fn chance(&self, now: &WalkState, step: Successor, first: u64, patience: u64) -> u64 {
         let walker = self.walker;
         let site = self.corridor.site(step.to);

@@ -1,4 +1,4 @@
-//! The one way in which a line that holds gets better: a faster one runs over tiles that have opened.
+//! Improves a line that still holds, where a faster one runs over tiles that have opened.
 
 use super::{
     plan::{Limits, plan_alone, plan_round},

@@ -62,7 +62,7 @@ impl<'a> View<'a> {
         self.state.position.turns_played
     }
 
-    /// Whether there is but one unit.
+    /// Whether there is only one unit on the map.
     pub(super) fn is_deserted(&self) -> bool {
         self.crowd.tile_count() == 1 && self.crowd.tiles().all(|at| self.crowd.at(at).len() == 1)
     }
@@ -99,7 +99,7 @@ impl<'a> View<'a> {
         self.state.router(id)
     }
 
-    /// Those who stand on a tile.
+    /// The friends who stand on a tile.
     #[inline]
     pub(super) fn friends_at(&self, tile: Tile) -> impl Iterator<Item = UnitId> {
         self.crowd.at(tile).iter().copied().filter(|&id| !self.is_rival(self.state.mover(id).team))

@@ -21,7 +21,8 @@ use crate::{
 pub(super) struct Site {
     pub tile: Tile,
     pub presence: Presence,
-    /// In order of time. A friend who stands there, and might make way, has it for good.
+    /// The tile's reservations in order of time. A friend who stands there, and might make way, has
+    /// it for good.
     reservations: Vec<Reservation>,
 }
 
@@ -62,7 +63,7 @@ pub(super) struct WalkState {
     pub waypoints_passed: usize,
     /// The friends who must be planned again if it goes this way. It takes no more notice of them.
     pub crossed: Vec<UnitId>,
-    /// Carried points last until the first step.
+    /// Whether the unit has made a step, which uses up its carried points.
     has_stepped: bool,
     /// Under `Block`: the friends who must move before it in this turn, and those who must wait.
     leaders: Vec<UnitId>,
@@ -74,7 +75,7 @@ impl WalkState {
         Move { to: self.at, ends: self.time }
     }
 
-    /// Whether it is tied to any leader, and to any follower.
+    /// Whether the unit has any leader in this turn, and any follower.
     pub fn ties(&self) -> (bool, bool) {
         (!self.leaders.is_empty(), !self.followers.is_empty())
     }
@@ -106,7 +107,7 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    /// For the moves of an order.
+    /// A walker for the moves of an order.
     pub fn new(planner: &'a Planner<'a>, unit: UnitId, order: &'a Order) -> Self {
         let free = Self::without_order(planner, unit);
         let obstacles = free.obstacles.avoiding(order.avoids);
@@ -197,8 +198,8 @@ impl<'a> Walker<'a> {
         })
     }
 
-    /// How the unit stands once it has made these moves and stays for good. If one cannot be made
-    /// in its time, the tile of that one.
+    /// The unit's state once it has made these moves and stays for good. The error is the tile of
+    /// the first move that cannot be made in its time.
     pub fn replay(&self, moves: impl Iterator<Item = Move> + Clone) -> Result<WalkState, Tile> {
         let mut walk = self.follow(moves.clone().map(|step| step.to));
         let mut now = self.outset(&self.site(self.start.at));

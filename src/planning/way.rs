@@ -8,7 +8,8 @@ use crate::{
 };
 
 pub(super) struct Way {
-    /// Each with the tile that is chosen for it, and without those that need no walk.
+    /// The order's stops, each with the tile that is chosen for it. Stops that need no walk are
+    /// left out.
     pub stops: Vec<Stop>,
     /// `None` if units bar it.
     pub moves: Option<Vec<Move>>,

@@ -7,12 +7,13 @@ use super::{
     race::Race,
 };
 
-/// Deeper than this the listing would overflow the stack long before it found a good plan.
+/// With more units and flags than this, the listing would overflow the stack long before it found a
+/// good plan.
 const MOST_UNITS_AND_FLAGS: usize = 200;
 
 pub(crate) struct Assignments {
     pub plans: Vec<Plan>,
-    /// Whether those are all that there are.
+    /// Whether `plans` has every plan there is.
     pub is_complete: bool,
 }
 

@@ -7,12 +7,13 @@ use crate::state::UnitId;
 const MOST_FLAGS: usize = 9;
 const MOST_UNITS: usize = 16;
 
-/// A unit takes one flag a turn at most. This needs no knowledge of the ground.
+/// The bound that comes from a unit taking at most one flag a turn. It needs no knowledge of the
+/// ground.
 pub(super) fn by_counting(race: &Race) -> u64 {
     race.now() + race.needed.div_ceil(race.units.len().max(1)).max(1) as u64
 }
 
-/// `None` if the team cannot win at all.
+/// The earliest turn in which the team could win, or `None` if it cannot win at all.
 pub(super) fn at_least(race: &mut Race) -> Option<u64> {
     if race.needed > race.flags.len() {
         return None;
@@ -68,7 +69,7 @@ fn turns_for_sets(race: &mut Race, units: &[UnitId]) -> Vec<u64> {
     together
 }
 
-/// The same for one unit, by the method of Held and Karp.
+/// [`turns_for_sets`] for one unit, by the method of Held and Karp.
 fn tours(race: &mut Race, unit: UnitId) -> Vec<u64> {
     let flags = race.flags.clone();
     let first = race.turns_to_flags(unit, None);

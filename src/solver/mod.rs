@@ -46,7 +46,7 @@ pub(crate) trait Incremental: Sized {
     }
 }
 
-/// Turns are counted from the start of the game.
+/// What the solver found. Its turns count from the start of the game.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Solution {
     pub win: Option<Win>,
@@ -64,7 +64,7 @@ pub(crate) struct Win {
 }
 
 impl Win {
-    /// All that there is to apply to the game that was solved, which had played so many turns.
+    /// The win as commands, for the game that was solved, which had played `turns_played`.
     pub fn commands(&self, turns_played: u64) -> Vec<Command> {
         let mut commands = Vec::new();
         for turn in turns_played + 1..=self.turns {
@@ -97,7 +97,8 @@ struct InFog {
 }
 
 impl Solver {
-    /// For the first team that the computer does not play, unless there is none or no flag.
+    /// A solver for the first team that the computer does not play. `None` if there is no such
+    /// team, or no flag.
     pub fn new(game: &Game, budget: Budget) -> Option<Self> {
         let team = game.players_team()?;
         if !game.rules().fog {

@@ -5,7 +5,7 @@ use crate::{rules::Tile, state::UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Objective {
-    /// By its place among the free flags.
+    /// The unit takes the flag with this index among the free ones.
     Flag(usize),
     /// The unit goes to a tile, and stays until this turn has been played.
     Guard(Tile, u64),

@@ -22,7 +22,7 @@ impl Script {
         self.0.push((turn, order));
     }
 
-    /// Those for the turn that a game is in, but for any that would change nothing.
+    /// The orders for the game's current turn, except any that would change nothing.
     pub fn orders_for(&self, game: &Game) -> Vec<Command> {
         let mut orders: Vec<Command> = Vec::new();
         for (_, order) in self.0.iter().filter(|(turn, _)| *turn == game.turns_played() + 1) {
@@ -75,7 +75,8 @@ pub(crate) struct Playout {
 }
 
 impl Race {
-    /// It gives up after the turn `deadline`, and as soon as a plan cannot be kept.
+    /// Plays a strategy on a copy of the game. It gives up after the turn `deadline`, and as soon
+    /// as a plan cannot be kept.
     pub fn play_out(&mut self, strategy: &Strategy, deadline: u64) -> Playout {
         let mut game = self.game.clone();
         let mut script = Script::default();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{rules::Tile, state::UnitId, turns::Game};
 
-/// So many turns away is out of reach.
+/// The turns to a flag that cannot be reached.
 pub(super) const NEVER: u64 = 1 << 32;
 
 /// Work is counted and never timed, so that every machine finds the same. A unit is about 0.2 µs.
@@ -17,7 +17,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// For a warning, which must not keep a designer waiting.
+    /// The budget of a warning, which must not keep a designer waiting.
     pub const QUICK: Self = Self::of(500_000);
     pub const THOROUGH: Self = Self::of(10_000_000);
 
@@ -49,7 +49,7 @@ pub(crate) struct Race {
     pub units: Vec<UnitId>,
     /// The free flags.
     pub flags: Vec<Tile>,
-    /// The fewest of those with which the team could win.
+    /// The fewest free flags with which the team could win.
     pub needed: usize,
     pub budget: Budget,
     /// About how many tiles a search covers.
@@ -77,7 +77,8 @@ impl Race {
         self.game.turns_played()
     }
 
-    /// Against one rival a game that ends early is won with just the flags that are needed.
+    /// The most flags that a plan needs. Against one rival, a game that ends early is won with just
+    /// `needed`.
     pub fn most_flags_of_use(&self) -> usize {
         let ends_at_needed = self.game.rules().end_when_certain && self.game.all_teams().len() == 2;
         if ends_at_needed { self.needed } else { self.flags.len() }
@@ -114,7 +115,7 @@ impl Race {
             return known.clone();
         }
         if self.budget.is_spent() {
-            // True of any flag, so that a bound still holds.
+            // One turn is a lower bound for any flag, so the solver's bound still holds.
             return vec![1; self.flags.len()].into();
         }
         self.spend_on_flood();

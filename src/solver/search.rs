@@ -17,7 +17,7 @@ use super::{
 use crate::{rules::Tile, turns::Command};
 
 const MOST_ASSIGNMENTS: usize = 300;
-/// The flags to which all the units are sent as a group.
+/// The most flags to which the search tries sending all the units as a group.
 const MOST_GATHERINGS: usize = 16;
 /// A plan may take this many turns more than twice the bound.
 const SLACK: u64 = 8;
@@ -36,7 +36,7 @@ enum Task {
 
 pub(super) struct Search {
     race: Race,
-    /// By rank, and then first come first served.
+    /// The tasks to do, by rank and then in the order that they were added.
     tasks: BTreeMap<(u64, usize), Task>,
     tasks_made: usize,
     at_least: Option<u64>,
@@ -82,7 +82,8 @@ impl Search {
         orders
     }
 
-    /// At least a turn's worth, so that a game in fog that goes nowhere comes to an end.
+    /// The work spent. It is at least a turn's worth, so that a game in fog that goes nowhere comes
+    /// to an end.
     pub fn work_done(&mut self) -> u64 {
         self.race.afford_a_turn();
         self.race.budget.spent()

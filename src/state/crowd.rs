@@ -117,7 +117,7 @@ impl Crowd {
         self.standing.0.len() + self.remembered_by_tile.0.len()
     }
 
-    /// Those on which anybody stands or is remembered, in no order.
+    /// The tiles on which anybody stands or is remembered, in no order.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
         self.standing.0.keys().chain(self.remembered_by_tile.0.keys()).copied()
     }
@@ -140,7 +140,7 @@ impl Crowd {
         if self.is_occupied(tile) { self.standing.at(tile) } else { &[] }
     }
 
-    /// The same for those that are only remembered there.
+    /// The rivals that are only remembered on a tile.
     #[inline]
     pub fn remembered_at(&self, tile: Tile) -> &[UnitId] {
         self.remembered_by_tile.at(tile)

@@ -11,7 +11,7 @@ use crate::{
     rules::{Map, Rules, Tile, TileMemory, seen_from},
 };
 
-/// Those with units. Each has a map of its own.
+/// The most teams with units in fog, where each has a map of its own.
 pub(crate) const MOST_TEAMS_IN_FOG: usize = 32;
 
 #[derive(Clone)]
@@ -20,11 +20,11 @@ pub(crate) struct Knowledge {
     pub tables: Tables,
     /// The team's own units, and the others that are in sight or remembered.
     pub crowd: Crowd,
-    /// Those in sight, by id.
+    /// The units in sight, by id.
     pub seen: FxHashMap<UnitId, LastSeen>,
     /// What each unit of the team and its allies sees.
     eyes: FxHashMap<UnitId, Vec<Tile>>,
-    /// How often each tile is among those.
+    /// How many of those units see each tile.
     in_sight: FxHashMap<Tile, u32>,
     /// Each tile that it has learnt or corrected, with what it knew before unless that was nothing.
     /// Those past `learnt` have been undone.

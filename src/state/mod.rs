@@ -64,7 +64,8 @@ pub(crate) struct Team {
     /// The first team of its alliance, which may be itself.
     pub alliance: TeamId,
     pub units: BTreeSet<UnitId>,
-    /// An alliance is planned as one, so its first team has this and the reservations for all.
+    /// The units with orders. An alliance is planned as one, so its first team holds these and the
+    /// reservations for all.
     pub ordered: BTreeSet<UnitId>,
     pub reservations: Arc<Reservations>,
     /// `None` without fog, when it knows all.
@@ -152,7 +153,7 @@ impl State {
         (0..self.teams.len()).map(TeamId)
     }
 
-    /// The first team of each.
+    /// The first team of each alliance.
     pub fn alliances(&self) -> Vec<TeamId> {
         self.team_ids().filter(|&team| self.alliance(team) == team).collect()
     }

@@ -44,7 +44,8 @@ pub(crate) enum Avoids {
     All,
     /// All but those that are on the march beyond the horizon.
     Likely,
-    /// Of those, all but the ones that are only remembered, and that the unit goes to look at.
+    /// As `Likely`, but also ignoring rivals that are only remembered, which the unit goes to look
+    /// at.
     Seen,
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Reservation {
 #[derive(Clone, Default)]
 pub(crate) struct Reservations(FxHashMap<(Tile, LayerId), Vec<Reservation>>);
 
-/// Whether a visit keeps friends from doing as they like.
+/// Whether a visit restricts where friends may go, and so must be reserved.
 pub(crate) fn needs_reservation(rule: OtherUnits, visit: &Visit) -> bool {
     match rule {
         OtherUnits::PassFriends | OtherUnits::PassAll => visit.enters < visit.leaves,

@@ -4,7 +4,7 @@ use std::{fmt, ops::Deref, sync::Arc};
 
 use crate::rules::{Clock, Points, Tile};
 
-/// The turn in which something that lasts for good would end.
+/// The `leaves` turn of a visit that never ends.
 pub(crate) const FOR_GOOD: u64 = u64::MAX;
 
 /// A list that is used up from the front. Clones share it, so undo does not copy it each turn.
@@ -104,7 +104,7 @@ impl Schedule {
         self.moves.iter().map(move |m| Move { ends: Clock(m.ends.0.saturating_sub(gone)), ..*m })
     }
 
-    /// When the last of those ends.
+    /// When the last move ends, on the clock of [`Self::moves_after`].
     pub fn end(&self, turns_played: u64) -> Clock {
         self.moves_after(turns_played).last().map_or(Clock::START, |last| last.ends)
     }

@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) const PLAYER: &str = "Player";
 pub(crate) const MOST_UNITS: usize = 10_000;
-/// In turns.
+/// The longest stun, in turns.
 pub(crate) const LONGEST_STUN: u32 = 1000;
 
 /// Who a unit is and where it stands.

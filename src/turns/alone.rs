@@ -8,8 +8,8 @@ use crate::{
 };
 
 impl Game {
-    /// From where it stands, or from a tile on which it has just ended a turn. With the start is the
-    /// number of turns that are over when its clock begins.
+    /// The start of a search from where a unit stands, or from a tile on which it has just ended a
+    /// turn. The number is how many turns are over when its clock begins.
     fn setting_out(&self, unit: UnitId, from: Option<Tile>) -> (Start, u64) {
         let mover = self.state.mover(unit);
         let ground = self.state.router(unit).ground;
@@ -17,14 +17,14 @@ impl Game {
         if self.rules().shortfall != Shortfall::Carry {
             return (Start::fresh(at), 0);
         }
-        // It may have paid nearly all of its first step already.
+        // Under `Carry` the unit may have paid nearly all of its first step already.
         let next = self.map().grid().neighbours(at).chain(self.map().link_table().exits(at));
         let dearest = next.filter_map(|to| ground.price(at, to)).max().unwrap_or_default();
         let time = Clock(mover.unit.speed.0.saturating_sub(dearest.0));
         (Start { time: Clock(time.0 + 1), ..Start::fresh(at) }, 1)
     }
 
-    /// The turns to each of some tiles, and at least 1.
+    /// The turns that a unit needs to each tile of `to`. Each is at least 1.
     pub(crate) fn turns_alone(
         &self,
         unit: UnitId,

@@ -1,4 +1,4 @@
-//! The one door through which commands change a game.
+//! `Game::apply`, through which every command changes a game.
 
 use super::{
     command::{Command, Event},
@@ -16,7 +16,7 @@ impl Game {
     /// blocked order. Whatever is not taken here, the next command reports before its own events.
     pub fn take_events(&mut self) -> Vec<Event> {
         let mut events = std::mem::take(&mut self.unreported);
-        // A later change may have made it void.
+        // A later change may have made an event untrue.
         events.retain(|event| match *event {
             Event::Blocked { unit, .. } => {
                 self.destination(unit).is_some() && self.turns_to_go(unit).is_none()
@@ -120,7 +120,7 @@ impl Game {
         }))
     }
 
-    /// For one team, or for all.
+    /// Plays a turn for one team, or with `None` for all.
     fn play_turn(&mut self, team: Option<TeamId>) -> Result<Vec<Event>, Refusal> {
         self.play(|state| march::play_turn(state, team))
     }

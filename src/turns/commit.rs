@@ -9,7 +9,7 @@ use crate::{
     state::{Avoids, Cause, Duty, Order, State, Status, TeamId, UnitId},
 };
 
-/// Sorts things that belong to units.
+/// Groups items by the alliance of the unit that each belongs to.
 pub(super) fn by_alliance<T>(
     state: &State,
     items: impl IntoIterator<Item = (UnitId, T)>,
@@ -21,7 +21,7 @@ pub(super) fn by_alliance<T>(
     alliances
 }
 
-/// Gives orders that no player has asked for just now, and reports those that are blocked or dropped.
+/// Plans orders again after a change to the game, and reports those that are blocked or dropped.
 pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Vec<Event> {
     let mut events = Vec::new();
     for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
@@ -57,8 +57,8 @@ pub(super) fn replan(
     changes.filter_map(|(unit, order, cause)| set_order(state, unit, order, cause)).collect()
 }
 
-/// The tiles that units have left, where that can better a line. In fog and under `Halt`, a line
-/// that holds is kept.
+/// The tiles that units have left, which may open short cuts. In fog and under `Halt` none counts,
+/// since there a line that holds is kept.
 pub(super) fn vacated<'a>(rules: &Rules, is_vacated: &'a dyn Fn(Tile) -> bool) -> Opened<'a> {
     if rules.fog || rules.when_blocked == WhenBlocked::Halt {
         return Opened::Nothing;
@@ -66,7 +66,7 @@ pub(super) fn vacated<'a>(rules: &Rules, is_vacated: &'a dyn Fn(Tile) -> bool) -
     Opened::Vacated(is_vacated)
 }
 
-/// What has become of a unit's new order, which was to lead to or near `target`.
+/// The event that reports a unit's new order, which was to lead to or near `target`.
 pub(super) fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
     match &state.mover(unit).order {
         Some(order) => {
@@ -110,7 +110,7 @@ fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) 
                 }
             }
         }
-        // An explorer's targets are its own affair, but not a line that it has shown.
+        // An explorer changes targets silently, unless that changes a line that was promised.
         (Some(old), Some(_)) if is_explorer => {
             old.is_promised().then_some(Event::Rerouted { unit })
         }

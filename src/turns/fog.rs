@@ -81,7 +81,8 @@ impl Game {
             Event::LostFromSight { unit, by } if by == name => Some((*unit, false)),
             _ => None,
         };
-        // Before its first coming or going a unit was the other way.
+        // A unit was out of sight before its first `Sighted`, and in sight before its first
+        // `LostFromSight`.
         let first = events.iter().rev().filter_map(comes_or_goes).map(|(id, comes)| (id, !comes));
         let mut is_seen = BTreeMap::new();
         is_seen.extend(first);
@@ -156,7 +157,7 @@ impl Game {
         }
         for team in self.state.team_ids() {
             let Some(known) = self.state.knowledge(team) else { continue };
-            // What it has not seen change stays as it was, unless the types are other ones.
+            // The team keeps its own memory of each tile, unless the tile types have changed.
             let is_alike = state.map.terrain() == self.map().terrain();
             state.teach(
                 team,

@@ -70,7 +70,7 @@ impl Game {
         }
     }
 
-    /// A clone of this very game, even if it stands in for another.
+    /// A clone of this game itself. `clone` gives the whole game for a `Board`'s view.
     pub(super) fn copy(&self) -> Self {
         let state = self.state.clone();
         let history = self.history.clone();
@@ -98,7 +98,8 @@ impl Game {
         &self.state.map
     }
 
-    /// While this is held, a change to the map makes a new one, so its address tells them apart.
+    /// The map as a shared pointer. While it is held any change makes a new map, so the address
+    /// tells versions apart.
     pub(crate) fn shared_map(&self) -> Arc<Map> {
         self.state.map.clone()
     }

@@ -17,7 +17,7 @@ struct Moment {
 }
 
 impl Moment {
-    /// Brings it back, and returns the one that it replaces.
+    /// Restores this moment, and returns the one that it replaces.
     fn restore(&self, state: &mut State, unreported: &mut Vec<Event>) -> Arc<Self> {
         let unreported = std::mem::replace(unreported, self.unreported.clone());
         let replaced = Self { position: state.position.clone(), unreported };

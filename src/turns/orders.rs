@@ -22,7 +22,7 @@ pub(super) enum Instruction {
         pause: bool,
     },
     GoNear(UnitId, Stop),
-    /// With what it is to do instead.
+    /// Clears the order, and gives the unit this duty.
     Clear(UnitId, Option<Duty>),
 }
 
@@ -43,7 +43,7 @@ impl Instruction {
         }
     }
 
-    /// `None` if it would change nothing.
+    /// The instruction with its units and tile checked, or `None` if it would change nothing.
     pub fn checked(mut self, state: &State) -> Result<Option<Self>, Refusal> {
         if self.units().iter().any(|&id| state.get(id).is_none()) {
             return Err(Refusal::NoSuchUnit);

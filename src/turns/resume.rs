@@ -76,7 +76,7 @@ impl Game {
         self.state.crowd.remembered()
     }
 
-    /// The same for a view, which has no fog of its own.
+    /// Gives a saved view its remembered rivals. A view has no fog of its own.
     pub(crate) fn resume_view(&mut self, remembered: &Remembered) {
         self.state.crowd.set_remembered(remembered);
     }
@@ -109,7 +109,8 @@ impl Game {
         }
     }
 
-    /// Gives the units what they had, or names one that no game could have come to.
+    /// Restores the units' points and orders. The error names a unit whose state no game could
+    /// reach.
     pub(crate) fn resume_units(&mut self, units: Vec<SavedUnit>) -> Result<(), UnitId> {
         let mut scheduled = Vec::new();
         let mut unscheduled = Vec::new();
@@ -145,8 +146,8 @@ impl Game {
         Ok(())
     }
 
-    /// It may be more than the step costs now or the unit has earned, since an edit may have made
-    /// the one cheaper and the other slower.
+    /// Whether carried points are plausible. They may exceed the step's cost or the unit's
+    /// earnings, since an edit may have changed either.
     fn could_have_paid(&self, id: UnitId, carried: Carried) -> bool {
         let earned = self.turns_played().saturating_mul(Points::MOST.0);
         // A diagonal, over two edges, with the unit's extra cost and its team's.

@@ -1,4 +1,5 @@
-//! What follows from a look round in fog: events, and new plans for the teams that learnt something.
+//! What follows when units look round in fog: events, and new plans for the teams that learnt
+//! something.
 
 use super::{command::Event, commit::replan};
 use crate::{

@@ -18,12 +18,12 @@ impl Game {
         self.all_teams().iter().filter(|team| !team.units.is_empty())
     }
 
-    /// By id, with those that have lost all their units.
+    /// Every team by id, including those that have lost all their units.
     pub(crate) fn all_teams(&self) -> &[Team] {
         &self.state.teams
     }
 
-    /// Any team that has been founded.
+    /// Looks up a team by name, whether or not it has units.
     pub(crate) fn team_named(&self, name: &str) -> Result<TeamId, Refusal> {
         self.state.find_team(name).ok_or_else(|| {
             Refusal::unknown_name("team", name, self.all_teams().iter().map(|it| &*it.name))

@@ -18,7 +18,7 @@ use crate::{
     turns::{Command, Game},
 };
 
-/// Only a terrain that has been edited out of shape needs so many.
+/// The most levels that are tried. Only a terrain that has been edited out of shape needs so many.
 const MOST_LEVELS: usize = 20_000;
 const LONGEST: u64 = 6;
 /// A first look at a level, which most do not survive.

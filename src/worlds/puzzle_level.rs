@@ -9,7 +9,7 @@ use crate::{
     turns::Game,
 };
 
-/// It fits a phone with tiles that a finger can hit.
+/// The size of a puzzle, which fits a phone with tiles that a finger can hit.
 const SIZE: (usize, usize) = (9, 8);
 const FLAGS: usize = 5;
 /// Each tile type with its number of patches, and the most tiles in one.
@@ -73,7 +73,7 @@ fn paint_patch(map: &mut Map, name: &str, size: u32, rng: &mut Rng) -> Result<()
     Ok(())
 }
 
-/// From north to south, with two passes.
+/// Raises mountains from north to south, with two passes.
 fn raise_ridge(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     let x = rng.i32(4..7);
     let passes = [rng.i32(0..4), rng.i32(4..8)];
@@ -83,7 +83,7 @@ fn raise_ridge(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// From a village in the west, some way to the east.
+/// Lays a road from a village in the west, some way to the east.
 fn lay_road(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     let grid = *map.grid();
     let [mut tile, end] = [1, 7].map(|x| Tile::new(x, rng.i32(1..SIZE.1 as i32 - 1)));
@@ -101,7 +101,7 @@ fn lay_road(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// From north to south: on every side between a tile west of it and one east of it.
+/// Lays a river from north to south, on every side between a tile west of it and one east of it.
 fn lay_river(map: &mut Map, rng: &mut Rng) -> Result<(), Refusal> {
     let grid = *map.grid();
     let mut x = rng.i32(3..6);

@@ -1,4 +1,4 @@
-//! Shows on each flag who gets there first as things stand. In fog nobody could know.
+//! Shows on each flag who gets there first, under the orders as they stand. It is off in fog.
 
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ fn look_ahead(
     }
 }
 
-/// A square, so that it cannot be taken for the disc of a route.
+/// Draws each flag's forecast as a square, so that it cannot be taken for a route's disc.
 fn mark_flags(
     board: Res<Board>,
     view: Res<CameraView>,

@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Resource, Default)]
 pub(crate) struct Hint {
-    /// The position that it is for. Any change voids it.
+    /// The board that the hint is for. Any change to the board drops the hint.
     about: Option<Revision>,
     job: Option<Job<Solution>>,
     pub text: Option<String>,
@@ -62,7 +62,7 @@ fn answer(
         redraw.write(RequestRedraw);
     }
     let Some(solution) = Job::poll(&mut hint.job) else { return };
-    // On a phone, news would lie over it.
+    // On a phone, a notice would cover the hint.
     notices.clear();
     let par = scenario.start.par();
     let Some(win) = solution.win.filter(|win| par.is_none_or(|par| win.turns <= par)) else {
@@ -82,7 +82,7 @@ fn answer(
     hint.target = focus.on(&board, &order);
 }
 
-/// What the player is looking at.
+/// The selection and the camera, which the hint and the replay point at an order.
 #[derive(SystemParam)]
 pub(super) struct Focus<'w> {
     selected: ResMut<'w, Selected>,

@@ -16,14 +16,14 @@ use crate::{
     turns::order_in_words,
 };
 
-/// For the eye to take in each order.
+/// The pause between the replay's orders, so that the player can follow them.
 const SECONDS_AN_ORDER: f32 = 1.1;
 
-/// It is there for as long as only the solver has played this game.
+/// The replay in progress. The player's first own order removes it.
 #[derive(Resource)]
 pub(crate) struct Replay {
     job: Option<Job<Solution>>,
-    /// The next is last.
+    /// The commands that are left, in reverse order.
     commands: Vec<Command>,
     wait: f32,
     /// Whether one of this frame's requests is the solver's own.
@@ -104,7 +104,7 @@ fn play_on(
     requests.write_batch(command.map_units(|id| board.entity(id)));
 }
 
-/// An order of the player's own takes the game over.
+/// Ends the replay when the player gives an order.
 fn give_way(
     mut requests: MessageReader<Request>,
     mut replay: ResMut<Replay>,

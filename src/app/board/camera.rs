@@ -23,7 +23,8 @@ use crate::{
 const PIXELS_PER_NOTCH: f32 = 60.0;
 const ZOOM_PER_NOTCH: f32 = 1.18;
 const KEY_PIXELS_PER_SECOND: f32 = 700.0;
-/// The sizes of a tile on screen: at the closest, in a fitted map at most, and on finding a unit.
+/// A tile's size on screen in logical pixels: the limit of the zoom, the limit of a fitted map, and
+/// the size to which finding a unit zooms in.
 const CLOSEST: f32 = 190.0;
 const LARGEST_FITTED: f32 = 96.0;
 const COMFORTABLE: f32 = 40.0;
@@ -32,11 +33,11 @@ const LEAST_IN_FOG: f32 = 16.0;
 
 #[derive(Resource)]
 pub(crate) struct CameraRig {
-    /// The point of the world in the middle of the table.
+    /// The point of the world in the middle of `table`.
     centre: Vec2,
     /// The world units in a logical pixel.
     pixel: f32,
-    /// Until the player moves the view, it follows the window's size.
+    /// How the view follows the window's size. It is `None` once the player has moved the view.
     fit: Option<Fit>,
     /// The keys that are moving the view, and which way.
     held: Vec<(KeyCode, Vec2)>,
@@ -47,8 +48,8 @@ pub(crate) struct CameraRig {
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     WholeMap,
-    /// The whole map too, but a small screen or a large map in fog is shown close up, round the
-    /// tile on which the selected unit first stood.
+    /// A level's first view. It is the whole map, but on a small screen or a large map in fog it is
+    /// a close-up of this tile, where the selected unit first stood.
     Opening(Option<Tile>),
 }
 
@@ -59,7 +60,7 @@ impl CameraRig {
         self.look_at(point);
     }
 
-    /// The part of the world that is on the table.
+    /// The part of the world that shows between the panels.
     pub fn area(&self) -> Rect {
         Rect::from_center_size(self.centre, self.table.size() * self.pixel)
     }
@@ -75,7 +76,7 @@ impl CameraRig {
         }
     }
 
-    /// In logical pixels.
+    /// Where a point of the world is in the window, in logical pixels.
     pub fn on_screen(&self, board: &Board, point: Vec2) -> Vec2 {
         let from_centre = board.map().grid().copy_nearest(point, self.centre) - self.centre;
         self.table.center() + from_centre * Vec2::new(1.0, -1.0) / self.pixel
@@ -130,7 +131,7 @@ fn drag(
     mode: Res<ClickMode>,
     mut rig: ResMut<CameraRig>,
 ) {
-    // A button that does not select belongs to a tool.
+    // In the editor the primary button paints, and so must not pan.
     let is_for_tool = drag.button == PointerButton::Primary && clicks.select_with.is_none();
     if !is_for_tool && !draws_box(drag.button, &clicks, *mode, &keys) {
         rig.pan(drag.to - drag.from);
@@ -149,7 +150,7 @@ fn scroll(
     }
 }
 
-/// With two fingers on a screen, or on a trackpad.
+/// Zooms with two fingers, on a screen or a trackpad.
 fn pinch(
     board: Res<Board>,
     touches: Res<Touches>,
@@ -171,7 +172,7 @@ fn pinch(
     }
 }
 
-/// By letter, like every other key, so that no layout gives one key two jobs.
+/// Starts a pan. Keys go by letter, as all shortcuts do, so that no layout gives one key two jobs.
 fn press_key(press: On<KeyPress>, mut rig: ResMut<CameraRig>) {
     let way = match (press.letter, &press.key) {
         _ if press.control || press.repeat => return,
@@ -191,7 +192,7 @@ fn follow_keys(
     mut rig: ResMut<CameraRig>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    // A Mac's browser tells of no key that is let go while Command is down.
+    // A browser on a Mac reports no key release while Command is down.
     rig.held.retain(|&(code, _)| keys.pressed(code) && !modifiers.control());
     if let Some(way) = rig.held.iter().map(|held| held.1).sum::<Vec2>().try_normalize() {
         rig.pan(way * KEY_PIXELS_PER_SECOND * time.delta_secs());

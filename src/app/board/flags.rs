@@ -37,7 +37,7 @@ fn draw_flags(
     for flag in board.flags() {
         let at = board.tile_to_world(flag.at());
         let color = falling.team(flag).map_or(FREE_FLAG, |team| team_color(&board, team));
-        // It stands aside for a unit, so that both can be seen.
+        // The flag moves aside for a unit on its tile, so that both can be seen.
         let aside = if board.units_at(flag.at()).is_empty() || falling.0.contains(&flag.at()) {
             Vec2::new(0.02, 0.08)
         } else {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{Game, UnitId};
 
-/// A unit's initial. If a team mate has the same, the number that its name ends in, or else the
-/// initial with a later letter or a count.
+/// Each unit's initial. Where teammates share one, it is the number that the name ends in, or else
+/// the initial with a later letter or a count.
 pub(crate) fn initials(game: &Game) -> HashMap<UnitId, String> {
     let initial =
         |name: &str| name.chars().take(1).flat_map(char::to_uppercase).collect::<String>();

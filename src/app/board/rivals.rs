@@ -20,7 +20,7 @@ const THREAT: Color = Color::srgb(1.0, 0.42, 0.3);
 
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Rivals {
-    /// The one whose card is shown.
+    /// The rival whose card is shown.
     pub inspected: Option<UnitId>,
 }
 

@@ -95,7 +95,7 @@ fn draw_remembered(
     mut stamps: ResMut<Stamps>,
 ) {
     for (_, unit) in board.remembered_units() {
-        // It takes over from the piece, which fades out as the fog closes.
+        // The faded copy fades in as the fog closes over the piece.
         let alpha = REMEMBERED_ALPHA * (1.0 - fog.clearness(unit.at()));
         let at = board.tile_to_world(unit.at());
         let stamp = |color: Color| Stamp::new(Layer::Flags, at, SIZE, color.with_alpha(alpha));
@@ -108,7 +108,7 @@ fn draw_remembered(
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Part {
     Emblem,
-    /// Written in the emblem of a movement type that has none of its own.
+    /// The initial of a movement type that has no emblem of its own.
     Initial,
 }
 
@@ -117,7 +117,7 @@ fn sprite(image: &Handle<Image>, size: f32, color: Color) -> Sprite {
 }
 
 fn dress(added: On<Add, Piece>, art: Res<UnitArt>, mut commands: Commands) {
-    // Set large and scaled down, so that it is sharp from close by.
+    // The text is set large and scaled down, so that it is sharp from close by.
     let font = TextFont::from_font_size(SIZE * 1.26).with_font(BOLD);
     let on_emblem = Transform::from_xyz(0.0, SIZE * 0.06, 0.002).with_scale(Vec3::splat(1.0 / 3.0));
     commands.entity(added.entity).insert((
@@ -135,7 +135,7 @@ fn dress(added: On<Add, Piece>, art: Res<UnitArt>, mut commands: Commands) {
 
 type Look<'a> = (&'a Part, Option<&'a mut Sprite>, Option<&'a mut Text2d>);
 
-/// Follows each unit's team and movement type.
+/// Gives each unit the colour of its team and the emblem of its movement type.
 fn restyle(
     board: Res<Board>,
     art: Res<UnitArt>,
@@ -184,7 +184,7 @@ fn arrange(
         }
         let rank = if Some(entity) == selected.0 { 2.0 } else { f32::from(slide.is_moving()) };
         let z = Layer::Pieces as i32 as f32 + 20.0 * rank + (id.0 % 2000) as f32 * 0.01;
-        // Others come into sight as the fog lifts from them.
+        // A rival grows into view as the fog lifts from its tile.
         let is_own = board.viewer().is_none_or(|team| board.is_of(id, team));
         let clearness = match board.world_to_tile(at) {
             Some(tile) if !is_own => fog.clearness(tile),
@@ -200,7 +200,7 @@ fn show_parts(view: Res<CameraView>, mut parts: Query<&mut Visibility, With<Part
     parts.iter_mut().for_each(|mut visibility| _ = visibility.set_if_neq(wanted));
 }
 
-/// A unit's initial, its gauge of carried points, and its other copies where a wrapped map shows more than one.
+/// Draws each unit's initial, its gauge of carried points, and its other copies on a wrapped map.
 fn draw_extras(
     board: Res<Board>,
     view: Res<CameraView>,

@@ -47,7 +47,7 @@ fn brief(
     mut briefing: Single<&mut Text, With<Briefing>>,
     mut aim: Single<&mut Text, (With<Goal>, Without<Briefing>)>,
 ) {
-    // The help has all of it.
+    // A longer briefing is cut short here, and shown whole in the help.
     const MOST_LETTERS: usize = 320;
     let mut text: String = scenario.start.briefing().chars().take(MOST_LETTERS).collect();
     if text.len() < scenario.start.briefing().len() {
@@ -80,7 +80,7 @@ fn hint(
     };
     let click = if by_touch.0 { "Tap" } else { "Click" };
     let blocked = selection.blocked.and_then(|id| Some((name(id), board.blocked_by(id)?)));
-    // A click would replace the orders of any that have one.
+    // A click is suggested only if it would replace no order.
     let awaits_order = selection.idle > 0 && selection.ordered == 0;
     let is_first_move = !board.whole().can_undo() && board.turns_played() == 0;
     let has_orders =

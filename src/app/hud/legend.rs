@@ -16,7 +16,7 @@ use crate::{
 
 const ROW: f32 = 20.0;
 
-/// With what it was last drawn for.
+/// The legend, with the map and the movement type that it was last drawn for.
 #[derive(Component, Default)]
 struct Legend(Option<(Arc<Map>, MovementId)>);
 
@@ -32,7 +32,7 @@ pub(super) fn movement(board: &Board, selected: &Selected) -> MovementId {
 
 const IMPASSABLE: &str = "impassable";
 
-/// The cheaper way first, which is the way that its arrowhead points.
+/// An edge's price as text. The cheaper direction comes first, which is where its arrowhead points.
 pub(super) fn edge_price([there, back]: [Option<Points>; 2]) -> String {
     match there.into_iter().chain(back).collect::<Vec<_>>()[..] {
         [a, b] if a == b => format!("+{}", a.rounded()),
@@ -56,13 +56,13 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     commands.spawn((Legend::default(), list, ChildOf(panels.list), DespawnOnExit(Screen::Playing)));
 }
 
-/// Two to a row, or one if it is long. On a phone held upright, as many as fit.
+/// The layout of an entry: two to a row, or one if it is long. An upright phone has as many as fit.
 fn entry_node(shape: Shape, share: f32) -> Node {
     let width = if shape == Shape::Narrow { auto() } else { percent(share) };
     Node { width, max_width: percent(100), min_height: px(ROW), ..row(4.0) }
 }
 
-/// What cannot be entered is crossed out, which the heading explains.
+/// A line of the legend. An impassable type gets a cross, which the heading explains.
 fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<P> {
     let node = match name.chars().count() + price.replace(IMPASSABLE, "").chars().count() {
         ..=10 => Shaped(|shape| entry_node(shape, 47.5)),
@@ -108,7 +108,8 @@ fn update(
             format!("Costs to {} · ✕ {IMPASSABLE}", types.movement_name(movement)).to_uppercase();
         let line = Node { width: percent(100), min_height: px(ROW), ..row(0.0) };
         list.spawn((line, ONLY_WIDE, children![theme::HEADING.sized(9.0).text(heading)]));
-        // What is particular to this map comes first.
+        // Edges, step rules and links come before tile types, since they are what varies between
+        // maps.
         for id in used_edges {
             let edge = types.edge_type(id);
             let price = edge_price(types.edge_costs(movement, id));

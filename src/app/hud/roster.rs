@@ -48,7 +48,7 @@ pub(super) fn status(game: &Game, id: UnitId) -> String {
     }
 }
 
-/// A guess has its question mark, as on the board.
+/// "3 turns to go". A guess gets a question mark, as on the board.
 pub(super) fn to_go(turns: u64, is_guess: bool) -> String {
     format!("{}{} to go", count(turns, "turn"), if is_guess { "?" } else { "" })
 }

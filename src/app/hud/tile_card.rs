@@ -96,7 +96,7 @@ fn last_rule<'a>(
     rule_of_step(board.map(), board.rules(), movement, [back.next()?, to])
 }
 
-/// Who is on a tile, or else what a click there would come to for the last unit to arrive.
+/// The unit on a tile, or else when the last of the selection would arrive there.
 fn who_or_when(board: &Board, tile: Tile, hovered: &HoveredTile) -> String {
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
     let previews = hovered.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));

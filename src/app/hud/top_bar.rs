@@ -93,7 +93,7 @@ fn update(
     ]);
 }
 
-/// As children: how many flags each team has, and how many are free.
+/// The scores as child nodes: how many flags each team has, and how many are free.
 pub(in crate::app) fn scores(
     game: &Game,
     art: &UnitArt,

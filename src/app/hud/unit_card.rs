@@ -24,7 +24,7 @@ use crate::{
 #[derive(Component)]
 struct UnitCard;
 
-/// What holds the card of the tile.
+/// The node that holds the tile's card.
 #[derive(Component)]
 struct TileSlot;
 
@@ -39,7 +39,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let card = Node { height: px(54), ..padded(row(6.0), 4.0, 0.0) };
     commands.spawn((UnitCard, pressable(card), sends(Action::FindUnit), under(panels.card)));
 
-    // Where there is the width, the two rows of orders are one.
+    // On an upright phone the two rows of orders fit side by side.
     let both = |shape| if shape == Shape::Narrow { row(4.0) } else { column(4.0) };
     let part = || Node { flex_basis: auto(), ..growing(row(4.0)) };
     let orders = children![(part(), buttons(Place::Orders)), (part(), buttons(Place::Duties))];
@@ -102,7 +102,7 @@ fn show_selection(
     });
 }
 
-/// By the last to arrive.
+/// A group's status, which is that of its last member to arrive.
 fn group_status(board: &Board, selection: &Selection) -> String {
     let members = || selection.members.iter().copied();
     match members().filter_map(|id| board.turns_to_go(id)).max() {
@@ -113,7 +113,7 @@ fn group_status(board: &Board, selection: &Selection) -> String {
     }
 }
 
-/// Anything that it has other than all its points.
+/// A unit's carried points, spent points or stun, if it has any.
 fn condition(board: &Board, id: UnitId) -> Option<String> {
     if let Some((toward, paid, cost)) = board.carried(id) {
         let percent = (100.0 * paid.to_f64() / cost.to_f64()).clamp(1.0, 99.0);

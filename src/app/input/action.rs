@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use crate::app::states::Overlay;
 
-/// On a button it says what the button does, so that the feature can light or disable it.
+/// Something that the player asks for. As a component it marks the button that asks for it, so that
+/// a feature can light or disable that button.
 #[derive(Event, Component, Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     NextTurn,

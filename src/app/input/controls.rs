@@ -11,7 +11,7 @@ use crate::app::{
 pub(crate) struct Control {
     pub action: Action,
     pub label: &'static str,
-    /// For the help, which leaves out a control that has none.
+    /// The control's line in the help. With an empty one the help leaves the control out.
     pub effect: &'static str,
     keys: &'static [Chord],
     /// Where its button is, in a wide, a short and a narrow window.
@@ -25,7 +25,8 @@ pub(crate) enum Place {
     TopBar,
     /// Beside the hint line.
     BottomBar,
-    /// Under the unit's card: what the selection does in this turn, and what it does until told otherwise.
+    /// The two rows under the unit's card: orders for this turn, and duties that last until they
+    /// are cleared.
     Orders,
     Duties,
     Selecting,
@@ -102,7 +103,7 @@ pub(crate) static CONTROLS: &[Control] = {
     ]
 };
 
-/// What is done on the board itself: with a mouse, with a finger, and to what effect.
+/// The help's lines for the board itself: the mouse's gesture, the finger's, and their effect.
 #[rustfmt::skip]
 pub(crate) const GESTURES: [[&str; 3]; 7] = [
     ["Click a tile", "Tap a tile", "Send the selected units there"],
@@ -122,7 +123,7 @@ impl Control {
     pub fn is_pressed(&self, press: &KeyPress) -> bool {
         let chord = match (press.letter, press.control) {
             (Some('z'), _) if press.shift => Chord::Shift('z'),
-            // With Ctrl too, as everywhere else.
+            // Undo and redo work with Ctrl too, as in other programs.
             (Some(letter @ ('z' | 'y')), _) | (Some(letter), false) => Chord::Letter(letter),
             (Some(letter), true) => Chord::Ctrl(letter),
             (None, false) => Chord::Named(press.key.clone()),
@@ -131,7 +132,7 @@ impl Control {
         self.keys.contains(&chord)
     }
 
-    /// As `Space, Enter`.
+    /// The names of the first `most` keys, such as `Space, Enter`.
     pub fn key_names(&self, most: usize) -> String {
         let name = |chord: &Chord| match chord {
             Chord::Letter(letter) => letter.to_uppercase().to_string(),
@@ -144,7 +145,8 @@ impl Control {
     }
 }
 
-/// As children: the buttons of a place, each shown in the shapes in which it belongs there.
+/// The buttons of a place as child nodes. Each is shown in the window shapes in which it belongs
+/// there.
 pub(crate) fn buttons(place: Place) -> impl Bundle {
     Children::spawn(SpawnWith(move |row: &mut ChildSpawner| {
         for control in CONTROLS.iter().filter(|control| control.places.contains(&place)) {

@@ -1,4 +1,5 @@
-//! The keyboard, while no dialog has it, and the shortcuts that the menu lists.
+//! Turns key presses into `KeyPress` events. Under a dialog only the shortcuts that the menu lists
+//! get through.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -60,7 +61,7 @@ fn letter(key: &Key, code: KeyCode) -> Option<char> {
     {
         return Some(digit);
     }
-    // On a layout with no Latin letters, a key stands for the one in its place.
+    // On a layout with no Latin letters, a key stands for the letter in its place on QWERTY.
     let by_place =
         || PLACES.into_iter().zip('a'..).find(|place| place.0 == code).map(|place| place.1);
     text.chars()

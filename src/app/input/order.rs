@@ -18,7 +18,8 @@ use bevy::{
 use crate::app::ui::Shade;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
-/// In logical pixels. A finger is less steady than a mouse.
+/// How far apart a double click's halves may be, in logical pixels. A finger is less steady than a
+/// mouse.
 const DOUBLE_CLICK_REACH: f32 = 12.0;
 
 /// Drops the second half of a double click whose first half has closed a dialog. It would land on
@@ -26,7 +27,7 @@ const DOUBLE_CLICK_REACH: f32 = 12.0;
 #[derive(Default)]
 struct DoubleClick {
     pointer: Vec2,
-    /// Where the last thing that acted was, if it was a click.
+    /// Where the last input was, if it was a click.
     clicked: Option<Vec2>,
     /// When and where a click last closed a dialog.
     closed: Option<(Duration, Vec2)>,

@@ -26,7 +26,7 @@ pub(crate) fn scenarios(storage: &Storage) -> Vec<Listing> {
     folders(storage).iter().flat_map(|folder| listings(folder)).collect()
 }
 
-/// A broken file is listed too, so that opening it can say what is wrong.
+/// The levels in a folder. A broken file is listed too, so that opening it can say what is wrong.
 pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
     let entry = |path: PathBuf| {
         let by_file = || Some((path.file_name()?.to_string_lossy().into_owned(), None));

@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Controls), spawn_help);
 }
 
-/// Its keys, or else its button and the way there.
+/// How the help names a control: by its keys, or else by its button and where that is.
 fn name(control: &Control, shape: Shape, by_touch: bool) -> String {
     let keys = control.key_names(2);
     match control.place(shape) {

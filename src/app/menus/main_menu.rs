@@ -15,7 +15,7 @@ use crate::app::{
     ui::{Dialog, Shape},
 };
 
-/// From the editor: whether a program that has ended has left unsaved edits.
+/// The editor's test for unsaved edits that an earlier run has left behind.
 #[derive(Resource)]
 pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
 

@@ -15,7 +15,7 @@ use crate::{
     worlds::{Grade, PuzzleMaker},
 };
 
-/// As an event, it makes the puzzle and opens it.
+/// A puzzle. Triggering it as an event makes the puzzle and opens it.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Puzzle {
     Daily(NaiveDate),
@@ -27,7 +27,7 @@ impl Puzzle {
         Self::Daily(Local::now().date_naive())
     }
 
-    /// The first of a grade that has not been won.
+    /// The first puzzle of a grade that has not been won.
     pub(crate) fn next(grade: Grade, records: &Records) -> Self {
         let seed = (1..).find(|&seed| !records.is_won(&grade.puzzle_name(seed)));
         Self::Seeded(grade, seed.unwrap_or(1))
@@ -40,7 +40,7 @@ impl Puzzle {
         }
     }
 
-    /// A date's gets harder through the week.
+    /// The daily puzzle gets harder through the week.
     fn grade_and_seed(self) -> (Grade, u64) {
         match self {
             Self::Seeded(grade, seed) => (grade, seed),
@@ -61,7 +61,7 @@ impl Puzzle {
     }
 }
 
-/// Today's need not have been won yet.
+/// The streak of daily puzzles won. It is not broken by today's being still open.
 fn days_in_a_row(records: &Records, today: NaiveDate) -> u64 {
     let is_won = |date: &NaiveDate| records.is_won(&Puzzle::Daily(*date).name());
     let earlier =

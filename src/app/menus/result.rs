@@ -50,7 +50,7 @@ fn await_the_end(
     }
 }
 
-/// The last to fall, and of several the winner's.
+/// The flag that was taken last. Of several in that turn it is one of the winner's.
 fn deciding_flag(game: &Game) -> Option<Tile> {
     let taken = game.flags().iter().filter_map(|flag| Some((flag.taken.as_ref()?, flag.at())));
     taken.max_by_key(|((team, turn), _)| (*turn, Some(&**team) == game.winner())).map(|it| it.1)

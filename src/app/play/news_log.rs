@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// It is pointed out until the board changes.
+/// The tile of a piece of news, which is ringed until the board changes.
 #[derive(Resource, Default)]
 struct ShownPlace(Option<(Tile, Revision)>);
 

@@ -30,7 +30,8 @@ pub(crate) struct Select {
 }
 
 impl Select {
-    /// With Ctrl, or while several are being chosen, it joins the selection or leaves it.
+    /// A selection by the player, which with Ctrl or in *Several* adds the piece to the group or
+    /// takes it out.
     pub fn by_hand(piece: Entity) -> Self {
         Self { piece, may_add: true }
     }
@@ -45,7 +46,7 @@ fn follow_selection(mut board: ResMut<Board>, selected: Res<Selected>) {
     if team != board.viewer() {
         let team = team.map(String::from);
         board.set_viewer(team.as_deref());
-        // The fog lifts at the end, and what that shows cannot be taken back.
+        // The fog lifts when the game ends, so undo must not lead back into the game.
         if board.is_over() {
             board.edit(Game::forget_history);
         }
@@ -81,7 +82,7 @@ fn next_unit(
     }
 }
 
-/// All of the team that is being played.
+/// Selects every unit of the team that is being played.
 fn select_all(
     action: On<Action>,
     board: Res<Board>,

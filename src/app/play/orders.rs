@@ -43,8 +43,8 @@ fn perform(
     }
 }
 
-/// By the rules an order that the terrain makes impossible clears the old one. A stray click
-/// should not, so only the units that can get there are sent.
+/// Keeps a stray click from clearing orders. In the rules an impossible order clears the old one,
+/// so only the units that can get to the tile are sent.
 fn refuse_impossible_orders(
     board: Res<Board>,
     intents: Intents,

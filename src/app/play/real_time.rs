@@ -48,7 +48,7 @@ fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
         Action::Pause => clock.paused ^= true,
         Action::RealTime => *clock = RealTime { on: !clock.on, speed: clock.speed, ..default() },
         Action::Speed(speed) => (clock.speed, clock.paused) = (speed, false),
-        // The next turn would wipe out what there is to redo.
+        // The clock pauses, since the next turn would drop the redo history.
         Action::Undo | Action::Redo => clock.paused = true,
         _ => {}
     }

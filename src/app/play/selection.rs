@@ -56,7 +56,7 @@ impl Selection {
         self.holding > 0 && self.holding == self.members.len()
     }
 
-    /// Whether an order can be given. Any other action can.
+    /// Whether the selection can take this action. An action that is no order is always allowed.
     pub fn allows(&self, action: &Action, board: &Board) -> bool {
         let takes_orders = !self.members.is_empty() && self.inspected.is_none() && !board.is_over();
         match action {
@@ -140,7 +140,7 @@ fn update_buttons(
             _ => true,
         };
         let is_enabled = match action {
-            // In fog it stays, to say why it cannot.
+            // In fog Undo stays enabled, so that pressing it can say why it is refused.
             Action::Undo => game.can_undo() || game.rules().fog && game.turns_played() > 0,
             Action::Redo => game.can_redo(),
             Action::Hint => !game.is_over(),

@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, remember.run_if(resource_changed::<OpenScenario>));
 }
 
-/// Those that are still there, the latest first.
+/// The recent files that still exist, the latest first.
 pub(crate) fn files(storage: &Storage) -> Vec<PathBuf> {
     let listed = storage.read(FILE).ok().and_then(|source| ron::from_str(&source.text).ok());
     let mut files: Vec<PathBuf> = listed.unwrap_or_default();

@@ -56,7 +56,7 @@ mod platform {
         app.add_observer(write);
     }
 
-    /// Where a typed name is sought from.
+    /// The folder to which a typed name is relative.
     fn folder() -> PathBuf {
         let folders = directories::UserDirs::new();
         folders.map(|it| it.download_dir().unwrap_or(it.home_dir()).to_owned()).unwrap_or_default()

@@ -23,9 +23,9 @@ pub(crate) struct OpenScenario {
     /// The origin's text when it was last read or written. A saved game follows no file.
     pub text_on_disk: Option<String>,
     pub has_unsaved_edits: bool,
-    /// Whether it has been in the editor.
+    /// Whether the scenario has been in the editor.
     pub is_test_play: bool,
-    /// The draft that those came from, if they did.
+    /// The draft from which the unsaved edits were restored, if they were.
     pub restored_from: Option<String>,
     pub playthrough: Playthrough,
     /// The game in progress, while it is not on the board. An edit does away with it.
@@ -67,18 +67,19 @@ impl OpenScenario {
         Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
     }
 
-    /// The file that it follows.
+    /// The file that the scenario is reloaded from when it changes.
     pub fn file(&self) -> Option<&Path> {
         self.text_on_disk.as_ref().and(self.origin.as_deref())
     }
 
-    /// Whether it has its terrain from a file. A saved game brings its own, and a Tiled map adds to it.
+    /// Whether the terrain is reloaded from its file. A saved game brings its own terrain, and a
+    /// Tiled map adds to it.
     pub fn follows_terrain_file(&self) -> bool {
         let is_tiled = self.file().is_some_and(is_tiled_map);
         (self.text_on_disk.is_some() || self.origin.is_none()) && !is_tiled
     }
 
-    /// What belongs on the board on a screen.
+    /// The game to put on the board: when playing the one in progress, and in the editor the start.
     pub fn game_for(&mut self, screen: Screen) -> Game {
         let resumed = self.set_aside.take_if(|_| screen == Screen::Playing);
         if resumed.is_none() && screen == Screen::Playing {
@@ -98,7 +99,7 @@ impl OpenScenario {
         SavedGame { start: self.start.clone(), origin, stamp, game: game.clone() }
     }
 
-    /// Takes the place of the scenario that is open, if any is.
+    /// Puts this scenario on the board, in place of any that is open.
     pub(crate) fn lay_out(mut self, world: &mut World, opened: ScenarioOpened) {
         let game = self.game_for(**world.resource::<State<Screen>>());
         let notes = match &game.map().artwork {

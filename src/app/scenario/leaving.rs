@@ -15,7 +15,7 @@ use crate::{
 #[derive(Event, Clone)]
 pub(crate) enum Leave {
     Open(Box<OpenScenario>),
-    /// For what its file has become.
+    /// Opens the new contents of the scenario's file.
     Reload(Box<OpenScenario>),
     Quit,
 }
@@ -106,7 +106,7 @@ fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
             new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
         }),
         Leave::Quit => {
-            // They have been discarded, so no draft is kept.
+            // The player has discarded the edits, so no draft of them is kept.
             commands.queue(|world: &mut World| {
                 world.resource_mut::<OpenScenario>().has_unsaved_edits = false
             });

@@ -12,10 +12,10 @@ use crate::{
     plugins::{Job, screen::Stage},
 };
 
-/// Inserting one takes the place of any other.
+/// The level that is being made. Inserting another drops this one.
 #[derive(Resource)]
 pub(crate) struct Making {
-    /// As in "Making the puzzle".
+    /// What is being made, as in "Making the puzzle".
     noun: &'static str,
     job: Option<Job<Result<Scenario, FileError>>>,
     began: Instant,

@@ -29,10 +29,11 @@ use crate::{
 #[derive(Default)]
 struct Files {
     watched: BTreeSet<PathBuf>,
-    /// A problem may be mended in any file of a watched folder, or by making one.
+    /// Whether every file in a watched folder counts. It does while there is a problem, which any
+    /// of them may mend.
     heeds_all: bool,
     changed: BTreeSet<PathBuf>,
-    /// A folder on the way to a watched file has come or gone, and its watch with it.
+    /// Whether a folder above a watched file has come or gone, and its watch with it.
     folders_changed: bool,
 }
 
@@ -46,9 +47,10 @@ struct Watch {
 struct Reloading {
     /// The scenario's text when the designer was last asked about it.
     offered: Option<String>,
-    /// A terrain that would strand a unit is tried again when the units have moved.
+    /// Whether the terrain was refused for stranding a unit. It is tried again when the units have
+    /// moved.
     stranded: bool,
-    /// A tileset has changed, so the same text means another map.
+    /// Whether a tileset has changed, so that the same text now means another map.
     is_outdated: bool,
 }
 
@@ -236,7 +238,7 @@ fn rewritten(
     let source = Source::read(origin)?;
     if !state.is_outdated && (source.text == *known || Some(&source.text) == state.offered.as_ref())
     {
-        // A change to the terrain may have spoilt it all the same.
+        // The file is unchanged, but a change to its terrain may have broken it.
         return if open.has_unsaved_edits { Ok(None) } else { source.playable().map(|_| None) };
     }
     let new = OpenScenario::from_source(source)?;

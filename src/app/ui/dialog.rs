@@ -23,11 +23,11 @@ const LONGEST_TYPED: usize = 300;
 #[derive(Component)]
 pub(crate) struct Shade;
 
-/// What scrolls above the choices.
+/// The dialog's text, which scrolls above the choices.
 #[derive(Component)]
 pub(super) struct TextArea;
 
-/// Enter in a text field presses this.
+/// The button that Enter presses in a text field.
 #[derive(Component)]
 pub(super) struct FirstChoice;
 
@@ -47,7 +47,7 @@ pub(crate) struct Dialog<'a> {
     column: Entity,
     has_focus: bool,
     choices: usize,
-    /// Beside the choices, once there are cards.
+    /// The column of cards beside the choices, once there are any.
     gallery: Option<Entity>,
 }
 
@@ -121,7 +121,7 @@ impl<'a> Dialog<'a> {
         self
     }
 
-    /// Moves to the half of the window in which a point is not, and leaves the board bright.
+    /// Moves the dialog to the half of the window away from `point`, and dims the board less.
     pub fn clear_of(&mut self, point: Vec2, window: Vec2) {
         let is_upright = window.y > window.x;
         let is_in_first_half =
@@ -180,7 +180,8 @@ impl<'a> Dialog<'a> {
         self
     }
 
-    /// The same with a note that is no key, and so is shown to a finger too.
+    /// A [`Self::choice`] with a note in place of a key's name. Unlike that, a note shows on a
+    /// touch screen.
     pub fn noted_choice(&mut self, label: &str, note: &str, event: impl Sendable) {
         self.row(label, theme::FAINT.line(note.to_owned())).insert(closes_and_sends(event));
     }

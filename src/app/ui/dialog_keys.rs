@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, show_focus.in_set(Stage::Draw));
 }
 
-/// Tab, and Enter or Space on a button, are Bevy's.
+/// Handles arrows, Esc, and Enter in a field. Bevy handles Tab, and Enter or Space on a button.
 fn take_keys(
     event: On<FocusedInput<KeyboardInput>>,
     first: Single<Entity, With<FirstChoice>>,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{Grid, HexLayout, Layout, Refusal, Wrap, plugins::screen::Stage};
 
-/// All are even, so that any grid can wrap.
+/// The sizes on offer. All are even, so that any grid can wrap.
 const SIZES: [(usize, usize); 9] = [
     (12, 8),
     (20, 14),
@@ -82,7 +82,7 @@ pub(crate) fn choose_grid(dialog: &mut Dialog) {
     add_lines(dialog, &SETTINGS);
 }
 
-/// The same, where the size is typed.
+/// Adds those lines but the size's, for a dialog in which the size is typed.
 pub(crate) fn choose_tiles(dialog: &mut Dialog) {
     add_lines(dialog, &SETTINGS[1..]);
 }
@@ -117,7 +117,7 @@ fn add_lines(dialog: &mut Dialog, settings: &[(&'static str, GridSetting)]) {
     }
 }
 
-/// So that Enter still does what the dialog says.
+/// Gives the focus back to the text field after a click, so that Enter still confirms the dialog.
 fn return_to_field(
     _: On<Pointer<Release>>,
     field: Single<Entity, With<EditableText>>,

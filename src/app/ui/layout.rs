@@ -1,4 +1,4 @@
-//! The panels round the table, which each screen fills, laid out for the window's shape.
+//! The panels round the board, laid out for the window's shape. Each screen fills them.
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
@@ -17,9 +17,9 @@ const AMPLE_ROOM: Vec2 = Vec2::new(1440.0, 810.0);
 pub(crate) enum Shape {
     #[default]
     Wide,
-    /// As a phone held sideways: a slim sidebar.
+    /// A phone held sideways, which gets a slim sidebar.
     Short,
-    /// As a phone held upright: the sidebar lies under the table.
+    /// A phone held upright, where the sidebar lies under the board.
     Narrow,
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Table;
 #[derive(Resource)]
 pub(crate) struct Panels {
     pub top: Entity,
-    /// At the foot of the table.
+    /// Problems and progress, over the foot of the board.
     pub offers: Entity,
     /// These four are the bottom bar. News lies over the briefing, or on a small screen over the
     /// hint line, and so hides none of the board.
@@ -239,7 +239,7 @@ fn fit_to_window(
     mut shape: ResMut<Shape>,
     mut scale: ResMut<UiScale>,
 ) {
-    // In steps, since each size of a font has an atlas of its own.
+    // The scale goes in steps, since each size of a font has an atlas of its own.
     let room =
         |wanted: Vec2, step: f32| ((window.size() / wanted).min_element() / step).floor() * step;
     let (fitting, size) = match room(WIDE_ROOM, 0.125) {

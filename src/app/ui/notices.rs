@@ -1,4 +1,5 @@
-//! Messages: news that passes, under the table, and problems that stay on it until they are mended.
+//! Messages to the player: notices that pass, under the board, and problems that stay over it until
+//! they are mended.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -16,10 +17,10 @@ use crate::{
 };
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
-/// While others wait their turn.
+/// How long a notice is shown while others are waiting.
 const SHOWN_AT_LEAST: Duration = Duration::from_secs(2);
 const MOST_SHOWN: usize = 3;
-/// Any more are only in the log.
+/// News past this many waiting notices goes only to the log.
 const MOST_WAITING: usize = 8;
 const MOST_LOGGED: usize = 300;
 
@@ -36,7 +37,7 @@ pub(crate) struct ShowPlace(pub Tile);
 
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
-    /// Each with when it came on show, if it has.
+    /// The notices on show or waiting, each with the time at which it was first shown.
     passing: VecDeque<(Notice, Option<Instant>)>,
     /// The game's news, each with its turn.
     log: VecDeque<(u64, Notice)>,
@@ -56,7 +57,7 @@ impl Notices {
         self.answer(Notice { text: text.into(), is_warning: true, place: None });
     }
 
-    /// An answer to what the player has just done comes before any news.
+    /// Shows an answer to the player's last act, ahead of any news.
     fn answer(&mut self, notice: Notice) {
         self.passing.retain(|(other, _)| other.text != notice.text);
         self.passing.push_front((notice, None));

@@ -61,7 +61,7 @@ fn show_bars(
     }
 }
 
-/// A scroll area follows only the wheel by itself, and a finger has none.
+/// Scrolls a list by dragging. Bevy's scroll area follows only the wheel.
 fn drag_list(
     drag: On<Pointer<Drag>>,
     scale: Res<UiScale>,

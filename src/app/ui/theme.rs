@@ -6,7 +6,7 @@ use crate::plugins::screen::BOLD;
 
 pub(crate) const TABLE: Color = Color::srgb(0.105, 0.078, 0.062);
 pub(crate) const PANEL: Color = Color::srgb(0.19, 0.135, 0.1);
-/// Sunk into a panel.
+/// The background of a part that is sunk into a panel.
 pub(crate) const WELL: Color = Color::srgb(0.14, 0.1, 0.075);
 pub(crate) const BRASS: Color = Color::srgb(0.55, 0.41, 0.22);
 pub(crate) const BUTTON: Color = Color::srgb(0.32, 0.225, 0.15);
@@ -33,7 +33,7 @@ pub(crate) const HEADING: Style = STRONG.sized(10.0).colored(GREY);
 pub(crate) const TITLE: Style = Style { size: 16.0, face: Face::Serif, color: TEXT };
 pub(crate) const BIG: Style = TITLE.sized(19.0);
 
-/// A text keeps its style, so that a button can give it its colour back.
+/// A text's font and colour. It stays on the text, so that a button can restore the colour.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct Style {
     size: f32,

@@ -15,7 +15,7 @@ const FINGER: f32 = 40.0;
 #[derive(Resource, PartialEq)]
 pub(crate) struct ByTouch(pub bool);
 
-/// A text that names a key, of which a finger has no need.
+/// A text that names a key. It is hidden on a touch screen.
 #[derive(Component)]
 pub(super) struct KeyName;
 
@@ -36,7 +36,7 @@ fn has_no_mouse() -> bool {
 
 fn listen(mut events: MessageReader<WindowEvent>, mut by_touch: ResMut<ByTouch>) {
     for event in events.read() {
-        // On release, since a button that grew under the press would lose it.
+        // The switch comes on release, since a button that grew under the press would lose it.
         match event {
             WindowEvent::TouchInput(touch) if touch.phase == TouchPhase::Ended => {
                 by_touch.set_if_neq(ByTouch(true))

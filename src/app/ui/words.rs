@@ -16,7 +16,7 @@ pub(crate) fn sentence(clause: &impl ToString) -> String {
     sentence_case(&clause.to_string()) + "."
 }
 
-/// An error for a proportional font, in which carets could not point at anything.
+/// A file's error as text for a proportional font, in which carets could not point at anything.
 pub(crate) fn describe(error: &FileError) -> String {
     let file = error.path().display();
     let cause = sentence(&error.cause());

@@ -1,4 +1,5 @@
-//! What a scenario can say, and cannot mean.
+//! Warnings for a scenario that loads but is probably a mistake, such as a flag that no unit can
+//! reach.
 
 use crate::{
     rules::{Tile, shown},
@@ -18,7 +19,7 @@ pub(crate) enum Subject {
 }
 
 pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
-    // Whether anybody can get somewhere is a question about the map as it is.
+    // Reachability is judged on the true map, without fog.
     let clear = if game.rules().fog { game.without_orders().without_fog() } else { game.clone() };
     let mut warnings = of_reach(&clear, par);
     if warnings.is_empty() {
@@ -28,7 +29,8 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> 
 }
 
 fn of_solver(game: &Game, par: Option<u64>) -> Option<(Subject, String)> {
-    // Where several people play, the first need not be able to win while the others stand still.
+    // With several human teams the solver proves nothing, since it lets all but the first stand
+    // still.
     if game.manned_teams().filter(|team| !team.computer).count() != 1 {
         return None;
     }
@@ -71,7 +73,8 @@ fn of_reach(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
     let mut never_ends = game.flags().is_empty();
     let mut is_in_reach = anybody_reaches(game, u64::MAX);
     for (index, flag) in game.flags().iter().enumerate() {
-        // More would not be shown, and each of them tries every unit.
+        // Each test may try every unit, so the tests stop once there are as many warnings as are
+        // shown.
         if warnings.len() < MOST_WARNINGS && !is_in_reach(flag.at()) {
             if game.rules().end_when_certain {
                 warnings.push((
@@ -104,7 +107,8 @@ pub(crate) fn no_route(unit: &Unit) -> String {
     format!("{} has no route to its destination, so it starts with no order", shown(unit.name()))
 }
 
-/// Asks of one tile after another whether any unit could reach it within so many turns.
+/// Returns a test of whether any unit could reach a tile within `turns`. It tries the likeliest
+/// units first.
 fn anybody_reaches(game: &Game, turns: u64) -> impl FnMut(Tile) -> bool {
     let mut last_to_reach = None;
     move |tile| {

@@ -70,7 +70,8 @@ pub(crate) struct RawUnit<'a> {
     extra_costs: Option<Raw<'a>>,
 }
 
-/// A scenario is whole without its pictures, so a Tiled map that cannot be read is no mistake.
+/// Gives a map the pictures of a Tiled map. If that cannot be read the scenario still loads, with a
+/// warning.
 fn dress(map: &mut Map, file: &Path) {
     let read = Source::read(file).and_then(|source| source.tiled());
     let read = read.map_err(|error| error.cause().to_owned());
@@ -91,8 +92,8 @@ fn dress(map: &mut Map, file: &Path) {
 }
 
 impl Source {
-    /// A saved game brings its own terrain and the order of its teams, and its units may share
-    /// names. Any other scenario names a terrain file.
+    /// Reads a scenario. Inside a saved game, `of_save` gives the terrain and the order of the
+    /// teams, and units may share names. Any other scenario names a terrain file.
     pub(in crate::files) fn scenario(
         &self,
         whole: Raw,

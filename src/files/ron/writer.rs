@@ -31,7 +31,8 @@ impl Fields {
         self
     }
 
-    /// For enums and booleans, whose `Debug` form is their RON.
+    /// Adds a field unless it has its default. It is for enums and booleans, whose `Debug` form is
+    /// their RON.
     fn unless<T: Debug + PartialEq>(self, name: &str, value: &T, default: &T) -> Self {
         self.maybe(name, (value != default).then(|| format!("{value:?}")))
     }
@@ -85,7 +86,7 @@ impl Scenario {
         self.to_ron_with(folder, |team| !team.units.is_empty())
     }
 
-    /// Only a save can name a team that has no units.
+    /// Writes the teams for which `is_named` holds. Only a save can name a team that has no units.
     pub(crate) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
         let game = &self.game;
         let grid = self.game.map().grid();

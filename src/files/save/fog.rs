@@ -15,18 +15,18 @@ use crate::{
 pub(super) struct KnownText {
     /// Row by row: so many unknown tiles, then so many known ones, and so on.
     runs: Vec<u32>,
-    /// This and the rest are what it remembers, where the map has changed since.
+    /// This field and the next three hold what the team remembers, where the map has changed since.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tiles: Vec<(Tile, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     edges: Vec<(Tile, Tile, Option<String>)>,
-    /// With the price in 693,000ths.
+    /// Links, each with its price in 693,000ths of a point.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<(Tile, Tile, Option<u32>)>,
     /// For those of the links that are not open to all: the team, and the movement types.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     link_limits: Vec<(Tile, Tile, Option<String>, Vec<String>)>,
-    /// Those that are out of sight, as they were last seen.
+    /// The rivals that are out of sight, as they were last seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rivals: Vec<RivalText>,
 }
@@ -37,7 +37,7 @@ pub(super) struct RivalText {
     id: UnitId,
     name: String,
     at: Tile,
-    /// In 693,000ths.
+    /// In 693,000ths of a point.
     speed: u32,
     movement: String,
     team: String,
@@ -119,7 +119,7 @@ impl KnownText {
             differs.then_some((from, to, remembered.map(|link| link.price.0 as u32)))
         };
         let mut links: Vec<_> = ends.into_iter().filter_map(link).collect();
-        // Those that are not there come first, to make room for the others.
+        // Removals come first, so that the links that are added stay within the limit.
         links.sort_by_key(|link| link.2.is_some());
         let limits = |&(from, to, _): &(Tile, Tile, _)| {
             let (team, movement) = map.link_limits(from, to)?;

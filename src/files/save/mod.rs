@@ -49,7 +49,7 @@ pub(crate) struct SaveInfo {
     pub hinted: bool,
 }
 
-/// What a list says of a save.
+/// What the menu shows of a save.
 pub(crate) struct SaveHeading {
     pub name: String,
     pub turns_played: u64,
@@ -78,8 +78,8 @@ struct RawProgress<'a> {
     /// In fog, one for each team.
     #[serde(default)]
     known: Vec<Raw<'a>>,
-    /// These three are for a team's view: whether its map has the tile type for the unknown, the
-    /// rivals that it remembers, and the team with the tiles that it sees.
+    /// The next three fields are for a saved view: whether its map has the tile type for the
+    /// unknown, the rivals that it remembers, and the team with the tiles that it sees.
     #[serde(default)]
     has_unknown: bool,
     rivals: Option<Raw<'a>>,
@@ -291,7 +291,7 @@ impl Source {
         Ok(SavedGame { start, origin, stamp, game })
     }
 
-    /// Without the work of setting the game up.
+    /// Reads a save's heading, without the work of setting the game up.
     pub fn save_heading(&self) -> Result<SaveHeading, FileError> {
         let RawSave { stamp, progress, scenario, .. } = self.value(self.whole())?;
         let flags: Vec<Option<(String, u64)>> = self.value(progress.flags)?;

@@ -12,11 +12,11 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "UnitProgress", deny_unknown_fields)]
 pub(super) struct UnitText<O> {
-    /// Where it is not the one after the last unit's.
+    /// The unit's id, written only if it does not follow the previous unit's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<UnitId>,
     at: Tile,
-    /// What is gone of this turn's points, in 693,000ths.
+    /// The points spent in this turn, in 693,000ths.
     #[serde(skip_serializing_if = "Option::is_none")]
     spent: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,10 +47,11 @@ pub(super) struct OrderText<S> {
     /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
     /// routes within a file. A link is the tile that it leads to, as `(3,4)`.
     moves: String,
-    /// The way that it would take but for other units, if it has no promise.
+    /// The route that the unit would take if no others were there. Only an order with no promise
+    /// has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<String>,
-    /// Where it does not keep clear of every rival.
+    /// Which rivals the route avoids, written only if that is not all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     avoids: Option<AvoidsText>,
     /// In version 3: the friends who made it late. Nothing depends on them now.
@@ -72,7 +73,7 @@ enum AvoidsText {
 #[serde(rename = "Stop", deny_unknown_fields)]
 pub(super) struct StopText {
     at: Tile,
-    /// What was asked for, where that is another tile.
+    /// The tile that was asked for, written only if the unit stops on another.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Tile>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,7 +85,7 @@ pub(super) struct StopText {
 #[derive(Serialize, Deserialize)]
 enum AimText {
     Shared,
-    /// So many steps, and the unit that it follows.
+    /// The radius in steps, and the unit that is followed.
     Within(u32, Option<UnitId>),
 }
 
@@ -131,7 +132,7 @@ enum StateText {
     Obstructed,
     /// Until version 4: it gave a rival one turn to clear its next tile.
     Waiting,
-    /// For so many turns more.
+    /// The turns for which it still gives way.
     GivingWay(u32),
 }
 

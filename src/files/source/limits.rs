@@ -12,10 +12,12 @@ use crate::{
     state::MOST_UNITS,
 };
 
-/// In bytes. A smaller file is quickly read whole, which gives a fuller message.
+/// The size in bytes above which the limits are checked first. A smaller file is quickly read
+/// whole, which gives a fuller message.
 pub(super) const LARGE_FILE: usize = 1 << 18;
 
-/// A file, or a part of a save, whose lists are within their limits. One that is not sets the cell.
+/// Checks the lengths of the lists in a file or a part of a save, and sets the cell if one is too
+/// long.
 #[derive(Clone, Copy)]
 pub(super) struct Limited<'a>(pub &'a Cell<bool>);
 

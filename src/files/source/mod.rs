@@ -147,7 +147,8 @@ impl Source {
             return Err(self.fault(line, cause));
         }
         if self.text.len() > limits::LARGE_FILE {
-            // Any other error is told better by the reader that follows.
+            // Only a list that is too long is reported here. The full reader explains other errors
+            // better.
             let is_too_long = Cell::new(false);
             if let Err(error) = self.seeded(self.whole(), limits::Limited(&is_too_long))
                 && is_too_long.get()
@@ -218,7 +219,8 @@ impl Source {
         raw.map(|raw| self.value(raw)).transpose()
     }
 
-    /// Holds a name to its limit. Version 1 had none, so its files and their saves are let off.
+    /// Refuses a name that is too long. Version 1 had no limit, so its files and their saves are
+    /// exempt.
     pub(super) fn check_name(&self, raw: Raw, version: u64) -> Result<(), FileError> {
         match self.value::<String>(raw).map_or(0, |name| name.chars().count()) {
             length if version > 1 && length > LONGEST_NAME => Err(self.fault(

@@ -22,7 +22,7 @@ pub(crate) fn at(text: &str, at: usize) -> Option<(&str, String)> {
     is_fraction.then(|| (number, FRACTION.into()))
 }
 
-/// The cause, if a file does not even begin as ours do.
+/// The cause, if a file does not begin as RON does.
 pub(crate) fn at_start(text: &str) -> Option<(&str, &'static str)> {
     let first =
         text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//"))?;

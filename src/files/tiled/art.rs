@@ -14,7 +14,7 @@ use super::{
 use crate::rules::{ArtLayer, Artwork, Decal, Picture, Terrain, Tile, TileId};
 
 const MOST_CELLS: usize = 64 << 20;
-/// Of a repeated image, along each axis.
+/// The most copies of a repeated image along each axis.
 const MOST_COPIES: usize = 100;
 
 #[derive(Default)]

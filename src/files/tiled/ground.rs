@@ -21,9 +21,9 @@ use crate::{
 const PROPERTIES: [&str; 3] = ["movement_cost", "walkable", "blocks_sight"];
 /// What people call their walls.
 const WALL_WORDS: [&str; 6] = ["collision", "collider", "obstacle", "wall", "solid", "blocked"];
-/// Leaves room among the 255 tile types.
+/// The most tile classes that name new tile types, which leaves room among the 255.
 const MOST_NAMES: usize = 100;
-/// Of a cell against a side of a shape: some seconds.
+/// The most tests of a cell against a side of a shape. So many take some seconds.
 const MOST_TESTS: usize = 1 << 29;
 
 fn is_wall_word(name: &str) -> bool {

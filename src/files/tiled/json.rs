@@ -36,7 +36,7 @@ fn text(value: &Value) -> Option<String> {
     }
 }
 
-/// From a list, or from the object by name or id that older versions write.
+/// The items of a list, or of the object keyed by name or id that older versions of Tiled write.
 fn items(list: &Value, key: &str, wrap: fn(&Value) -> Value) -> Vec<Value> {
     let Value::Object(by_key) = list else { return list.as_array().cloned().unwrap_or_default() };
     let item = |(name, value): (&String, &Value)| {

@@ -23,7 +23,7 @@ pub(super) struct Level<'a> {
 #[derive(Clone)]
 pub(super) struct Layer<'a> {
     pub own: tiled::Layer<'a>,
-    /// Its own, and those of its groups.
+    /// The layer's name, and those of its groups.
     pub names: Vec<String>,
     pub properties: Properties,
     pub is_visible: bool,

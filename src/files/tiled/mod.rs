@@ -97,7 +97,7 @@ impl Source {
         Ok((name, own.whole("par").map_err(mistake)?.map(u64::from)))
     }
 
-    /// With the files that it names.
+    /// Parses the map, and lists the files that it names.
     fn parse_tiled(&self) -> Result<(tiled::Map, xml::Facts, Vec<PathBuf>), FileError> {
         let (text, facts) = xml::prepare(self)?;
         let own = RefCell::new(Some(text));

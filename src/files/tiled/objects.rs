@@ -31,7 +31,7 @@ const PROPERTIES: [&str; 11] = [
     "exerts_zone",
 ];
 
-/// In lower case. A tile object without one has its tile's.
+/// An object's class, in lower case. A tile object without one has its tile's.
 fn class(object: &Object) -> String {
     let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
     folded(

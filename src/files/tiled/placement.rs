@@ -12,7 +12,7 @@ use crate::{
     rules::{Picture, Tile},
 };
 
-/// Of a picture, clockwise from its top left.
+/// The corners of a picture, clockwise from its top left.
 pub(super) type Corners = [Point; 4];
 
 pub(super) const CLOCKWISE: Corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
@@ -49,7 +49,8 @@ pub(super) fn tile_picture(set: &Tileset, id: u32) -> Option<Picture> {
     Some(picture(set.image.as_ref()?, [place(column, width), place(row, height), width, height]))
 }
 
-/// From the centre of its cell, on whose bottom left corner the picture stands.
+/// The corners of a tile's picture, relative to the centre of its cell. The picture stands on the
+/// cell's bottom left corner.
 pub(super) fn cell_corners(
     level: &Level,
     set: &Tileset,
@@ -121,7 +122,7 @@ pub(super) fn object_corners(level: &Level, object: &Object) -> Option<Corners> 
     }))
 }
 
-/// As large as fits the `room` with its shape kept, and then turned on its side if it `swaps`.
+/// The largest size that fits the `room` and keeps the shape, turned on its side if it `swaps`.
 fn fitted(own: Point, room: Point, swaps: bool) -> Point {
     let [width, height] = own.map(|side| side * (room[0] / own[0]).min(room[1] / own[1]));
     if swaps { [height, width] } else { [width, height] }
@@ -154,7 +155,7 @@ fn size(object: &ObjectData) -> Point {
     }
 }
 
-/// A point of an object's shape.
+/// Where a point of an object's shape is drawn.
 fn on_screen(level: &Level, object: &ObjectData, point: Point) -> Point {
     let [origin, point] =
         [[0.0; 2], point].map(|it| level.on_screen(plus([object.x, object.y], it)));
@@ -168,7 +169,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// From the object's own position, before it is turned.
+    /// An object's outline relative to its position, before it is rotated.
     fn of(object: &ObjectData) -> Option<Self> {
         let [width, height] = size(object);
         let rounded = |[across, down]: Point| {
@@ -199,7 +200,7 @@ impl Outline {
         Self { points: self.points.iter().copied().map(place).collect(), is_line: self.is_line }
     }
 
-    /// Of an object on a layer. That of a tile object is its picture's.
+    /// The outline of an object on a layer. A tile object has that of its picture.
     pub fn of_object(level: &Level, layer: &Layer, object: &Object) -> Option<Self> {
         let outline = match object_corners(level, object) {
             Some(corners) => Self { points: corners.into(), is_line: false },

@@ -39,7 +39,7 @@ pub(super) struct Project {
 }
 
 impl Project {
-    /// The one in the map's folder, or else in the nearest folder above it.
+    /// The project file in the map's folder, or else in the nearest folder above it.
     pub fn nearest(map: &Path) -> Result<Self, FileError> {
         let real = disk::on_disk(map).and_then(|map| std::path::absolute(map).ok());
         let project_in = |folder: &Path| {

@@ -9,9 +9,9 @@ use crate::rules::{LONGEST_NAME, Points, Refusal, folded, shown};
 
 #[derive(Clone)]
 pub(super) struct Properties {
-    /// By name, with each value as text.
+    /// The names, and the values as text.
     values: Vec<(String, String)>,
-    /// Such as `the layer "Ground"`.
+    /// Whose properties they are, for messages, such as `the layer "Ground"`.
     pub owner: String,
 }
 
@@ -38,7 +38,7 @@ fn flattened(given: &tiled::Properties, project: &Project) -> Vec<(String, Strin
 }
 
 impl Properties {
-    /// With the default values of its `class`.
+    /// Reads the given properties, and adds the default values of the owner's `class`.
     pub fn new(given: &tiled::Properties, class: &str, project: &Project, owner: String) -> Self {
         let mut values = flattened(given, project);
         values.extend(project.defaults(class));
@@ -52,7 +52,7 @@ impl Properties {
         names.filter(|name| self.flag(name) == Ok(Some(true)))
     }
 
-    /// With those of `other` that it lacks.
+    /// Adds the properties of `other` that these lack.
     pub fn or(mut self, other: &Self) -> Self {
         self.values.extend(other.values.iter().cloned());
         self

@@ -19,11 +19,11 @@ use crate::{
 pub(super) const SAVE_AGAIN: &str = "open the file in Tiled and save it again";
 const DEEPEST: usize = 40;
 const MOST_TILES_IN_SET: u64 = 1 << 18;
-/// In all the layers together.
+/// The most cells in all the layers together.
 const MOST_CELLS: u64 = 64 << 20;
 const FARTHEST_CHUNK: u64 = 1 << 20;
 
-/// What the crate does not pass on.
+/// What the `tiled` crate does not pass on from a map.
 pub(super) struct Facts {
     pub is_infinite: bool,
     /// The id of the first tile of each tileset.
@@ -62,8 +62,8 @@ fn with(tag: &BytesStart, name: &str, value: &str) -> BytesStart<'static> {
     new.with_attributes([(name, value)])
 }
 
-/// Tiled goes by the picture, which may have grown since the file was saved. An SVG has no size in
-/// pixels but the one that Tiled gave it. Where both are missing, any will do.
+/// The size of an image. Tiled measures the file, which may have grown since the map was saved. An
+/// SVG has only the size that Tiled gave it, and without that any will do.
 fn image_size(tag: &BytesStart, file: &Path) -> [u64; 2] {
     let measured = || {
         let bytes = disk::read(&disk::beside(file, &attribute(tag, "source")?)).ok()?;

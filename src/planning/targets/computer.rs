@@ -84,7 +84,7 @@ fn order_for(planner: &Planner, unit: UnitId, flag: Tile) -> Option<(UnitId, Ord
     (!is_under_way).then(|| (unit, Order { setbacks, ..Order::new(Stop::at(target)) }))
 }
 
-/// The least is taken up first.
+/// A unit's bid for a flag. The least bid is granted first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Bid {
     /// The flags that it would leave out of the whole team's reach.

@@ -52,7 +52,7 @@ fn choose_target(planner: &Planner, unit: UnitId, claims: &[(Tile, u32)]) -> Opt
     if let Some(flag) = flag_at_hand(planner, unit) {
         return Some(flag);
     }
-    // What another is about to see is left to it, while there is anything else.
+    // Ground that another explorer is about to see is left to that one, while there is any other.
     let is_unclaimed =
         |tile| claims.iter().all(|&(to, sight)| map.grid().distance(tile, to) > sight);
     let obstacles = planner.obstacles(unit, Counted::Idle);
@@ -68,7 +68,7 @@ fn choose_target(planner: &Planner, unit: UnitId, claims: &[(Tile, u32)]) -> Opt
     if let Some(on_this_side) = work_on_this_side(planner, unit, &tiles) {
         return Some(on_this_side);
     }
-    // Points that would be left over in this turn are spent on a guess.
+    // Points that would be left over in this turn are spent on a step into the unknown.
     let pace = router.ground.pace;
     if pace.turn_of(arrival) > 1 || pace.left_at(arrival).0 == 0 {
         return Some(target);
@@ -118,8 +118,8 @@ fn nearest(
     tiles.into_iter().min_by_key(|&tile| (unknown_round(planner.view.map(), tile), tile))
 }
 
-/// If a way has a step from beyond which no known ground leads back: where there is something to
-/// do first. For the computer that is a flag that no friend is bound for, and else unknown ground.
+/// A target to visit first, if the way has a one-way step from which no known ground leads back.
+/// For the computer that is a flag that no friend is bound for, and otherwise unknown ground.
 pub(super) fn work_on_this_side(planner: &Planner, unit: UnitId, way: &[Tile]) -> Option<Tile> {
     let view = planner.view;
     let at = planner.at(unit);

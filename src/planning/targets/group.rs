@@ -68,7 +68,7 @@ impl Planner<'_> {
     }
 }
 
-/// Those that move alike share one search.
+/// How each unit would get to the target. Units that move alike share one search.
 fn approaches(planner: &Planner, starts: &[(UnitId, Start)], target: Tile) -> Vec<Approach> {
     let mut kinds = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for &(unit, start) in starts {

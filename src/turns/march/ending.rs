@@ -1,4 +1,4 @@
-//! Once the units have moved: the orders are brought up to date, and the turn is over.
+//! The end of a turn: points come back, orders are reviewed, and flags are taken.
 
 use super::{March, initiative};
 use crate::{
@@ -36,7 +36,8 @@ impl March<'_> {
     pub(super) fn review_everybody(&mut self) {
         let ordered = self.state.ordered().into_iter().map(|id| (id, id));
         for (alliance, units) in by_alliance(self.state, ordered) {
-            // Allies who have not moved are no longer in step with those who have.
+            // After one team's turn, its allies' schedules are a turn out of step, so they are
+            // admitted again.
             let has_moved = self.side.is_some_and(|side| self.state.alliance(side) == alliance);
             let is_behind = |&id: &UnitId| has_moved && !self.plays(self.team(id));
             let behind = units.into_iter().filter(is_behind);

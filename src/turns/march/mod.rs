@@ -1,4 +1,5 @@
-//! Next Turn and Move now: they play the schedules. Nothing is planned for a unit that no rival has disturbed.
+//! Next Turn and Go now, which play the schedules. Nothing is planned for a unit that no rival has
+//! disturbed.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -30,17 +31,18 @@ struct March<'a> {
     /// How many units have changed tile in this turn: in all, and by alliance.
     moved: usize,
     moved_by_alliance: Vec<usize>,
-    /// Without fog: the tiles that they have left, and of which alliances they are.
+    /// Without fog: the tiles that units have left in this turn, with those units' alliances.
     vacated: FxHashMap<Tile, Vec<TeamId>>,
     /// In fog: how many changes each team had seen before.
     seen_before: Vec<usize>,
-    /// In fog: what a unit has seen past others, until its move is over.
+    /// In fog: the tiles that a unit sees past the units that it is passing, until its move is
+    /// over.
     glimpsed: FxHashMap<UnitId, Vec<Tile>>,
     /// Whether a unit has stopped for a sighting in the middle of a turn.
     is_interrupted: bool,
 }
 
-/// For one `side`, or for all.
+/// Plays a turn for one `side`, or with `None` for all.
 pub(super) fn play_turn(state: &mut State, side: Option<TeamId>) -> Vec<Event> {
     let mut march = March::new(state, side, true);
     march.order_computer_teams();
@@ -94,9 +96,8 @@ impl<'a> March<'a> {
                 continue;
             }
             let first = self.events.len();
-            // An idle unit of an allied computer team makes way in its own turn, so it is asked to.
             self.events.extend(replan(self.state, team, |planner| planner.play_computer(team)));
-            // To take an order back is no news.
+            // The computer clearing its own orders is not reported.
             let is_own = |unit| self.state.mover(unit).team == team;
             let is_cleared =
                 |it: &mut Event| matches!(*it, Event::Dropped { unit, .. } if is_own(unit));
@@ -152,7 +153,7 @@ impl<'a> March<'a> {
         }));
     }
 
-    /// Whether a unit's move rests on one by an ally who is not to move.
+    /// Whether a unit's move needs a tile of an ally whose team does not play this turn.
     fn waits_for_ally(&self, id: UnitId) -> bool {
         let Some(order) = &self.state.mover(id).order else { return false };
         let tiles = order.schedule.tiles_in(self.state.position.turns_played + 1).rev();
@@ -207,7 +208,7 @@ impl<'a> March<'a> {
                     chain.push(leader);
                     continue;
                 }
-                // Each of a ring takes the next one's tile, so they go as one.
+                // In a ring each unit takes the next one's tile, so they all move at once.
                 Some(leader) => {
                     chain.split_off(chain.iter().position(|id| id == leader).unwrap_or(0))
                 }

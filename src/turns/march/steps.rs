@@ -78,7 +78,7 @@ impl March<'_> {
         tiles.take_while(move |&to| std::mem::replace(&mut at, to) != to)
     }
 
-    /// Those up to the next tile on which it can stop.
+    /// The unit's next steps, up to the first tile on which it can stop.
     fn hop(&self, unit: UnitId) -> Vec<Tile> {
         let view = View::new(self.state, self.team(unit));
         let mut may_go_on = true;
@@ -92,7 +92,7 @@ impl March<'_> {
     pub(super) fn look_ahead(&mut self, unit: UnitId, whole: bool) -> bool {
         let mut tiles = self.hop(unit);
         let team = self.team(unit);
-        // It must know of a zone that would shut its last step.
+        // Under `NoStepBetween` the unit must also see any zone that would shut its last step.
         let before_last =
             tiles.iter().rev().nth(1).copied().unwrap_or(self.state.mover(unit).unit.at);
         if !(self.state.rules.zones == Zones::NoStepBetween
