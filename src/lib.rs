@@ -25,9 +25,10 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `movement` | the module `plugins`, with the Bevy plugins that need no renderer |
-//! | `game`, a default | the plugins that draw and take clicks, and the game itself |
+//! | `plugins` | the plugins that draw and take clicks |
+//! | `game`, a default | those, and our own game and editor |
 //! | `tiled`, a default | maps made in Tiled |
-//! | `images` | with either of those: `marchland check` decodes images |
+//! | `images` | with any of the last three: `marchland check` decodes images |
 //!
 //! With `default-features = false` there is no Bevy in the crate.
 
@@ -68,6 +69,6 @@ pub use state::{Cause, Flag, Unit, UnitId};
 pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step, Target, Whom};
 
 /// Runs the manual's examples as tests.
-#[cfg(all(doctest, feature = "game"))]
+#[cfg(all(doctest, feature = "plugins"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryManual;

@@ -10,7 +10,7 @@ use std::{
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
-use super::TILE;
+use super::geometry::TILE;
 use crate::{Game, Tile, UnitId, state::Knowledge};
 
 /// Tells apart every state of every board, so that work done for one is never shown on another.

@@ -7,7 +7,7 @@
 //! | --- | --- | --- |
 //! | [`MovementPlugin`] | [`Request`]s in, [`Report`]s out | a [`Board`] |
 //! | [`SlidePlugin`] | slides each [`Piece`]'s `Transform` | time |
-//! | [`PathGizmosPlugin`] | draws routes and turn numbers | the feature `game`, and an unrotated `Camera2d` |
+//! | [`PathGizmosPlugin`] | draws routes and turn numbers | the feature `plugins`, and an unrotated `Camera2d` |
 //! | [`BoardTilemapPlugin`] | draws the map | the same, and a renderer |
 //! | [`ClickToOrderPlugin`] | selects and orders by mouse or touch | the same camera |
 //!
@@ -43,38 +43,40 @@ pub use messages::{MovementSystems, Refused, Report, Request};
 pub use movement::{MovementPlugin, Piece};
 pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
-pub(crate) use {
-    background::{Job, Queue},
-    board::Revision,
-    geometry::{Plane, TILE, place_in_stack},
-    preparation::Preparation,
-    requests::RequestQueue,
-    sliding::Gliding,
-};
 
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod clicks;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod paths;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod tilemap;
 
+#[cfg(feature = "plugins")]
+pub use {
+    clicks::{
+        ClickMode, ClickSettings, ClickSystems, ClickToOrderPlugin, HoveredTile, Selected,
+        SelectedGroup, TileClick,
+    },
+    paths::{PathGizmosPlugin, PathStyle},
+    screen::BoardCamera,
+    tilemap::{BoardTilemapPlugin, TileImages},
+};
+
+// What our own game uses besides. `docs/architecture.md` says what for.
 #[cfg(all(test, feature = "game"))]
 pub(crate) use tilemap::tile_art_plugin;
 #[cfg(feature = "game")]
 pub(crate) use {
-    background::BoardQuestion,
+    background::{BoardQuestion, Job, Queue},
+    board::Revision,
     clicks::{
-        BoardClicks, BoardDrag, BoardPicker, ClickMode, Cursor, DRAG_THRESHOLD, Group, Intent,
-        Intents, Modifiers, RaceClicks, draws_box, toggled,
+        BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Intent, Intents, Modifiers,
+        RaceClicks, draws_box, toggled,
     },
+    geometry::{Plane, TILE, place_in_stack},
     paths::{Markers, ShownRoutes},
+    preparation::Preparation,
+    requests::RequestQueue,
+    sliding::Gliding,
     tilemap::{FogOnScreen, LINK, Overview, Shading, TileArt, thumbnail},
-};
-#[cfg(feature = "game")]
-pub use {
-    clicks::{ClickSettings, ClickSystems, ClickToOrderPlugin, HoveredTile, Selected, TileClick},
-    paths::{PathGizmosPlugin, PathStyle},
-    screen::BoardCamera,
-    tilemap::{BoardTilemapPlugin, TileImages},
 };

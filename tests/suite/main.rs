@@ -10,7 +10,7 @@ mod flags;
 mod fog;
 mod fog_properties;
 mod friends;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod guest;
 mod mazes;
 mod model;

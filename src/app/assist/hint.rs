@@ -11,7 +11,7 @@ use crate::{
         ui::Notices,
     },
     plugins::{
-        Board, Group, Job, Revision, Selected,
+        Board, Job, Revision, Selected, SelectedGroup,
         screen::{Stage, Stamps},
     },
     solver::{Incremental, Script, Solution, Solver},
@@ -86,7 +86,7 @@ fn answer(
 #[derive(SystemParam)]
 pub(super) struct Focus<'w> {
     selected: ResMut<'w, Selected>,
-    group: ResMut<'w, Group>,
+    group: ResMut<'w, SelectedGroup>,
     rig: ResMut<'w, CameraRig>,
 }
 

@@ -13,7 +13,7 @@ use crate::{
             theme,
         },
     },
-    plugins::{Board, Group, Selected, screen::Stage},
+    plugins::{Board, Selected, SelectedGroup, screen::Stage},
 };
 
 const ROW: f32 = 21.0;
@@ -112,9 +112,9 @@ fn show_dialog(action: On<Action>, board: Res<Board>, shape: Res<Shape>, mut com
 fn light(
     board: Res<Board>,
     selected: Res<Selected>,
-    group: Res<Group>,
+    group: Res<SelectedGroup>,
     mut entries: Query<(&Entry, &mut Lit)>,
 ) {
-    let members = group.with(*selected, &board);
+    let members = group.pieces(*selected, &board);
     entries.iter_mut().for_each(|(entry, mut lit)| lit.0 = members.contains(&entry.0));
 }

@@ -11,7 +11,7 @@ use crate::{
         input::Action,
         states::Screen,
     },
-    plugins::{Board, ClickMode, Group, Modifiers, Selected, screen::Stage, toggled},
+    plugins::{Board, ClickMode, Modifiers, Selected, SelectedGroup, screen::Stage, toggled},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,7 +87,7 @@ fn select_all(
     action: On<Action>,
     board: Res<Board>,
     mut selected: ResMut<Selected>,
-    mut group: ResMut<Group>,
+    mut group: ResMut<SelectedGroup>,
 ) {
     let team = selected.unit(&board).and_then(|id| board.unit(id)).map(|unit| unit.team());
     if *action == Action::SelectAll {
@@ -102,14 +102,14 @@ fn select(
     mode: Res<ClickMode>,
     board: Res<Board>,
     mut selected: ResMut<Selected>,
-    mut group: ResMut<Group>,
+    mut group: ResMut<SelectedGroup>,
     mut rig: ResMut<CameraRig>,
     mut rivals: ResMut<Rivals>,
 ) {
     rivals.inspected = None;
     if let Some(unit) = board.id(select.piece).and_then(|id| board.whole().unit(id)) {
         let adds = select.may_add && (keys.control() || *mode == ClickMode::SelectSeveral);
-        let before = if adds { group.with(*selected, &board) } else { Vec::new() };
+        let before = if adds { group.pieces(*selected, &board) } else { Vec::new() };
         group.set(toggled(before, select.piece), &mut selected);
         rig.bring_into_view(&board, board.tile_to_world(unit.at()));
     }

@@ -11,7 +11,7 @@ use crate::{
         states::Screen,
         ui::{HiddenIn, Lit, Notices, set_enabled},
     },
-    plugins::{Board, ClickMode, Group, Selected, screen::Stage},
+    plugins::{Board, ClickMode, Selected, SelectedGroup, screen::Stage},
 };
 
 #[derive(Resource, Default, PartialEq)]
@@ -84,7 +84,7 @@ pub(super) fn plugin(app: &mut App) {
 fn work_out(
     board: Res<Board>,
     selected: Res<Selected>,
-    group: Res<Group>,
+    group: Res<SelectedGroup>,
     rivals: Res<Rivals>,
     mut mode: ResMut<ClickMode>,
     mut selection: ResMut<Selection>,

@@ -2,11 +2,11 @@
 //! when its question is stale, and a `Queue` of jobs that must be done in order.
 
 mod job;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod question;
 mod queue;
 
 pub(crate) use job::Job;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 pub(crate) use question::BoardQuestion;
 pub(crate) use queue::Queue;

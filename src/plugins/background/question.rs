@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::Job;
 use crate::{
     Game,
-    plugins::{Board, Revision},
+    plugins::{Board, board::Revision},
 };
 
 /// Whether an answer takes a small part of a frame, and so is worked out at once.

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::{
     ClickMode, ClickSettings,
     pointer::{BoardDrag, Modifiers},
-    selection::{Group, Selected},
+    selection::{Selected, SelectedGroup},
 };
-use crate::plugins::{Board, TILE, screen::CameraView};
+use crate::plugins::{Board, geometry::TILE, screen::CameraView};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(drag_box).add_observer(select_box);
@@ -31,7 +31,7 @@ fn drag_box(
     settings: Res<ClickSettings>,
     mode: Res<ClickMode>,
     keys: Modifiers,
-    mut group: ResMut<Group>,
+    mut group: ResMut<SelectedGroup>,
 ) {
     let corner = view.to_world(drag.to);
     if let Some([anchor, _]) = group.dragged_box {
@@ -46,7 +46,7 @@ fn select_box(
     board: If<Res<Board>>,
     settings: Res<ClickSettings>,
     mut selected: ResMut<Selected>,
-    mut group: ResMut<Group>,
+    mut group: ResMut<SelectedGroup>,
 ) {
     let Some([a, b]) = group.dragged_box.take() else { return };
     let area = Rect::from_corners(a, b).inflate(TILE * 0.3);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Command, Route, Tile, UnitId,
-    plugins::{Board, BoardQuestion},
+    plugins::{Board, background::BoardQuestion},
 };
 
 type Routes = Vec<(UnitId, Route)>;

@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{
     ClickSettings,
     pointer::Modifiers,
-    selection::{Group, Selected, piece_at},
+    selection::{Selected, SelectedGroup, piece_at},
 };
 use crate::{
     Tile, UnitId,
@@ -66,11 +66,15 @@ impl Pointing {
     }
 }
 
-/// Stands in for the modifier keys, which a touch screen lacks. An order ends it.
+/// Stands in for the modifier keys, which a touch screen lacks. Set it from a button of your own.
+/// An order sets it back to `Plain`.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum ClickMode {
+#[non_exhaustive]
+pub enum ClickMode {
+    /// A click selects or orders.
     #[default]
     Plain,
+    /// A click adds a waypoint, as with Shift.
     AddWaypoint,
     /// A click on a unit adds it to the selection or takes it out, and a drag draws a box.
     SelectSeveral,
@@ -88,7 +92,7 @@ pub(crate) struct Intents<'w> {
     race: Option<Res<'w, RaceClicks>>,
     mode: ResMut<'w, ClickMode>,
     selected: ResMut<'w, Selected>,
-    group: ResMut<'w, Group>,
+    group: ResMut<'w, SelectedGroup>,
 }
 
 impl Intents<'_> {
@@ -99,7 +103,7 @@ impl Intents<'_> {
         let selects = settings.select_with == Some(button);
         let orders = settings.order_with.contains(&button);
         let goes_on = orders && (shift || *self.mode == ClickMode::AddWaypoint);
-        let mut pieces = self.group.with(*self.selected, board);
+        let mut pieces = self.group.pieces(*self.selected, board);
         pieces.retain(|&piece| settings.orders(board, piece));
 
         if !goes_on && (selects || orders && pieces.is_empty()) {

@@ -12,10 +12,10 @@ use bevy::prelude::*;
 pub(crate) use box_select::draws_box;
 pub use click_to_order::TileClick;
 pub use hover::HoveredTile;
-pub(crate) use intent::{ClickMode, Intent, Intents, RaceClicks, toggled};
+pub use intent::ClickMode;
+pub(crate) use intent::{Intent, Intents, RaceClicks, toggled};
 pub(crate) use pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers};
-pub(crate) use selection::Group;
-pub use selection::Selected;
+pub use selection::{Selected, SelectedGroup};
 
 use super::{
     Board,
@@ -57,7 +57,7 @@ impl Plugin for ClickToOrderPlugin {
 
 /// Provides [`Selected`] and [`HoveredTile`], which a game with clicks of its own needs too.
 pub(super) fn keep_selection(app: &mut App) {
-    if app.world().contains_resource::<Group>() {
+    if app.world().contains_resource::<SelectedGroup>() {
         return;
     }
     let forget = |mut selected: ResMut<Selected>, mut hovered: ResMut<HoveredTile>| {
@@ -65,7 +65,7 @@ pub(super) fn keep_selection(app: &mut App) {
     };
     app.init_resource::<Selected>()
         .register_type::<Selected>()
-        .init_resource::<Group>()
+        .init_resource::<SelectedGroup>()
         .init_resource::<HoveredTile>()
         .add_systems(Update, forget.run_if(resource_removed::<Board>));
 }

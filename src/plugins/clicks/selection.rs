@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::ClickSettings;
 use crate::{
     UnitId,
-    plugins::{Board, TILE, place_in_stack},
+    plugins::{Board, geometry::TILE, geometry::place_in_stack},
 };
 
 /// The piece that clicks give orders to, and whose path is drawn in full. Removing the [`Board`]
@@ -21,17 +21,18 @@ impl Selected {
     }
 }
 
-/// The pieces that are selected together. They count only while the [`Selected`] one is among them.
+/// The pieces that are selected together, as by a dragged box. They count only while the
+/// [`Selected`] one is among them.
 #[derive(Resource, Default)]
-pub(crate) struct Group {
+pub struct SelectedGroup {
     members: Vec<Entity>,
     /// The corners of the box that is being dragged, in the world.
-    pub dragged_box: Option<[Vec2; 2]>,
+    pub(crate) dragged_box: Option<[Vec2; 2]>,
 }
 
-impl Group {
+impl SelectedGroup {
     /// Every selected piece.
-    pub fn with(&self, selected: Selected, board: &Board) -> Vec<Entity> {
+    pub fn pieces(&self, selected: Selected, board: &Board) -> Vec<Entity> {
         let is_member = selected.0.is_some_and(|piece| self.members.contains(&piece));
         let members = if is_member { &self.members } else { selected.0.as_slice() };
         members.iter().copied().filter(|&piece| board.id(piece).is_some()).collect()
@@ -39,12 +40,12 @@ impl Group {
 
     /// Their units, that of the [`Selected`] piece first.
     pub fn units(&self, selected: Selected, board: &Board) -> Vec<UnitId> {
-        let mut pieces = self.with(selected, board);
+        let mut pieces = self.pieces(selected, board);
         pieces.sort_by_key(|&piece| Some(piece) != selected.0);
         pieces.into_iter().filter_map(|piece| board.id(piece)).collect()
     }
 
-    /// Selects these, unless there are none.
+    /// Selects these pieces, unless there are none. The last becomes the [`Selected`] one.
     pub fn set(&mut self, members: Vec<Entity>, selected: &mut Selected) {
         if let Some(&last) = members.last() {
             (self.members, selected.0) = (members, Some(last));

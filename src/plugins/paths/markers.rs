@@ -8,7 +8,8 @@ use super::lines::Detail;
 use crate::{
     Outcome, Route, Tile,
     plugins::{
-        Board, TILE,
+        Board,
+        geometry::TILE,
         screen::{CameraView, INK, Layer, Stamp, Stamps},
     },
 };

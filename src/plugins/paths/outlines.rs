@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::{PathStyle, ShownRoutes};
 use crate::plugins::{
-    Board, TILE,
+    Board,
+    geometry::TILE,
     screen::{CameraView, INK, Layer, Stamp, Stamps},
 };
 

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
     Game, Route, Tile, Unit, UnitId,
-    plugins::{Board, BoardQuestion, Group, Selected},
+    plugins::{Board, Selected, SelectedGroup, background::BoardQuestion},
 };
 
 /// More lines than this would hide the map.
@@ -50,7 +50,7 @@ fn reach_and_home(game: &Game, id: UnitId) -> HashSet<Tile> {
 pub(super) fn work_out(
     board: Res<Board>,
     selected: Res<Selected>,
-    group: Res<Group>,
+    group: Res<SelectedGroup>,
     mut shown: ResMut<ShownRoutes>,
     mut questions: Local<Questions>,
     mut redraw: MessageWriter<RequestRedraw>,

@@ -11,7 +11,8 @@ use super::{
 use crate::{
     Outcome, Route, Tile,
     plugins::{
-        Board, Group, Slide, TILE,
+        Board, SelectedGroup, Slide,
+        geometry::TILE,
         screen::{CameraView, INK, Layer, Stamp, Stamps},
     },
 };
@@ -41,7 +42,7 @@ pub(super) fn cut_strokes(
     style: Res<PathStyle>,
     routes: Res<ShownRoutes>,
     markers: Res<Markers>,
-    group: Res<Group>,
+    group: Res<SelectedGroup>,
     lines: Lines,
     slides: Query<&Slide>,
     mut strokes: ResMut<Strokes>,

@@ -1,8 +1,8 @@
 //! What the plugins that draw have in common.
 
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod pictures;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 mod stamps;
 mod view;
 
@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 pub use view::BoardCamera;
 pub(crate) use view::CameraView;
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 pub(crate) use {
     pictures::{BOLD, Drawing, INK, set_pixel, shape, texture},
     stamps::{DISC_MARGIN, Layer, OfBoard, Stamp, Stamps},
@@ -49,7 +49,7 @@ pub(super) fn watch(app: &mut App) {
 }
 
 /// Provides [`Stamps`] and the [`BOLD`] font.
-#[cfg(feature = "game")]
+#[cfg(feature = "plugins")]
 pub(super) fn paint(app: &mut App) {
     if !app.world().contains_resource::<Stamps>() {
         app.add_plugins(stamps::plugin);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Stage;
-use crate::plugins::{Board, TILE};
+use crate::plugins::{Board, geometry::TILE};
 
 /// With smaller tiles than this the map is drawn as a single picture.
 const NEAR_PIXELS: f32 = 14.0;

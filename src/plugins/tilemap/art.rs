@@ -18,7 +18,8 @@ use crate::{
     Layout, Map, Tile, TileType,
     files::shipped,
     plugins::{
-        Board, Plane, TileTypes,
+        Board, TileTypes,
+        geometry::Plane,
         screen::{Drawing, shape, texture},
     },
     rules::{Artwork, DrawAs, TileId, UNKNOWN_COLOR, folded},

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Layout, Map,
-    plugins::{TILE, screen::texture},
+    plugins::{geometry::TILE, screen::texture},
 };
 
 const CLOCKWISE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];

@@ -11,7 +11,8 @@ use super::{Shading, TileArt, atlas::regular_span, features, material::Materials
 use crate::{
     Map, Tile,
     plugins::{
-        Board, TILE,
+        Board,
+        geometry::TILE,
         screen::{CameraView, Layer, OfBoard, Stamps},
     },
 };

@@ -12,7 +12,8 @@ use super::{art::scatter, triangles::Triangles};
 use crate::{
     Layout, Tile,
     plugins::{
-        Board, Piece, Slide, TILE,
+        Board, Piece, Slide,
+        geometry::TILE,
         screen::{CameraView, Layer, OfBoard},
     },
     rules::{Direction, UNKNOWN_COLOR, seen_from},

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 
 use crate::plugins::{
-    Board, TILE,
+    Board,
+    geometry::TILE,
     screen::{CameraView, INK, Layer, Stamp, Stamps},
 };
 

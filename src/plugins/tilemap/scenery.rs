@@ -9,7 +9,7 @@ use super::packing::has_room;
 use crate::{
     Map, Tile,
     files::ending,
-    plugins::{TILE, screen::Drawing},
+    plugins::{geometry::TILE, screen::Drawing},
     rules::{ArtLayer, Artwork, Decal, Picture},
 };
 

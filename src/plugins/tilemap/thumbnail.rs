@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Map, Tile,
     plugins::{
-        TILE,
+        geometry::TILE,
         screen::{Drawing, INK, texture},
     },
     rules::DrawAs,

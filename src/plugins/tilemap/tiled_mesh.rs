@@ -8,7 +8,8 @@ use super::TileArt;
 use crate::{
     Map,
     plugins::{
-        Board, TILE,
+        Board,
+        geometry::TILE,
         screen::{CameraView, Layer, OfBoard},
     },
 };
