@@ -32,29 +32,29 @@
 //!
 //! With `default-features = false` there is no Bevy in the crate.
 
-#![cfg_attr(
-    any(not(feature = "game"), target_family = "wasm"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "only the game saves, and only in a window does it edit"
-    )
-)]
-
+// Some modules have crate-private functions that only the game calls. The default build, which has
+// the game, reports any that are dead.
 #[cfg(feature = "game")]
 mod app;
 mod cli;
 #[cfg(all(feature = "game", not(target_family = "wasm")))]
 mod editor;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod files;
 mod planning;
 #[cfg(feature = "movement")]
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 pub mod plugins;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod routing;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod rules;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod solver;
 mod state;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod turns;
+#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod worlds;
 
 #[doc(hidden)]

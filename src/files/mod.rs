@@ -18,12 +18,20 @@ mod tiled;
 #[cfg(feature = "images")]
 pub(crate) use self::image::{Drawing, Drawings};
 pub(crate) use check::check;
-pub(crate) use check::warnings::warnings;
-pub(crate) use disk::{
-    ending, is_foreign_map, is_shipped, is_tiled_map, level_files, on_disk, shipped,
-    write_atomically, write_or_send,
-};
+
+#[cfg(feature = "movement")]
+pub(crate) use disk::is_shipped;
+#[cfg(feature = "plugins")]
+pub(crate) use disk::shipped;
+pub(crate) use disk::write_or_send;
 pub use error::FileError;
-pub(crate) use save::{SaveHeading, SaveInfo, SavedGame};
+pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
 pub(crate) use source::Source;
+#[cfg(feature = "game")]
+#[cfg_attr(target_family = "wasm", allow(unused_imports, reason = "a browser has no editor"))]
+pub(crate) use {
+    check::warnings::warnings,
+    disk::{ending, is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},
+    save::{SaveHeading, SaveInfo},
+};

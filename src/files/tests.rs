@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-use super::{SavedGame, Scenario, Source, write_atomically};
+use super::{SavedGame, Scenario, Source, disk::write_atomically};
 use crate::{
     Command, Diagonal, Game, Grid, Layout, Map, OtherUnits, Points, Rules, Shortfall, Terrain,
     Tile, Unit, Unreachable, WhenBlocked, Wrap,

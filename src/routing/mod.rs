@@ -37,7 +37,9 @@ mod trace;
 mod traffic;
 
 pub(crate) use router::{Found, Router};
-pub(crate) use tables::{Tables, TablesId};
+pub(crate) use tables::Tables;
+#[cfg(feature = "movement")]
+pub(crate) use tables::TablesId;
 pub(crate) use traffic::{
     Carried, MOST_LISTED, Nobody, Presence, Standing, Start, Traffic, ZoneEffect,
 };

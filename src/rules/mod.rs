@@ -31,10 +31,14 @@ pub use points::Points;
 pub use refusal::Refusal;
 pub use settings::{Diagonal, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked, Zones};
 pub(crate) use sight::{FARTHEST_SIGHT, next_to, seen_from};
-pub(crate) use step::{Clock, Pace, price_link, price_step, rule_of_step};
+#[cfg(feature = "game")]
+pub(crate) use step::rule_of_step;
+pub(crate) use step::{Clock, Pace, price_link, price_step};
 pub(crate) use step_rules::StepRules;
 pub use step_rules::{StepPrice, StepRule};
 pub use terrain::Terrain;
-pub(crate) use terrain::{EdgeId, MovementId, TileId, UNKNOWN_COLOR, WALK};
+#[cfg(feature = "plugins")]
+pub(crate) use terrain::UNKNOWN_COLOR;
+pub(crate) use terrain::{EdgeId, MovementId, TileId, WALK};
 pub use types::{DrawAs, EdgeType, Elsewhere, MovementType, TileType};
 pub(crate) use unknown::TileMemory;

@@ -11,6 +11,7 @@
 mod assignments;
 mod bound;
 mod guards;
+#[cfg(feature = "game")]
 mod outlook;
 mod plan;
 mod playout;
@@ -20,6 +21,7 @@ mod search;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(crate) use assignments::due_in;
+#[cfg(feature = "game")]
 pub(crate) use outlook::{Outlook, outlook};
 pub(crate) use plan::Plan;
 pub(crate) use playout::{Script, Strategy};

@@ -34,6 +34,8 @@ mod units;
 
 pub use command::{Command, Event, Target, Whom};
 pub use game::Game;
-pub(crate) use news::{delays, news, order_in_words, reason, why_no_route};
+#[cfg(feature = "game")]
+pub(crate) use news::why_no_route;
+pub(crate) use news::{delays, news, order_in_words, reason};
 pub(crate) use resume::{SavedOrder, SavedUnit};
 pub use route::{Delay, Outcome, Route, Step};

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     time::{TimePlugin, TimeUpdateStrategy},
 };
-use marchland::{Outcome, Refusal, Unit, plugins::*};
+use marchland::{Game, Outcome, Refusal, Tile, Unit, plugins::*};
 
 use crate::support::{game, tile};
 
