@@ -13,7 +13,7 @@ use crate::{
     app::{
         input::Action,
         menus::LeftDrafts,
-        profile::{Storage, Writer},
+        profile::{Storage, Subject, Writer},
         scenario::{OpenScenario, open, unique_number},
         states::Screen,
         ui::{Dialog, describe},
@@ -61,6 +61,7 @@ impl Draft {
             text_on_disk,
             restored_from,
             has_unsaved_edits: true,
+            is_edited: true,
             set_aside: None,
             ..draft
         })
@@ -102,9 +103,9 @@ fn take_lock(storage: &Storage, draft: &Draft) -> Option<File> {
 fn keep(scenario: Res<OpenScenario>, mut own: ResMut<OwnDraft>, mut writer: ResMut<Writer>) {
     if !scenario.has_unsaved_edits {
         if let Some((draft, lock)) = own.0.take() {
-            writer.queue("draft", Arc::as_ptr(&lock).addr(), move |storage| {
+            writer.queue(Subject::Draft(Arc::as_ptr(&lock).addr()), move |storage| {
                 drop(lock);
-                draft.discard(storage)
+                draft.discard(storage).map(|()| None)
             });
         }
     } else if scenario.is_changed() {
@@ -113,14 +114,14 @@ fn keep(scenario: Res<OpenScenario>, mut own: ResMut<OwnDraft>, mut writer: ResM
         let edits = scenario.saved(&scenario.start.game);
         let original = scenario.text_on_disk.clone();
         let replaced = scenario.restored_from.clone().map(Draft);
-        writer.queue("draft", Arc::as_ptr(&lock).addr(), move |storage| {
+        writer.queue(Subject::Draft(Arc::as_ptr(&lock).addr()), move |storage| {
             lock.get_or_init(|| take_lock(storage, &draft));
             match original {
                 Some(text) => storage.write(&draft.original(), &text)?,
                 None => storage.remove(&draft.original())?,
             }
             storage.write(&draft.edits(), &edits.to_ron())?;
-            replaced.map_or(Ok(()), |old| old.discard(storage))
+            replaced.map_or(Ok(()), |old| old.discard(storage)).map(|()| None)
         });
     }
 }

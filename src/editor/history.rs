@@ -49,7 +49,9 @@ impl EditHistory {
 }
 
 fn replace_start(scenario: &mut OpenScenario, new: Scenario) -> Scenario {
-    (scenario.has_unsaved_edits, scenario.set_aside) = (true, None);
+    scenario.has_unsaved_edits = true;
+    scenario.is_edited = true;
+    scenario.set_aside = None;
     let old = std::mem::replace(&mut scenario.start, new);
     Scenario { game: old.game.without_tables(), ..old }
 }

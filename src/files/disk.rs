@@ -97,12 +97,19 @@ pub(super) fn read_given(path: &Path) -> io::Result<Cow<'static, [u8]>> {
         let file = path.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_file(name));
         return file.map(|file| file.contents().into()).ok_or(io::ErrorKind::NotFound.into());
     };
+    Ok(read_within_limit(fs::File::open(real)?)?.into())
+}
+
+pub(super) fn read_within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    fs::File::open(real)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MOST_BYTES {
-        return Err(io::Error::other("it is larger than the limit of 64 MB"));
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            "it is larger than the limit of 64 MB",
+        ));
     }
-    Ok(bytes.into())
+    Ok(bytes)
 }
 
 /// A file's extension, in lower case.

@@ -11,6 +11,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use super::disk::on_disk;
 use crate::rules::printable;
 
+/// The most warnings about one file.
+pub(crate) const MOST_WARNINGS: usize = 50;
 const LONGEST_CAUSE: usize = 2500;
 /// The longest line that a message quotes, in bytes. Any row of a map is shorter.
 const LONGEST_QUOTED: usize = 10_000;

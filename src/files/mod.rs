@@ -6,6 +6,8 @@ mod error;
 #[cfg(feature = "images")]
 mod image;
 mod moving_ai;
+#[cfg(target_family = "wasm")]
+pub(crate) mod packed;
 mod ron;
 mod save;
 mod scenario;
@@ -18,7 +20,6 @@ mod tiled;
 #[cfg(feature = "images")]
 pub(crate) use self::image::{Drawing, Drawings};
 pub(crate) use check::check;
-
 #[cfg(feature = "movement")]
 pub(crate) use disk::is_shipped;
 #[cfg(feature = "plugins")]
@@ -33,5 +34,6 @@ pub(crate) use source::Source;
 pub(crate) use {
     check::warnings::warnings,
     disk::{ending, is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},
-    save::{SaveHeading, SaveInfo},
+    save::{GameId, News, SaveHeading, SaveInfo},
+    source::VERSION,
 };

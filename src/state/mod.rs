@@ -190,6 +190,11 @@ impl State {
         })
     }
 
+    /// How many layers have been named.
+    pub fn named_layer_count(&self) -> usize {
+        self.layers.len() - usize::from(self.layers.contains_key(""))
+    }
+
     pub fn layer_called(&mut self, name: &str) -> LayerId {
         let new = LayerId(self.layers.len() as u32);
         *self.layers.entry(folded(name)).or_insert(new)

@@ -60,6 +60,11 @@ impl Game {
         Self::of(state)
     }
 
+    /// Whether the game is over, and won by a team that the computer does not play.
+    pub(crate) fn is_won_by_a_person(&self) -> bool {
+        self.manned_teams().any(|team| !team.computer && Some(&*team.name) == self.winner())
+    }
+
     /// The team with the most flags, once the game is over and unless it is a draw.
     pub fn winner(&self) -> Option<&str> {
         if self.is_over() { self.state.certain_winner() } else { None }

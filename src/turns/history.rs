@@ -29,6 +29,8 @@ impl Moment {
 #[derive(Clone, Default)]
 pub(super) struct History {
     pub is_kept: bool,
+    /// The moves that have been made and not undone, including those that are forgotten.
+    pub depth: usize,
     past: VecDeque<Arc<Moment>>,
     future: Vec<Arc<Moment>>,
 }
@@ -39,6 +41,7 @@ impl History {
             return;
         }
         self.future.clear();
+        self.depth += 1;
         if self.past.len() * (position.size() + 1) > MOST_REMEMBERED {
             self.past.pop_front();
         }
@@ -63,12 +66,14 @@ impl History {
 
     pub fn undo(&mut self, state: &mut State, unreported: &mut Vec<Event>) -> Result<(), Refusal> {
         let earlier = self.past.pop_back().ok_or(Refusal::NothingToUndo)?;
+        self.depth -= 1;
         self.future.push(earlier.restore(state, unreported));
         Ok(())
     }
 
     pub fn redo(&mut self, state: &mut State, unreported: &mut Vec<Event>) -> Result<(), Refusal> {
         let later = self.future.pop().ok_or(Refusal::NothingToRedo)?;
+        self.depth += 1;
         self.past.push_back(later.restore(state, unreported));
         Ok(())
     }

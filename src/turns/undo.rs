@@ -40,6 +40,11 @@ impl Game {
         self.whole().history.can_redo()
     }
 
+    /// How many orders and turns have been made since the history began, less those that are undone.
+    pub(crate) fn history_depth(&self) -> usize {
+        self.whole().history.depth
+    }
+
     pub(crate) fn forget_history(&mut self) {
         self.history.forget();
     }

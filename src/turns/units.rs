@@ -184,6 +184,15 @@ impl Game {
         Ok(())
     }
 
+    /// Refuses more layers than a file may have.
+    pub(crate) fn check_layer_count(&self) -> Result<(), Refusal> {
+        const MOST_LAYERS: usize = 255;
+        if self.state.named_layer_count() > MOST_LAYERS {
+            return Err(Refusal::TooMany("layers", "255"));
+        }
+        Ok(())
+    }
+
     /// A unit, unless it has been removed.
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.state.get(id).map(|mover| &mover.unit)

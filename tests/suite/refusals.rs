@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use marchland::Scenario;
+use marchland::{Scenario, Terrain};
 
 use crate::support::run;
 
@@ -49,6 +49,41 @@ fn a_name_has_a_limit_except_in_the_version_that_had_none() {
         Scenario::from_ron(&with(2, 300)).is_ok() && Scenario::from_ron(&with(1, 100_000)).is_ok()
     );
     assert!(cause(&with(2, 301)).contains("the limit is 300"));
+}
+
+#[test]
+fn tags_and_layers_have_limits() {
+    let with_tags = |tags: String| {
+        let tile_type = format!("(name: \"A\", symbol: 'a', color: \"#000000\", tags: [{tags}])");
+        Terrain::from_ron(&format!("(version: 3, tile_types: [{tile_type}])"))
+    };
+    let with_layers = |layers: Vec<String>| {
+        let unit = |(n, layer)| format!(r#"(name: "U{n}", at: (0, 0), layer: "{layer}"),"#);
+        let units: String = layers.iter().enumerate().map(unit).collect();
+        scenario(3, &format!(r#"map: ["."], units: [{units}]"#))
+    };
+    let numbers = |count: usize| (0..count).map(|n| n.to_string()).collect();
+    let long = "x".repeat(5000);
+
+    assert!(with_tags("\"t\",".repeat(255)).is_ok());
+    assert!(with_tags("\"t\",".repeat(100_000)).unwrap_err().cause().contains("the limit is 255"));
+    assert!(with_tags(format!("{long:?}")).unwrap_err().cause().contains("the limit is 300"));
+    assert!(Scenario::from_ron(&with_layers(numbers(255))).is_ok());
+    assert!(cause(&with_layers(numbers(10_000))).contains("layers: the limit is 255"));
+    assert!(cause(&with_layers(vec![long])).contains("the limit is 300"));
+}
+
+#[test]
+fn a_link_for_a_mistyped_team_is_refused_and_in_a_released_version_warned_of() {
+    let fields = r#"map: ["..."], units: [(name: "A", at: (0, 0))],
+        links: [(from: (0, 0), to: (2, 0), team: "Plyer")]"#;
+    let folder = tempfile::tempdir().unwrap();
+    for (version, status) in [(4, 2), (3, 0)] {
+        fs::write(folder.path().join("s.ron"), scenario(version, fields)).unwrap();
+        let checked = run(&folder, "check s.ron");
+        assert!(checked.err.contains("did you mean `Player`?"), "{}", checked.err);
+        assert_eq!(checked.status, Some(status));
+    }
 }
 
 #[test]

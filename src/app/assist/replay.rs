@@ -32,12 +32,11 @@ pub(crate) struct Replay {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let end = |mut commands: Commands| commands.remove_resource::<Replay>();
     app.add_observer(begin)
         .add_observer(|_: On<ScenarioOpened>, mut commands: Commands| {
             commands.remove_resource::<Replay>()
         })
-        .add_systems(OnExit(Screen::Playing), end)
+        .add_systems(OnExit(Screen::Playing), end.run_if(resource_exists::<Replay>))
         .add_systems(
             Update,
             (play_on.in_set(Stage::Act), give_way.in_set(Stage::React))
@@ -52,7 +51,9 @@ fn begin(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands
     let Some(mut solver) = Solver::new(&scenario.start.game, Budget::THOROUGH) else { return };
     commands.trigger(Action::Restart);
     commands.queue(|world: &mut World| {
-        world.resource_mut::<OpenScenario>().playthrough.is_hinted = true;
+        let playthrough = &mut world.resource_mut::<OpenScenario>().playthrough;
+        playthrough.is_hinted = true;
+        playthrough.is_replay = true;
         world.insert_resource(Replay {
             job: Some(Job::in_steps(move || solver.step())),
             commands: Vec::new(),
@@ -78,7 +79,7 @@ fn play_on(
     if let Some(solution) = Job::poll(&mut replay.job) {
         let Some(win) = solution.win else {
             notices.warn("The solver finds no way to win this level.");
-            return commands.remove_resource::<Replay>();
+            return commands.run_system_cached(end);
         };
         replay.commands = win.commands(board.turns_played());
         replay.commands.reverse();
@@ -106,12 +107,19 @@ fn play_on(
 
 /// Ends the replay when the player gives an order.
 fn give_way(
+    board: Res<Board>,
     mut requests: MessageReader<Request>,
     mut replay: ResMut<Replay>,
     mut commands: Commands,
 ) {
     let own = usize::from(std::mem::take(&mut replay.has_requested));
-    if requests.read().count() > own {
-        commands.remove_resource::<Replay>();
+    if requests.read().count() > own && !board.is_over() {
+        commands.run_system_cached(end);
     }
+}
+
+/// Hands the game over to the player.
+fn end(mut scenario: ResMut<OpenScenario>, mut commands: Commands) {
+    scenario.bypass_change_detection().playthrough.is_replay = false;
+    commands.remove_resource::<Replay>();
 }

@@ -41,9 +41,11 @@ pub(crate) enum Action {
     UseAsPar(u64),
     Save,
     Load,
-    /// With the file of an autosave.
+    /// Go on with the game whose entry is in this file of the profile.
     Continue(String),
+    ShowGames,
     Export,
+    ExportProfile,
     ChooseFile,
     OfferDrafts,
     EditOrPlay,

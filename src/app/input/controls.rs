@@ -93,6 +93,7 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::Save, "Save", "Save", SAVE, [Menu; 3]),
         control(A::Load, "Load", "Load", &[Named(Key::F9)], [Menu; 3]),
         control(A::Export, EXPORT_LABEL, "", &[], [Menu; 3]),
+        control(A::ExportProfile, "Export your profile", "", &[], [Menu; 3]),
         control(A::ChooseFile, "Open a file", "", &[], [Menu; 3]),
         control(A::ChooseWorld, "Random world", "", &[], [Menu; 3]),
         control(A::FitMap, "Whole map", "Fit the whole map into the view", &[Named(Key::Home)], [Menu; 3]),

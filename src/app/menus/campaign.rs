@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::{
     FileError, Scenario,
     app::{
-        profile::{Records, Storage},
-        scenario::{OpenScenario, differ},
+        profile::{Record, Records, Storage},
+        scenario::OpenScenario,
     },
     files::{Source, level_files, shipped},
 };
@@ -17,13 +17,20 @@ pub(super) struct Listing {
     pub par: Option<u64>,
 }
 
-/// Where the campaign is, and the player's own levels.
-pub(crate) fn folders(storage: &Storage) -> [PathBuf; 2] {
-    [shipped("scenarios"), storage.scenarios()]
+impl Listing {
+    /// The record of the level as its file has it now. Only a level whose name has one is loaded.
+    pub fn record(&self, records: &Records) -> Option<Record> {
+        records.named(&self.name)?;
+        records.of(&Scenario::load(&self.path).ok()?)
+    }
+
+    fn has_star(&self, records: &Records) -> bool {
+        self.record(records).is_some_and(|record| record.has_star(self.par))
+    }
 }
 
-pub(crate) fn scenarios(storage: &Storage) -> Vec<Listing> {
-    folders(storage).iter().flat_map(|folder| listings(folder)).collect()
+pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
+    storage.level_folders().iter().flat_map(|folder| listings(folder)).collect()
 }
 
 /// The levels in a folder. A broken file is listed too, so that opening it can say what is wrong.
@@ -44,19 +51,13 @@ pub(crate) fn first_game(
     storage: &Storage,
 ) -> Result<OpenScenario, FileError> {
     let folder = shipped("scenarios");
-    let records = Records::read(storage).unwrap_or_default();
-    let first =
-        || listings(&folder).min_by_key(|it| records.has_star(&it.name, it.par)).map(|it| it.path);
+    let mut records = Records::default();
+    records.refresh(storage);
+    let first = || {
+        let unstarred = listings(&folder).find(|level| !level.has_star(&records));
+        unstarred.or_else(|| listings(&folder).next()).map(|level| level.path)
+    };
     let path = file.map(Path::to_owned).or_else(first);
     let path = path.ok_or_else(|| FileError::new(&folder, "there is no scenario here"))?;
     OpenScenario::from_source(Source::read_given(&path)?)
-}
-
-/// Whether a scenario differs from the one that the menu lists under its name.
-pub(super) fn is_altered(storage: &Storage, played: &Scenario) -> bool {
-    let listed = scenarios(storage).into_iter().find(|entry| entry.name == played.name);
-    listed.and_then(|entry| Scenario::load(entry.path).ok()).is_some_and(|listed| {
-        differ(&listed.game, &played.game)
-            || listed.game.map().terrain() != played.game.map().terrain()
-    })
 }

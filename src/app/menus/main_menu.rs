@@ -2,15 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{
-    campaign::{self, Listing},
-    help::EditorControls,
-    puzzles,
-    thumbnails::Thumbnail,
-};
+use super::{campaign, games, help::EditorControls, puzzles, thumbnails::Thumbnail};
 use crate::app::{
     input::{Action, CONTROLS, Place, Switches},
-    profile::{Records, Storage, has_save, turn_and_date, unfinished},
+    profile::{Deleted, Profile, Records, Storage, has_save},
     states::{Overlay, Screen},
     ui::{Dialog, Shape},
 };
@@ -25,7 +20,9 @@ pub(super) fn plugin(app: &mut App) {
 
 fn spawn_menu(
     mut commands: Commands,
-    storage: Res<Storage>,
+    mut profile: Profile,
+    mut records: ResMut<Records>,
+    deleted: Res<Deleted>,
     screen: Res<State<Screen>>,
     editor: Option<Res<EditorControls>>,
     shape: Res<Shape>,
@@ -33,10 +30,11 @@ fn spawn_menu(
     drafts: Option<Res<LeftDrafts>>,
 ) {
     let is_playing = *screen == Screen::Playing;
-    let records = Records::read(&storage).unwrap_or_default();
+    let storage = profile.storage().clone();
+    records.refresh(&storage);
     let levels =
-        campaign::folders(&storage).map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
-    let title = match records.stars(levels.iter().flatten().map(|it| (&*it.name, it.par))) {
+        storage.level_folders().map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
+    let title = match records.star_count() {
         0 => "Marchland".into(),
         stars => format!("Marchland   ★ {stars}"),
     };
@@ -62,24 +60,19 @@ fn spawn_menu(
         }
     }
 
-    for (index, (file, heading)) in unfinished(&storage).into_iter().enumerate() {
-        if index == 0 {
-            menu.section("Unfinished games");
-        }
-        menu.card(Node::default(), &heading.name, &turn_and_date(&heading), Action::Continue(file));
-    }
+    games::add_to_menu(&mut menu, profile.entries(), &deleted);
     puzzles::add_to_menu(&mut menu, &records);
     for (heading, levels) in ["Campaign", "Your levels"].into_iter().zip(levels) {
         if !levels.is_empty() {
             menu.section(heading);
         }
-        for Listing { path, name, par } in levels {
-            menu.card(
-                Thumbnail(path.clone()),
-                &name,
-                &records.note(&name, par),
-                Action::Open(path),
-            );
+        for level in levels {
+            let note = match (level.record(&records), level.par) {
+                (Some(record), par) => record.note(par),
+                (None, Some(par)) => format!("par {par}"),
+                (None, None) => " ".into(),
+            };
+            menu.card(Thumbnail(level.path.clone()), &level.name, &note, Action::Open(level.path));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The dialogs that lie over the board: the menu, the help, the result, and the choice of a level.
 
 mod campaign;
+mod games;
 mod help;
 mod main_menu;
 mod puzzles;
@@ -19,6 +20,7 @@ pub(crate) use puzzles::Puzzle;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         main_menu::plugin,
+        games::plugin,
         help::plugin,
         result::plugin,
         puzzles::plugin,

@@ -29,7 +29,7 @@ impl Puzzle {
 
     /// The first puzzle of a grade that has not been won.
     pub(crate) fn next(grade: Grade, records: &Records) -> Self {
-        let seed = (1..).find(|&seed| !records.is_won(&grade.puzzle_name(seed)));
+        let seed = (1..).find(|&seed| records.named(&grade.puzzle_name(seed)).is_none());
         Self::Seeded(grade, seed.unwrap_or(1))
     }
 
@@ -63,7 +63,7 @@ impl Puzzle {
 
 /// The streak of daily puzzles won. It is not broken by today's being still open.
 fn days_in_a_row(records: &Records, today: NaiveDate) -> u64 {
-    let is_won = |date: &NaiveDate| records.is_won(&Puzzle::Daily(*date).name());
+    let is_won = |date: &NaiveDate| records.named(&Puzzle::Daily(*date).name()).is_some();
     let earlier =
         std::iter::successors(today.pred_opt(), NaiveDate::pred_opt).take_while(is_won).count();
     earlier as u64 + u64::from(is_won(&today))
@@ -76,16 +76,19 @@ pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
         days => format!("Puzzles · {} in a row", count(days, "day")),
     });
     let daily = Puzzle::Daily(today);
-    let note = match records.is_won(&daily.name()) {
-        true => records.note(&daily.name(), None),
-        false => format!("{}, {:?}", today.format("%-d %b"), daily.grade_and_seed().0),
+    let note = match records.named(&daily.name()) {
+        Some(record) => record.note(None),
+        None => format!("{}, {:?}", today.format("%-d %b"), daily.grade_and_seed().0),
     };
     menu.card(Node::default(), "Today's puzzle", &note, daily);
     for grade in Grade::ALL {
         let next = Puzzle::next(grade, records);
         let (_, seed) = next.grade_and_seed();
-        let stars =
-            (1..seed).filter(|&seed| records.has_star(&grade.puzzle_name(seed), None)).count();
+        let stars = (1..seed)
+            .filter(|&seed| {
+                records.named(&grade.puzzle_name(seed)).is_some_and(|it| it.has_star(None))
+            })
+            .count();
         let note = if seed > 1 { format!("★ {stars} of {}", seed - 1) } else { " ".into() };
         menu.card(Node::default(), &next.name(), &note, next);
     }

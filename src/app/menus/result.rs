@@ -13,7 +13,7 @@ use crate::{
         profile::{Records, Storage},
         scenario::OpenScenario,
         states::{Overlay, Screen},
-        ui::{Dialog, count, describe, row},
+        ui::{Dialog, count, row},
     },
     plugins::{
         Board, Slide,
@@ -67,6 +67,7 @@ fn spawn_result(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
     storage: Res<Storage>,
+    records: Res<Records>,
     art: Res<UnitArt>,
     replay: Option<Res<Replay>>,
     window: Single<&Window, With<PrimaryWindow>>,
@@ -100,7 +101,7 @@ fn spawn_result(
     });
     if won
         && replay.is_none()
-        && let Some(remark) = record(&storage, &scenario, turns)
+        && let Some(remark) = remark_on_record(&scenario, turns)
     {
         dialog.say(remark);
     }
@@ -108,7 +109,7 @@ fn spawn_result(
     let offers_next = !scenario.has_unsaved_edits;
     let next_comes_first = won && replay.is_none() && !scenario.is_test_play;
     if offers_next && next_comes_first {
-        offer_next_level(&mut dialog, &storage, scenario.start.name());
+        offer_next_level(&mut dialog, &storage, &records, scenario.start.name());
     }
     if scenario.is_test_play {
         if won && par != Some(turns) {
@@ -121,7 +122,7 @@ fn spawn_result(
         dialog.choice("Show me", "", Action::ShowSolution);
     }
     if offers_next && !next_comes_first {
-        offer_next_level(&mut dialog, &storage, scenario.start.name());
+        offer_next_level(&mut dialog, &storage, &records, scenario.start.name());
     }
     dialog.cancel("Look at the board");
 }
@@ -137,24 +138,16 @@ fn against_par(turns: u64, par: Option<u64>, is_hinted: bool) -> String {
     }
 }
 
-/// Records a win, and returns anything that there is to say of that.
-fn record(storage: &Storage, scenario: &OpenScenario, turns: u64) -> Option<String> {
-    let start = &scenario.start;
-    let is_hinted = scenario.playthrough.is_hinted;
-    if scenario.has_unsaved_edits || campaign::is_altered(storage, start) {
-        return Some("The map has been edited, so the result is not recorded.".into());
+fn remark_on_record(scenario: &OpenScenario, turns: u64) -> Option<String> {
+    if scenario.has_unsaved_edits {
+        return Some("The map has unsaved edits, so the result is not recorded.".into());
     }
-    match Records::add_win(storage, start.name(), turns, start.par(), is_hinted) {
-        Ok(Some(best)) if turns < best && !is_hinted => {
-            Some(format!("That beats your best of {best}."))
-        }
-        Ok(_) => None,
-        Err(error) => Some(format!("The result was not recorded. {}", describe(&error))),
-    }
+    let best = scenario.playthrough.earlier_best?;
+    (turns < best && !scenario.playthrough.is_hinted)
+        .then(|| format!("That beats your best of {best}."))
 }
 
-fn offer_next_level(dialog: &mut Dialog, storage: &Storage, name: &str) {
-    let records = Records::read(storage).unwrap_or_default();
+fn offer_next_level(dialog: &mut Dialog, storage: &Storage, records: &Records, name: &str) {
     let mut later = campaign::scenarios(storage).into_iter().skip_while(|entry| entry.name != name);
     if let Some(entry) = later.nth(1) {
         dialog.choice(&format!("Next: {}", entry.name), "", Action::Open(entry.path));
@@ -163,8 +156,8 @@ fn offer_next_level(dialog: &mut Dialog, storage: &Storage, name: &str) {
     let today = Puzzle::of_today();
     let puzzle = match Grade::of_puzzle(name) {
         Some((grade, seed)) => Puzzle::Seeded(grade, seed.wrapping_add(1)),
-        None if today.name() != name && !records.is_won(&today.name()) => today,
-        None => Puzzle::next(Grade::Medium, &records),
+        None if today.name() != name && records.named(&today.name()).is_none() => today,
+        None => Puzzle::next(Grade::Medium, records),
     };
     dialog.choice(&format!("Next: {}", puzzle.name()), "", puzzle);
 }

@@ -1,7 +1,7 @@
 //! Playing a game: selecting units, giving orders, ending turns, and hearing the news.
 
 mod news;
-mod news_log;
+mod news_list;
 mod next_turn;
 mod next_unit;
 mod orders;
@@ -22,6 +22,6 @@ pub(super) fn plugin(app: &mut App) {
         selection::plugin,
         orders::plugin,
         news::plugin,
-        news_log::plugin,
+        news_list::plugin,
     ));
 }

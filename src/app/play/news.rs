@@ -10,6 +10,8 @@ use crate::{
         scenario::ScenarioOpened,
         ui::{Notice, Notices, sentence},
     },
+    app::{scenario::OpenScenario, states::Screen},
+    files::News,
     plugins::{Board, FogOnScreen, Refused, Report, Slide, screen::Stage},
     rules::shown,
     turns::news,
@@ -18,7 +20,6 @@ use crate::{
 struct Item {
     piece: Entity,
     at: Tile,
-    turn: u64,
     text: String,
     kind: Kind,
 }
@@ -37,16 +38,20 @@ struct Untold(Vec<Item>);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Untold>()
         .add_observer(|_: On<ScenarioOpened>, mut untold: ResMut<Untold>| untold.0.clear())
-        .add_systems(Update, (gather, tell).chain().in_set(Stage::Think));
+        .add_systems(Update, (gather.in_set(Stage::React), tell.in_set(Stage::Think)));
 }
 
 fn gather(
     board: Res<Board>,
     mut reports: MessageReader<Report>,
     mut refusals: MessageReader<Refused>,
+    screen: Res<State<Screen>>,
+    mut scenario: ResMut<OpenScenario>,
     mut untold: ResMut<Untold>,
     mut notices: ResMut<Notices>,
 ) {
+    let log = &mut scenario.bypass_change_detection().playthrough.news;
+    let is_playing = *screen == Screen::Playing;
     let reports: Vec<_> = reports.read().collect();
     let turns_ended = reports.iter().filter(|it| matches!(it, Report::TurnEnded { .. })).count();
     let mut turn = (board.turns_played() + 1).saturating_sub(turns_ended as u64);
@@ -56,28 +61,36 @@ fn gather(
         }
         if *report == Report::Restored {
             untold.0.clear();
-            notices.rewind(board.turns_played());
+            log.restore(&board);
         }
-        untold.0.extend(item(&board, report, turn));
+        let Some(item) = item(&board, report) else { continue };
+        if is_playing {
+            let is_warning = item.kind == Kind::Trouble;
+            log.add(&board, News { turn, at: item.at, text: item.text.clone(), is_warning });
+        }
+        untold.0.push(item);
+    }
+    if is_playing && !board.can_redo() {
+        log.forget_undone();
     }
     refusals.read().for_each(|refused| notices.warn(sentence(&refused.refusal)));
 }
 
-fn item(board: &Board, report: &Report, turn: u64) -> Option<Item> {
+fn item(board: &Board, report: &Report) -> Option<Item> {
     let piece = report.unit()?;
     let id = board.id(piece)?;
     if let Report::Sighted { at, .. } = *report {
         let text = format!("{} comes into sight.", shown(board.unit(id)?.name()));
-        return Some(Item { piece, at, turn, text, kind: Kind::Sighting });
+        return Some(Item { piece, at, text, kind: Kind::Sighting });
     }
     let text = news(board, &report.clone().map_unit(|piece| board.id(piece))?)?;
     match *report {
-        Report::FlagTaken { at, .. } => Some(Item { piece, at, turn, text, kind: Kind::Flag }),
+        Report::FlagTaken { at, .. } => Some(Item { piece, at, text, kind: Kind::Flag }),
         _ if board.is_computer(id) => None,
         Report::Rerouted { .. } | Report::Explored { .. } => {
-            Some(Item { piece, at: board.unit(id)?.at(), turn, text, kind: Kind::Change })
+            Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Change })
         }
-        _ => Some(Item { piece, at: board.unit(id)?.at(), turn, text, kind: Kind::Trouble }),
+        _ => Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Trouble }),
     }
 }
 
@@ -93,8 +106,8 @@ fn tell(
         Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),
         _ => !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at)),
     };
-    for Item { at, turn, text, kind, .. } in untold.0.extract_if(.., is_due) {
-        notices.report(turn, Notice { text, is_warning: kind == Kind::Trouble, place: Some(at) });
+    for Item { at, text, kind, .. } in untold.0.extract_if(.., is_due) {
+        notices.report(Notice { text, is_warning: kind == Kind::Trouble, place: Some(at) });
     }
     let flags = untold.0.iter().filter(|item| item.kind == Kind::Flag).map(|item| item.at);
     falling.set_if_neq(FallingFlags(flags.collect()));

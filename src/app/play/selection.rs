@@ -5,11 +5,12 @@ use bevy::prelude::*;
 
 use crate::{
     Game, UnitId,
+    app::scenario::OpenScenario,
     app::{
         board::{CameraRig, Rivals},
         input::{Action, Switches},
         states::Screen,
-        ui::{HiddenIn, Lit, Notices, set_enabled},
+        ui::{HiddenIn, Lit, set_enabled},
     },
     plugins::{Board, ClickMode, Selected, SelectedGroup, screen::Stage},
 };
@@ -121,7 +122,7 @@ fn update_buttons(
     board: Res<Board>,
     selection: Res<Selection>,
     switches: Res<Switches>,
-    notices: Res<Notices>,
+    scenario: Res<OpenScenario>,
     mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Lit)>,
     mut commands: Commands,
 ) {
@@ -136,7 +137,7 @@ fn update_buttons(
                 has_several
             }
             Action::Hint => !game.flags().is_empty() && game.players_team().is_some(),
-            Action::ShowNews => !notices.log().is_empty(),
+            Action::ShowNews => !scenario.playthrough.news.is_empty(),
             _ => true,
         };
         let is_enabled = match action {

@@ -1,24 +1,37 @@
-//! What is kept for the player between runs: saves, autosaves, results and recent files.
+//! What is kept for the player between runs. A game has one entry from start to finish, and a level
+//! has one record. `keeping` writes each when its fact changes, whatever is on screen.
+//!
+//! Several windows may share the profile, so whatever reads and then writes holds its lock.
 
-mod autosaves;
+mod entries;
+mod export;
+mod keeping;
+mod level_id;
 #[cfg(not(target_family = "wasm"))]
 mod recent;
 mod records;
 mod saves;
 mod storage;
 mod transfer;
+mod unfinished;
 mod writer;
 
 use bevy::prelude::*;
-
-pub(crate) use autosaves::{turn_and_date, unfinished};
-pub(crate) use records::Records;
+pub(crate) use entries::Entry;
+pub(crate) use records::{Record, Records};
 pub(crate) use saves::has_save;
 pub(crate) use storage::Storage;
-pub(crate) use writer::Writer;
+pub(crate) use unfinished::{Deleted, Manage};
+pub(crate) use writer::{EntryFailed, Profile, Subject, Writer};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((writer::plugin, saves::plugin, autosaves::plugin, transfer::plugin));
+    app.add_plugins((
+        writer::plugin,
+        keeping::plugin,
+        unfinished::plugin,
+        saves::plugin,
+        transfer::plugin,
+    ));
     // A browser has no files of its own.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(recent::plugin);

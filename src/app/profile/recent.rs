@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{storage::Storage, writer::Writer};
+use super::{
+    storage::Storage,
+    writer::{Subject, Writer},
+};
 use crate::{FileError, app::scenario::OpenScenario, files::is_shipped};
 
 const FILE: &str = "recent.ron";
@@ -30,7 +33,7 @@ fn remember(scenario: Res<OpenScenario>, mut last: Local<PathBuf>, mut writer: R
         && file.to_str().is_some()
     {
         last.clone_from(&file);
-        writer.queue("list of recent files", 0, move |storage| put_first(storage, &file));
+        writer.queue(Subject::RecentFiles, move |storage| put_first(storage, &file).map(|()| None));
     }
 }
 

@@ -1,100 +1,221 @@
-//! The player's wins, by the name of the level.
+//! The player's results, one for each level as it was played.
+//!
+//! Records are only ever merged, so two windows, an import and a migration cannot undo each other.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::storage::Storage;
-use crate::{FileError, app::ui::count};
+use super::{level_id::level_id, storage::Storage};
+use crate::{
+    Scenario,
+    app::{scenario::Fingerprint, ui::count},
+    files::{FileError, GameId, Source, VERSION, level_files},
+};
 
-const RESULTS: &str = "results.ron";
-const MARKS: &str = "marks.ron";
+const FILE: &str = "records.ron";
+/// Until version 4 these two held the best turns and the marks, by the level's name.
+const OLD_RESULTS: &str = "results.ron";
+const OLD_MARKS: &str = "marks.ron";
 
-/// What the turns alone do not tell. A puzzle's par is known only while it is played.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Mark {
+#[derive(Deserialize, PartialEq)]
+enum OldMark {
     Hinted,
     Star,
 }
 
-#[derive(Default)]
-pub(crate) struct Records {
+/// A level that has been won.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    name: String,
+    /// `None` for an old result whose level was not found. It counts for any level of its name.
+    level: Option<Fingerprint>,
     /// The fewest turns of a win with no hint.
-    best: BTreeMap<String, u64>,
-    marks: BTreeMap<String, Mark>,
+    pub best: Option<u64>,
+    /// Whether that was within the par that the level had.
+    star: bool,
 }
 
-impl Records {
-    pub fn read(storage: &Storage) -> Result<Self, FileError> {
-        Ok(Self { best: read(storage, RESULTS)?, marks: read(storage, MARKS)? })
+impl Record {
+    fn merge(&mut self, other: &Self) {
+        self.best = self.best.into_iter().chain(other.best).min();
+        self.star |= other.star;
     }
 
-    pub fn is_won(&self, name: &str) -> bool {
-        self.best.contains_key(name) || self.marks.contains_key(name)
-    }
-
-    pub fn has_star(&self, name: &str, par: Option<u64>) -> bool {
-        self.marks.get(name) == Some(&Mark::Star)
-            || self.best.get(name).zip(par).is_some_and(|(&best, par)| best <= par)
-    }
-
-    /// Of these levels, and of all others.
-    pub fn stars<'a>(&self, listed: impl Iterator<Item = (&'a str, Option<u64>)>) -> usize {
-        let listed =
-            listed.filter(|&(name, par)| self.has_star(name, par) && !self.has_star(name, None));
-        listed.count() + self.marks.values().filter(|&&mark| mark == Mark::Star).count()
+    /// Whether it has earned a star, then or under the `par` that the level has now.
+    pub fn has_star(&self, par: Option<u64>) -> bool {
+        self.star || self.best.zip(par).is_some_and(|(best, par)| best <= par)
     }
 
     /// As the menu says it.
-    pub fn note(&self, name: &str, par: Option<u64>) -> String {
-        let sign = if self.has_star(name, par) { "★" } else { "✓" };
-        match (self.best.get(name), par) {
+    pub fn note(&self, par: Option<u64>) -> String {
+        let sign = if self.has_star(par) { "★" } else { "✓" };
+        match (self.best, par) {
             (Some(best), Some(par)) => format!("{sign} best {best}, par {par}"),
-            (Some(&best), None) => format!("{sign} {}", count(best, "turn")),
-            (None, _) if self.is_won(name) => "✓ with a hint".into(),
-            (None, Some(par)) => format!("par {par}"),
-            (None, None) => " ".into(),
+            (Some(best), None) => format!("{sign} {}", count(best, "turn")),
+            (None, _) if self.star => sign.into(),
+            (None, _) => "✓ with a hint".into(),
+        }
+    }
+}
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Records {
+    #[serde(default)]
+    version: u64,
+    /// In order of name and level.
+    levels: Vec<Record>,
+    /// The games in which the player has had a hint. No earlier save of one can earn a star.
+    hinted: BTreeSet<GameId>,
+}
+
+impl Records {
+    /// The record of a level as it is now.
+    pub fn of(&self, level: &Scenario) -> Option<Record> {
+        self.named(level.name())?;
+        let id = level_id(level);
+        self.merged(|it| it.name == level.name() && it.level.is_none_or(|other| other == id))
+    }
+
+    /// The records of all the levels of a name, as one.
+    pub fn named(&self, name: &str) -> Option<Record> {
+        self.merged(|record| record.name == name)
+    }
+
+    fn merged(&self, is_wanted: impl Fn(&Record) -> bool) -> Option<Record> {
+        let mut wanted = self.levels.iter().filter(|record| is_wanted(record));
+        let mut merged = wanted.next()?.clone();
+        wanted.for_each(|other| merged.merge(other));
+        Some(merged)
+    }
+
+    /// Levels of one name count once, so that to edit a level and win it again earns no more.
+    pub fn star_count(&self) -> usize {
+        let starred = self.levels.iter().filter(|record| record.star);
+        starred.map(|record| &record.name).collect::<BTreeSet<_>>().len()
+    }
+
+    pub(super) fn add_win(&mut self, level: &Scenario, turns: u64, is_hinted: bool) {
+        let best = (!is_hinted).then_some(turns);
+        let name = level.name().to_owned();
+        let record = Record { name, level: Some(level_id(level)), best, star: false };
+        self.add(&Record { star: record.has_star(level.par()), ..record });
+    }
+
+    fn add(&mut self, new: &Record) {
+        match self.levels.binary_search_by(|it| (&it.name, it.level).cmp(&(&new.name, new.level))) {
+            Ok(index) => self.levels[index].merge(new),
+            Err(index) => self.levels.insert(index, new.clone()),
         }
     }
 
-    /// Returns the best before it.
-    pub fn add_win(
-        storage: &Storage,
-        name: &str,
-        turns: u64,
-        par: Option<u64>,
-        is_hinted: bool,
-    ) -> Result<Option<u64>, FileError> {
-        let Self { mut best, mut marks } = Self::read(storage)?;
-        let before = best.get(name).copied();
-        if !is_hinted && before.is_none_or(|before| turns < before) {
-            best.insert(name.into(), turns);
-            write(storage, RESULTS, &best)?;
-        }
-        let mark = if is_hinted {
-            Some(Mark::Hinted)
-        } else {
-            par.is_some_and(|par| turns <= par).then_some(Mark::Star)
-        };
-        if let Some(mark) = mark
-            && Some(&mark) > marks.get(name)
+    pub(super) fn is_hinted(&self, game: GameId) -> bool {
+        self.hinted.contains(&game)
+    }
+
+    pub(super) fn add_hint(&mut self, game: GameId) {
+        self.hinted.insert(game);
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.levels.iter().for_each(|record| self.add(record));
+        self.hinted.extend(&other.hinted);
+    }
+
+    /// Takes in all that can be read of what is stored, as by another window.
+    pub fn refresh(&mut self, storage: &Storage) {
+        self.read(storage);
+    }
+
+    /// Whether the storage has files that [`Self::store`] would migrate or set aside.
+    pub(super) fn needs_repair(storage: &Storage) -> bool {
+        storage.has(OLD_RESULTS)
+            || storage.has(OLD_MARKS)
+            || !Self::default().read(storage).is_empty()
+    }
+
+    /// Merges in the stored records, and returns the files that are damaged.
+    fn read(&mut self, storage: &Storage) -> Vec<&'static str> {
+        let mut damaged = Vec::new();
+        self.merge(&read_file(storage, FILE, &mut damaged));
+        if !damaged.is_empty()
+            && let Ok(source) = storage.read(FILE)
         {
-            marks.insert(name.into(), mark);
-            write(storage, MARKS, &marks)?;
+            // Each record has a line of its own, so those that are whole can be saved.
+            let lines = source.text.lines().map(|line| line.trim().trim_end_matches(','));
+            lines.filter_map(|line| ron::from_str(line).ok()).for_each(|record| self.add(&record));
         }
-        Ok(before)
+        let results = read_file(storage, OLD_RESULTS, &mut damaged);
+        let marks = read_file(storage, OLD_MARKS, &mut damaged);
+        migrated(storage, results, marks).iter().for_each(|record| self.add(record));
+        damaged
+    }
+
+    /// Merges these records into the stored ones. Returns a message if a file was set aside.
+    pub(super) fn store(mut self, storage: &Storage) -> Result<Option<String>, FileError> {
+        storage.locked(|| {
+            let mut remarks = Vec::new();
+            for file in self.read(storage) {
+                let mut names = (1..).map(|number| format!("damaged-{number}-{file}"));
+                let aside = names.find(|name| !storage.has(name)).unwrap_or_default();
+                storage.rename(file, &aside)?;
+                remarks.push(format!("{file} is damaged, and is set aside as {aside}."));
+            }
+            self.version = VERSION;
+            let a_line_each = ron::ser::PrettyConfig::default().depth_limit(2);
+            let text = ron::ser::to_string_pretty(&self, a_line_each);
+            storage.write(FILE, &text.map_err(|error| FileError::new(Path::new(FILE), error))?)?;
+            storage.remove(OLD_RESULTS)?;
+            storage.remove(OLD_MARKS)?;
+            Ok((!remarks.is_empty()).then(|| remarks.join(" ")))
+        })
     }
 }
 
-fn read<T: DeserializeOwned + Default>(storage: &Storage, file: &str) -> Result<T, FileError> {
+/// A file's value. That of a missing file is empty, and so is that of one that is `damaged`.
+fn read_file<T: DeserializeOwned + Default>(
+    storage: &Storage,
+    file: &'static str,
+    damaged: &mut Vec<&'static str>,
+) -> T {
     if !storage.has(file) {
-        return Ok(T::default());
+        return T::default();
     }
-    let source = storage.read(file)?;
-    ron::from_str(&source.text).map_err(|error| FileError::new(&source.path, error))
+    let value = storage.read(file).ok().and_then(|source| ron::from_str(&source.text).ok());
+    value.unwrap_or_else(|| {
+        damaged.push(file);
+        T::default()
+    })
 }
 
-fn write(storage: &Storage, file: &str, value: &impl Serialize) -> Result<(), FileError> {
-    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::default());
-    storage.write(file, &text.map_err(|error| FileError::new(Path::new(file), error))?)
+/// Old results as records. Each was of the level that the menu lists under its name, if there is one.
+fn migrated(
+    storage: &Storage,
+    results: BTreeMap<String, u64>,
+    marks: BTreeMap<String, OldMark>,
+) -> Vec<Record> {
+    let mut records = BTreeMap::new();
+    for name in results.keys().chain(marks.keys()) {
+        let best = results.get(name).copied();
+        let star = marks.get(name) == Some(&OldMark::Star);
+        records.insert(name, Record { name: name.clone(), level: None, best, star });
+    }
+    if records.is_empty() {
+        return Vec::new();
+    }
+    for path in storage.level_folders().iter().flat_map(|folder| level_files(folder)) {
+        if let Ok(Some((name, par))) = Source::read(&path).and_then(|source| source.heading())
+            && let Some(record) = records.get_mut(&name).filter(|it| it.level.is_none())
+        {
+            record.level = Scenario::load(path).ok().map(|level| level_id(&level));
+            record.star = record.has_star(par);
+        }
+    }
+    records.into_values().collect()
 }

@@ -10,11 +10,11 @@ use crate::{
         scenario::{Fingerprint, OpenScenario, Playthrough, open},
         ui::{Dialog, Notices, describe},
     },
-    files::{SaveHeading, Source},
+    files::{SaveHeading, SaveInfo, Source},
     plugins::Board,
 };
 
-/// Whatever that loses has been agreed to.
+/// Writes the save. The player has already confirmed any overwrite.
 #[derive(Event, Clone)]
 struct WriteSave;
 
@@ -32,6 +32,16 @@ fn latest(storage: &Storage) -> Option<usize> {
     (1..100).rfind(|&number| storage.has(&file_name(number)))
 }
 
+/// The save that Load would open.
+pub(super) fn read_save(storage: &Storage) -> Option<Result<Source, FileError>> {
+    Some(storage.read(&file_name(latest(storage)?)))
+}
+
+/// Makes a game the one that Load opens, where there is none yet.
+pub(super) fn write_first_save(storage: &Storage, game: &Source) -> Result<(), FileError> {
+    storage.write(&file_name(1), &game.text)
+}
+
 pub(crate) fn has_save(storage: &Storage) -> bool {
     latest(storage).is_some()
 }
@@ -43,19 +53,22 @@ pub(super) fn resume(source: Result<Source, FileError>) -> Result<OpenScenario, 
     })
 }
 
-/// The game that saving would destroy.
+/// The saved game that saving would destroy. An earlier turn of this game is no loss, unless another
+/// window has saved it since this one opened the game.
 fn at_stake(
     storage: &Storage,
     playthrough: &Playthrough,
     turns_played: u64,
 ) -> Option<SaveHeading> {
-    let source = storage.read(&file_name(latest(storage)?)).ok()?;
+    let source = read_save(storage)?.ok()?;
     if playthrough.own_save == Some(Fingerprint::of(&source.text)) {
         return None;
     }
     let stored = source.save_heading().ok()?;
-    let is_same_game = stored.stamp.is_some_and(|stamp| stamp.game == playthrough.id);
-    let is_outgrown = is_same_game && stored.turns_played <= turns_played;
+    let is_from_before =
+        |stamp: SaveInfo| stamp.game == playthrough.id && stamp.time <= playthrough.opened_at;
+    let is_outgrown =
+        stored.stamp.is_some_and(is_from_before) && stored.turns_played <= turns_played;
     (!is_outgrown && source.playable().is_ok()).then_some(stored)
 }
 
@@ -72,9 +85,11 @@ fn save_or_load(
             let Some(stored) = at_stake(&storage, playthrough, board.turns_played()) else {
                 return commands.trigger(WriteSave);
             };
-            let is_same_game = stored.stamp.is_some_and(|stamp| stamp.game == playthrough.id);
-            let title =
-                if is_same_game { "Save over a later turn?" } else { "Save over another game?" };
+            let title = match stored.stamp.filter(|stamp| stamp.game == playthrough.id) {
+                None => "Save over another game?",
+                Some(_) if stored.turns_played > board.turns_played() => "Save over a later turn?",
+                Some(_) => "Save over another window's save?",
+            };
             Dialog::question(&mut commands, title)
                 .say(format!("{}, turn {}, would be lost.", stored.name, stored.turns_played + 1))
                 .choice("Save over it", "", WriteSave)
@@ -86,7 +101,7 @@ fn save_or_load(
 }
 
 fn load(storage: &Storage) -> Result<OpenScenario, String> {
-    let source = storage.read(&file_name(latest(storage).ok_or("No game has been saved yet.")?));
+    let source = read_save(storage).ok_or("No game has been saved yet.")?;
     let fingerprint = source.as_ref().ok().map(|source| Fingerprint::of(&source.text));
     let mut scenario = resume(source)?;
     scenario.playthrough.own_save = fingerprint;

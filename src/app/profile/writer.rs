@@ -1,10 +1,13 @@
-//! Writes what the game keeps by itself, such as autosaves: in order, and off the main thread.
+//! Writes what the game keeps by itself: in order, and off the main thread.
 
 use std::time::Duration;
 
-use bevy::{prelude::*, window::RequestRedraw};
+use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
-use super::storage::Storage;
+use super::{
+    entries::{self, Entry},
+    storage::Storage,
+};
 use crate::{
     FileError,
     app::{
@@ -14,59 +17,101 @@ use crate::{
     plugins::{Job, Queue, screen::Stage},
 };
 
-type Written = Result<(), FileError>;
+/// Anything that the player should be told of a write that succeeded.
+type Written = Result<Option<String>, FileError>;
+type Work = Box<dyn FnOnce(&Storage) -> Written + Send + Sync>;
 
-struct Write {
-    /// What it is called in a message, such as "autosave".
-    kind: &'static str,
-    subject: usize,
-    /// `None` once it has begun.
-    work: Option<Box<dyn FnOnce(&Storage) -> Written + Send + Sync>>,
+/// What a write is of. A number tells apart several of a kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Subject {
+    Entry(usize),
+    Records,
+    #[cfg(not(target_family = "wasm"))]
+    Draft(usize),
+    #[cfg(not(target_family = "wasm"))]
+    RecentFiles,
 }
+
+/// The open game could not be stored, where the one before it could.
+#[derive(Event)]
+pub(crate) struct EntryFailed(pub FileError);
 
 #[derive(Resource, Default)]
 pub(crate) struct Writer {
-    queue: Queue<Write, Written>,
+    /// The work is `None` once it has begun.
+    queue: Queue<(Subject, Option<Work>), Written>,
+    /// The writes that are done, and yet to be reported.
+    done: Vec<(Subject, Written)>,
     /// A copy of the resource, for the writes that are left when the world is dropped.
     storage: Option<Storage>,
 }
 
 impl Writer {
-    /// Takes the place of a write of the same `kind` for the same `subject` that is still waiting.
+    /// Takes the place of a write of the same subject that is still waiting.
     pub fn queue(
         &mut self,
-        kind: &'static str,
-        subject: usize,
+        subject: Subject,
         work: impl FnOnce(&Storage) -> Written + Send + Sync + 'static,
     ) {
-        self.queue.waiting.retain(|write| write.kind != kind || write.subject != subject);
-        self.queue.waiting.push_back(Write { kind, subject, work: Some(Box::new(work)) });
+        self.queue.waiting.retain(|write| write.0 != subject);
+        self.queue.waiting.push_back((subject, Some(Box::new(work))));
     }
 
-    fn next_written(&mut self, patience: Duration) -> Option<(Write, Written)> {
-        let storage = self.storage.clone()?;
-        self.queue.next_answer(patience, |write| {
-            let work = write.work.take();
-            Job::start(move || work.map_or(Ok(()), |work| work(&storage)))
-        })
+    /// Collects the writes that are done, and starts the next.
+    fn advance(&mut self, storage: &Storage) {
+        let start = |(_, work): &mut (Subject, Option<Work>)| {
+            let work = work.take();
+            let storage = storage.clone();
+            Job::start(move || work.map_or(Ok(None), |work| work(&storage)))
+        };
+        while let Some(((subject, _), written)) = self.queue.next_answer(Duration::ZERO, start) {
+            self.done.push((subject, written));
+        }
     }
 
-    fn is_busy(&self) -> bool {
-        self.queue.running().is_some() || !self.queue.waiting.is_empty()
+    /// Does all the writes now, so that what is read next is up to date.
+    fn finish(&mut self, storage: &Storage) {
+        let waiting = std::mem::take(&mut self.queue.waiting);
+        while self.queue.running().is_some() {
+            std::thread::yield_now();
+            self.advance(storage);
+        }
+        for (subject, work) in waiting {
+            self.done.extend(work.map(|work| (subject, work(storage))));
+        }
     }
 }
 
 /// Bevy drops the world however the event loop ends, also on Cmd+Q, which sends no `AppExit`.
-#[cfg(not(target_family = "wasm"))]
 impl Drop for Writer {
     fn drop(&mut self) {
-        while self.storage.is_some() && self.is_busy() {
-            match self.next_written(Duration::MAX) {
-                Some((write, Err(error))) => error!("the {} failed: {error}", write.kind),
-                Some((_, Ok(()))) => {}
-                None => std::thread::yield_now(),
+        let Some(storage) = self.storage.take() else { return };
+        self.finish(&storage);
+        for (subject, written) in &self.done {
+            if let Err(error) = written {
+                error!("{subject:?} was not stored: {error}");
             }
         }
+    }
+}
+
+/// The storage, for a system that must see all that this window has stored.
+#[derive(SystemParam)]
+pub(crate) struct Profile<'w> {
+    storage: Res<'w, Storage>,
+    pub(super) writer: ResMut<'w, Writer>,
+}
+
+impl Profile<'_> {
+    /// The storage, once the writes that were waiting are done.
+    pub fn storage(&mut self) -> &Storage {
+        self.writer.finish(&self.storage);
+        &self.storage
+    }
+
+    /// The unfinished games, the newest first.
+    pub fn entries(&mut self) -> Vec<Entry> {
+        entries::list(self.storage())
     }
 }
 
@@ -79,16 +124,29 @@ fn write_next(
     mut writer: ResMut<Writer>,
     mut failed: ResMut<StorageFailed>,
     mut notices: ResMut<Notices>,
-    mut redraw: MessageWriter<RequestRedraw>,
+    mut commands: Commands,
 ) {
     writer.storage.get_or_insert_with(|| storage.clone());
-    while let Some((write, written)) = writer.next_written(Duration::ZERO) {
-        if let Err(error) = &written {
-            notices.warn(format!("The {} failed. {}", write.kind, describe(error)));
-        }
-        failed.0 = written.is_err();
+    // A browser has no other thread, and a tab may be closed before the next frame.
+    if cfg!(target_family = "wasm") {
+        writer.finish(&storage);
+    } else {
+        writer.advance(&storage);
     }
-    if writer.is_busy() {
-        redraw.write(RequestRedraw);
+    for (subject, written) in writer.done.drain(..) {
+        let had_failed = failed.0;
+        let is_entry = matches!(subject, Subject::Entry(_));
+        if is_entry {
+            failed.0 = written.is_err();
+        }
+        match written {
+            Ok(None) => {}
+            Ok(Some(remark)) => notices.warn(remark),
+            Err(error) if is_entry && !had_failed => commands.trigger(EntryFailed(error)),
+            Err(error) => notices.warn(format!("Not stored. {}", describe(&error))),
+        }
+    }
+    if writer.queue.running().is_some() {
+        commands.write_message(RequestRedraw);
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct OpenScenario {
     pub has_unsaved_edits: bool,
     /// Whether the scenario has been in the editor.
     pub is_test_play: bool,
+    /// Whether it has been edited since it was opened. Games of it are then not stored.
+    pub is_edited: bool,
     /// The draft from which the unsaved edits were restored, if they were.
     pub restored_from: Option<String>,
     pub playthrough: Playthrough,
@@ -47,23 +49,21 @@ impl OpenScenario {
             text_on_disk: None,
             has_unsaved_edits: false,
             is_test_play: false,
+            is_edited: false,
             restored_from: None,
-            playthrough: Playthrough::new(None),
+            playthrough: Playthrough::new(),
             set_aside: None,
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::from_source(Source::read(path)?)
-    }
-
     pub fn from_source(source: Source) -> Result<Self, FileError> {
-        let SavedGame { mut start, origin, stamp, game } = source.playable()?;
-        if is_tiled_map(&source.path) {
-            start.game.set_keeps_art(true);
-        }
+        let saved = source.playable()?;
+        // A scenario is its own origin, and a save is not.
+        let is_save = saved.stamp.is_some() || saved.origin.as_ref() != Some(&source.path);
+        let playthrough =
+            if is_save { Playthrough::of_save(&saved, &source.text) } else { Playthrough::new() };
+        let SavedGame { start, origin, game, .. } = saved;
         let text_on_disk = (origin.as_ref() == Some(&source.path)).then_some(source.text);
-        let playthrough = Playthrough::new(stamp);
         Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
     }
 
@@ -83,7 +83,7 @@ impl OpenScenario {
     pub fn game_for(&mut self, screen: Screen) -> Game {
         let resumed = self.set_aside.take_if(|_| screen == Screen::Playing);
         if resumed.is_none() && screen == Screen::Playing {
-            self.playthrough = Playthrough::new(None);
+            self.playthrough = Playthrough::new();
         }
         let mut game = resumed.unwrap_or_else(|| self.start.game.clone());
         match screen {
@@ -96,7 +96,8 @@ impl OpenScenario {
     pub fn saved(&self, game: &Game) -> SavedGame {
         let origin = self.origin.clone();
         let stamp = Some(self.playthrough.stamp());
-        SavedGame { start: self.start.clone(), origin, stamp, game: game.clone() }
+        let news = self.playthrough.news.all().cloned().collect();
+        SavedGame { start: self.start.clone(), origin, stamp, news, game: game.clone() }
     }
 
     /// Puts this scenario on the board, in place of any that is open.
@@ -109,7 +110,7 @@ impl OpenScenario {
         world.insert_resource(Board::new(game));
         world.insert_resource(self);
         let mut notices = world.resource_mut::<Notices>();
-        notices.clear_with_log();
+        notices.clear();
         notes.iter().rev().for_each(|note| notices.tell(sentence(note)));
         world.trigger(opened);
     }

@@ -4,10 +4,7 @@ use bevy::{prelude::*, window::WindowCloseRequested};
 
 use super::current::{OpenScenario, ScenarioOpened};
 use crate::{
-    app::{
-        input::Action,
-        ui::{Dialog, describe},
-    },
+    app::{input::Action, ui::Dialog},
     plugins::Board,
 };
 
@@ -17,13 +14,14 @@ pub(crate) enum Leave {
     Open(Box<OpenScenario>),
     /// Opens the new contents of the scenario's file.
     Reload(Box<OpenScenario>),
+    Restart,
     Quit,
 }
 
 #[derive(Event, Clone)]
 struct Confirmed(Leave);
 
-/// Whether the last write to the player's storage failed, so that leaving would lose the game.
+/// Whether the last write of a game's entry failed, so that leaving would lose the game.
 #[derive(Resource, Default)]
 pub(crate) struct StorageFailed(pub bool);
 
@@ -46,17 +44,9 @@ pub(crate) fn open(commands: &mut Commands, read: Result<OpenScenario, String>) 
     }
 }
 
-fn follow_actions(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
-    match &*action {
-        Action::Open(path) => {
-            open(&mut commands, OpenScenario::read(path).map_err(|error| describe(&error)))
-        }
-        Action::Restart => {
-            let same = scenario.clone();
-            commands.queue(|world: &mut World| {
-                same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
-            });
-        }
+fn follow_actions(action: On<Action>, mut commands: Commands) {
+    match *action {
+        Action::Restart => commands.trigger(Leave::Restart),
         Action::Quit => commands.trigger(Leave::Quit),
         _ => {}
     }
@@ -70,27 +60,28 @@ fn ask_before_leaving(
     mut commands: Commands,
 ) {
     let confirmed = Confirmed(leave.clone());
-    if !scenario.has_unsaved_edits {
-        // The autosave has the game, unless that cannot be written.
+    let loss = match *leave {
+        _ if !scenario.has_unsaved_edits => None,
+        Leave::Open(_) => Some("Opening another game or map would lose them."),
+        Leave::Reload(_) => Some("The file has changed on disk, and reloading it would lose them."),
+        Leave::Quit => Some("Quitting would lose them."),
+        Leave::Restart => None,
+    };
+    let Some(loss) = loss else {
         let game = scenario.set_aside.as_ref().unwrap_or(board.whole());
-        if !storage_failed.0 || game.turns_played() == 0 || game.is_over() {
+        if !storage_failed.0 || !scenario.playthrough.has_progress || game.is_over() {
             return commands.trigger(confirmed);
         }
+        let name = scenario.start.name();
+        let turn = game.turns_played() + 1;
         return Dialog::question(&mut commands, "Leave this game?")
-            .say(format!(
-                "{} is in turn {}, and the autosave has failed.",
-                scenario.start.name(),
-                game.turns_played() + 1
-            ))
+            .say(format!("{name} is in turn {turn}, and could not be stored."))
+            .choice("Delete or download games…", "", Action::ShowGames)
             .choice("Leave it", "", confirmed)
             .cancel("Cancel");
-    }
+    };
     let mut dialog = Dialog::question(&mut commands, "Unsaved edits");
-    dialog.say(match *leave {
-        Leave::Open(_) => "Opening another game or map would lose them.",
-        Leave::Reload(_) => "The file has changed on disk, and reloading it would lose them.",
-        Leave::Quit => "Quitting would lose them.",
-    });
+    dialog.say(loss);
     dialog.cancel("Cancel");
     dialog.choice("Save the edits", "", Action::SaveEdits).choice(
         "Discard the edits",
@@ -104,6 +95,10 @@ fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
         Leave::Open(new) => commands.queue(|world: &mut World| new.lay_out(world, default())),
         Leave::Reload(new) => commands.queue(|world: &mut World| {
             new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
+        }),
+        Leave::Restart => commands.queue(|world: &mut World| {
+            let same = world.resource::<OpenScenario>().clone();
+            same.lay_out(world, ScenarioOpened { keep_view: true, is_restart: true })
         }),
         Leave::Quit => {
             // The player has discarded the edits, so no draft of them is kept.

@@ -3,6 +3,7 @@
 mod current;
 mod leaving;
 mod making;
+mod news_log;
 mod playthrough;
 #[cfg(not(target_family = "wasm"))]
 mod reload;
@@ -13,7 +14,7 @@ use bevy::prelude::*;
 pub(crate) use current::{OpenScenario, ScenarioOpened, differ};
 pub(crate) use leaving::{Leave, StorageFailed, open};
 pub(crate) use making::Making;
-pub(crate) use playthrough::{AutosaveSlot, Fingerprint, Playthrough, unique_number};
+pub(crate) use playthrough::{EntrySlot, Fingerprint, Playthrough, unique_number};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((leaving::plugin, making::plugin, undo::plugin));

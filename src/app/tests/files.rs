@@ -18,7 +18,7 @@ impl Player {
     }
 
     /// Ends the program with no `AppExit`, and returns its folder.
-    fn end(self) -> tempfile::TempDir {
+    pub(super) fn end(self) -> tempfile::TempDir {
         self.folder
     }
 
@@ -223,7 +223,7 @@ fn no_restart_or_second_window_destroys_an_unfinished_game() {
 
     fs::copy("tests/formats/v2/save.ron", folder.path().join("data/autosave.ron")).unwrap();
     second.key(Key::Escape);
-    assert!(second.sees("Unfinished games") && second.sees("turn 3, "));
+    assert!(second.sees("Unfinished games") && second.sees("2 earlier…"));
     second.press("Sample");
     assert_eq!(second.at("Punt"), (6, 1));
 }

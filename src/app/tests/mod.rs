@@ -7,6 +7,8 @@ mod hud;
 mod keyboards;
 mod news;
 mod playing;
+mod profile;
+mod profile_property;
 mod screens;
 #[cfg(feature = "tiled")]
 mod tiled;
@@ -33,9 +35,10 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-use super::{profile::Storage, scenario::OpenScenario};
+use super::{input::Action, profile::Storage, scenario::OpenScenario};
 use crate::{
     Tile,
+    files::Source,
     plugins::{Board, screen::CameraView, tile_art_plugin},
 };
 
@@ -73,7 +76,7 @@ impl Player {
         app.add_plugins((plugins, tile_art_plugin, super::plugin, crate::editor::plugin))
             .insert_resource(Storage { folder: data.unwrap_or(folder.path().join("data")) })
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
-        OpenScenario::read(&folder.path().join("s.ron"))
+        OpenScenario::from_source(Source::read(&folder.path().join("s.ron")).unwrap())
             .unwrap()
             .lay_out(app.world_mut(), default());
         app.finish();
@@ -87,6 +90,11 @@ impl Player {
 
     pub fn frames(&mut self, count: usize) {
         (0..count).for_each(|_| self.app.update());
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.app.world_mut().trigger(action);
+        self.frames(8);
     }
 
     pub fn board(&self) -> &Board {

@@ -26,11 +26,6 @@ impl Player {
         self.tap(at);
     }
 
-    fn act(&mut self, action: Action) {
-        self.app.world_mut().trigger(action);
-        self.frames(8);
-    }
-
     /// The texts that are cut off or off the screen, and that no scrollbar leads to.
     fn lost_texts(&mut self) -> Vec<String> {
         let world = self.app.world_mut();

@@ -283,6 +283,20 @@ impl<'a> Dialog<'a> {
         self.commands.spawn((card, parts, ChildOf(self.column)));
     }
 
+    /// A card with no picture. Returns the row under it, for buttons of its own.
+    pub fn card_with_footer(
+        &mut self,
+        label: &str,
+        note: &str,
+        event: impl Sendable,
+    ) -> EntityCommands<'_> {
+        let cards = self.column;
+        self.column = self.commands.spawn((column(3.0), ChildOf(cards))).id();
+        self.card(Node::default(), label, note, event);
+        let cell = std::mem::replace(&mut self.column, cards);
+        self.commands.spawn((row(3.0), ChildOf(cell)))
+    }
+
     /// A line among the choices that is no button itself.
     pub fn line(&mut self, bundle: impl Bundle) {
         self.commands.spawn((bundle, ChildOf(self.column)));
@@ -303,7 +317,8 @@ fn keys(name: &str) -> impl Bundle + use<> {
     (KeyName, theme::FAINT.line(name.to_owned()))
 }
 
-fn closes_and_sends<E: Sendable>(event: E) -> impl Bundle + use<E> {
+/// Makes a button close its dialog and trigger an event.
+pub(crate) fn closes_and_sends<E: Sendable>(event: E) -> impl Bundle + use<E> {
     observe(move |_: On<Activate>, mut commands: Commands| {
         commands.set_state(Overlay::None);
         commands.trigger(event.clone());

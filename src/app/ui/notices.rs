@@ -22,7 +22,6 @@ const SHOWN_AT_LEAST: Duration = Duration::from_secs(2);
 const MOST_SHOWN: usize = 3;
 /// News past this many waiting notices goes only to the log.
 const MOST_WAITING: usize = 8;
-const MOST_LOGGED: usize = 300;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Notice {
@@ -39,8 +38,7 @@ pub(crate) struct ShowPlace(pub Tile);
 pub(crate) struct Notices {
     /// The notices on show or waiting, each with the time at which it was first shown.
     passing: VecDeque<(Notice, Option<Instant>)>,
-    /// The game's news, each with its turn.
-    log: VecDeque<(u64, Notice)>,
+
     pub problem: Option<FileError>,
     /// What is amiss in the level that is being edited.
     pub warnings: Vec<String>,
@@ -64,29 +62,15 @@ impl Notices {
         self.passing.truncate(MOST_WAITING);
     }
 
-    pub fn report(&mut self, turn: u64, notice: Notice) {
+    /// Shows news of the game, after whatever is waiting.
+    pub fn report(&mut self, notice: Notice) {
         if self.passing.len() < MOST_WAITING {
-            self.passing.push_back((notice.clone(), None));
+            self.passing.push_back((notice, None));
         }
-        self.log.push_back((turn, notice));
-        self.log.drain(..self.log.len().saturating_sub(MOST_LOGGED));
-    }
-
-    pub fn log(&self) -> &VecDeque<(u64, Notice)> {
-        &self.log
-    }
-
-    /// Drops the news of the turns after this one.
-    pub fn rewind(&mut self, turn: u64) {
-        self.log.retain(|(of, _)| *of <= turn);
     }
 
     pub fn clear(&mut self) {
         self.passing.clear();
-    }
-
-    pub fn clear_with_log(&mut self) {
-        (self.passing, self.log) = default();
     }
 
     pub fn next_expiry(&self) -> Option<Instant> {

@@ -4,6 +4,7 @@ pub(super) mod warnings;
 
 use std::path::Path;
 
+use super::error::MOST_WARNINGS;
 use super::{
     FileError, Scenario, Source,
     ron::{
@@ -13,7 +14,7 @@ use super::{
     source::Kind,
 };
 use crate::rules::{Terrain, shown};
-use warnings::{MOST_WARNINGS, Subject, no_route};
+use warnings::{Subject, no_route};
 
 /// Reads a file of any kind, and returns the warnings about it.
 pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {
@@ -64,7 +65,7 @@ impl Source {
         let Scenario { game, par, terrain_file, .. } = self.scenario(self.whole(), None)?;
         let file = self.value::<RawScenario>(self.whole())?;
         let found = warnings::warnings(&game, par);
-        let mut warnings = Vec::new();
+        let mut warnings = self.links_of_no_team(&game, &file)?;
         for (index, (&raw, (id, unit))) in file.units.iter().zip(game.units()).enumerate() {
             let is_stuck = || {
                 found.iter().any(|warning| matches!(warning.0, Subject::Unit(it) if it == index))

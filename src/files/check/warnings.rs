@@ -2,13 +2,12 @@
 //! reach.
 
 use crate::{
+    files::error::MOST_WARNINGS,
     rules::{Tile, shown},
     solver::{Budget, Incremental, Solver},
     state::Unit,
     turns::Game,
 };
-
-pub(crate) const MOST_WARNINGS: usize = 50;
 
 /// What a warning is about. Units and flags go by their place in the game's lists.
 pub(crate) enum Subject {

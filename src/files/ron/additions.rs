@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
+use super::scenario::RawScenario;
 use crate::{
+    files::error::MOST_WARNINGS,
     files::{FileError, Source, source::Raw},
     rules::{Map, Points},
     turns::{Game, Whom},
@@ -18,7 +20,7 @@ struct RawLink<'a> {
     cost: Option<Raw<'a>>,
     #[serde(default)]
     one_way: bool,
-    team: Option<String>,
+    team: Option<Raw<'a>>,
     movement: Option<Raw<'a>>,
 }
 
@@ -50,10 +52,29 @@ impl Source {
             }
             self.blame(raw, map.set_link(from, to, Some(price)))?;
             let movement: Vec<String> = self.optional(link.movement)?.unwrap_or_default();
-            let limited = map.limit_link(from, to, link.team.as_deref(), &movement);
+            let team: Option<String> = self.optional(link.team)?;
+            let limited = map.limit_link(from, to, team.as_deref(), &movement);
             self.blame(link.movement.unwrap_or(raw), limited)?;
         }
         Ok(())
+    }
+
+    /// An error for each link that is limited to a team that the scenario does not have.
+    pub(in crate::files) fn links_of_no_team(
+        &self,
+        game: &Game,
+        file: &RawScenario,
+    ) -> Result<Vec<FileError>, FileError> {
+        let mut errors = Vec::new();
+        for &link in &file.links {
+            let Some(team) = self.value::<RawLink>(link)?.team else { continue };
+            let name: String = self.value(team)?;
+            errors.extend(self.blame(team, game.team_named(&name)).err());
+            if errors.len() == MOST_WARNINGS {
+                break;
+            }
+        }
+        Ok(errors)
     }
 
     pub(super) fn form_alliances(

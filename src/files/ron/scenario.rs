@@ -38,7 +38,7 @@ pub(crate) struct RawScenario<'a> {
     #[serde(default)]
     edges: Entries<Raw<'a>, Vec<Raw<'a>>>,
     #[serde(default)]
-    links: Vec<Raw<'a>>,
+    pub links: Vec<Raw<'a>>,
     #[serde(default)]
     alliances: Vec<Vec<Raw<'a>>>,
     #[serde(default)]
@@ -62,7 +62,7 @@ pub(crate) struct RawUnit<'a> {
     pub destination: Option<Raw<'a>>,
     within: Option<Raw<'a>>,
     sight: Option<Raw<'a>>,
-    layer: Option<String>,
+    layer: Option<Raw<'a>>,
     #[serde(default)]
     ignores_zones: bool,
     exerts_zone: Option<bool>,
@@ -137,17 +137,25 @@ impl Source {
             )?;
         }
         self.form_alliances(&mut game, &file.alliances)?;
+        // Earlier versions let a link wait for a team that a program adds, so there it is a warning.
+        if version >= 4
+            && let Some(error) = self.links_of_no_team(&game, &file)?.into_iter().next()
+        {
+            return Err(error);
+        }
         let mut names = HashSet::new();
         let mut orders = Vec::new();
         for &raw in &file.units {
             let raw: RawUnit = self.value(raw)?;
-            [Some(raw.name), raw.team]
+            [Some(raw.name), raw.team, raw.layer]
                 .into_iter()
                 .flatten()
                 .try_for_each(|name| self.check_name(name, version))?;
             let id = self.add_unit(&mut game, &raw, &mut names)?;
             if teams.is_some() {
                 names.clear();
+            } else {
+                self.blame(raw.layer.unwrap_or(raw.name), game.check_layer_count())?;
             }
             orders.extend(self.first_order(&game, id, &raw)?.map(|order| (id, order)));
         }
@@ -248,7 +256,7 @@ impl Source {
     ) -> Result<UnitId, FileError> {
         let (name, ()) = self.name_once(raw.name, names, |_| Ok(()))?;
         let mut unit = Unit::new(&name, self.tile(raw.at)?)
-            .with_layer(raw.layer.as_deref().unwrap_or_default())
+            .with_layer(&self.optional::<String>(raw.layer)?.unwrap_or_default())
             .with_ignores_zones(raw.ignores_zones)
             .with_exerts_zone(raw.exerts_zone.unwrap_or(true));
         if let Some(speed) = raw.speed {

@@ -16,6 +16,7 @@ use crate::{
     },
 };
 
+const MOST_TAGS: usize = 255;
 pub(crate) const SHIPPED_TERRAIN: &str = "terrain.ron";
 
 #[derive(Deserialize)]
@@ -58,7 +59,7 @@ pub(crate) struct RawTileType<'a> {
     #[serde(default)]
     blocks_sight: bool,
     #[serde(default)]
-    tags: Vec<String>,
+    tags: Vec<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -208,10 +209,18 @@ impl Source {
             image: self.optional::<String>(raw.image)?.map(|name| beside(&self.path, &name)),
             draw_as: raw.draw_as,
             blocks_sight: raw.blocks_sight,
-            tags: raw.tags,
+            tags: self.tags(&raw.tags, version)?,
         });
         let symbol_taken = matches!(added, Err(Refusal::SymbolTaken(..)));
         self.blame(if symbol_taken { raw.symbol } else { raw.name }, added)
+    }
+
+    fn tags(&self, tags: &[Raw], version: u64) -> Result<Vec<String>, FileError> {
+        if let Some(extra) = tags.get(MOST_TAGS) {
+            return Err(self.fault(extra.0, Refusal::TooMany("tags on one tile type", "255")));
+        }
+        let read = |&tag: &Raw| self.check_name(tag, version).and_then(|()| self.value(tag));
+        tags.iter().map(read).collect()
     }
 
     fn add_edge_type(

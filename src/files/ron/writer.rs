@@ -88,9 +88,25 @@ impl Scenario {
 
     /// Writes the teams for which `is_named` holds. Only a save can name a team that has no units.
     pub(crate) fn to_ron_with(&self, folder: Option<&Path>, is_named: fn(&Team) -> bool) -> String {
-        let game = &self.game;
-        let grid = self.game.map().grid();
+        let map = self.game.map();
         let own_terrain = self.terrain_file != Self::shipped_terrain_file();
+        let fields = Fields::versioned()
+            .with("name", to_ron(&self.name))
+            .maybe("briefing", (!self.briefing.is_empty()).then(|| to_ron(&self.briefing)))
+            .maybe("terrain", own_terrain.then(|| to_ron(&name_from(folder, &self.terrain_file))))
+            .maybe("art", map.artwork.as_ref().map(|art| to_ron(&name_from(folder, &art.file))))
+            .unless("keep_art", &map.keeps_art, &false);
+        self.with_setup(fields, is_named).maybe("par", self.par).block() + "\n"
+    }
+
+    /// Only the fields that say how the game begins.
+    pub(crate) fn setup_to_ron(&self) -> String {
+        self.with_setup(Fields::default(), |team| !team.units.is_empty()).inline()
+    }
+
+    fn with_setup(&self, fields: Fields, is_named: fn(&Team) -> bool) -> Fields {
+        let game = &self.game;
+        let grid = game.map().grid();
         let teams = (0..).map(TeamId).zip(game.all_teams()).filter(|(_, team)| is_named(team));
         let (mut computer, mut burdens, mut alliances) =
             (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
@@ -103,15 +119,7 @@ impl Scenario {
         }
         let alliances = alliances.values().filter(|all| all.len() > 1).map(|all| rows(all));
         let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(mover)).collect();
-        let fields = Fields::versioned()
-            .with("name", to_ron(&self.name))
-            .maybe("briefing", (!self.briefing.is_empty()).then(|| to_ron(&self.briefing)))
-            .maybe("terrain", own_terrain.then(|| to_ron(&name_from(folder, &self.terrain_file))))
-            .maybe(
-                "art",
-                game.map().artwork.as_ref().map(|art| to_ron(&name_from(folder, &art.file))),
-            )
-            .unless("keep_art", &game.map().keeps_art, &false)
+        fields
             .unless("grid", &grid.layout(), &Layout::default())
             .unless("wrap", &grid.wrap(), &Wrap::default())
             .maybe("rules", (*game.rules() != Rules::default()).then(|| rule_fields(game.rules())))
@@ -123,8 +131,6 @@ impl Scenario {
             .list("alliances", alliances.collect(), rows)
             .list("extra_costs", burdens, |lists| block('{', lists, '}'))
             .list("flags", game.flags().iter().map(|flag| flag.at().to_string()).collect(), rows)
-            .maybe("par", self.par);
-        fields.block() + "\n"
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct SavedGame {
     /// The file that the scenario came from. It need not exist any more.
     pub origin: Option<PathBuf>,
     pub stamp: Option<SaveInfo>,
+    pub news: Vec<News>,
     /// The same map, units and flags as in `start`.
     pub game: Game,
 }
@@ -41,7 +42,7 @@ pub(crate) struct SavedGame {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SaveInfo {
     /// The same in every save of one game.
-    pub game: u64,
+    pub game: GameId,
     /// In milliseconds since 1970.
     pub time: i64,
     /// Whether the player has had a hint in it.
@@ -49,7 +50,24 @@ pub(crate) struct SaveInfo {
     pub hinted: bool,
 }
 
+/// Tells one playing of a level from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct GameId(pub u64);
+
+/// Something that the player has been told of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct News {
+    pub turn: u64,
+    pub at: Tile,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_warning: bool,
+}
+
 /// What the menu shows of a save.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SaveHeading {
     pub name: String,
     pub turns_played: u64,
@@ -63,6 +81,8 @@ struct RawSave<'a> {
     version: Raw<'a>,
     origin: Option<PathBuf>,
     stamp: Option<SaveInfo>,
+    #[serde(default)]
+    news: Vec<News>,
     progress: RawProgress<'a>,
     terrain: Raw<'a>,
     scenario: Raw<'a>,
@@ -95,11 +115,20 @@ struct RawProgress<'a> {
 
 impl SavedGame {
     pub fn at_start(start: Scenario, origin: Option<PathBuf>) -> Self {
-        Self { game: start.game.clone(), start, origin, stamp: None }
+        Self { game: start.game.clone(), start, origin, stamp: None, news: Vec::new() }
     }
 
     pub fn resumed(self) -> Scenario {
         Scenario { game: self.game, ..self.start }
+    }
+
+    pub fn heading(&self) -> SaveHeading {
+        SaveHeading {
+            name: self.start.name.clone(),
+            turns_played: self.game.turns_played(),
+            is_over: self.game.is_over(),
+            stamp: self.stamp,
+        }
     }
 
     pub fn to_ron(&self) -> String {
@@ -133,12 +162,14 @@ impl SavedGame {
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
+        let news: Vec<_> = self.news.iter().map(to_ron).collect();
         let fields = Fields::versioned()
             .maybe(
                 "origin",
                 self.origin.as_ref().map(|path| to_ron(&super::disk::name_from(None, path))),
             )
             .maybe("stamp", self.stamp.as_ref().map(to_ron))
+            .maybe("news", (!news.is_empty()).then(|| column(&news)))
             .with("progress", progress.block())
             .with("terrain", terrain_to_ron(&terrain.without_unknown()))
             .with("scenario", self.start.to_ron_with(None, |_| true).trim_end());
@@ -170,7 +201,8 @@ impl Game {
     /// The text of a saved game, which holds the terrain too. Only the undo history is left out.
     pub fn to_ron(&self) -> String {
         let start = Scenario::new("Saved game", self.whole().without_orders());
-        SavedGame { start, origin: None, stamp: None, game: self.clone() }.to_ron()
+        SavedGame { start, origin: None, stamp: None, news: Vec::new(), game: self.clone() }
+            .to_ron()
     }
 
     /// Reads a saved game of this or any earlier release. Its units keep their ids.
@@ -200,7 +232,7 @@ impl<'de> Deserialize<'de> for Game {
 
 impl Source {
     pub(super) fn saved_game(&self) -> Result<SavedGame, FileError> {
-        let RawSave { version, origin, stamp, progress, terrain, scenario } =
+        let RawSave { version, origin, stamp, news, progress, terrain, scenario } =
             self.value(self.whole())?;
         let version = self.check_version(version)?;
         let mut terrain = self.terrain(terrain)?;
@@ -288,7 +320,7 @@ impl Source {
         let line_of = |game: &Game, id| raw_units[game.units().take_while(|it| it.0 != id).count()];
         game.resume_units(units).map_err(|id| impossible(line_of(&game, id)))?;
         game.set_unreported(progress.unreported);
-        Ok(SavedGame { start, origin, stamp, game })
+        Ok(SavedGame { start, origin, stamp, news, game })
     }
 
     /// Reads a save's heading, without the work of setting the game up.

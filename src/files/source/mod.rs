@@ -19,7 +19,7 @@ use serde::{
 use super::{FileError, disk};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
-pub(super) const VERSION: u64 = 4;
+pub(crate) const VERSION: u64 = 4;
 
 pub(crate) struct Source {
     pub path: PathBuf,
@@ -156,10 +156,11 @@ impl Source {
                 return Err(error);
             }
         }
-        let Outline(Entries(fields)) = self.value(self.whole())?;
-        let field = |name: &str| fields.iter().find(|field| field.0 == name).map(|field| field.1);
-        if let Some(raw) = field("version") {
-            self.check_version(raw)?;
+        let fields = self.outline()?;
+        let field = |name: &str| fields.iter().find(|field| field.0 == name);
+        if self.is_profile() {
+            let cause = "this is a player's profile; in the game's menu choose Open a file";
+            return Err(FileError::new(&self.path, cause));
         }
         Ok(if field("progress").is_some() {
             Kind::SavedGame
@@ -168,6 +169,26 @@ impl Source {
         } else {
             Kind::Terrain
         })
+    }
+
+    /// Whether this is a whole profile that the game has exported.
+    pub fn is_profile(&self) -> bool {
+        self.text.trim_start().starts_with("Profile(")
+    }
+
+    /// Reads an exported profile, unless it is of a newer version.
+    pub fn read_profile<T: de::DeserializeOwned>(&self) -> Result<T, FileError> {
+        self.outline()?;
+        self.value(self.whole())
+    }
+
+    /// The top-level fields, once the version is known to be one that can be read.
+    fn outline(&self) -> Result<Vec<(String, Raw<'_>)>, FileError> {
+        let Outline(Entries(fields)) = self.value(self.whole())?;
+        if let Some((_, version)) = fields.iter().find(|field| field.0 == "version") {
+            self.check_version(*version)?;
+        }
+        Ok(fields)
     }
 
     pub(super) fn check_version(&self, raw: Raw) -> Result<u64, FileError> {

@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Drawings, FileError, Scenario, Source, check::warnings::MOST_WARNINGS, disk};
+use super::{Drawings, FileError, Scenario, Source, disk, error::MOST_WARNINGS};
 use crate::{
     rules::{
         Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,
@@ -177,6 +177,7 @@ impl Source {
 
         let mut map = Map::of(level.grid, Arc::new(terrain), laid);
         map.artwork = Some(Arc::new(artwork));
+        map.keeps_art = true;
         for (a, b) in walled_sides {
             map.put_edge(a, b, wall).map_err(|refusal| refusal.to_string())?;
         }

@@ -137,6 +137,7 @@ fn add_unit(
         added @ Err(Refusal::SightOutOfRange(_)) => own.blame("sight", added),
         added => added.map_err(|refusal| format!("{}: {refusal}; move or remove it", own.owner)),
     }?;
+    own.blame("layer", game.check_layer_count())?;
     if let Some(turns) = own.whole("stunned")? {
         own.blame("stunned", game.apply(Command::Stun(id, turns)))?;
     }

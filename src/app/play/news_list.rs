@@ -4,10 +4,11 @@ use bevy::prelude::*;
 
 use crate::{
     Tile,
+    app::scenario::OpenScenario,
     app::{
         board::{CameraRig, point_out},
         input::Action,
-        ui::{Dialog, Notices, ShowPlace, theme},
+        ui::{Dialog, ShowPlace, theme},
     },
     plugins::{
         Board, Revision,
@@ -26,21 +27,24 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, mark_place.in_set(Stage::Draw));
 }
 
-fn list(action: On<Action>, notices: Res<Notices>, mut commands: Commands) {
+fn list(action: On<Action>, scenario: Res<OpenScenario>, mut commands: Commands) {
     if *action != Action::ShowNews {
         return;
     }
     let mut dialog = Dialog::question(&mut commands, "News");
     dialog.cancel("Close");
-    let log: Vec<_> = notices.log().iter().collect();
+    let log: Vec<_> = scenario.playthrough.news.all().collect();
     if log.is_empty() {
         dialog.say("Nothing has happened yet.");
     }
-    for of_turn in log.chunk_by(|a, b| a.0 == b.0).rev() {
-        dialog.line(theme::HEADING.line(format!("TURN {}", of_turn[0].0)));
-        for (_, notice) in of_turn {
-            let place = ShowPlace(notice.place.unwrap_or_default());
-            dialog.noted_choice(&notice.text, if notice.is_warning { "⚠" } else { "" }, place);
+    for of_turn in log.chunk_by(|a, b| a.turn == b.turn).rev() {
+        dialog.line(theme::HEADING.line(format!("TURN {}", of_turn[0].turn)));
+        for news in of_turn {
+            dialog.noted_choice(
+                &news.text,
+                if news.is_warning { "⚠" } else { "" },
+                ShowPlace(news.at),
+            );
         }
     }
 }

@@ -1,0 +1,75 @@
+//! Files of the player's own, which outlast a browser's storage and go from one device to another:
+//! a game or the whole profile out, and any file in.
+
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+mod platform;
+
+use bevy::prelude::*;
+
+use super::{export, records::Records, writer::Profile};
+use crate::{
+    app::{
+        input::Action,
+        scenario::{OpenScenario, open},
+        ui::{Notices, describe},
+    },
+    files::{FileError, SaveHeading, Source},
+    plugins::Board,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(platform::plugin).add_observer(follow_actions);
+}
+
+fn follow_actions(
+    action: On<Action>,
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    records: Res<Records>,
+    mut profile: Profile,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    match &*action {
+        Action::Export => {
+            let saved = scenario.saved(board.whole());
+            export_game(&mut commands, &saved.heading(), saved.to_ron());
+        }
+        Action::ExportProfile => match export::export(profile.storage(), &records) {
+            Ok(text) => platform::export(&mut commands, "marchland-profile.ron".into(), text),
+            Err(error) => notices.warn(describe(&error)),
+        },
+        Action::ChooseFile => platform::choose_file(&mut commands),
+        Action::Open(path) => commands.run_system_cached_with(open_file, Source::read(path)),
+        _ => {}
+    }
+}
+
+pub(super) fn export_game(commands: &mut Commands, heading: &SaveHeading, text: String) {
+    let stem = heading.name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let turn = heading.turns_played.saturating_add(1);
+    platform::export(commands, format!("{stem}-turn-{turn}.ron"), text);
+}
+
+/// Merges a profile into the player's, and plays any other file.
+fn open_file(
+    In(read): In<Result<Source, FileError>>,
+    mut profile: Profile,
+    mut records: ResMut<Records>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    match read {
+        Ok(source) if source.is_profile() => {
+            match export::import(profile.storage(), &mut records, &source) {
+                Ok(summary) => notices.tell(summary),
+                Err(error) => open(&mut commands, Err(describe(&error))),
+            }
+        }
+        read => open(
+            &mut commands,
+            read.and_then(OpenScenario::from_source).map_err(|it| describe(&it)),
+        ),
+    }
+}
