@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{obstacles::Counted, planner::Planner};
 use crate::{
     routing::{Found, Start, Traffic},
-    rules::Tile,
+    rules::{Clock, Tile},
     state::{Aim, Order, Stop, UnitId},
 };
 
@@ -30,24 +30,48 @@ pub(super) fn find_place(
     if waits_for_friends && !is_taken_by_rival {
         return own;
     }
-    let mut places = FxHashSet::<Tile>::default();
-    for ring in rings_of_team(planner, unit, stop.target) {
+    // Each free tile that the terrain lets it get to, with the number of its ring.
+    let mut places = Vec::new();
+    for (number, ring) in (0..).zip(rings_of_team(planner, unit, stop.target)) {
         let free = ring.iter().filter(|&&tile| is_free_place(planner, unit, tile));
         let is_outside = free.clone().count() == ring.len() && ring != [stop.target];
-        places.extend(free.filter(|&&tile| router.may_reach(start.at, tile)));
+        let in_reach = free.filter(|&&tile| router.may_reach(start.at, tile));
+        places.extend(in_reach.map(|&tile| (tile, number)));
         if is_outside {
             break;
         }
     }
-    if places.is_empty() {
-        return own;
+    let Some(&(_, rings)) = places.last() else { return own };
+    let tiles: FxHashSet<_> = places.iter().map(|&(tile, _)| tile).collect();
+    let (soonest, time) = router.soonest(start, traffic, |tile| tiles.contains(&tile));
+    if soonest.is_empty() {
+        return if matches!(own, Found::NoRoute) {
+            router.find(start, traffic, stop.target)
+        } else {
+            own
+        };
     }
-    let (soonest, _) = router.soonest(start, traffic, |tile| places.contains(&tile));
-    match soonest.into_iter().min() {
-        Some(tile) => router.find(start, traffic, tile),
-        None if matches!(own, Found::NoRoute) => router.find(start, traffic, stop.target),
+
+    // The soonest tile may be a doorway, so the unit goes as far in as it can, and off the ways of
+    // those who queue behind it.
+    let needed = ways_of_queue(planner, unit, stop.target);
+    let limit = Clock(time.0 + router.ground.pace.end_of_turn(2 * rings).0);
+    let (times, _) = router.arrivals(start, traffic, places.iter().map(|it| it.0), limit);
+    let rank = |(&(tile, ring), time): (&(Tile, u64), Option<Clock>)| {
+        Some((needed.contains(&tile), ring, time?, tile))
+    };
+    match places.iter().zip(times).filter_map(rank).min() {
+        Some((.., tile)) => router.find(start, traffic, tile),
         None => own,
     }
+}
+
+/// The tiles that the blocked units of a group have yet to pass.
+fn ways_of_queue(planner: &Planner, unit: UnitId, target: Tile) -> FxHashSet<Tile> {
+    let others = planner.view.ordered().iter().filter(|&&id| id != unit);
+    let orders = others.filter_map(|&id| planner.order(id));
+    let queued = orders.filter(|order| order.is_blocked() && order.stops[0].target == target);
+    queued.flat_map(|order| order.way.iter().copied()).collect()
 }
 
 /// At least so many free tiles, in rings by their steps from `target`.
@@ -114,10 +138,14 @@ impl Planner<'_> {
     /// and these shut it out of its own place.
     pub(super) fn has_joined_group(&self, unit: UnitId, order: &Order) -> bool {
         let stop = order.stops[0];
-        let is_shut_out = order.way.first().is_some_and(|&next| self.has_idle_teammate(unit, next));
-        stop.aim == Aim::Shared
-            && is_shut_out
-            && rings_of_team(self, unit, stop.target).any(|ring| ring.contains(&self.at(unit)))
+        let next = order.way.first().filter(|&&next| self.has_idle_teammate(unit, next));
+        let Some(&next) = next.filter(|_| stop.aim == Aim::Shared) else { return false };
+        // The gathering may have spilt out of its rings, as through a doorway.
+        let mut crowd = FxHashSet::default();
+        self.view.grid().flood(vec![next], usize::MAX, |tile| {
+            self.has_idle_teammate(unit, tile) && crowd.insert(tile)
+        });
+        rings_of_team(self, unit, stop.target).flatten().any(|tile| crowd.contains(&tile))
     }
 
     /// Lets a unit that queues with its group change places with any other of the queue whose way
