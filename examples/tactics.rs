@@ -1,7 +1,8 @@
 //! A skirmish on hexes, from the public API alone. `cargo run --example tactics`
 //!
-//! Click a blue unit and then a tile, and it goes at once. Click a red neighbour to attack it, or
-//! any other red unit to close in. Space ends your turn.
+//! Click a blue unit and then a tile, or drag a path from it, and it goes at once. Click a red
+//! neighbour to attack it, or any other red unit to close in. Space ends your turn. One red unit
+//! hides in a wood.
 
 use std::collections::BTreeMap;
 
@@ -47,7 +48,11 @@ struct Save {
 struct Headline(&'static str);
 
 fn main() -> AppExit {
-    let blue = (attack_or_approach.before(ClickSystems), go_at_once.after(MovementSystems));
+    let blue = (
+        attack_or_approach.before(ClickSystems),
+        drag_path.before(MovementSystems),
+        go_at_once.after(MovementSystems),
+    );
     let red = (
         red_moves.run_if(in_state(Phase::RedMoves)),
         red_strikes.run_if(in_state(Phase::RedStrikes)),
@@ -81,14 +86,18 @@ fn new_battle() -> Result<Save> {
         Map::from_rows(Terrain::shipped(), Layout::Hex(HexLayout::OddRows), Wrap::Off, &ROWS)?;
     let mut rules = Rules::default();
     rules.zone_of_control = true;
+    rules.fog = true;
+    rules.map_known = true;
     let mut game = Game::new(map, rules);
     let mut health = Health::default();
     for (team, x) in [(BLUE, 0), (RED, 11)] {
         for (name, y, speed, hits) in [("Rider", 1, 4, 2), ("Pike", 3, 3, 3), ("Axe", 5, 3, 3)] {
             let unit = Unit::new(name, (x, y)).with_speed(speed).with_team(team);
-            health.0.insert(game.add_unit(unit)?, hits);
+            health.0.insert(game.add_unit(unit.with_sight(12))?, hits);
         }
     }
+    let poacher = Unit::new("Bow", (5, 5)).with_team(RED).with_seen_within(1);
+    health.0.insert(game.add_unit(poacher)?, 1);
     Ok(Save { game, health })
 }
 
@@ -103,7 +112,9 @@ fn load_battle() -> Result<Save> {
 fn begin(commands: &mut Commands, battle: Result<Save>) {
     match battle {
         Ok(Save { game, health }) => {
-            commands.insert_resource(Board::new(game));
+            let mut board = Board::new(game);
+            board.set_viewer(Some(BLUE));
+            commands.insert_resource(board);
             commands.insert_resource(health);
             commands.set_state(Phase::Blue);
         }
@@ -210,6 +221,36 @@ fn attack_or_approach(
     }
 }
 
+/// The player draws the path, so no search chooses it. Dragging back over it shortens it.
+fn drag_path(
+    mouse: Res<ButtonInput<MouseButton>>,
+    hovered: Res<HoveredTile>,
+    board: Res<Board>,
+    mut path: Local<Vec<Tile>>,
+    mut gizmos: Gizmos,
+    mut requests: MessageWriter<Request>,
+) {
+    if mouse.just_pressed(MouseButton::Left) {
+        *path = hovered.tile().into_iter().collect();
+    }
+    let dragged = side(&board, BLUE).find(|(_, at)| path.first() == Some(at));
+    let Some(((unit, _), &end)) = dragged.zip(path.last()) else { return };
+    if let Some(tile) = hovered.tile() {
+        if let Some(index) = path.iter().position(|&earlier| earlier == tile) {
+            path.truncate(index + 1);
+        } else if board.steps(unit, end).iter().any(|&(to, _)| to == tile) {
+            path.push(tile);
+        }
+    }
+    gizmos.linestrip_2d(path.iter().map(|&tile| board.tile_to_world(tile)), Color::WHITE);
+    if !mouse.pressed(MouseButton::Left) {
+        let steps = std::mem::take(&mut *path).split_off(1);
+        if let Some(piece) = board.entity(unit).filter(|_| !steps.is_empty()) {
+            requests.write(Request::Follow(piece, steps));
+        }
+    }
+}
+
 fn go_at_once(mut reports: MessageReader<Report>, mut requests: MessageWriter<Request>) {
     for report in reports.read() {
         if let Report::Ordered { unit, .. } = report {
@@ -223,23 +264,29 @@ fn nobody_slides(slides: Query<&Slide>) -> bool {
 }
 
 /// One red unit at a time chooses where to end its turn: beside a blue unit if it can, and else
-/// as near to one as it can get, though out of Blue's reach if that costs only a step.
+/// as near to one as it can get, though out of Blue's reach if that costs only a step. The hidden
+/// one lies in wait.
 fn red_moves(
     board: Res<Board>,
     mut requests: MessageWriter<Request>,
     mut commands: Commands,
 ) -> Result {
-    let danger = board.team_reach(BLUE)?;
+    // The board answers with what Blue sees, and Red has its own view.
+    let view = board.whole().view(RED)?;
+    let danger = view.team_reach(BLUE).unwrap_or_default();
     let grid = board.map().grid();
     let mut taken = Vec::new();
-    for (red, _) in side(&board, RED) {
+    for (red, unit) in view.units() {
+        if unit.team() != RED || unit.seen_within().is_some() {
+            continue;
+        }
         let rank = |tile: &Tile| {
             let to_prey = side(&board, BLUE).map(|(_, blue)| grid.distance(*tile, blue)).min();
             to_prey.map(|steps| {
                 if steps == 1 { 0 } else { 2 * steps + 3 * u32::from(danger.contains(tile)) }
             })
         };
-        let places = board.arrivals(red, 1).into_keys().filter(|tile| !taken.contains(tile));
+        let places = view.arrivals(red, 1).into_keys().filter(|tile| !taken.contains(tile));
         if let Some((piece, to)) = board.entity(red).zip(places.min_by_key(rank)) {
             taken.push(to);
             requests.write(Request::Go(piece, to));
@@ -251,7 +298,7 @@ fn red_moves(
 }
 
 fn red_strikes(board: Res<Board>, mut health: ResMut<Health>, mut commands: Commands) {
-    for (_, at) in side(&board, RED) {
+    for (_, at) in side(board.whole(), RED) {
         let beside = side(&board, BLUE).filter(|blue| board.map().grid().distance(at, blue.1) == 1);
         if let Some((victim, _)) = beside.min_by_key(|(id, _)| health.0[id]) {
             wound(&mut health, victim);
@@ -275,7 +322,7 @@ fn count_losses(
             commands.entity(piece.parent()).despawn();
         }
     }
-    if let [winner] = board.teams().collect::<Vec<_>>()[..] {
+    if let [winner] = board.whole().teams().collect::<Vec<_>>()[..] {
         commands.insert_resource(Headline(if winner == BLUE { "Victory" } else { "Defeat" }));
         commands.set_state(Phase::Menu);
     }

@@ -65,7 +65,7 @@ pub use rules::{
     Points, Refusal, Rules, Shortfall, StepPrice, StepRule, Terrain, Tile, TileType, Unreachable,
     WhenBlocked, Wrap, Zones,
 };
-pub use state::{Cause, Flag, Unit, UnitId};
+pub use state::{Cause, Flag, Meeting, MeetingRule, Unit, UnitId};
 pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step, Target, Whom};
 
 /// Runs the manual's examples as tests.

@@ -10,7 +10,8 @@ use super::{
     plan::step_aside,
     planner::Planner,
     search::{NO_CROSSING, ScheduleSearch},
-    walker::Walker,
+    walker::{WalkState, Walker},
+    way::open_moves,
 };
 use crate::{
     routing::{Found, Nobody, Start, Traffic},
@@ -25,12 +26,12 @@ pub(super) fn stand(planner: &mut Planner, unit: UnitId, mut order: Option<Order
         let moves = order.schedule.moves_after(planner.view.turns_played());
         let end = Walker::new(planner, unit, order).replay(moves);
         if !end.is_ok_and(|end| end.crossed.is_empty()) {
-            let aside = step_aside(planner, unit, NO_CROSSING);
+            let aside = if order.is_path { None } else { step_aside(planner, unit, NO_CROSSING) };
             order.schedule = planner.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
         }
     }
     planner.set(unit, order);
-    if !planner.is_standing(unit) {
+    if !planner.is_standing(unit) || planner.view.friend(unit).aboard.is_some() {
         return Vec::new();
     }
     planner
@@ -59,7 +60,14 @@ impl Planner<'_> {
         self.sort_foremost_first(&mut units);
         for unit in units {
             let order = self.order(unit).filter(|order| order.is_blocked());
-            if let Some(order) = order.and_then(|order| closed_up(self, unit, order)) {
+            let closed_up = |order: &Order| {
+                if order.is_path {
+                    Some(up_to_the_bar(self, unit, order))
+                } else {
+                    closed_up(self, unit, order)
+                }
+            };
+            if let Some(order) = order.and_then(closed_up) {
                 self.set(unit, Some(order));
             }
         }
@@ -95,7 +103,10 @@ impl Planner<'_> {
     pub fn gathered(&self, unit: UnitId) -> Option<usize> {
         let order = self.order(unit)?;
         let is_stuck = order.is_blocked() && order.schedule.is_empty();
-        if !is_stuck || matches!(order.stops[0].aim, Aim::Within { .. }) {
+        if !is_stuck
+            || order.is_path
+            || matches!(order.stops[0].aim, Aim::Within { .. } | Aim::Board(_))
+        {
             return None;
         }
         if self.has_joined_group(unit, order) {
@@ -117,6 +128,17 @@ impl Planner<'_> {
         }
         None
     }
+}
+
+/// The order with the moves along its path as far as that is open, and crosses no friend.
+fn up_to_the_bar(planner: &Planner, unit: UnitId, order: &Order) -> Order {
+    let walker = Walker::new(planner, unit, order);
+    let standing = planner.obstacles(unit, Counted::Standing).for_order(order);
+    let (open, _) = open_moves(&walker.router, &walker.start, &standing, &order.way);
+    let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
+    while moves.pop_if(|last| !walker.may_stay(last)).is_some() {}
+    let schedule = planner.schedule(unit, moves.iter().map(WalkState::as_move).collect());
+    Order { schedule, ..order.clone() }
 }
 
 /// The order with the move to the tile in this turn's reach from which least time remains, and

@@ -78,14 +78,29 @@ impl<'a> Corridor<'a> {
         new
     }
 
+    /// Only the steps of a path, in their order.
+    pub fn along(walker: &'a Walker<'a>, path: &[Tile]) -> Self {
+        let mut new = Self { walker, places: Vec::new(), steps: Vec::new() };
+        let mut from = new.add(walker.start.at, 0, 0);
+        for &tile in path {
+            let price = walker.router.ground.price(new.places[from].tile, tile);
+            let to = new.add(tile, 0, 0);
+            let first = new.steps.len();
+            new.steps.extend(price.map(|price| Successor { to, price }));
+            new.places[from].steps = first..new.steps.len();
+            from = to;
+        }
+        new
+    }
+
     fn add(&mut self, tile: Tile, waypoints_passed: usize, off_way: u32) -> usize {
         let (remaining, steps, site) = Default::default();
         self.places.push(Vertex { tile, waypoints_passed, off_way, remaining, steps, site });
         self.places.len() - 1
     }
 
-    /// Lets the unit end only on these tiles, once it has passed every waypoint.
-    pub fn lead_to(&mut self, is_goal: impl Fn(Tile) -> bool) {
+    /// Lets the unit end only on the places, by index and tile, that are goals, once it has passed every waypoint.
+    pub fn lead_to(&mut self, is_goal: impl Fn(usize, Tile) -> bool) {
         let walker = self.walker;
         let pace = self.walker.pace();
         // The steps into each place, as a linked list.
@@ -97,7 +112,7 @@ impl<'a> Corridor<'a> {
                 let earlier = last_into[step.to].replace(steps_into.len());
                 steps_into.push((from, step.price, earlier));
             }
-            if place.waypoints_passed == walker.waypoints.len() && is_goal(place.tile) {
+            if place.waypoints_passed == walker.waypoints.len() && is_goal(from, place.tile) {
                 open.push(Reverse((Clock::START, from)));
             } else {
                 place.remaining = Clock::NEVER;

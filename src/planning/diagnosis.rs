@@ -7,7 +7,7 @@ use super::{
 use crate::{
     routing::{Nobody, Start, Traffic},
     rules::{Tile, next_to},
-    state::{Avoids, Cause, Duty, Order, Status, UnitId},
+    state::{Avoids, Cause, Duty, Order, Status, Stop, UnitId},
 };
 
 /// What an alliance has seen since an order was last reviewed.
@@ -89,6 +89,9 @@ impl Planner<'_> {
         changes: Changes,
     ) -> Option<Remedy> {
         match order.status {
+            Status::Promised { .. } if is_spoilt && order.is_path => {
+                Some(Remedy::PlanAgain(Displaces::Anybody))
+            }
             Status::Promised { .. } if !is_spoilt => {
                 changes.opened.may_help(self, unit, order).then_some(Remedy::Shortcut)
             }
@@ -127,8 +130,20 @@ impl Planner<'_> {
 
     /// Whether a unit that this one follows has moved since its order was planned.
     pub fn has_lost_track(&self, unit: UnitId) -> bool {
-        let has_moved = |&stop| self.view.followed(stop) != stop;
+        let has_moved = |&stop| self.view.followed(unit, stop) != stop;
         self.order(unit).is_some_and(|order| order.stops.iter().any(has_moved))
+    }
+
+    /// The order with each target where the unit that it follows stands now. A path cannot follow a
+    /// carrier, and ends on the tile that it has left.
+    pub(super) fn with_targets_followed(&self, unit: UnitId, order: &Order) -> Order {
+        let mut order = order.clone();
+        for stop in &mut order.stops {
+            let followed = self.view.followed(unit, *stop);
+            let is_lost = order.is_path && followed.target != stop.target;
+            *stop = if is_lost { Stop::at(stop.target) } else { followed };
+        }
+        order
     }
 
     /// How many steps of a promised line hold if no rival moves. `None` if all do.

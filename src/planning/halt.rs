@@ -1,4 +1,5 @@
-//! The rule `when_blocked: Halt`: a unit keeps its way, and drops its order at the obstacle.
+//! Under `when_blocked: Halt`, or on a given path, a unit keeps its way and drops its order at the
+//! obstacle.
 
 use super::{
     obstacles::Counted,
@@ -24,7 +25,7 @@ impl Planner<'_> {
             return self.take_up(unit, &order.unplanned(), displaces);
         }
         let walker = Walker::new(self, unit, &order);
-        let standing = self.obstacles(unit, Counted::Standing).avoiding(order.avoids);
+        let standing = self.obstacles(unit, Counted::Standing).for_order(&order);
         let (open, is_whole) = open_moves(&walker.router, &walker.start, &standing, &order.way);
         if is_whole {
             let kept = Order { way: order.way.clone(), ..order.unplanned() };
@@ -42,8 +43,14 @@ impl Planner<'_> {
 
     /// Once a unit has made its move: why its order is to be dropped, if it is.
     pub fn halted_by(&self, unit: UnitId, could_step: bool) -> Option<Cause> {
-        let order = self.order(unit).filter(|order| order.status == Status::Obstructed)?;
-        let router = self.view.router(unit);
+        let order = self.order(unit)?;
+        if order.is_path {
+            return self.blocked_by(unit).filter(|_| could_step && order.schedule.is_empty());
+        }
+        if order.status != Status::Obstructed {
+            return None;
+        }
+        let router = self.view.router(unit).boarding(order.boarding_tile());
         let start = Start::fresh(self.at(unit));
         let obstacles = self.obstacles(unit, Counted::Standing);
         let is_barred = || {

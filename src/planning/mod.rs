@@ -35,6 +35,9 @@
 //! | | its next step is barred, or its destination taken | no order |
 //! | `GivingWay` | its turns are up | planned again |
 //!
+//! A given path (`Order::is_path`) is planned the same way, with only its own steps to choose from.
+//! While it is `Blocked` the unit walks up to the bar, and there loses the order.
+//!
 //! An order that is planned again is `Promised` or `Blocked`, or dropped if the terrain allows no
 //! route. `targets` only chooses where groups, explorers and the computer go.
 

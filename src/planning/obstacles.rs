@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{planner::Planner, view::Rival};
 use crate::{
     routing::{MOST_LISTED, Presence, Standing, Traffic, ZoneEffect},
-    rules::{OtherUnits, Tile, Zones},
-    state::{Avoids, UnitId},
+    rules::{Tile, Zones},
+    state::{Avoids, Meeting, Order, Unit, UnitId},
 };
 
 /// The friends who count as obstacles.
@@ -25,8 +25,11 @@ pub(crate) enum Counted {
 pub(crate) struct Obstacles<'a> {
     planner: &'a Planner<'a>,
     me: UnitId,
+    unit: &'a Unit,
     counted: Counted,
-    heeds_zones: bool,
+    has_zones: bool,
+    /// The tile of the carrier that the unit is to board.
+    boards: Option<Tile>,
     pub(super) allies_stand: bool,
     /// The only tiles on which a marching rival counts. `None` if it counts on any.
     horizon: Option<Rc<FxHashSet<Tile>>>,
@@ -41,7 +44,9 @@ impl Planner<'_> {
             planner: self,
             me,
             counted,
-            heeds_zones: self.view.heeds_zones(me),
+            unit: &self.view.friend(me).unit,
+            has_zones: self.view.has_zones(),
+            boards: None,
             allies_stand: self.allies_stand || counted == Counted::Allies,
             horizon: None,
             looks_before: 0,
@@ -50,8 +55,10 @@ impl Planner<'_> {
 }
 
 impl Obstacles<'_> {
-    /// Leaves out the rivals that a line need not avoid.
-    pub(super) fn avoiding(mut self, avoids: Avoids) -> Self {
+    /// Leaves out the rivals that an order need not avoid, and the carrier that it boards.
+    pub(super) fn for_order(mut self, order: &Order) -> Self {
+        let avoids = order.avoids;
+        self.boards = order.boarding_tile();
         if avoids >= Avoids::Likely {
             self.horizon = Some(self.planner.within_horizon(self.me));
         }
@@ -76,22 +83,44 @@ impl Obstacles<'_> {
         horizon.contains(&rival.unit.at) || !self.planner.view.is_marching(rival.id)
     }
 
+    /// Whether a rival that counts is on the tile, and meets the unit in such a way.
     #[inline]
-    pub(super) fn has_rival(&self, tile: Tile) -> bool {
-        self.planner.view.has_rival_who(tile, |rival| self.counts_rival(&rival))
+    fn has_rival(&self, tile: Tile, is_such: impl Fn(Meeting) -> bool) -> bool {
+        let view = self.planner.view;
+        view.has_rival_who(tile, |rival| {
+            is_such(view.meeting(self.unit, &rival)) && self.counts_rival(&rival)
+        })
     }
 
     #[inline]
     fn exerts_zone(&self, tile: Tile) -> bool {
-        let exerts = |rival: Rival| rival.unit.exerts_zone && self.counts_rival(&rival);
-        self.planner.view.has_rival_who(tile, exerts)
+        self.has_rival(tile, |meeting| meeting.zone)
+    }
+
+    /// What the others make of a tile for a unit that comes from elsewhere.
+    #[inline]
+    pub(super) fn presence_on_entering(&self, tile: Tile) -> Presence {
+        let friends = self.planner.view.rules().among_friends();
+        let by_friend = match () {
+            () if friends.stop || self.boards == Some(tile) || !self.has_friend(tile) => {
+                Presence::Free
+            }
+            () if friends.pass => Presence::Passable,
+            () => Presence::Shut,
+        };
+        let by_rival = match () {
+            () if !self.has_rival(tile, |meeting| !meeting.stop) => Presence::Free,
+            () if !self.has_rival(tile, |meeting| !meeting.pass) => Presence::Passable,
+            () => Presence::Shut,
+        };
+        by_friend.max(by_rival)
     }
 
     /// Whether the tile is in a zone of control that the unit must heed.
     #[inline]
     pub fn in_zone(&self, tile: Tile) -> bool {
         let view = self.planner.view;
-        self.heeds_zones
+        self.has_zones
             && !view.is_quiet(tile)
             && view.grid().neighbours(tile).any(|near| self.exerts_zone(near))
     }
@@ -123,21 +152,10 @@ impl Obstacles<'_> {
 }
 
 impl Traffic for Obstacles<'_> {
+    /// The unit may always stay where it is, even if a carrier or a rival shares the tile.
     #[inline]
     fn presence(&self, tile: Tile) -> Presence {
-        let is_rival = self.has_rival(tile);
-        if !is_rival && !self.has_friend(tile) {
-            return Presence::Free;
-        }
-        match self.planner.view.rules().other_units {
-            OtherUnits::Stack => Presence::Free,
-            OtherUnits::PassAll => Presence::Passable,
-            OtherUnits::PassFriends if !is_rival => Presence::Passable,
-            OtherUnits::StackFriends if !is_rival => Presence::Free,
-            OtherUnits::PassFriends | OtherUnits::StackFriends | OtherUnits::Block => {
-                Presence::Shut
-            }
-        }
+        if tile == self.unit.at { Presence::Free } else { self.presence_on_entering(tile) }
     }
 
     #[inline(always)]
@@ -167,8 +185,8 @@ impl Traffic for Obstacles<'_> {
     fn standing(&self) -> Option<Standing> {
         let occupied = self.planner.view.occupied(MOST_LISTED)?;
         let bearing = |tile| {
-            let exerts_zone = self.heeds_zones && self.exerts_zone(tile);
-            (tile, self.presence(tile), exerts_zone, self.heeds_zones && self.has_idle_friend(tile))
+            let exerts_zone = self.has_zones && self.exerts_zone(tile);
+            (tile, self.presence(tile), exerts_zone, self.has_zones && self.has_idle_friend(tile))
         };
         Some(occupied.map(bearing).collect())
     }

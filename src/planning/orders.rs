@@ -13,7 +13,7 @@ use super::{
 use crate::{
     routing::{Start, Traffic, ZoneEffect},
     rules::{Tile, Zones},
-    state::{FOR_GOOD, Order, Stop, UnitId},
+    state::{Aim, FOR_GOOD, Order, Stop, UnitId},
 };
 
 impl Planner<'_> {
@@ -39,7 +39,7 @@ impl Planner<'_> {
         displaces: Displaces,
     ) -> Vec<UnitId> {
         let rules = self.view.rules();
-        let may_shut_zone = rules.zone_of_control
+        let may_shut_zone = self.view.has_zones()
             && rules.zones == Zones::NoStepBetween
             && orders.iter().any(|&(unit, _)| self.view.friend(unit).order.is_none());
         let mut blocked = Repair::new(self, displaces).plan(orders);
@@ -74,7 +74,7 @@ impl Planner<'_> {
     /// Orders that send these units to a tile, or as a group to those round it.
     pub fn orders_to(&mut self, units: &[UnitId], to: Tile) -> Vec<(UnitId, Order)> {
         let starts: Vec<_> = units.iter().map(|&id| (id, self.view.friend(id).start())).collect();
-        let stops = self.share_places(&starts, to);
+        let stops = self.stops_at(&starts, to);
         stops.into_iter().map(|(unit, stop)| (unit, Order::new(stop))).collect()
     }
 
@@ -100,14 +100,54 @@ impl Planner<'_> {
             }
             starts.push((unit, start));
         }
-        let stops = self.share_places(&starts, to);
+        let stops = self.stops_at(&starts, to);
         let extend = |(unit, stop)| {
             let Some(old) = old.get(&unit) else { return (unit, Order::new(stop)) };
-            let stops = [old.waypoints(), &[Stop { pause, ..*old.last_stop() }, stop]].concat();
+            // Only the last stop can be a carrier.
+            let waypoint = old.boarding_tile().map_or(*old.last_stop(), Stop::at);
+            let stops = [old.waypoints(), &[Stop { pause, ..waypoint }, stop]].concat();
             let way = if old.is_promised() { old.schedule.way(self.at(unit)) } else { Vec::new() };
             (unit, Order { stops, way: way.into(), ..Order::new(stop) })
         };
         stops.into_iter().map(extend).collect()
+    }
+
+    /// A stop for each unit: aboard a carrier on the tile as far as there is room, and else on the tile
+    /// or round it. The units are withdrawn.
+    fn stops_at(&mut self, starts: &[(UnitId, Start)], to: Tile) -> Vec<(UnitId, Stop)> {
+        starts.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
+        let mut stops = Vec::new();
+        let mut others = Vec::new();
+        for &(unit, start) in starts {
+            match self.stop_aboard(unit, to, &stops) {
+                Some(stop) => stops.push((unit, stop)),
+                None => others.push((unit, start)),
+            }
+        }
+        let is_group = starts.len() > 1;
+        stops.extend(self.share_places(&others, to, is_group));
+        stops
+    }
+
+    /// The stop on a carrier on a tile, if one has room for the unit besides those that are bound
+    /// for it already, or are about to be.
+    pub fn stop_aboard(&self, unit: UnitId, to: Tile, about_to: &[(UnitId, Stop)]) -> Option<Stop> {
+        let has_room = |&carrier: &UnitId| {
+            let is_bound = |&&id: &&UnitId| {
+                id != unit
+                    && self.view.friend(id).aboard != Some(carrier)
+                    && self.order(id).and_then(Order::carrier) == Some(carrier)
+            };
+            let bound = self.view.ordered().iter().filter(is_bound).count();
+            let new = about_to.iter().filter(|(_, stop)| stop.aim == Aim::Board(carrier)).count();
+            self.view.may_board(unit, carrier, bound + new)
+        };
+        let carrier = self
+            .view
+            .friends_at(to)
+            .filter(|&id| self.view.friend(id).unit.capacity > 0)
+            .find(has_room)?;
+        Some(Stop { aim: Aim::Board(carrier), ..Stop::at(to) })
     }
 
     /// Tries again the blocked orders that these friends may have held up before their own

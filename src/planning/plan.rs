@@ -9,7 +9,7 @@ use super::{
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
     tuning::{LATE_SHARE, NARROW, PATIENCE, UNIT_BUDGET},
     walker::Walker,
-    way::{Way, find_way, is_late},
+    way::{Way, find_way, is_closed_by_extra_costs, is_late},
 };
 use crate::{
     routing::{Presence, Traffic},
@@ -37,6 +37,7 @@ pub(super) fn plan_alone(
     unit: UnitId,
     asked: &Order,
 ) -> Result<Proposal, Failure> {
+    let asked = &planner.with_targets_followed(unit, asked);
     let plan = plan_past_obstacles(planner, unit, asked);
     let is_blocked = matches!(plan, Err(Failure::Blocked(_)));
     if is_blocked && planner.view.remembers_rival_from_before(planner.looks_before(unit)) {
@@ -52,7 +53,19 @@ fn plan_past_obstacles(
     asked: &Order,
 ) -> Result<Proposal, Failure> {
     let find = |counted| find_way(planner, unit, asked, counted).ok_or(Failure::NoRoute);
-    let mut way = find(Counted::Standing)?;
+    let first = find(Counted::Standing);
+    let falls_short =
+        |way: &Way| way.stops.iter().any(|stop| stop.falls_short(planner.view.grid()));
+    if first.as_ref().ok().is_none_or(falls_short) {
+        if is_closed_by_extra_costs(planner, unit, asked) {
+            return Err(blocked(asked, Cause::Closed));
+        }
+        if asked.is_path {
+            let cause = if planner.view.rules().fog { Cause::Discovery } else { Cause::Terrain };
+            return Err(blocked(asked, cause));
+        }
+    }
+    let mut way = first?;
     let goes_through_friends = way.moves.is_none()
         && (planner.view.is_computer(unit) || planner.has_standing_order_besides(unit));
     if goes_through_friends {
@@ -69,7 +82,7 @@ fn plan_past_obstacles(
     }
     let moves = moves.ok_or_else(|| blocked(&order, Cause::UnitsInTheWay))?;
     let mut crossed = Vec::new();
-    if planner.has_reservations() || goes_through_friends {
+    if planner.has_reservations() || goes_through_friends || !walker.may_return() {
         let end = walker.replay(moves.iter().copied());
         crossed = end.map_err(|_| blocked(&order, Cause::UnitsInTheWay))?.crossed;
     }
@@ -127,7 +140,11 @@ pub(super) fn plan_round(
     let way = order.schedule.way(walker.start.at);
     let search = |size: usize, limits| {
         let size = size.min(planner.budget.left() / 2);
-        let corridor = Corridor::new(&walker, way.iter().copied(), size, |_, _| true);
+        let corridor = if order.is_path {
+            Corridor::along(&walker, &way)
+        } else {
+            Corridor::new(&walker, way.iter().copied(), size, |_, _| true)
+        };
         search(corridor, order, limits)
     };
     let turn = |timed: &Timed| timed.moves.last().map_or(now, |last| walker.turn_of(last.ends));
@@ -193,9 +210,11 @@ fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed
     let mut first_turn = 0;
     if let Aim::Within { radius, .. } = destination.aim {
         let radius = radius.max(grid.distance(destination.tile, destination.target));
-        corridor.lead_to(|tile| grid.distance(tile, destination.target) <= radius);
+        corridor.lead_to(|_, tile| grid.distance(tile, destination.target) <= radius);
     } else {
-        corridor.lead_to(|tile| tile == destination.tile);
+        // A path may pass its destination before it ends there.
+        let first_goal = if order.is_path { corridor.places.len() - 1 } else { 0 };
+        corridor.lead_to(|place, tile| place >= first_goal && tile == destination.tile);
         let end = walker.site(destination.tile);
         end.owner().into_iter().for_each(|reservation| from.cross(reservation.unit));
         first_turn = end.last_change();

@@ -7,11 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{budget::NodeBudget, tuning::HORIZON, view::View};
 use crate::{
     routing::Nobody,
-    rules::{OtherUnits, Tile, next_to},
-    state::{
-        Cause, FOR_GOOD, Move, Order, Reservation, Reservations, Schedule, UnitId,
-        needs_reservation,
-    },
+    rules::{Tile, next_to},
+    state::{Cause, FOR_GOOD, Move, Order, Reservation, Reservations, Schedule, UnitId},
 };
 
 enum Change {
@@ -91,7 +88,7 @@ impl<'a> Planner<'a> {
             let mut tiles: FxHashSet<_> = next_to(self.view.map(), start.at).collect();
             for tile in near_units {
                 tiles.insert(tile);
-                if self.view.heeds_zones(id) {
+                if self.view.has_zones() {
                     tiles.extend(self.view.grid().neighbours(tile));
                 }
             }
@@ -176,15 +173,11 @@ impl<'a> Planner<'a> {
 
     fn swap(&mut self, id: UnitId, new: Option<Change>) -> Option<Change> {
         let old = self.changes.remove(&id);
-        let at = self.at(id);
-        let rule = self.view.rules().other_units;
         if !self.view.is_deserted() {
-            let [before, after] = [&old, &new].map(|change| {
-                let order = change.as_ref().and_then(Change::order);
-                let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
-                visits.filter(move |visit| needs_reservation(rule, visit))
-            });
-            self.reservations.replace(id, self.view.friend(id).layer, before, after);
+            let mover = self.view.friend(id);
+            let orders = [&old, &new].map(|change| change.as_ref().and_then(Change::order));
+            let [before, after] = orders.map(|order| mover.reserved(self.view.rules(), order));
+            self.reservations.replace(id, mover.layer, before, after);
         }
         self.changes.extend(new.map(|change| (id, change)));
         old
@@ -221,9 +214,13 @@ impl<'a> Planner<'a> {
     pub fn leaders(&self, id: UnitId, turn: u64) -> Vec<UnitId> {
         let Some(order) = self.order(id) else { return Vec::new() };
         let mut tiles = order.schedule.tiles_in(turn).rev();
-        let reserved = |tile| self.reserved(id, tile, turn, turn);
+        let carrier_tiles = self.view.friend(id).carrier_tiles(Some(order));
+        let reserved = |tile| {
+            self.reserved(id, tile, turn, turn)
+                .filter(move |_| !carrier_tiles.contains(&Some(tile)))
+        };
         let mut met: Vec<_> = tiles.next().into_iter().flat_map(reserved).collect();
-        if self.view.rules().other_units == OtherUnits::Block {
+        if !self.view.rules().among_friends().pass {
             met.extend(tiles.flat_map(reserved).filter(|reservation| reservation.enters < turn));
         }
         met.into_iter().map(|reservation| reservation.unit).collect()

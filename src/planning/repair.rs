@@ -178,7 +178,7 @@ impl<'d, 'a> Repair<'d, 'a> {
             let head_start = rng.u64(..u64::from(me.times_displaced).max(1));
             let limits = Limits { head_start, ..Limits::new(&tolls) };
             let backs_away = me.times_displaced > 1 && rng.bool();
-            let order = me.order.as_ref().filter(|_| backs_away);
+            let order = me.order.as_ref().filter(|order| backs_away && !order.is_path);
             let plan = order.and_then(|order| back_away(planner, unit, order, limits, &mut rng));
             return plan.or_else(|| arrive(limits));
         }
@@ -201,7 +201,11 @@ impl<'d, 'a> Repair<'d, 'a> {
 
     fn may_displace(&self, unit: UnitId, friend: UnitId) -> bool {
         let planner = &*self.planner;
+        // A unit that is held up on a given path cannot step aside.
+        let is_held_on_path =
+            planner.order(friend).is_some_and(|it| it.is_path && !it.is_promised());
         !self.standing.contains(&friend)
+            && !is_held_on_path
             && (self.displaces == Displaces::Anybody || !planner.is_promised(friend))
             && (!planner.allies_stand || planner.view.are_teammates(unit, friend))
     }

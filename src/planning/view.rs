@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Aim, Crowd, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
+    state::{Aim, Crowd, Meeting, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
 };
 
 /// A rival on a tile.
@@ -64,7 +64,9 @@ impl<'a> View<'a> {
 
     /// Whether there is only one unit on the map.
     pub(super) fn is_deserted(&self) -> bool {
-        self.crowd.tile_count() == 1 && self.crowd.tiles().all(|at| self.crowd.at(at).len() == 1)
+        !self.state.has_any_cargo()
+            && self.crowd.tile_count() == 1
+            && self.crowd.tiles().all(|at| self.crowd.at(at).len() == 1)
     }
 
     pub(super) fn units(&self, team: TeamId) -> &'a BTreeSet<UnitId> {
@@ -151,16 +153,32 @@ impl<'a> View<'a> {
 
     /// Whether a unit that passes the tile cannot stop on it, since another is there now.
     pub fn is_occupied(&self, me: UnitId, tile: Tile) -> bool {
-        let rule = self.rules().other_units;
-        !rule.stacks_friends() && (self.has_rival(tile) || self.friend_at(me, tile).is_some())
+        let has_rival =
+            self.has_rival_who(tile, |rival| !self.meeting(&self.friend(me).unit, &rival).stop);
+        has_rival || !self.rules().among_friends().stop && self.friend_at(me, tile).is_some()
     }
 
-    /// The same stop, with its target where the unit that it follows stands now.
-    pub(super) fn followed(&self, stop: Stop) -> Stop {
+    #[inline]
+    pub(super) fn meeting(&self, me: &Unit, rival: &Rival) -> Meeting {
+        self.state.meeting(me, rival.unit, false)
+    }
+
+    /// Whether a carrier has room for a unit besides so many `others`.
+    pub(super) fn may_board(&self, unit: UnitId, carrier: UnitId, others: usize) -> bool {
+        self.state.may_board(unit, carrier, others)
+    }
+
+    /// The same stop of a unit's, with its target where the unit that it follows stands now. That of
+    /// a carrier that can no longer be boarded is only a tile.
+    pub(super) fn followed(&self, unit: UnitId, stop: Stop) -> Stop {
         match stop.aim {
             Aim::Within { unit: Some(id), .. } if self.state.sees(self.alliance, id) => {
                 Stop { target: self.state.mover(id).unit.at, ..stop }
             }
+            Aim::Board(carrier) if self.may_board(unit, carrier, 0) => {
+                Stop { target: self.state.mover(carrier).unit.at, ..stop }
+            }
+            Aim::Board(_) => Stop { aim: Aim::Exact, ..stop },
             _ => stop,
         }
     }
@@ -176,7 +194,7 @@ impl<'a> View<'a> {
         (self.crowd.tile_count() <= most).then(|| self.crowd.tiles())
     }
 
-    pub(super) fn heeds_zones(&self, id: UnitId) -> bool {
-        self.rules().zone_of_control && !self.friend(id).unit.ignores_zones
+    pub(super) fn has_zones(&self) -> bool {
+        self.state.has_zones()
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     routing::{Presence, Router, Start, Traffic, ZoneEffect},
-    rules::{Clock, OtherUnits, Pace, Points, Shortfall, Tile},
+    rules::{Clock, Pace, Points, Shortfall, Tile},
     state::{FOR_GOOD, Move, Order, Reservation, Stop, UnitId},
 };
 
@@ -100,6 +100,8 @@ pub(super) struct Walker<'a> {
     pub start: Start,
     pub waypoints: &'a [Stop],
     pub blocks: bool,
+    /// The tiles of the carriers that the unit leaves and boards, on which no friend is in its way.
+    carrier_tiles: [Option<Tile>; 2],
     /// False where only the timing is in doubt, as friends keep clear of a schedule that holds.
     pub checks_reservations: bool,
     /// The answers of [`Self::ahead_of`], which in a column are long and much asked for.
@@ -110,8 +112,10 @@ impl<'a> Walker<'a> {
     /// A walker for the moves of an order.
     pub fn new(planner: &'a Planner<'a>, unit: UnitId, order: &'a Order) -> Self {
         let free = Self::without_order(planner, unit);
-        let obstacles = free.obstacles.avoiding(order.avoids);
-        Self { obstacles, waypoints: order.waypoints(), ..free }
+        let obstacles = free.obstacles.for_order(order);
+        let router = free.router.boarding(order.boarding_tile());
+        let carrier_tiles = planner.view.friend(unit).carrier_tiles(Some(order));
+        Self { router, obstacles, carrier_tiles, waypoints: order.waypoints(), ..free }
     }
 
     pub fn without_order(planner: &'a Planner<'a>, unit: UnitId) -> Self {
@@ -122,7 +126,8 @@ impl<'a> Walker<'a> {
             obstacles: planner.obstacles(unit, Counted::Idle),
             start: planner.view.friend(unit).start(),
             waypoints: &[],
-            blocks: planner.view.rules().other_units == OtherUnits::Block,
+            blocks: !planner.view.rules().among_friends().pass,
+            carrier_tiles: planner.view.friend(unit).carrier_tiles(None),
             checks_reservations: true,
             ahead: RefCell::default(),
         }
@@ -141,7 +146,7 @@ impl<'a> Walker<'a> {
     pub fn site(&self, tile: Tile) -> Site {
         let planner = self.planner;
         let presence = self.obstacles.presence(tile);
-        if !self.checks_reservations {
+        if !self.checks_reservations || self.carrier_tiles.contains(&Some(tile)) {
             return Site { tile, presence, reservations: Vec::new() };
         }
         let mut reservations: Vec<_> = planner.reserved(self.unit, tile, 0, FOR_GOOD).collect();
@@ -149,7 +154,7 @@ impl<'a> Walker<'a> {
             && unit != self.unit
             && presence == Presence::Free
             && planner.is_standing(unit)
-            && !planner.view.rules().other_units.stacks_friends()
+            && !planner.view.rules().among_friends().stop
         {
             reservations.push(Reservation { enters: 0, leaves: FOR_GOOD, unit });
         }
@@ -235,6 +240,9 @@ impl<'a> Walker<'a> {
         if to.presence == Presence::Shut || zone == ZoneEffect::Shuts || time >= Clock::NEVER {
             return None;
         }
+        if to.tile == self.start.at && !self.may_return() {
+            return None;
+        }
         // A friend may come to a stand on a tile after the points are promised to it.
         if self.carries(now.time, time) && to.presence == Presence::Passable {
             self.planner.view.friend_at(self.unit, to.tile)?;
@@ -251,6 +259,13 @@ impl<'a> Walker<'a> {
                 .for_each(|reservation| self.pass(&mut next, reservation));
         }
         Some(next)
+    }
+
+    /// False if the unit shares its tile with a carrier or a rival that would not let it back on.
+    pub fn may_return(&self) -> bool {
+        let [leaves, boards] = self.carrier_tiles;
+        (leaves.is_none() || leaves == boards)
+            && self.obstacles.presence_on_entering(self.start.at) == Presence::Free
     }
 
     /// Under `Block`: passes a tile that a friend uses in the same turn.

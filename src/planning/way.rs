@@ -25,10 +25,41 @@ pub(super) fn find_way(
     order: &Order,
     counted: Counted,
 ) -> Option<Way> {
+    if order.is_path {
+        return time_path(planner, unit, order, counted);
+    }
     if planner.view.is_deserted() {
         return join_legs(planner, unit, order, &Nobody);
     }
-    join_legs(planner, unit, order, &planner.obstacles(unit, counted).avoiding(order.avoids))
+    join_legs(planner, unit, order, &planner.obstacles(unit, counted).for_order(order))
+}
+
+/// [`find_way`] for an order that has its path already.
+fn time_path(planner: &Planner, unit: UnitId, order: &Order, counted: Counted) -> Option<Way> {
+    let router = planner.view.router(unit).boarding(order.boarding_tile());
+    let start = planner.view.friend(unit).start();
+    timed(&router, &start, &Nobody, &order.way)?;
+    let obstacles = planner.obstacles(unit, counted).for_order(order);
+    let moves = timed(&router, &start, &obstacles, &order.way);
+    Some(Way { stops: order.stops.clone(), moves, is_detour: false })
+}
+
+/// Whether the terrain would allow every leg of an order, if the unit had no extra costs.
+pub(super) fn is_closed_by_extra_costs(planner: &Planner, unit: UnitId, order: &Order) -> bool {
+    let router = planner.view.router(unit).boarding(order.boarding_tile());
+    if router.ground.extra_costs().next().is_none() {
+        return false;
+    }
+    let joins_all = |router: &Router| {
+        let mut at = planner.at(unit);
+        order.stops.iter().all(|stop| {
+            let radius = if let Aim::Within { radius, .. } = stop.aim { radius } else { 0 };
+            let found = router.find_near(&Start::fresh(at), &Nobody, stop.target, radius);
+            at = found.last_tile().unwrap_or(at);
+            matches!(found, Found::Way { .. })
+        })
+    };
+    !joins_all(&router) && joins_all(&router.without_extra_costs())
 }
 
 /// Whether a unit loses more than one turn in [`LATE_SHARE`].
@@ -42,7 +73,7 @@ fn join_legs(
     order: &Order,
     traffic: &impl Traffic,
 ) -> Option<Way> {
-    let router = planner.view.router(unit);
+    let router = planner.view.router(unit).boarding(order.boarding_tile());
     let pace = router.ground.pace;
     let mut way = Way { stops: Vec::new(), moves: Some(Vec::new()), is_detour: false };
     let mut kept = &*order.way;
@@ -51,8 +82,7 @@ fn join_legs(
     // A unit passes a waypoint that another stands on, so those steps are timed with the next leg's.
     let mut timed_to = start;
     let mut untimed = Vec::new();
-    for (index, &stop) in order.stops.iter().enumerate() {
-        let mut stop = planner.view.followed(stop);
+    for (index, mut stop) in order.stops.iter().copied().enumerate() {
         let is_last = index + 1 == order.stops.len();
         let is_passed = stop.aim == Aim::Exact
             && !(is_last || stop.pause)
@@ -142,9 +172,9 @@ fn find_leg<T: Traffic>(
     traffic: &T,
     stop: &mut Stop,
 ) -> Found {
-    let router = planner.view.router(unit);
+    let router = planner.view.router(unit).boarding(stop.boarding_tile());
     let mut found = match stop.aim {
-        Aim::Exact => router.find(start, traffic, stop.target),
+        Aim::Exact | Aim::Board(_) => router.find(start, traffic, stop.target),
         Aim::Shared => find_place(planner, unit, start, traffic, stop),
         Aim::Within { radius, .. } => router.find_near(start, traffic, stop.target, radius),
     };
@@ -158,7 +188,7 @@ fn find_leg<T: Traffic>(
         Found::Blocked if !T::NOBODY && (approaches || matches!(stop.aim, Aim::Within { .. })) => {
             find_leg(planner, unit, start, &Nobody, stop);
         }
-        _ if stop.aim == Aim::Exact => stop.tile = stop.target,
+        _ if matches!(stop.aim, Aim::Exact | Aim::Board(_)) => stop.tile = stop.target,
         _ => {}
     }
     found

@@ -22,8 +22,9 @@ impl Plugin for MovementPlugin {
         let systems = (
             drop_despawned,
             admit_spawned,
-            follow_board,
+            spawn_missing,
             report_comings_and_goings,
+            follow_board,
             requests::apply_requests,
             follow_board,
             tile_types::take_from_board,
@@ -147,7 +148,7 @@ fn admit_spawned(
     }
 }
 
-/// Keeps one entity for each unit, and its `Piece` up to date.
+/// Keeps each `Piece` up to date, and despawns those whose units are gone.
 fn follow_board(
     mut commands: Commands,
     mut board: ResMut<Board>,
@@ -172,6 +173,14 @@ fn follow_board(
             _ => {}
         }
     }
+}
+
+/// Gives each unit that has none an entity.
+fn spawn_missing(mut commands: Commands, mut board: ResMut<Board>) {
+    if !board.is_changed() {
+        return;
+    }
+    let board = board.bypass_change_detection();
     let unlinked = board.whole().units().filter(|&(id, _)| board.entity(id).is_none());
     for (id, unit) in unlinked.map(|(id, unit)| (id, unit.clone())).collect::<Vec<_>>() {
         let place = Transform::from_translation(board.tile_to_world(unit.at()).extend(0.0));

@@ -61,6 +61,10 @@ impl<'a> Bound<'a> {
                 if prices.has_rule { cheapest } else { ground.rules.diagonal_cost(cheapest) };
             (cheapest.0, if goal.radius == 0 { diagonal.0 - cheapest.0 } else { 0 }, 0)
         };
+        // The step onto a carrier may be cheaper than any that the tables know.
+        let boards = ground.extras.boards.is_some();
+        let free_steps = free_steps + u32::from(boards);
+        let per_diagonal = if boards { 0 } else { per_diagonal };
         let landmarks = if goal.radius == 0 { landmarks } else { None };
         let landmarks = landmarks.map(|table| (table, table.row(grid.index(goal.target))));
         let links = ground.map.link_table();

@@ -7,7 +7,8 @@ use super::{
     traffic::{Start, Traffic, ZoneEffect},
 };
 use crate::rules::{
-    Clock, Direction, Extras, Map, Pace, Points, Rules, Shortfall, Tile, price_link, price_step,
+    Clock, Direction, ExtraCosts, Extras, Map, Pace, Points, Rules, Shortfall, Tile, price_link,
+    price_step,
 };
 
 /// A map under its rules, for one movement type and speed.
@@ -24,11 +25,18 @@ pub(crate) struct Ground<'a> {
 impl Ground<'_> {
     #[inline]
     pub fn step(&self, from: Tile, direction: Direction) -> Option<(Tile, Points)> {
-        let listed = self.prices.step(self.map, self.rules, from, direction)?;
         if !self.extras.may_be_near(from) {
-            return Some(listed);
+            return self.prices.step(self.map, self.rules, from, direction);
+        }
+        if !self.can_stand(from) {
+            return None;
         }
         price_step(self.map, self.rules, (self.prices.movement, self.extras), from, direction)
+    }
+
+    fn can_stand(&self, tile: Tile) -> bool {
+        let cost = self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(tile));
+        cost.is_some() || self.extras.leaves == Some(tile)
     }
 
     #[inline]
@@ -43,9 +51,8 @@ impl Ground<'_> {
     }
 
     fn link(&self, from: Tile, to: Tile) -> Option<Points> {
-        self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(from))?;
         let link = self.map.link_table().get(from, to)?;
-        if self.team.is_some_and(|team| !link.is_for_team(team)) {
+        if !self.can_stand(from) || self.team.is_some_and(|team| !link.is_for_team(team)) {
             return None;
         }
         price_link(self.map, (self.prices.movement, self.extras), from, to)
@@ -60,6 +67,10 @@ impl Ground<'_> {
         });
         let entrances = self.map.link_table().entrances(to);
         beside.chain(entrances.filter_map(move |from| Some((from, self.link(from, to)?))))
+    }
+
+    pub fn extra_costs(&self) -> impl Iterator<Item = &ExtraCosts> {
+        self.extras.iter()
     }
 
     /// Every price is a multiple of this.

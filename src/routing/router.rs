@@ -52,21 +52,44 @@ pub(crate) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    /// The tables know nothing of these. As they only add, every bound still holds.
+    /// The tables know nothing of these. Costs only add, so every bound still holds, but the
+    /// landmarks have no times for a carrier's tile.
     pub fn with_limits(mut self, extras: Extras<'a>, team: &'a str) -> Self {
-        (self.ground.extras, self.ground.team) = (extras, Some(team));
+        self.ground.extras = extras;
+        self.ground.team = Some(team);
+        self.landmarks.take_if(|_| extras.has_carrier());
+        self
+    }
+
+    /// Lets the unit step onto a carrier on this tile.
+    pub fn boarding(mut self, tile: Option<Tile>) -> Self {
+        self.ground.extras.boards = tile;
+        self.landmarks.take_if(|_| tile.is_some());
+        self
+    }
+
+    pub fn without_extra_costs(mut self) -> Self {
+        self.ground.extras.costs = [None; 2];
         self
     }
 
     /// False only if the terrain certainly allows no route.
     pub fn may_reach(&self, from: Tile, to: Tile) -> bool {
-        self.regions.joins(&self.ground, self.dearest, from, to)
-            && (from == to || self.ground.extras.at(to).is_some())
+        let joins = |to| self.regions.joins(&self.ground, self.dearest, from, to);
+        if from == to {
+            true
+        } else if self.ground.extras.boards == Some(to) {
+            self.ground.steps_into(to).any(|(beside, _)| joins(beside))
+        } else {
+            joins(to) && self.ground.extras.at(to).is_some()
+        }
     }
 
     /// Whether every step that can be taken can be taken back.
     pub fn is_two_way(&self) -> bool {
-        self.regions.two_way && !self.ground.is_barred_anywhere()
+        self.regions.two_way
+            && !self.ground.is_barred_anywhere()
+            && !self.ground.extras.has_carrier()
     }
 
     /// No route between the tiles takes fewer turns.
@@ -204,8 +227,10 @@ impl<'a> Router<'a> {
         let bound = self.bound(start, goal);
         let (source, mut way, arrival) = self.scratch.with(|scratch| {
             let mut search = Search::new(&self.ground, scratch, *start, traffic, &bound);
-            search.exhaustive =
-                !T::NOBODY || goal.radius > 0 || self.ground.map.links().next().is_some();
+            search.exhaustive = !T::NOBODY
+                || self.ground.extras.has_carrier()
+                || goal.radius > 0
+                || self.ground.map.links().next().is_some();
             search.run(sources, Clock::NEVER);
             let (source, way) = search.trace(sources == [start.at])?;
             Some((source, way, search.arrival))

@@ -146,7 +146,7 @@ impl<'a, T: Traffic, G: Guide> Search<'a, T, G> {
         let onward_of = pruning::onward(grid.layout());
         let traffic = self.traffic;
         let extras = self.ground.extras;
-        let has_extras = extras.iter().next().is_some();
+        let has_extras = extras.iter().next().is_some() || extras.has_carrier();
         let is_clear =
             |tile| traffic.is_clear_round(tile) && !(has_extras && extras.may_be_near(tile));
         while let Some(Entry { estimate, time, tile, onward }) =

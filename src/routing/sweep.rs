@@ -28,6 +28,7 @@ struct Asker {
     start: Start,
     mover: (MovementId, Points),
     extras: [Option<Arc<ExtraCosts>>; 2],
+    boards: Option<Tile>,
     /// Only where some link is for one team.
     team: Option<String>,
     others: Standing,
@@ -90,7 +91,8 @@ impl Sweeps {
         let asker = Asker {
             start: *start,
             mover: (ground.prices.movement, ground.pace.speed),
-            extras: ground.extras.0.map(Option::<&_>::cloned),
+            extras: ground.extras.costs.map(Option::<&_>::cloned),
+            boards: ground.extras.boards,
             team: if has_team_links { ground.team.map(Into::into) } else { None },
             others: traffic.standing()?,
         };

@@ -142,7 +142,7 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
         };
         // Terrain that shuts a step shuts its reverse too, unless some steps lead one way.
         let mut cell = self.ground.prices.cells[grid.index(place)];
-        if self.ground.map.is_directed() {
+        if self.ground.map.is_directed() || self.ground.extras.has_carrier() {
             for direction in grid.layout().directions() {
                 cell[direction.0] =
                     if grid.neighbour(place, direction).is_some() { UNLISTED } else { SHUT };

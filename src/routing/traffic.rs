@@ -3,7 +3,7 @@
 use crate::rules::{Clock, Points, Tile};
 
 /// What other units make of a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Presence {
     Free,
     /// It may be crossed, but no turn may end on it.

@@ -68,20 +68,43 @@ impl ExtraCosts {
     }
 }
 
-/// A unit's own extra costs, and its team's.
+/// All that makes one unit's steps differ from those of its movement type.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extras<'a>(pub [Option<&'a Arc<ExtraCosts>>; 2]);
+pub(crate) struct Extras<'a> {
+    /// The unit's own extra costs, and its team's.
+    pub costs: [Option<&'a Arc<ExtraCosts>>; 2],
+    /// The tile of the carrier that the unit is aboard. It may step off, whatever the ground.
+    pub leaves: Option<Tile>,
+    /// The tile of the carrier that the unit is to board. It may step on, whatever the ground.
+    pub boards: Option<Tile>,
+}
 
 impl<'a> Extras<'a> {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'a ExtraCosts> {
-        self.0.into_iter().flatten().map(Arc::as_ref)
+        self.costs.into_iter().flatten().map(Arc::as_ref)
     }
 
+    /// Whether a carrier opens a step that the terrain may shut.
+    #[inline]
+    pub fn has_carrier(self) -> bool {
+        self.leaves.is_some() || self.boards.is_some()
+    }
+
+    /// False only if the steps from a tile are those of the movement type.
     #[inline(always)]
     pub fn may_be_near(self, tile: Tile) -> bool {
-        let [own, team] = self.0;
-        own.is_some_and(|it| it.may_be_near(tile)) || team.is_some_and(|it| it.may_be_near(tile))
+        let [own, team] = self.costs;
+        own.is_some_and(|it| it.may_be_near(tile))
+            || team.is_some_and(|it| it.may_be_near(tile))
+            || self.leaves == Some(tile)
+            || self.boards.is_some()
+    }
+
+    /// What the unit pays for the ground of a tile, given what its movement type does.
+    #[inline]
+    pub(super) fn entry(self, tile: Tile, usual: Option<Points>) -> Option<Points> {
+        usual.or((self.boards == Some(tile)).then_some(Points::whole(1)))
     }
 
     pub fn at(self, tile: Tile) -> Option<Points> {

@@ -9,6 +9,12 @@ pub(crate) fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase()
 }
 
+/// Whether two names match, which is quicker to tell than to fold them.
+#[inline]
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a) == folded(b) }
+}
+
 /// A name that can neither steer a terminal nor fill it.
 pub(crate) fn shown(name: &str) -> String {
     printable(name, LONGEST_SHOWN)

@@ -68,6 +68,20 @@ pub enum Refusal {
     PlacedTwice(String),
     #[error("a sight must be from 1 to 20 tiles, and this is {0}")]
     SightOutOfRange(u32),
+    #[error("`seen_within` must be 1 or more, since a unit always sees its neighbours")]
+    NeverSeen,
+    #[error("step {} of the path, from {from} to {to}, is one that the unit cannot take", .index + 1)]
+    #[non_exhaustive]
+    BadStep { index: usize, from: Tile, to: Tile },
+    #[error("{} cannot carry {}", shown(.carrier), shown(.cargo))]
+    #[non_exhaustive]
+    CannotCarry { carrier: String, cargo: String },
+    #[error(
+        "a unit that may stop on another may pass it too, so `stop: true` cannot have `pass: false`"
+    )]
+    StopWithoutPass,
+    #[error("undo and redo cannot be part of a batch")]
+    UndoInBatch,
 }
 
 const _: () = assert!(MAX_SIDE == 2048, "MapTooLarge names the limit");

@@ -90,12 +90,6 @@ pub enum OtherUnits {
     StackFriends,
 }
 
-impl OtherUnits {
-    pub(crate) fn stacks_friends(self) -> bool {
-        matches!(self, Self::Stack | Self::StackFriends)
-    }
-}
-
 /// What a zone of control does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]

@@ -64,7 +64,7 @@ fn explain_between<'a>(
     let terrain = map.terrain();
     let tile_cost = |tile| extras.at(tile).and(terrain.tile_cost(movement, map.id_at(tile)));
     let to = grid.neighbour(from, direction)?;
-    let entry = terrain.tile_cost(movement, types[1])?;
+    let entry = extras.entry(to, terrain.tile_cost(movement, types[1]))?;
     let extra = extras.at(to)?;
     let crossing = |tile, side| map.crossing(movement, tile, side, types);
     let price = |entry: Points, crossed: [(_, Points); 2]| {
@@ -105,7 +105,7 @@ pub(crate) fn price_link(
 ) -> Option<Points> {
     let link = map.link_table().get(from, to)?;
     let terrain = map.terrain();
-    terrain.tile_cost(movement, map.id_at(to))?;
+    extras.entry(to, terrain.tile_cost(movement, map.id_at(to)))?;
     let price = link.price + extras.at(to)?;
     link.is_for_movement(terrain.movement_name(movement)).then_some(price)
 }

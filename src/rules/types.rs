@@ -31,6 +31,7 @@ pub struct TileType {
     pub(crate) image: Option<PathBuf>,
     pub(crate) draw_as: DrawAs,
     pub(crate) blocks_sight: bool,
+    pub(crate) hides_units: bool,
     pub(crate) tags: Vec<String>,
 }
 
@@ -42,8 +43,18 @@ impl TileType {
         color: [u8; 3],
         cost: Option<Points>,
     ) -> Self {
-        let (image, draw_as, blocks_sight, tags) = Default::default();
-        Self { name: name.into(), symbol, color, cost, image, draw_as, blocks_sight, tags }
+        let (image, draw_as, blocks_sight, hides_units, tags) = Default::default();
+        Self {
+            name: name.into(),
+            symbol,
+            color,
+            cost,
+            image,
+            draw_as,
+            blocks_sight,
+            hides_units,
+            tags,
+        }
     }
 
     /// Gives it a tag, by which a [`StepRule`](super::StepRule) can name it.
@@ -78,6 +89,12 @@ impl TileType {
     #[must_use]
     pub fn blocking_sight(self) -> Self {
         Self { blocks_sight: true, ..self }
+    }
+
+    /// Makes it hide, in fog, the units on it from all rivals but those next to them.
+    #[must_use]
+    pub fn hiding_units(self) -> Self {
+        Self { hides_units: true, ..self }
     }
 
     /// Its name.

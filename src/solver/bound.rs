@@ -18,6 +18,9 @@ pub(super) fn at_least(race: &mut Race) -> Option<u64> {
     if race.needed > race.flags.len() {
         return None;
     }
+    if race.game.has_carriers() {
+        return Some(by_counting(race));
+    }
     let own = race.units.clone();
     let others: Vec<_> =
         race.game.units().map(|(id, _)| id).filter(|id| !own.contains(id)).collect();

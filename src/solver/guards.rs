@@ -58,7 +58,7 @@ pub(super) fn with_a_guard(
 
 fn penalty(race: &Race, failure: &Playout, tile: Tile, until: u64) -> Penalty {
     let grid = race.game.map().grid();
-    let has_zones = race.game.rules().zone_of_control;
+    let has_zones = race.game.rules().zone_of_control || !race.game.meetings().is_empty();
     // A unit that stands there at the end of a turn is in the way in that turn and the next.
     let timely = failure.rival_steps.iter().filter(|step| (until..=until + 1).contains(&step.turn));
     let penalties = timely.filter_map(|step| {

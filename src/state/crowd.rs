@@ -15,6 +15,8 @@ use crate::rules::{Grid, Tile};
 pub(crate) struct LastSeen {
     pub unit: Unit,
     pub team: TeamId,
+    /// Only a friend is seen while it is aboard a carrier.
+    pub is_aboard: bool,
     /// The turns that had been played when it went out of sight.
     pub turn: u64,
 }
@@ -79,14 +81,19 @@ impl Crowd {
         }
     }
 
-    pub fn add(&mut self, id: UnitId, tile: Tile) {
-        self.standing.add(id, tile);
-        self.count_round(tile, 1);
-    }
-
-    pub fn remove(&mut self, id: UnitId, tile: Tile) {
-        self.standing.remove(id, tile);
-        self.count_round(tile, -1);
+    /// Moves a unit from one tile to another. With `None` it comes or goes.
+    pub fn shift(&mut self, id: UnitId, from: Option<Tile>, to: Option<Tile>) {
+        if from == to {
+            return;
+        }
+        if let Some(tile) = from {
+            self.standing.remove(id, tile);
+            self.count_round(tile, -1);
+        }
+        if let Some(tile) = to {
+            self.standing.add(id, tile);
+            self.count_round(tile, 1);
+        }
     }
 
     pub fn remember(&mut self, id: UnitId, seen: LastSeen) {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Crowd, LastSeen, Position, Remembered, State, TeamId, UnitId};
+use super::{Crowd, LastSeen, Mover, Position, Remembered, State, TeamId, Unit, UnitId};
 use crate::{
     routing::Tables,
     rules::{Map, Rules, Tile, TileMemory, seen_from},
@@ -23,7 +23,7 @@ pub(crate) struct Knowledge {
     /// The units in sight, by id.
     pub seen: FxHashMap<UnitId, LastSeen>,
     /// What each unit of the team and its allies sees.
-    eyes: FxHashMap<UnitId, Vec<Tile>>,
+    eyes: FxHashMap<UnitId, Eye>,
     /// How many of those units see each tile.
     in_sight: FxHashMap<Tile, u32>,
     /// Each tile that it has learnt or corrected, with what it knew before unless that was nothing.
@@ -34,6 +34,20 @@ pub(crate) struct Knowledge {
     pub changes: usize,
     /// Goes up whenever new ground or a rival comes into sight, or one is found to have gone.
     pub revelations: usize,
+}
+
+/// What one unit sees.
+#[derive(Clone)]
+struct Eye {
+    at: Tile,
+    tiles: Vec<Tile>,
+    /// Those of the tiles that it sees past other units, as if it stood next to them.
+    glimpsed: Vec<Tile>,
+}
+
+/// From how many steps at most a unit on its tile of a map is seen, if it is hidden.
+fn seen_within(map: &Map, unit: &Unit) -> Option<u32> {
+    if map.terrain().tile_type(map.id_at(unit.at)).hides_units { Some(1) } else { unit.seen_within }
 }
 
 /// The tiles that a team sees at one moment.
@@ -80,7 +94,22 @@ impl Knowledge {
 
     /// Whether one unit of the team or its allies sees a tile.
     pub fn is_seen_by(&self, unit: UnitId, tile: Tile) -> bool {
-        self.eyes.get(&unit).is_some_and(|tiles| tiles.contains(&tile))
+        self.eyes.get(&unit).is_some_and(|eye| eye.tiles.contains(&tile))
+    }
+
+    /// Whether the team would see this rival, if it stood where it says.
+    fn would_see(&self, rival: &Unit) -> bool {
+        let at = rival.at;
+        if !self.is_in_sight(at) {
+            return false;
+        }
+        let Some(range) = seen_within(&self.map, rival) else { return true };
+        let links = self.map.link_table();
+        let is_linked = |other| links.get(at, other).or(links.get(other, at)).is_some();
+        self.eyes.values().any(|eye| {
+            let is_near = self.map.grid().distance(eye.at, at) <= range || is_linked(eye.at);
+            is_near && eye.tiles.contains(&at) || eye.glimpsed.contains(&at)
+        })
     }
 
     /// The known tiles, some of them more than once.
@@ -136,16 +165,18 @@ impl Knowledge {
     }
 
     /// Swaps what a unit sees. Returns the tiles that have come into sight or gone out of it.
-    fn set_eye(&mut self, id: UnitId, tiles: Vec<Tile>) -> Vec<Tile> {
+    fn set_eye(&mut self, id: UnitId, eye: Option<Eye>) -> Vec<Tile> {
         let mut changed = Vec::new();
-        for &tile in &tiles {
+        for &tile in eye.iter().flat_map(|eye| &eye.tiles) {
             let count = self.in_sight.entry(tile).or_default();
             *count += 1;
             changed.extend((*count == 1).then_some(tile));
         }
-        let old =
-            if tiles.is_empty() { self.eyes.remove(&id) } else { self.eyes.insert(id, tiles) };
-        for tile in old.into_iter().flatten() {
+        let old = match eye {
+            Some(eye) => self.eyes.insert(id, eye),
+            None => self.eyes.remove(&id),
+        };
+        for tile in old.into_iter().flat_map(|eye| eye.tiles) {
             let count = self.in_sight.entry(tile).or_insert(1);
             *count -= 1;
             if *count == 0 {
@@ -159,26 +190,24 @@ impl Knowledge {
     /// Notes how a unit is seen now, if it is. Returns where it was seen before.
     fn put(&mut self, id: UnitId, new: Option<LastSeen>, turn: u64) -> Option<Tile> {
         let old = self.seen.remove(&id);
-        let at = new.as_ref().map(|seen| seen.unit.at);
         let was_at = old.as_ref().map(|seen| seen.unit.at);
-        if was_at != at {
-            was_at.into_iter().for_each(|tile| self.crowd.remove(id, tile));
-            at.into_iter().for_each(|tile| self.crowd.add(id, tile));
-        }
+        let [from, to] =
+            [&old, &new].map(|seen| seen.as_ref().filter(|it| !it.is_aboard).map(|it| it.unit.at));
+        self.crowd.shift(id, from, to);
         if let Some(new) = new {
             self.crowd.forget(id);
             self.seen.insert(id, new);
-        } else if let Some(old) = old.filter(|old| !self.is_in_sight(old.unit.at)) {
+        } else if let Some(old) = old.filter(|old| !self.would_see(&old.unit)) {
             self.crowd.remember(id, LastSeen { turn, ..old });
         }
         was_at
     }
 
-    /// Forgets the rivals who were remembered on a tile, if it is in sight.
+    /// Forgets the rivals who are remembered on a tile, and would be seen if they were still there.
     fn forget_at(&mut self, tile: Tile) {
-        while let Some(&id) = self.crowd.remembered_at(tile).first()
-            && self.is_in_sight(tile)
-        {
+        let mut gone = self.crowd.remembered_at(tile).to_vec();
+        gone.retain(|id| self.would_see(&self.crowd.remembered()[id].unit));
+        for id in gone {
             self.crowd.forget(id);
             self.note_revelation();
         }
@@ -233,13 +262,14 @@ impl State {
         if !self.rules.fog {
             return Vec::new();
         }
-        let field = |&id: &UnitId| {
+        let eye = |&id: &UnitId| {
             let mover = self.get(id)?;
-            let tiles = seen_from(&self.map, mover.unit.at, mover.unit.sight)
-                .chain(glimpsed.iter().copied());
-            Some((self.teams[mover.team.0].alliance, tiles.collect::<Vec<_>>()))
+            let at = mover.stands_on()?;
+            let tiles = seen_from(&self.map, at, mover.unit.sight).chain(glimpsed.iter().copied());
+            let eye = Eye { at, tiles: tiles.collect(), glimpsed: glimpsed.to_vec() };
+            Some((self.alliance(mover.team), eye))
         };
-        let fields: Vec<_> = units.iter().map(|id| (*id, field(id))).collect();
+        let eyes: Vec<_> = units.iter().map(|id| (*id, eye(id))).collect();
         let mut sightings = Vec::new();
         for team in self.team_ids() {
             let Some(mut shared) = self.teams[team.0].knowledge.take() else { continue };
@@ -247,17 +277,26 @@ impl State {
             let alliance = self.teams[team.0].alliance;
             let mut changed = BTreeSet::from_iter(units.iter().copied());
             let mut tiles = Vec::new();
-            for (id, field) in &fields {
-                let own = field.iter().filter(|field| field.0 == alliance);
-                let field: Vec<_> = own.flat_map(|field| &field.1).copied().collect();
-                knowledge.learn(&self.map, &self.rules, &field);
-                tiles.extend(knowledge.set_eye(*id, field));
+            // Whether a hidden unit is seen can change while its tile stays in sight.
+            let mut occupied = Vec::new();
+            for (id, eye) in &eyes {
+                let eye = eye.as_ref().filter(|it| it.0 == alliance).map(|it| it.1.clone());
+                let field = eye.iter().chain(knowledge.eyes.get(id)).flat_map(|eye| &eye.tiles);
+                occupied.extend(
+                    field.filter(|&&it| {
+                        self.crowd.is_occupied(it) || knowledge.crowd.is_occupied(it)
+                    }),
+                );
+                knowledge.learn(&self.map, &self.rules, eye.as_ref().map_or(&[], |eye| &eye.tiles));
+                tiles.extend(knowledge.set_eye(*id, eye));
             }
+            let is_hidden = |id: &&UnitId| seen_within(&self.map, &self.mover(**id).unit).is_some();
             changed.extend(tiles.iter().flat_map(|&tile| self.crowd.at(tile)));
+            changed.extend(occupied.iter().flat_map(|&tile| self.crowd.at(tile)).filter(is_hidden));
             sightings.extend(
                 changed.into_iter().filter_map(|id| Some((team, self.spot(knowledge, team, id)?))),
             );
-            for tile in tiles {
+            for tile in occupied {
                 knowledge.forget_at(tile);
             }
             self.teams[team.0].knowledge = Some(shared);
@@ -274,12 +313,21 @@ impl State {
     }
 
     fn spot(&self, knowledge: &mut Knowledge, team: TeamId, id: UnitId) -> Option<Sighting> {
-        let mover = self.get(id).filter(|mover| knowledge.is_in_sight(mover.unit.at));
+        let is_seen = |mover: &&Mover| {
+            self.alliance(mover.team) == self.alliance(team)
+                || mover.aboard.is_none() && knowledge.would_see(&mover.unit)
+        };
+        let mover = self.get(id).filter(is_seen);
         let owner = mover.map(|it| it.team).or(knowledge.seen.get(&id).map(|it| it.team))?;
         let at = mover.map(|mover| mover.unit.at);
         let was_expected = at.is_some_and(|at| knowledge.crowd.remembered_at(at).contains(&id));
         let turn = self.position.turns_played;
-        let seen = mover.map(|it| LastSeen { unit: it.unit.clone(), team: owner, turn });
+        let seen = mover.map(|it| LastSeen {
+            unit: it.unit.clone(),
+            team: owner,
+            is_aboard: it.aboard.is_some(),
+            turn,
+        });
         let old = knowledge.put(id, seen, turn);
         let is_allied = self.alliance(owner) == self.alliance(team);
         if is_allied {
@@ -320,7 +368,7 @@ impl State {
         let mut remembered = remembered.clone();
         Arc::make_mut(&mut remembered).retain(|id, seen| {
             self.alliance(seen.team) != self.alliance(team)
-                && !(knowledge.seen.contains_key(id) || knowledge.is_in_sight(seen.unit.at))
+                && !(knowledge.seen.contains_key(id) || knowledge.would_see(&seen.unit))
         });
         if let Some(knowledge) = &mut self.teams[team.0].knowledge {
             Arc::make_mut(knowledge).crowd.set_remembered(&remembered);

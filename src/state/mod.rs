@@ -1,10 +1,12 @@
 //! The facts of a game, and the indexes that are kept in step with them. Nothing here decides.
 
+mod cargo;
 mod crowd;
 mod flag;
 mod fog;
 mod ids;
 mod marching;
+mod meeting;
 mod order;
 mod reservations;
 mod schedule;
@@ -21,9 +23,10 @@ pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sight, Sighting};
 pub use ids::UnitId;
 pub(crate) use ids::{LayerId, TeamId};
 pub(crate) use marching::{MARCH_TURNS, Marching};
+pub use meeting::{Meeting, MeetingRule};
 pub use order::Cause;
 pub(crate) use order::{Aim, Avoids, Order, Setbacks, Status, Stop};
-pub(crate) use reservations::{Reservation, Reservations, needs_reservation};
+pub(crate) use reservations::{Reservation, Reservations};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
 pub use unit::Unit;
@@ -31,7 +34,7 @@ pub(crate) use unit::{Duty, LONGEST_STUN, MOST_UNITS, Mover, PLAYER};
 
 use crate::{
     routing::{Carried, Router, Tables},
-    rules::{ExtraCosts, Extras, Map, OtherUnits, Rules, Shortfall, Tile, folded},
+    rules::{ExtraCosts, Extras, Map, Rules, Shortfall, Tile, folded},
 };
 
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
@@ -42,6 +45,7 @@ pub(crate) struct Position {
     ids: BTreeSet<UnitId>,
     pub next_id: u32,
     pub extra_costs: FxHashMap<TeamId, Arc<ExtraCosts>>,
+    pub meetings: Arc<[MeetingRule]>,
     pub flags: Vec<Flag>,
     pub turns_played: u64,
     pub marching: Marching,
@@ -84,6 +88,8 @@ pub(crate) struct State {
     layers: FxHashMap<String, LayerId>,
     pub position: Position,
     pub crowd: Crowd,
+    /// The units aboard each carrier that has any, in order.
+    cargo: FxHashMap<UnitId, Vec<UnitId>>,
     /// The tiles of the flags.
     pub flagged: Arc<FxHashSet<Tile>>,
     /// In fog: what a team knows that has seen nothing. All of those share its map.
@@ -93,9 +99,21 @@ pub(crate) struct State {
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
         let crowd = Crowd::new(*map.grid());
-        let (tables, teams, position, flagged, team_index, layers) = Default::default();
+        let (tables, teams, position, flagged, team_index, layers, cargo) = Default::default();
         let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map, &rules)));
-        Self { map, rules, tables, teams, position, crowd, flagged, team_index, layers, ignorance }
+        Self {
+            map,
+            rules,
+            tables,
+            teams,
+            position,
+            crowd,
+            cargo,
+            flagged,
+            team_index,
+            layers,
+            ignorance,
+        }
     }
 
     /// The same teams, flags and turn, with no units, on this map and under these rules.
@@ -108,6 +126,7 @@ impl State {
         }
         state.position.next_id = self.position.next_id;
         state.position.extra_costs = self.position.extra_costs.clone();
+        state.position.meetings = self.position.meetings.clone();
         state.layers = self.layers.clone();
         state.flagged = self.flagged.clone();
         state.position.flags = self.position.flags.clone();
@@ -145,8 +164,14 @@ impl State {
         router.with_limits(self.extras(mover), &mover.unit.team)
     }
 
+    /// The router for a unit's own order, which may lead onto a carrier.
+    pub fn router_of_order(&self, id: UnitId) -> Router<'_> {
+        self.router(id).boarding(self.mover(id).order.as_ref().and_then(Order::boarding_tile))
+    }
+
     pub fn extras<'a>(&'a self, mover: &'a Mover) -> Extras<'a> {
-        Extras([mover.extra_costs.as_ref(), self.position.extra_costs.get(&mover.team)])
+        let costs = [mover.extra_costs.as_ref(), self.position.extra_costs.get(&mover.team)];
+        Extras { costs, leaves: mover.aboard.map(|_| mover.unit.at), boards: None }
     }
 
     pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
@@ -195,6 +220,12 @@ impl State {
         self.layers.len() - usize::from(self.layers.contains_key(""))
     }
 
+    /// The names of the teams and of the layers, which a meeting may name.
+    pub fn team_and_layer_names(&self) -> impl Iterator<Item = &str> {
+        let layers = self.movers().map(|(_, mover)| mover.unit.layer());
+        self.teams.iter().map(|team| &*team.name).chain(layers.filter(|name| !name.is_empty()))
+    }
+
     pub fn layer_called(&mut self, name: &str) -> LayerId {
         let new = LayerId(self.layers.len() as u32);
         *self.layers.entry(folded(name)).or_insert(new)
@@ -203,26 +234,39 @@ impl State {
     /// Adds, replaces or removes a unit, with no check. Returns what was there.
     pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
         let position = &mut self.position;
-        let rule = self.rules.other_units;
+        let rules = &self.rules;
         position.next_id = position.next_id.max(id.0 + 1);
         let old = position.movers.remove(&id);
         if let Some(old) = &old {
             self.teams[old.team.0].units.remove(&id);
             let team = first_ally(&mut self.teams, old.team);
             team.ordered.remove(&id);
-            team.reserve(id, old.layer, reserved(rule, old), std::iter::empty());
-            self.crowd.remove(id, old.unit.at);
+            team.reserve(
+                id,
+                old.layer,
+                old.reserved(rules, old.order.as_ref()),
+                std::iter::empty(),
+            );
             position.ids.remove(&id);
         }
         if let Some(new) = &new {
             self.teams[new.team.0].units.insert(id);
             let team = first_ally(&mut self.teams, new.team);
             team.ordered.extend(new.order.is_some().then_some(id));
-            team.reserve(id, new.layer, std::iter::empty(), reserved(rule, new));
-            self.crowd.add(id, new.unit.at);
+            team.reserve(
+                id,
+                new.layer,
+                std::iter::empty(),
+                new.reserved(rules, new.order.as_ref()),
+            );
             position.ids.insert(id);
         }
+        let [from, to] = [&old, &new].map(|mover| mover.as_ref().and_then(Mover::stands_on));
+        let [old_carrier, new_carrier] = [&old, &new].map(|mover| mover.as_ref()?.aboard);
         position.movers.extend(new.map(|new| (id, new)));
+        self.crowd.shift(id, from, to);
+        self.note_carrier(id, old_carrier, new_carrier);
+        self.move_cargo(id);
         old
     }
 
@@ -230,19 +274,24 @@ impl State {
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         let Some(new) = self.position.movers.get_mut(&id) else { return };
         let old = new.clone();
-        let rule = self.rules.other_units;
+        let rules = &self.rules;
         let team = first_ally(&mut self.teams, new.team);
         change(new);
-        if old.unit.at != new.unit.at {
-            self.crowd.remove(id, old.unit.at);
-            self.crowd.add(id, new.unit.at);
-        }
+        self.crowd.shift(id, old.stands_on(), new.stands_on());
         match new.order {
             Some(_) => team.ordered.insert(id),
             None => team.ordered.remove(&id),
         };
-        if (old.unit.at, &old.order) != (new.unit.at, &new.order) {
-            team.reserve(id, new.layer, reserved(rule, &old), reserved(rule, new));
+        if (old.unit.at, old.aboard, &old.order) != (new.unit.at, new.aboard, &new.order) {
+            let before = old.reserved(rules, old.order.as_ref());
+            team.reserve(id, new.layer, before, new.reserved(rules, new.order.as_ref()));
+        }
+        let carrier = new.aboard;
+        if carrier != old.aboard {
+            self.note_carrier(id, old.aboard, carrier);
+        }
+        if self.has_any_cargo() {
+            self.move_cargo(id);
         }
     }
 
@@ -268,7 +317,8 @@ impl State {
     }
 
     pub fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
-        let price = || self.router(id).ground.price(self.mover(id).unit.at, carried.toward);
+        let price =
+            || self.router_of_order(id).ground.price(self.mover(id).unit.at, carried.toward);
         self.rules.shortfall == Shortfall::Carry && price().is_some_and(|price| !price.is_turn())
     }
 
@@ -278,6 +328,7 @@ impl State {
             self.update(id, |now| now.clone_from(&position.movers[&id]));
         }
         self.position.extra_costs = position.extra_costs.clone();
+        self.position.meetings = position.meetings.clone();
         self.position.flags = position.flags.clone();
         self.position.turns_played = position.turns_played;
         self.position.marching = position.marching.clone();
@@ -304,9 +355,4 @@ impl Team {
 
 fn first_ally(teams: &mut [Team], team: TeamId) -> &mut Team {
     &mut teams[teams[team.0].alliance.0]
-}
-
-fn reserved(rule: OtherUnits, mover: &Mover) -> impl Iterator<Item = Visit> {
-    let visits = mover.order.iter().flat_map(|order| order.schedule.visits(mover.unit.at));
-    visits.filter(move |visit| needs_reservation(rule, visit))
 }

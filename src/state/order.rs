@@ -21,6 +21,8 @@ pub enum Cause {
     Traffic,
     /// Ground that has come out of the fog is worse than was assumed.
     Discovery,
+    /// Extra costs shut a way that the terrain leaves open.
+    Closed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,8 @@ pub(crate) enum Aim {
         radius: u32,
         unit: Option<UnitId>,
     },
+    /// The tile of this carrier, which the unit boards. The target follows it.
+    Board(UnitId),
 }
 
 impl Aim {
@@ -83,10 +87,15 @@ impl Stop {
         Self { target, aim: Aim::Exact, pause: false, tile: target }
     }
 
+    /// Its target, if that is a carrier.
+    pub fn boarding_tile(&self) -> Option<Tile> {
+        matches!(self.aim, Aim::Board(_)).then_some(self.target)
+    }
+
     /// Whether its tile is only the nearest that the terrain allows.
     pub fn falls_short(&self, grid: &Grid) -> bool {
         match self.aim {
-            Aim::Exact => self.tile != self.target,
+            Aim::Exact | Aim::Board(_) => self.tile != self.target,
             Aim::Shared => false,
             Aim::Within { radius, .. } => grid.distance(self.tile, self.target) > radius,
         }
@@ -102,6 +111,9 @@ pub(crate) struct Order {
     /// The way that an order without a promise would take but for other units. It is empty once
     /// the unit has left it. An order that is about to be planned keeps as much of it as is open.
     pub way: Remaining<Tile>,
+    /// Whether `way` is a path that was given step by step. The unit never leaves it, and only
+    /// its times are planned.
+    pub is_path: bool,
     pub avoids: Avoids,
     pub setbacks: Setbacks,
 }
@@ -114,6 +126,7 @@ impl Order {
             status: Status::Blocked(Cause::Traffic),
             schedule: Schedule::default(),
             way: Remaining::default(),
+            is_path: false,
             avoids: Avoids::All,
             setbacks: Setbacks::default(),
         }
@@ -124,6 +137,8 @@ impl Order {
         Self {
             stops: self.stops.clone(),
             avoids: self.avoids.min(Avoids::Likely),
+            way: if self.is_path { self.way.clone() } else { Remaining::default() },
+            is_path: self.is_path,
             setbacks: self.setbacks,
             ..Self::new(*self.last_stop())
         }
@@ -145,9 +160,20 @@ impl Order {
         self.stops[0].tile
     }
 
-    /// Every tile that its stops name.
+    /// The carrier that the unit is to board.
+    pub fn carrier(&self) -> Option<UnitId> {
+        if let Aim::Board(carrier) = self.last_stop().aim { Some(carrier) } else { None }
+    }
+
+    /// The tile on which the order expects that carrier.
+    pub fn boarding_tile(&self) -> Option<Tile> {
+        self.last_stop().boarding_tile()
+    }
+
+    /// Every tile that its stops and its path name.
     pub fn named_tiles(&self) -> impl Iterator<Item = Tile> {
-        self.stops.iter().flat_map(|stop| [stop.target, stop.tile])
+        let path = self.way.iter().copied().filter(|_| self.is_path);
+        self.stops.iter().flat_map(|stop| [stop.target, stop.tile]).chain(path)
     }
 
     pub fn is_promised(&self) -> bool {

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{
+    Mover, Order,
     ids::{LayerId, UnitId},
     schedule::Visit,
 };
-use crate::rules::{OtherUnits, Tile};
+use crate::rules::{Rules, Tile};
 
 /// One unit's claim to a tile. It ends there every turn from `enters` to just before `leaves`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,12 +21,24 @@ pub(crate) struct Reservation {
 #[derive(Clone, Default)]
 pub(crate) struct Reservations(FxHashMap<(Tile, LayerId), Vec<Reservation>>);
 
-/// Whether a visit restricts where friends may go, and so must be reserved.
-pub(crate) fn needs_reservation(rule: OtherUnits, visit: &Visit) -> bool {
-    match rule {
-        OtherUnits::PassFriends | OtherUnits::PassAll => visit.enters < visit.leaves,
-        OtherUnits::Block => true,
-        OtherUnits::Stack | OtherUnits::StackFriends => false,
+impl Mover {
+    /// The visits of an order of this unit's that restrict where friends may go. A carrier's tile is
+    /// the carrier's to reserve.
+    pub fn reserved<'a>(
+        &self,
+        rules: &Rules,
+        order: Option<&'a Order>,
+    ) -> impl Iterator<Item = Visit> + use<'a> {
+        let friends = rules.among_friends();
+        let at = self.unit.at;
+        let carrier_tiles = self.carrier_tiles(order);
+        let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
+        visits.filter(move |visit| {
+            let ends_a_turn = visit.enters < visit.leaves;
+            !friends.stop
+                && (ends_a_turn || !friends.pass)
+                && !carrier_tiles.contains(&Some(visit.tile))
+        })
     }
 }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    UnitId,
     ids::{LayerId, TeamId},
     order::Order,
 };
 use crate::{
     routing::{Carried, Start},
-    rules::{Clock, ExtraCosts, MovementId, Points, Tile, WALK},
+    rules::{Clock, ExtraCosts, MovementId, Points, Tile, WALK, is_same_name},
 };
 
 pub(crate) const PLAYER: &str = "Player";
@@ -37,6 +38,9 @@ pub struct Unit {
     pub(crate) layer: Arc<str>,
     pub(crate) ignores_zones: bool,
     pub(crate) exerts_zone: bool,
+    pub(crate) seen_within: Option<u32>,
+    pub(crate) capacity: u32,
+    pub(crate) carries: Vec<String>,
 }
 
 impl Unit {
@@ -54,6 +58,9 @@ impl Unit {
             layer: "".into(),
             ignores_zones: false,
             exerts_zone: true,
+            seen_within: None,
+            capacity: 0,
+            carries: Vec::new(),
         }
     }
 
@@ -104,6 +111,39 @@ impl Unit {
     #[must_use]
     pub fn with_exerts_zone(self, exerts_zone: bool) -> Self {
         Self { exerts_zone, ..self }
+    }
+
+    /// Sets, for fog, from how many steps at most a rival sees it: 1 or more. The default is `None`,
+    /// for as far as the rival's sight goes.
+    #[must_use]
+    pub fn with_seen_within(self, steps: impl Into<Option<u32>>) -> Self {
+        Self { seen_within: steps.into(), ..self }
+    }
+
+    /// Lets it take so many friends aboard, of these movement types, or with none of any.
+    #[must_use]
+    pub fn with_capacity(self, capacity: u32, carries: &[&str]) -> Self {
+        Self { capacity, carries: carries.iter().map(|&name| name.into()).collect(), ..self }
+    }
+
+    /// From how many steps at most a rival sees it in fog, if it is hidden.
+    pub fn seen_within(&self) -> Option<u32> {
+        self.seen_within
+    }
+
+    /// How many friends it can take aboard.
+    pub fn capacity(&self) -> u32 {
+        self.capacity
+    }
+
+    /// The movement types that it takes aboard. With none it takes any.
+    pub fn carries(&self) -> &[String] {
+        &self.carries
+    }
+
+    /// Whether this is the name of its team or its layer.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        is_same_name(&self.team, name) || is_same_name(&self.layer, name)
     }
 
     /// The name of its layer.
@@ -165,6 +205,8 @@ pub(crate) struct Mover {
     pub stunned: u32,
     pub extra_costs: Option<Arc<ExtraCosts>>,
     pub carried: Option<Carried>,
+    /// The carrier that it is aboard.
+    pub aboard: Option<UnitId>,
     pub order: Option<Order>,
     pub duty: Option<Duty>,
     /// In fog: the turns that had been played when it set out to look at remembered rivals. It
@@ -192,10 +234,21 @@ impl Mover {
             stunned: 0,
             extra_costs: None,
             carried: None,
+            aboard: None,
             order: None,
             duty: None,
             looking_since: None,
         }
+    }
+
+    /// Its tile, unless it is aboard a carrier.
+    pub fn stands_on(&self) -> Option<Tile> {
+        self.aboard.is_none().then_some(self.unit.at)
+    }
+
+    /// The tiles of the carrier that it is aboard, and of the one that an order has it board.
+    pub fn carrier_tiles(&self, order: Option<&Order>) -> [Option<Tile>; 2] {
+        [self.aboard.map(|_| self.unit.at), order.and_then(Order::boarding_tile)]
     }
 
     pub fn start(&self) -> Start {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     rules::Refusal,
-    state::{Duty, TeamId, UnitId},
+    state::{Duty, Order, TeamId, UnitId},
 };
 
 impl Game {
@@ -21,7 +21,9 @@ impl Game {
             Event::Blocked { unit, .. } => {
                 self.destination(unit).is_some() && self.turns_to_go(unit).is_none()
             }
-            Event::Sighted { .. } | Event::LostFromSight { .. } => true,
+            Event::Sighted { .. } | Event::LostFromSight { .. } | Event::LostWithCarrier { .. } => {
+                true
+            }
             _ => event.unit().is_none_or(|unit| self.unit(unit).is_some()),
         });
         events
@@ -45,7 +47,7 @@ impl Game {
         Ok([std::mem::take(&mut self.unreported), events].concat())
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
+    pub(super) fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
         let state = &mut self.state;
         let unreported = &mut self.unreported;
         match command {
@@ -53,6 +55,9 @@ impl Game {
             Command::TeamTurn(team) => self.play_turn(Some(self.team_named(&team)?)),
             Command::MoveNow(unit) => self.move_now(unit),
             Command::Spend(unit, points) => self.spend(unit, points),
+            Command::Refund(unit, points) => self.refund(unit, points),
+            Command::Batch(commands) => self.batch(commands),
+            Command::SetMeetings(meetings) => self.set_meetings(meetings),
             Command::Stun(unit, turns) => self.stun(unit, turns),
             Command::Place(places) => self.place(&places),
             Command::SetExtraCosts(whom, costs) => self.set_extra_costs(whom, &costs),
@@ -67,6 +72,7 @@ impl Game {
             Command::Redo => self.history.redo(state, unreported).map(|()| vec![Event::Restored]),
             Command::Go(..)
             | Command::GoNear(..)
+            | Command::Follow(..)
             | Command::GoOn(..)
             | Command::GoOnNextTurn(..)
             | Command::GoTogether(..)
@@ -98,7 +104,10 @@ impl Game {
             Command::GoOnTogether(ref units, to) => go_on(units, to, false),
             Command::GoOnTogetherNextTurn(ref units, to) => go_on(units, to, true),
             Command::GoNear(unit, target, radius) => {
-                Instruction::GoNear(unit, self.near(unit, target, radius)?)
+                Instruction::Give(unit, Order::new(self.near(unit, target, radius)?))
+            }
+            Command::Follow(unit, ref path) => {
+                Instruction::Give(unit, self.path_order(unit, path)?)
             }
             Command::Stop(unit) => Instruction::Clear(unit, None),
             Command::Hold(unit) => Instruction::Clear(unit, Some(Duty::Hold)),
@@ -106,7 +115,10 @@ impl Game {
             Command::NextTurn
             | Command::TeamTurn(_)
             | Command::MoveNow(_)
+            | Command::Batch(_)
             | Command::Spend(..)
+            | Command::Refund(..)
+            | Command::SetMeetings(_)
             | Command::Stun(..)
             | Command::Place(_)
             | Command::SetExtraCosts(..)

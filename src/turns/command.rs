@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::route::Outcome;
 use crate::{
     rules::{Points, Tile},
-    state::{Cause, UnitId},
+    state::{Cause, MeetingRule, UnitId},
 };
 
 /// Something for [`Game::apply`](crate::Game::apply) to do. `U` is how units are named.
@@ -13,7 +13,8 @@ use crate::{
 #[non_exhaustive]
 pub enum Command<U = UnitId> {
     // Orders.
-    /// Send a unit to a tile, in place of any order that it had. It moves on Next Turn.
+    /// Send a unit to a tile, in place of any order that it had. It moves on Next Turn. If a friend
+    /// there has room for it, it goes aboard.
     Go(U, Tile),
     /// Send a unit to within so many steps of a target. It follows a target that moves, and
     /// arrives on the first tile that is near enough.
@@ -22,6 +23,10 @@ pub enum Command<U = UnitId> {
     GoOn(U, Tile),
     /// [`Self::GoOn`], but the unit ends its turn on the waypoint, as it must to take a flag there.
     GoOnNextTurn(U, Tile),
+    /// Have a unit walk exactly these steps, of which the first leaves its tile. It may wait for
+    /// friends, but never goes round: where the path is barred it halts, and the order is dropped.
+    /// [`Game::steps`](crate::Game::steps) lists the steps that a path may take.
+    Follow(U, Vec<Tile>),
     /// Send several units to a tile and those round it, one each, so that the last arrives soon.
     GoTogether(Vec<U>, Tile),
     /// [`Self::GoOn`] for a group, which shares out the tiles round each of its stops.
@@ -43,6 +48,9 @@ pub enum Command<U = UnitId> {
     /// Walk this turn's part of a unit's order at once. It keeps the points that are left, and
     /// any friend who is to make way for it in this turn does so first.
     MoveNow(U),
+    /// Apply these commands as one: all or none, with one report and one undo. The report leaves
+    /// out warnings about an order that the batch itself goes on to replace.
+    Batch(Vec<Self>),
     /// Take back the last order or turn. It needs [`Game::keep_history`](crate::Game::keep_history).
     Undo,
     /// Do again what was last undone.
@@ -51,6 +59,8 @@ pub enum Command<U = UnitId> {
     // What a game does to units and teams.
     /// Take away some of the points that a unit has left in this turn, or all if it has fewer.
     Spend(U, Points),
+    /// Give a unit back some of the points that it has spent in this turn, or all if it has spent fewer.
+    Refund(U, Points),
     /// Hold a unit still for so many of its turns, from this one on; 0 frees it. It keeps its
     /// order, whose turns count the wait. The most is 1,000.
     Stun(U, u32),
@@ -61,6 +71,9 @@ pub enum Command<U = UnitId> {
     /// `None` shuts a tile, though a unit that is on it may stay. Costs for the same tile add up,
     /// and a unit pays both its own and its team's. Orders follow the change.
     SetExtraCosts(Whom<U>, Vec<(Tile, Option<Points>)>),
+    /// Replace the exceptions to the rules of who may pass whom, of which the first that matches
+    /// counts. Orders follow the change. It is refused while two units share a tile that it forbids them.
+    SetMeetings(Vec<MeetingRule>),
     /// In fog: make the named team and its allies forget where they last saw a rival, as when it
     /// has died. The id is the one from [`Game::remembered_units`](crate::Game::remembered_units),
     /// since the unit may be gone.
@@ -101,8 +114,12 @@ pub enum Whom<U = UnitId> {
 impl<U> Command<U> {
     /// The same command with its units named another way, or `None` if `rename` gives none for one.
     pub fn map_units<V>(self, mut rename: impl FnMut(U) -> Option<V>) -> Option<Command<V>> {
+        self.renamed(&mut rename)
+    }
+
+    fn renamed<V>(self, rename: &mut dyn FnMut(U) -> Option<V>) -> Option<Command<V>> {
         let mut rename_all =
-            |units: Vec<U>| units.into_iter().map(&mut rename).collect::<Option<_>>();
+            |units: Vec<U>| units.into_iter().map(&mut *rename).collect::<Option<_>>();
         Some(match self {
             Self::Go(unit, to) => Command::Go(rename(unit)?, to),
             Self::GoOn(unit, to) => Command::GoOn(rename(unit)?, to),
@@ -140,6 +157,12 @@ impl<U> Command<U> {
             }
             Self::TeamTurn(team) => Command::TeamTurn(team),
             Self::Forget(team, rival) => Command::Forget(team, rival),
+            Self::Follow(unit, path) => Command::Follow(rename(unit)?, path),
+            Self::Refund(unit, points) => Command::Refund(rename(unit)?, points),
+            Self::SetMeetings(meetings) => Command::SetMeetings(meetings),
+            Self::Batch(commands) => Command::Batch(
+                commands.into_iter().map(|it| it.renamed(rename)).collect::<Option<_>>()?,
+            ),
             Self::NextTurn => Command::NextTurn,
             Self::SetTiles(tiles, name) => Command::SetTiles(tiles, name),
             Self::SetEdge(a, b, name) => Command::SetEdge(a, b, name),
@@ -204,6 +227,12 @@ pub enum Event<U = UnitId> {
     /// `unit` has stopped exploring, as it can reach no unknown ground.
     #[non_exhaustive]
     Explored { unit: U },
+    /// `unit` has gone aboard the carrier `at` a tile: see [`Game::carrier`](crate::Game::carrier).
+    #[non_exhaustive]
+    Boarded { unit: U, at: Tile },
+    /// `unit`, of the named `team`, has been removed with the carrier that it was aboard.
+    #[non_exhaustive]
+    LostWithCarrier { unit: U, team: String },
 }
 
 impl<U: Clone> Event<U> {
@@ -240,6 +269,10 @@ impl<U> Event<U> {
             Self::LostFromSight { unit, by } => Event::LostFromSight { unit: rename(unit)?, by },
             Self::Rerouted { unit } => Event::Rerouted { unit: rename(unit)? },
             Self::Explored { unit } => Event::Explored { unit: rename(unit)? },
+            Self::Boarded { unit, at } => Event::Boarded { unit: rename(unit)?, at },
+            Self::LostWithCarrier { unit, team } => {
+                Event::LostWithCarrier { unit: rename(unit)?, team }
+            }
             Self::GameOver => Event::GameOver,
             Self::Restored => Event::Restored,
             Self::Placed { unit, from, to } => Event::Placed { unit: rename(unit)?, from, to },

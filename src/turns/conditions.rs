@@ -35,6 +35,11 @@ impl Game {
         })
     }
 
+    pub(super) fn refund(&mut self, unit: UnitId, points: Points) -> Result<Vec<Event>, Refusal> {
+        self.known(unit)?;
+        self.hold_back(vec![unit], |state| state.update(unit, |mover| mover.spent -= points))
+    }
+
     pub(super) fn stun(&mut self, unit: UnitId, turns: u32) -> Result<Vec<Event>, Refusal> {
         self.known(unit)?;
         if turns > LONGEST_STUN {
@@ -75,7 +80,7 @@ impl Game {
     }
 
     /// Makes a change that undo can take back, and plans these units' orders again.
-    fn hold_back(
+    pub(super) fn hold_back(
         &mut self,
         units: Vec<UnitId>,
         change: impl FnOnce(&mut State),
@@ -98,7 +103,7 @@ impl Game {
     pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
         let mover = self.state.get(unit)?;
         let carried = mover.carried?;
-        let cost = self.state.router(unit).ground.price(mover.unit.at, carried.toward)?;
+        let cost = self.state.router_of_order(unit).ground.price(mover.unit.at, carried.toward)?;
         Some((carried.toward, carried.paid, cost))
     }
 }

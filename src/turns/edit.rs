@@ -18,8 +18,9 @@ use crate::{
 impl Game {
     /// Changes the rules, and plans every order again.
     pub fn set_rules(&mut self, rules: Rules) -> Result<Vec<Event>, Refusal> {
-        let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
-        self.check_room(rules.other_units, &units)?;
+        let mut trial = self.state.clone();
+        trial.rules = rules;
+        trial.check_room_for_all()?;
         check_team_count(&rules, self.teams().count())?;
         self.move_over(self.state.emptied(self.shared_map(), rules), true)
     }
@@ -86,7 +87,7 @@ impl Game {
         let mut orders = Vec::new();
         let on_grid = |old: &ExtraCosts| ExtraCosts::new(&grid, &old.to_vec()).map(Arc::new);
         for (id, mover) in self.movers() {
-            let movement = check_unit(&state.map, &mover.unit)?;
+            let movement = check_unit(&state.map, &mover.unit, mover.aboard)?;
             if let Some(order) = &mover.order {
                 order.named_tiles().try_for_each(|tile| grid.check(tile).map(drop))?;
                 orders.push((id, order.unplanned()));

@@ -94,6 +94,7 @@ impl Game {
                     comes_or_goes(event).is_some()
                 }
                 Event::FlagTaken { .. } => true,
+                Event::LostWithCarrier { team, .. } => team == name,
                 Event::Stepped { .. } => {
                     *is_seen.get(&unit).unwrap_or(&self.state.sees(team, unit))
                 }

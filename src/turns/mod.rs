@@ -2,14 +2,16 @@
 //!
 //! | to | see |
 //! | --- | --- |
-//! | apply a command | `apply`, and from there `orders`, `march`, `edit`, `conditions` or `undo` |
-//! | look up or change who is there | `units`, `teams`, `flags` |
+//! | apply a command | `apply`, and from there `orders`, `march`, `edit`, `conditions`, `batch` or `undo` |
+//! | look up or change who is there | `units`, `cargo`, `teams`, `meetings`, `flags` |
 //! | ask about an order | `standing` for one that is given, and `preview` for one that might be |
-//! | ask where a unit can go | `questions`, or `alone` with nobody in its way |
+//! | ask where a unit can go | `questions`, `paths` for single steps, or `alone` with nobody in its way |
 //! | see the game as a team does | `fog` |
 
 mod alone;
 mod apply;
+mod batch;
+mod cargo;
 mod command;
 mod commit;
 mod conditions;
@@ -19,8 +21,10 @@ mod fog;
 mod game;
 mod history;
 mod march;
+mod meetings;
 mod news;
 mod orders;
+mod paths;
 mod preview;
 mod questions;
 mod resume;

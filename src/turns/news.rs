@@ -72,6 +72,7 @@ pub(crate) fn reason(cause: Cause) -> &'static str {
         Cause::DestinationTaken => "another unit has its destination",
         Cause::UnitsInTheWay => "other units are in the way",
         Cause::Discovery => "the ground ahead is worse than it hoped",
+        Cause::Closed => "the way is closed to it",
         Cause::Traffic => "friends on the march need the way",
     }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     planning::{Displaces, Planner},
     rules::{Refusal, Tile},
-    state::{Duty, Order, State, Stop, TeamId, UnitId},
+    state::{Duty, Order, State, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
@@ -21,7 +21,7 @@ pub(super) enum Instruction {
         to: Tile,
         pause: bool,
     },
-    GoNear(UnitId, Stop),
+    Give(UnitId, Order),
     /// Clears the order, and gives the unit this duty.
     Clear(UnitId, Option<Duty>),
 }
@@ -30,7 +30,7 @@ impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Go(units, _) | Self::GoOn { units, .. } => units,
-            Self::GoNear(unit, _) | Self::Clear(unit, _) => std::slice::from_ref(unit),
+            Self::Give(unit, _) | Self::Clear(unit, _) => std::slice::from_ref(unit),
         }
     }
 
@@ -38,7 +38,7 @@ impl Instruction {
     pub fn target(&self) -> Option<Tile> {
         match *self {
             Self::Go(_, to) | Self::GoOn { to, .. } => Some(to),
-            Self::GoNear(_, stop) => Some(stop.target),
+            Self::Give(_, ref order) => Some(order.last_stop().target),
             Self::Clear(..) => None,
         }
     }
@@ -73,7 +73,7 @@ impl Instruction {
         let orders = match *self {
             Self::Go(_, to) => planner.orders_to(units, to),
             Self::GoOn { to, pause, .. } => planner.orders_on_to(units, to, pause),
-            Self::GoNear(unit, stop) => vec![(unit, Order::new(stop))],
+            Self::Give(unit, ref order) => vec![(unit, order.clone())],
             Self::Clear(unit, _) => {
                 planner.set_unpromised(unit, None);
                 Vec::new()

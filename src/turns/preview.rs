@@ -1,5 +1,7 @@
 //! The routes that orders would give. Nothing is changed.
 
+use std::collections::BTreeSet;
+
 use super::{
     command::{Command, Target},
     game::Game,
@@ -9,7 +11,7 @@ use super::{
 use crate::{
     planning::{Planner, View},
     rules::{Refusal, Tile},
-    state::{Aim, Stop, UnitId},
+    state::{Aim, Order, Stop, UnitId},
 };
 
 impl Game {
@@ -25,7 +27,7 @@ impl Game {
         target: Target,
         radius: u32,
     ) -> Result<Route, Refusal> {
-        self.foresee_one(Instruction::GoNear(unit, self.near(unit, target, radius)?))
+        self.foresee_one(Instruction::Give(unit, Order::new(self.near(unit, target, radius)?)))
     }
 
     pub(crate) fn near(
@@ -58,13 +60,18 @@ impl Game {
         self.foresee(Instruction::Go(units.to_vec(), to), true)
     }
 
-    /// The same for any order, such as a waypoint or [`Command::Explore`]. Any other command, and
+    /// The same for any order, such as a waypoint, a path or a batch of orders. Any other command, and
     /// an order that leaves a unit with nowhere to go, gives no route.
     pub fn preview_order(&self, order: &Command) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        if let Command::Explore(unit) = *order {
+        if matches!(order, Command::Explore(_) | Command::Batch(_)) {
             let mut game = self.copy();
             game.apply(order.clone())?;
-            return Ok(game.route(unit).map(|route| (unit, route)).into_iter().collect());
+            let mut units = BTreeSet::new();
+            order.clone().map_units(|unit| Some(units.insert(unit)));
+            return Ok(units
+                .into_iter()
+                .filter_map(|unit| Some((unit, game.route(unit)?)))
+                .collect());
         }
         self.instruction(order)?
             .map_or(Ok(Vec::new()), |instruction| self.foresee(instruction, true))

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::game::Game;
 use crate::{
     planning::{Counted, View},
+    routing::{Found, Nobody},
     rules::{Map, Points, Refusal, Tile, Unreachable},
-    state::UnitId,
+    state::{Mover, UnitId},
 };
 
 impl Game {
@@ -62,10 +63,11 @@ impl Game {
     }
 
     /// [`Self::team_reach`] for one unit: where it could get to next turn, its own tile included.
+    /// It then has all its points, whatever it has spent of this turn's.
     pub fn unit_reach(&self, unit: UnitId) -> Vec<Tile> {
         let Some(planner) = self.planner(unit) else { return Vec::new() };
         let router = self.state.router(unit);
-        let start = self.state.mover(unit).start();
+        let start = Mover { spent: Points::ZERO, ..self.state.mover(unit).clone() }.start();
         let within = router.within(&start, &planner.obstacles(unit, Counted::Allies), 1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
@@ -103,7 +105,11 @@ impl Game {
 
     /// Whether the terrain would let an order to a tile of the map stand.
     pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
+        let boards = self.stop_at(unit, to).boarding_tile();
+        let router = self.state.router(unit).boarding(boards).without_extra_costs();
+        let start = self.state.mover(unit).start();
+        let is_found = || matches!(router.find(&start, &Nobody, to), Found::Way { .. });
         self.rules().unreachable == Unreachable::Approach
-            || self.can_reach_alone(unit, to, u64::MAX)
+            || router.may_reach(start.at, to) && (router.is_two_way() || is_found())
     }
 }

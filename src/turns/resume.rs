@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     routing::{Carried, Nobody, Start},
-    rules::{Map, Points, Tile},
+    rules::{Map, Points, Shortfall, Tile},
     state::{
         Aim, Duty, LONGEST_STUN, Marching, Mover, Order, Remembered, Sight, Status, TeamId, UnitId,
     },
@@ -16,6 +16,7 @@ use crate::{
 
 pub(crate) struct SavedUnit {
     pub id: UnitId,
+    pub aboard: Option<UnitId>,
     pub spent: Points,
     pub stunned: u32,
     pub carried: Option<Carried>,
@@ -48,6 +49,11 @@ impl Game {
 
     pub(crate) fn next_id(&self) -> UnitId {
         self.state.unused_id()
+    }
+
+    /// Whether the points that a unit has carried are toward a step that it can still take.
+    pub(crate) fn has_sound_carried_points(&self, id: UnitId) -> bool {
+        self.state.mover(id).carried.is_some_and(|carried| self.state.may_carry(id, carried))
     }
 
     /// Gives a unit that has no order yet the extra costs that it has in another game.
@@ -114,7 +120,7 @@ impl Game {
     pub(crate) fn resume_units(&mut self, units: Vec<SavedUnit>) -> Result<(), UnitId> {
         let mut scheduled = Vec::new();
         let mut unscheduled = Vec::new();
-        for SavedUnit { id, spent, stunned, carried, order, duty, looking_since } in units {
+        for SavedUnit { id, spent, stunned, carried, order, duty, looking_since, .. } in units {
             let is_sound = spent <= self.state.mover(id).unit.speed
                 && stunned <= LONGEST_STUN
                 && carried.is_none_or(|carried| self.could_have_paid(id, carried))
@@ -152,13 +158,21 @@ impl Game {
         let earned = self.turns_played().saturating_mul(Points::MOST.0);
         // A diagonal, over two edges, with the unit's extra cost and its team's.
         let dearest_step = Points::MOST.times_root_two() + Points::MOST * 4;
-        self.state.may_carry(id, carried)
-            && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
+        // The step may lead onto a carrier, and the order that says so is not back yet.
+        let ground = self.state.router(id).boarding(Some(carried.toward)).ground;
+        let price = self
+            .map()
+            .grid()
+            .contains(carried.toward)
+            .then(|| ground.price(self.state.mover(id).unit.at, carried.toward));
+        let is_carried = self.rules().shortfall == Shortfall::Carry
+            && price.flatten().is_some_and(|it| !it.is_turn());
+        is_carried && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
     }
 
     /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
     fn keeps_to_the_map(&self, id: UnitId, SavedOrder { order, moves }: &SavedOrder) -> bool {
-        let ground = self.state.router(id).ground;
+        let ground = self.state.router(id).boarding(order.boarding_tile()).ground;
         let at = self.state.mover(id).unit.at;
         let waypoints = order.waypoints();
         let passes = |passed: usize, &tile: &Tile| {
@@ -170,7 +184,8 @@ impl Game {
         let is_too_wide = |aim| matches!(aim, Aim::Within { radius, .. } if radius > Aim::WIDEST);
         order.named_tiles().all(|tile| self.map().grid().contains(tile))
             && !order.stops.iter().any(|stop| is_too_wide(stop.aim))
-            && ground.timetable(&Start::fresh(at), &Nobody, &order.way).arrival.is_some()
+            && (order.is_path
+                || ground.timetable(&Start::fresh(at), &Nobody, &order.way).arrival.is_some())
             && (arrives || may_fall_short || order.way.is_empty())
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 pub enum Outcome {
     /// A route exists.
     Reached,
-    /// One would exist but for other units.
+    /// One would exist but for other units, or for extra costs that shut the way.
     Blocked,
     /// The terrain allows none.
     NoRoute,
@@ -132,7 +132,7 @@ impl Route {
                 order.way.iter().map(|&at| Step { at, turn: None, points_left: None }).collect();
             return route;
         }
-        let ground = state.router(unit).ground;
+        let ground = state.router(unit).boarding(order.boarding_tile()).ground;
         let (pace, mut at, mut time): (_, _, Clock) = (ground.pace, start.at, start.time);
         let moves = order.schedule.moves_after(state.position.turns_played);
         route.steps.reserve(moves.size_hint().0);

@@ -75,8 +75,7 @@ impl Game {
         let members = teams.iter().map(|team| self.team_named(team)).collect::<Result<_, _>>()?;
         let mut allied = self.copy();
         let sighted = allied.ally(members);
-        let units: Vec<_> = self.units().map(|(id, unit)| (id, unit.clone())).collect();
-        allied.check_room(self.rules().other_units, &units)?;
+        allied.state.check_room_for_all()?;
         *self = allied;
         self.history.forget();
         let mut events = sightings::report(&self.state, sighted);

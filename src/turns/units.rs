@@ -1,9 +1,10 @@
 //! The units: looking them up, and adding, removing or moving them by force. None may
 //! be left where it cannot stand.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
+    cargo::Placement,
     command::Event,
     commit::{by_alliance, replan, vacated},
     game::Game,
@@ -11,34 +12,44 @@ use super::{
 };
 use crate::{
     planning::{Changes, Opened},
-    rules::{
-        FARTHEST_SIGHT, Map, MovementId, OtherUnits, Refusal, Rules, Terrain, Tile, TileId, folded,
-    },
+    rules::{FARTHEST_SIGHT, Map, MovementId, Refusal, Rules, Terrain, Tile, TileId, folded},
     state::{MOST_TEAMS_IN_FOG, MOST_UNITS, Mover, Unit, UnitId},
 };
 
 impl Game {
-    /// Puts a new unit on the map. There can be 10,000. For what that causes, see
-    /// [`Self::take_events`].
+    /// Puts a new unit on the map, or aboard a friend on its tile that has room for it. There can be
+    /// 10,000. For what that causes, see [`Self::take_events`].
     pub fn add_unit(&mut self, unit: Unit) -> Result<UnitId, Refusal> {
         let id = self.state.unused_id();
-        if self.state.unit_count() == MOST_UNITS || id.0 == u32::MAX {
-            return Err(Refusal::TooMany("units", "10,000"));
-        }
+        self.check_unit_count(id)?;
         self.unreported = self.replace_units(vec![(id, unit)])?;
         Ok(id)
     }
 
-    /// Takes a unit off the map. For what that causes, see [`Self::take_events`].
+    pub(super) fn check_unit_count(&self, new: UnitId) -> Result<(), Refusal> {
+        if self.state.unit_count() == MOST_UNITS || new.0 == u32::MAX {
+            return Err(Refusal::TooMany("units", "10,000"));
+        }
+        Ok(())
+    }
+
+    /// Takes a unit off the map, and with it any cargo, each with an [`Event::LostWithCarrier`]. For
+    /// what that causes, see [`Self::take_events`].
     pub fn remove_unit(&mut self, id: UnitId) -> Result<Unit, Refusal> {
         let unit = self.known(id)?.unit.clone();
-        let events = self.put(vec![(id, None)]);
+        let cargo: Vec<_> = self.cargo(id).collect();
+        for &unit in &cargo {
+            let team = self.state.mover(unit).unit.team().to_owned();
+            self.unreported.push(Event::LostWithCarrier { unit, team });
+        }
+        let events = self.put(cargo.into_iter().chain([id]).map(|id| (id, None)).collect());
         self.unreported.extend(events);
         Ok(unit)
     }
 
-    /// Changes who a unit is or where it stands. Its order is planned again. It keeps what it has
-    /// spent, and unless it has moved the points that it has carried.
+    /// Changes who a unit is or where it stands. Its order is planned again, or cleared if it changes
+    /// team. It keeps what it has spent, and unless it has moved the points that it has carried.
+    /// Cargo goes with its carrier, which must still be able to carry it.
     pub fn replace_unit(&mut self, id: UnitId, unit: Unit) -> Result<Vec<Event>, Refusal> {
         self.known(id)?;
         self.replace_units(vec![(id, unit)])
@@ -68,26 +79,36 @@ impl Game {
         &mut self,
         units: Vec<(UnitId, Unit)>,
     ) -> Result<Vec<Event>, Refusal> {
-        let movements = units.iter().map(|(_, unit)| check_unit(self.map(), unit));
+        self.put_units(self.with_carriers(units)?)
+    }
+
+    pub(super) fn put_units(&mut self, units: Vec<Placement>) -> Result<Vec<Event>, Refusal> {
+        let movements = units.iter().map(|it| check_unit(self.map(), &it.unit, it.aboard));
         let movements = movements.collect::<Result<Vec<_>, _>>()?;
-        self.check_room(self.rules().other_units, &units)?;
+        let ids: Vec<_> = units.iter().map(|it| it.id).collect();
+        let leaving: FxHashSet<_> = ids.iter().copied().collect();
+        let standing = units.iter().filter(|it| it.aboard.is_none());
+        self.state.check_room(standing.map(|it| &it.unit), &leaving)?;
         if self.rules().fog {
-            let stays = |id: &UnitId| units.iter().all(|(changed, _)| changed != id);
-            let kept = self.all_teams().iter().filter(|team| team.units.iter().any(stays));
-            let names = kept.map(|team| &*team.name).chain(units.iter().map(|it| it.1.team()));
+            let kept = self
+                .all_teams()
+                .iter()
+                .filter(|team| team.units.iter().any(|id| !leaving.contains(id)));
+            let names = kept.map(|team| &*team.name).chain(units.iter().map(|it| it.unit.team()));
             check_team_count(self.rules(), names.map(folded).collect::<FxHashSet<_>>().len())?;
         }
-        let request =
-            |&(id, _): &(UnitId, Unit)| Some((id, self.state.get(id)?.order.as_ref()?.unplanned()));
-        let orders: Vec<_> = units.iter().filter_map(request).collect();
-        let (ids, ordered): (_, Vec<_>) =
-            (units.iter().map(|it| it.0).collect(), orders.iter().map(|it| it.0).collect());
-
-        let movers = units
-            .into_iter()
-            .zip(movements)
-            .map(|((id, unit), by)| (id, Some(self.mover_for(id, unit, by))));
-        let movers = movers.collect();
+        let mut orders = Vec::new();
+        let mut movers = Vec::new();
+        for (placement, movement) in units.into_iter().zip(movements) {
+            let id = placement.id;
+            let new = self.mover_for(placement, movement);
+            let old = self.state.get(id).filter(|old| old.team == new.team);
+            orders.extend(
+                old.and_then(|old| old.order.as_ref()).map(|order| (id, order.unplanned())),
+            );
+            movers.push((id, Some(new)));
+        }
+        let ordered: Vec<_> = orders.iter().map(|it| it.0).collect();
         let mut events = std::mem::take(&mut self.unreported);
         events.extend(self.put(movers));
         self.state.drop_void_points(ids);
@@ -100,15 +121,33 @@ impl Game {
         Ok(events)
     }
 
-    fn mover_for(&mut self, id: UnitId, mut unit: Unit, movement: MovementId) -> Mover {
+    fn mover_for(
+        &mut self,
+        Placement { id, mut unit, aboard }: Placement,
+        movement: MovementId,
+    ) -> Mover {
         unit.movement = self.map().terrain().movement_name(movement).into();
         let team = self.state.team_called(&unit.team);
         unit.team = self.state.teams[team.0].name.clone();
         let layer = self.state.layer_called(&unit.layer);
-        let Some(old) = self.state.get(id) else { return Mover::new(unit, movement, team, layer) };
+        let Some(old) = self.state.get(id) else {
+            return Mover { aboard, ..Mover::new(unit, movement, team, layer) };
+        };
         let spent = old.spent.min(unit.speed);
         let carried = if old.unit.at == unit.at { old.carried } else { None };
-        Mover { unit, movement, team, layer, spent, carried, order: None, ..old.clone() }
+        let duty = if old.team == team { old.duty } else { None };
+        Mover {
+            unit,
+            movement,
+            team,
+            layer,
+            spent,
+            carried,
+            aboard,
+            duty,
+            order: None,
+            ..old.clone()
+        }
     }
 
     /// Adds, replaces or removes units, and brings the orders that they bear on up to date.
@@ -151,39 +190,6 @@ impl Game {
         events
     }
 
-    /// Whether there is room for these units, once they have all left the tiles that they are on.
-    pub(super) fn check_room(
-        &self,
-        rule: OtherUnits,
-        units: &[(UnitId, Unit)],
-    ) -> Result<(), Refusal> {
-        let leaving: FxHashSet<_> = units.iter().map(|it| it.0).collect();
-        let alliance =
-            |unit: &Unit| self.state.find_team(&unit.team).map(|it| self.state.alliance(it));
-        let may_share = |a: &Unit, b: &Unit| {
-            let are_friends = folded(&a.team) == folded(&b.team)
-                || alliance(a).is_some() && alliance(a) == alliance(b);
-            are_friends && (rule.stacks_friends() || folded(&a.layer) != folded(&b.layer))
-        };
-        if rule == OtherUnits::Stack {
-            return Ok(());
-        }
-        let mut placed = FxHashMap::<_, Vec<_>>::default();
-        for (_, unit) in units {
-            let staying = self.units_at(unit.at).iter().filter(|other| !leaving.contains(other));
-            let earlier = placed.entry(unit.at).or_default();
-            let others = staying.filter_map(|&id| self.unit(id)).chain(earlier.iter().copied());
-            // A stack is all friends, so one of it stands for the rest.
-            let most = if rule.stacks_friends() { 1 } else { usize::MAX };
-            if let Some(other) = others.take(most).find(|other| !may_share(unit, other)) {
-                let [name, other] = [unit, other].map(|unit| unit.name().to_owned());
-                return Err(Refusal::Occupied { unit: name, other, at: unit.at });
-            }
-            earlier.push(unit);
-        }
-        Ok(())
-    }
-
     /// Refuses more layers than a file may have.
     pub(crate) fn check_layer_count(&self) -> Result<(), Refusal> {
         const MOST_LAYERS: usize = 255;
@@ -203,7 +209,7 @@ impl Game {
         self.movers().map(|(id, mover)| (id, &mover.unit))
     }
 
-    /// The units on a tile.
+    /// The units on a tile, without their cargo.
     pub fn units_at(&self, tile: Tile) -> &[UnitId] {
         if self.map().grid().contains(tile) { self.state.crowd.at(tile) } else { &[] }
     }
@@ -225,8 +231,12 @@ impl Game {
     }
 }
 
-/// The unit's movement type on this map, if it is sound and can stand where it is.
-pub(super) fn check_unit(map: &Map, unit: &Unit) -> Result<MovementId, Refusal> {
+/// The unit's movement type on this map, if it is sound, and is aboard or can stand where it is.
+pub(super) fn check_unit(
+    map: &Map,
+    unit: &Unit,
+    aboard: Option<UnitId>,
+) -> Result<MovementId, Refusal> {
     if unit.name.trim().is_empty() || unit.team.trim().is_empty() {
         return Err(Refusal::EmptyName);
     }
@@ -235,7 +245,14 @@ pub(super) fn check_unit(map: &Map, unit: &Unit) -> Result<MovementId, Refusal> 
         return Err(Refusal::SightOutOfRange(unit.sight));
     }
     let movement = map.terrain().movement_id(&unit.movement)?;
-    check_footing(map.terrain(), unit, movement, map.id_at(map.grid().check(unit.at)?))?;
+    if unit.seen_within == Some(0) {
+        return Err(Refusal::NeverSeen);
+    }
+    unit.carries.iter().try_for_each(|name| map.terrain().movement_id(name).map(drop))?;
+    let ground = map.id_at(map.grid().check(unit.at)?);
+    if aboard.is_none() {
+        check_footing(map.terrain(), unit, movement, ground)?;
+    }
     Ok(movement)
 }
 

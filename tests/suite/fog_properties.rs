@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use marchland::{Command, Event, Game, OtherUnits, Target, Tile, Unit, UnitId};
+use marchland::{Command, Event, Game, Target, Tile, Unit, UnitId};
 
 use crate::{
     random::{self, any_tile, any_unit, exact, pick, rich_command, rich_game, seeds},
@@ -69,7 +69,7 @@ fn known_to(game: &Game, team: &str) -> BTreeSet<Tile> {
 }
 
 /// All that the team can ask, as text.
-fn answers(game: &Game, view: &Game, rng: &mut Rng) -> String {
+pub fn answers(game: &Game, view: &Game, rng: &mut Rng) -> String {
     let id = pick(rng, &team(game, US));
     let to = any_tile(game, rng).into();
     let ask = |game: &Game| {
@@ -205,19 +205,14 @@ fn every_step_is_legal_on_the_true_board_and_a_saved_game_plays_on_alike() {
 }
 
 /// Follows the steps on a board without fog, and holds each to its price, the units and the zones.
-fn replay(before: &Game, events: &[Event], seed: u64) {
+pub fn replay(before: &Game, events: &[Event], seed: u64) {
     let mut places: Vec<_> =
         before.units().map(|(id, it)| (id, it.at(), exact(before.points_left(id)))).collect();
-    let rules = before.rules();
     for event in events {
         let Event::Stepped { unit, from, to, spent, .. } = *event else { continue };
         let mut model = random::model(before, unit).0;
         let price = model.price(from.into(), to.into()).unwrap_or_else(|| panic!("seed {seed}"));
-        let has_zone = |id| {
-            rules.zone_of_control
-                && before.unit(id).unwrap().exerts_zone()
-                && !before.unit(unit).unwrap().ignores_zones()
-        };
+        let has_zone = |id| random::meeting(before, unit, id).zone;
         (model.zone_holders, model.escorts) = Default::default();
         for &(other, at, _) in places.iter().filter(|it| it.0 != unit) {
             if before.are_allied(other, unit) {
@@ -226,13 +221,15 @@ fn replay(before: &Game, events: &[Event], seed: u64) {
                 model.zone_holders.push(at.into());
             }
         }
-        let rivals: Vec<_> =
-            places.iter().filter(|it| !before.are_allied(it.0, unit)).map(|it| it.1).collect();
+        let is_barred = places.iter().any(|it| {
+            it.1 == to
+                && !before.are_allied(it.0, unit)
+                && !random::meeting(before, unit, it.0).pass
+        });
         let (_, at, left) = places.iter_mut().find(|it| it.0 == unit).unwrap();
         assert!(*at == from && exact(spent) <= *left, "seed {seed}");
         (*at, *left) = (to, *left - exact(spent));
-        let passes_rivals = matches!(rules.other_units, OtherUnits::PassAll | OtherUnits::Stack);
-        assert!(passes_rivals || !rivals.contains(&to), "seed {seed}");
+        assert!(!is_barred, "seed {seed}");
         let in_zone =
             model.ends_turn(from.into(), to.into()).unwrap_or_else(|| panic!("seed {seed}"));
         let is_part_paid = before.carried(unit).is_some_and(|it| it.0 == to);

@@ -1,5 +1,7 @@
 //! Tests through the public API and the binary. They share one executable, to link Bevy once.
 
+mod any_game;
+mod any_game_properties;
 #[cfg(feature = "movement")]
 mod assets;
 mod campaign;

@@ -49,7 +49,13 @@ pub struct Model {
     pub escorts: Vec<At>,
     /// Those of its own layer, with allies.
     pub friends: Vec<At>,
+    /// The rivals on whom it may not stop, and those of them whom it may not pass either.
     pub enemies: Vec<At>,
+    pub barring: Vec<At>,
+    /// The tiles that extra costs shut to it, with what they would cost, or 0 if the terrain shuts them too.
+    pub closed: BTreeMap<At, u64>,
+    /// The tile of a carrier that it is to board.
+    pub carrier: Option<At>,
 }
 
 /// The one shortcut: to be in the same place again with no more points is not played on from.
@@ -90,7 +96,10 @@ impl Model {
 
     pub fn price(&self, from: At, to: At) -> Option<u64> {
         let edge = |a, b| *self.edges.get(&(a, b)).unwrap_or(&Some(0));
-        let (cost, extra) = (*self.costs.get(&to)?, *self.extras.get(&to).unwrap_or(&0));
+        let gangway =
+            (self.carrier == Some(to) && !self.closed.contains_key(&to)).then_some(&693_000);
+        let cost = *self.costs.get(&to).or(gangway)?;
+        let extra = *self.extras.get(&to).unwrap_or(&0);
         if !self.neighbours(from).contains(&to) {
             return Some(self.links.get(&(from, to))? + extra);
         }
@@ -120,18 +129,18 @@ impl Model {
         corners.iter().filter_map(|&corner| along(&[from, corner, to], cost)).min()
     }
 
+    fn has_friend(&self, at: At) -> bool {
+        self.friends.contains(&at) && self.carrier != Some(at)
+    }
+
     fn is_free(&self, at: At) -> bool {
-        match self.rules.other_units {
-            OtherUnits::Stack => true,
-            OtherUnits::StackFriends => !self.enemies.contains(&at),
-            _ => !(self.friends.contains(&at) || self.enemies.contains(&at)),
-        }
+        let stacks = matches!(self.rules.other_units, OtherUnits::Stack | OtherUnits::StackFriends);
+        !self.enemies.contains(&at) && (stacks || !self.has_friend(at))
     }
 
     fn may_pass(&self, at: At) -> bool {
-        self.is_free(at)
-            || self.rules.other_units == OtherUnits::PassAll
-            || self.rules.other_units == OtherUnits::PassFriends && self.friends.contains(&at)
+        !(self.barring.contains(&at)
+            || self.rules.other_units == OtherUnits::Block && self.has_friend(at))
     }
 
     /// Whether zones make a step end the turn, or `None` if they forbid it.
@@ -215,7 +224,14 @@ impl Model {
     }
 
     pub fn alone(&self) -> Self {
-        Self { friends: Vec::new(), enemies: Vec::new(), zone_holders: Vec::new(), ..self.clone() }
+        let (friends, enemies, barring, zone_holders) = Default::default();
+        Self { friends, enemies, barring, zone_holders, ..self.clone() }
+    }
+
+    pub fn without_extra_costs(&self) -> Self {
+        let mut model = Self { extras: BTreeMap::new(), closed: BTreeMap::new(), ..self.clone() };
+        model.costs.extend(self.closed.iter().filter(|it| *it.1 > 0));
+        model
     }
 
     /// The tiles of `among` that are fewest steps from `target` on an empty grid.

@@ -27,6 +27,51 @@ fn civilization_has_roads_rivers_embarking_civilians_and_zones_that_can_be_slipp
 }
 
 #[test]
+fn civilization_has_peace_captured_civilians_and_ships_that_leave_port_at_full_speed() {
+    let mut game = recipe("civilization");
+    assert_eq!(steps(&game, "Trireme", (9, 0)), "1:3 1:2");
+    let horseman = id(&game, "Horseman");
+    let settler = id(&game, "Stray settler");
+    let mut at_war = game.clone();
+    at_war.apply(Command::SetMeetings(game.meetings()[2..].to_vec())).unwrap();
+    assert_eq!(at_war.preview(horseman, tile(9, 2)).unwrap().outcome(), Outcome::Blocked);
+
+    go(&mut game, "Horseman", (9, 2));
+    turns(&mut game, 3);
+    assert_eq!(game.units_at(tile(9, 2)).len(), 2);
+    let captured = game.unit(settler).unwrap().clone().with_team("Player");
+    game.replace_unit(settler, captured).unwrap();
+    assert!(game.are_allied(horseman, settler));
+}
+
+#[test]
+fn freeciv_has_ferries() {
+    let mut game = recipe("freeciv");
+    let settlers = id(&game, "Settlers");
+    assert_eq!(game.preview(settlers, tile(6, 2)).unwrap().outcome(), Outcome::NoRoute);
+    go(&mut game, "Settlers", (1, 1));
+    turns(&mut game, 1);
+    go(&mut game, "Trireme", (6, 1));
+    turns(&mut game, 2);
+    assert_eq!(at(&game, "Settlers"), (6, 1));
+    go(&mut game, "Settlers", (6, 2));
+    turns(&mut game, 1);
+    assert_eq!((at(&game, "Settlers"), game.carrier(settlers)), ((6, 2), None));
+}
+
+#[test]
+fn wesnoth_has_ambushes() {
+    let mut game = recipe("wesnoth");
+    let is_seen = |game: &Game| game.view("Player").unwrap().unit_named("Ranger").is_ok();
+    let fencer = id(&game, "Fencer");
+    game.apply(Command::Place(vec![(fencer, tile(9, 0))])).unwrap();
+    assert!(game.is_in_sight("Player", tile(11, 1)) && !is_seen(&game));
+    go(&mut game, "Fencer", (11, 0));
+    turns(&mut game, 1);
+    assert!(is_seen(&game));
+}
+
+#[test]
 fn freeciv_has_rails_stacks_and_zones_that_a_friend_opens() {
     let mut game = recipe("freeciv");
     assert_eq!(steps(&game, "Settlers", (4, 0)), "1:2/3 1:1/3 1:0 2:0.999");

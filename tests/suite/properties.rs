@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use marchland::{Command, Event, Game, Outcome, UnitId, Unreachable};
 
 use crate::{
-    model::At,
+    model::{At, Model},
     random::{self, any_tile, any_unit, exact, seeds},
 };
 
@@ -21,14 +21,25 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
     let (model, start) = random::model(game, id);
     let among_units = model.arrivals(start);
     let alone = model.alone().arrivals(start);
+    let but_for_extra_costs = model.alone().without_extra_costs().arrivals(start);
     for tile in game.map().grid().tiles() {
         let to: At = tile.into();
+        let boarding = random::boards_at(game, id, to).then(|| {
+            let model = Model { carrier: Some(to), ..model.clone() };
+            let all = [model.clone(), model.alone(), model.alone().without_extra_costs()];
+            (model, all.map(|it| it.arrivals(start)))
+        });
+        let (model, [among_units, alone, but_for_extra_costs]) = match &boarding {
+            Some((model, all)) => (model, all.each_ref()),
+            None => (&model, [&among_units, &alone, &but_for_extra_costs]),
+        };
         let (outcome, arrival) = match (among_units.get(&to), alone.contains_key(&to)) {
             (Some(&arrival), _) => (Outcome::Reached, Some(arrival)),
             (None, true) => (Outcome::Blocked, None),
+            _ if but_for_extra_costs.contains_key(&to) => (Outcome::Blocked, None),
             _ if game.rules().unreachable == Unreachable::Cancel => (Outcome::NoRoute, None),
             _ => {
-                let nearest = model.nearest(to, &alone);
+                let nearest = model.nearest(to, alone);
                 let arrivals = nearest.iter().filter_map(|at| among_units.get(at).copied());
                 let soonest = arrivals.min_by_key(|&(turns, left)| (turns, u64::MAX - left));
                 (if soonest.is_some() { Outcome::Nearest } else { Outcome::Blocked }, soonest)

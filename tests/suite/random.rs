@@ -213,15 +213,54 @@ pub fn rich_command(game: &Game, rng: &mut Rng) -> Command {
 
 /// Whether no two units share a tile against the rules.
 pub fn has_room_for_all(game: &Game) -> bool {
-    let may_share = |a: UnitId, b: UnitId| match game.rules().other_units {
-        OtherUnits::Stack => true,
-        OtherUnits::StackFriends => game.are_allied(a, b),
-        _ => {
-            game.are_allied(a, b) && game.unit(a).unwrap().layer() != game.unit(b).unwrap().layer()
-        }
+    let may_share = |a, b| meeting(game, a, b).stop || meeting(game, b, a).stop;
+    let mut standing = game.units().filter(|&(id, _)| game.carrier(id).is_none());
+    standing.all(|(a, unit)| game.units_at(unit.at()).iter().all(|&b| a == b || may_share(a, b)))
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Meeting {
+    pub pass: bool,
+    pub stop: bool,
+    pub zone: bool,
+}
+
+/// What the manual says of two units that meet.
+pub fn meeting(game: &Game, mover: UnitId, other: UnitId) -> Meeting {
+    use OtherUnits::{Block, PassAll, Stack, StackFriends};
+    let rules = game.rules();
+    let [me, it] = [mover, other].map(|id| game.unit(id).unwrap());
+    if game.are_allied(mover, other) {
+        let stop = me.layer() != it.layer() || [Stack, StackFriends].contains(&rules.other_units);
+        return Meeting { pass: stop || rules.other_units != Block, stop, zone: false };
+    }
+    let mut entries = game.meetings().iter().map(|entry| serde_json::to_value(entry).unwrap());
+    let names = |name: &serde_json::Value, unit: &Unit| {
+        name.is_null() || name == unit.team() || name == unit.layer()
     };
-    game.units()
-        .all(|(a, unit)| game.units_at(unit.at()).iter().all(|&b| a == b || may_share(a, b)))
+    let entry = entries
+        .find(|entry| names(&entry["mover"], me) && names(&entry["meets"], it))
+        .unwrap_or_default();
+    let [pass, stop, zone] = ["pass", "stop", "zone"].map(|field| entry[field].as_bool());
+    let stop = stop.unwrap_or(rules.other_units == Stack) && pass != Some(false);
+    Meeting {
+        pass: stop || pass.unwrap_or([PassAll, Stack].contains(&rules.other_units)),
+        stop,
+        zone: zone.unwrap_or(rules.zone_of_control && it.exerts_zone() && !me.ignores_zones()),
+    }
+}
+
+/// Whether a unit that is sent to a tile would go aboard a carrier there, if nobody else is bound for it.
+pub fn boards_at(game: &Game, id: UnitId, at: At) -> bool {
+    let movement = game.unit(id).unwrap().movement();
+    game.units_at(at.into()).iter().any(|&carrier| {
+        let boat = game.unit(carrier).unwrap();
+        carrier != id
+            && game.are_allied(id, carrier)
+            && game.cargo(id).count() == 0
+            && game.cargo(carrier).filter(|&it| it != id).count() < boat.capacity() as usize
+            && (boat.carries().is_empty() || boat.carries().iter().any(|it| it == movement))
+    })
 }
 
 pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {
@@ -233,13 +272,15 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
     let grid = game.map().grid();
     let me = game.unit(id).unwrap();
     let cost = |name: &str| map.terrain().cost(me.movement(), name).unwrap().map(exact);
-    let others = |friendly: bool, counts: &dyn Fn(&Unit) -> bool| {
-        let others = game
-            .units()
-            .filter(|&(other, _)| other != id && game.are_allied(id, other) == friendly);
-        others.filter(|it| counts(it.1)).map(|(_, unit)| unit.at().into()).collect()
+    let others = |friendly: bool, counts: &dyn Fn(UnitId) -> bool| -> Vec<At> {
+        let standing =
+            game.units().filter(|&(other, _)| other != id && game.carrier(other).is_none());
+        let others =
+            standing.filter(|&(other, _)| game.are_allied(id, other) == friendly && counts(other));
+        others.map(|(_, unit)| unit.at().into()).collect()
     };
-    let heeds_zones = game.rules().zone_of_control && !me.ignores_zones();
+    // A unit may stay where it is, whoever shares its tile.
+    let elsewhere = |tiles: Vec<At>| tiles.into_iter().filter(|&at| at != me.at().into()).collect();
     let named = |name: &str| {
         let is_named = |&tile: &_| {
             let own = map.tile_type(tile).unwrap().name();
@@ -278,17 +319,22 @@ pub fn model(game: &Game, id: UnitId) -> (Model, State) {
         stunned: game.stunned(id).into(),
         steps: rules.map(rule).collect(),
         edge_names: BTreeMap::new(),
-        zone_holders: others(false, &|unit| heeds_zones && unit.exerts_zone()),
+        zone_holders: others(false, &|other| meeting(game, id, other).zone),
         escorts: others(true, &|_| true),
-        friends: others(true, &|unit| unit.layer() == me.layer()),
-        enemies: others(false, &|_| true),
+        friends: elsewhere(others(true, &|other| game.unit(other).unwrap().layer() == me.layer())),
+        enemies: elsewhere(others(false, &|other| !meeting(game, id, other).stop)),
+        barring: elsewhere(others(false, &|other| !meeting(game, id, other).pass)),
+        closed: BTreeMap::new(),
+        carrier: None,
     };
     for tile in grid.tiles() {
-        if let Some((cost, extra)) =
-            cost(map.tile_type(tile).unwrap().name()).zip(game.extra_cost(id, tile))
-        {
-            model.costs.insert(tile.into(), cost);
-            model.extras.insert(tile.into(), exact(extra));
+        let cost_here = cost(map.tile_type(tile).unwrap().name());
+        match game.extra_cost(id, tile) {
+            Some(extra) => {
+                model.costs.extend(cost_here.map(|cost| (tile.into(), cost)));
+                model.extras.insert(tile.into(), exact(extra));
+            }
+            None => _ = model.closed.insert(tile.into(), cost_here.unwrap_or(0)),
         }
         for near in model.neighbours(tile.into()) {
             let Some(edge) = map.edge_type(tile, near.into()) else { continue };

@@ -21,7 +21,7 @@ fn stop(game: &mut Game, units: Vec<UnitId>) {
 }
 
 /// A game some way into play, in which nobody has an order.
-fn at_rest(rng: &mut Rng, longest: u32) -> Game {
+pub fn at_rest(rng: &mut Rng, longest: u32) -> Game {
     let mut game = rich_game(rng, longest);
     if rng.bool() {
         game.prepare();
@@ -111,6 +111,7 @@ fn the_questions_of_an_ai_and_routes_up_to_a_target_match_the_model() {
                 .iter()
                 .map(|&id| game.unit(id).unwrap().at().into())
                 .collect();
+            model.left = if model.stunned > 0 { 0 } else { model.speed };
             model.friends.retain(|at| !friends.contains(at));
             reach.extend(
                 model

@@ -106,7 +106,7 @@ fn allies_pass_each_other_and_exert_no_zones() {
 }
 
 #[test]
-fn extra_costs_bend_one_units_route_and_a_locked_door_ends_it() {
+fn extra_costs_bend_one_units_route_and_a_locked_door_blocks_it() {
     let mut game = game(DUEL);
     let a = id(&game, "A");
     let b = id(&game, "B");
@@ -122,7 +122,7 @@ fn extra_costs_bend_one_units_route_and_a_locked_door_ends_it() {
     assert_eq!(way(&game, "A"), [(0, 1), (1, 1), (2, 1), (2, 0)]);
     let door = vec![(tile(1, 0), None), (tile(1, 1), None)];
     let events = game.apply(Command::SetExtraCosts(Whom::Team("Player".into()), door)).unwrap();
-    assert!(matches!(events[..], [Event::Dropped { .. }]));
+    assert!(matches!(events[..], [Event::Blocked { cause: marchland::Cause::Closed, .. }]));
     assert_eq!(game.preview(b, tile(1, 0)).unwrap().cost(), Some(Points::whole(6)));
     let off_map = Command::SetExtraCosts(Whom::Unit(b), vec![(tile(9, 9), None)]);
     assert!(matches!(game.apply(off_map), Err(Refusal::OffMap(..))));

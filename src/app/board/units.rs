@@ -95,8 +95,10 @@ fn draw_remembered(
     mut stamps: ResMut<Stamps>,
 ) {
     for (_, unit) in board.remembered_units() {
-        // The faded copy fades in as the fog closes over the piece.
-        let alpha = REMEMBERED_ALPHA * (1.0 - fog.clearness(unit.at()));
+        // The faded copy fades in as the fog closes over the piece. A hidden unit's tile stays clear.
+        let stays_clear = board.viewer().is_some_and(|team| board.is_in_sight(team, unit.at()));
+        let alpha =
+            REMEMBERED_ALPHA * if stays_clear { 1.0 } else { 1.0 - fog.clearness(unit.at()) };
         let at = board.tile_to_world(unit.at());
         let stamp = |color: Color| Stamp::new(Layer::Flags, at, SIZE, color.with_alpha(alpha));
         stamps.image(stamp(team_color(&board, unit.team())), &art.token);
@@ -200,7 +202,7 @@ fn show_parts(view: Res<CameraView>, mut parts: Query<&mut Visibility, With<Part
     parts.iter_mut().for_each(|mut visibility| _ = visibility.set_if_neq(wanted));
 }
 
-/// Draws each unit's initial, its gauge of carried points, and its other copies on a wrapped map.
+/// Draws each unit's initial, its count of cargo, its gauge of carried points, and its other copies on a wrapped map.
 fn draw_extras(
     board: Res<Board>,
     view: Res<CameraView>,
@@ -230,6 +232,15 @@ fn draw_extras(
             stamps.disc(stamp(size + 2.5 * view.pixel, theme::TEXT));
             stamps.disc(stamp(size, token.color.darker(0.12)));
             stamps.label(stamp(font, Color::WHITE), initial.clone());
+        }
+        let aboard = board.id(entity).map_or(0, |id| board.cargo(id).count());
+        if aboard > 0 && view.is_near() {
+            let size = (SIZE * 0.4 * place.scale.x).max(15.0 * view.pixel);
+            let corner = at + Vec2::new(0.36, 0.34) * SIZE * place.scale.x;
+            let stamp = |size, color| Stamp::new(Layer::Badges, corner, size, color);
+            stamps.disc(stamp(size + 2.5 * view.pixel, INK));
+            stamps.disc(stamp(size, theme::TEXT));
+            stamps.label(stamp(size * 0.62, INK), format!("+{aboard}"));
         }
         if view.is_near()
             && !slide.is_moving()

@@ -14,6 +14,7 @@ use crate::{
         },
     },
     plugins::{Board, Selected, SelectedGroup, screen::Stage},
+    rules::shown,
 };
 
 const ROW: f32 = 21.0;
@@ -41,8 +42,11 @@ pub(super) fn status(game: &Game, id: UnitId) -> String {
     match (game.destination(id), game.turns_to_go(id)) {
         _ if game.is_holding(id) => "Holding".into(),
         _ if game.is_exploring(id) => "Exploring".into(),
+        (None, _) if let Some(carrier) = game.carrier(id).and_then(|it| game.unit(it)) => {
+            format!("Aboard {}", shown(carrier.name()))
+        }
         (None, _) => "No orders".into(),
-        (_, None) => "Blocked by units".into(),
+        (_, None) => "Blocked".into(),
         (_, Some(0)) => "Staying here".into(),
         (_, Some(turns)) => to_go(turns, is_guess(game, id)),
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::legend::{edge_price, movement, step_price};
 use crate::{
-    Outcome, Points, Route, StepPrice, StepRule, Tile,
+    Outcome, Points, Route, StepPrice, StepRule, Tile, UnitId,
     app::ui::{ByTouch, clipped, column, count, growing, icon, row, theme},
     plugins::{Board, HoveredTile, Selected, TileArt, screen::Stage},
     rules::{MovementId, rule_of_step},
@@ -37,7 +37,9 @@ fn show_ground(
 ) {
     let map = board.map();
     let movement = movement(&board, &selected);
-    let remark = hovered.tile.map_or(String::new(), |tile| who_or_when(&board, tile, &hovered));
+    let remark = hovered
+        .tile
+        .map_or(String::new(), |tile| who_or_when(&board, selected.unit(&board), tile, &hovered));
     let is_stale =
         board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();
     if !(is_stale || card.1.is_added() || by_touch.is_changed() || *shown != remark) {
@@ -97,18 +99,27 @@ fn last_rule<'a>(
 }
 
 /// The unit on a tile, or else when the last of the selection would arrive there.
-fn who_or_when(board: &Board, tile: Tile, hovered: &HoveredTile) -> String {
+fn who_or_when(
+    board: &Board,
+    selected: Option<UnitId>,
+    tile: Tile,
+    hovered: &HoveredTile,
+) -> String {
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
+    let may_board = selected.is_some_and(|id| {
+        board.carrier(id).is_none() && board.stop_at(id, tile).boarding_tile().is_some()
+    });
     let previews = hovered.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
     let is_guess = hovered.previews.iter().any(|(_, it)| it.known_steps() < it.steps().len());
     match (standing, previews.max_by_key(|(_, turns)| turns.unwrap_or(u64::MAX))) {
+        (Some(unit), _) if may_board => format!("Right-click to board {}", unit.name()),
         (Some(unit), _) => format!("{}, speed {}", unit.name(), unit.speed().rounded()),
         (_, Some((Outcome::Nearest, Some(turns)))) => {
             format!("Near it in {}", count(turns, "turn"))
         }
         (_, Some((_, Some(turns)))) if is_guess => format!("Perhaps {} away", count(turns, "turn")),
         (_, Some((_, Some(turns)))) => format!("{} away", count(turns, "turn")),
-        (_, Some((Outcome::Blocked, _))) => "Blocked by units".into(),
+        (_, Some((Outcome::Blocked, _))) => "Blocked".into(),
         (_, Some(_)) => "No route".into(),
         (_, None) => String::new(),
     }

@@ -28,7 +28,7 @@ fn perform(
     }
     let mut tell_each = |request: fn(Entity) -> Request| {
         let pieces = selection.members.iter().filter_map(|&id| board.entity(id));
-        requests.write_batch(pieces.map(request));
+        requests.write(Request::Batch(pieces.map(request).collect()));
     };
     let mut switch = |to| *mode = if *mode == to { ClickMode::Plain } else { to };
     match *action {

@@ -72,7 +72,10 @@ impl Selection {
 
 /// Whether a unit of the player's waits to be told what to do.
 pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
-    !(game.is_computer(id) || game.is_holding(id) || game.destination(id).is_some())
+    !(game.is_computer(id)
+        || game.is_holding(id)
+        || game.carrier(id).is_some()
+        || game.destination(id).is_some())
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -21,9 +21,9 @@ pub(super) fn level_id(level: &Scenario) -> Fingerprint {
             let ground = terrain.tile_type(id);
             let cost = terrain.tile_cost(movement, id);
             let bridges = matches!(ground.draw_as, DrawAs::Road | DrawAs::Town);
-            let sight = level.game.rules().fog && ground.blocks_sight;
+            let fog = level.game.rules().fog.then_some((ground.blocks_sight, ground.hides_units));
             facts.insert(format!(
-                "{name} {} {cost:?} {bridges} {sight} {:?}",
+                "{name} {} {cost:?} {bridges} {fog:?} {:?}",
                 ground.symbol, ground.tags
             ));
         }

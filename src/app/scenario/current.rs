@@ -119,9 +119,9 @@ impl OpenScenario {
 /// Whether two games would be written as different scenarios on the same terrain.
 pub(crate) fn differ(a: &Game, b: &Game) -> bool {
     let units = |game: &Game| {
-        let units = game
-            .units()
-            .map(|(id, unit)| (unit.clone(), game.destination(id), game.is_computer(id)));
+        let units = game.units().map(|(id, unit)| {
+            (unit.clone(), game.carrier(id), game.destination(id), game.is_computer(id))
+        });
         units.collect::<Vec<_>>()
     };
     a.rules() != b.rules()

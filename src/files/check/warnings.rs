@@ -20,7 +20,7 @@ pub(crate) enum Subject {
 pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Subject, String)> {
     // Reachability is judged on the true map, without fog.
     let clear = if game.rules().fog { game.without_orders().without_fog() } else { game.clone() };
-    let mut warnings = of_reach(&clear, par);
+    let mut warnings = if game.has_carriers() { Vec::new() } else { of_reach(&clear, par) };
     if warnings.is_empty() {
         warnings.extend(of_solver(game, par));
     }

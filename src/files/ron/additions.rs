@@ -1,4 +1,4 @@
-//! Reads what a scenario may add to its map and teams: links, alliances and extra costs.
+//! Reads what a scenario may add to its map and teams: links, alliances, meetings and extra costs.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::scenario::RawScenario;
 use crate::{
+    MeetingRule,
     files::error::MOST_WARNINGS,
     files::{FileError, Source, source::Raw},
     rules::{Map, Points},
@@ -89,6 +90,31 @@ impl Source {
             let members =
                 alliance.iter().map(member).collect::<Result<BTreeSet<_>, FileError>>()?;
             game.ally(members);
+        }
+        Ok(())
+    }
+
+    pub(in crate::files) fn set_meetings(
+        &self,
+        game: &mut Game,
+        meetings: &[Raw],
+    ) -> Result<(), FileError> {
+        let mut rules = Vec::new();
+        for &raw in meetings {
+            let rule: MeetingRule = self.value(raw)?;
+            self.blame(raw, rule.check())?;
+            rules.push(rule);
+        }
+        self.blame(meetings.last().copied().unwrap_or(self.whole()), game.put_meetings(rules))
+    }
+
+    pub(super) fn check_names_in_meetings(
+        &self,
+        game: &Game,
+        meetings: &[Raw],
+    ) -> Result<(), FileError> {
+        for (&raw, rule) in meetings.iter().zip(game.meetings()) {
+            rule.names().try_for_each(|name| self.blame(raw, game.check_team_or_layer(name)))?;
         }
         Ok(())
     }

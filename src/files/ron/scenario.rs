@@ -13,8 +13,10 @@ use crate::{
         disk::beside,
         source::{Entries, Raw},
     },
-    rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
-    state::{Order, PLAYER, Stop, Unit, UnitId},
+    rules::{
+        Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap, is_same_name,
+    },
+    state::{Order, PLAYER, Unit, UnitId},
     turns::{Command, Game, Target, Whom},
 };
 
@@ -42,6 +44,8 @@ pub(crate) struct RawScenario<'a> {
     #[serde(default)]
     alliances: Vec<Vec<Raw<'a>>>,
     #[serde(default)]
+    meetings: Vec<Raw<'a>>,
+    #[serde(default)]
     extra_costs: Entries<Raw<'a>, Raw<'a>>,
     pub units: Vec<Raw<'a>>,
     #[serde(default)]
@@ -66,6 +70,12 @@ pub(crate) struct RawUnit<'a> {
     #[serde(default)]
     ignores_zones: bool,
     exerts_zone: Option<bool>,
+    seen_within: Option<Raw<'a>>,
+    #[serde(default)]
+    capacity: u32,
+    #[serde(default)]
+    carries: Vec<Raw<'a>>,
+    aboard: Option<Raw<'a>>,
     stunned: Option<Raw<'a>>,
     extra_costs: Option<Raw<'a>>,
 }
@@ -143,21 +153,32 @@ impl Source {
         {
             return Err(error);
         }
+        self.set_meetings(&mut game, &file.meetings)?;
+        let is_save = teams.is_some();
+        let units =
+            file.units.iter().map(|&raw| self.value(raw)).collect::<Result<Vec<RawUnit>, _>>()?;
+        let mut units: Vec<_> = (0..).map(UnitId).zip(units).collect();
+        // Carriers come before their cargo, and each unit keeps the id of its place in the file.
+        units.sort_by_key(|(_, raw)| raw.aboard.is_some());
         let mut names = HashSet::new();
-        let mut orders = Vec::new();
-        for &raw in &file.units {
-            let raw: RawUnit = self.value(raw)?;
+        for (id, raw) in &units {
             [Some(raw.name), raw.team, raw.layer]
                 .into_iter()
                 .flatten()
                 .try_for_each(|name| self.check_name(name, version))?;
-            let id = self.add_unit(&mut game, &raw, &mut names)?;
-            if teams.is_some() {
+            self.add_unit(&mut game, *id, raw, &mut names)?;
+            if is_save {
                 names.clear();
             } else {
                 self.blame(raw.layer.unwrap_or(raw.name), game.check_layer_count())?;
             }
-            orders.extend(self.first_order(&game, id, &raw)?.map(|order| (id, order)));
+        }
+        if !is_save {
+            self.check_names_in_meetings(&game, &file.meetings)?;
+        }
+        let mut orders = Vec::new();
+        for (id, raw) in &units {
+            orders.extend(self.first_order(&game, *id, raw)?.map(|order| (*id, order)));
         }
         let (mut played, mut burdened) = Default::default();
         for &team in &file.computer {
@@ -191,7 +212,7 @@ impl Source {
                 Ok(Some(Order::new(near)))
             }
             (None, Some(radius)) => Err(self.fault(radius.0, "`within` needs a `destination`")),
-            (to, None) => Ok(to.map(|to| Order::new(Stop::at(to)))),
+            (to, None) => Ok(to.map(|to| Order::new(game.stop_at(id, to)))),
         }
     }
 
@@ -251,9 +272,10 @@ impl Source {
     fn add_unit(
         &self,
         game: &mut Game,
+        id: UnitId,
         raw: &RawUnit,
         names: &mut HashSet<String>,
-    ) -> Result<UnitId, FileError> {
+    ) -> Result<(), FileError> {
         let (name, ()) = self.name_once(raw.name, names, |_| Ok(()))?;
         let mut unit = Unit::new(&name, self.tile(raw.at)?)
             .with_layer(&self.optional::<String>(raw.layer)?.unwrap_or_default())
@@ -271,19 +293,45 @@ impl Source {
         if let Some(sight) = self.optional(raw.sight)? {
             unit = unit.with_sight(sight);
         }
-        let added = game.add_unit(unit);
+        unit.seen_within = self.optional(raw.seen_within)?;
+        unit.capacity = raw.capacity;
+        for &movement in &raw.carries {
+            let name: String = self.value(movement)?;
+            self.blame(movement, game.map().terrain().movement_id(&name))?;
+            unit.carries.push(name);
+        }
+        let carriers =
+            raw.aboard.map(|name| self.carriers_named(game, name, unit.at)).transpose()?;
+        let added = game.put_from_file(id, unit, &carriers.unwrap_or_default());
         let part = match added {
             Err(Refusal::UnknownName { .. }) => raw.movement,
             Err(Refusal::SightOutOfRange(_)) => raw.sight,
+            Err(Refusal::NeverSeen) => raw.seen_within,
+            Err(Refusal::CannotCarry { .. }) => raw.aboard,
             Err(Refusal::EmptyName) if !name.trim().is_empty() => raw.team,
             Err(Refusal::EmptyName | Refusal::TooMany(..)) => None,
             _ => Some(raw.at),
         };
-        let id = self.blame(part.unwrap_or(raw.name), added)?;
+        self.blame(part.unwrap_or(raw.name), added)?;
         if let Some(turns) = raw.stunned {
             self.blame(turns, game.apply(Command::Stun(id, self.value(turns)?)))?;
         }
         raw.extra_costs.map(|list| self.add_extra_costs(game, Whom::Unit(id), list)).transpose()?;
-        Ok(id)
+        Ok(())
+    }
+
+    /// The units of a name on a tile. In a save several may have it.
+    fn carriers_named(&self, game: &Game, raw: Raw, at: Tile) -> Result<Vec<UnitId>, FileError> {
+        let name: String = self.value(raw)?;
+        let mut carriers = game.units_at(at).to_vec();
+        carriers.retain(|&id| game.unit(id).is_some_and(|unit| is_same_name(unit.name(), &name)));
+        if carriers.is_empty() {
+            self.blame(raw, game.unit_named(&name))?;
+            return Err(self.fault(
+                raw.0,
+                format!("this carrier is not at {at}; give its cargo the same `at`"),
+            ));
+        }
+        Ok(carriers)
     }
 }

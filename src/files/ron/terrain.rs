@@ -59,6 +59,8 @@ pub(crate) struct RawTileType<'a> {
     #[serde(default)]
     blocks_sight: bool,
     #[serde(default)]
+    hides_units: bool,
+    #[serde(default)]
     tags: Vec<Raw<'a>>,
 }
 
@@ -209,6 +211,7 @@ impl Source {
             image: self.optional::<String>(raw.image)?.map(|name| beside(&self.path, &name)),
             draw_as: raw.draw_as,
             blocks_sight: raw.blocks_sight,
+            hides_units: raw.hides_units,
             tags: self.tags(&raw.tags, version)?,
         });
         let symbol_taken = matches!(added, Err(Refusal::SymbolTaken(..)));

@@ -3,12 +3,13 @@
 use std::{collections::BTreeMap, fmt::Debug, path::Path};
 
 use crate::{
+    Game,
     files::{Scenario, disk::name_from, source::VERSION},
     rules::{
         DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, StepPrice,
         StepRule, Terrain, Wrap,
     },
-    state::{Aim, Mover, Stop, Team, TeamId, Unit},
+    state::{Aim, MeetingRule, Mover, Stop, Team, TeamId, Unit},
 };
 
 const INDENT: &str = "    ";
@@ -118,7 +119,7 @@ impl Scenario {
             alliances.entry(team.alliance).or_default().push(name);
         }
         let alliances = alliances.values().filter(|all| all.len() > 1).map(|all| rows(all));
-        let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(mover)).collect();
+        let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(game, mover)).collect();
         fields
             .unless("grid", &grid.layout(), &Layout::default())
             .unless("wrap", &grid.wrap(), &Wrap::default())
@@ -129,6 +130,7 @@ impl Scenario {
             .with("units", column(&units))
             .list("computer", computer, rows)
             .list("alliances", alliances.collect(), rows)
+            .list("meetings", game.meetings().iter().map(meeting_fields).collect(), column)
             .list("extra_costs", burdens, |lists| block('{', lists, '}'))
             .list("flags", game.flags().iter().map(|flag| flag.at().to_string()).collect(), rows)
     }
@@ -149,6 +151,16 @@ fn rule_fields(rules: &Rules) -> String {
         .unless("map_known", &rules.map_known, &default.map_known)
         .unless("stop_on_sighting", &rules.stop_on_sighting, &default.stop_on_sighting)
         .unless("end_when_certain", &rules.end_when_certain, &default.end_when_certain)
+        .inline()
+}
+
+pub(crate) fn meeting_fields(rule: &MeetingRule) -> String {
+    Fields::default()
+        .maybe("mover", rule.mover.as_ref().map(to_ron))
+        .maybe("meets", rule.meets.as_ref().map(to_ron))
+        .maybe("pass", rule.pass)
+        .maybe("stop", rule.stop)
+        .maybe("zone", rule.zone)
         .inline()
 }
 
@@ -189,7 +201,7 @@ fn extra_costs(costs: &ExtraCosts) -> String {
     column(&by_cost.into_iter().map(entry).collect::<Vec<_>>())
 }
 
-fn unit_fields(mover: &Mover) -> String {
+fn unit_fields(game: &Game, mover: &Mover) -> String {
     let unit = &mover.unit;
     let order = if mover.duty.is_none() { mover.order.as_ref() } else { None };
     let (destination, within) = match order.map(|order| *order.last_stop()) {
@@ -208,6 +220,10 @@ fn unit_fields(mover: &Mover) -> String {
         .maybe("layer", (!unit.layer().is_empty()).then(|| to_ron(unit.layer())))
         .unless("ignores_zones", &unit.ignores_zones(), &false)
         .unless("exerts_zone", &unit.exerts_zone(), &true)
+        .maybe("seen_within", unit.seen_within())
+        .unless("capacity", &unit.capacity(), &0)
+        .list("carries", unit.carries().iter().map(to_ron).collect(), rows)
+        .maybe("aboard", mover.aboard.and_then(|id| game.unit(id)).map(|it| to_ron(it.name())))
         .maybe("destination", destination)
         .maybe("within", within)
         .unless("stunned", &mover.stunned, &0)
@@ -227,6 +243,7 @@ pub(crate) fn terrain_to_ron(terrain: &Terrain) -> String {
             .maybe("image", tile.image.as_ref().map(|path| to_ron(&name_from(None, path))))
             .unless("draw_as", &tile.draw_as, &DrawAs::default())
             .unless("blocks_sight", &tile.blocks_sight, &false)
+            .unless("hides_units", &tile.hides_units, &false)
             .list("tags", tile.tags.iter().map(to_ron).collect(), rows)
             .inline()
     });

@@ -45,6 +45,11 @@ pub(super) struct RivalText {
     layer: String,
     ignores_zones: bool,
     exerts_zone: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seen_within: Option<u32>,
+    /// Its capacity, and the movement types that it carries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    carries: Option<(u32, Vec<String>)>,
     /// The turns that had been played when it was last seen.
     #[serde(default)]
     turn: u64,
@@ -64,20 +69,32 @@ impl RivalText {
             layer: unit.layer().into(),
             ignores_zones: unit.ignores_zones,
             exerts_zone: unit.exerts_zone,
+            seen_within: unit.seen_within,
+            carries: (unit.capacity > 0).then(|| (unit.capacity, unit.carries.clone())),
             turn: *turn,
         }
     }
 
     fn read(&self, game: &Game) -> Option<(UnitId, LastSeen)> {
-        let unit = Unit::new(&self.name, game.map().grid().check(self.at).ok()?)
+        let mut unit = Unit::new(&self.name, game.map().grid().check(self.at).ok()?)
             .with_speed(Points(self.speed.into()))
             .with_movement(&self.movement)
             .with_team(&self.team)
             .with_sight(self.sight)
             .with_layer(&self.layer)
             .with_ignores_zones(self.ignores_zones)
-            .with_exerts_zone(self.exerts_zone);
-        Some((self.id, LastSeen { unit, team: game.team_named(&self.team).ok()?, turn: self.turn }))
+            .with_exerts_zone(self.exerts_zone)
+            .with_seen_within(self.seen_within);
+        (unit.capacity, unit.carries) = self.carries.clone().unwrap_or_default();
+        Some((
+            self.id,
+            LastSeen {
+                unit,
+                team: game.team_named(&self.team).ok()?,
+                is_aboard: false,
+                turn: self.turn,
+            },
+        ))
     }
 }
 

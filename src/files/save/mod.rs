@@ -11,7 +11,7 @@ use super::{
     FileError, Scenario, Source,
     ron::{
         scenario::RawScenario,
-        writer::{Fields, column, terrain_to_ron, to_ron},
+        writer::{Fields, column, meeting_fields, terrain_to_ron, to_ron},
     },
     source::{Kind, Raw},
 };
@@ -108,6 +108,8 @@ struct RawProgress<'a> {
     /// counts as standing.
     marching: Option<Raw<'a>>,
     #[serde(default)]
+    meetings: Vec<Raw<'a>>,
+    #[serde(default)]
     unreported: Vec<Event>,
     units: Raw<'a>,
     next_id: Option<Raw<'a>>,
@@ -138,6 +140,7 @@ impl SavedGame {
         for (id, mover) in self.game.movers() {
             let mut text = unit::write(grid, mover, self.game.turns_played());
             text.id = (id != next_id).then_some(id);
+            text.carried.take_if(|_| !self.game.has_sound_carried_points(id));
             units.push(to_ron(&text));
             next_id = UnitId(id.0 + 1);
         }
@@ -150,6 +153,7 @@ impl SavedGame {
         let unreported = self.game.unreported();
         let rivals = write_rivals(self.game.remembered());
         let marching = write_marching(self.game.marching());
+        let meetings: Vec<_> = self.game.meetings().iter().map(meeting_fields).collect();
         let progress = Fields::default()
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
@@ -159,6 +163,7 @@ impl SavedGame {
             .maybe("rivals", (!rivals.is_empty()).then(|| to_ron(&rivals)))
             .maybe("sight", self.game.sight().map(|it| to_ron(&(it.team.0, &it.tiles))))
             .maybe("marching", (!marching.is_empty()).then(|| to_ron(&marching)))
+            .maybe("meetings", (!meetings.is_empty()).then(|| column(&meetings)))
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
@@ -252,6 +257,7 @@ impl Source {
             return Err(damaged(progress.units, "these are not the scenario's units"));
         }
         let mut game = start.game.without_units();
+        self.set_meetings(&mut game, &progress.meetings)?;
         let mut units = Vec::new();
         let mut rivals = Vec::new();
         for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {
@@ -268,9 +274,11 @@ impl Source {
         }
         let impossible = |raw| damaged(raw, "no unit could have this order or these points");
         let out_of_order = |raw| damaged(raw, "the units' ids are out of order");
+        let mut next_id = UnitId(0);
+        let mut placed = Vec::new();
         for (&raw, (_, at_start)) in raw_units.iter().zip(start.game.movers()) {
             let grid = *game.map().grid();
-            let id = game.next_id();
+            let id = next_id;
             let read = match version {
                 1 => self.value::<UnitText<OrderText1>>(raw)?.read(&grid, turns_played, id),
                 2 => self.value::<UnitText<OrderText<Tile>>>(raw)?.read(&grid, turns_played, id),
@@ -279,10 +287,22 @@ impl Source {
                 }
             };
             let (at, saved) = read.ok_or_else(|| impossible(raw))?;
-            game.skip_to_id(saved.id).then_some(()).ok_or_else(|| out_of_order(raw))?;
-            self.blame(raw, game.add_unit(at_start.unit.clone().with_position(at)))?;
-            game.copy_extra_costs(saved.id, at_start);
+            if saved.id < next_id || saved.id.0 == u32::MAX {
+                return Err(out_of_order(raw));
+            }
+            next_id = UnitId(saved.id.0 + 1);
+            placed.push((saved.aboard, saved.id, at, at_start, raw));
             units.push(saved);
+        }
+        // Carriers come before their cargo.
+        placed.sort_by_key(|&(aboard, ..)| aboard.is_some());
+        for (aboard, id, at, at_start, raw) in placed {
+            if aboard.is_some_and(|carrier| game.unit(carrier).is_none()) {
+                return Err(damaged(raw, "there is no such carrier"));
+            }
+            let unit = at_start.unit.clone().with_position(at);
+            self.blame(raw, game.put_from_file(id, unit, aboard.as_slice()))?;
+            game.copy_extra_costs(id, at_start);
         }
         rivals.iter().for_each(|(team, remembered)| game.resume_rivals(*team, remembered));
         if let Some(raw) = progress.rivals {

@@ -16,6 +16,8 @@ pub(super) struct UnitText<O> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<UnitId>,
     at: Tile,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aboard: Option<UnitId>,
     /// The points spent in this turn, in 693,000ths.
     #[serde(skip_serializing_if = "Option::is_none")]
     spent: Option<u32>,
@@ -23,7 +25,7 @@ pub(super) struct UnitText<O> {
     stunned: Option<u32>,
     /// The tile, and the 693,000ths of a point paid toward it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    carried: Option<(Tile, u32)>,
+    pub carried: Option<(Tile, u32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<O>,
     /// In version 2: the waypoints on which the order ends a turn.
@@ -47,10 +49,13 @@ pub(super) struct OrderText<S> {
     /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
     /// routes within a file. A link is the tile that it leads to, as `(3,4)`.
     moves: String,
-    /// The route that the unit would take if no others were there. Only an order with no promise
-    /// has one.
+    /// The route that the unit would take if no others were there. Only a path, or an order with no
+    /// promise, has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<String>,
+    /// Whether `way` is a path that was given step by step.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    path: bool,
     /// Which rivals the route avoids, written only if that is not all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     avoids: Option<AvoidsText>,
@@ -87,6 +92,7 @@ enum AimText {
     Shared,
     /// The radius in steps, and the unit that is followed.
     Within(u32, Option<UnitId>),
+    Board(UnitId),
 }
 
 impl From<Tile> for StopText {
@@ -100,6 +106,7 @@ impl StopText {
         let aim = match aim {
             Aim::Exact => None,
             Aim::Shared => Some(AimText::Shared),
+            Aim::Board(carrier) => Some(AimText::Board(carrier)),
             Aim::Within { radius, unit } => Some(AimText::Within(radius, unit)),
         };
         Self { at: tile, target: (target != tile).then_some(target), aim, pause }
@@ -109,6 +116,7 @@ impl StopText {
         let aim = match self.aim {
             None => Aim::Exact,
             Some(AimText::Shared) => Aim::Shared,
+            Some(AimText::Board(carrier)) => Aim::Board(carrier),
             Some(AimText::Within(radius, unit)) => Aim::Within { radius, unit },
         };
         Stop { target: self.target.unwrap_or(self.at), aim, pause: self.pause, tile: self.at }
@@ -129,6 +137,9 @@ enum StateText {
     DestinationTaken,
     UnitsInTheWay,
     Traffic,
+    Terrain,
+    Discovery,
+    Closed,
     Obstructed,
     /// Until version 4: it gave a rival one turn to clear its next tile.
     Waiting,
@@ -179,6 +190,7 @@ impl<O: ReadOrder> UnitText<O> {
             self.at,
             SavedUnit {
                 id: self.id.unwrap_or(next_id),
+                aboard: self.aboard,
                 spent,
                 stunned,
                 carried,
@@ -210,6 +222,9 @@ impl<S: Into<StopText>> ReadOrder for OrderText<S> {
             StateText::DestinationTaken => Status::Blocked(Cause::DestinationTaken),
             StateText::UnitsInTheWay => Status::Blocked(Cause::UnitsInTheWay),
             StateText::Traffic => Status::Blocked(Cause::Traffic),
+            StateText::Terrain => Status::Blocked(Cause::Terrain),
+            StateText::Discovery => Status::Blocked(Cause::Discovery),
+            StateText::Closed => Status::Blocked(Cause::Closed),
             StateText::Obstructed | StateText::Waiting => Status::Obstructed,
             StateText::GivingWay(turns) => {
                 Status::GivingWay { until: turns_played + u64::from(turns) }
@@ -220,9 +235,9 @@ impl<S: Into<StopText>> ReadOrder for OrderText<S> {
             Some(AvoidsText::Likely) => Avoids::Likely,
             Some(AvoidsText::Seen) => Avoids::Seen,
         };
-        let mut order = Order { status, avoids, ..order_through(self.stops)? };
+        let mut order = Order { status, avoids, is_path: self.path, ..order_through(self.stops)? };
         let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
-        if !order.is_promised() {
+        if order.is_path || !order.is_promised() {
             order.way = way.into();
         }
         let (count, mark, is_recent) = self.setbacks.unwrap_or_default();
@@ -247,9 +262,10 @@ pub(crate) fn write(
             Status::Promised { detour: true } => StateText::Hindered,
             Status::Blocked(Cause::DestinationTaken) => StateText::DestinationTaken,
             Status::Blocked(Cause::Traffic) => StateText::Traffic,
-            Status::Blocked(Cause::UnitsInTheWay | Cause::Terrain | Cause::Discovery) => {
-                StateText::UnitsInTheWay
-            }
+            Status::Blocked(Cause::UnitsInTheWay) => StateText::UnitsInTheWay,
+            Status::Blocked(Cause::Terrain) => StateText::Terrain,
+            Status::Blocked(Cause::Discovery) => StateText::Discovery,
+            Status::Blocked(Cause::Closed) => StateText::Closed,
             Status::Obstructed => StateText::Obstructed,
             Status::GivingWay { until } => StateText::GivingWay(
                 until.saturating_sub(turns_played).try_into().unwrap_or(u32::MAX),
@@ -268,7 +284,8 @@ pub(crate) fn write(
             },
             _behind: Vec::new(),
             state,
-            way: (!order.is_promised()).then_some(way),
+            way: (order.is_path || !order.is_promised()).then_some(way),
+            path: order.is_path,
             moves,
             setbacks: (count > 0).then_some((count, mark, is_recent)),
         }
@@ -278,6 +295,7 @@ pub(crate) fn write(
     UnitText {
         id: None,
         at,
+        aboard: mover.aboard,
         spent,
         stunned,
         carried,

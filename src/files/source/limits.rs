@@ -55,6 +55,7 @@ impl<'de> Visitor<'de> for Limited<'_> {
                 "tile_types" | "edge_types" | "movement_types" => {
                     fields.next_value_seed(AtMost(255, "types", self))?
                 }
+                "meetings" => fields.next_value_seed(AtMost(255, "meetings", self))?,
                 "steps" => fields.next_value_seed(AtMost(255, "steps", self))?,
                 "progress" | "terrain" | "scenario" => _ = fields.next_value_seed(self)?,
                 _ => _ = fields.next_value::<IgnoredAny>()?,

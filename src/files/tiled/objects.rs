@@ -13,11 +13,11 @@ use super::{
 use crate::{
     files::check::warnings::no_route,
     rules::{LONGEST_NAME, Refusal, Tile, folded, shown},
-    state::{Order, Stop, Unit, UnitId},
+    state::{Order, Unit, UnitId},
     turns::{Command, Game, Target},
 };
 
-const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 14] = [
     "name",
     "speed",
     "movement",
@@ -29,6 +29,9 @@ const PROPERTIES: [&str; 11] = [
     "layer",
     "ignores_zones",
     "exerts_zone",
+    "seen_within",
+    "capacity",
+    "carries",
 ];
 
 /// An object's class, in lower case. A tile object without one has its tile's.
@@ -130,6 +133,14 @@ fn add_unit(
         layer: own.name("layer")?.unwrap_or_default().into(),
         ignores_zones: own.flag("ignores_zones")?.unwrap_or(plain.ignores_zones),
         exerts_zone: own.flag("exerts_zone")?.unwrap_or(plain.exerts_zone),
+        seen_within: own.whole("seen_within")?,
+        capacity: own.whole("capacity")?.unwrap_or(0),
+        carries: own
+            .text("carries")
+            .iter()
+            .flat_map(|it| it.split(','))
+            .map(|it| it.trim().into())
+            .collect(),
         ..plain
     };
     let id = match game.add_unit(unit) {
@@ -171,7 +182,7 @@ fn first_order(
         (Some(to), Some(radius)) => {
             Some(Order::new(own.blame("within", game.near(id, Target::Tile(to), radius))?))
         }
-        (to, _) => to.map(|to| Order::new(Stop::at(to))),
+        (to, _) => to.map(|to| Order::new(game.stop_at(id, to))),
     })
 }
 

@@ -26,15 +26,15 @@ struct Approach {
 
 impl Planner<'_> {
     /// A stop for each unit at or near `target`, in the order to plan them. Each sets out from its
-    /// `start`. The units are withdrawn.
+    /// `start`. The units must have been withdrawn.
     pub fn share_places(
         &mut self,
         starts: &[(UnitId, Start)],
         target: Tile,
+        is_group: bool,
     ) -> Vec<(UnitId, Stop)> {
-        starts.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
         let exact = |&(unit, _): &(UnitId, Start)| (unit, Stop::at(target));
-        if starts.len() == 1 || self.view.rules().other_units.stacks_friends() {
+        if !is_group || self.view.rules().among_friends().stop {
             return starts.iter().map(exact).collect();
         }
         let mut approaches = approaches(self, starts, target);
@@ -73,7 +73,7 @@ fn approaches(planner: &Planner, starts: &[(UnitId, Start)], target: Tile) -> Ve
     let mut kinds = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for &(unit, start) in starts {
         let mover = planner.view.friend(unit);
-        let own_costs = mover.extra_costs.as_ref().map(|_| unit);
+        let own_costs = (mover.extra_costs.is_some() || mover.aboard.is_some()).then_some(unit);
         let kind = kinds.entry((mover.team, mover.movement, mover.unit.speed, own_costs));
         kind.or_default().extend([(unit, start)]);
     }

@@ -1,13 +1,17 @@
-//! Hides a piece once it has slid out of the viewer's sight.
+//! Hides a piece once it has slid out of the viewer's sight, or aboard a carrier.
 
 use bevy::prelude::*;
 
 use super::Slide;
-use crate::plugins::Piece;
+use crate::plugins::{Board, Piece};
 
-pub(super) fn hide_unseen(mut pieces: Query<(&Piece, &mut Slide, &mut Visibility)>) {
-    for (piece, mut slide, mut visibility) in &mut pieces {
-        let is_hidden = !piece.is_seen() && !slide.is_moving();
+pub(super) fn hide_unseen(
+    board: Res<Board>,
+    mut pieces: Query<(Entity, &Piece, &mut Slide, &mut Visibility)>,
+) {
+    for (entity, piece, mut slide, mut visibility) in &mut pieces {
+        let is_aboard = board.id(entity).and_then(|id| board.carrier(id)).is_some();
+        let is_hidden = (is_aboard || !piece.is_seen()) && !slide.is_moving();
         // Only on a change, since the game may hide pieces for reasons of its own.
         if slide.is_hidden != is_hidden {
             slide.is_hidden = is_hidden;

@@ -15,7 +15,7 @@ use super::{
 
 /// Slides the x and y of each [`Piece`]'s `Transform` from tile to tile. Its z is left alone,
 /// and so is all of it while the piece stands still. A piece that has slid out of the sight of the
-/// [`Board::viewer`](super::Board::viewer) is hidden.
+/// [`Board::viewer`](super::Board::viewer), or aboard a carrier, is hidden.
 #[derive(Default)]
 pub struct SlidePlugin;
 

@@ -50,8 +50,13 @@ fn sight_on_the_way(
 ) -> Option<HashSet<Tile>> {
     let own =
         board.units().find(|&(id, _)| board.viewer().is_some_and(|team| board.is_of(id, team)))?.0;
-    let eyes =
-        || pieces.iter().filter(|it| board.id(it.0).is_some_and(|id| board.are_allied(id, own)));
+    let eyes = || {
+        pieces.iter().filter(|it| {
+            board
+                .id(it.0)
+                .is_some_and(|id| board.are_allied(id, own) && board.carrier(id).is_none())
+        })
+    };
     let field = |(_, piece, slide): (Entity, &Piece, &Slide)| {
         let at = slide
             .shown

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     planning::{Changes, Opened, Planner, View},
-    rules::{OtherUnits, Points, Tile},
-    state::{Duty, State, TeamId, UnitId},
+    rules::{Points, Tile},
+    state::{Duty, Order, State, TeamId, UnitId},
 };
 
 mod ending;
@@ -121,8 +121,29 @@ impl<'a> March<'a> {
                 return;
             }
             queue.sort_by_key(|&id| initiative(self.state, id));
-            queue.into_iter().for_each(|id| self.move_after_leaders(id));
+            for id in queue {
+                self.passengers(id).into_iter().for_each(|id| self.move_after_leaders(id));
+                self.move_after_leaders(id);
+            }
         }
+    }
+
+    /// The units of this turn's teams with orders to step off a carrier or onto it. They move before it.
+    fn passengers(&self, carrier: UnitId) -> Vec<UnitId> {
+        let boat = self.state.mover(carrier);
+        if boat.unit.capacity == 0 {
+            return Vec::new();
+        }
+        let is_passenger = |&id: &UnitId| {
+            let mover = self.state.mover(id);
+            let boards = mover.order.as_ref().and_then(Order::carrier);
+            self.plays(mover.team) && (mover.aboard == Some(carrier) || boards == Some(carrier))
+        };
+        let ordered = &self.state.teams[self.state.alliance(boat.team).0].ordered;
+        let mut passengers: Vec<_> = ordered.iter().copied().filter(is_passenger).collect();
+        passengers
+            .sort_by_key(|&id| (self.state.mover(id).aboard.is_none(), initiative(self.state, id)));
+        passengers
     }
 
     fn team(&self, id: UnitId) -> TeamId {
@@ -157,12 +178,16 @@ impl<'a> March<'a> {
     fn waits_for_ally(&self, id: UnitId) -> bool {
         let Some(order) = &self.state.mover(id).order else { return false };
         let tiles = order.schedule.tiles_in(self.state.position.turns_played + 1).rev();
-        let needed = match self.state.rules.other_units {
-            OtherUnits::Stack | OtherUnits::StackFriends => 0,
-            OtherUnits::Block => usize::MAX,
-            OtherUnits::PassFriends | OtherUnits::PassAll => 1,
+        let friends = self.state.rules.among_friends();
+        let needed = match (friends.pass, friends.stop) {
+            (_, true) => 0,
+            (true, false) => 1,
+            (false, false) => usize::MAX,
         };
-        let mut holders = tiles.take(needed).flat_map(|tile| self.state.crowd.at(tile));
+        let tiles = tiles
+            .take(needed)
+            .filter(|&tile| !self.state.mover(id).carrier_tiles(Some(order)).contains(&Some(tile)));
+        let mut holders = tiles.flat_map(|tile| self.state.crowd.at(tile));
         let is_ally = |team| self.state.alliance(team) == self.state.alliance(self.team(id));
         let shares_layer = |other| self.state.mover(other).layer == self.state.mover(id).layer;
         holders.any(|&other| {
@@ -246,7 +271,14 @@ impl<'a> March<'a> {
         let mover = self.state.mover(unit);
         let Some(order) = &mover.order else { return };
         if order.is_promised() && order.schedule.is_empty() {
-            self.end_order(unit, Event::Arrived { unit, at: mover.unit.at });
+            let at = mover.unit.at;
+            // A unit that shared its carrier's tile already boards with no step.
+            if let Some(carrier) = order.carrier().filter(|&it| mover.aboard != Some(it)) {
+                self.state.update(unit, |mover| mover.aboard = Some(carrier));
+                self.events.push(Event::Boarded { unit, at });
+                self.look(unit);
+            }
+            self.end_order(unit, Event::Arrived { unit, at });
         } else if let Some(cause) = self.planner(unit).halted_by(unit, spent < mover.unit.speed) {
             self.end_order(unit, Event::Dropped { unit, destination: order.destination(), cause });
         }

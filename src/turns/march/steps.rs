@@ -5,7 +5,7 @@ use crate::{
     planning::{Counted, Planner, View},
     routing::{Carried, Nobody, Traffic, ZoneEffect},
     rules::{Points, Shortfall, Tile, Zones, next_to},
-    state::{Sighting, TeamId, UnitId},
+    state::{Cause, Order, Sighting, TeamId, UnitId},
     turns::{command::Event, sightings::report},
 };
 
@@ -143,12 +143,17 @@ impl March<'_> {
     /// A zone counts as it really is: one that was hidden ends the turn, and one that was only
     /// remembered does not.
     fn walk(&mut self, unit: UnitId, most: usize) -> Vec<Event> {
-        let tiles: Vec<_> = self.steps_left(unit).take(most).collect();
+        // A carrier that has left or filled up since the review, as in a ring, cannot be boarded.
+        let boards = self.state.mover(unit).order.as_ref().and_then(Order::boarding_tile);
+        let is_gone =
+            |&tile: &Tile| Some(tile) == boards && self.planner(unit).has_lost_track(unit);
+        let tiles: Vec<_> =
+            self.steps_left(unit).take(most).take_while(|tile| !is_gone(tile)).collect();
         let mover = self.state.mover(unit);
         let Some(mut order) = mover.order.clone().filter(|_| !tiles.is_empty()) else {
             return Vec::new();
         };
-        let ground = self.state.router(unit).ground;
+        let ground = self.state.router_of_order(unit).ground;
         let truth = Planner::new(View::without_fog(self.state, mover.team));
         let rivals = truth.obstacles(unit, Counted::Idle);
         let start = mover.start();
@@ -168,10 +173,19 @@ impl March<'_> {
             now = ends;
         }
         order.schedule.skip(tiles.len());
+        let aboard = order.carrier().filter(|_| boards == Some(at));
+        events.extend(aboard.map(|_| Event::Boarded { unit, at }));
+        // The lines of cargo began on the tile that its carrier has now left.
+        let is_promised =
+            |&id: &UnitId| self.state.mover(id).order.as_ref().is_some_and(Order::is_promised);
+        for unit in self.state.cargo(unit).filter(is_promised) {
+            self.events.push(Event::Delayed { unit, cause: Cause::Traffic });
+        }
         self.state.update(unit, |mover| {
             mover.unit.at = at;
             mover.spent = Points(now.0);
             mover.carried = None;
+            mover.aboard = aboard;
             mover.order = Some(order);
         });
         events
@@ -192,7 +206,7 @@ impl March<'_> {
             && waits == 0
             && state.rules.shortfall == Shortfall::Carry
             && spent > Points::ZERO
-            && let Some(cost) = state.router(unit).ground.price(at, toward)
+            && let Some(cost) = state.router_of_order(unit).ground.price(at, toward)
             && !cost.is_turn()
         {
             let earlier = carried.filter(|carried| carried.toward == toward);
