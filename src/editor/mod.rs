@@ -16,6 +16,7 @@ mod strokes;
 mod tests;
 mod toolbox;
 mod trail;
+mod wall_layers;
 mod warnings;
 
 use bevy::{input::keyboard::Key, prelude::*};

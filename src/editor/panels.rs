@@ -244,11 +244,18 @@ fn show_options(
             theme::GREY,
             settings::of_view(&board).into_iter().chain(of_rules(board.whole())),
         ),
-        Tool::Map => section(
-            list,
-            "Scenario",
-            theme::GREY,
-            settings::of_scenario(&scenario.start).into_iter().chain(settings::of_art(board.map())),
-        ),
+        Tool::Map => {
+            let of_scenario = settings::of_scenario(&scenario.start).into_iter();
+            section(
+                list,
+                "Scenario",
+                theme::GREY,
+                of_scenario.chain(settings::of_art(board.map())),
+            );
+            let layers = super::wall_layers::settings(board.whole());
+            if !layers.is_empty() {
+                section(list, "Which layers are walls", theme::GREY, layers);
+            }
+        }
     });
 }

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{history::EditHistory, par::AskPar, reshaping::Reshape, toolbox::Toolbox};
+use super::{
+    history::EditHistory, par::AskPar, reshaping::Reshape, strokes::Stroke, toolbox::Toolbox,
+    wall_layers,
+};
 use crate::{
     Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     app::{
@@ -47,12 +50,14 @@ pub(super) enum Change {
     RemoveUnit,
     LinkWays,
     KeepArt(bool),
+    /// Ticks or unticks the Tiled layer of this index.
+    WallLayer(usize),
     View(Option<String>),
     Reshape(Reshape),
 }
 
 pub(super) struct Setting {
-    pub label: &'static str,
+    pub label: String,
     pub value: String,
     /// A line on what it does, or nothing.
     pub remark: &'static str,
@@ -64,8 +69,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 impl Setting {
-    pub fn new(label: &'static str, value: impl Into<String>, change: Change) -> Self {
-        Self { label, value: value.into(), remark: "", change }
+    pub fn new(label: impl Into<String>, value: impl Into<String>, change: Change) -> Self {
+        Self { label: label.into(), value: value.into(), remark: "", change }
     }
 }
 
@@ -150,6 +155,7 @@ fn change(
     mut scenario: ResMut<OpenScenario>,
     mut history: ResMut<EditHistory>,
     mut toolbox: ResMut<Toolbox>,
+    mut stroke: ResMut<Stroke>,
     mut commands: Commands,
 ) {
     let id = selected.unit(&board);
@@ -168,6 +174,13 @@ fn change(
         Change::AskPar => commands.trigger(AskPar),
         Change::Reshape(reshape) => commands.trigger(reshape),
         Change::KeepArt(keeps) => board.edit(|game| game.set_keeps_art(keeps)),
+        Change::WallLayer(layer) => match wall_layers::toggling(board.whole(), layer) {
+            Some((tiles, ground)) => {
+                toolbox.ground = ground;
+                stroke.add_tiles(tiles);
+            }
+            None => notices.warn("This terrain has no impassable type of land to make walls of."),
+        },
         Change::View(team) => toolbox.viewer = team,
         Change::Typed(Field::LinkTeam, team) => toolbox.link_team = team,
         Change::Typed(Field::LinkMovement, names) => {

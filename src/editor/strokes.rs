@@ -42,6 +42,11 @@ impl Stroke {
         self.kind.is_some()
     }
 
+    /// Has these tiles painted in this frame, as if by the brush.
+    pub fn add_tiles(&mut self, tiles: Vec<Tile>) {
+        self.tiles.extend(tiles);
+    }
+
     /// Turns the trail into paint, but for its last few steps.
     fn lay_down(&mut self, board: &Board, toolbox: &Toolbox, but: usize) {
         let Some(StrokeKind::Drawing(trail)) = &mut self.kind else { return };

@@ -34,6 +34,10 @@ pub(crate) fn is_shipped(path: &Path) -> bool {
     path.starts_with(SHIPPED)
 }
 
+pub(super) fn is_built_in(path: &Path) -> bool {
+    path.strip_prefix(SHIPPED).is_ok_and(|name| BUILT_IN.get_file(name).is_some())
+}
+
 /// The file that a path stands for, unless it is built in.
 pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
     match path.strip_prefix(SHIPPED) {
@@ -117,6 +121,11 @@ pub(crate) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+/// Such as the `._name` that macOS writes beside a file on a foreign disk.
+pub(super) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 pub(crate) fn is_tiled_map(path: &Path) -> bool {
     ["tmx", "tmj", "json"].contains(&&*ending(path))
 }
@@ -135,11 +144,11 @@ pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
         let built_in = folder.strip_prefix(SHIPPED).ok().and_then(|name| BUILT_IN.get_dir(name));
         built_in.iter().flat_map(|dir| dir.files()).map(|file| shipped(file.path())).collect()
     };
-    let hidden = |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
+
     paths.retain(|path| {
         (ending(path) == "ron"
             || cfg!(feature = "tiled") && ["tmx", "tmj"].contains(&&*ending(path)))
-            && !hidden(path)
+            && !is_hidden(path)
             && !is_special(path)
     });
     paths.sort();

@@ -197,3 +197,50 @@ fn a_failed_write_leaves_the_old_file_whole_and_nothing_else() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+/// The left, top, right and bottom of each picture that is not on a tile layer, in the order of drawing.
+#[cfg(feature = "tiled")]
+fn free_pictures(tileset: &str, layers: &str) -> Vec<[f32; 4]> {
+    let map = format!(
+        r#"<map version="1.10" orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="s" tilewidth="16" tileheight="16" {tileset}><image source="s.png" width="16" height="16"/></tileset>
+        <layer width="3" height="1"><data encoding="csv">1,1,1</data></layer>{layers}</map>"#
+    );
+    let level = super::Source::new("m.tmx".as_ref(), &map).playable().unwrap();
+    let Some(crate::rules::ArtLayer::Free(decals)) =
+        level.game.map().artwork.as_ref().unwrap().layers.last()
+    else {
+        panic!("the top layer is one of tiles");
+    };
+    let bounds = |[[left, top], _, [right, bottom], _]: [[f32; 2]; 4]| {
+        [left, top, right, bottom].map(|it| it + 8.0)
+    };
+    decals.iter().map(|(decal, _)| bounds(decal.corners)).collect()
+}
+
+#[cfg(feature = "tiled")]
+#[test]
+fn tiled_pictures_follow_the_fill_mode_the_repeat_and_the_draw_order() {
+    let wide =
+        r#"<objectgroup><object gid="1" x="0" y="16" width="48" height="16"/></objectgroup>"#;
+    assert_eq!(free_pictures("", wide), [[0.0, 0.0, 48.0, 16.0]]);
+    assert_eq!(free_pictures(r#"fillmode="preserve-aspect-fit""#, wide), [[16.0, 0.0, 32.0, 16.0]]);
+
+    let lefts =
+        |layers: String| free_pictures("", &layers).iter().map(|it| it[0]).collect::<Vec<_>>();
+    let image = |repeat| {
+        format!(
+            r#"<imagelayer offsetx="5" {repeat}><image source="i.png" width="20" height="20"/></imagelayer>"#
+        )
+    };
+    assert_eq!(lefts(image("")), [5.0]);
+    assert_eq!(lefts(image(r#"repeatx="1""#)), [-15.0, 5.0, 25.0, 45.0]);
+
+    let two = |order| {
+        format!(
+            r#"<objectgroup {order}><object gid="1" x="1" y="16"/><object gid="1" x="2" y="12"/></objectgroup>"#
+        )
+    };
+    assert_eq!(lefts(two("")), [2.0, 1.0]);
+    assert_eq!(lefts(two(r#"draworder="index""#)), [1.0, 2.0]);
+}

@@ -34,6 +34,8 @@ pub(crate) struct Artwork {
     /// The type that each cell had in the file. Unless the map keeps its art, the pictures show only
     /// while it has that one.
     pub laid: Vec<TileId>,
+    /// The name of each tile layer, hidden or not, and the tiles that are painted on it.
+    pub painted_by_layer: Vec<(String, Vec<Tile>)>,
     /// For each of those types: its name, and a picture of it.
     pub types: Vec<(String, Option<usize>)>,
 }

@@ -185,6 +185,28 @@ impl Map {
         self.links.iter()
     }
 
+    /// The most tiles that are joined by sides that a walker can cross.
+    pub(crate) fn largest_open_area(&self) -> Vec<Tile> {
+        let mut is_unseen: Vec<_> =
+            self.tiles.iter().map(|&id| self.terrain.tile_type(id).cost.is_some()).collect();
+        let mut admit = |tile| std::mem::take(&mut is_unseen[self.grid.index(tile)]);
+        let area_round = |seed| {
+            let mut area = Vec::from_iter(admit(seed).then_some(seed));
+            let mut done = 0;
+            while let Some(&tile) = area.get(done) {
+                let is_unwalled = |&near: &Tile| {
+                    self.edge_type(tile, near).is_none_or(|edge| edge.cost.is_some())
+                };
+                area.extend(
+                    self.grid.across_sides(tile).filter(is_unwalled).filter(|&near| admit(near)),
+                );
+                done += 1;
+            }
+            area
+        };
+        self.grid.tiles().map(area_round).max_by_key(Vec::len).unwrap_or_default()
+    }
+
     #[inline]
     pub(crate) fn link_table(&self) -> &Links {
         &self.links

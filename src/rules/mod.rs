@@ -18,7 +18,11 @@ mod terrain;
 mod types;
 mod unknown;
 
-pub(crate) use artwork::{ArtLayer, Artwork, CellShape, Decal, Picture};
+#[cfg(feature = "images")]
+pub(crate) use artwork::Picture;
+#[cfg(any(feature = "tiled", feature = "plugins"))]
+pub(crate) use artwork::{ArtLayer, Decal};
+pub(crate) use artwork::{Artwork, CellShape};
 pub(crate) use extra_costs::{ExtraCosts, Extras};
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Tile, Wrap};

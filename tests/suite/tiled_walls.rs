@@ -13,14 +13,17 @@ use crate::{
 #[test]
 fn the_small_cases_have_their_answers() {
     let files = fs::read_dir("tests/cases/tiled").unwrap().flatten().map(|entry| entry.path());
+    let files = files.map(|file| if file.is_dir() { file.join("map.tmx") } else { file });
     let maps: Vec<_> = files.filter(|file| file.extension().unwrap() == "tmx").collect();
-    assert_eq!(maps.len(), 8);
+    assert_eq!(maps.len(), 17);
     for map in maps {
         let text = fs::read_to_string(&map).unwrap();
-        let due = text.split_once("To 2,0: ").unwrap().1.split_once(". -->").unwrap().0;
-        let answer = run(".", &format!("route {} --to 2,0 --json", map.display())).json();
+        let question = text.split_once(". -->").unwrap().0.rsplit_once(" To ").unwrap().1;
+        let (to, due) = question.split_once(": ").unwrap();
+        let answer = run(".", &format!("route {} --to {to} --json", map.display())).json();
         match due.split_once(' ').unwrap() {
             ("no", "route") => assert_eq!(answer["outcome"], "no_route", "{map:?}"),
+            ("outcome", outcome) => assert_eq!(answer["outcome"], outcome, "{map:?}"),
             (field, value) => assert_eq!(answer[field].as_f64(), value.parse().ok(), "{map:?}"),
         }
         assert!(!run(".", &format!("check {}", map.display())).err.contains("tileset"), "{map:?}");
@@ -175,4 +178,142 @@ fn a_tilesets_offset_moves_the_picture_of_a_unit_and_not_the_unit() {
     let tileset = r#"<tileset name="s" tilewidth="64" tileheight="64"><tileoffset x="0" y="16"/><image source="s.png" width="64" height="64"/></tileset>"#;
     fs::write(folder.path("land.tsx"), tileset).unwrap();
     assert_eq!(at(&folder.game(), "A"), (1, 0));
+}
+
+#[test]
+fn a_name_is_split_into_words_and_is_a_wall_unsure_or_nothing() {
+    let walls = [
+        "MAP_COLLISION_LAYER",
+        "collision_A",
+        "ObjectsOnCollide",
+        "Blockers2",
+        "Walls 01",
+        "NPCObstacles",
+    ];
+    let unsure = ["Wall decoration", "NoCollision", "non_solid", "noncolliding walk", "Wallpaper"];
+    for name in walls.into_iter().chain(unsure).chain(["00", "North ground"]) {
+        let as_layer = layer(&format!(r#"name="{name}""#), "", "0,1,0,0,0,0");
+        let as_object = format!(
+            r#"<objectgroup><object name="{name}" x="16" y="0" width="16" height="16"/></objectgroup>"#
+        );
+        for folder in [over_ground(&as_layer), over_ground(&as_object)] {
+            assert_eq!(costs(&folder.game()).contains('-'), walls.contains(&name), "{name}");
+            let warnings = run(folder.0.path(), "check m.tmx").err;
+            assert_eq!(warnings.contains("not taken for walls"), unsure.contains(&name), "{name}");
+        }
+    }
+}
+
+#[test]
+fn no_step_crosses_a_wall_that_runs_from_side_to_side_at_any_slant_or_thickness() {
+    let map = r#"orientation="orthogonal" width="6" height="6" tilewidth="16" tileheight="16""#;
+    let ground = format!(
+        r#"<layer width="6" height="6"><data encoding="csv">{}1</data></layer>"#,
+        "1,".repeat(35)
+    );
+    for degrees in (0..180).step_by(5) {
+        for thickness in [0, 2, 9, 14, 20] {
+            let wall = format!(
+                r#"<objectgroup name="Collision"><object x="47" y="42" rotation="{degrees}">
+                <polygon points="-200,0 200,0 200,{thickness} -200,{thickness}"/></object></objectgroup>"#
+            );
+            let game = Folder::with(map, &(ground.clone() + &wall)).game();
+            let (sin, cos) = (degrees as f32).to_radians().sin_cos();
+            let side = |at: &marchland::Tile| {
+                (16.0 * at.y as f32 - 34.0) * cos - (16.0 * at.x as f32 - 39.0) * sin > 0.1
+            };
+            let reached = game.arrivals(game.units().next().unwrap().0, 30);
+            let beyond = reached.keys().filter(|&at| side(at)).count();
+            assert!(
+                reached.len() > 8 && [0, reached.len()].contains(&beyond),
+                "{degrees}°, {thickness}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_object_comes_before_its_template_its_tile_its_class_and_its_layer() {
+    let folder = over_ground("");
+    let write = |name: &str, text: &str| fs::write(folder.path(name), text).unwrap();
+    let cost = |cost: &str| properties(&[("movement_cost", cost)]);
+    let collides = |value| properties(&[("collides", value)]);
+    write(
+        "p.tiled-project",
+        r#"{"propertyTypes": [{"name": "Mud", "members": [{"name": "movement_cost", "value": 5}]}]}"#,
+    );
+    write(
+        "t.tx",
+        &format!(
+            r#"<template><tileset firstgid="1" source="land.tsx"/><object gid="2" width="16" height="16">{}</object></template>"#,
+            cost("3")
+        ),
+    );
+    write(
+        "land.tsx",
+        &format!(
+            r#"<tileset name="s" tilewidth="16" tileheight="16"><image source="s.png" width="96" height="16"/>
+        <tile id="1" type="Mud">{}</tile> <tile id="2" type="Mud"/></tileset>"#,
+            collides("true")
+        ),
+    );
+    let objects = [
+        format!(r#"template="t.tx">{}"#, cost("2")),
+        r#"template="t.tx">"#.into(),
+        r#"gid="2">"#.into(),
+        r#"gid="3">"#.into(),
+        r#"gid="4">"#.into(),
+        format!(r#"gid="2">{}"#, collides("false")),
+    ];
+    let place = |(index, rest): (usize, &String)| {
+        format!(r#"<object x="{}" y="{}" {rest}</object>"#, index % 3 * 16, index / 3 * 16 + 16)
+    };
+    let objects: String = objects.iter().enumerate().map(place).collect();
+    let map = fs::read_to_string(folder.path("m.tmx")).unwrap();
+    write(
+        "m.tmx",
+        &map.replace("</map>", &format!("<objectgroup>{}{objects}</objectgroup></map>", cost("7"))),
+    );
+    assert_eq!(costs(&folder.game()), "2 3 - 5 7 5");
+}
+
+#[test]
+fn an_instance_of_a_template_has_the_class_that_tiled_1_9_writes() {
+    let folder = over_ground(
+        r#"<objectgroup><object id="1" template="t.tx" name="Bo" class="unit" x="40" y="8"/></objectgroup>"#,
+    );
+    fs::write(folder.path("t.tx"), "<template><object><point/></object></template>").unwrap();
+    assert_eq!(at(&folder.game(), "Bo"), (2, 0));
+}
+
+#[test]
+fn the_project_is_the_map_s_own_and_names_files_from_its_own_folder() {
+    let level =
+        Folder::with(&format!(r#"{ORTHOGONAL} class="Level""#), &layer("", "", "1,2,1,1,1,1"));
+    let project = |members: &str| {
+        format!(r#"{{"propertyTypes": [{{"name": "Level", "members": [{members}]}}]}}"#)
+    };
+    let write = |name: &str, text: &str| fs::write(level.path(name), text).unwrap();
+    for folder in ["maps", "elsewhere"] {
+        fs::create_dir(level.path(folder)).unwrap();
+    }
+    for file in ["m.tmx", "land.tsx"] {
+        fs::rename(level.path(file), level.path("maps").join(file)).unwrap();
+    }
+    write(
+        "own.tiled-project",
+        &project(r#"{"name": "terrain", "type": "file", "value": "t.ron"}"#),
+    );
+    write("._own.tiled-project", "\0\u{5}Mac OS X");
+    write(
+        "elsewhere/other.tiled-project",
+        &project(r#"{"name": "terrain", "value": "missing.ron"}"#),
+    );
+    write(
+        "t.ron",
+        r##"(version: 1, tile_types: [(name: "Swamp", symbol: '~', color: "#000000", movement_cost: 9)])"##,
+    );
+    let answer =
+        run(level.path("elsewhere"), "route ../maps/m.tmx --from 0,0 --to 1,0 --json").json();
+    assert_eq!(answer["cost"], 9.0);
 }

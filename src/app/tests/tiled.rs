@@ -90,3 +90,27 @@ fn the_editor_prices_every_cell_of_one_tiled_tile_and_keeps_the_art() {
     player.key(Key::Enter);
     assert!(Scenario::load(player.path("m.ron")).unwrap().game.map().keeps_art);
 }
+
+#[test]
+fn the_editor_ticks_which_layers_are_walls() {
+    let mut player = playing();
+    let numbered = r#"<layer id="3" name="01" visible="0" width="4" height="2"><data encoding="csv">0,0,1,0,0,0,1,0</data></layer>"#;
+    fs::write(
+        player.path("n.tmx"),
+        MAP.replace("<objectgroup", &format!("{numbered}<objectgroup")),
+    )
+    .unwrap();
+    player.act(Action::Open(player.path("n.tmx")));
+    player.keys("e");
+    player.press("Map");
+    let costs = |player: &Player| [(2, 0), (2, 1), (3, 0)].map(|tile| cost_of(player, tile));
+    player.press("01");
+    assert!(player.sees("✓ wall") && costs(&player) == [None, None, Some(1.0)]);
+    player.press("01");
+    assert!(!player.sees("✓ wall") && costs(&player) == [Some(1.0); 3]);
+    player.keys("z");
+    player.shortcut("s");
+    player.key(Key::Enter);
+    let copy = Scenario::load(player.path("n.ron")).unwrap().into_game();
+    assert_eq!(copy.map().tile_type((2, 1).into()).unwrap().cost, None);
+}

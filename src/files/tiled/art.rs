@@ -123,6 +123,8 @@ pub(super) fn gather(
         _ => pictures.free(level, layer),
     };
     let layers = visible().map(draw).collect();
+    let painted =
+        |layer: &Layer<'_>| (layer.own.name.clone(), level.cells(layer).map(|it| it.0).collect());
     let order = level.tiled.render_order;
     let reversed =
         [[RenderOrder::LeftDown, RenderOrder::LeftUp], [RenderOrder::RightUp, RenderOrder::LeftUp]]
@@ -133,6 +135,12 @@ pub(super) fn gather(
         reversed,
         width: level.grid.width(),
         laid: laid.to_vec(),
+        painted_by_layer: level
+            .layers
+            .iter()
+            .filter(|it| it.own.as_tile_layer().is_some())
+            .map(painted)
+            .collect(),
         ..Artwork::default()
     };
     // The picture that is most often uppermost on a type stands for it.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Mistake;
 use crate::rules::{Points, Terrain, TileId, TileType};
 
-/// What one tile, object or layer says.
+/// What one tile, object or layer says. A cost also says `walkable`, and a sign of a wall denies it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Said {
     pub class: Option<TileId>,
@@ -20,13 +20,12 @@ pub(super) struct Said {
 }
 
 impl Said {
-    /// Whether it is priced in our own words, which come before the usual signs of a wall.
     pub fn has_price(&self) -> bool {
-        self.class.is_some() || self.cost.is_some() || self.walkable.is_some()
+        self.class.is_some() || self.walkable.is_some()
     }
 
     pub fn is_silent(&self) -> bool {
-        !self.has_price() && self.blocks_sight.is_none() && self.wall.is_none()
+        !self.has_price() && self.blocks_sight.is_none()
     }
 
     /// With what `other` says of the rest. A class says all that its own properties do not.
@@ -40,7 +39,7 @@ impl Said {
             walkable: self.walkable.or(other.walkable),
             blocks_sight: self.blocks_sight.or(other.blocks_sight),
             name: if self.has_price() { self.name } else { other.name },
-            wall: self.wall.or(other.wall),
+            wall: if self.walkable.is_some() { self.wall } else { other.wall },
         }
     }
 }
@@ -58,21 +57,12 @@ impl Cell {
     }
 
     /// From a layer above all that it has heard from.
-    pub fn hear(&mut self, mut new: Said) {
-        let mut old = self.said;
-        if new.has_price() {
-            (new.wall, old.wall) = (None, None);
-        }
-        // What has a price can be walked on, as a bridge can.
-        if new.cost.is_some() {
-            old.walkable = None;
-        }
-        self.said = new.or(old);
+    pub fn hear(&mut self, new: Said) {
+        self.said = new.or(self.said);
     }
 
-    /// The sign by which it is a wall, unless the property `walkable` decides that.
     pub fn wall(&self) -> Option<u8> {
-        if self.said.walkable.is_some() { None } else { self.said.wall }
+        self.said.wall
     }
 
     pub fn is_silent(&self) -> bool {

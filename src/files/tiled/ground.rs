@@ -10,26 +10,20 @@ use super::{
     cells::{Cell, Said},
     layers::{Layer, Level, Painted},
     objects::{is_piece, objects},
-    placement::{Outline, cell_corners, object_corners, plus, tile_picture, tile_under},
+    placement::{Corners, Outline, cell_corners, object_corners, plus, tile_picture, tile_under},
     properties::Properties,
+    wall_names::{Meaning, meaning},
 };
 use crate::{
     files::Drawings,
-    rules::{Terrain, Tile, folded, shown},
+    rules::{Terrain, Tile, shown},
 };
 
 const PROPERTIES: [&str; 3] = ["movement_cost", "walkable", "blocks_sight"];
-/// What people call their walls.
-const WALL_WORDS: [&str; 6] = ["collision", "collider", "obstacle", "wall", "solid", "blocked"];
 /// The most tile classes that name new tile types, which leaves room among the 255.
 const MOST_NAMES: usize = 100;
 /// The most tests of a cell against a side of a shape. So many take some seconds.
 const MOST_TESTS: usize = 1 << 29;
-
-fn is_wall_word(name: &str) -> bool {
-    let name = folded(name.trim());
-    WALL_WORDS.contains(&name.strip_suffix('s').unwrap_or(&name))
-}
 
 /// What a tile of a tileset does to the cells where it is painted.
 #[derive(Default)]
@@ -52,8 +46,8 @@ pub(super) struct CellLayers<'a> {
     wall_sources: Vec<String>,
     sources_of_sides: BTreeSet<u8>,
     pub warnings: BTreeSet<Mistake>,
-    /// The layers that may be walls, or may be just the opposite.
-    pub unsure: Vec<String>,
+    /// What may be a wall by its name, or may be just the opposite.
+    pub unsure: BTreeSet<String>,
     tests: usize,
 }
 
@@ -78,7 +72,7 @@ impl<'a> CellLayers<'a> {
             wall_sources: Vec::new(),
             sources_of_sides: BTreeSet::new(),
             warnings: BTreeSet::new(),
-            unsure: Vec::new(),
+            unsure: BTreeSet::new(),
             tests: 0,
         };
         for layer in level.layers.iter().filter(|layer| layer.own.as_image_layer().is_none()) {
@@ -98,68 +92,104 @@ impl<'a> CellLayers<'a> {
         used.into_iter().map(|source| self.wall_sources[usize::from(source)].as_str()).collect()
     }
 
-    fn source(&mut self, words: String) -> Option<u8> {
-        if !self.wall_sources.contains(&words) && self.wall_sources.len() <= usize::from(u8::MAX) {
-            self.wall_sources.push(words.clone());
+    /// The saying that something is a wall, by the sign that these `words` describe.
+    fn wall(&mut self, words: String) -> Said {
+        let known = self.wall_sources.iter().position(|known| *known == words);
+        let index = u8::try_from(known.unwrap_or(self.wall_sources.len())).unwrap_or(u8::MAX);
+        if usize::from(index) == self.wall_sources.len() {
+            self.wall_sources.push(words);
         }
-        Some(
-            self.wall_sources
-                .iter()
-                .position(|known| *known == words)
-                .map_or(u8::MAX, |it| it as u8),
-        )
+        Said { walkable: Some(false), wall: Some(index), ..Said::default() }
     }
 
-    /// What the properties and the class of a layer, a tile or an object say.
-    fn said(&mut self, properties: &Properties, class: &str, kind: &str) -> Result<Said, Mistake> {
+    fn of_properties(
+        &mut self,
+        properties: &Properties,
+        class: &str,
+        kind: &str,
+    ) -> Result<Said, Mistake> {
         self.warnings.extend(properties.near_misses(&PROPERTIES));
-        let class = class.trim();
-        let mut said = Said {
-            cost: properties.points("movement_cost")?,
-            walkable: properties.flag("walkable")?,
+        let cost = properties.points("movement_cost")?;
+        let said = Said {
+            cost,
+            walkable: properties.flag("walkable")?.or(cost.map(|_| true)),
             blocks_sight: properties.flag("blocks_sight")?,
-            class: self.terrain.tile_id(class).ok(),
-            name: self.names.iter().position(|name| name == class).map(|index| index as u8),
-            wall: None,
+            name: self.names.iter().position(|name| name == class.trim()).map(|index| index as u8),
+            ..Said::default()
         };
-        let marks_wall = |name: &&str| is_wall_word(name) || folded(name) == "collides";
-        if let Some(name) = properties.true_ones().find(marks_wall) {
-            said.wall = self.source(format!("{kind}s with the property `{name}`"));
-        } else if is_wall_word(class) {
-            said.wall = self.source(format!("{kind}s of the class \"{class}\""));
-        } else if said.is_silent()
-            && !(class.is_empty() || kind == "object" || self.level.project.has_class(class))
-            && let Err(unknown) = self.terrain.tile_id(class)
-        {
-            self.warnings
-                .insert(format!("{}: its class sets no cost, as {unknown}", properties.owner));
-        }
-        Ok(said)
+        let sign = properties.true_ones().find(|name| meaning(name) == Meaning::Wall);
+        Ok(sign
+            .map_or(said, |name| said.or(self.wall(format!("{kind}s with the property `{name}`")))))
+    }
+
+    /// What a layer, a tile or an object says by its properties, and then by its class and its `names`.
+    /// The defaults of its class are left to the caller, unless the class or a name says something.
+    fn said(
+        &mut self,
+        properties: &Properties,
+        class: &str,
+        names: &[String],
+        kind: &str,
+    ) -> Result<Said, Mistake> {
+        let class = class.trim();
+        let given = self.of_properties(&properties.without_defaults(), class, kind)?;
+        let by_name = names.iter().map(|name| (&**name, format!("the {kind} \"{}\"", shown(name))));
+        let labels: Vec<_> = by_name
+            .chain([(class, format!("{kind}s of the class \"{}\"", shown(class)))])
+            .collect();
+        let labelled = |wanted| {
+            labels.iter().filter(move |label| meaning(label.0) == wanted).map(|it| it.1.clone())
+        };
+        let by_label = match (self.terrain.tile_id(class), labelled(Meaning::Wall).next()) {
+            (Ok(id), _) => Said { class: Some(id), ..Said::default() },
+            (_, Some(words)) => self.wall(words),
+            _ if !self.of_properties(properties, class, kind)?.is_silent() => return Ok(given),
+            (Err(unknown), None) => {
+                self.unsure.extend(labelled(Meaning::Unsure));
+                if !(class.is_empty() || kind == "object" || self.level.project.has_class(class)) {
+                    self.warnings.insert(format!(
+                        "{}: its class sets no cost, as {unknown}",
+                        properties.owner
+                    ));
+                }
+                return Ok(given);
+            }
+        };
+        Ok(given.or(self.of_properties(properties, class, kind)?).or(by_label))
     }
 
     fn of_layer(&mut self, layer: &Layer) -> Result<Said, Mistake> {
-        let mut said = self.said(&layer.properties, &layer.own.user_type, "layer")?;
-        let name = folded(&layer.own.name);
-        if let Some(name) = layer.names.iter().find(|name| is_wall_word(name)) {
-            said.wall = self.source(format!("the layer \"{}\"", shown(name)));
-        } else if said.is_silent()
-            && WALL_WORDS.iter().chain(&["walk", "block"]).any(|it| name.contains(it))
-        {
-            self.unsure.push(format!("\"{}\"", shown(&layer.own.name)));
-        }
-        Ok(said)
+        let said = self.said(&layer.properties, &layer.own.user_type, &layer.names, "layer")?;
+        Ok(said.or(self.of_properties(&layer.properties, "", "layer")?))
     }
 
-    /// With what its layer says, where it says nothing itself.
-    fn of_tile(&mut self, set: &Tileset, id: u32, of_layer: Said) -> Result<Option<Said>, Mistake> {
+    /// What a tile says after any `object` that shows it, and then its layer. Its collision shapes count,
+    /// at these `corners`, unless a property of its own prices it.
+    fn of_tile(
+        &mut self,
+        (set, id): (&Tileset, u32),
+        object: Option<(&Properties, Said)>,
+        of_layer: Said,
+        corners: Option<Corners>,
+    ) -> Result<Option<Effect>, Mistake> {
         let Some(tile) = set.get_tile(id) else { return Ok(None) };
         let owner = format!("tile {id} of the tileset \"{}\"", shown(&set.name));
-        let properties =
-            Properties::new(&tile.properties, &tile.user_type, self.level.project, owner);
+        let mut properties = Properties::new(&tile.properties, &tile.user_type, self.level.project, owner);
+        if let Some((of_object, _)) = object {
+            properties = of_object.clone().or(&properties);
+        }
+        let of_object = object.map_or(Said::default(), |it| it.1);
+        let given = of_object.or(self.of_properties(&properties.without_defaults(), "", "tile")?);
+        let corners = corners.filter(|_| !given.has_price() || given.wall.is_some());
+        let shapes = corners.map_or(Vec::new(), |corners| Outline::of_collisions(set, id, corners));
+
         let is_blank = of_layer.wall.is_some()
-            && tile_picture(set, id).is_some_and(|picture| self.drawings.is_blank(&picture));
-        let of_layer = if is_blank { Said { wall: None, ..of_layer } } else { of_layer };
-        Ok(Some(self.said(&properties, &tile.user_type, "tile")?.or(of_layer)))
+            && tile_picture(set, id).is_some_and(|it| self.drawings.is_blank(&it));
+        let said = of_object
+            .or(self.said(&properties, &tile.user_type, &[], "tile")?)
+            .or(self.of_properties(&properties, &tile.user_type, "tile")?)
+            .or(if is_blank { Said::default() } else { of_layer });
+        Ok(Some(Effect { said, shapes }))
     }
 
     fn effect(
@@ -168,24 +198,17 @@ impl<'a> CellLayers<'a> {
         of_layer: Said,
         painted: Painted,
     ) -> Result<Effect, Mistake> {
-        let set = self.level.tileset(painted);
-        let said = set.map(|set| self.of_tile(set, painted.id, of_layer)).transpose()?.flatten();
-        let (Some(set), Some(said)) = (set, said) else {
-            let owner = &layer.properties.owner;
-            self.warnings.insert(format!(
-                "{owner} has a tile that is in no tileset; paint over it in Tiled"
-            ));
-            return Ok(Effect { said: of_layer, shapes: Vec::new() });
-        };
-        let shapes = match tile_picture(set, painted.id) {
-            Some(picture) if !said.has_price() => Outline::of_collisions(
-                set,
-                painted.id,
-                cell_corners(self.level, set, &picture, painted),
-            ),
-            _ => Vec::new(),
-        };
-        Ok(Effect { said, shapes })
+        if let Some(set) = self.level.tileset(painted) {
+            let corners =
+                tile_picture(set, painted.id).map(|it| cell_corners(self.level, set, &it, painted));
+            if let Some(effect) = self.of_tile((set, painted.id), None, of_layer, corners)? {
+                return Ok(effect);
+            }
+        }
+        let owner = &layer.properties.owner;
+        self.warnings
+            .insert(format!("{owner} has a tile that is in no tileset; paint over it in Tiled"));
+        Ok(Effect { said: of_layer, shapes: Vec::new() })
     }
 
     fn lay_tiles(&mut self, layer: &Layer<'a>, of_layer: Said) -> Result<(), Mistake> {
@@ -229,38 +252,44 @@ impl<'a> CellLayers<'a> {
         let level = self.level;
         let owner = format!("object {}", object.id());
         let own = Properties::new(&object.properties, &object.user_type, level.project, owner);
-        let mut beneath = of_layer;
-        let mut shapes = Vec::new();
-        if let Some((tile, corners)) = object.get_tile().zip(object_corners(level, object)) {
-            beneath = self.of_tile(tile.get_tileset(), tile.id(), of_layer)?.unwrap_or(of_layer);
-            let corners = corners.map(|corner| plus(corner, layer.offset));
-            shapes = Outline::of_collisions(tile.get_tileset(), tile.id(), corners);
-        }
-        let said = self.said(&own, &object.user_type, "object")?.or(beneath);
-        if !said.has_price() && !shapes.is_empty() {
-            return shapes.iter().try_for_each(|shape| self.lay_collision(shape));
-        }
+        let said =
+            self.said(&own, &object.user_type, std::slice::from_ref(&object.name), "object")?;
+        let corners =
+            object_corners(level, object).map(|it| it.map(|corner| plus(corner, layer.offset)));
+        let tile = object.get_tile().map(|it| (it.get_tileset(), it.id()));
+        let of_tile = tile
+            .map(|tile| self.of_tile(tile, Some((&own, said)), of_layer, corners))
+            .transpose()?;
+        let Effect { said, shapes } = match of_tile.flatten() {
+            Some(effect) => effect,
+            None => Effect {
+                said: said.or(self.of_properties(&own, "", "object")?).or(of_layer),
+                shapes: Vec::new(),
+            },
+        };
         match Outline::of_object(level, layer, object) {
             _ if said.is_silent() => {}
-            Some(outline) => self.lay_shape(&outline, said)?,
-            None => {
+            Some(outline) if said.wall.is_none() || shapes.is_empty() => {
+                self.lay_shape(&outline, said)?
+            }
+            // A point is no wall, and of a picture with collision shapes only those are.
+            _ if said.wall.is_some() => {}
+            _ => {
                 if let Ok(tile) = level.grid.check(tile_under(level, layer, object)) {
-                    self.cells[level.grid.index(tile)].hear(Said { wall: None, ..said });
+                    self.cells[level.grid.index(tile)].hear(said);
                 }
             }
         }
-        Ok(())
+        shapes.iter().try_for_each(|shape| self.lay_collision(shape))
     }
 
     fn lay_collision(&mut self, shape: &Outline) -> Result<(), Mistake> {
-        let wall = self.source("the tiles' collision shapes".into());
-        self.lay_shape(shape, Said { wall, ..Said::default() })
+        let wall = self.wall("the tiles' collision shapes".into());
+        self.lay_shape(shape, wall)
     }
 
     fn lay_shape(&mut self, shape: &Outline, said: Said) -> Result<(), Mistake> {
         let level = self.level;
-        let grid = self.level.grid;
-        let is_wall = said.walkable == Some(false) || said.wall.is_some() && !said.has_price();
         for tile in shape.tiles_near(level) {
             self.tests += shape.len();
             if self.tests > MOST_TESTS {
@@ -269,16 +298,11 @@ impl<'a> CellLayers<'a> {
                 );
             }
             if shape.covers(level.centre(tile)) {
-                self.cells[grid.index(tile)].hear(said);
-            } else if shape.is_line && is_wall {
-                // Those that are neighbours only across a seam have the whole map between them.
-                let is_close =
-                    |near: Tile| (near.x - tile.x).abs().max((near.y - tile.y).abs()) == 1;
-                for near in grid.across_sides(tile).filter(|&near| tile < near && is_close(near)) {
-                    if shape.parts(level.centre(tile), level.centre(near)) {
-                        self.walled_sides.insert((tile, near));
-                        self.sources_of_sides.extend(said.wall);
-                    }
+                self.cells[level.grid.index(tile)].hear(said);
+            } else if said.walkable == Some(false) {
+                for near in shape.parted_from(level, tile) {
+                    self.walled_sides.insert((tile.min(near), tile.max(near)));
+                    self.sources_of_sides.extend(said.wall);
                 }
             }
         }

@@ -9,6 +9,7 @@ mod objects;
 mod placement;
 mod project;
 mod properties;
+mod wall_names;
 mod xml;
 
 use std::{
@@ -199,9 +200,10 @@ fn notes_on_walls(ground: &CellLayers) -> Vec<String> {
         notes.push(format!("taken for walls: {}", walls.join(", ")));
     }
     if !ground.unsure.is_empty() {
-        let layers = ground.unsure.join(", ");
+        let names =
+            ground.unsure.iter().take(MOST_WARNINGS).cloned().collect::<Vec<_>>().join(", ");
         notes.push(format!(
-            "not taken for walls: the layer {layers}; its property `walkable`, false or true, would settle that"
+            "not taken for walls: {names}; its property `walkable`, false or true, would settle that"
         ));
     }
     notes

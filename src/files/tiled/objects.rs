@@ -186,15 +186,15 @@ fn first_order(
     })
 }
 
-/// On the open tile nearest to the middle from which it can go somewhere.
+/// Adds a unit to the largest open area, as near to the middle of the map as that lies.
 fn add_scout(game: &mut Game) -> Result<(), Mistake> {
-    let map = game.map();
     let grid = game.map().grid();
-    let is_open = |tile: Tile| map.tile_type(tile).is_some_and(|ground| ground.cost.is_some());
     let middle = Tile::new(grid.width() / 2, grid.height() / 2);
-    let open = grid.tiles().filter(|&tile| is_open(tile));
-    let at =
-        open.min_by_key(|&tile| (!grid.neighbours(tile).any(is_open), grid.distance(tile, middle)));
+    let at = game
+        .map()
+        .largest_open_area()
+        .into_iter()
+        .min_by_key(|&tile| (grid.distance(tile, middle), tile.y, tile.x));
     let at =
         at.ok_or("no tile of this map is open to a walker; add an object of the class `unit`")?;
     game.add_unit(Unit::new("Scout", at)).map(drop).map_err(|refusal| refusal.to_string())

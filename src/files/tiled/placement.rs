@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     files::disk::without_climbing,
-    rules::{Picture, Tile},
+    rules::{Layout, Picture, Tile},
 };
 
 /// The corners of a picture, clockwise from its top left.
@@ -87,6 +87,12 @@ pub(super) fn cell_corners(
 
 /// Where a tile object's picture is drawn, but for the offset of its layer.
 pub(super) fn object_corners(level: &Level, object: &Object) -> Option<Corners> {
+    let set = object.get_tile()?.get_tileset();
+    corners_with_offset(level, object, [set.offset_x as f32, set.offset_y as f32])
+}
+
+/// The `offset` is in the picture's own pixels, so it grows with a resized object.
+fn corners_with_offset(level: &Level, object: &Object, offset: Point) -> Option<Corners> {
     use ObjectAlignment::*;
     let tile = object.get_tile()?;
     let &ObjectShape::Rect { width, height } = &object.shape else {
@@ -115,7 +121,7 @@ pub(super) fn object_corners(level: &Level, object: &Object) -> Option<Corners> 
             if tile.flip_v { -y } else { y } * drawn[1] / size[1] - anchor[1],
         ];
         let [x, y] = turned(
-            [x * size[0] + set.offset_x as f32, y * size[1] + set.offset_y as f32],
+            [(x + offset[0] / own[0]) * size[0], (y + offset[1] / own[1]) * size[1]],
             object.rotation,
         );
         [at[0] + x, at[1] + y]
@@ -130,17 +136,14 @@ fn fitted(own: Point, room: Point, swaps: bool) -> Point {
 
 /// The tile under an object's middle, or under the foot of its picture.
 pub(super) fn tile_under(level: &Level, layer: &Layer, object: &Object) -> Tile {
-    let point = match (object_corners(level, object), object.get_tile(), size(object)) {
-        (Some(corners), Some(tile), _) => {
-            // The tileset's offset only sets the picture right on its tile.
-            let set = tile.get_tileset();
-            let back = turned([-set.offset_x as f32, -set.offset_y as f32], object.rotation);
-            let corners = corners.map(|corner| plus(corner, back));
+    // The tileset's offset only sets the picture right on its tile.
+    let point = match (corners_with_offset(level, object, [0.0; 2]), size(object)) {
+        (Some(corners), _) => {
             let lowest = corners.iter().map(|corner| corner[1]).fold(f32::MIN, f32::max);
             let [x, y] = [0, 1].map(|axis| corners[0][axis].midpoint(corners[2][axis]));
             [x, y.max(lowest - level.tiled.tile_height as f32 / 2.0)]
         }
-        (.., [width, height]) => on_screen(level, object, [width / 2.0, height / 2.0]),
+        (None, [width, height]) => on_screen(level, object, [width / 2.0, height / 2.0]),
     };
     level.tile_at(plus(point, layer.offset))
 }
@@ -165,7 +168,7 @@ fn on_screen(level: &Level, object: &ObjectData, point: Point) -> Point {
 /// A polygon, or a line through some points.
 pub(super) struct Outline {
     points: Vec<Point>,
-    pub is_line: bool,
+    is_line: bool,
 }
 
 impl Outline {
@@ -245,25 +248,56 @@ impl Outline {
         self.points.len()
     }
 
+    fn sides(&self) -> impl Iterator<Item = (Point, Point)> {
+        let ends =
+            self.points.iter().cycle().skip(1).take(self.len().saturating_sub(self.is_line.into()));
+        self.points.iter().copied().zip(ends.copied())
+    }
+
     pub fn covers(&self, point: Point) -> bool {
         // Of two shapes that meet in the middle of a cell, one has it.
         let [x, y] = plus(point, [0.01, 0.013]);
-        let sides = self.points.iter().zip(self.points.iter().cycle().skip(1));
-        let is_to_the_right = |&(a, b): &(&Point, &Point)| {
+
+        let is_to_the_right = |&(a, b): &(Point, Point)| {
             (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
         };
-        !self.is_line && sides.filter(is_to_the_right).count() % 2 == 1
+        !self.is_line && self.sides().filter(is_to_the_right).count() % 2 == 1
     }
 
-    /// Whether the line passes between two points.
-    pub fn parts(&self, a: Point, b: Point) -> bool {
+    /// The neighbours across whose sides this wall needs an edge, for a tile that it does not cover.
+    pub fn parted_from(&self, level: &Level, tile: Tile) -> Vec<Tile> {
+        let covers = |tile| self.covers(level.centre(tile));
+        let parts = |a, b| self.parts(level.centre(a), level.centre(b));
+        // Neighbours across a seam have the whole map between them.
+        let is_close = |near: &Tile| (near.x - tile.x).abs().max((near.y - tile.y).abs()) == 1;
+        let beside: Vec<_> = level.grid.across_sides(tile).filter(is_close).collect();
+        // A covered cell is shut and needs no edge, unless a diagonal step would slip past it through the wall.
+        let guards_a_corner = |near: Tile| {
+            beside.iter().any(|&other| {
+                let corner = Tile::new(near.x + other.x - tile.x, near.y + other.y - tile.y);
+                let is_diagonal = level.grid.layout() == Layout::Square8
+                    && corner.x != tile.x
+                    && corner.y != tile.y;
+                is_diagonal
+                    && other != near
+                    && !covers(corner)
+                    && (parts(tile, other) || parts(other, corner))
+            })
+        };
+        beside
+            .iter()
+            .copied()
+            .filter(|&near| parts(tile, near) && (!covers(near) || guards_a_corner(near)))
+            .collect()
+    }
+
+    /// Whether the outline crosses the line between two points.
+    fn parts(&self, a: Point, b: Point) -> bool {
         let [a, b] = [a, b].map(|point| plus(point, [0.01, 0.013]));
         let is_left = |from: Point, to: Point, it: Point| {
             (to[0] - from[0]) * (it[1] - from[1]) > (to[1] - from[1]) * (it[0] - from[0])
         };
-        self.points.windows(2).any(|ends| {
-            let c = ends[0];
-            let d = ends[1];
+        self.sides().any(|(c, d)| {
             is_left(a, b, c) != is_left(a, b, d) && is_left(c, d, a) != is_left(c, d, b)
         })
     }

@@ -30,6 +30,8 @@ struct Member {
     value: Value,
     #[serde(rename = "propertyType")]
     class: Option<String>,
+    #[serde(default, rename = "type")]
+    kind: String,
 }
 
 #[derive(Default)]
@@ -41,10 +43,12 @@ pub(super) struct Project {
 impl Project {
     /// The project file in the map's folder, or else in the nearest folder above it.
     pub fn nearest(map: &Path) -> Result<Self, FileError> {
-        let real = disk::on_disk(map).and_then(|map| std::path::absolute(map).ok());
+        let real = disk::on_disk(map).and_then(|map| std::fs::canonicalize(map).ok());
         let project_in = |folder: &Path| {
             let files = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
-            files.filter(|file| disk::ending(file) == "tiled-project").min()
+            files
+                .filter(|file| disk::ending(file) == "tiled-project" && !disk::is_hidden(file))
+                .min()
         };
         let Some(file) = real.and_then(|map| map.ancestors().skip(1).find_map(project_in)) else {
             return Ok(Self::default());
@@ -68,7 +72,15 @@ impl Project {
         let mut done = 0;
         while let Some(class) = classes.get(done) {
             for member in self.classes.get(*class).into_iter().flatten() {
-                flatten(&member.name, &member.value, &mut values);
+                match (&self.file, member.value.as_str()) {
+                    (Some(project), Some(name)) if member.kind == "file" && !name.is_empty() => {
+                        values.push((
+                            member.name.clone(),
+                            disk::beside(project, name).display().to_string(),
+                        ));
+                    }
+                    _ => flatten(&member.name, &member.value, &mut values),
+                }
                 classes.extend(member.class.as_deref().filter(|inner| !classes.contains(inner)));
             }
             done += 1;
@@ -81,6 +93,8 @@ fn flatten(name: &str, value: &Value, values: &mut Vec<(String, String)>) {
     match value {
         Value::Object(members) => members.iter().for_each(|(name, it)| flatten(name, it, values)),
         Value::String(text) => values.push((name.into(), text.trim().into())),
+        // A number that is left at Tiled's default has not been set.
+        Value::Number(number) if number.as_f64() == Some(0.0) => {}
         Value::Number(_) | Value::Bool(_) => values.push((name.into(), value.to_string())),
         Value::Null | Value::Array(_) => {}
     }

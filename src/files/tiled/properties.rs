@@ -11,6 +11,8 @@ use crate::rules::{LONGEST_NAME, Points, Refusal, folded, shown};
 pub(super) struct Properties {
     /// The names, and the values as text.
     values: Vec<(String, String)>,
+    /// The same for the defaults of classes, which come after all that is given.
+    defaults: Vec<(String, String)>,
     /// Whose properties they are, for messages, such as `the layer "Ground"`.
     pub owner: String,
 }
@@ -40,26 +42,34 @@ fn flattened(given: &tiled::Properties, project: &Project) -> Vec<(String, Strin
 impl Properties {
     /// Reads the given properties, and adds the default values of the owner's `class`.
     pub fn new(given: &tiled::Properties, class: &str, project: &Project, owner: String) -> Self {
-        let mut values = flattened(given, project);
-        values.extend(project.defaults(class));
-        values.retain(|(_, text)| !text.is_empty());
-        Self { values, owner }
+        let [values, defaults] = [flattened(given, project), project.defaults(class)]
+            .map(|pairs| pairs.into_iter().filter(|(_, text)| !text.is_empty()).collect());
+        Self { values, defaults, owner }
+    }
+
+    pub fn without_defaults(&self) -> Self {
+        Self { defaults: Vec::new(), ..self.clone() }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &(String, String)> {
+        self.values.iter().chain(&self.defaults)
     }
 
     /// The names of those that are true.
     pub fn true_ones(&self) -> impl Iterator<Item = &str> {
-        let names = self.values.iter().map(|(name, _)| name.as_str());
+        let names = self.all().map(|(name, _)| name.as_str());
         names.filter(|name| self.flag(name) == Ok(Some(true)))
     }
 
     /// Adds the properties of `other` that these lack.
     pub fn or(mut self, other: &Self) -> Self {
-        self.values.extend(other.values.iter().cloned());
+        self.values.extend_from_slice(&other.values);
+        self.defaults.extend_from_slice(&other.defaults);
         self
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
-        self.values.iter().find(|value| key(&value.0) == key(name)).map(|value| value.1.clone())
+        self.all().find(|value| key(&value.0) == key(name)).map(|value| value.1.clone())
     }
 
     pub fn blame<T>(&self, name: &str, result: Result<T, impl Display>) -> Result<T, Mistake> {
@@ -125,6 +135,6 @@ impl Properties {
                 shown(name)
             ))
         };
-        self.values.iter().filter_map(miss).collect()
+        self.all().filter_map(miss).collect()
     }
 }

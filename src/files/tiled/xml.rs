@@ -206,6 +206,10 @@ impl Rewriting {
             (b"property", _) if attribute(&tag, "type").is_some_and(is_simple) => {
                 return vec![Event::Start(with(&tag, "type", "string"))];
             }
+            // The crate lets a template's empty `type` hide the `class` that Tiled 1.9 writes.
+            (b"object", _) if let Some(class) = attribute(&tag, "class") => {
+                return vec![Event::Start(with(&tag, "type", &class))];
+            }
             (b"tileset", _) => self.first_gids.push(number(&tag, "firstgid") as u32),
             (b"layer", _) => self.layer_size = ["width", "height"].map(|side| number(&tag, side)),
             (b"data", listed) => {

@@ -1,0 +1,52 @@
+//! Ticking which layers of a Tiled map are walls, where their names do not say.
+
+use super::{
+    new_map::plain_ground,
+    settings::{Change, Setting},
+};
+use crate::{
+    DrawAs, Game, Tile,
+    rules::{TileId, shown},
+};
+
+const MOST_LISTED: usize = 40;
+
+/// A setting for each tile layer, the topmost first. It is ticked while all of its tiles are shut.
+pub(super) fn settings(game: &Game) -> Vec<Setting> {
+    let layers = game.map().artwork.iter().flat_map(|art| art.painted_by_layer.iter().enumerate());
+    let listed = layers.rev().filter(|(_, layer)| !layer.1.is_empty()).take(MOST_LISTED);
+    let setting = |(index, (name, tiles)): (usize, &(String, Vec<Tile>))| {
+        Setting::new(
+            shown(name),
+            if is_wall(game, tiles) { "✓ wall" } else { "no" },
+            Change::WallLayer(index),
+        )
+    };
+    listed.map(setting).collect()
+}
+
+/// Painting spares the tile of a unit, so that one may be open.
+fn is_wall(game: &Game, tiles: &[Tile]) -> bool {
+    let is_shut = |tile| game.map().tile_type(tile).is_none_or(|ground| ground.cost.is_none());
+    tiles.iter().all(|&tile| is_shut(tile) || !game.units_at(tile).is_empty())
+}
+
+/// The tiles to paint, and with what, to tick or untick a layer.
+pub(super) fn toggling(game: &Game, layer: usize) -> Option<(Vec<Tile>, TileId)> {
+    let map = game.map();
+    let art = map.artwork.as_ref()?;
+    let tiles: Vec<_> = art
+        .painted_by_layer
+        .get(layer)?
+        .1
+        .iter()
+        .copied()
+        .filter(|&it| map.grid().contains(it))
+        .collect();
+    if is_wall(game, &tiles) {
+        return Some((tiles, plain_ground(map.terrain())));
+    }
+    let mut types = map.terrain().tile_types().iter();
+    let wall = types.position(|it| it.cost.is_none() && it.draw_as != DrawAs::Water)?;
+    Some((tiles, TileId(wall as u8)))
+}
