@@ -14,8 +14,28 @@ pub(crate) enum Objective {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Itinerary {
     pub objectives: Vec<Objective>,
-    /// Whether the unit moves at once in each turn, ahead of every rival.
-    pub goes_now: bool,
+    /// The turns in which the unit moves at once, ahead of every rival.
+    pub goes_now: TurnSet,
+}
+
+/// Some of the turns to come, as bits. The next turn is 0, and 63 stands for all from there on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TurnSet(u64);
+
+impl TurnSet {
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn only(turn: u64) -> Self {
+        Self(1 << turn.min(63))
+    }
+
+    pub fn contains(self, turn: u64) -> bool {
+        self.0 & Self::only(turn).0 != 0
+    }
+
+    pub fn toggle(&mut self, turns: Self) {
+        self.0 ^= turns.0;
+    }
 }
 
 /// An itinerary for each of the team's units.

@@ -155,7 +155,9 @@ impl Race {
             .filter_map(|(unit, to)| order_to_reach(game, unit, to))
             .collect();
         if let Strategy::Plan(plan) = strategy {
-            let in_haste = units.zip(plan).filter(|(_, itinerary)| itinerary.goes_now);
+            let turn = game.turns_played() - self.now();
+            let in_haste =
+                units.zip(plan).filter(|(_, itinerary)| itinerary.goes_now.contains(turn));
             orders.extend(in_haste.map(|(unit, _)| Command::MoveNow(unit)));
         }
         orders

@@ -2,15 +2,15 @@
 
 use std::{
     collections::BTreeMap,
-    hash::BuildHasher,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     ops::ControlFlow::{self, Break, Continue},
 };
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Incremental, Script, Solution, Win, assignments, bound, guards,
-    plan::{Objective, Plan},
+    plan::{Objective, Plan, TurnSet},
     playout::{Playout, Strategy},
     race::{Budget, Race},
 };
@@ -26,6 +26,8 @@ const SLACK: u64 = 8;
 const PER_TURN: u64 = 1;
 const PER_GUARD: u64 = 2;
 const PER_CONTESTED_FLAG: u64 = 2;
+/// Going at once in one turn only is seldom what a plan lacks, so it is tried late.
+const PER_SINGLE_GO_NOW: u64 = 8;
 
 enum Task {
     Begin,
@@ -95,9 +97,7 @@ impl Search {
     }
 
     fn add_plan(&mut self, plan: Plan, penalty: u64) {
-        if self.race.due(&plan) <= self.deadline
-            && self.plans_seen.insert(FxBuildHasher.hash_one(&plan))
-        {
+        if self.race.due(&plan) <= self.deadline && self.plans_seen.insert(digest(&plan)) {
             let rank = self.rank(&plan) + penalty;
             self.add(rank, Task::Play(Strategy::Plan(plan)));
         }
@@ -161,7 +161,7 @@ impl Search {
         let has_rivals = self.race.game.units().count() > self.race.units.len();
         for mut plan in found.plans {
             self.add_plan(plan.clone(), 0);
-            plan.iter_mut().for_each(|itinerary| itinerary.goes_now = true);
+            plan.iter_mut().for_each(|itinerary| itinerary.goes_now = TurnSet::ALL);
             if has_rivals {
                 self.add_plan(plan, 1);
             }
@@ -188,12 +188,12 @@ impl Search {
             }
             Strategy::Plan(plan) => {
                 let is_flag = |objective: &&Objective| matches!(objective, Objective::Flag(_));
-                let flags = plan
-                    .iter()
-                    .map(|it| (it.goes_now, it.objectives.iter().filter(is_flag).collect()));
+                let flags = plan.iter().map(|it| {
+                    (it.goes_now == TurnSet::ALL, it.objectives.iter().filter(is_flag).collect())
+                });
                 let flags: Vec<(_, Vec<_>)> = flags.collect();
-                // A guard that has changed nothing for the rivals is not built upon.
-                let failure = FxBuildHasher.hash_one((flags, &playout.rival_steps, &playout.flags));
+                // A guard or a Go now that has changed nothing for the rivals is not built upon.
+                let failure = digest((flags, &playout.rival_steps, &playout.flags));
                 if self.failures_seen.insert(failure) {
                     let rank = self.rank(&plan) + PER_GUARD;
                     self.add(rank, Task::Mend(plan, playout));
@@ -211,11 +211,16 @@ impl Search {
         {
             self.add_plan(mended, penalty);
         }
-        if !failure.rival_steps.is_empty() {
+        if failure.rival_steps.is_empty() {
+            return;
+        }
+        let single_turns = (0..failure.last_turn - self.race.now())
+            .map(|turn| (TurnSet::only(turn), PER_SINGLE_GO_NOW));
+        for (turns, penalty) in [(TurnSet::ALL, PER_GUARD + 1)].into_iter().chain(single_turns) {
             for index in 0..plan.len() {
                 let mut other = plan.clone();
-                other[index].goes_now ^= true;
-                self.add_plan(other, PER_GUARD + 1);
+                other[index].goes_now.toggle(turns);
+                self.add_plan(other, penalty);
             }
         }
     }
@@ -232,6 +237,11 @@ impl Search {
         }
         win
     }
+}
+
+/// A hash of 64 bits on every platform. `FxHash` has 32 in a browser, where two plans could collide.
+fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 impl Incremental for Search {

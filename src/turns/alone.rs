@@ -79,6 +79,9 @@ impl Game {
     pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
         let router = self.state.router(unit);
         let start = self.state.mover(unit).start();
+        if start.at == to {
+            return true;
+        }
         if turns == u64::MAX && router.is_two_way() {
             return router.may_reach(start.at, to);
         }

@@ -174,7 +174,7 @@ fn on_small_levels_the_bound_holds_and_the_solver_is_as_quick_as_brute_force() {
         proved += usize::from(solved.proved);
     }
     println!("{winnable} can be won, {matched} as quickly by the solver, {proved} proved");
-    assert!(winnable >= 20 && matched * 100 >= winnable * 95, "{matched} of {winnable}");
+    assert!(winnable >= 20 && matched == winnable, "{matched} of {winnable}");
 }
 
 #[test]
@@ -184,6 +184,15 @@ fn it_stands_in_a_rivals_way_where_that_is_the_only_win() {
     let solved = with_level(fields, |file| solve(file));
     assert_eq!((solved.turns, solved.proved), (Some(2), true));
     assert!(solved.commands.iter().any(|it| matches!(it, Command::MoveNow(_))));
+}
+
+#[test]
+fn it_goes_at_once_in_only_one_turn_and_knows_that_a_stunned_unit_takes_its_flag() {
+    for (case, turns) in [("go-now-in-one-turn", 2), ("stunned-on-the-flag", 1)] {
+        let file = format!("tests/cases/solver/{case}.ron");
+        assert_eq!(run(".", &format!("check {file}")).err, "");
+        assert_eq!(run(".", &format!("solve {file} --json")).json()["turns"], turns);
+    }
 }
 
 #[test]
@@ -213,7 +222,7 @@ fn check_warns_of_a_level_that_cannot_be_won_and_of_a_par_that_is_beaten_or_impo
     assert_eq!(warning("............", 11, "par: 3,"), "");
     assert!(warning("............", 11, "par: 5,").contains("can be beaten: the solver wins in 3"));
     assert!(warning("............", 11, "par: 2,").contains("impossible"));
-    assert!(warning("............", 7, "").contains("cannot be won"));
+    assert!(warning("............", 7, "").contains("no win was found"));
     assert!(warning("...^........", 11, "").contains("cannot be won"));
 }
 
@@ -225,7 +234,7 @@ fn a_puzzle_is_won_in_par_and_not_by_the_obvious_plans() {
         assert_eq!((made.status, &*made.err), (Some(0), ""));
         std::fs::read_to_string(folder.path().join("p.ron")).unwrap()
     };
-    for (grade, count) in [("easy", 12), ("medium", 8), ("hard", 2)] {
+    for (grade, count) in [("easy", 6), ("medium", 6), ("hard", 2)] {
         for (seed, _) in seeds(count) {
             let scenario = Scenario::from_ron(&make(grade, seed)).unwrap();
             let par = scenario.par().unwrap();

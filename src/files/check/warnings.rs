@@ -41,7 +41,7 @@ fn of_solver(game: &Game, par: Option<u64>) -> Option<(Subject, String)> {
         ),
         (None, ..) if solution.is_complete => (
             Subject::Level,
-            "this level cannot be won, as far as the solver can tell: the rivals get there first"
+            "no win was found: in every plan that the solver tried, the rivals get there first"
                 .into(),
         ),
         (Some(turns), _, Some(par)) if turns < par => {
