@@ -141,11 +141,14 @@ impl Game {
         if self.known(unit)?.order.is_none() {
             return Ok(Vec::new());
         }
-        let before = self.history.clone();
+        let history = self.history.clone();
+        let position = self.state.position.clone();
         let revelations = self.revelations();
         let events = self.play(|state| march::move_now(state, unit))?;
+        // A unit that could not move leaves nothing to undo, so the planning that it caused goes too.
         if events.is_empty() && self.revelations() == revelations {
-            self.history = before;
+            self.history = history;
+            self.state.restore(&position);
         }
         Ok(events)
     }

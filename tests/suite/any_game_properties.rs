@@ -309,7 +309,14 @@ fn a_hidden_rival_and_a_rival_s_cargo_change_nothing_that_a_team_is_told() {
         let lurker = other.add_unit(lurker.with_seen_within(1)).ok();
         for (id, boat) in plain.units().filter(|it| !plain.are_allied(it.0, own)) {
             if plain.cargo(id).count() < boat.capacity() as usize {
-                other.add_unit(Unit::new("Stowaway", boat.at()).with_team(boat.team())).unwrap();
+                let movement = boat.carries().first().map_or("walk", String::as_str);
+                other
+                    .add_unit(
+                        Unit::new("Stowaway", boat.at())
+                            .with_team(boat.team())
+                            .with_movement(movement),
+                    )
+                    .unwrap();
             }
         }
         [&mut plain, &mut other].into_iter().for_each(|game| with_fog(game, true));

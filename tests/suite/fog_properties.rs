@@ -246,7 +246,11 @@ fn a_line_comes_true_until_the_player_is_told_otherwise() {
         with_fog(&mut game, true);
         for _ in 0..4 {
             game.apply(Command::Go(id, any_tile(&game, &mut rng).into())).unwrap();
-            let Some(route) = game.route(id) else { continue };
+            let Some(route) =
+                game.route(id).filter(|it| it.blocked_by() != Some(marchland::Cause::Closed))
+            else {
+                continue;
+            };
             let mut events = Vec::new();
             let known = &route.steps()[..route.known_steps()];
             let mut walked = Vec::new();
@@ -259,6 +263,7 @@ fn a_line_comes_true_until_the_player_is_told_otherwise() {
                         Event::Rerouted { .. }
                         | Event::Delayed { .. }
                         | Event::Dropped { .. }
+                        | Event::Blocked { cause: marchland::Cause::Closed, .. }
                         | Event::Ordered { .. } => events.push(event),
                         _ => {}
                     }
