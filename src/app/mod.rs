@@ -9,6 +9,7 @@ pub(crate) mod menus;
 mod play;
 pub(crate) mod profile;
 pub(crate) mod scenario;
+mod sound;
 pub(crate) mod states;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -33,6 +34,7 @@ fn plugin(app: &mut App) {
         board::plugin,
         play::plugin,
         assist::plugin,
+        sound::plugin,
         hud::plugin,
         menus::plugin,
     ));

@@ -16,6 +16,8 @@ pub(crate) enum Overlay {
     None,
     Menu,
     Controls,
+    /// A level's name and goal, where the screen has no room to show them all the time.
+    Briefing,
     Result,
     Question,
 }

@@ -73,6 +73,8 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
             queue.patience = None
         })
         .add_systems(Last, rest);
+    #[cfg(any(feature = "sound", not(target_os = "linux")))]
+    app.add_plugins(super::sound::speaker_plugin);
     first.lay_out(app.world_mut(), default());
     app
 }

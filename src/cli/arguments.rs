@@ -23,7 +23,7 @@ Exit status: 0 done, 1 no route or no win, 2 bad input.";
 #[derive(clap::Parser)]
 #[command(name = "marchland", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub(super) struct Arguments {
-    /// A scenario, a Tiled .tmx, a Moving AI .map or a saved game to play [default: the first scenario]
+    /// A scenario, a level code, a Tiled .tmx, a Moving AI .map or a saved game to play [default: the first scenario]
     pub file: Option<PathBuf>,
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
@@ -61,13 +61,21 @@ pub(super) enum Subcommand {
         #[arg(long)]
         json: bool,
     },
-    /// Write one of the game's puzzles as a scenario file
+    /// Print a level's code, which stands in for its file in any command
+    Code {
+        /// A scenario on the shipped terrain
+        file: PathBuf,
+    },
+    /// Make a puzzle, and write it as a scenario file
     Puzzle {
         #[arg(long, value_name = "G", ignore_case = true)]
         grade: Grade,
         /// The same seed gives the same puzzle
         #[arg(long, value_name = "N")]
         seed: u64,
+        /// Write a list of so many, from the seed on: a line for each, with its win
+        #[arg(long, value_name = "N")]
+        count: Option<u64>,
         /// The file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,

@@ -16,8 +16,7 @@ use clap::Parser;
 use crate::{
     files::{self, FileError, Scenario},
     rules::{Grid, Refusal},
-    solver::Incremental,
-    worlds::{Grade, PuzzleMaker},
+    worlds::Grade,
 };
 use arguments::{Arguments, Subcommand};
 
@@ -48,7 +47,10 @@ pub fn main() -> ExitCode {
             simulate::run(&file, turns, &teams, json, &mut out)
         }
         Some(Subcommand::Solve { file, json }) => solve::run(&file, json, &mut out),
-        Some(Subcommand::Puzzle { grade, seed, output }) => write_puzzle(grade, seed, &output),
+        Some(Subcommand::Code { file }) => print_code(&file, &mut out),
+        Some(Subcommand::Puzzle { grade, seed, count, output }) => {
+            write_puzzles(grade, seed, count, &output)
+        }
         Some(Subcommand::Generate { size: (width, height), seed, grid, wrap, fog, output }) => {
             Grid::new(width, height, grid, wrap).map_err(Failure::from).and_then(|grid| {
                 files::write_or_send(
@@ -80,8 +82,24 @@ fn complain(message: &str) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
-fn write_puzzle(grade: Grade, seed: u64, output: &Path) -> Result<ExitCode, Failure> {
-    files::write_or_send(output, &PuzzleMaker::new(grade, seed)?.finish()?.to_ron(None))?;
+fn print_code(file: &Path, out: &mut impl Write) -> Result<ExitCode, Failure> {
+    writeln!(out, "{}", files::Source::read_given(file)?.playable()?.start.to_code()?)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_puzzles(
+    grade: Grade,
+    seed: u64,
+    count: Option<u64>,
+    output: &Path,
+) -> Result<ExitCode, Failure> {
+    let text = match count {
+        Some(count) => (0..count)
+            .map(|index| grade.make_line(seed.wrapping_add(index)))
+            .collect::<Result<_, _>>()?,
+        None => grade.make_puzzle(seed)?.0.to_ron(None),
+    };
+    files::write_or_send(output, &text)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -19,6 +19,7 @@ mod trail;
 mod wall_layers;
 mod warnings;
 
+use crate::app::ui::Dialog;
 use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
@@ -69,16 +70,34 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnExit(Screen::Editing), (history::commit, exit).chain())
         .add_systems(Update, show_view.in_set(Stage::Act).run_if(in_state(Screen::Editing)))
         .add_observer(edit_or_play)
+        .add_observer(|_: On<OpenEditor>, mut commands: Commands| {
+            commands.set_state(Screen::Editing)
+        })
         .add_observer(press_keys);
 }
+
+#[derive(Event, Clone)]
+struct OpenEditor;
 
 fn edit_or_play(
     action: On<Action>,
     screen: Res<State<Screen>>,
-    mut next: ResMut<NextState<Screen>>,
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    mut commands: Commands,
 ) {
-    if *action == Action::EditOrPlay {
-        next.set(if *screen == Screen::Playing { Screen::Editing } else { Screen::Playing });
+    if *action != Action::EditOrPlay {
+        return;
+    }
+    if *screen == Screen::Editing {
+        commands.set_state(Screen::Playing);
+    } else if board.viewer().is_some() && !scenario.is_test_play {
+        let mut dialog = Dialog::question(&mut commands, "Lift the fog?");
+        dialog.say("The map editor shows the whole map, and where every unit starts.");
+        dialog.cancel("Keep playing");
+        dialog.choice("Open the editor", "", OpenEditor);
+    } else {
+        commands.trigger(OpenEditor);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The editor's bars, tabs and palettes.
 
+use crate::app::ui::Tooltip;
 use bevy::{prelude::*, ui_widgets::Button};
 
 use super::{
@@ -44,10 +45,14 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let under = |panel| (ChildOf(panel), DespawnOnExit(Screen::Editing));
     let bar = children![
         title(),
-        (button("New map"), sends(NewMap)),
+        (button("New map"), sends(NewMap), Tooltip::new("Begin a blank map", "N")),
         action_button("Open", Action::ChooseFile),
         action_button("Save", Action::SaveEdits),
-        (button("Save a copy"), sends(SaveCopy)),
+        (
+            button("Save a copy"),
+            sends(SaveCopy),
+            Tooltip::new("Save under another name", "Ctrl+Shift+S")
+        ),
         action_button("Undo", Action::Undo),
         action_button("Redo", Action::Redo),
         action_button("Heat map", Action::HeatMap),
@@ -119,10 +124,17 @@ fn show_tabs(
     for options in rows.into_iter().filter(|options| options.len() > 1) {
         commands.spawn((row(3.0), ChildOf(panel.0))).with_children(|row| {
             for (label, chosen, choice) in options {
-                row.spawn((wide_button(&label), sends(choice))).insert(Lit(chosen));
+                row.spawn((wide_button(&label), sends(choice), tooltip(choice)))
+                    .insert(Lit(chosen));
             }
         });
     }
+}
+
+fn tooltip(choice: Choose) -> Tooltip {
+    let Choose::Tool(tool) = choice else { return Tooltip::new("The width of the brush", "B") };
+    let key = tool.about().key.map_or(String::new(), |key| key.to_uppercase().to_string());
+    Tooltip::new(tool.about().hint.split('.').next().unwrap_or_default(), &key)
 }
 
 /// The tabs share one list, and each begins at its top.
@@ -234,7 +246,12 @@ fn show_options(
                 selected.unit(&board).and_then(|id| Some((id, board.unit(id)?)))
             {
                 let color = team_color(&board, unit.team()).lighter(0.3);
-                section(list, "Selected unit", color, settings::of_unit(&board, id, unit));
+                section(
+                    list,
+                    "Selected unit",
+                    color,
+                    settings::of_unit(&board, id, unit, toolbox.shows_more),
+                );
                 list.spawn((button("Remove"), sends(Change::RemoveUnit)));
             }
         }

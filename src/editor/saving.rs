@@ -1,5 +1,9 @@
 //! Writes the scenario, and asks first wherever that would lose something.
 
+use crate::{
+    app::profile::{Answer, ask_for_path},
+    files::ending,
+};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
@@ -22,7 +26,7 @@ pub(super) struct SaveCopy;
 #[derive(Event, Clone)]
 struct SaveAs(PathBuf);
 
-/// Whatever that loses has been agreed to.
+/// Writes the file. The designer has already agreed to lose whatever is in it.
 #[derive(Event, Clone)]
 struct Write(PathBuf);
 
@@ -71,13 +75,28 @@ fn save_copy(
     let suggestion =
         scenario.start.name().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
     let shown = std::path::absolute(Path::new(".").join(&folder)).unwrap_or_default();
+    // The dialog cannot open in a folder that is not there.
+    std::fs::create_dir_all(&shown).ok();
+    ask_for_path(
+        &mut commands,
+        shown.clone(),
+        Some(format!("{suggestion}.ron")),
+        move |commands, answer| match answer {
+            Answer::Chosen(file) if ending(&file) == "ron" => commands.trigger(Write(file)),
+            Answer::Chosen(file) => commands.trigger(SaveAs(file.with_added_extension("ron"))),
+            Answer::NoDialog => ask_for_name(commands, folder.clone(), &shown, &suggestion),
+        },
+    );
+}
+
+fn ask_for_name(commands: &mut Commands, folder: PathBuf, shown: &Path, suggestion: &str) {
     let named = move |name: String| {
         let name = name.trim_end_matches(".ron");
         SaveAs(folder.join(format!("{}.ron", if name.is_empty() { "untitled" } else { name })))
     };
-    let mut dialog = Dialog::question(&mut commands, "Save as");
+    let mut dialog = Dialog::question(commands, "Save as");
     dialog.say(format!("A name for the file, in {}", shown.display()));
-    dialog.ask(&suggestion, "Save", named).cancel("Cancel");
+    dialog.ask(suggestion, "Save", named).cancel("Cancel");
 }
 
 fn save_as(save: On<SaveAs>, mut commands: Commands) {

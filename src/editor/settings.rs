@@ -1,5 +1,6 @@
 //! The settings of the selected unit, the rules and the scenario.
 
+use crate::app::input::Action;
 use bevy::prelude::*;
 
 use super::{
@@ -49,6 +50,8 @@ pub(super) enum Change {
     ExertsZone,
     RemoveUnit,
     LinkWays,
+    ShowMore,
+    CopyCode,
     KeepArt(bool),
     /// Ticks or unticks the Tiled layer of this index.
     WallLayer(usize),
@@ -78,9 +81,9 @@ fn typed(label: &'static str, field: Field, value: impl ToString) -> Setting {
     Setting::new(label, value.to_string(), Change::Ask(field, label, value.to_string()))
 }
 
-pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 10] {
+pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit, shows_more: bool) -> Vec<Setting> {
     let player = if game.is_computer(id) { "the computer" } else { "the player" };
-    [
+    let usual = [
         typed("Name", Field::UnitName, unit.name()),
         typed("Speed", Field::Speed, unit.speed()),
         typed("Sight, in fog", Field::Sight, unit.sight()),
@@ -88,6 +91,9 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 10] {
         Setting::new("Team", unit.team(), Change::NextTeam),
         typed("Another team…", Field::Team, ""),
         Setting::new("Played by", player, Change::HandOver),
+        Setting::new("More", if shows_more { "▲" } else { "▼" }, Change::ShowMore),
+    ];
+    let more = [
         typed("Layer", Field::Layer, unit.layer()),
         Setting::new(
             "Rivals' zones",
@@ -99,7 +105,8 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit) -> [Setting; 10] {
             if unit.exerts_zone() { "yes" } else { "no" },
             Change::ExertsZone,
         ),
-    ]
+    ];
+    usual.into_iter().chain(more.into_iter().filter(|_| shows_more)).collect()
 }
 
 pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 4] {
@@ -124,7 +131,7 @@ pub(super) fn of_art(map: &crate::Map) -> Option<Setting> {
     map.artwork.as_ref().map(|_| Setting::new("Painting", value, Change::KeepArt(!map.keeps_art)))
 }
 
-pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
+pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 6] {
     let grid = scenario.game.map().grid();
     let terrain = match scenario.terrain_file == Scenario::shipped_terrain_file() {
         true => "the game's own".into(),
@@ -144,6 +151,7 @@ pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 5] {
             Change::Reshape(Reshape::AskSize),
         ),
         Setting::new("Terrain", terrain, Change::Reshape(Reshape::AskTerrain)),
+        Setting::new("Level code", "copy", Change::CopyCode),
     ]
 }
 
@@ -193,6 +201,8 @@ fn change(
                 Err(refusal) => notices.warn(sentence(&refusal)),
             }
         }
+        Change::ShowMore => toolbox.shows_more ^= true,
+        Change::CopyCode => commands.trigger(Action::CopyCode),
         Change::LinkWays => toolbox.link_is_one_way ^= true,
         Change::Typed(Field::LinkPrice, text) => match text.parse().and_then(Points::positive) {
             Ok(price) => toolbox.link_price = price,

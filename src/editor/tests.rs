@@ -214,21 +214,14 @@ fn a_terrain_reload_outlasts_the_editor_and_a_declined_reload() {
 }
 
 #[test]
-fn a_win_on_an_edited_map_is_not_recorded() {
+fn a_win_with_unsaved_edits_is_not_recorded() {
     let mut player = Player::new(&format!("{FIELD}, flags: [(2, 1)]"));
-    std::fs::create_dir_all(player.path("data/scenarios")).unwrap();
-    std::fs::write(
-        player.path("data/scenarios/listed.ron"),
-        player.read("s.ron").replace("t.ron", "../../t.ron"),
-    )
-    .unwrap();
     player.keys("e");
     paint_swamp(&mut player, (4, 0));
-    player.shortcut("s");
     player.keys("e");
     player.key(Key::Space);
     player.comes_to_see("You won");
-    assert!(player.sees("not recorded") && !player.path("data/results.ron").exists());
+    assert!(player.sees("not recorded") && !player.path("data/records.ron").exists());
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Files in and out. Raw names become checked ids once, here.
 
 mod check;
+mod code;
 mod disk;
 mod error;
 #[cfg(feature = "images")]
 mod image;
 mod moving_ai;
-#[cfg(target_family = "wasm")]
 pub(crate) mod packed;
 mod ron;
 mod save;
@@ -22,9 +22,7 @@ pub(crate) use self::image::{Drawing, Drawings};
 pub(crate) use check::check;
 #[cfg(feature = "movement")]
 pub(crate) use disk::is_shipped;
-#[cfg(feature = "plugins")]
-pub(crate) use disk::shipped;
-pub(crate) use disk::write_or_send;
+pub(crate) use disk::{shipped, write_or_send};
 pub use error::FileError;
 pub(crate) use save::SavedGame;
 pub use scenario::Scenario;

@@ -19,6 +19,8 @@ pub(crate) fn pack(text: &str) -> String {
 
 /// The bytes that were packed. It stops as soon as they are more than a file may have.
 pub(crate) fn unpack(packed: &str) -> io::Result<Vec<u8>> {
-    let bytes = URL_SAFE_NO_PAD.decode(packed).map_err(io::Error::other)?;
+    // Letters go in fours. Those that fill the last four lie past the end, and are never unpacked.
+    let filled = packed.to_owned() + &"A".repeat(packed.len().next_multiple_of(4) - packed.len());
+    let bytes = URL_SAFE_NO_PAD.decode(filled).map_err(io::Error::other)?;
     read_within_limit(ZlibDecoder::new(&bytes[..]))
 }

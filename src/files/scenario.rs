@@ -58,8 +58,6 @@ impl Scenario {
     pub(crate) fn with_fog(mut self, fog: bool) -> Self {
         if fog {
             self.game.set_rules(Rules { fog, ..*self.game.rules() }).ok();
-            // The par was found with the whole map in sight, so it no longer holds.
-            self.par = None;
         }
         self
     }
@@ -111,7 +109,7 @@ impl Scenario {
         shipped(SHIPPED_TERRAIN)
     }
 
-    /// Reads a scenario file, a saved game, a Moving AI `.map` or, with the feature `tiled`, a Tiled `.tmx`.
+    /// Reads a scenario file, a level code, a saved game, a Moving AI `.map` or, with the feature `tiled`, a Tiled `.tmx`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Ok(Source::read_given(path.as_ref())?.playable()?.resumed())
     }

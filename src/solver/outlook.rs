@@ -4,6 +4,7 @@ use super::{
     bound,
     race::{Budget, Race},
 };
+use crate::state::UnitId;
 use crate::{
     rules::Tile,
     turns::{Command, Event, Game},
@@ -13,10 +14,20 @@ const MOST_TURNS: u64 = 40;
 
 #[derive(Default)]
 pub(crate) struct Outlook {
-    /// Each free flag that would fall: to which team, and in how many turns.
-    pub flags: Vec<(Tile, String, u64)>,
+    /// Each free flag that would fall.
+    pub flags: Vec<Taking>,
+    /// The team of the computer's that would win.
+    pub winning_rival: Option<String>,
     /// Whether there is certainly no win by par that lets each order run to its end.
     pub misses_par: bool,
+}
+
+pub(crate) struct Taking {
+    pub flag: Tile,
+    pub unit: UnitId,
+    pub team: String,
+    /// From now.
+    pub turns: u64,
 }
 
 pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
@@ -34,14 +45,25 @@ pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
         let Ok(events) = ahead.apply(Command::NextTurn) else { break };
         for event in &events {
             if let Event::FlagTaken { unit, at } = *event {
-                flags.extend(ahead.unit(unit).map(|unit| (at, unit.team().to_owned(), turns)));
+                flags.extend(ahead.unit(unit).map(|it| Taking {
+                    flag: at,
+                    unit,
+                    team: it.team().into(),
+                    turns,
+                }));
             }
         }
         if events.len() == 1 && ahead.units().all(|(id, _)| ahead.destination(id).is_none()) {
             break;
         }
     }
-    Outlook { flags, misses_par }
+    let has_most = |team: &str| {
+        2 * ahead.flags().iter().filter(|flag| flag.team() == Some(team)).count()
+            > ahead.flags().len()
+    };
+    let wins = |team: &str| ahead.winner() == Some(team) || has_most(team);
+    let winning_rival = ahead.manned_teams().find(|team| team.computer && wins(&team.name));
+    Outlook { flags, winning_rival: winning_rival.map(|team| team.name.to_string()), misses_par }
 }
 
 /// Plays on for as long as the player has nothing to decide, and bounds the rest.

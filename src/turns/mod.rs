@@ -38,8 +38,8 @@ mod units;
 
 pub use command::{Command, Event, Target, Whom};
 pub use game::Game;
-#[cfg(feature = "game")]
-pub(crate) use news::why_no_route;
 pub(crate) use news::{delays, news, order_in_words, reason};
+#[cfg(feature = "game")]
+pub(crate) use news::{why_first, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};
 pub use route::{Delay, Outcome, Route, Step};

@@ -77,6 +77,14 @@ pub(crate) fn reason(cause: Cause) -> &'static str {
     }
 }
 
+/// Why one unit gets to a tile before another that is due there in the same turn, if it is by the
+/// order of moving.
+pub(crate) fn why_first(game: &Game, first: UnitId, second: UnitId) -> Option<&'static str> {
+    let is_faster = game.unit(first)?.speed() > game.unit(second)?.speed();
+    let why = if is_faster { "it is faster" } else { "it is as fast, and moves earlier" };
+    (game.move_rank(first) < game.move_rank(second)).then_some(why)
+}
+
 /// An order of the kinds that the solver gives, as advice.
 pub(crate) fn order_in_words(game: &Game, order: &Command) -> String {
     let name = |id| shown(game.unit(id).map_or("", |unit| unit.name()));

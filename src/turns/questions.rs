@@ -72,6 +72,13 @@ impl Game {
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 
+    /// A unit's place, from 1, in the order in which units move.
+    pub(crate) fn move_rank(&self, unit: UnitId) -> usize {
+        let initiative = |id| super::march::initiative(&self.state, id);
+        let own = self.unit(unit).map(|_| initiative(unit));
+        1 + self.units().filter(|&(id, _)| Some(initiative(id)) < own).count()
+    }
+
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
         self.planner(unit).map_or(Vec::new(), |planner| planner.reach(unit))

@@ -4,6 +4,7 @@ mod land;
 mod obvious;
 mod puzzle;
 mod puzzle_level;
+mod puzzle_list;
 mod rivers;
 mod roads;
 
@@ -11,7 +12,7 @@ use std::{collections::HashSet, path::Path};
 
 use fastrand::Rng;
 
-pub(crate) use puzzle::{Grade, PuzzleMaker};
+pub(crate) use puzzle::Grade;
 
 use crate::{
     files::{FileError, Scenario},
@@ -22,6 +23,8 @@ use crate::{
 
 const RIVAL: &str = "Rival";
 const FLAGS: usize = 7;
+/// The most tiles over which the flags are spread. On more, a game would outlast a sitting.
+const MOST_FIELD: usize = 6000;
 /// How many flags may be moved to make a world fair, and for how long each try is played.
 const MOST_TRIES: usize = 40;
 const MOST_TURNS: u64 = 400;
@@ -113,20 +116,11 @@ fn room_round(game: &Game, tile: Tile) -> u32 {
     taken.map(|other| game.map().grid().distance(tile, other)).min().unwrap_or(u32::MAX)
 }
 
-/// Enough of the largest walkable land for a game of a sitting, nearest its middle first.
+/// The largest walkable land, nearest its middle first.
 fn field_of_play(map: &Map) -> Vec<Tile> {
-    let grid = map.grid();
-    let is_open = |tile| is_open(map, tile);
-    let mut seen = vec![false; grid.area()];
-    let mut spread = |from, most| {
-        grid.flood(vec![from], most, |tile| {
-            is_open(tile) && !std::mem::replace(&mut seen[grid.index(tile)], true)
-        })
-    };
-    let lands = grid.tiles().filter(|&tile| is_open(tile)).map(|tile| spread(tile, usize::MAX));
-    let largest = lands.max_by_key(Vec::len).unwrap_or_default();
+    let largest = map.largest_open_area();
     let Some(&middle) = largest.get(largest.len() / 2) else { return largest };
-    walk_from(map, middle, 600 + grid.area() / 200)
+    walk_from(map, middle, MOST_FIELD)
 }
 
 /// About so many tiles, the fewest steps away first.

@@ -1,13 +1,11 @@
 //! The plans that need no thought, which a good puzzle withstands.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use crate::{
-    rules::Tile,
-    solver::{Budget, Incremental, Plan, Race, Script, Strategy, due_in},
-    state::UnitId,
+    solver::{Budget, Race, Script, Strategy, due_in},
     turns::{Command, Game},
 };
+
+const MOST_PLANS: usize = 10_000;
 
 /// Whether the player wins by a turn just by sending each unit to its nearest flag, again and again.
 pub(super) fn nearest_flags_win(game: &Game, by: u64) -> bool {
@@ -39,48 +37,41 @@ pub(super) fn nearest_flags_win(game: &Game, by: u64) -> bool {
     })
 }
 
-/// The plans made of the first turn's orders alone: each unit goes through some flags, in any
-/// order, and one of them on to any tile. Its output is whether any of them wins in time.
-pub(super) struct FirstTurnPlans {
-    race: Race,
-    by: u64,
-    /// The last is tried first. With each is the unit that goes on after its flags, and where to.
-    untried: Vec<(usize, Option<(UnitId, Tile)>)>,
-    plans: Vec<Plan>,
+fn race(game: &Game) -> Option<Race> {
+    Race::new(game, game.players_team()?, Budget::of(u64::MAX))
 }
 
-impl FirstTurnPlans {
-    pub fn new(game: &Game, by: u64) -> Option<Self> {
-        let mut race = Race::new(game, game.players_team()?, Budget::of(u64::MAX))?;
-        // A turn may end on a flag by chance, so plans with too few flags are tried too.
-        let needed = std::mem::take(&mut race.needed);
-        let plans = due_in(&mut race, 0..=by, usize::MAX, 10_000).plans;
-        let mut untried = Vec::new();
-        for (number, plan) in plans.iter().enumerate() {
-            if plan.iter().map(|itinerary| itinerary.objectives.len()).sum::<usize>() < needed {
-                continue;
-            }
-            for (unit, itinerary) in race.units.clone().into_iter().zip(plan) {
-                let from = itinerary.objectives.last().map(|&objective| race.tile_of(objective));
-                let spare = by
-                    - race.last_flag(unit, None, race.now(), &itinerary.objectives).max(race.now());
-                let tiles = race.game.tiles_alone(unit, from, spare).into_iter();
-                untried.extend(tiles.map(|(tile, _)| (number, Some((unit, tile)))));
-            }
+/// Whether any of the plans that would be quickest with no rival on the map wins by a turn.
+pub(super) fn ignoring_rivals_wins(game: &Game, by: u64) -> bool {
+    let Some(mut race) = race(game) else { return false };
+    let needed = race.needed;
+    let mut by_turn = (1..=by).map(|turn| due_in(&mut race, 0..=turn, needed, MOST_PLANS).plans);
+    let quickest = by_turn.find(|plans| !plans.is_empty()).unwrap_or_default();
+    quickest.into_iter().any(|plan| race.play_out(&Strategy::Plan(plan), by).win.is_some())
+}
+
+/// Whether a plan made of the first turn's orders alone wins by a turn. In such a plan each unit goes
+/// through some flags, in any order, and one of them on to any tile.
+pub(super) fn first_turn_wins(game: &Game, by: u64) -> bool {
+    let Some(mut race) = race(game) else { return false };
+    // A turn may end on a flag by chance, so plans with too few flags are tried too.
+    let needed = std::mem::take(&mut race.needed);
+    let plans = due_in(&mut race, 0..=by, usize::MAX, MOST_PLANS).plans;
+    let mut trials: Vec<_> = plans.iter().map(|plan| (plan, None)).collect();
+    for plan in &plans {
+        if plan.iter().map(|itinerary| itinerary.objectives.len()).sum::<usize>() < needed {
+            continue;
         }
-        untried.extend((0..plans.len()).rev().map(|number| (number, None)));
-        Some(Self { race, by, untried, plans })
+        for (unit, itinerary) in race.units.clone().into_iter().zip(plan) {
+            let from = itinerary.objectives.last().map(|&objective| race.tile_of(objective));
+            let done = race.last_flag(unit, None, race.now(), &itinerary.objectives);
+            let tiles = race.game.tiles_alone(unit, from, by - done.max(race.now()));
+            trials.extend(tiles.into_iter().map(|(tile, _)| (plan, Some((unit, tile)))));
+        }
     }
-}
-
-impl Incremental for FirstTurnPlans {
-    type Output = bool;
-
-    fn step(&mut self) -> ControlFlow<bool> {
-        let Some((number, onward)) = self.untried.pop() else { return Break(false) };
-        let race = &mut self.race;
+    trials.into_iter().any(|(plan, onward)| {
         let mut script = Script::default();
-        for (&unit, itinerary) in race.units.iter().zip(&self.plans[number]) {
+        for (&unit, itinerary) in race.units.iter().zip(plan) {
             let flags = itinerary.objectives.iter().map(|&objective| race.tile_of(objective));
             let last = onward.filter(|&(who, _)| who == unit).map(|(_, tile)| tile);
             for (leg, to) in flags.chain(last).enumerate() {
@@ -89,9 +80,6 @@ impl Incremental for FirstTurnPlans {
                 script.push(race.now() + 1, order);
             }
         }
-        match race.play_out(&Strategy::Script(script), self.by).win {
-            Some(_) => Break(true),
-            None => Continue(()),
-        }
-    }
+        race.play_out(&Strategy::Script(script), by).win.is_some()
+    })
 }

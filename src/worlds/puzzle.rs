@@ -1,32 +1,31 @@
 //! Puzzles: small levels are drawn from a seed until the solver finds one that is hard enough.
 
-use std::{
-    ops::ControlFlow::{self, Break, Continue},
-    path::Path,
-};
+use std::path::Path;
 
 use fastrand::Rng;
 
 use super::{
-    obvious::{FirstTurnPlans, nearest_flags_win},
-    puzzle_level::{self, Level},
+    obvious::{first_turn_wins, ignoring_rivals_wins, nearest_flags_win},
+    puzzle_level,
 };
 use crate::{
     files::{FileError, Scenario},
     rules::Terrain,
-    solver::{Budget, Incremental, Script, Solution, Solver},
+    solver::{Budget, Incremental, Script, Solver, Win},
     turns::{Command, Game},
 };
 
 /// The most levels that are tried. Only a terrain that has been edited out of shape needs so many.
 const MOST_LEVELS: usize = 20_000;
 const LONGEST: u64 = 6;
+/// A level that is won by this turn without a thought for the rivals is not worth solving.
+const SOON: u64 = 4;
 /// A first look at a level, which most do not survive.
 const GLANCE: Budget = Budget::of(100_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Grade {
-    /// Sending each unit to its nearest flag misses par
+    /// The quickest plan with no rival misses par, and so does going to the nearest flags
     Easy,
     /// The same, against two rivals and over more turns
     Medium,
@@ -51,23 +50,42 @@ impl Grade {
             .map(|grade| (grade, seed))
     }
 
-    fn suits(self, level: &Level, solution: &Solution) -> bool {
-        let Some(win) = &solution.win else { return false };
-        let is_guard =
-            |order: &Command| matches!(*order, Command::Go(_, to) if !level.game.has_flag(to));
+    /// The solver's win, if it is of this grade and no obvious plan is as quick.
+    fn fitting_win(self, game: &Game, budget: Budget) -> Option<Win> {
+        let win = Solver::new(game, budget)?.by_turn(LONGEST).finish().win?;
+        let is_guard = |order: &Command| matches!(*order, Command::Go(_, to) if !game.has_flag(to));
         let orders = || win.script.0.iter().map(|(_, order)| order);
         let goes_now = orders().any(|order| matches!(order, Command::MoveNow(_)));
         let fits = match self {
-            Self::Easy => {
-                (3..=4).contains(&win.turns)
-                    && solution.is_proved
-                    && !goes_now
-                    && !orders().any(is_guard)
-            }
+            Self::Easy => (3..=4).contains(&win.turns) && !goes_now && !orders().any(is_guard),
             Self::Medium => win.turns >= 4 && !goes_now,
-            Self::Hard => win.turns >= 4 && guards_then_moves_on(&level.game, &win.script),
+            Self::Hard => win.turns >= 4 && guards_then_moves_on(game, &win.script),
         };
-        fits && !nearest_flags_win(&level.game, win.turns)
+        let is_obvious =
+            || ignoring_rivals_wins(game, win.turns) || nearest_flags_win(game, win.turns);
+        (fits && !is_obvious()).then_some(win)
+    }
+
+    /// Makes the puzzle of a seed, and a win at its par.
+    pub fn make_puzzle(self, seed: u64) -> Result<(Scenario, Win), FileError> {
+        let failure = |cause: &dyn ToString| FileError::new(Path::new("puzzle"), cause.to_string());
+        let terrain = Terrain::read(Scenario::shipped_terrain_file())?;
+        let mut rng = Rng::with_seed(seed.wrapping_mul(3).wrapping_add(self as u64));
+        for _ in 0..MOST_LEVELS {
+            let level =
+                puzzle_level::draw(terrain.clone(), self, &mut rng).map_err(|it| failure(&it))?;
+            let game = level.game;
+            if !ignoring_rivals_wins(&game, SOON)
+                && self.fitting_win(&game, GLANCE).is_some()
+                && let Some(win) = self.fitting_win(&game, Budget::QUICK)
+                && !(self == Self::Hard && first_turn_wins(&game, win.turns))
+            {
+                let scenario =
+                    Scenario::new(self.puzzle_name(seed), game).with_briefing(level.briefing);
+                return Ok((scenario.with_par(win.turns), win));
+            }
+        }
+        Err(failure(&"no puzzle can be made of this terrain"))
     }
 }
 
@@ -82,95 +100,4 @@ fn guards_then_moves_on(game: &Game, script: &Script) -> bool {
         }
     }
     false
-}
-
-enum Trial {
-    Glance(Box<Solver>),
-    Solve(Box<Solver>),
-    FirstTurn(Box<FirstTurnPlans>, u64),
-}
-
-pub(crate) struct PuzzleMaker {
-    name: String,
-    grade: Grade,
-    rng: Rng,
-    terrain: Terrain,
-    levels_left: usize,
-    on_trial: Option<(Level, Trial)>,
-}
-
-impl PuzzleMaker {
-    /// The same grade and seed give the same puzzle.
-    pub fn new(grade: Grade, seed: u64) -> Result<Self, FileError> {
-        Ok(Self {
-            name: grade.puzzle_name(seed),
-            grade,
-            rng: Rng::with_seed(seed.wrapping_mul(3).wrapping_add(grade as u64)),
-            terrain: Terrain::read(Scenario::shipped_terrain_file())?,
-            levels_left: MOST_LEVELS,
-            on_trial: None,
-        })
-    }
-
-    pub fn named(self, name: String) -> Self {
-        Self { name, ..self }
-    }
-
-    fn done(&self, level: Level, par: u64) -> ControlFlow<Result<Scenario, FileError>> {
-        let scenario = Scenario::new(self.name.clone(), level.game);
-        Break(Ok(scenario.with_briefing(level.briefing).with_par(par)))
-    }
-}
-
-impl Incremental for PuzzleMaker {
-    type Output = Result<Scenario, FileError>;
-
-    fn step(&mut self) -> ControlFlow<Self::Output> {
-        let failure = |cause: &dyn ToString| {
-            Break(Err(FileError::new(Path::new("puzzle"), cause.to_string())))
-        };
-        let Some((level, mut trial)) = self.on_trial.take() else {
-            if self.levels_left == 0 {
-                return failure(&"no puzzle can be made of this terrain");
-            }
-            self.levels_left -= 1;
-            match puzzle_level::draw(self.terrain.clone(), self.grade, &mut self.rng) {
-                Ok(level) => {
-                    let solver = Solver::new(&level.game, GLANCE).map(|it| it.by_turn(LONGEST));
-                    self.on_trial = solver.map(|solver| (level, Trial::Glance(solver.into())));
-                }
-                Err(refusal) => return failure(&refusal),
-            }
-            return Continue(());
-        };
-        let next = match &mut trial {
-            Trial::Glance(solver) => match solver.step() {
-                Continue(()) => Some(trial),
-                Break(found) if self.grade.suits(&level, &found) => {
-                    Solver::new(&level.game, Budget::QUICK)
-                        .map(|solver| Trial::Solve(solver.into()))
-                }
-                Break(_) => None,
-            },
-            Trial::Solve(solver) => match solver.step() {
-                Continue(()) => Some(trial),
-                Break(found) if self.grade.suits(&level, &found) => {
-                    let par = found.turns().unwrap_or_default();
-                    if self.grade != Grade::Hard {
-                        return self.done(level, par);
-                    }
-                    FirstTurnPlans::new(&level.game, par)
-                        .map(|plans| Trial::FirstTurn(plans.into(), par))
-                }
-                Break(_) => None,
-            },
-            Trial::FirstTurn(plans, par) => match plans.step() {
-                Continue(()) => Some(trial),
-                Break(true) => None,
-                Break(false) => return self.done(level, *par),
-            },
-        };
-        self.on_trial = next.map(|trial| (level, trial));
-        Continue(())
-    }
 }

@@ -29,6 +29,17 @@ fn each_scenario_is_free_of_warnings_and_the_solver_wins_it_in_par() {
 }
 
 #[test]
+fn the_win_in_the_narrows_is_no_win_without_go_now() {
+    let file = "assets/scenarios/07-the-narrows.ron";
+    let mut game = Scenario::load(file).unwrap().into_game();
+    for command in solve(file).commands.into_iter().filter(|it| !matches!(it, Command::MoveNow(_)))
+    {
+        game.apply(command).ok();
+    }
+    assert_ne!(game.winner(), Some("Player"));
+}
+
+#[test]
 fn against_a_rival_doing_nothing_loses() {
     for (file, _, mut game) in campaign() {
         while !game.is_over() && game.turns_played() < 40 {

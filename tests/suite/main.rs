@@ -6,6 +6,7 @@ mod any_game_properties;
 mod assets;
 mod campaign;
 mod cases;
+mod codes;
 mod command_line;
 mod files;
 mod flags;
@@ -23,6 +24,7 @@ mod planner;
 #[cfg(feature = "movement")]
 mod plugins;
 mod properties;
+mod puzzles;
 mod random;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod real_window;

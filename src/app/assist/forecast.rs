@@ -5,27 +5,67 @@ use std::sync::Arc;
 use bevy::{prelude::*, window::RequestRedraw};
 
 use crate::{
-    app::{board::team_color, scenario::OpenScenario, ui::theme},
+    Game, Tile, UnitId,
+    app::{
+        board::team_color,
+        scenario::OpenScenario,
+        ui::{count, theme},
+    },
     plugins::{
-        Board, BoardQuestion, TILE,
+        Board, BoardQuestion, LineOverrides, Markers, TILE,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
-    solver::{Outlook, outlook},
+    rules::shown,
+    solver::{Outlook, Taking, outlook},
+    turns::why_first,
 };
 
 #[derive(Resource, Default)]
 pub(crate) struct Forecast(pub Arc<Outlook>);
 
+impl Forecast {
+    pub fn taking(&self, flag: Tile) -> Option<&Taking> {
+        self.0.flags.iter().find(|taking| taking.flag == flag)
+    }
+
+    /// Why a unit's line to a flag will not come true, if it will not.
+    pub fn setback(&self, game: &Game, id: UnitId) -> Option<String> {
+        let taking = self.taking(game.destination(id)?)?;
+        let promised = game.turns_to_go(id)?.max(1);
+        let name = shown(game.unit(id)?.name());
+        if taking.unit == id {
+            let turns = taking.turns;
+            return (turns > promised).then(|| format!("A rival will get in the way of {name}, who then needs {turns} turns, not {promised}."));
+        }
+        let rival =
+            shown(game.unit(taking.unit).filter(|_| !game.are_allied(id, taking.unit))?.name());
+        Some(match why_first(game, taking.unit, id) {
+            _ if taking.turns > promised => {
+                format!("A rival will get in the way of {name}, and {rival} takes that flag.")
+            }
+            Some(why) if taking.turns == promised => {
+                format!("{rival} will get to the flag before {name}: {why}.")
+            }
+            _ => format!(
+                "{rival} will get to the flag before {name}, who needs {}.",
+                count(promised, "turn")
+            ),
+        })
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Forecast>()
-        .add_systems(Update, (look_ahead.in_set(Stage::Think), mark_flags.in_set(Stage::Draw)));
+        .add_systems(Update, (look_ahead.in_set(Stage::Animate), mark_flags.in_set(Stage::Draw)));
 }
 
 fn look_ahead(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
     mut question: Local<BoardQuestion<Option<u64>, Outlook>>,
+    view: Res<CameraView>,
     mut forecast: ResMut<Forecast>,
+    mut lines: ResMut<LineOverrides>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     forecast.0 = default();
@@ -35,28 +75,37 @@ fn look_ahead(
             None => _ = redraw.write(RequestRedraw),
         }
     }
+    let marked = forecast.0.flags.iter().filter(|_| view.is_near());
+    lines.unnumbered = marked.map(|taking| taking.flag).collect();
 }
 
-/// Draws each flag's forecast as a square, so that it cannot be taken for a route's disc.
+/// Draws each flag's forecast as a square, so that it cannot be taken for a unit or a route's disc. It
+/// has a `!` where a line of the player's promises otherwise, and gives way to a preview's number.
 fn mark_flags(
     board: Res<Board>,
     view: Res<CameraView>,
     forecast: Res<Forecast>,
+    markers: Res<Markers>,
     mut stamps: ResMut<Stamps>,
 ) {
-    if !view.is_near() {
+    if !view.is_near() || forecast.0.flags.is_empty() {
         return;
     }
-    let side = (TILE * 0.3).clamp(14.0 * view.pixel, 24.0 * view.pixel);
-    for (tile, team, turns) in &forecast.0.flags {
-        let at = board.tile_to_world(*tile) + Vec2::new(-0.3, 0.28) * TILE;
-        for (side, color) in
-            [(side + 3.0 * view.pixel, theme::TEXT), (side, team_color(&board, team))]
-        {
-            let half = Vec2::X * side / 2.0;
-            stamps.bar(Layer::Marker, [at - half, at + half], side, color);
+    let spoilt = board
+        .units()
+        .filter(|&(id, _)| !board.is_computer(id) && forecast.setback(&board, id).is_some());
+    let spoilt: Vec<_> = spoilt.filter_map(|(id, _)| board.destination(id)).collect();
+    let height = (TILE * 0.34).clamp(15.0 * view.pixel, 26.0 * view.pixel);
+    for Taking { flag, team, turns, .. } in
+        forecast.0.flags.iter().filter(|it| !markers.has(it.flag))
+    {
+        let at = board.tile_to_world(*flag) + Vec2::new(0.3, -0.3) * TILE;
+        let text = format!("{turns}{}", if spoilt.contains(flag) { "!" } else { "" });
+        let width = height * (0.65 + 0.35 * text.len() as f32);
+        for (rim, color) in [(3.0 * view.pixel, theme::TEXT), (0.0, team_color(&board, team))] {
+            let half = Vec2::X * (width + rim) / 2.0;
+            stamps.bar(Layer::Marker, [at - half, at + half], height + rim, color);
         }
-        let font = side * if *turns < 10 { 0.78 } else { 0.64 };
-        stamps.label(Stamp::new(Layer::Marker, at, font, Color::WHITE), turns.to_string());
+        stamps.label(Stamp::new(Layer::Marker, at, height * 0.74, Color::WHITE), text);
     }
 }

@@ -1,5 +1,6 @@
-//! The Hint button: one order of a win by par, from the position as it stands.
+//! The Hint button: the next order of a win by par, first as an idea and then in full.
 
+use super::purpose::purpose;
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
 use crate::{
@@ -8,7 +9,7 @@ use crate::{
         board::{CameraRig, point_out},
         input::Action,
         scenario::{OpenScenario, ScenarioOpened},
-        ui::Notices,
+        ui::{Dialog, Notices},
     },
     plugins::{
         Board, Job, Revision, Selected, SelectedGroup,
@@ -25,23 +26,40 @@ pub(crate) struct Hint {
     job: Option<Job<Solution>>,
     pub text: Option<String>,
     target: Option<Tile>,
+    /// The order that has been found for this board.
+    order: Option<Command>,
     /// The last win that was found, so that one hint follows on from another.
     script: Script,
 }
 
+/// Tells the idea of the order that has been found, or the order itself if the idea has been told.
+#[derive(Event, Clone)]
+struct Reveal;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Hint>()
         .add_observer(ask)
+        .add_observer(reveal)
         .add_observer(|_: On<ScenarioOpened>, mut hint: ResMut<Hint>| *hint = default())
         .add_systems(Update, (answer.in_set(Stage::React), mark_target.in_set(Stage::Draw)));
 }
 
-fn ask(action: On<Action>, board: Res<Board>, scenario: Res<OpenScenario>, mut hint: ResMut<Hint>) {
+fn ask(
+    action: On<Action>,
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    mut hint: ResMut<Hint>,
+    mut commands: Commands,
+) {
     if *action != Action::Hint || board.is_over() {
         return;
     }
+    if hint.order.is_some() && hint.text.is_some() {
+        return commands.trigger(Reveal);
+    }
     let Some(team) = board.viewer().or(board.whole().players_team()) else { return };
     let solver = Solver::for_hint(board.whole(), team, scenario.start.par(), hint.script.clone());
+    hint.order = None;
     hint.text = solver.is_some().then(|| "Looking for a way…".into());
     (hint.job, hint.about) =
         (solver.map(|mut solver| Job::in_steps(move || solver.step())), Some(board.revision()));
@@ -49,9 +67,9 @@ fn ask(action: On<Action>, board: Res<Board>, scenario: Res<OpenScenario>, mut h
 
 fn answer(
     board: Res<Board>,
-    mut scenario: ResMut<OpenScenario>,
+    scenario: Res<OpenScenario>,
     mut hint: ResMut<Hint>,
-    mut focus: Focus,
+    mut commands: Commands,
     mut notices: ResMut<Notices>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -75,11 +93,39 @@ fn answer(
         hint.text = Some(format!("Hint: no way to {aim} is found from here. {way_out}"));
         return;
     };
-    let order = win.script.orders_for(&board).into_iter().next().unwrap_or(Command::NextTurn);
-    hint.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
+    hint.order = win.script.orders_for(&board).into_iter().next();
     hint.script = win.script;
+    hint.text = None;
+    if hint.order.is_none() {
+        hint.text = Some("Hint: Press Next Turn.".into());
+    } else if scenario.playthrough.is_hinted || par.is_none() {
+        commands.trigger(Reveal);
+    } else {
+        Dialog::question(&mut commands, "Take a hint?")
+            .say("A win after a hint earns no ★. You can play the level again for that.")
+            .choice("Show the hint", "", Reveal)
+            .cancel("Not now");
+    }
+}
+
+fn reveal(
+    _: On<Reveal>,
+    board: Res<Board>,
+    mut scenario: ResMut<OpenScenario>,
+    mut hint: ResMut<Hint>,
+    mut focus: Focus,
+) {
+    let Some(order) = hint.order.clone() else { return };
     scenario.bypass_change_detection().playthrough.is_hinted = true;
-    hint.target = focus.on(&board, &order);
+    let purpose = purpose(&board, &order);
+    hint.target = purpose.place;
+    if hint.text.is_some() {
+        hint.text = Some(format!("Hint: {}", order_in_words(&board, &order)));
+        focus.on(&board, &order);
+    } else {
+        hint.text = Some(format!("Hint: {} Ask again for the order.", purpose.idea));
+        focus.look_at(&board, purpose.place);
+    }
 }
 
 /// The selection and the camera, which the hint and the replay point at an order.
@@ -92,13 +138,17 @@ pub(super) struct Focus<'w> {
 
 impl Focus<'_> {
     /// Selects the units of one of the solver's orders, and brings its target into view.
-    pub fn on(&mut self, board: &Board, order: &Command) -> Option<Tile> {
+    pub fn on(&mut self, board: &Board, order: &Command) {
         let mut pieces = Vec::new();
         order.clone().map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)));
         self.group.set(pieces, &mut self.selected);
-        let (Command::Go(_, target) | Command::GoTogether(_, target)) = *order else { return None };
-        self.rig.bring_into_view(board, board.tile_to_world(target));
-        Some(target)
+        self.look_at(board, purpose(board, order).place);
+    }
+
+    fn look_at(&mut self, board: &Board, place: Option<Tile>) {
+        if let Some(tile) = place {
+            self.rig.bring_into_view(board, board.tile_to_world(tile));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod forecast;
 mod hint;
+mod purpose;
 mod replay;
 
 use bevy::prelude::*;

@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::hint::Focus;
+use super::{hint::Focus, purpose::purpose};
 use crate::{
     Command,
     app::{
@@ -99,7 +99,11 @@ fn play_on(
     focus.on(&board, &command);
     replay.text = match command {
         Command::NextTurn => "The solver ends its turn.".into(),
-        _ => format!("The solver plays: {}", order_in_words(&board, &command)),
+        _ => format!(
+            "The solver plays: {} {}",
+            order_in_words(&board, &command),
+            purpose(&board, &command).remark
+        ),
     };
     (replay.wait, replay.has_requested) = (SECONDS_AN_ORDER, true);
     requests.write_batch(command.map_units(|id| board.entity(id)));

@@ -15,8 +15,8 @@ use crate::{
         ui::{Shape, Table},
     },
     plugins::{
-        Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected, TILE,
-        draws_box, screen::Stage,
+        Board, BoardDrag, BoardPicker, ClickMode, ClickSettings, Modifiers, Selected,
+        SelectedGroup, TILE, draws_box, screen::Stage,
     },
 };
 
@@ -63,6 +63,11 @@ impl CameraRig {
     /// The part of the world that shows between the panels.
     pub fn area(&self) -> Rect {
         Rect::from_center_size(self.centre, self.table.size() * self.pixel)
+    }
+
+    pub fn shows_all_of(&self, board: &Board) -> bool {
+        let map = board.map().grid().extent();
+        self.area().inflate(TILE / 4.0).intersect(map) == map
     }
 
     pub fn look_at(&mut self, point: Vec2) {
@@ -129,11 +134,16 @@ fn drag(
     keys: Modifiers,
     clicks: Res<ClickSettings>,
     mode: Res<ClickMode>,
+    board: Res<Board>,
+    selected: Res<Selected>,
+    group: Res<SelectedGroup>,
     mut rig: ResMut<CameraRig>,
 ) {
     // In the editor the primary button paints, and so must not pan.
     let is_for_tool = drag.button == PointerButton::Primary && clicks.select_with.is_none();
-    if !is_for_tool && !draws_box(drag.button, &clicks, *mode, &keys) {
+    if !is_for_tool
+        && !draws_box(drag.button, &clicks, *mode, &keys, group.pieces(*selected, &board).len())
+    {
         rig.pan(drag.to - drag.from);
     }
 }
@@ -213,6 +223,7 @@ fn place(
     board: Res<Board>,
     selected: Res<Selected>,
     shape: Res<Shape>,
+    overlay: Res<State<Overlay>>,
     window: Single<&Window, With<PrimaryWindow>>,
     table: Single<(&ComputedNode, &UiGlobalTransform), With<Table>>,
     mut camera: Single<&mut Transform, With<Camera2d>>,
@@ -228,7 +239,7 @@ fn place(
         *anchor = selected.unit(&board).and_then(|id| Some(board.unit(id)?.at()));
     }
     let is_all_dark = board.viewer().is_some() && rig.pixel > TILE / LEAST_IN_FOG;
-    let zooms_in = *shape != Shape::Wide || is_all_dark;
+    let zooms_in = (*shape != Shape::Wide || is_all_dark) && *overlay != Overlay::Briefing;
     if let Some(Fit::Opening(Some(anchor))) = rig.fit
         && zooms_in
     {

@@ -1,10 +1,14 @@
-//! Draws the flags, each in the colour of the team that has it.
+//! Draws the flags, each in the colour of the team that has it, and raises one that is taken.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::units::{FREE_FLAG, UnitArt, team_color};
 use crate::{
     Flag, Tile,
+    app::ui::Animation,
     plugins::{
         Board, TILE,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
@@ -22,8 +26,23 @@ impl FallingFlags {
     }
 }
 
+const SECONDS_TO_RAISE: f32 = 0.7;
+
+/// A unit's picture has got to a flag that it has taken.
+#[derive(Event)]
+pub(crate) struct FlagRaised(pub Tile);
+
+/// The flags that are being raised, with the seconds since each began.
+#[derive(Resource, Default)]
+struct Raising(HashMap<Tile, f32>);
+
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<FallingFlags>().add_systems(Update, draw_flags.in_set(Stage::Draw));
+    app.init_resource::<FallingFlags>()
+        .init_resource::<Raising>()
+        .add_observer(|raised: On<FlagRaised>, mut raising: ResMut<Raising>| {
+            _ = raising.0.insert(raised.0, 0.0)
+        })
+        .add_systems(Update, draw_flags.in_set(Stage::Draw));
 }
 
 fn draw_flags(
@@ -31,8 +50,14 @@ fn draw_flags(
     view: Res<CameraView>,
     art: Res<UnitArt>,
     falling: Res<FallingFlags>,
+    mut raising: ResMut<Raising>,
+    mut animation: Animation,
     mut stamps: ResMut<Stamps>,
 ) {
+    raising.0.retain(|_, elapsed| {
+        animation.advance(elapsed, SECONDS_TO_RAISE);
+        *elapsed < SECONDS_TO_RAISE
+    });
     let size = (TILE * 0.8).max(20.0 * view.pixel);
     for flag in board.flags() {
         let at = board.tile_to_world(flag.at());
@@ -43,6 +68,20 @@ fn draw_flags(
         } else {
             Vec2::new(0.48, 0.28)
         };
-        stamps.image(Stamp::new(Layer::Flags, at + aside * size, size, color), &art.flag);
+        let raised = raising.0.get(&flag.at()).map_or(1.0, |elapsed| elapsed / SECONDS_TO_RAISE);
+        if raised < 1.0 {
+            stamps.ring(Stamp::new(
+                Layer::Path,
+                at,
+                size * (1.0 + 2.0 * raised),
+                color.with_alpha(1.0 - raised),
+            ));
+        }
+        let height = size * EaseFunction::BackOut.sample_clamped(raised);
+        let middle = at + aside * size + Vec2::Y * (height - size) / 2.0;
+        stamps.image(
+            Stamp::new(Layer::Flags, middle, size, color).sized(Vec2::new(size, height)),
+            &art.flag,
+        );
     }
 }

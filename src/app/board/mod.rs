@@ -1,6 +1,7 @@
 //! What is drawn on the map besides its tiles and routes, and the camera that looks at it.
 
 mod camera;
+mod confetti;
 mod flags;
 mod initials;
 mod marks;
@@ -10,11 +11,19 @@ mod units;
 use bevy::prelude::*;
 
 pub(crate) use camera::CameraRig;
-pub(crate) use flags::FallingFlags;
+pub(crate) use confetti::Confetti;
+pub(crate) use flags::{FallingFlags, FlagRaised};
 pub(crate) use marks::point_out;
-pub(crate) use rivals::Rivals;
+pub(crate) use rivals::{Rivals, seen_or_remembered};
 pub(crate) use units::{FREE_FLAG, UnitArt, team_color};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, units::plugin, flags::plugin, marks::plugin, rivals::plugin));
+    app.add_plugins((
+        camera::plugin,
+        units::plugin,
+        flags::plugin,
+        marks::plugin,
+        rivals::plugin,
+        confetti::plugin,
+    ));
 }

@@ -1,5 +1,6 @@
 //! Shows where rivals can get to next turn: the one that is pointed at or clicked, or all of them.
 
+use crate::{Game, Unit, plugins::LineOverrides};
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
@@ -24,6 +25,11 @@ pub(crate) struct Rivals {
     pub inspected: Option<UnitId>,
 }
 
+/// A unit as the player sees it, or else as they last saw it.
+pub(crate) fn seen_or_remembered(game: &Game, id: UnitId) -> Option<&Unit> {
+    game.unit(id).or_else(|| Some(game.remembered_units().find(|it| it.0 == id)?.1))
+}
+
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         inspect.before(ClickSystems).run_if(resource_exists::<Board>),
@@ -46,9 +52,10 @@ fn inspect(
     mut clicks: MessageReader<TileClick>,
     mut requests: MessageReader<Request>,
     mut last_selected: Local<Option<Entity>>,
+    mut lines: ResMut<LineOverrides>,
     mut rivals: ResMut<Rivals>,
 ) {
-    let mut inspected = rivals.inspected.filter(|&id| board.unit(id).is_some());
+    let mut inspected = rivals.inspected.filter(|&id| seen_or_remembered(&board, id).is_some());
     let is_new_selection =
         std::mem::replace(&mut *last_selected, intents.selected()) != intents.selected();
     if requests.read().count() > 0 || is_new_selection {
@@ -56,10 +63,11 @@ fn inspect(
     }
     for click in clicks.read() {
         inspected = match intents.of(click.pointing) {
-            Some(Intent::Inspect(id)) => Some(id),
+            Some(Intent::Inspect(id)) if inspected != Some(id) => Some(id),
             _ => None,
         };
     }
+    lines.inspected = inspected;
     rivals.reborrow().map_unchanged(|rivals| &mut rivals.inspected).set_if_neq(inspected);
 }
 

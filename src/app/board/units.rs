@@ -6,12 +6,11 @@ use bevy::prelude::*;
 
 use super::initials::initials;
 use crate::{
-    Game, Points, Unit, UnitId,
-    app::ui::theme,
-    files::shipped,
+    DrawAs, Game, Points, Unit, UnitId,
+    app::ui::{load_art, theme},
     plugins::{
         Board, FogOnScreen, Piece, Selected, Slide, TILE, place_in_stack,
-        screen::{BOLD, CameraView, Drawing, INK, Layer, Stage, Stamp, Stamps},
+        screen::{BOLD, CameraView, INK, Layer, Stage, Stamp, Stamps},
     },
     rules::folded,
 };
@@ -42,20 +41,17 @@ pub(crate) fn team_color(game: &Game, team: &str) -> Color {
 pub(crate) struct UnitArt {
     pub token: Handle<Image>,
     pub flag: Handle<Image>,
+    boat: Handle<Image>,
     emblems: [Handle<Image>; 7],
 }
 
 impl FromWorld for UnitArt {
     fn from_world(world: &mut World) -> Self {
-        let mut load = |name: &str| {
-            let drawing = Drawing::load(&shipped(format!("art/{name}.svg")));
-            world.add_asset(
-                drawing.map_or_else(|_| Image::default(), |drawing| drawing.to_image(192)),
-            )
-        };
+        let mut load = |name: &str| load_art(world, name, 192);
         Self {
             token: load("token"),
             flag: load("flag"),
+            boat: load("boat"),
             emblems: EMBLEMS.map(|name| load(&format!("emblem-{name}"))),
         }
     }
@@ -202,7 +198,7 @@ fn show_parts(view: Res<CameraView>, mut parts: Query<&mut Visibility, With<Part
     parts.iter_mut().for_each(|mut visibility| _ = visibility.set_if_neq(wanted));
 }
 
-/// Draws each unit's initial, its count of cargo, its gauge of carried points, and its other copies on a wrapped map.
+/// Draws each unit's boat, its initial, its count of cargo, its gauge of carried points, and its other copies on a wrapped map.
 fn draw_extras(
     board: Res<Board>,
     view: Res<CameraView>,
@@ -220,6 +216,14 @@ fn draw_extras(
             let stamp = |color| Stamp::new(Layer::Flags, at, SIZE * place.scale.x, color);
             stamps.image(stamp(token.color), &art.token);
             stamps.image(stamp(Color::WHITE), art.emblem(piece).0);
+        }
+        let ground = board.world_to_tile(at).and_then(|tile| board.map().tile_type(tile));
+        let is_aloft = ["fly", "hover"].contains(&&*folded(piece.movement()));
+        if view.is_near() && !is_aloft && ground.is_some_and(|it| it.draw_as == DrawAs::Water) {
+            stamps.image(
+                Stamp::new(Layer::Badges, at, SIZE * 1.3 * place.scale.x, Color::WHITE),
+                &art.boat,
+            );
         }
         if let Some(initial) = board.id(entity).and_then(|id| letters.get(&id))
             && view.tile_pixels() * place.scale.x >= 30.0

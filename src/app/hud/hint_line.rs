@@ -6,12 +6,12 @@ use crate::{
     Scenario,
     app::{
         assist::{Forecast, Hint, Replay},
-        board::FallingFlags,
+        board::{FallingFlags, seen_or_remembered},
         input::{Place, buttons},
         play::{RealTime, Selection, needs_orders},
         scenario::OpenScenario,
         states::Screen,
-        ui::{ByTouch, ONLY_WIDE, Panels, Shape, count, row, theme},
+        ui::{ByTouch, ONLY_WIDE, Panels, count, row, theme},
     },
     plugins::{
         Board, ClickMode, HoveredTile,
@@ -67,7 +67,6 @@ fn hint(
     mode: Res<ClickMode>,
     falling: Res<FallingFlags>,
     hovered: Res<HoveredTile>,
-    shape: Res<Shape>,
     hint: Res<Hint>,
     forecast: Res<Forecast>,
     replay: Option<Res<Replay>>,
@@ -82,9 +81,14 @@ fn hint(
     let blocked = selection.blocked.and_then(|id| Some((name(id), board.blocked_by(id)?)));
     // A click is suggested only if it would replace no order.
     let awaits_order = selection.idle > 0 && selection.ordered == 0;
-    let is_first_move = !board.whole().can_undo() && board.turns_played() == 0;
+
     let has_orders =
         board.units().any(|(id, _)| !board.is_computer(id) && board.destination(id).is_some());
+    let has_all_orders = has_orders && !board.units().any(|(id, _)| needs_orders(&board, id));
+    let others =
+        board.units().map(|(id, _)| id).filter(|&id| has_all_orders && !board.is_computer(id));
+    let setback =
+        selection.members.iter().copied().chain(others).find_map(|id| forecast.setback(&board, id));
     let par = scenario.start.par().filter(|&par| board.turns_played() < par);
     let waits_elsewhere = |(id, _)| needs_orders(&board, id) && !selection.members.contains(&id);
 
@@ -94,6 +98,10 @@ fn hint(
         replay.text.clone()
     } else if *mode == ClickMode::AddWaypoint {
         format!("{click} the next tile for {whom}.")
+    } else if let Some(rival) = selection.inspected.and_then(|id| seen_or_remembered(&board, id)) {
+        format!("{click} {} again to go back to your own units.", rival.name())
+    } else if *mode == ClickMode::SelectSeveral && selection.members.len() > 1 {
+        format!("{click} more units, or a tile to send {whom} there.")
     } else if *mode == ClickMode::SelectSeveral {
         format!("{click} units or drag a box round them, and then {} a tile.", click.to_lowercase())
     } else if let Some(hint) = &hint.text {
@@ -104,17 +112,18 @@ fn hint(
         "You have no units here. Press Next Turn to watch.".into()
     } else if let Some((name, cause)) = blocked {
         format!("{name} is blocked: {}.", reason(cause))
+    } else if let Some(setback) = setback {
+        setback
+    } else if let Some(rival) = forecast.0.winning_rival.as_ref().filter(|_| has_all_orders) {
+        format!("If you give no more orders, you lose to {rival}.")
     } else if let Some(par) = par
         && forecast.0.misses_par
-        && has_orders
+        && has_all_orders
     {
         format!("As they stand, your orders miss the par of {par}.")
     } else if !view.is_near() && selection.members.len() == 1 {
         let zoom = if by_touch.0 { "pinch to zoom in" } else { "press C to zoom in on it" };
         format!("{click} a tile to send {whom} there, or {zoom}.")
-    } else if awaits_order && is_first_move && *shape != Shape::Wide {
-        // A small screen has no room for the briefing.
-        format!("{click} a tile to send {whom} there. The ? button tells how to win.")
     } else if awaits_order {
         format!("{click} a tile to send {whom} there.")
     } else if clock.on && clock.paused {

@@ -5,7 +5,7 @@ use bevy::{prelude::*, window::PrimaryWindow};
 use crate::{
     app::{
         board::{CameraRig, FREE_FLAG, FallingFlags, team_color},
-        ui::Panels,
+        ui::{Panels, Shape, set_shown},
     },
     plugins::{
         Board, Overview,
@@ -27,7 +27,7 @@ struct ViewOutline(Vec2);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, (fit, outline_view, dot).in_set(Stage::Draw));
+        .add_systems(Update, (show_if_needed, fit, outline_view, dot).in_set(Stage::Draw));
 }
 
 fn placed(area: Rect) -> Node {
@@ -63,6 +63,18 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
 /// A point of the world as a share of the minimap, from its top left.
 fn share(overview: &Overview, point: Vec2) -> Vec2 {
     (point - overview.area.center()) / overview.area.size() * Vec2::new(1.0, -1.0) + 0.5
+}
+
+fn show_if_needed(
+    board: Res<Board>,
+    rig: Res<CameraRig>,
+    shape: Res<Shape>,
+    panels: Res<Panels>,
+    mut nodes: Query<&mut Node>,
+) {
+    if let Ok(frame) = nodes.get_mut(panels.minimap) {
+        set_shown(frame, *shape != Shape::Short && !rig.shows_all_of(&board));
+    }
 }
 
 fn fit(

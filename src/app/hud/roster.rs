@@ -6,11 +6,11 @@ use crate::{
     Game, UnitId,
     app::{
         input::{Action, CONTROLS, Place},
-        play::Select,
+        play::{Select, needs_roster},
         states::Screen,
         ui::{
-            Dialog, Lit, Panels, Shape, clipped, column, count, padded, pressable, row, sends,
-            theme,
+            Dialog, Lit, Panels, Shape, Tooltip, clipped, column, count, padded, pressable, row,
+            sends, theme,
         },
     },
     plugins::{Board, Selected, SelectedGroup, screen::Stage},
@@ -80,14 +80,21 @@ fn list(mut commands: Commands, board: Res<Board>, roster: Single<Entity, With<R
     }
     let (entries, more) = entries(&board);
     commands.entity(*roster).despawn_children();
-    if entries.len() < 2 {
+    if !needs_roster(&board) {
         return;
     }
     commands.entity(*roster).with_children(|list| {
         for (piece, name, status) in entries {
             let words = children![clipped(theme::SMALL.line(name)), theme::FAINT.line(status)];
             let node = Node { height: px(ROW), ..padded(row(6.0), 6.0, 0.0) };
-            list.spawn((Entry(piece), pressable(node), words, sends(Select::by_hand(piece))));
+            let tooltip = Tooltip::new("Select this unit; with Ctrl, add it to the group", "");
+            list.spawn((
+                Entry(piece),
+                pressable(node),
+                words,
+                tooltip,
+                sends(Select::by_hand(piece)),
+            ));
         }
         if let Some(more) = more {
             list.spawn(theme::FAINT.line(more));

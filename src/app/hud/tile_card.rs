@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::legend::{edge_price, movement, step_price};
 use crate::{
     Outcome, Points, Route, StepPrice, StepRule, Tile, UnitId,
+    app::assist::Forecast,
     app::ui::{ByTouch, clipped, column, count, growing, icon, row, theme},
     plugins::{Board, HoveredTile, Selected, TileArt, screen::Stage},
     rules::{MovementId, rule_of_step},
@@ -32,6 +33,7 @@ fn show_ground(
     hovered: Res<HoveredTile>,
     art: Res<TileArt>,
     by_touch: Res<ByTouch>,
+    forecast: Res<Forecast>,
     card: Single<(Entity, Ref<GroundCard>)>,
     mut shown: Local<String>,
 ) {
@@ -74,6 +76,9 @@ fn show_ground(
     {
         let extra = edge_price(map.terrain().edge_costs(movement, edge));
         cost += &format!(" · {} {extra}", map.terrain().edge_type(edge).name());
+    }
+    if let Some(taking) = forecast.taking(tile) {
+        cost = format!("{} takes it in {}", taking.team, count(taking.turns, "turn"));
     }
     if let Some(image) = art.icons.get(usize::from(map.id_at(tile).0)) {
         card.with_child(icon(image, 42.0, Color::WHITE));

@@ -9,13 +9,13 @@ use super::{
 use crate::{
     UnitId,
     app::{
-        board::{UnitArt, team_color},
-        input::{Action, Place, buttons},
-        play::Selection,
+        board::{UnitArt, seen_or_remembered, team_color},
+        input::{Action, Place, buttons, labelled},
+        play::{Selection, has_rivals},
         states::Screen,
         ui::{
-            Panels, Shape, Shaped, column, count, growing, icon, padded, pressable, row, sends,
-            set_shown, theme,
+            Panels, Shape, Shaped, column, count, growing, icon, ordinal, padded, pressable, row,
+            sends, set_shown, theme,
         },
     },
     plugins::{Board, HoveredTile, screen::Stage},
@@ -37,10 +37,19 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     let under = |panel| (ChildOf(panel), DespawnOnExit(Screen::Playing));
     commands.spawn((TileSlot, column(0.0), children![ground_card()], under(panels.card)));
     let card = Node { height: px(54), ..padded(row(6.0), 4.0, 0.0) };
-    commands.spawn((UnitCard, pressable(card), sends(Action::FindUnit), under(panels.card)));
+    commands.spawn((
+        UnitCard,
+        pressable(card),
+        sends(Action::FindUnit),
+        labelled(Action::FindUnit),
+        under(panels.card),
+    ));
 
-    // On an upright phone the two rows of orders fit side by side.
-    let both = |shape| if shape == Shape::Narrow { row(4.0) } else { column(4.0) };
+    // On an upright phone the two rows of orders fit side by side. Their room is kept from the start,
+    // or the board would move when they appear.
+    let both = |shape| {
+        if shape == Shape::Narrow { Node { min_height: px(40), ..row(4.0) } } else { column(4.0) }
+    };
     let part = || Node { flex_basis: auto(), ..growing(row(4.0)) };
     let orders = children![(part(), buttons(Place::Orders)), (part(), buttons(Place::Duties))];
     commands.spawn((Shaped(both), orders, under(panels.details)));
@@ -70,14 +79,24 @@ fn show_selection(
     art: Res<UnitArt>,
     card: Single<Entity, With<UnitCard>>,
 ) {
-    let Some((id, unit)) = selection.on_card().and_then(|id| Some((id, board.unit(id)?))) else {
+    let Some((id, unit)) =
+        selection.on_card().and_then(|id| Some((id, seen_or_remembered(&board, id)?)))
+    else {
         return;
     };
     if !(board.is_changed() || selection.is_changed()) {
         return;
     }
-    let speed = format!("Speed {} · {}", unit.speed().rounded(), unit.movement());
+    let is_in_sight = board.unit(id).is_some();
+    // In fog the place would count only the units in sight.
+    let pace = if has_rivals(&board) && board.viewer().is_none() {
+        format!("moves {}", ordinal(board.move_rank(id)))
+    } else {
+        unit.movement().into()
+    };
+    let speed = format!("Speed {} · {pace}", unit.speed().rounded());
     let (title, condition, detail, status) = match (selection.inspected, &selection.members[..]) {
+        (Some(_), _) if !is_in_sight => (unit.name().into(), None, speed, "Last seen here".into()),
         (Some(_), _) => (unit.name().into(), None, speed, format!("Of the team {}", unit.team())),
         (_, [_]) => (unit.name().into(), condition(&board, id), speed, status(&board, id)),
         (_, group) => {

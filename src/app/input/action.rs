@@ -35,7 +35,6 @@ pub(crate) enum Action {
     Open(PathBuf),
     Restart,
     ChooseWorld,
-    ChoosePuzzle,
     Hint,
     ShowSolution,
     UseAsPar(u64),
@@ -44,6 +43,10 @@ pub(crate) enum Action {
     /// Go on with the game whose entry is in this file of the profile.
     Continue(String),
     ShowGames,
+    ShowFiles,
+    CopyCode,
+    PasteCode,
+    Mute,
     Export,
     ExportProfile,
     ChooseFile,
@@ -68,6 +71,10 @@ impl Action {
                 | Zoom(_)
                 | Show(_)
                 | ChooseFile
+                | ShowFiles
+                | CopyCode
+                | PasteCode
+                | Mute
                 | ChooseWorld
                 | EditOrPlay
         )

@@ -5,7 +5,7 @@ use bevy::{input::keyboard::Key, prelude::*};
 use super::{action::Action, keys::KeyPress};
 use crate::app::{
     states::{Overlay, Screen},
-    ui::{HiddenIn, Shape, button, sends, wide_button},
+    ui::{HiddenIn, Shape, Tooltip, button, sends, wide_button},
 };
 
 pub(crate) struct Control {
@@ -36,6 +36,8 @@ pub(crate) enum Place {
     UnitCard,
     Roster,
     Menu,
+    /// The dialog that the menu's *Save or open* leads to.
+    Files,
 }
 
 #[derive(Clone, PartialEq)]
@@ -46,6 +48,8 @@ enum Chord {
     Named(Key),
 }
 
+/// On Linux the feature `sound` is needed.
+const HAS_SOUND: bool = cfg!(any(feature = "sound", not(target_os = "linux")));
 const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 const EXPORT_LABEL: &str =
@@ -71,33 +75,38 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::MoveNow, "Go now", "Move at once, ahead of the rivals, and keep the points left", &[Letter('g')], [Orders; 3]),
         control(A::AddWaypoint, "Waypoint", "Go on to the next tile that you choose, even one with a unit", &[], [Orders; 3]),
         control(A::Hold, "Hold", "Stand still and need no orders, or stop holding", &[Letter('f')], [Duties; 3]),
-        control(A::Explore, "Explore", "Explore, in fog", &[Letter('x')], [Duties; 3]),
+        control(A::Explore, "Explore", "Explore in fog, or stop exploring", &[Letter('x')], [Duties; 3]),
         control(A::ClearOrder, "Clear", "Clear the order", &[Named(Key::Backspace)], [Duties; 3]),
         control(A::SelectSeveral, "Several", "Choose several units, one by one or with a dragged box", &[], [Selecting, TopBar, Selecting]),
         control(A::SelectAll, "All", "Select all your units", &[Ctrl('a')], [Selecting, Roster, Selecting]),
         control(A::NextUnit, "Next", "Select the next unit without orders", &[Named(Key::Tab)], [Selecting, Roster, Selecting]),
         control(A::ShowRoster, "Units", "List your units", &[Letter('u')], [Selecting, TopBar, Selecting]),
+        // News comes late, so it stands to the left of the buttons that it would otherwise push aside.
+        control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
         control(A::Undo, "Undo", "Take back an order or a turn", &[Letter('z')], [TopBar; 3]),
         control(A::Redo, "Redo", "Do it again", &[Letter('y'), Shift('z')], [TopBar, Menu, Menu]),
-        control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
-        control(A::Hint, "Hint", "Show one order on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),
-        control(A::HeatMap, "Heat map", "Shade each tile by the turns to it", &[Letter('m')], [TopBar, Menu, Menu]),
+        control(A::Hint, "Hint", "Show the next idea on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),
+        control(A::HeatMap, "Heat map", "Shade each tile by the turns to it", &[Letter('m')], [Menu; 3]),
         control(A::Threats, "Rivals", "Show where rivals can get to next turn", &[Letter('r')], [TopBar, Menu, Menu]),
-        control(A::RealTime, "Real time", "Let turns pass by themselves, at speed 1, 2 or 3", &[Letter('t')], [Clock, Menu, Menu]),
+        control(A::RealTime, "Real time", "Let turns pass by themselves, at speed 1, 2 or 3", &[Letter('t')], [Menu; 3]),
         control(A::Speed(0), "1", "", &[Letter('1')], [Clock; 3]),
         control(A::Speed(1), "2", "", &[Letter('2')], [Clock; 3]),
         control(A::Speed(2), "3", "", &[Letter('3')], [Clock; 3]),
         control(A::Pause, "Pause", "Pause, in real time", &[Letter('p')], [Corner; 3]),
         control(A::FindUnit, "The unit's card", "Find the unit", &[Letter('c')], [UnitCard; 3]),
         control(A::Restart, "Restart", "", &[], [Menu; 3]),
-        control(A::Save, "Save", "Save", SAVE, [Menu; 3]),
-        control(A::Load, "Load", "Load", &[Named(Key::F9)], [Menu; 3]),
-        control(A::Export, EXPORT_LABEL, "", &[], [Menu; 3]),
-        control(A::ExportProfile, "Export your profile", "", &[], [Menu; 3]),
-        control(A::ChooseFile, "Open a file", "", &[], [Menu; 3]),
+        control(A::ShowFiles, "Save or open", "", &[], [Menu; 3]),
+        control(A::Save, "Save", "Save", SAVE, [Files; 3]),
+        control(A::Load, "Load", "Load", &[Named(Key::F9)], [Files; 3]),
+        control(A::Export, EXPORT_LABEL, "", &[], [Files; 3]),
+        control(A::ChooseFile, "Open a file", "", &[], [Files; 3]),
+        control(A::CopyCode, "Copy this level's code", "", &[], [Files; 3]),
+        control(A::PasteCode, "Open a copied code", "Open a level code from the clipboard", &[Ctrl('v')], [Files; 3]),
+        control(A::ExportProfile, "Export your profile", "", &[], [Files; 3]),
         control(A::ChooseWorld, "Random world", "", &[], [Menu; 3]),
         control(A::FitMap, "Whole map", "Fit the whole map into the view", &[Named(Key::Home)], [Menu; 3]),
         control(A::EditOrPlay, "Map editor", "Edit this level", &[Letter('e')], [Menu; 3]),
+        control(A::Mute, "Mute", "Turn the sound off or on", &[Letter('v')], [TopBar, Menu, TopBar]),
         control(A::Show(Overlay::Controls), "?", "This help", &[Letter('h'), Letter('?'), Named(Key::F1)], [TopBar; 3]),
         control(A::Show(Overlay::Menu), "Menu", "The menu, with the levels and puzzles", &[Named(Key::Escape)], [Title; 3]),
         control(A::Quit, "Quit", "", &[], [Menu; 3]),
@@ -119,6 +128,15 @@ pub(crate) const GESTURES: [[&str; 3]; 7] = [
 impl Control {
     pub fn place(&self, shape: Shape) -> Place {
         self.places[shape as usize]
+    }
+
+    /// Whether this build can do it.
+    pub fn exists(&self) -> bool {
+        match self.action {
+            Action::Mute => HAS_SOUND,
+            Action::EditOrPlay | Action::Quit => !IS_BROWSER,
+            _ => true,
+        }
     }
 
     pub fn is_pressed(&self, press: &KeyPress) -> bool {
@@ -150,11 +168,16 @@ impl Control {
 /// there.
 pub(crate) fn buttons(place: Place) -> impl Bundle {
     Children::spawn(SpawnWith(move |row: &mut ChildSpawner| {
-        for control in CONTROLS.iter().filter(|control| control.places.contains(&place)) {
+        for control in
+            CONTROLS.iter().filter(|control| control.exists() && control.places.contains(&place))
+        {
             let is_in_a_bar = matches!(place, Place::Title | Place::TopBar | Place::BottomBar);
             let elsewhere = Shape::ALL.into_iter().filter(|&shape| control.place(shape) != place);
-            let action =
-                (sends(control.action.clone()), control.action.clone(), HiddenIn::of(elsewhere));
+            let action = (
+                sends(control.action.clone()),
+                labelled(control.action.clone()),
+                HiddenIn::of(elsewhere),
+            );
             if is_in_a_bar {
                 row.spawn((button(control.label), action));
             } else {
@@ -165,7 +188,23 @@ pub(crate) fn buttons(place: Place) -> impl Bundle {
 }
 
 pub(crate) fn action_button(label: &str, action: Action) -> impl Bundle + use<> {
-    (button(label), sends(action.clone()), action)
+    (button(label), sends(action.clone()), labelled(action))
+}
+
+/// Marks the button of an action, and gives it a tooltip with the action's key.
+pub(crate) fn labelled(action: Action) -> impl Bundle {
+    let control = CONTROLS.iter().find(|control| control.action == action);
+    let keys = control.map_or(String::new(), |control| control.key_names(1));
+    let tooltip = match &action {
+        Action::Speed(speed) => {
+            Tooltip::new(["Slow turns", "A turn a second", "Quick turns"][*speed], &keys)
+        }
+        Action::Continue(_) => Tooltip::new("Go on where you left off", ""),
+        Action::SaveEdits => Tooltip::new("Save the level", "Ctrl+S"),
+        Action::ChooseFile => Tooltip::new("Open a file", "O"),
+        _ => Tooltip::new(control.map_or("", |control| control.effect), &keys),
+    };
+    (action, tooltip)
 }
 
 pub(super) fn plugin(app: &mut App) {

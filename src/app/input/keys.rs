@@ -37,7 +37,10 @@ fn hear(
     let control = keys.control();
     let is_in_menu = *overlay == Overlay::Menu
         && (matches!(key, Key::F5 | Key::F9)
-            || matches!((letter, control), (Some('e' | 'h'), false) | (Some('s'), true)));
+            || matches!(
+                (letter, control),
+                (Some('e' | 'h' | 'm' | 't'), false) | (Some('s' | 'v'), true)
+            ));
     if is_new && state.is_pressed() && (*overlay == Overlay::None || is_in_menu && !repeat) {
         if is_in_menu {
             commands.set_state(Overlay::None);

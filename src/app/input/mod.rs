@@ -9,7 +9,7 @@ mod switches;
 use bevy::prelude::*;
 
 pub(crate) use action::Action;
-pub(crate) use controls::{CONTROLS, Control, GESTURES, Place, action_button, buttons};
+pub(crate) use controls::{CONTROLS, Control, GESTURES, Place, action_button, buttons, labelled};
 pub(crate) use keys::KeyPress;
 pub(crate) use switches::Switches;
 

@@ -4,6 +4,7 @@
 //! "click, Space, click" would be partly lost and partly out of order. This way each acts on the
 //! board and the layout that the one before it left.
 
+use crate::plugins::DOUBLE_CLICK;
 use std::{collections::VecDeque, time::Duration};
 
 use bevy::{
@@ -17,7 +18,6 @@ use bevy::{
 
 use crate::app::ui::Shade;
 
-const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// How far apart a double click's halves may be, in logical pixels. A finger is less steady than a
 /// mouse.
 const DOUBLE_CLICK_REACH: f32 = 12.0;

@@ -24,14 +24,18 @@ impl Listing {
         records.of(&Scenario::load(&self.path).ok()?)
     }
 
-    fn has_star(&self, records: &Records) -> bool {
+    pub fn has_star(&self, records: &Records) -> bool {
         self.record(records).is_some_and(|record| record.has_star(self.par))
     }
 }
 
-pub(super) fn scenarios(storage: &Storage) -> Vec<Listing> {
-    storage.level_folders().iter().flat_map(|folder| listings(folder)).collect()
-}
+/// The chapters, each with the number of its first level.
+pub(super) const CHAPTERS: [(usize, &str); 4] = [
+    (1, "I. Reading the ground"),
+    (5, "II. Outrunning a rival"),
+    (9, "III. Groups, cliffs and fog"),
+    (13, "IV. Crossing and blocking"),
+];
 
 /// The levels in a folder. A broken file is listed too, so that opening it can say what is wrong.
 pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {

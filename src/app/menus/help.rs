@@ -4,15 +4,21 @@ use bevy::prelude::*;
 
 use crate::app::{
     hud::goal,
-    input::{Action, CONTROLS, Control, GESTURES, Place},
+    input::{CONTROLS, Control, GESTURES, Place},
     scenario::OpenScenario,
     states::{Overlay, Screen},
-    ui::{ByTouch, Dialog, Shape, column, growing, row, theme},
+    ui::{ByTouch, Dialog, Pictures, Shape, column, growing, row, theme},
 };
 
 /// The keys of the map editor. It is absent where there is no editor.
 #[derive(Resource)]
 pub(crate) struct EditorControls(pub &'static [(&'static str, &'static str)]);
+
+const STEPS: [&str; 3] = [
+    "Choose a tile. The numbers show where each turn will end.",
+    "Press Next Turn. All units move, the fastest first.",
+    "End a turn on a flag to take it for good.",
+];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Controls), spawn_help);
@@ -24,6 +30,7 @@ fn name(control: &Control, shape: Shape, by_touch: bool) -> String {
     match control.place(shape) {
         _ if !by_touch && !keys.is_empty() => keys,
         Place::Menu => format!("Menu, {}", control.label),
+        Place::Files => format!("Menu, Save or open, {}", control.label),
         Place::Roster => "Units".into(),
         _ => control.label.into(),
     }
@@ -36,6 +43,7 @@ fn spawn_help(
     by_touch: Res<ByTouch>,
     shape: Res<Shape>,
     editor: Option<Res<EditorControls>>,
+    pictures: Res<Pictures>,
 ) {
     let controls: Vec<(String, &str)> = match (screen.get(), &editor) {
         (Screen::Editing, Some(editor)) => {
@@ -45,9 +53,7 @@ fn spawn_help(
             let gestures = GESTURES.map(|[mouse, finger, effect]| {
                 (if by_touch.0 { finger } else { mouse }.into(), effect)
             });
-            let applies = |it: &&Control| {
-                !it.effect.is_empty() && (it.action != Action::EditOrPlay || editor.is_some())
-            };
+            let applies = |it: &&Control| it.exists() && !it.effect.is_empty();
             let controls =
                 CONTROLS.iter().filter(applies).map(|it| (name(it, *shape, by_touch.0), it.effect));
             gestures.into_iter().chain(controls).collect()
@@ -62,10 +68,21 @@ fn spawn_help(
     let title = if is_playing { "How to play" } else { "Controls" };
     let mut dialog = Dialog::new(&mut commands, Overlay::Controls, title);
     if is_playing {
-        let rule = "A unit takes a flag by ending a turn on it. The numbers on its line show where each turn will end.";
-        dialog.say(
-            format!("{}\n\n{rule} {}", scenario.start.briefing(), goal(&scenario.start)).trim(),
-        );
+        let steps = pictures.help.clone().into_iter().zip(STEPS).map(|(picture, caption)| {
+            let node = Node {
+                width: percent(100),
+                aspect_ratio: Some(1.0),
+                border_radius: BorderRadius::all(px(6)),
+                ..default()
+            };
+            let picture = (node, ImageNode::new(picture).with_mode(NodeImageMode::Stretch));
+            (growing(column(4.0)), children![picture, theme::SMALL.text(caption)])
+        });
+        dialog.show((
+            Node { align_items: AlignItems::Start, ..row(10.0) },
+            Children::spawn(SpawnIter(steps)),
+        ));
+        dialog.say(format!("{} {}", goal(&scenario.start), scenario.start.briefing()).trim());
     }
     dialog.show((column(4.0), Children::spawn(SpawnIter(rows))));
     dialog.cancel("Close");

@@ -2,12 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::{campaign, games, help::EditorControls, puzzles, thumbnails::Thumbnail};
+use super::{
+    campaign::{self, CHAPTERS, Listing},
+    games, puzzles,
+    thumbnails::Thumbnail,
+};
 use crate::app::{
-    input::{Action, CONTROLS, Place, Switches},
-    profile::{Deleted, Profile, Records, Storage, has_save},
+    input::{Action, CONTROLS, Control, Place, Switches},
+    profile::{Deleted, Profile, Record, Records, Storage, has_save},
     states::{Overlay, Screen},
-    ui::{Dialog, Shape},
+    ui::{Dialog, Pictures, Shape, count, icon, padded, theme},
 };
 
 /// The editor's test for unsaved edits that an earlier run has left behind.
@@ -15,7 +19,7 @@ use crate::app::{
 pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Overlay::Menu), spawn_menu);
+    app.add_systems(OnEnter(Overlay::Menu), spawn_menu).add_observer(show_files);
 }
 
 fn spawn_menu(
@@ -24,7 +28,7 @@ fn spawn_menu(
     mut records: ResMut<Records>,
     deleted: Res<Deleted>,
     screen: Res<State<Screen>>,
-    editor: Option<Res<EditorControls>>,
+    pictures: Res<Pictures>,
     shape: Res<Shape>,
     switches: Res<Switches>,
     drafts: Option<Res<LeftDrafts>>,
@@ -32,47 +36,112 @@ fn spawn_menu(
     let is_playing = *screen == Screen::Playing;
     let storage = profile.storage().clone();
     records.refresh(&storage);
-    let levels =
-        storage.level_folders().map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
-    let title = match records.star_count() {
-        0 => "Marchland".into(),
-        stars => format!("Marchland   ★ {stars}"),
-    };
-    let mut menu = Dialog::new(&mut commands, Overlay::Menu, &title);
+    let mut menu = Dialog::new(&mut commands, Overlay::Menu, "Marchland");
+    if records.star_count() > 0 {
+        menu.beside_title(icon(&pictures.star, 30.0, Color::WHITE));
+        menu.beside_title(theme::BIG.line(count(records.star_count() as u64, "star")));
+    }
     menu.cancel("Resume");
     if drafts.is_some_and(|any| any.0(&storage)) {
         menu.choice("Unsaved edits…", "", Action::OfferDrafts);
     }
-    for control in CONTROLS.iter().filter(|control| control.place(*shape) == Place::Menu) {
+    for control in controls(Place::Menu, *shape, **screen) {
         let action = control.action.clone();
-        let applies = match action {
-            Action::Load => has_save(&storage),
-            Action::EditOrPlay => editor.is_some(),
-            Action::Quit => cfg!(not(target_family = "wasm")),
-            _ => is_playing || action.is_for_the_editor_too(),
-        };
         let label =
             if action == Action::EditOrPlay && !is_playing { "Play" } else { control.label };
-        if applies && switches.is_on(&action) {
-            menu.noted_choice(label, "✓ on", action);
-        } else if applies {
+        if switches.is_on(&action) {
+            menu.noted_choice(label, "✓", action);
+        } else {
             menu.choice(label, &control.key_names(1), action);
         }
     }
-
     games::add_to_menu(&mut menu, profile.entries(), &deleted);
     puzzles::add_to_menu(&mut menu, &records);
-    for (heading, levels) in ["Campaign", "Your levels"].into_iter().zip(levels) {
-        if !levels.is_empty() {
-            menu.section(heading);
+
+    let [campaign, own] = storage.level_folders().map(|folder| campaign::listings(&folder));
+    let mut has_marked_next = false;
+    for (number, level) in (1..).zip(campaign) {
+        if let Some((_, chapter)) = CHAPTERS.iter().find(|chapter| chapter.0 == number) {
+            menu.section(chapter);
         }
-        for level in levels {
-            let note = match (level.record(&records), level.par) {
-                (Some(record), par) => record.note(par),
-                (None, Some(par)) => format!("par {par}"),
-                (None, None) => " ".into(),
-            };
-            menu.card(Thumbnail(level.path.clone()), &level.name, &note, Action::Open(level.path));
+        let record = level.record(&records);
+        let is_next = record.is_none() && !std::mem::replace(&mut has_marked_next, true);
+        let mut card =
+            add_level(&mut menu, &format!("{number}. {}", level.name), &level, record, &pictures);
+        if is_next {
+            let tag = Node { left: px(0), ..corner(padded(default(), 7.0, 2.0)) };
+            card.with_child((
+                tag,
+                BackgroundColor(theme::WARNING),
+                Pickable::IGNORE,
+                children![theme::STRONG.line("▶ Next")],
+            ));
         }
     }
+    for (index, level) in own.enumerate() {
+        if index == 0 {
+            menu.section("Your levels");
+        }
+        add_level(&mut menu, &level.name, &level, level.record(&records), &pictures);
+    }
+}
+
+fn controls(place: Place, shape: Shape, screen: Screen) -> impl Iterator<Item = &'static Control> {
+    let applies = move |control: &&Control| {
+        screen == Screen::Playing
+            || control.action.is_for_the_editor_too()
+            || control.action == Action::Quit
+    };
+    CONTROLS
+        .iter()
+        .filter(move |control| control.exists() && control.place(shape) == place)
+        .filter(applies)
+}
+
+fn corner(node: Node) -> Node {
+    Node { position_type: PositionType::Absolute, top: px(0), margin: UiRect::all(px(7)), ..node }
+}
+
+fn add_level<'a>(
+    menu: &'a mut Dialog,
+    label: &str,
+    level: &Listing,
+    record: Option<Record>,
+    pictures: &Pictures,
+) -> EntityCommands<'a> {
+    let note = match (&record, level.par) {
+        (Some(record), par) => record.note(par),
+        (None, Some(par)) => format!("par {par}"),
+        (None, None) => " ".into(),
+    };
+    let mut card =
+        menu.card(Thumbnail(level.path.clone()), label, &note, Action::Open(level.path.clone()));
+    if record.is_some_and(|record| record.has_star(level.par)) {
+        let place = Node { right: px(0), ..corner(default()) };
+        card.with_child((
+            place,
+            Pickable::IGNORE,
+            children![icon(&pictures.star, 44.0, Color::WHITE)],
+        ));
+    }
+    card
+}
+
+fn show_files(
+    action: On<Action>,
+    storage: Res<Storage>,
+    screen: Res<State<Screen>>,
+    shape: Res<Shape>,
+    mut commands: Commands,
+) {
+    if *action != Action::ShowFiles {
+        return;
+    }
+    let mut dialog = Dialog::question(&mut commands, "Save or open");
+    for control in controls(Place::Files, *shape, **screen) {
+        if control.action != Action::Load || has_save(&storage) {
+            dialog.choice(control.label, &control.key_names(1), control.action.clone());
+        }
+    }
+    dialog.cancel("Cancel");
 }

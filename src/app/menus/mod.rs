@@ -1,12 +1,15 @@
 //! The dialogs that lie over the board: the menu, the help, the result, and the choice of a level.
 
+mod briefing;
 mod campaign;
+mod ending;
 mod games;
 mod help;
 mod main_menu;
 mod puzzles;
 mod random_world;
 mod result;
+mod sharing;
 mod thumbnails;
 
 use bevy::prelude::*;
@@ -15,7 +18,11 @@ pub(crate) use campaign::first_game;
 pub(crate) use help::EditorControls;
 pub(crate) use main_menu::LeftDrafts;
 #[cfg(test)]
-pub(crate) use puzzles::Puzzle;
+pub(crate) use {
+    puzzles::{ShowCalendar, ShowGrade},
+    random_world::Making,
+    sharing::{CopyText, OpenText},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -26,5 +33,8 @@ pub(super) fn plugin(app: &mut App) {
         puzzles::plugin,
         random_world::plugin,
         thumbnails::plugin,
+        briefing::plugin,
+        ending::plugin,
+        sharing::plugin,
     ));
 }

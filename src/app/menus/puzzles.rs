@@ -1,139 +1,143 @@
-//! Puzzles: one for each date, and any number in each grade.
+//! The puzzles in the menu: today's, the calendar of earlier days, and the numbered ones of each grade.
 
-use bevy::prelude::*;
-use chrono::{Datelike, Local, NaiveDate, Weekday};
+use bevy::{input_focus::tab_navigation::TabIndex, prelude::*, ui::InteractionDisabled};
+use chrono::{Datelike, Months, NaiveDate};
 
 use crate::{
     app::{
-        input::Action,
         profile::Records,
-        scenario::{Making, open},
-        ui::{Dialog, count, describe},
+        scenario::{NUMBERED, Puzzle, today},
+        ui::{Dialog, closes_and_sends, column, count, padded, pressable, sends, theme},
     },
-    plugins::Job,
-    solver::Incremental,
-    worlds::{Grade, PuzzleMaker},
+    worlds::Grade,
 };
 
-/// A puzzle. Triggering it as an event makes the puzzle and opens it.
-#[derive(Event, Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Puzzle {
-    Daily(NaiveDate),
-    Seeded(Grade, u64),
+/// Shows the month that this day is in.
+#[derive(Event, Clone)]
+pub(crate) struct ShowCalendar(pub NaiveDate);
+
+#[derive(Event, Clone)]
+pub(crate) struct ShowGrade(pub Grade);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(show_calendar).add_observer(show_grade);
 }
 
-impl Puzzle {
-    pub fn of_today() -> Self {
-        Self::Daily(Local::now().date_naive())
-    }
-
-    /// The first puzzle of a grade that has not been won.
-    pub(crate) fn next(grade: Grade, records: &Records) -> Self {
-        let seed = (1..).find(|&seed| records.named(&grade.puzzle_name(seed)).is_none());
-        Self::Seeded(grade, seed.unwrap_or(1))
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Daily(date) => format!("Puzzle of {}", date.format("%-d %b %Y")),
-            Self::Seeded(grade, seed) => grade.puzzle_name(seed),
-        }
-    }
-
-    /// The daily puzzle gets harder through the week.
-    fn grade_and_seed(self) -> (Grade, u64) {
-        match self {
-            Self::Seeded(grade, seed) => (grade, seed),
-            Self::Daily(date) => {
-                let grade = match date.weekday() {
-                    Weekday::Mon | Weekday::Tue => Grade::Easy,
-                    Weekday::Wed | Weekday::Thu | Weekday::Fri => Grade::Medium,
-                    Weekday::Sat | Weekday::Sun => Grade::Hard,
-                };
-                (
-                    grade,
-                    u64::from(
-                        date.year().unsigned_abs() * 10_000 + date.month() * 100 + date.day(),
-                    ),
-                )
-            }
-        }
-    }
+fn numbered(grade: Grade) -> impl Iterator<Item = Puzzle> {
+    (1..=NUMBERED).map(move |number| Puzzle::Numbered(grade, number))
 }
 
-/// The streak of daily puzzles won. It is not broken by today's being still open.
-fn days_in_a_row(records: &Records, today: NaiveDate) -> u64 {
-    let is_won = |date: &NaiveDate| records.named(&Puzzle::Daily(*date).name()).is_some();
-    let earlier =
-        std::iter::successors(today.pred_opt(), NaiveDate::pred_opt).take_while(is_won).count();
-    earlier as u64 + u64::from(is_won(&today))
+/// The puzzle to offer after a level of this name: the next by number, else today's, else any that is not won.
+pub(super) fn next_puzzle(name: &str, records: &Records) -> Option<Puzzle> {
+    if let Some(Puzzle::Numbered(grade, number @ ..NUMBERED)) = Puzzle::named(name) {
+        return Some(Puzzle::Numbered(grade, number + 1));
+    }
+    let mut all =
+        [Puzzle::Daily(today())].into_iter().chain(Grade::ALL.into_iter().flat_map(numbered));
+    all.find(|puzzle| puzzle.name() != name && records.named(&puzzle.name()).is_none())
 }
 
 pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
-    let today = Local::now().date_naive();
-    menu.section(&match days_in_a_row(records, today) {
-        0 => "Puzzles".into(),
-        days => format!("Puzzles · {} in a row", count(days, "day")),
-    });
-    let daily = Puzzle::Daily(today);
+    menu.section("Puzzles");
+    let daily = Puzzle::Daily(today());
     let note = match records.named(&daily.name()) {
         Some(record) => record.note(None),
-        None => format!("{}, {:?}", today.format("%-d %b"), daily.grade_and_seed().0),
+        None => format!("{}, {:?}", today().format("%-d %b"), daily.place().0),
     };
     menu.card(Node::default(), "Today's puzzle", &note, daily);
+    let streak = match records.streak(today()) {
+        0 => "earlier days".into(),
+        days => format!("{} in a row", count(days, "day")),
+    };
+    menu.card(Node::default(), "Calendar", &streak, ShowCalendar(today()));
     for grade in Grade::ALL {
-        let next = Puzzle::next(grade, records);
-        let (_, seed) = next.grade_and_seed();
-        let stars = (1..seed)
-            .filter(|&seed| {
-                records.named(&grade.puzzle_name(seed)).is_some_and(|it| it.has_star(None))
-            })
-            .count();
-        let note = if seed > 1 { format!("★ {stars} of {}", seed - 1) } else { " ".into() };
-        menu.card(Node::default(), &next.name(), &note, next);
-    }
-    menu.card(Node::default(), "Another puzzle…", "by its number", Action::ChoosePuzzle);
-}
-
-#[derive(Event, Clone)]
-struct Typed(Grade, String);
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_observer(follow_actions).add_observer(make).add_observer(read_seed);
-}
-
-fn follow_actions(action: On<Action>, mut commands: Commands) {
-    if *action == Action::ChoosePuzzle {
-        ask_for_seed(&mut commands, "1", None);
+        let stars = numbered(grade).filter(|&puzzle| mark(puzzle, records) == "★").count();
+        menu.card(
+            Node::default(),
+            &format!("{grade:?} puzzles"),
+            &format!("★ {stars} of {NUMBERED}"),
+            ShowGrade(grade),
+        );
     }
 }
 
-fn make(puzzle: On<Puzzle>, mut commands: Commands) {
-    let (grade, seed) = puzzle.grade_and_seed();
-    match PuzzleMaker::new(grade, seed) {
-        Ok(maker) => {
-            let mut maker = maker.named(puzzle.name());
-            commands.insert_resource(Making::new("puzzle", Job::in_steps(move || maker.step())));
+fn mark(puzzle: Puzzle, records: &Records) -> &'static str {
+    match records.named(&puzzle.name()) {
+        Some(record) if record.has_star(None) => "★",
+        Some(_) => "✓",
+        None => " ",
+    }
+}
+
+fn cell(label: u64, puzzle: Puzzle, records: &Records) -> impl Bundle + use<> {
+    let node = Node { align_items: AlignItems::Center, ..padded(column(0.0), 0.0, 2.0) };
+    let mark = theme::STRONG.sized(15.0).colored(theme::GOLD).line(mark(puzzle, records));
+    (
+        pressable(node),
+        closes_and_sends(puzzle),
+        children![theme::PLAIN.line(label.to_string()), mark],
+    )
+}
+
+fn grid(columns: RepeatedGridTrack) -> Node {
+    Node {
+        display: Display::Grid,
+        grid_template_columns: vec![columns],
+        grid_auto_rows: GridTrack::max_content(),
+        column_gap: px(2),
+        ..column(2.0)
+    }
+}
+
+fn show_grade(shown: On<ShowGrade>, records: Res<Records>, mut commands: Commands) {
+    let mut dialog = Dialog::question(&mut commands, &format!("{:?} puzzles", shown.0));
+    let first_open = numbered(shown.0).find(|puzzle| records.named(&puzzle.name()).is_none());
+    if let Some(puzzle) = first_open {
+        dialog.choice(&puzzle.name(), "", puzzle);
+    }
+    let columns = RepeatedGridTrack::minmax(
+        GridTrackRepetition::AutoFill,
+        MinTrackSizingFunction::Px(44.0),
+        MaxTrackSizingFunction::Fraction(1.0),
+    );
+    dialog.line(grid(columns)).with_children(|cells| {
+        for puzzle in numbered(shown.0) {
+            cells.spawn((cell(puzzle.place().1, puzzle, &records), TabIndex(0)));
         }
-        Err(error) => open(&mut commands, Err(describe(&error))),
-    }
+    });
+    dialog.cancel("Close");
 }
 
-fn ask_for_seed(commands: &mut Commands, seed: &str, refusal: Option<&str>) {
-    let mut dialog = Dialog::question(commands, "Another puzzle");
-    dialog.say("The same number and grade give the same puzzle to everybody.");
-    dialog.field("Number", seed, refusal);
-    for grade in Grade::ALL {
-        dialog.answer(&format!("{grade:?}"), move |seed| Typed(grade, seed));
-    }
-    dialog.cancel("Cancel");
-}
-
-fn read_seed(typed: On<Typed>, mut commands: Commands) {
-    match typed.1.parse() {
-        Ok(seed) => commands.trigger(Puzzle::Seeded(typed.0, seed)),
-        Err(_) => {
-            ask_for_seed(&mut commands, &typed.1, Some("That is not a whole number from 0 up."))
+fn show_calendar(shown: On<ShowCalendar>, records: Res<Records>, mut commands: Commands) {
+    let Some(first) = shown.0.with_day(1) else { return };
+    let mut dialog = Dialog::question(&mut commands, &first.format("%B %Y").to_string());
+    dialog.say(format!(
+        "{} in a row. A puzzle counts for that only on its own day.",
+        count(records.streak(today()), "day")
+    ));
+    dialog.line(grid(RepeatedGridTrack::flex(7, 1.0))).with_children(|cells| {
+        for name in ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"] {
+            cells
+                .spawn(theme::FAINT.line(name))
+                .insert(Node { justify_self: JustifySelf::Center, ..default() });
+        }
+        for _ in 0..first.weekday().num_days_from_monday() {
+            cells.spawn(Node::default());
+        }
+        for date in first.iter_days().take(first.num_days_in_month().into()) {
+            let mut day = cells.spawn(cell(date.day().into(), Puzzle::Daily(date), &records));
+            day.insert_if(InteractionDisabled, || date > today());
+            day.insert_if(TabIndex(0), || date <= today());
+        }
+    });
+    let earlier = first.checked_sub_months(Months::new(1));
+    let later = first.checked_add_months(Months::new(1)).filter(|&month| month <= today());
+    for (arrow, month) in [("◀", earlier), ("▶", later)] {
+        if let Some(month) = month {
+            dialog
+                .row(&format!("{arrow} {}", month.format("%B")), Node::default())
+                .insert(sends(ShowCalendar(month)));
         }
     }
+    dialog.cancel("Close");
 }

@@ -5,16 +5,18 @@ use std::hash::BuildHasher;
 use bevy::{
     platform::{hash::RandomState, time::Instant},
     prelude::*,
+    window::RequestRedraw,
 };
 
 use crate::{
-    Rules, Scenario,
+    FileError, Rules, Scenario,
     app::{
         input::Action,
-        scenario::Making,
-        ui::{Dialog, GridChoice, choose_grid},
+        scenario::{OpenScenario, ScenarioOpened, open},
+        ui::{Dialog, GridChoice, Notices, choose_grid, describe},
     },
-    plugins::Job,
+    plugins::{Job, screen::Stage},
+    solver::{Budget, Incremental, Solver},
 };
 
 #[derive(Event, Clone)]
@@ -22,8 +24,24 @@ struct MakeWorld {
     seed: String,
 }
 
+/// The world that is being made, and opens when it is done.
+#[derive(Resource)]
+pub(crate) struct Making {
+    job: Option<Job<Result<Scenario, FileError>>>,
+    began: Instant,
+}
+
+impl Making {
+    pub fn new(job: Job<Result<Scenario, FileError>>) -> Self {
+        Self { job: Some(job), began: Instant::now() }
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(ask).add_observer(make);
+    app.add_observer(ask)
+        .add_observer(make)
+        .add_observer(give_up)
+        .add_systems(Update, open_when_made.before(Stage::Act).run_if(resource_exists::<Making>));
 }
 
 fn ask(action: On<Action>, mut commands: Commands) {
@@ -53,7 +71,30 @@ fn make(asked: On<MakeWorld>, choice: Res<GridChoice>, mut commands: Commands) {
     let job = Job::start(move || {
         let mut world = Scenario::generate(grid, seed)?.with_fog(fog);
         world.game.set_rules(Rules { end_when_certain: true, ..*world.game.rules() }).ok();
+        world.par =
+            Solver::new(&world.game, Budget::QUICK).and_then(|solver| solver.finish().turns());
         Ok(world)
     });
-    commands.insert_resource(Making::new("world", job));
+    commands.insert_resource(Making::new(job));
+}
+
+/// A world that came late must not take the place of what the player has opened since.
+fn give_up(_: On<ScenarioOpened>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    commands.remove_resource::<Making>();
+    notices.working = None;
+}
+
+fn open_when_made(
+    mut making: ResMut<Making>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    commands.write_message(RequestRedraw);
+    let Some(made) = Job::poll(&mut making.job) else {
+        notices.working = Some(format!("Making the world… {} s", making.began.elapsed().as_secs()));
+        return;
+    };
+    commands.remove_resource::<Making>();
+    notices.working = None;
+    open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
 }

@@ -1,26 +1,36 @@
 //! The end screen.
 
-use bevy::{prelude::*, window::PrimaryWindow};
+use bevy::prelude::*;
 
-use super::{campaign, puzzles::Puzzle};
+use super::{
+    campaign,
+    ending::ShowEnding,
+    puzzles::next_puzzle,
+    sharing::{CopyText, link},
+};
 use crate::{
     Game, Tile,
     app::{
         assist::Replay,
-        board::{CameraRig, UnitArt, point_out},
+        board::{CameraRig, Confetti, UnitArt, point_out, team_color},
         hud::scores,
         input::Action,
         profile::{Records, Storage},
-        scenario::OpenScenario,
+        scenario::{OpenScenario, Puzzle, today},
         states::{Overlay, Screen},
-        ui::{Dialog, count, row},
+        ui::{
+            Dialog, Landing, Pictures, Shape, Sound, column, count, growing, icon, row, sends,
+            theme,
+        },
     },
     plugins::{
         Board, Slide,
         screen::{Stage, Stamps},
     },
-    worlds::Grade,
 };
+
+/// The star lands when the fanfare has had its first notes, and `star.wav` waits as long.
+const STAR_DELAY_SECONDS: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Result), spawn_result)
@@ -31,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// Shows the result once, when the last units have slid into place.
+/// Shows the result once, when the last units have slid into place. An undo takes it away.
 fn await_the_end(
     board: Res<Board>,
     scenario: Res<OpenScenario>,
@@ -47,6 +57,8 @@ fn await_the_end(
         && !slides.iter().any(Slide::is_moving)
     {
         next.set(Overlay::Result);
+    } else if !board.is_over() && *overlay == Overlay::Result {
+        next.set(Overlay::None);
     }
 }
 
@@ -69,8 +81,9 @@ fn spawn_result(
     storage: Res<Storage>,
     records: Res<Records>,
     art: Res<UnitArt>,
+    pictures: Res<Pictures>,
+    shape: Res<Shape>,
     replay: Option<Res<Replay>>,
-    window: Single<&Window, With<PrimaryWindow>>,
     mut rig: ResMut<CameraRig>,
 ) {
     let game = board.whole();
@@ -90,26 +103,69 @@ fn spawn_result(
     };
     let flag = board.tile_to_world(deciding_flag(game).unwrap_or_default());
     rig.bring_into_view(&board, flag);
+    let is_own_win = won && replay.is_none();
+    let has_star = is_own_win && makes_par && par.is_some() && !scenario.playthrough.is_hinted;
+    commands.trigger(if won { Sound::Win } else { Sound::Loss });
+    if has_star {
+        commands.trigger(Sound::Star);
+    }
+    if let Some(team) = winner.filter(|_| won) {
+        commands.insert_resource(Confetti::new(flag, team_color(game, &team.name)));
+    }
+
     let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
-    dialog.clear_of(rig.on_screen(&board, flag), window.size());
-    dialog.show((row(16.0), scores(game, &art, &default())));
-    dialog.say(match winner {
+    let axis = usize::from(*shape == Shape::Narrow);
+    let is_in_near_half =
+        rig.on_screen(&board, flag)[axis] < rig.on_screen(&board, rig.area().center())[axis];
+    dialog.dock(
+        is_in_near_half,
+        *shape,
+        if won { Color::NONE } else { theme::DEFEAT.with_alpha(0.55) },
+    );
+    let (picture, color) = match (won, has_star) {
+        (true, true) => (&pictures.star, Color::WHITE),
+        (true, false) => (&pictures.star, theme::UNEARNED),
+        (false, _) => (&pictures.fallen_flag, Color::WHITE),
+    };
+    if !won {
+        dialog.colored(theme::DEFEAT, theme::BAD);
+    }
+    let verdict = match winner {
         Some(_) if replay.is_some() => format!("{}.", count(turns, "turn")),
         Some(_) if won => against_par(turns, par, scenario.playthrough.is_hinted),
         Some(team) => format!("The ringed flag decided it for {} in turn {turns}.", team.name),
         None => format!("No side has the most flags after turn {turns}."),
-    });
-    if won
-        && replay.is_none()
-        && let Some(remark) = remark_on_record(&scenario, turns)
-    {
+    };
+    let landing =
+        if has_star { Landing::new(3.5, STAR_DELAY_SECONDS) } else { Landing::new(1.0, 0.0) };
+    let side = if *shape == Shape::Wide { 96.0 } else { 60.0 };
+    let tally =
+        (Node { flex_wrap: FlexWrap::Wrap, ..row(10.0) }, scores(game, &art, &default(), &[]));
+    let words =
+        (growing(column(6.0)), children![theme::PLAIN.sized(14.0).text(verdict.clone()), tally]);
+    dialog.show((row(12.0), children![(icon(picture, side, color), landing, OverrideClip), words]));
+    if is_own_win && let Some(remark) = remark_on_record(&scenario, turns) {
         dialog.say(remark);
     }
 
+    let name = scenario.start.name();
+    if is_own_win && let Some(Puzzle::Daily(date)) = Puzzle::named(name) {
+        let tries = match records.tries(name) {
+            0 | 1 => "Won at the first try".into(),
+            tries => format!("Won in {tries} tries"),
+        };
+        let habit = format!("{tries}. {} in a row.", count(records.streak(today()), "day"));
+        let lines = [format!("Marchland: {name}"), verdict, habit.clone()];
+        let text = lines.into_iter().chain(link(&date.to_string())).collect::<Vec<_>>().join("\n");
+        dialog
+            .say(habit)
+            .row("Share", Node::default())
+            .insert(sends(CopyText { text, noun: "Your result" }));
+    }
     let offers_next = !scenario.has_unsaved_edits;
-    let next_comes_first = won && replay.is_none() && !scenario.is_test_play;
+    let next_comes_first = is_own_win && !scenario.is_test_play;
     if offers_next && next_comes_first {
-        offer_next_level(&mut dialog, &storage, &records, scenario.start.name());
+        offer_next_level(&mut dialog, &storage, &records, name);
     }
     if scenario.is_test_play {
         if won && par != Some(turns) {
@@ -122,9 +178,9 @@ fn spawn_result(
         dialog.choice("Show me", "", Action::ShowSolution);
     }
     if offers_next && !next_comes_first {
-        offer_next_level(&mut dialog, &storage, &records, scenario.start.name());
+        offer_next_level(&mut dialog, &storage, &records, name);
     }
-    dialog.cancel("Look at the board");
+    dialog.choice("Levels", "", Action::Show(Overlay::Menu)).cancel("Look at the board");
 }
 
 fn against_par(turns: u64, par: Option<u64>, is_hinted: bool) -> String {
@@ -148,16 +204,17 @@ fn remark_on_record(scenario: &OpenScenario, turns: u64) -> Option<String> {
 }
 
 fn offer_next_level(dialog: &mut Dialog, storage: &Storage, records: &Records, name: &str) {
-    let mut later = campaign::scenarios(storage).into_iter().skip_while(|entry| entry.name != name);
-    if let Some(entry) = later.nth(1) {
-        dialog.choice(&format!("Next: {}", entry.name), "", Action::Open(entry.path));
-        return;
+    let [campaign, own] =
+        storage.level_folders().map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
+    let mut pairs = campaign.array_windows().chain(own.array_windows());
+    if let Some([_, next]) = pairs.find(|[level, _]| level.name == name) {
+        dialog.choice(&format!("Next: {}", next.name), "", Action::Open(next.path.clone()));
+    } else if campaign
+        .last()
+        .is_some_and(|last| last.name == name && last.record(records).is_some())
+    {
+        dialog.choice("Next: the end of the road", "", ShowEnding);
+    } else if let Some(puzzle) = next_puzzle(name, records) {
+        dialog.choice(&format!("Next: {}", puzzle.name()), "", puzzle);
     }
-    let today = Puzzle::of_today();
-    let puzzle = match Grade::of_puzzle(name) {
-        Some((grade, seed)) => Puzzle::Seeded(grade, seed.wrapping_add(1)),
-        None if today.name() != name && records.named(&today.name()).is_none() => today,
-        None => Puzzle::next(Grade::Medium, records),
-    };
-    dialog.choice(&format!("Next: {}", puzzle.name()), "", puzzle);
 }

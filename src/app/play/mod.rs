@@ -1,5 +1,6 @@
 //! Playing a game: selecting units, giving orders, ending turns, and hearing the news.
 
+mod buttons;
 mod news;
 mod news_list;
 mod next_turn;
@@ -10,6 +11,7 @@ mod selection;
 
 use bevy::prelude::*;
 
+pub(crate) use buttons::{has_rivals, needs_roster};
 pub(crate) use next_unit::Select;
 pub(crate) use real_time::RealTime;
 pub(crate) use selection::{Selection, needs_orders};
@@ -20,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         real_time::plugin,
         next_unit::plugin,
         selection::plugin,
+        buttons::plugin,
         orders::plugin,
         news::plugin,
         news_list::plugin,

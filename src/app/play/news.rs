@@ -4,9 +4,9 @@
 use bevy::prelude::*;
 
 use crate::{
-    Tile,
+    Tile, UnitId,
     app::{
-        board::FallingFlags,
+        board::{FallingFlags, FlagRaised},
         scenario::ScenarioOpened,
         ui::{Notice, Notices, sentence},
     },
@@ -14,7 +14,7 @@ use crate::{
     files::News,
     plugins::{Board, FogOnScreen, Refused, Report, Slide, screen::Stage},
     rules::shown,
-    turns::news,
+    turns::{news, why_first},
 };
 
 struct Item {
@@ -49,6 +49,7 @@ fn gather(
     mut scenario: ResMut<OpenScenario>,
     mut untold: ResMut<Untold>,
     mut notices: ResMut<Notices>,
+    mut were_due: Local<Vec<(Tile, UnitId)>>,
 ) {
     let log = &mut scenario.bypass_change_detection().playthrough.news;
     let is_playing = *screen == Screen::Playing;
@@ -63,7 +64,12 @@ fn gather(
             untold.0.clear();
             log.restore(&board);
         }
-        let Some(item) = item(&board, report) else { continue };
+        if let Report::Ordered { unit, .. } = *report
+            && board.id(unit).is_some_and(|id| !board.is_computer(id))
+        {
+            notices.clear_refusals();
+        }
+        let Some(item) = item(&board, report, &were_due) else { continue };
         if is_playing {
             let is_warning = item.kind == Kind::Trouble;
             log.add(&board, News { turn, at: item.at, text: item.text.clone(), is_warning });
@@ -74,9 +80,19 @@ fn gather(
         log.forget_undone();
     }
     refusals.read().for_each(|refused| notices.warn(sentence(&refused.refusal)));
+    if board.is_changed() {
+        *were_due = due_on_flags(&board);
+    }
 }
 
-fn item(board: &Board, report: &Report) -> Option<Item> {
+/// The player's units whose lines end on a flag in the coming turn.
+fn due_on_flags(board: &Board) -> Vec<(Tile, UnitId)> {
+    let own = board.units().filter(|&(id, _)| !board.is_computer(id));
+    let bound = own.filter_map(|(id, _)| Some((board.destination(id)?, id)));
+    bound.filter(|&(to, id)| board.has_flag(to) && board.turns_to_go(id) == Some(1)).collect()
+}
+
+fn item(board: &Board, report: &Report, were_due: &[(Tile, UnitId)]) -> Option<Item> {
     let piece = report.unit()?;
     let id = board.id(piece)?;
     if let Report::Sighted { at, .. } = *report {
@@ -85,7 +101,15 @@ fn item(board: &Board, report: &Report) -> Option<Item> {
     }
     let text = news(board, &report.clone().map_unit(|piece| board.id(piece))?)?;
     match *report {
-        Report::FlagTaken { at, .. } => Some(Item { piece, at, text, kind: Kind::Flag }),
+        Report::FlagTaken { at, .. } => {
+            let beaten =
+                were_due.iter().find(|&&(flag, own)| flag == at && !board.are_allied(own, id));
+            let text = match beaten.and_then(|&(_, own)| why_first(board, id, own)) {
+                Some(why) => format!("{} got there first: {why}.", shown(board.unit(id)?.name())),
+                None => text,
+            };
+            Some(Item { piece, at, text, kind: Kind::Flag })
+        }
         _ if board.is_computer(id) => None,
         Report::Rerouted { .. } | Report::Explored { .. } => {
             Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Change })
@@ -101,12 +125,16 @@ fn tell(
     mut untold: ResMut<Untold>,
     mut falling: ResMut<FallingFlags>,
     mut notices: ResMut<Notices>,
+    mut commands: Commands,
 ) {
     let is_due = |item: &mut Item| match item.kind {
         Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),
         _ => !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at)),
     };
     for Item { at, text, kind, .. } in untold.0.extract_if(.., is_due) {
+        if kind == Kind::Flag {
+            commands.trigger(FlagRaised(at));
+        }
         notices.report(Notice { text, is_warning: kind == Kind::Trouble, place: Some(at) });
     }
     let flags = untold.0.iter().filter(|item| item.kind == Kind::Flag).map(|item| item.at);

@@ -8,7 +8,7 @@ use bevy::{
 use super::real_time::RealTime;
 use crate::{
     app::{
-        input::Action,
+        input::{Action, labelled},
         states::{Overlay, Screen},
         ui::{Panels, big_button_look, theme},
     },
@@ -33,6 +33,7 @@ fn spawn_button(mut commands: Commands, panels: Res<Panels>) {
             NextTurnButton,
             Button,
             big_button_look(),
+            labelled(Action::NextTurn),
             children![(NextTurnLabel, theme::BIG.line("Next Turn"))],
             ChildOf(panels.corner),
             DespawnOnExit(Screen::Playing),

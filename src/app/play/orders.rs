@@ -1,19 +1,28 @@
 //! The orders that buttons and keys give to the selection, and the clicks that are refused.
 
+use crate::plugins::DOUBLE_CLICK;
 use bevy::prelude::*;
+use std::time::Duration;
 
 use super::selection::Selection;
 use crate::{
-    app::{input::Action, ui::Notices},
+    Tile,
+    app::{input::Action, scenario::ScenarioOpened, ui::Notices},
     plugins::{Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Request, TileClick},
     turns::why_no_route,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(RaceClicks).add_observer(perform).add_systems(
-        Update,
-        refuse_impossible_orders.before(ClickSystems).run_if(resource_exists::<Board>),
-    );
+    app.insert_resource(RaceClicks)
+        .add_observer(perform)
+        .add_observer(|_: On<ScenarioOpened>, mut mode: ResMut<ClickMode>| *mode = ClickMode::Plain)
+        .add_systems(
+            Update,
+            (drop_double_clicks, refuse_impossible_orders)
+                .chain()
+                .before(ClickSystems)
+                .run_if(resource_exists::<Board>),
+        );
 }
 
 fn perform(
@@ -36,10 +45,36 @@ fn perform(
         Action::MoveNow => tell_each(Request::MoveNow),
         Action::Hold if selection.is_holding() => tell_each(Request::Stop),
         Action::Hold => tell_each(Request::Hold),
+        Action::Explore if selection.is_exploring() => tell_each(Request::Stop),
         Action::Explore => tell_each(Request::Explore),
         Action::AddWaypoint => switch(ClickMode::AddWaypoint),
         Action::SelectSeveral => switch(ClickMode::SelectSeveral),
         _ => {}
+    }
+}
+
+/// Makes a double click on a tile one order, so that one undo takes it back.
+fn drop_double_clicks(
+    time: Res<Time<Real>>,
+    board: Res<Board>,
+    intents: Intents,
+    mut clicks: MessageMutator<TileClick>,
+    mut last: Local<Option<(Duration, Tile, Vec<Entity>)>>,
+) {
+    for click in clicks.read() {
+        let Some(Intent::Order(order)) = intents.of(click.pointing) else { continue };
+        let is_ordered = order
+            .pieces
+            .iter()
+            .any(|&piece| board.id(piece).and_then(|id| board.destination(id)).is_some());
+        let is_repeat = last.take().is_some_and(|(then, to, pieces)| {
+            time.elapsed() - then < DOUBLE_CLICK && to == order.to && pieces == order.pieces
+        });
+        if is_repeat && is_ordered {
+            click.take();
+        } else {
+            *last = Some((time.elapsed(), order.to, order.pieces));
+        }
     }
 }
 
@@ -52,7 +87,7 @@ fn refuse_impossible_orders(
     mut requests: MessageWriter<Request>,
     mut notices: ResMut<Notices>,
 ) {
-    for click in clicks.read() {
+    for click in clicks.read().filter(|click| !click.is_taken) {
         let Some(Intent::Order(mut order)) = intents.of(click.pointing) else { continue };
         let to = order.to;
         let is_unable =

@@ -46,8 +46,10 @@ fn set_switches(clock: Res<RealTime>, mut switches: ResMut<Switches>) {
 fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
     match *action {
         Action::Pause => clock.paused ^= true,
-        Action::RealTime => *clock = RealTime { on: !clock.on, speed: clock.speed, ..default() },
-        Action::Speed(speed) => (clock.speed, clock.paused) = (speed, false),
+        Action::RealTime => {
+            *clock = RealTime { on: !clock.on, paused: true, speed: clock.speed, ..default() }
+        }
+        Action::Speed(speed) => clock.speed = speed,
         // The clock pauses, since the next turn would drop the redo history.
         Action::Undo | Action::Redo => clock.paused = true,
         _ => {}

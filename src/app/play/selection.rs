@@ -5,12 +5,9 @@ use bevy::prelude::*;
 
 use crate::{
     Game, UnitId,
-    app::scenario::OpenScenario,
     app::{
-        board::{CameraRig, Rivals},
+        board::{CameraRig, Rivals, seen_or_remembered},
         input::{Action, Switches},
-        states::Screen,
-        ui::{HiddenIn, Lit, set_enabled},
     },
     plugins::{Board, ClickMode, Selected, SelectedGroup, screen::Stage},
 };
@@ -57,6 +54,10 @@ impl Selection {
         self.holding > 0 && self.holding == self.members.len()
     }
 
+    pub fn is_exploring(&self) -> bool {
+        self.exploring > 0 && self.exploring == self.members.len()
+    }
+
     /// Whether the selection can take this action. An action that is no order is always allowed.
     pub fn allows(&self, action: &Action, board: &Board) -> bool {
         let takes_orders = !self.members.is_empty() && self.inspected.is_none() && !board.is_over();
@@ -81,8 +82,7 @@ pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Selection>()
         .add_observer(find_unit)
-        .add_systems(Update, work_out.in_set(Stage::Animate))
-        .add_systems(Update, update_buttons.in_set(Stage::Draw).run_if(in_state(Screen::Playing)));
+        .add_systems(Update, work_out.in_set(Stage::Animate));
 }
 
 fn work_out(
@@ -102,10 +102,7 @@ fn work_out(
     switches.set(Action::AddWaypoint, *mode == ClickMode::AddWaypoint);
     switches.set(Action::SelectSeveral, *mode == ClickMode::SelectSeveral);
     switches.set(Action::Hold, selection.is_holding());
-    switches.set(
-        Action::Explore,
-        selection.exploring > 0 && selection.exploring == selection.members.len(),
-    );
+    switches.set(Action::Explore, selection.is_exploring());
 }
 
 fn find_unit(
@@ -115,43 +112,8 @@ fn find_unit(
     mut rig: ResMut<CameraRig>,
 ) {
     if *action == Action::FindUnit
-        && let Some(unit) = selection.on_card().and_then(|id| board.unit(id))
+        && let Some(unit) = selection.on_card().and_then(|id| seen_or_remembered(&board, id))
     {
         rig.look_closely_at(board.tile_to_world(unit.at()));
-    }
-}
-
-fn update_buttons(
-    board: Res<Board>,
-    selection: Res<Selection>,
-    switches: Res<Switches>,
-    scenario: Res<OpenScenario>,
-    mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Lit)>,
-    mut commands: Commands,
-) {
-    let game = board.whole();
-    let is_foggy = board.viewer().is_some();
-    let has_several = game.units().filter(|&(id, _)| !game.is_computer(id)).nth(1).is_some();
-    for (button, action, mut hidden, mut lit) in &mut buttons {
-        let applies = match action {
-            Action::Explore => is_foggy,
-            Action::Speed(_) => switches.is_on(&Action::RealTime),
-            Action::SelectSeveral | Action::SelectAll | Action::NextUnit | Action::ShowRoster => {
-                has_several
-            }
-            Action::Hint => !game.flags().is_empty() && game.players_team().is_some(),
-            Action::ShowNews => !scenario.playthrough.news.is_empty(),
-            _ => true,
-        };
-        let is_enabled = match action {
-            // In fog Undo stays enabled, so that pressing it can say why it is refused.
-            Action::Undo => game.can_undo() || game.rules().fog && game.turns_played() > 0,
-            Action::Redo => game.can_redo(),
-            Action::Hint => !game.is_over(),
-            _ => selection.allows(action, &board),
-        };
-        hidden.is_hidden_in_all = !applies;
-        lit.0 = is_enabled && switches.is_on(action);
-        set_enabled(&mut commands, button, is_enabled);
     }
 }

@@ -1,8 +1,9 @@
-//! Stores the open game's hint, its win and its entry, each in the frame in which it changes.
+//! Stores the open game's hint, its try, its win and its entry, each in the frame in which it changes.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use chrono::DateTime;
 
 use super::{
     records::Records,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     app::{
-        scenario::{EntrySlot, OpenScenario, ScenarioOpened},
+        scenario::{EntrySlot, OpenScenario, Puzzle, ScenarioOpened, today},
         states::Screen,
         ui::Dialog,
     },
@@ -21,8 +22,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let keep =
-        (find_entry, keep_hint, keep_win, keep_game).chain().run_if(in_state(Screen::Playing));
+    let keep = (find_entry, keep_hint, keep_try, keep_win, keep_game)
+        .chain()
+        .run_if(in_state(Screen::Playing));
     app.init_resource::<Records>()
         .add_systems(Startup, repair_records)
         .add_systems(Update, keep.in_set(Stage::Think))
@@ -91,6 +93,23 @@ fn keep_hint(
     }
 }
 
+fn keep_try(
+    board: Res<Board>,
+    scenario: Res<OpenScenario>,
+    mut records: ResMut<Records>,
+    mut writer: ResMut<Writer>,
+) {
+    let name = scenario.start.name();
+    let has_played =
+        board.is_changed() && board.turns_played() > 0 && !scenario.playthrough.is_replay;
+    if has_played
+        && matches!(Puzzle::named(name), Some(Puzzle::Daily(_)))
+        && records.add_try(name, scenario.playthrough.id)
+    {
+        store_records(&records, &mut writer);
+    }
+}
+
 fn keep_win(
     board: Res<Board>,
     storage: Res<Storage>,
@@ -108,7 +127,11 @@ fn keep_win(
     records.refresh(&storage);
     playthrough.is_hinted |= records.is_hinted(playthrough.id);
     playthrough.earlier_best = records.of(start).and_then(|record| record.best);
-    records.add_win(start, board.turns_played(), playthrough.is_hinted);
+    // A puzzle that is opened before midnight and won after it is still in time.
+    let opened = DateTime::from_timestamp_millis(playthrough.opened_at)
+        .map(|it| it.with_timezone(&chrono::Local).date_naive());
+    let is_late = matches!(Puzzle::named(start.name()), Some(Puzzle::Daily(date)) if date != today() && Some(date) != opened);
+    records.add_win(start, board.turns_played(), playthrough.is_hinted, is_late);
     store_records(&records, &mut writer);
 }
 

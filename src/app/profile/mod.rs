@@ -21,6 +21,8 @@ pub(crate) use entries::Entry;
 pub(crate) use records::{Record, Records};
 pub(crate) use saves::has_save;
 pub(crate) use storage::Storage;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use transfer::system_dialog::{Answer, ask_for_path};
 pub(crate) use unfinished::{Deleted, Manage};
 pub(crate) use writer::{EntryFailed, Profile, Subject, Writer};
 

@@ -8,12 +8,16 @@ use std::{
 };
 
 use bevy::prelude::*;
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{level_id::level_id, storage::Storage};
 use crate::{
     Scenario,
-    app::{scenario::Fingerprint, ui::count},
+    app::{
+        scenario::{Fingerprint, Puzzle},
+        ui::count,
+    },
     files::{FileError, GameId, Source, VERSION, level_files},
 };
 
@@ -39,12 +43,16 @@ pub(crate) struct Record {
     pub best: Option<u64>,
     /// Whether that was within the par that the level had.
     star: bool,
+    /// Whether it is a daily puzzle that was won only on another day, and so counts for no streak.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_late: bool,
 }
 
 impl Record {
     fn merge(&mut self, other: &Self) {
         self.best = self.best.into_iter().chain(other.best).min();
         self.star |= other.star;
+        self.is_late &= other.is_late;
     }
 
     /// Whether it has earned a star, then or under the `par` that the level has now.
@@ -73,6 +81,9 @@ pub(crate) struct Records {
     levels: Vec<Record>,
     /// The games in which the player has had a hint. No earlier save of one can earn a star.
     hinted: BTreeSet<GameId>,
+    /// For each daily puzzle, by name: the games in which a turn was played, up to the first win.
+    #[serde(default)]
+    tries: BTreeMap<String, BTreeSet<GameId>>,
 }
 
 impl Records {
@@ -101,10 +112,10 @@ impl Records {
         starred.map(|record| &record.name).collect::<BTreeSet<_>>().len()
     }
 
-    pub(super) fn add_win(&mut self, level: &Scenario, turns: u64, is_hinted: bool) {
+    pub(super) fn add_win(&mut self, level: &Scenario, turns: u64, is_hinted: bool, is_late: bool) {
         let best = (!is_hinted).then_some(turns);
         let name = level.name().to_owned();
-        let record = Record { name, level: Some(level_id(level)), best, star: false };
+        let record = Record { name, level: Some(level_id(level)), best, star: false, is_late };
         self.add(&Record { star: record.has_star(level.par()), ..record });
     }
 
@@ -113,6 +124,25 @@ impl Records {
             Ok(index) => self.levels[index].merge(new),
             Err(index) => self.levels.insert(index, new.clone()),
         }
+    }
+
+    /// The daily puzzles won on their own days, in a row. Today's being still open does not break it.
+    pub fn streak(&self, today: NaiveDate) -> u64 {
+        let counts = |date: &NaiveDate| {
+            self.named(&Puzzle::Daily(*date).name()).is_some_and(|it| !it.is_late)
+        };
+        let earlier =
+            std::iter::successors(today.pred_opt(), NaiveDate::pred_opt).take_while(counts);
+        earlier.count() as u64 + u64::from(counts(&today))
+    }
+
+    pub fn tries(&self, name: &str) -> u64 {
+        self.tries.get(name).map_or(0, BTreeSet::len) as u64
+    }
+
+    /// Returns whether the game is a new try.
+    pub(super) fn add_try(&mut self, name: &str, game: GameId) -> bool {
+        self.named(name).is_none() && self.tries.entry(name.into()).or_default().insert(game)
     }
 
     pub(super) fn is_hinted(&self, game: GameId) -> bool {
@@ -126,6 +156,9 @@ impl Records {
     pub(super) fn merge(&mut self, other: &Self) {
         other.levels.iter().for_each(|record| self.add(record));
         self.hinted.extend(&other.hinted);
+        for (name, games) in &other.tries {
+            self.tries.entry(name.clone()).or_default().extend(games);
+        }
     }
 
     /// Takes in all that can be read of what is stored, as by another window.
@@ -204,7 +237,8 @@ fn migrated(
     for name in results.keys().chain(marks.keys()) {
         let best = results.get(name).copied();
         let star = marks.get(name) == Some(&OldMark::Star);
-        records.insert(name, Record { name: name.clone(), level: None, best, star });
+        records
+            .insert(name, Record { name: name.clone(), level: None, best, star, is_late: false });
     }
     if records.is_empty() {
         return Vec::new();

@@ -26,6 +26,7 @@ type Work = Box<dyn FnOnce(&Storage) -> Written + Send + Sync>;
 pub(crate) enum Subject {
     Entry(usize),
     Records,
+    Mute,
     #[cfg(not(target_family = "wasm"))]
     Draft(usize),
     #[cfg(not(target_family = "wasm"))]

@@ -58,6 +58,9 @@ impl OpenScenario {
 
     pub fn from_source(source: Source) -> Result<Self, FileError> {
         let saved = source.playable()?;
+        if source.is_code() {
+            return Ok(Self::new(saved.start));
+        }
         // A scenario is its own origin, and a save is not.
         let is_save = saved.stamp.is_some() || saved.origin.as_ref() != Some(&source.path);
         let playthrough =

@@ -2,9 +2,9 @@
 
 mod current;
 mod leaving;
-mod making;
 mod news_log;
 mod playthrough;
+mod puzzle;
 #[cfg(not(target_family = "wasm"))]
 mod reload;
 mod undo;
@@ -13,11 +13,12 @@ use bevy::prelude::*;
 
 pub(crate) use current::{OpenScenario, ScenarioOpened, differ};
 pub(crate) use leaving::{Leave, StorageFailed, open};
-pub(crate) use making::Making;
 pub(crate) use playthrough::{EntrySlot, Fingerprint, Playthrough, unique_number};
 
+pub(crate) use puzzle::{NUMBERED, Puzzle, today};
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((leaving::plugin, making::plugin, undo::plugin));
+    app.add_plugins((leaving::plugin, puzzle::plugin, undo::plugin));
     // A browser has no files of its own.
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(reload::plugin);

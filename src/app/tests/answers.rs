@@ -5,22 +5,26 @@ use bevy::input::keyboard::Key;
 use super::Player;
 use crate::app::{
     assist::Forecast,
-    menus::{Puzzle, first_game},
+    menus::first_game,
     profile::Storage,
-    scenario::OpenScenario,
+    scenario::{OpenScenario, Puzzle},
 };
 
 /// Won in 3 by way of the middle flag. The near one first is too slow.
-const RACE: &str = r#"rules: (end_when_certain: true), computer: ["Rival"], par: 3,
+pub(super) const RACE: &str = r#"rules: (end_when_certain: true), computer: ["Rival"], par: 3,
     map: ["..........", ".........."], flags: [(0, 1), (5, 0), (7, 1)],
     units: [(name: "A", at: (2, 0)), (name: "R", at: (9, 0), team: "Rival", speed: "1/2")]"#;
-const LOST: &str = r#"computer: ["Rival"], par: 2, map: [".........."], flags: [(4, 0)],
+pub(super) const LOST: &str = r#"computer: ["Rival"], par: 2, map: [".........."], flags: [(4, 0)],
     units: [(name: "A", at: (0, 0)), (name: "R", at: (7, 0), team: "Rival", speed: 1)]"#;
 
 #[test]
 fn hints_lead_to_par_and_that_earns_no_star_even_after_a_save() {
     let mut player = Player::new(LOST);
     player.press("Hint");
+    player.comes_to_see("earns no ★");
+    player.press("Show the hint");
+    assert!(player.sees("Somebody must make for the ringed flag") && !player.sees("Send A"));
+    player.keys("i");
     player.comes_to_see("Hint: Send A to the flag at (4, 0)");
     player.click((4, 0));
     player.keys("i");
@@ -29,20 +33,33 @@ fn hints_lead_to_par_and_that_earns_no_star_even_after_a_save() {
     player.comes_to_see("on par. With a hint it earns no ★");
     player.key(Key::Escape);
     player.key(Key::Escape);
-    assert!(player.sees("Resume") && !player.sees("Marchland   ★"));
+    assert!(player.sees("Resume") && !player.sees("1 star"));
 }
 
 #[test]
-fn the_hud_says_when_par_is_missed_and_a_hint_when_there_is_no_way_to_it() {
+fn a_hint_that_is_declined_or_only_says_next_turn_costs_nothing() {
+    let mut player = Player::new(LOST);
+    player.press("Hint");
+    player.comes_to_see("Take a hint?");
+    player.press("Not now");
+    player.click((4, 0));
+    player.keys("i");
+    player.comes_to_see("Hint: Press Next Turn");
+    (0..2).for_each(|_| player.key(Key::Space));
+    player.comes_to_see("on par. ★");
+}
+
+#[test]
+fn the_hud_says_when_the_race_is_lost_and_a_hint_when_there_is_no_way_to_par() {
     let mut player = Player::new(RACE);
     let first_to = |player: &Player, flag: (i32, i32)| {
         let flags = &player.app.world().resource::<Forecast>().0.flags;
-        flags.iter().find(|it| it.0 == flag.into()).map(|it| (it.1.clone(), it.2))
+        flags.iter().find(|it| it.flag == flag.into()).map(|it| (it.team.clone(), it.turns))
     };
     assert_eq!(first_to(&player, (7, 1)), Some(("Rival".into(), 2)));
     player.click((5, 0));
     assert_eq!(first_to(&player, (5, 0)), Some(("Player".into(), 2)));
-    assert!(player.sees("your orders miss the par of 3"));
+    assert!(player.sees("you lose to Rival"));
     player.key(Key::Space);
     player.keys("i");
     player.comes_to_see("no way to par");
@@ -58,10 +75,10 @@ fn after_a_loss_show_me_plays_the_win_and_records_nothing() {
     let title = player.find(|it| it == "Retry").unwrap();
     assert!((flag.x < 640.0) != (title.x < 640.0), "the panel is on the other side");
     player.press("Show me");
-    player.comes_to_see("The solver plays: Send A");
+    player.comes_to_see("The solver plays: Send A to the flag at (4, 0). That is to take a flag.");
     player.comes_to_see("The solver's win");
     assert_eq!((player.board().winner(), player.board().turns_played()), (Some("Player"), 2));
-    assert!(!player.path("data/marks.ron").exists() && !player.path("data/results.ron").exists());
+    assert!(!player.path("data/records.ron").exists());
 }
 
 #[test]
@@ -85,21 +102,16 @@ fn the_menu_keeps_the_stars_of_puzzles_and_the_days_in_a_row() {
     std::fs::write(player.path("data/results.ron"), format!("{{{}}}", results.join(","))).unwrap();
     player.key(Key::Escape);
     assert!(player.sees("2 days in a row"));
+    player.press("Easy puzzles");
     player.press("Easy puzzle 1");
     player.comes_to_see("Take three of the five flags");
 
-    let game = player.board().whole().clone();
-    let solver = crate::solver::Solver::new(&game, crate::solver::Budget::QUICK).unwrap();
-    for command in crate::solver::Incremental::finish(solver).win.unwrap().commands(0) {
-        let request = command.map_units(|id| player.board().entity(id)).unwrap();
-        player.app.world_mut().write_message(request);
-        player.frames(1);
-    }
+    player.win();
     player.comes_to_see("on par. ★");
     assert!(player.sees("Next: Easy puzzle 2"));
     player.key(Key::Escape);
     player.key(Key::Escape);
-    assert!(player.sees("Marchland   ★ 1") && player.sees("★ 1 of 1"));
+    assert!(player.sees("1 star") && player.sees("★ 1 of 50"));
 }
 
 #[test]
@@ -145,6 +157,8 @@ fn the_editor_opens_a_recent_file_and_its_estimates_ignore_the_fog() {
     };
     assert_eq!(turns(&player), Some(4));
     player.keys("e");
+    assert!(player.sees("Lift the fog?") && turns(&player) == Some(4));
+    player.press("Open the editor");
     assert_eq!(turns(&player), Some(6));
     player.keys("n");
     player.key(Key::Enter);
@@ -165,4 +179,5 @@ fn enter_makes_the_world_after_a_click_on_an_arrow() {
     player.press("▶");
     player.key(Key::Enter);
     player.comes_to_see("World 7");
+    assert!(player.sees("Par is"));
 }

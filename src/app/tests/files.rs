@@ -257,6 +257,7 @@ fn a_game_goes_to_a_file_and_back() {
     for (key, choice) in [(Key::Space, "Save to a file"), (Key::Space, "Open a file")] {
         player.key(key);
         player.key(Key::Escape);
+        player.press("Save or open");
         player.press(choice);
         player.key(Key::Character(file.as_str().into()));
         player.key(Key::Enter);

@@ -67,7 +67,9 @@ fn a_save_in_fog_holds_the_whole_game_and_what_was_explored() {
 #[test]
 fn the_editor_shows_all_until_asked_for_a_view_and_a_dragged_unit_remembers_nothing() {
     let mut player = Player::new(FOGGY);
-    player.keys("eu");
+    player.keys("e");
+    player.press("Open the editor");
+    player.keys("u");
     assert_eq!(player.rows()[1], ".........~~^");
     player.drag(&[(0, 1), (2, 1), (4, 1)]);
     player.press("Rules");

@@ -10,7 +10,7 @@ const RIVALS: &str = r#"map: ["..........", "..........", ".........."], compute
         (name: "Reiver", at: (9, 2), team: "Rival"), (name: "Unit 5", at: (7, 1)), (name: "Unit 6", at: (7, 2))]"#;
 
 impl Player {
-    fn labels(&mut self) -> Vec<String> {
+    pub(super) fn labels(&mut self) -> Vec<String> {
         let world = self.app.world_mut();
         let mut labels: Vec<_> =
             world.query::<&Text2d>().iter(world).map(|it| it.0.clone()).collect();
@@ -22,19 +22,21 @@ impl Player {
 
 #[test]
 fn a_group_is_judged_by_all_its_members() {
-    let mut player = Player::new(FIELD);
-    player.press("Warden");
-    player.click((7, 3));
+    let mut player = Player::new(RIVALS);
+    player.press("Bo");
+    player.click((5, 1));
     player.hold(KeyCode::ControlLeft, true);
-    player.press("Scout");
+    player.press("Ann");
     player.hold(KeyCode::ControlLeft, false);
     assert!(
-        player.sees("2 units") && player.sees("Press Next Turn") && !player.sees("a tile to send")
+        player.sees("2 units")
+            && player.sees("Click another unit")
+            && !player.sees("a tile to send")
     );
     player.press("Go now");
-    assert_eq!(player.at("Warden"), (2, 3));
+    assert_eq!(player.at("Bo"), (2, 1));
     player.press("Clear");
-    assert!(player.destination("Warden").is_none() && player.sees("to send these 2 units"));
+    assert!(player.destination("Bo").is_none() && player.sees("to send these 2 units"));
     player.press("Hold");
     assert!(player.sees("Holding"));
     player.press("Hold");
@@ -110,4 +112,33 @@ fn on_a_phone_all_of_a_turns_news_can_be_read_and_leads_to_its_place() {
     player.tap_on(news[1]);
     let place = player.board().tile_to_world((44, 2).into());
     assert!(player.app.world().resource::<CameraRig>().area().contains(place));
+}
+
+#[test]
+fn clearing_a_group_warns_of_nobody_and_is_one_undo() {
+    let mut player = Player::new(RIVALS);
+    player.press("All");
+    player.click((4, 1));
+    player.press("Clear");
+    assert!(!player.sees("delayed") && player.destination("Ann").is_none());
+    player.keys("z");
+    assert!(
+        ["Ann", "Bo", "Unit 5", "Unit 6"].iter().all(|name| player.destination(name).is_some())
+    );
+}
+
+#[test]
+fn a_carrier_shows_its_count_and_the_roster_picks_a_passenger() {
+    let mut player = Player::new(
+        r#"map: ["....."], units: [(name: "Ann", at: (0, 0)), (name: "Cart", at: (1, 0), capacity: 2)]"#,
+    );
+    let cart = player.on_screen((1, 0));
+    player.gesture(MouseButton::Right, &[cart]);
+    player.key(Key::Space);
+    player.frames(30);
+    player.click((1, 0));
+    assert!(player.labels().contains(&"+1".into()));
+    player.press("Aboard Cart");
+    player.click((3, 0));
+    assert_eq!((player.destination("Ann"), player.destination("Cart")), (Some((3, 0)), None));
 }

@@ -38,7 +38,7 @@ fn a_key_whose_release_is_never_heard_under_command_does_not_go_on_panning() {
 #[test]
 fn the_speed_keys_need_no_shift_on_azerty() {
     let mut player = Player::new(FIELD);
-    player.keys("t");
+    player.keys("tp");
     player.hold_letter(KeyCode::Digit3, "\"", 100);
     assert!(player.board().turns_played() >= 5);
 }

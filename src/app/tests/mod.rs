@@ -3,6 +3,7 @@
 mod answers;
 mod files;
 mod fog;
+mod glance;
 mod hud;
 mod keyboards;
 mod news;
@@ -10,8 +11,11 @@ mod playing;
 mod profile;
 mod profile_property;
 mod screens;
+mod sharing;
+mod sounds;
 #[cfg(feature = "tiled")]
 mod tiled;
+mod touch;
 
 use std::{
     fs,
@@ -35,11 +39,12 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-use super::{input::Action, profile::Storage, scenario::OpenScenario};
+use super::{input::Action, profile::Storage, scenario::OpenScenario, states::Overlay};
 use crate::{
     Tile,
     files::Source,
     plugins::{Board, screen::CameraView, tile_art_plugin},
+    solver::{Budget, Incremental, Solver},
 };
 
 pub(crate) const TERRAIN: &str = r##"(version: 1, tile_types: [
@@ -95,6 +100,17 @@ impl Player {
     pub fn act(&mut self, action: Action) {
         self.app.world_mut().trigger(action);
         self.frames(8);
+    }
+
+    /// Plays the solver's win of the open level, and waits for the result.
+    pub fn win(&mut self) {
+        let solver = Solver::new(self.board().whole(), Budget::QUICK).unwrap();
+        for command in solver.finish().win.unwrap().commands(self.board().turns_played()) {
+            let request = command.map_units(|id| self.board().entity(id)).unwrap();
+            self.app.world_mut().write_message(request);
+            self.frames(1);
+        }
+        self.comes_to_see("You won");
     }
 
     pub fn board(&self) -> &Board {
@@ -174,7 +190,15 @@ impl Player {
         self.send(MouseButtonInput { button, state: ButtonState::Released, window });
     }
 
+    /// Resizes the window, and closes any briefing that a small one opens with.
     pub fn resize(&mut self, width: f32, height: f32, scale_factor: f32) {
+        self.set_size(width, height, scale_factor);
+        if *self.app.world().resource::<State<Overlay>>() == Overlay::Briefing {
+            self.key(Key::Escape);
+        }
+    }
+
+    fn set_size(&mut self, width: f32, height: f32, scale_factor: f32) {
         let window = self.window;
         let world = self.app.world_mut();
         let mut resized = world.get_mut::<Window>(window).unwrap();

@@ -171,6 +171,7 @@ fn in_real_time_a_unit_never_stops_is_slower_in_swamp_and_waits_when_paused() {
         r#"map: [".....~~~......"], units: [(name: "A", at: (0, 0), destination: (13, 0))]"#,
     );
     player.keys("t");
+    player.key(Key::Space);
     let strides: Vec<_> = (0..220)
         .map(|_| {
             let before = player.picture("A").x;
@@ -191,7 +192,11 @@ fn in_real_time_a_unit_never_stops_is_slower_in_swamp_and_waits_when_paused() {
 fn a_win_shows_the_end_screen_and_is_remembered_in_the_menu() {
     let mut player = Player::new(&format!("{FIELD}, flags: [(2, 0)], par: 2"));
     std::fs::create_dir_all(player.path("data/scenarios")).unwrap();
-    std::fs::write(player.path("data/scenarios/mine.ron"), player.read("s.ron")).unwrap();
+    std::fs::write(
+        player.path("data/scenarios/mine.ron"),
+        player.read("s.ron").replace("t.ron", "../../t.ron"),
+    )
+    .unwrap();
     player.click((2, 0));
     player.key(Key::Space);
     player.frames(30);
@@ -273,6 +278,7 @@ fn the_heat_map_numbers_each_tile_with_its_turns_until_it_is_turned_off() {
         labels.sort();
         (labels.concat(), world.resource::<Shading>().0.is_some())
     };
+    player.press("Menu");
     player.press("Heat map");
     assert_eq!(numbers(&mut player), ("1122".into(), true));
     player.keys("m");
@@ -378,10 +384,7 @@ fn a_picture_that_is_set_in_code_replaces_the_terrain_files() {
 fn a_world_that_is_made_too_late_does_not_replace_the_level_opened_since() {
     use crate::{
         Scenario,
-        app::{
-            input::Action,
-            scenario::{Making, OpenScenario},
-        },
+        app::{input::Action, menus::Making, scenario::OpenScenario},
         files::shipped,
         plugins::Job,
     };
@@ -392,7 +395,7 @@ fn a_world_that_is_made_too_late_does_not_replace_the_level_opened_since() {
         finished.recv().ok();
         Scenario::load(shipped("scenarios/15-the-last-march.ron"))
     });
-    player.app.insert_resource(Making::new("world", slow_world));
+    player.app.insert_resource(Making::new(slow_world));
     player.comes_to_see("Making the world");
     player.app.world_mut().trigger(Action::Open(shipped("scenarios/01-the-marches.ron")));
     player.frames(2);

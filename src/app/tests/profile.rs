@@ -54,6 +54,8 @@ impl Player {
 
     fn take_hint(&mut self) {
         self.keys("i");
+        self.comes_to_see("Take a hint?");
+        self.press("Show the hint");
         self.until(|it| it.app.world().resource::<OpenScenario>().playthrough.is_hinted);
     }
 }

@@ -1,10 +1,19 @@
 //! Phones, and windows of any size.
 
+use crate::{
+    app::{
+        menus::{ShowCalendar, ShowGrade},
+        scenario::today,
+    },
+    worlds::Grade,
+};
 use bevy::{
     input::{keyboard::Key, touch::TouchPhase},
     prelude::*,
     ui_widgets::{Button, ScrollArea, Scrollbar},
 };
+use skrifa::MetadataProvider;
+use std::path::PathBuf;
 
 use super::{Player, playing::FIELD};
 use crate::{
@@ -20,10 +29,52 @@ use crate::{
 const PHONES: [(f32, f32); 5] =
     [(802.0, 293.0), (800.0, 280.0), (390.0, 720.0), (360.0, 640.0), (320.0, 560.0)];
 
+fn has_glyph(font: &[u8], character: char) -> bool {
+    character == '\n' || skrifa::FontRef::new(font).unwrap().charmap().map(character).is_some()
+}
+
+#[test]
+fn the_fonts_of_the_running_text_have_every_character_in_the_source_and_the_levels() {
+    let mut paths = vec![PathBuf::from("src"), "assets/scenarios".into(), "assets/puzzles".into()];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if !path.to_string_lossy().contains("tests") {
+            for character in
+                std::fs::read_to_string(&path).unwrap().chars().filter(|it| !it.is_ascii())
+            {
+                let fonts = [dejavu::sans::regular(), dejavu::sans::bold()];
+                assert!(
+                    fonts.iter().all(|font| has_glyph(font, character)),
+                    "{character} in {path:?}"
+                );
+            }
+        }
+    }
+}
+
 impl Player {
     pub(super) fn tap_on(&mut self, label: &str) {
         let at = self.find(|text| text == label).unwrap_or_else(|| panic!("no {label} on screen"));
         self.tap(at);
+    }
+
+    /// The characters on screen that the font which shows them does not have.
+    fn missing_glyphs(&mut self) -> Vec<String> {
+        let world = self.app.world_mut();
+        let mut missing = Vec::new();
+        for (text, font) in world.query::<(&Text, &TextFont)>().iter(world) {
+            let FontSource::Handle(handle) = &font.font else {
+                panic!("{text:?} has no font of ours")
+            };
+            let font = world.resource::<Assets<Font>>().get(handle).unwrap();
+            missing.extend(
+                text.chars()
+                    .filter(|&it| !has_glyph(font.data.as_ref(), it))
+                    .map(|it| format!("{it} in {text:?}")),
+            );
+        }
+        missing
     }
 
     /// The texts that are cut off or off the screen, and that no scrollbar leads to.
@@ -74,7 +125,7 @@ impl Player {
         lost
     }
 
-    fn tap_tile(&mut self, tile: (i32, i32)) {
+    pub(super) fn tap_tile(&mut self, tile: (i32, i32)) {
         let at = self.on_screen(tile);
         self.tap(at);
     }
@@ -84,7 +135,7 @@ impl Player {
 fn on_a_phone_every_button_is_on_screen_and_fit_for_a_finger_and_the_tiles_have_art() {
     let rows = vec![format!("{:?}", ".".repeat(17)); 10].join(",");
     let mut player = Player::new(&format!(
-        r#"map: [{rows}], units: [(name: "A", at: (2, 4))], flags: [(9, 9)], par: 9"#
+        r#"map: [{rows}], units: [(name: "A", at: (2, 4), destination: (9, 9))], flags: [(9, 9)], par: 9"#
     ));
     for (width, height) in PHONES {
         player.resize(width, height, 1.0);
@@ -146,18 +197,27 @@ fn the_legend_lists_only_what_is_on_the_map() {
 fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
     let mut player = Player::new(FIELD);
     let mut faults = Vec::new();
-    for (width, height) in
-        [(1280.0, 720.0), (1366.0, 600.0), (390.0, 844.0), (844.0, 390.0), (360.0, 640.0)]
-    {
+    for (width, height) in [
+        (1280.0, 720.0),
+        (1366.0, 600.0),
+        (390.0, 844.0),
+        (844.0, 390.0),
+        (360.0, 640.0),
+        (568.0, 320.0),
+    ] {
         player.resize(width, height, 1.0);
         let mut look = |player: &mut Player, screen: &str| {
-            let lost = player.lost_texts();
+            let lost = [player.lost_texts(), player.missing_glyphs()].concat();
             faults.extend(
                 (!lost.is_empty()).then(|| format!("{screen} at {width}×{height}: {lost:?}")),
             );
         };
         for level in ["02-the-kings-road", "09-the-muster", "12-the-blind-moor", "14-the-landing"] {
             player.act(Action::Open(shipped(format!("scenarios/{level}.ron"))));
+            if player.sees("Play") && width < 1000.0 {
+                look(&mut player, &format!("the briefing of {level}"));
+                player.key(Key::Escape);
+            }
             look(&mut player, level);
             player.act(Action::SelectAll);
             look(&mut player, &format!("a group in {level}"));
@@ -167,6 +227,8 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
         player.act(Action::RealTime);
         while !player.board().is_over() {
             player.key(Key::Space);
+            player.frames(100);
+            look(&mut player, "a later turn");
         }
         player.comes_to_see("You lost");
         player.frames(4);
@@ -177,7 +239,7 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
             Action::ShowRoster,
             Action::ShowNews,
             Action::ChooseWorld,
-            Action::ChoosePuzzle,
+            Action::ShowFiles,
             Action::ChooseFile,
             Action::Export,
         ];
@@ -186,6 +248,12 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
             player.act(dialog.clone());
             look(&mut player, &format!("{dialog:?}"));
         }
+        player.app.world_mut().trigger(ShowCalendar(today()));
+        player.frames(6);
+        look(&mut player, "the calendar");
+        player.app.world_mut().trigger(ShowGrade(Grade::Hard));
+        player.frames(6);
+        look(&mut player, "the hard puzzles");
         player.key(Key::Escape);
         if width > 1000.0 {
             player.keys("e");
@@ -214,26 +282,29 @@ fn keys_scroll_the_help_and_close_stays_in_sight() {
 fn in_every_shape_each_control_has_a_button_that_a_finger_can_get_to() {
     let mut player = Player::new(&format!(
         r#"rules: (fog: true), flags: [(1, 0), (7, 3)], {}"#,
-        FIELD.replace("at: (0, 0)", "at: (0, 0), destination: (1, 0)")
+        FIELD.replace("at: (0, 0)", r#"at: (0, 0), destination: (1, 0)), (name: "C", at: (1, 1)), (name: "D", at: (1, 2)), (name: "R", team: "Red", at: (7, 0)"#)
     ));
     player.key(Key::Space);
     player.key(Key::F5);
     player.frames(40);
-    player.keys("tp");
+    player.keys("t");
     for (width, height) in [(1280.0, 720.0), (844.0, 390.0), (390.0, 844.0)] {
         player.resize(width, height, 1.0);
         let shape = *player.app.world().resource::<Shape>();
-        for control in CONTROLS {
+        for control in CONTROLS.iter().filter(|control| control.exists()) {
             let (door, label) = match control.place(shape) {
-                Place::Menu => (Some("Menu"), control.label),
+                Place::Menu | Place::Files => (Some("Menu"), control.label),
                 Place::Roster => (Some("Units"), control.effect),
                 Place::Corner => (None, "Resume"),
                 Place::UnitCard => (None, "Speed 2 · walk"),
                 _ => (None, control.label),
             };
             door.into_iter().for_each(|door| player.tap_on(door));
+            if control.place(shape) == Place::Files {
+                player.tap_on("Save or open");
+            }
             assert!(player.find(|text| text == label).is_some(), "{label} in {shape:?}");
-            assert!(door != Some("Menu") || shape == Shape::Wide || player.sees("✓ on"));
+            assert!(control.place(shape) != Place::Menu || player.sees("✓"));
             door.into_iter().for_each(|_| player.key(Key::Escape));
         }
     }
@@ -241,7 +312,11 @@ fn in_every_shape_each_control_has_a_button_that_a_finger_can_get_to() {
 
 #[test]
 fn a_finger_sends_a_group_reads_a_tile_and_is_told_of_no_key() {
-    let mut player = Player::new(FIELD);
+    let mut player =
+        Player::new(&FIELD.replace(
+            "at: (0, 0)",
+            r#"at: (0, 0)), (name: "C", at: (1, 1)), (name: "D", at: (1, 2)"#,
+        ));
     player.resize(390.0, 844.0, 1.0);
     player.tap_on("Several");
     player.tap_tile((0, 3));

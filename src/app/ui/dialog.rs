@@ -11,10 +11,11 @@ use bevy::{
 };
 
 use super::{
+    layout::{SIDEBAR_WIDTH, Shape, Shaped, TOP_BAR_HEIGHT},
     scrolling::scrolling,
     theme,
     touch::KeyName,
-    widgets::{Sendable, column, growing, padded, pressable, row, wrapping},
+    widgets::{Sendable, column, padded, pressable, row, wrapping},
 };
 use crate::app::states::Overlay;
 
@@ -40,9 +41,12 @@ pub(crate) struct Dialog<'a> {
     commands: Commands<'a, 'a>,
     shade: Entity,
     sheet: Entity,
+    title: Entity,
     text_frame: Entity,
     body: Entity,
+    /// Holds the choices, and any cards beside them.
     columns: Entity,
+    choices_frame: Entity,
     /// Where the next choice goes.
     column: Entity,
     has_focus: bool,
@@ -69,39 +73,27 @@ impl<'a> Dialog<'a> {
         };
         let look = (BackgroundColor(theme::PANEL), theme::sheen(), BorderColor::all(theme::BRASS));
         let sheet = commands.spawn((sheet, look, TabGroup::new(0), ChildOf(shade))).id();
-        let title = theme::TITLE.sized(24.0).colored(theme::GOLD).text(title.to_owned());
-        commands.spawn((title, Node { flex_shrink: 0.0, ..default() }, ChildOf(sheet)));
-        // A long text gives up its room before the choices do, so that they stay in sight.
-        let [text_area, choices_area] = [1000.0, 1.0].map(|flex_shrink| {
-            let frame = Node { flex_shrink, min_height: px(0), ..column(0.0) };
-            let frame = commands.spawn((frame, ChildOf(sheet))).id();
-            (frame, scrolling(&mut commands, frame))
-        });
-        commands
-            .entity(text_area.0)
-            .entry::<Node>()
-            .and_modify(|mut node| node.display = Display::None);
-        commands.entity(text_area.1).insert(TextArea);
-        let body =
-            commands.spawn((Node { flex_shrink: 0.0, ..column(12.0) }, ChildOf(text_area.1))).id();
-        let columns = Node {
-            align_items: AlignItems::Start,
-            flex_shrink: 0.0,
-            flex_wrap: FlexWrap::Wrap,
-            row_gap: px(12),
-            ..row(18.0)
-        };
-        let columns = commands.spawn((columns, ChildOf(choices_area.1))).id();
-        let column = commands
-            .spawn((Node { flex_basis: px(190), ..growing(column(4.0)) }, ChildOf(columns)))
+        let words = wrapping(theme::TITLE.sized(24.0).colored(theme::GOLD).text(title.to_owned()));
+        let title = commands
+            .spawn((Node { flex_shrink: 0.0, ..row(6.0) }, children![words], ChildOf(sheet)))
             .id();
+
+        // A long text gives up its room before the choices do, so that they stay in sight.
+        let text_frame = Node { flex_shrink: 1000.0, display: Display::None, ..shrinking_column() };
+        let text_frame = commands.spawn((text_frame, ChildOf(sheet))).id();
+        let body = scrolling_column(&mut commands, text_frame, 12.0, TextArea);
+        let columns = commands.spawn((shrinking_column(), ChildOf(sheet))).id();
+        let choices_frame = commands.spawn((shrinking_column(), ChildOf(columns))).id();
+        let column = scrolling_column(&mut commands, choices_frame, 4.0, ());
         Self {
             commands,
             shade,
             sheet,
-            text_frame: text_area.0,
+            title,
+            text_frame,
             body,
             columns,
+            choices_frame,
             column,
             has_focus: false,
             choices: 0,
@@ -121,28 +113,41 @@ impl<'a> Dialog<'a> {
         self
     }
 
-    /// Moves the dialog to the half of the window away from `point`, and dims the board less.
-    pub fn clear_of(&mut self, point: Vec2, window: Vec2) {
-        let is_upright = window.y > window.x;
-        let is_in_first_half =
-            if is_upright { point.y < window.y / 2.0 } else { point.x < window.x / 2.0 };
+    /// Moves the dialog to one end of the board, and lays only this `tint` over the rest. The top bar
+    /// stays alive, and so does a desktop's sidebar.
+    pub fn dock(&mut self, at_far_end: bool, shape: Shape, tint: Color) {
+        let is_upright = shape == Shape::Narrow;
         let place = Node {
             flex_direction: if is_upright { FlexDirection::Column } else { FlexDirection::Row },
-            justify_content: if is_in_first_half {
-                JustifyContent::End
-            } else {
-                JustifyContent::Start
-            },
-            padding: UiRect::all(vmin(2)),
-            ..whole_window()
+            justify_content: if at_far_end { JustifyContent::End } else { JustifyContent::Start },
+            position_type: PositionType::Absolute,
+            top: px(TOP_BAR_HEIGHT),
+            right: px(if shape == Shape::Wide { SIDEBAR_WIDTH } else { 0.0 }),
+            bottom: px(0),
+            left: px(0),
+            padding: UiRect::all(vmin(1)),
+            ..row(0.0)
         };
-        self.commands
-            .entity(self.shade)
-            .insert((place, BackgroundColor(Color::BLACK.with_alpha(0.25))));
+        self.commands.entity(self.shade).insert((place, BackgroundColor(tint)));
         self.commands.entity(self.sheet).entry::<Node>().and_modify(move |mut node| {
-            node.width = px(420);
-            *if is_upright { &mut node.max_height } else { &mut node.max_width } = percent(46);
+            node.width = px(if is_upright { 420 } else { 340 });
+            node.row_gap = px(8);
+            node.padding = UiRect::axes(px(14), px(10));
+            *if is_upright { &mut node.max_height } else { &mut node.max_width } = percent(48);
         });
+    }
+
+    /// Gives the sheet and its title another colour than the usual brass and gold.
+    pub fn colored(&mut self, sheet: Color, title: Color) {
+        self.commands.entity(self.sheet).insert((BackgroundColor(sheet), BorderColor::all(title)));
+        self.commands.entity(self.title).queue(move |mut row: EntityWorldMut| {
+            row.insert_recursive::<Children>(TextColor(title));
+        });
+    }
+
+    /// Puts something at the right end of the title's line.
+    pub fn beside_title(&mut self, bundle: impl Bundle) {
+        self.commands.spawn((bundle, ChildOf(self.title)));
     }
 
     pub fn show(&mut self, bundle: impl Bundle) -> &mut Self {
@@ -241,25 +246,29 @@ impl<'a> Dialog<'a> {
         self
     }
 
-    /// Begins a group of cards beside the choices.
+    /// Begins a group of cards. Cards scroll by themselves, so that the choices stay in sight.
     pub fn section(&mut self, heading: &str) {
         let gallery = *self.gallery.get_or_insert_with(|| {
             self.commands
                 .entity(self.sheet)
                 .entry::<Node>()
                 .and_modify(|mut node| node.width = px(1100));
-            let node = Node { flex_grow: 100.0, flex_basis: px(280), ..growing(column(6.0)) };
-            self.commands.spawn((node, ChildOf(self.columns))).id()
+            self.commands.entity(self.columns).insert(Shaped(choices_and_cards));
+            self.commands.entity(self.choices_frame).insert(Shaped(frame_beside_cards));
+            self.commands.entity(self.column).insert(Shaped(choices_beside_cards));
+            let frame = Node { flex_grow: 1.0, ..shrinking_column() };
+            let frame = self.commands.spawn((frame, ChildOf(self.columns))).id();
+            scrolling_column(&mut self.commands, frame, 6.0, ())
         });
         self.commands.spawn((
-            theme::TITLE.sized(14.0).colored(theme::GREY).line(heading.to_owned()),
+            theme::TITLE.sized(14.0).colored(theme::GREY).text(heading.to_owned()),
             ChildOf(gallery),
         ));
         let cards = Node {
             display: Display::Grid,
             grid_template_columns: RepeatedGridTrack::minmax(
                 GridTrackRepetition::AutoFill,
-                MinTrackSizingFunction::Px(140.0),
+                MinTrackSizingFunction::Px(130.0),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
             // `auto` rows all grow as high as the highest, past the end to which the list scrolls.
@@ -272,7 +281,13 @@ impl<'a> Dialog<'a> {
     }
 
     /// A [`Self::choice`] with a picture.
-    pub fn card(&mut self, picture: impl Bundle, label: &str, note: &str, event: impl Sendable) {
+    pub fn card(
+        &mut self,
+        picture: impl Bundle,
+        label: &str,
+        note: &str,
+        event: impl Sendable,
+    ) -> EntityCommands<'_> {
         let node = Node { overflow: Overflow::clip(), ..padded(column(3.0), 5.0, 5.0) };
         let parts = children![
             picture,
@@ -280,7 +295,7 @@ impl<'a> Dialog<'a> {
             theme::FAINT.text(note.to_owned())
         ];
         let card = (Card, pressable(node), TabIndex(0), closes_and_sends(event));
-        self.commands.spawn((card, parts, ChildOf(self.column)));
+        self.commands.spawn((card, parts, ChildOf(self.column)))
     }
 
     /// A card with no picture. Returns the row under it, for buttons of its own.
@@ -298,8 +313,52 @@ impl<'a> Dialog<'a> {
     }
 
     /// A line among the choices that is no button itself.
-    pub fn line(&mut self, bundle: impl Bundle) {
-        self.commands.spawn((bundle, ChildOf(self.column)));
+    pub fn line(&mut self, bundle: impl Bundle) -> EntityCommands<'_> {
+        self.commands.spawn((bundle, ChildOf(self.column)))
+    }
+}
+
+fn shrinking_column() -> Node {
+    Node { min_height: px(0), ..column(0.0) }
+}
+
+/// Fills a frame with a scroll area that has this `marker`, and returns the column in it.
+fn scrolling_column(
+    commands: &mut Commands,
+    frame: Entity,
+    gap: f32,
+    marker: impl Bundle,
+) -> Entity {
+    let area = scrolling(commands, frame);
+    commands.entity(area).insert(marker);
+    commands.spawn((Node { flex_shrink: 0.0, ..column(gap) }, ChildOf(area))).id()
+}
+
+fn choices_and_cards(shape: Shape) -> Node {
+    let flex_direction =
+        if shape == Shape::Narrow { FlexDirection::Column } else { FlexDirection::Row };
+    Node { flex_direction, column_gap: px(14), row_gap: px(8), ..shrinking_column() }
+}
+
+fn frame_beside_cards(shape: Shape) -> Node {
+    let width = match shape {
+        Shape::Wide => px(190),
+        Shape::Short => percent(56),
+        Shape::Narrow => auto(),
+    };
+    Node { width, flex_shrink: 0.0, ..shrinking_column() }
+}
+
+/// On a phone the choices lie three to a row, so that all of them fit.
+fn choices_beside_cards(shape: Shape) -> Node {
+    let columns = RepeatedGridTrack::flex(if shape == Shape::Wide { 1 } else { 3 }, 1.0);
+    Node {
+        display: Display::Grid,
+        grid_template_columns: columns,
+        grid_auto_rows: GridTrack::max_content(),
+        column_gap: px(4),
+        flex_shrink: 0.0,
+        ..column(4.0)
     }
 }
 

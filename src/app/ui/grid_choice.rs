@@ -48,7 +48,7 @@ pub(crate) struct GridChoice {
 
 impl Default for GridChoice {
     fn default() -> Self {
-        Self { size: SIZES[2], layout: Layout::default(), wrap: Wrap::default(), fog: false }
+        Self { size: SIZES[1], layout: Layout::default(), wrap: Wrap::default(), fog: false }
     }
 }
 

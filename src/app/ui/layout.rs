@@ -12,6 +12,8 @@ use crate::{app::states::Screen, plugins::screen::Stage};
 /// The room that [`Shape::Wide`] needs. Only the editor is scaled down to keep to it.
 const WIDE_ROOM: Vec2 = Vec2::new(800.0, 520.0);
 const AMPLE_ROOM: Vec2 = Vec2::new(1440.0, 810.0);
+pub(super) const TOP_BAR_HEIGHT: f32 = 48.0;
+pub(super) const SIDEBAR_WIDTH: f32 = 224.0;
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -97,7 +99,7 @@ fn fixed(node: Node) -> Node {
 
 fn top_bar(shape: Shape) -> Node {
     let padding = UiRect::horizontal(px(if shape == Shape::Wide { 12 } else { 6 }));
-    Node { height: px(48), padding, border: UiRect::bottom(px(2)), ..fixed(row(0.0)) }
+    Node { height: px(TOP_BAR_HEIGHT), padding, border: UiRect::bottom(px(2)), ..fixed(row(0.0)) }
 }
 
 fn below_top_bar(shape: Shape) -> Node {
@@ -129,7 +131,9 @@ fn sidebar(shape: Shape) -> Node {
     let border = UiRect::left(px(2));
     let padding = UiRect::all(px(6));
     fixed(match shape {
-        Shape::Wide => Node { width: px(224), padding: UiRect::all(px(10)), border, ..column(6.0) },
+        Shape::Wide => {
+            Node { width: px(SIDEBAR_WIDTH), padding: UiRect::all(px(10)), border, ..column(6.0) }
+        }
         Shape::Short => Node { width: px(236), padding: UiRect::all(px(4)), border, ..column(3.0) },
         Shape::Narrow => Node { padding, flex_wrap: FlexWrap::Wrap, row_gap: px(5), ..row(6.0) },
     })

@@ -7,6 +7,7 @@ use bevy::{platform::time::Instant, prelude::*, ui_widgets::Button};
 
 use super::{
     layout::{Panels, Shape},
+    sounds::Sound,
     theme,
     widgets::{padded, sends},
     words::describe,
@@ -28,6 +29,12 @@ pub(crate) struct Notice {
     pub text: String,
     pub is_warning: bool,
     pub place: Option<Tile>,
+}
+
+impl Notice {
+    fn is_refusal(&self) -> bool {
+        self.is_warning && self.place.is_none()
+    }
 }
 
 /// Brings a tile into view, and points it out.
@@ -67,6 +74,11 @@ impl Notices {
         if self.passing.len() < MOST_WAITING {
             self.passing.push_back((notice, None));
         }
+    }
+
+    /// Takes down the refusals that are on show, since the player has done something else.
+    pub fn clear_refusals(&mut self) {
+        self.passing.retain(|(notice, since)| !notice.is_refusal() || since.is_none());
     }
 
     pub fn clear(&mut self) {
@@ -112,6 +124,9 @@ fn show_news(
     let most = if *shape == Shape::Wide { MOST_SHOWN } else { 1 };
     let mut cards = Vec::new();
     for (notice, since) in notices.passing.iter_mut().take(most) {
+        if since.is_none() && notice.is_refusal() {
+            commands.trigger(Sound::Refusal);
+        }
         since.get_or_insert_with(Instant::now);
         cards.push(notice.clone());
     }

@@ -16,6 +16,11 @@ pub(crate) const GOLD: Color = Color::srgb(0.98, 0.8, 0.28);
 pub(crate) const GOOD: Color = Color::srgb(0.62, 0.9, 0.5);
 pub(crate) const WARNING: Color = Color::srgb(0.55, 0.17, 0.11);
 
+/// Tints a star into its own shadow.
+pub(crate) const UNEARNED: Color = Color::srgba(0.0, 0.0, 0.0, 0.45);
+pub(crate) const DEFEAT: Color = Color::srgb(0.13, 0.12, 0.14);
+pub(crate) const BAD: Color = Color::srgb(0.95, 0.45, 0.38);
+
 const SERIF: Handle<Font> = uuid_handle!("c2f4a9d1-3e6b-4f70-b8a2-95d07e1c6b33");
 
 #[derive(Clone, Copy)]

@@ -15,23 +15,15 @@ const FINGER: f32 = 40.0;
 #[derive(Resource, PartialEq)]
 pub(crate) struct ByTouch(pub bool);
 
-/// A text that names a key. It is hidden on a touch screen.
+/// A text that names a key. It is hidden on a touch screen, and in a window as small as a phone's.
 #[derive(Component)]
 pub(super) struct KeyName;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(ByTouch(has_no_mouse())).add_systems(
+    app.insert_resource(ByTouch(super::matches_media("(hover: none)"))).add_systems(
         Update,
         (listen.before(Stage::Act), (size_buttons, hide_keys).after(Stage::Flush)),
     );
-}
-
-fn has_no_mouse() -> bool {
-    #[cfg(target_family = "wasm")]
-    if let Some(query) = web_sys::window().and_then(|it| it.match_media("(hover: none)").ok()?) {
-        return query.matches();
-    }
-    false
 }
 
 fn listen(mut events: MessageReader<WindowEvent>, mut by_touch: ResMut<ByTouch>) {
@@ -62,6 +54,10 @@ fn size_buttons(
     }
 }
 
-fn hide_keys(by_touch: Res<ByTouch>, mut names: Query<&mut Node, With<KeyName>>) {
-    names.iter_mut().for_each(|node| set_shown(node, !by_touch.0));
+fn hide_keys(
+    by_touch: Res<ByTouch>,
+    shape: Res<Shape>,
+    mut names: Query<&mut Node, With<KeyName>>,
+) {
+    names.iter_mut().for_each(|node| set_shown(node, !by_touch.0 && *shape == Shape::Wide));
 }

@@ -28,7 +28,7 @@ pub(crate) struct RawScenario<'a> {
     #[serde(default)]
     briefing: String,
     pub terrain: Option<Raw<'a>>,
-    art: Option<String>,
+    pub art: Option<String>,
     #[serde(default)]
     keep_art: bool,
     #[serde(default)]

@@ -89,8 +89,13 @@ impl Source {
         Self::decode(path, disk::read(path))
     }
 
-    /// For a path that a command line or a program gives, which may be a pipe.
+    /// For a path that a command line or a program gives, which may be a pipe or a level code.
     pub fn read_given(path: &Path) -> Result<Self, FileError> {
+        if let Some(code) =
+            path.to_str().filter(|text| Self::looks_like_code(text) && !path.exists())
+        {
+            return Self::from_code(code);
+        }
         Self::decode(path, disk::read_given(path))
     }
 

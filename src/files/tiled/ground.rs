@@ -174,7 +174,8 @@ impl<'a> CellLayers<'a> {
     ) -> Result<Option<Effect>, Mistake> {
         let Some(tile) = set.get_tile(id) else { return Ok(None) };
         let owner = format!("tile {id} of the tileset \"{}\"", shown(&set.name));
-        let mut properties = Properties::new(&tile.properties, &tile.user_type, self.level.project, owner);
+        let mut properties =
+            Properties::new(&tile.properties, &tile.user_type, self.level.project, owner);
         if let Some((of_object, _)) = object {
             properties = of_object.clone().or(&properties);
         }

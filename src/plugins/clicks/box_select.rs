@@ -13,21 +13,25 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(drag_box).add_observer(select_box);
 }
 
-/// Whether a drag with this button draws a box.
+/// Whether a drag with this button draws a box. Once a finger has chosen a group, its drags move the
+/// view again, so that it can get to the target.
 pub(crate) fn draws_box(
     button: PointerButton,
     settings: &ClickSettings,
     mode: ClickMode,
     keys: &Modifiers,
+    selected_count: usize,
 ) -> bool {
     settings.enabled
         && settings.select_with == Some(button)
-        && (keys.shift() || mode == ClickMode::SelectSeveral)
+        && (keys.shift() || mode == ClickMode::SelectSeveral && selected_count < 2)
 }
 
 fn drag_box(
     drag: On<BoardDrag>,
     view: Res<CameraView>,
+    board: Res<Board>,
+    selected: Res<Selected>,
     settings: Res<ClickSettings>,
     mode: Res<ClickMode>,
     keys: Modifiers,
@@ -36,7 +40,8 @@ fn drag_box(
     let corner = view.to_world(drag.to);
     if let Some([anchor, _]) = group.dragged_box {
         group.dragged_box = Some([anchor, corner]);
-    } else if draws_box(drag.button, &settings, *mode, &keys) {
+    } else if draws_box(drag.button, &settings, *mode, &keys, group.pieces(*selected, &board).len())
+    {
         group.dragged_box = Some([view.to_world(drag.from), corner]);
     }
 }

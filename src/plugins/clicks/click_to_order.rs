@@ -67,7 +67,7 @@ pub struct TileClick {
     /// The button.
     pub button: PointerButton,
     pub(crate) pointing: Pointing,
-    is_taken: bool,
+    pub(crate) is_taken: bool,
 }
 
 impl TileClick {

@@ -15,7 +15,7 @@ use crate::{
 pub(crate) enum Intent {
     Order(MoveOrder),
     Select(Vec<Entity>),
-    /// Look at one of the computer's units.
+    /// Look at one of the computer's units, or at the memory of a rival.
     Inspect(UnitId),
 }
 
@@ -76,7 +76,8 @@ pub enum ClickMode {
     Plain,
     /// A click adds a waypoint, as with Shift.
     AddWaypoint,
-    /// A click on a unit adds it to the selection or takes it out, and a drag draws a box.
+    /// A click on a unit adds it to the selection or takes it out, and a drag draws a box
+    /// until several are selected.
     SelectSeveral,
 }
 
@@ -149,7 +150,9 @@ impl Intents<'_> {
         if self.race.is_none() || !stack.iter().all(|&id| self.board.is_computer(id)) {
             return None;
         }
-        stack.first().copied()
+        let remembered =
+            || self.board.remembered_units().find(|(_, unit)| unit.at() == tile).map(|(id, _)| id);
+        stack.first().copied().or_else(remembered)
     }
 
     fn is_bound_for_flag(&self, piece: Entity) -> bool {

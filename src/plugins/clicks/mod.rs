@@ -14,7 +14,9 @@ pub use click_to_order::TileClick;
 pub use hover::HoveredTile;
 pub use intent::ClickMode;
 pub(crate) use intent::{Intent, Intents, RaceClicks, toggled};
-pub(crate) use pointer::{BoardClicks, BoardDrag, BoardPicker, Cursor, DRAG_THRESHOLD, Modifiers};
+pub(crate) use pointer::{
+    BoardClicks, BoardDrag, BoardPicker, Cursor, DOUBLE_CLICK, DRAG_THRESHOLD, Modifiers,
+};
 pub use selection::{Selected, SelectedGroup};
 
 use super::{

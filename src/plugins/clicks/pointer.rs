@@ -18,7 +18,7 @@ use crate::plugins::{Board, screen::CameraView};
 /// A press that moves farther than this, in logical pixels, is a drag and no click.
 pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
 
-const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+pub(crate) const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A finger that rests on the board this long points, as a mouse does, and gives no order.
 const LONG_PRESS: Duration = Duration::from_millis(450);
 

@@ -1,6 +1,8 @@
 //! Which routes are drawn, in what colour and with how many numbers.
 
+use crate::Tile;
 use bevy::{ecs::system::SystemParam, prelude::*};
+use std::collections::HashSet;
 
 use super::{Markers, PathStyle, ShownRoutes};
 use crate::{
@@ -12,14 +14,26 @@ pub(super) struct Line<'a> {
     pub route: &'a Route,
     pub color: Color,
     pub detail: Detail,
+    pub is_preview: bool,
+}
+
+/// What our own game changes about the lines.
+#[derive(Resource, Default)]
+pub(crate) struct LineOverrides {
+    /// The tiles on which it draws the turn itself. Only a preview is numbered there.
+    pub unnumbered: HashSet<Tile>,
+    /// A unit of the computer's whose whole line is drawn, as if it were pointed at.
+    pub inspected: Option<UnitId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
     EveryTurn,
     Arrival,
-    /// The computer's line, which promises nothing.
+    /// The whole line of one of the computer's units, which promises nothing.
     Forecast,
+    /// Only the steps of its next turn, with no numbers.
+    NextMove,
 }
 
 #[derive(SystemParam)]
@@ -28,35 +42,44 @@ pub(super) struct Lines<'w> {
     style: Res<'w, PathStyle>,
     routes: Res<'w, ShownRoutes>,
     hovered: Res<'w, HoveredTile>,
+    overrides: Res<'w, LineOverrides>,
 }
 
 impl Lines<'_> {
     /// The foremost come first.
     pub fn all(&self) -> Vec<Line<'_>> {
-        let Self { board, style, routes, hovered } = self;
+        let Self { board, style, routes, hovered, overrides } = self;
         let mut lines = Vec::new();
-        let mut add = |id: UnitId, route, color: Option<Color>, detail| {
+        let mut add = |id: UnitId, route, color: Option<Color>, detail, is_preview| {
             if let Some(color) = color
                 && style.shows(board, id)
             {
-                lines.push(Line { route, color, detail });
+                lines.push(Line { route, color, detail, is_preview });
             }
         };
         let standing = || routes.all_routes.iter().chain(&*routes.forecast);
         if let Some((&id, route)) = routes.selected.first().zip(Option::as_ref(&routes.route)) {
-            add(id, route, style.selected, Detail::EveryTurn);
+            add(id, route, style.selected, Detail::EveryTurn, false);
         }
         for (id, route) in standing().filter(|(id, _)| routes.selected.contains(id)) {
-            add(*id, route, style.selected, Detail::EveryTurn);
+            add(*id, route, style.selected, Detail::EveryTurn, false);
         }
         for (id, route) in hovered.previews.iter() {
-            add(*id, route, style.preview, Detail::EveryTurn);
+            add(*id, route, style.preview, Detail::EveryTurn, true);
         }
         for (id, route) in standing().filter(|(id, _)| !routes.selected.contains(id)) {
             if board.is_computer(*id) {
-                add(*id, route, style.computer, Detail::Forecast);
+                let is_pointed_at =
+                    hovered.tile == Some(route.start()) || overrides.inspected == Some(*id);
+                add(
+                    *id,
+                    route,
+                    style.computer,
+                    if is_pointed_at { Detail::Forecast } else { Detail::NextMove },
+                    false,
+                );
             } else {
-                add(*id, route, style.others, Detail::Arrival);
+                add(*id, route, style.others, Detail::Arrival, false);
             }
         }
         lines
@@ -65,10 +88,17 @@ impl Lines<'_> {
 
 pub(super) fn place_markers(lines: Lines, view: Res<CameraView>, mut markers: ResMut<Markers>) {
     markers.clear();
-    for Line { route, color, detail } in lines.all() {
-        // From afar, rivals' numbers would hide the map.
-        if detail != Detail::Forecast || view.is_near() && route.turns().is_some() {
-            markers.add(&lines.board, &view, route, [color, lines.style.blocked], detail);
+    let none = HashSet::new();
+    for line in lines.all() {
+        let is_numbered = match line.detail {
+            Detail::NextMove => false,
+            // From afar, a rival's numbers would hide the map.
+            Detail::Forecast => view.is_near() && line.route.turns().is_some(),
+            Detail::EveryTurn | Detail::Arrival => true,
+        };
+        if is_numbered {
+            let unnumbered = if line.is_preview { &none } else { &lines.overrides.unnumbered };
+            markers.add(&lines.board, &view, &line, lines.style.blocked, unnumbered);
         }
     }
 }

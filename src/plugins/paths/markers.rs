@@ -1,6 +1,8 @@
 //! The numbered discs where a route's turns end, and the ring at its destination.
 
+use super::lines::Line;
 use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use bevy::prelude::*;
 
@@ -18,6 +20,7 @@ use crate::{
 pub(super) const UNIT_RADIUS: f32 = TILE * 0.42;
 
 struct Marker {
+    /// With none there is no disc.
     text: String,
     color: Color,
     has_ring: bool,
@@ -96,7 +99,7 @@ impl Markers {
     }
 
     pub fn has(&self, tile: Tile) -> bool {
-        self.0.contains_key(&tile)
+        self.0.get(&tile).is_some_and(|marker| !marker.text.is_empty())
     }
 
     /// Marks the turns and waypoints of a route.
@@ -104,9 +107,9 @@ impl Markers {
         &mut self,
         board: &Board,
         view: &CameraView,
-        route: &Route,
-        [color, trouble]: [Color; 2],
-        detail: Detail,
+        &Line { route, color, detail, .. }: &Line,
+        trouble: Color,
+        unnumbered: &HashSet<Tile>,
     ) {
         let in_full = detail == Detail::EveryTurn;
         let radius = radius(view);
@@ -123,8 +126,13 @@ impl Markers {
                 continue;
             }
             let is_taken = board.has_flag(tile) || !board.units_at(tile).is_empty();
+            let is_plain_number = text.bytes().all(|letter| letter.is_ascii_digit()) || text == "!";
             self.0.entry(tile).or_insert(Marker {
-                text,
+                text: if is_plain_number && unnumbered.contains(&tile) {
+                    String::new()
+                } else {
+                    text
+                },
                 color: if tile == end && route.turns().is_none() { trouble } else { color },
                 has_ring: tile == end && in_full,
                 radius: if in_full { radius } else { (radius * 0.85).max(8.0 * view.pixel) },
@@ -141,7 +149,8 @@ impl Markers {
         tile: Tile,
         heading: Vec2,
     ) -> f32 {
-        let is_taken = !board.units_at(tile).is_empty() || board.has_flag(tile) && self.has(tile);
+        let is_taken =
+            !board.units_at(tile).is_empty() || board.has_flag(tile) && self.0.contains_key(&tile);
         let past_marker = self.0.get(&tile).map_or(0.0, |marker| {
             let past = |centre: Vec2| {
                 let half_chord =
@@ -168,6 +177,9 @@ impl Markers {
                 let size = if offset == Vec2::ZERO { radius * 3.5 } else { 2.0 * UNIT_RADIUS };
                 stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
                 stamps.ring(Stamp::new(Layer::Path, centre, size, color));
+            }
+            if text.is_empty() {
+                continue;
             }
             let middle = centre + offset;
             let stretch = marker.stretch();

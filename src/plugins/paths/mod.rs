@@ -9,6 +9,7 @@ mod strokes;
 
 use bevy::prelude::*;
 
+pub(crate) use lines::LineOverrides;
 pub(crate) use markers::Markers;
 pub(crate) use shown_routes::ShownRoutes;
 
@@ -34,6 +35,7 @@ impl Plugin for PathGizmosPlugin {
             .register_type::<PathStyle>()
             .init_resource::<ShownRoutes>()
             .init_resource::<Markers>()
+            .init_resource::<LineOverrides>()
             .init_resource::<strokes::Strokes>()
             .add_plugins(path_gizmos::plugin)
             .add_systems(Update, think.chain().in_set(Stage::Think))
@@ -58,7 +60,7 @@ pub struct PathStyle {
     pub preview: Option<Color>,
     /// The orders of other pieces.
     pub others: Option<Color>,
-    /// The orders of the computer's pieces.
+    /// The next moves of the computer's pieces, and the whole order of the one that is pointed at.
     pub computer: Option<Color>,
     /// An outline round the tiles that the selected piece can reach this turn. Off by default.
     pub reach: Option<Color>,

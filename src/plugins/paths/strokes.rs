@@ -1,6 +1,7 @@
 //! Cuts the lines into strokes, which stay clear of units and markers, and are broken where a
 //! route promises nothing.
 
+use crate::Step;
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
@@ -13,7 +14,7 @@ use crate::{
     plugins::{
         Board, SelectedGroup, Slide,
         geometry::TILE,
-        screen::{CameraView, INK, Layer, Stamp, Stamps},
+        screen::{CameraView, INK, Layer, Stamps},
     },
 };
 
@@ -61,13 +62,10 @@ pub(super) fn cut_strokes(
             cutter.out.push(Stroke { from, to, color, is_bold: false });
         }
     }
-    for Line { route, color, detail } in lines.all() {
-        let is_stuck = route.outcome() == Outcome::Blocked && detail != Detail::Forecast;
-        cutter.line(
-            route,
-            if is_stuck { style.blocked } else { color },
-            detail == Detail::EveryTurn,
-        );
+    for Line { route, color, detail, .. } in lines.all() {
+        let is_stuck = route.outcome() == Outcome::Blocked
+            && matches!(detail, Detail::EveryTurn | Detail::Arrival);
+        cutter.line(route, if is_stuck { style.blocked } else { color }, detail);
     }
     strokes.0 = cutter.out;
 }
@@ -79,7 +77,6 @@ pub(super) fn decorate(
     style: Res<PathStyle>,
     strokes: Res<Strokes>,
     markers: Res<Markers>,
-    lines: Lines,
     mut stamps: ResMut<Stamps>,
 ) {
     let bold = bold_width(&view, &style);
@@ -89,10 +86,6 @@ pub(super) fn decorate(
             let (width, ink) = if is_bold { (bold, 0.8) } else { (bold * THIN, 0.55) };
             stamps.bar(Layer::Path, [from, to], (width + 3.0) * view.pixel, INK.with_alpha(ink));
         }
-    }
-    for line in lines.all().iter().filter(|line| line.detail == Detail::Forecast) {
-        let end = board.tile_to_world(line.route.destination());
-        stamps.disc(Stamp::new(Layer::Path, end, 2.5 * bold * view.pixel, line.color));
     }
 }
 
@@ -106,12 +99,15 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn line(&mut self, route: &Route, color: Color, in_full: bool) {
+    fn line(&mut self, route: &Route, color: Color, detail: Detail) {
+        let in_full = detail == Detail::EveryTurn;
+        let is_shown = |step: &&Step| detail != Detail::NextMove || step.turn == Some(1);
+        let shown = route.steps().iter().take_while(is_shown).count();
         let board = self.board;
         let view = self.view;
         let is_near = self.view.is_near();
         let mut next = route.start();
-        for (index, step) in route.steps().iter().enumerate() {
+        for (index, step) in route.steps()[..shown].iter().enumerate() {
             let before = std::mem::replace(&mut next, step.at);
             let start = board.tile_to_world(before);
             let (heading, length) =
@@ -142,6 +138,18 @@ impl Cutter<'_> {
                     let to = at + heading * b;
                     self.out.push(Stroke { from, to, color, is_bold });
                 }
+            }
+            if detail == Detail::NextMove && index + 1 == shown {
+                self.arrowhead(start + heading * end, heading, color);
+            }
+        }
+    }
+
+    fn arrowhead(&mut self, tip: Vec2, heading: Vec2, color: Color) {
+        for to in self.view.copies(tip, TILE) {
+            for side in [heading.perp(), -heading.perp()] {
+                let from = to + (0.7 * side - heading) * TILE * 0.17;
+                self.out.push(Stroke { from, to, color, is_bold: false });
             }
         }
     }

@@ -62,7 +62,7 @@ pub(super) fn move_now(state: &mut State, unit: UnitId) -> Vec<Event> {
 }
 
 /// The fastest moves first, and equals in the order that they were added.
-fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
+pub(super) fn initiative(state: &State, id: UnitId) -> impl Ord + use<> {
     (Reverse(state.mover(id).unit.speed), id)
 }
 

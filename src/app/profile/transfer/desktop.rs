@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
+use super::system_dialog::{self, Answer, ask_for_path};
 use crate::{
     app::{
         input::Action,
@@ -21,7 +22,7 @@ struct Export {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(write);
+    app.add_plugins(system_dialog::plugin).add_observer(write);
 }
 
 /// The folder to which a typed name is relative.
@@ -31,11 +32,20 @@ fn folder() -> PathBuf {
 }
 
 pub fn export(commands: &mut Commands, name: String, text: String) {
+    ask_for_path(commands, folder(), Some(name.clone()), move |commands, answer| match answer {
+        Answer::Chosen(file) => {
+            commands.trigger(Export { file, text: text.clone(), may_replace: true })
+        }
+        Answer::NoDialog => ask_for_name(commands, &name, text.clone()),
+    });
+}
+
+fn ask_for_name(commands: &mut Commands, name: &str, text: String) {
     let export =
         move |name| Export { file: folder().join(name), text: text.clone(), may_replace: false };
     Dialog::question(commands, "Save to a file")
         .say(format!("A name for the file, in {}, or its whole path.", folder().display()))
-        .ask(&name, "Save", export)
+        .ask(name, "Save", export)
         .cancel("Cancel");
 }
 
@@ -53,7 +63,10 @@ fn write(export: On<Export>, mut commands: Commands, mut notices: ResMut<Notices
 }
 
 pub fn choose_file(commands: &mut Commands) {
-    commands.run_system_cached(ask_for_file);
+    ask_for_path(commands, folder(), None, |commands, answer| match answer {
+        Answer::Chosen(file) => commands.trigger(Action::Open(file)),
+        Answer::NoDialog => commands.run_system_cached(ask_for_file),
+    });
 }
 
 fn ask_for_file(storage: Res<Storage>, mut commands: Commands) {

@@ -4,6 +4,8 @@
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
 mod platform;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod system_dialog;
 
 use bevy::prelude::*;
 
