@@ -213,7 +213,7 @@ fn free_pictures(tileset: &str, layers: &str) -> Vec<[f32; 4]> {
         panic!("the top layer is one of tiles");
     };
     let bounds = |[[left, top], _, [right, bottom], _]: [[f32; 2]; 4]| {
-        [left, top, right, bottom].map(|it| it + 8.0)
+        [left, top, right, bottom].map(|it| (it + 8.0).round())
     };
     decals.iter().map(|(decal, _)| bounds(decal.corners)).collect()
 }

@@ -99,7 +99,7 @@ fn mark_flags(
     for Taking { flag, team, turns, .. } in
         forecast.0.flags.iter().filter(|it| !markers.has(it.flag))
     {
-        let at = board.tile_to_world(*flag) + Vec2::new(0.3, -0.3) * TILE;
+        let at = board.tile_to_world(*flag) + Vec2::new(1.0, -1.0) * (0.3 * TILE).max(0.6 * height);
         let text = format!("{turns}{}", if spoilt.contains(flag) { "!" } else { "" });
         let width = height * (0.65 + 0.35 * text.len() as f32);
         for (rim, color) in [(3.0 * view.pixel, theme::TEXT), (0.0, team_color(&board, team))] {

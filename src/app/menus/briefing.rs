@@ -43,9 +43,9 @@ fn await_small_screen(
     }
 }
 
-fn spawn_briefing(scenario: Res<OpenScenario>, shape: Res<Shape>, mut commands: Commands) {
+fn spawn_briefing(scenario: Res<OpenScenario>, mut commands: Commands) {
     let mut dialog = Dialog::new(&mut commands, Overlay::Briefing, scenario.start.name());
-    dialog.dock(true, *shape, Color::NONE);
+    dialog.dock(true, Color::NONE);
     dialog.show(theme::STRONG.sized(14.0).text(goal(&scenario.start)));
     if !scenario.start.briefing().is_empty() {
         dialog.say(scenario.start.briefing());

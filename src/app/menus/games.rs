@@ -46,7 +46,7 @@ pub(super) fn add_to_menu(menu: &mut Dialog, entries: Vec<Entry>, deleted: &Dele
     if count == 0 && deleted.last_name().is_none() {
         return;
     }
-    menu.section("Unfinished games");
+    menu.section("Unfinished games", 142.0);
     let levels = by_level(entries);
     for level in levels.iter().take(MOST_CARDS) {
         let Entry { file, heading, .. } = &level[0];

@@ -18,6 +18,9 @@ use crate::app::{
 #[derive(Resource)]
 pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
 
+/// A chapter's four cards fill a row on a desktop, and two do on a phone.
+const LEVEL_CARD_WIDTH: f32 = 142.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Menu), spawn_menu).add_observer(show_files);
 }
@@ -62,7 +65,7 @@ fn spawn_menu(
     let mut has_marked_next = false;
     for (number, level) in (1..).zip(campaign) {
         if let Some((_, chapter)) = CHAPTERS.iter().find(|chapter| chapter.0 == number) {
-            menu.section(chapter);
+            menu.section(chapter, LEVEL_CARD_WIDTH);
         }
         let record = level.record(&records);
         let is_next = record.is_none() && !std::mem::replace(&mut has_marked_next, true);
@@ -80,7 +83,7 @@ fn spawn_menu(
     }
     for (index, level) in own.enumerate() {
         if index == 0 {
-            menu.section("Your levels");
+            menu.section("Your levels", LEVEL_CARD_WIDTH);
         }
         add_level(&mut menu, &level.name, &level, level.record(&records), &pictures);
     }

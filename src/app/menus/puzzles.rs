@@ -38,7 +38,7 @@ pub(super) fn next_puzzle(name: &str, records: &Records) -> Option<Puzzle> {
 }
 
 pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
-    menu.section("Puzzles");
+    menu.section("Puzzles", 130.0);
     let daily = Puzzle::Daily(today());
     let note = match records.named(&daily.name()) {
         Some(record) => record.note(None),

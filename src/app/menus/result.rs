@@ -117,11 +117,7 @@ fn spawn_result(
     let axis = usize::from(*shape == Shape::Narrow);
     let is_in_near_half =
         rig.on_screen(&board, flag)[axis] < rig.on_screen(&board, rig.area().center())[axis];
-    dialog.dock(
-        is_in_near_half,
-        *shape,
-        if won { Color::NONE } else { theme::DEFEAT.with_alpha(0.55) },
-    );
+    dialog.dock(is_in_near_half, if won { Color::NONE } else { theme::DEFEAT.with_alpha(0.7) });
     let (picture, color) = match (won, has_star) {
         (true, true) => (&pictures.star, Color::WHITE),
         (true, false) => (&pictures.star, theme::UNEARNED),

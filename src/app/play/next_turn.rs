@@ -8,9 +8,9 @@ use bevy::{
 use super::real_time::RealTime;
 use crate::{
     app::{
-        input::{Action, labelled},
+        input::Action,
         states::{Overlay, Screen},
-        ui::{Panels, big_button_look, theme},
+        ui::{Panels, Tooltip, big_button_look, theme},
     },
     plugins::{Board, Request, screen::Stage},
 };
@@ -33,7 +33,7 @@ fn spawn_button(mut commands: Commands, panels: Res<Panels>) {
             NextTurnButton,
             Button,
             big_button_look(),
-            labelled(Action::NextTurn),
+            Tooltip::new("End the turn, or in real time pause", "Space"),
             children![(NextTurnLabel, theme::BIG.line("Next Turn"))],
             ChildOf(panels.corner),
             DespawnOnExit(Screen::Playing),

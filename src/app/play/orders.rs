@@ -8,7 +8,9 @@ use super::selection::Selection;
 use crate::{
     Tile,
     app::{input::Action, scenario::ScenarioOpened, ui::Notices},
-    plugins::{Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Request, TileClick},
+    plugins::{
+        Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Report, Request, TileClick,
+    },
     turns::why_no_route,
 };
 
@@ -59,8 +61,14 @@ fn drop_double_clicks(
     board: Res<Board>,
     intents: Intents,
     mut clicks: MessageMutator<TileClick>,
+    mut reports: MessageReader<Report>,
     mut last: Local<Option<(Duration, Tile, Vec<Entity>)>>,
 ) {
+    if reports.read().filter(|it| matches!(it, Report::Restored | Report::TurnEnded { .. })).count()
+        > 0
+    {
+        *last = None;
+    }
     for click in clicks.read() {
         let Some(Intent::Order(order)) = intents.of(click.pointing) else { continue };
         let is_ordered = order

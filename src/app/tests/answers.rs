@@ -78,7 +78,8 @@ fn after_a_loss_show_me_plays_the_win_and_records_nothing() {
     player.comes_to_see("The solver plays: Send A to the flag at (4, 0). That is to take a flag.");
     player.comes_to_see("The solver's win");
     assert_eq!((player.board().winner(), player.board().turns_played()), (Some("Player"), 2));
-    assert!(!player.path("data/records.ron").exists());
+    player.entries();
+    assert_eq!(super::profile::stored_records(&player.path("data")).named("Test"), None);
 }
 
 #[test]

@@ -94,7 +94,11 @@ fn a_click_on_a_rival_inspects_it_and_its_line_is_always_current() {
 
 #[test]
 fn the_roster_selects_and_tab_passes_a_guard_by() {
-    let mut player = Player::new(CLEAR);
+    let mut player =
+        Player::new(&CLEAR.replace(
+            r#"(name: "C""#,
+            r#"(name: "D", at: (6, 2), destination: (7, 2)), (name: "C""#,
+        ));
     player.press("B");
     player.keys("f");
     player.press("A");

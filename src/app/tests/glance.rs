@@ -50,7 +50,7 @@ fn a_tooltip_names_the_key_once_the_mouse_has_rested() {
     player.frames(5);
     assert!(!player.sees("[Space]"));
     player.frames(30);
-    assert!(player.sees("Every unit moves  [Space]") && player.is_at_rest());
+    assert!(player.sees("pause  [Space]") && player.is_at_rest());
 }
 
 #[test]

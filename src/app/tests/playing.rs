@@ -340,22 +340,23 @@ fn the_random_world_dialog_takes_a_seed_and_keeps_its_settings() {
     [Key::Tab, Key::Tab, Key::Enter].into_iter().for_each(|key| player.key(key));
     player.press("Make it");
     player.comes_to_see("World 77");
-    assert_eq!(player.board().map().grid().width(), 20);
+    assert_eq!(player.board().map().grid().width(), 12);
     player.key(Key::Escape);
     player.press("Random world");
-    assert!(player.sees("20 × 14"));
+    assert!(player.sees("12 × 8"));
 }
 
 #[test]
 fn go_now_keeps_the_points_that_are_left_for_next_turn() {
-    let mut player =
-        Player::new(r#"map: ["........"], units: [(name: "A", at: (0, 0), speed: 3)]"#);
+    let mut player = Player::new(
+        r#"map: ["........"], units: [(name: "A", at: (0, 0), speed: 3), (name: "R", at: (7, 0), team: "Red")]"#,
+    );
     player.click((1, 0));
     player.press("Go now");
     assert!(player.at("A") == (1, 0) && player.sees("2 of 3 points left"));
     player.click((2, 0));
     player.keys("g");
-    player.click((7, 0));
+    player.click((6, 0));
     player.key(Key::Space);
     assert_eq!(player.at("A"), (3, 0));
 }

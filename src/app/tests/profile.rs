@@ -53,10 +53,13 @@ impl Player {
     }
 
     fn take_hint(&mut self) {
+        // With its order standing, the hint would only be to press Next Turn, which is free.
+        self.key(Key::Backspace);
         self.keys("i");
         self.comes_to_see("Take a hint?");
         self.press("Show the hint");
         self.until(|it| it.app.world().resource::<OpenScenario>().playthrough.is_hinted);
+        self.keys("z");
     }
 }
 

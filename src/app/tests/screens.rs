@@ -104,6 +104,9 @@ impl Player {
             let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
             let mut frames = Vec::new();
             for above in std::iter::successors(parent(&entity.id()), parent) {
+                if world.get::<OverrideClip>(above).is_some() {
+                    break;
+                }
                 let frame = area(above).unwrap();
                 if world.get::<ScrollArea>(above).is_some() && with_bars.contains(&above) {
                     let list = world.get::<ComputedNode>(above).unwrap();

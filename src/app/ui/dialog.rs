@@ -64,22 +64,20 @@ impl<'a> Dialog<'a> {
         let shade = commands
             .spawn((Shade, whole_window(), dark, GlobalZIndex(1), DespawnOnExit(overlay)))
             .id();
-        let sheet = Node {
-            width: px(520),
-            max_width: percent(96),
-            max_height: percent(96),
-            border: UiRect::all(px(2)),
-            ..padded(column(12.0), 18.0, 14.0)
-        };
         let look = (BackgroundColor(theme::PANEL), theme::sheen(), BorderColor::all(theme::BRASS));
-        let sheet = commands.spawn((sheet, look, TabGroup::new(0), ChildOf(shade))).id();
+        let sheet = commands.spawn((sheet(520.0), look, TabGroup::new(0), ChildOf(shade))).id();
         let words = wrapping(theme::TITLE.sized(24.0).colored(theme::GOLD).text(title.to_owned()));
         let title = commands
             .spawn((Node { flex_shrink: 0.0, ..row(6.0) }, children![words], ChildOf(sheet)))
             .id();
 
         // A long text gives up its room before the choices do, so that they stay in sight.
-        let text_frame = Node { flex_shrink: 1000.0, display: Display::None, ..shrinking_column() };
+        let text_frame = Node {
+            flex_shrink: 1000.0,
+            min_height: px(34),
+            display: Display::None,
+            ..shrinking_column()
+        };
         let text_frame = commands.spawn((text_frame, ChildOf(sheet))).id();
         let body = scrolling_column(&mut commands, text_frame, 12.0, TextArea);
         let columns = commands.spawn((shrinking_column(), ChildOf(sheet))).id();
@@ -115,26 +113,14 @@ impl<'a> Dialog<'a> {
 
     /// Moves the dialog to one end of the board, and lays only this `tint` over the rest. The top bar
     /// stays alive, and so does a desktop's sidebar.
-    pub fn dock(&mut self, at_far_end: bool, shape: Shape, tint: Color) {
-        let is_upright = shape == Shape::Narrow;
-        let place = Node {
-            flex_direction: if is_upright { FlexDirection::Column } else { FlexDirection::Row },
-            justify_content: if at_far_end { JustifyContent::End } else { JustifyContent::Start },
-            position_type: PositionType::Absolute,
-            top: px(TOP_BAR_HEIGHT),
-            right: px(if shape == Shape::Wide { SIDEBAR_WIDTH } else { 0.0 }),
-            bottom: px(0),
-            left: px(0),
-            padding: UiRect::all(vmin(1)),
-            ..row(0.0)
+    pub fn dock(&mut self, at_far_end: bool, tint: Color) {
+        let place = match at_far_end {
+            true => Shaped(|shape| docking_area(shape, JustifyContent::End)),
+            false => Shaped(|shape| docking_area(shape, JustifyContent::Start)),
         };
         self.commands.entity(self.shade).insert((place, BackgroundColor(tint)));
-        self.commands.entity(self.sheet).entry::<Node>().and_modify(move |mut node| {
-            node.width = px(if is_upright { 420 } else { 340 });
-            node.row_gap = px(8);
-            node.padding = UiRect::axes(px(14), px(10));
-            *if is_upright { &mut node.max_height } else { &mut node.max_width } = percent(48);
-        });
+        self.commands.entity(self.sheet).insert(Shaped(docked_sheet));
+        self.commands.entity(self.column).insert(Shaped(|shape| choices_in_rows(shape, 2)));
     }
 
     /// Gives the sheet and its title another colour than the usual brass and gold.
@@ -246,16 +232,13 @@ impl<'a> Dialog<'a> {
         self
     }
 
-    /// Begins a group of cards. Cards scroll by themselves, so that the choices stay in sight.
-    pub fn section(&mut self, heading: &str) {
+    /// Begins a group of cards of at least some width. Cards scroll by themselves, so that the choices stay in sight.
+    pub fn section(&mut self, heading: &str, card_width: f32) {
         let gallery = *self.gallery.get_or_insert_with(|| {
-            self.commands
-                .entity(self.sheet)
-                .entry::<Node>()
-                .and_modify(|mut node| node.width = px(1100));
+            self.commands.entity(self.sheet).insert(sheet(970.0));
             self.commands.entity(self.columns).insert(Shaped(choices_and_cards));
             self.commands.entity(self.choices_frame).insert(Shaped(frame_beside_cards));
-            self.commands.entity(self.column).insert(Shaped(choices_beside_cards));
+            self.commands.entity(self.column).insert(Shaped(|shape| choices_in_rows(shape, 3)));
             let frame = Node { flex_grow: 1.0, ..shrinking_column() };
             let frame = self.commands.spawn((frame, ChildOf(self.columns))).id();
             scrolling_column(&mut self.commands, frame, 6.0, ())
@@ -268,7 +251,7 @@ impl<'a> Dialog<'a> {
             display: Display::Grid,
             grid_template_columns: RepeatedGridTrack::minmax(
                 GridTrackRepetition::AutoFill,
-                MinTrackSizingFunction::Px(130.0),
+                MinTrackSizingFunction::Px(card_width),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
             // `auto` rows all grow as high as the highest, past the end to which the list scrolls.
@@ -318,6 +301,44 @@ impl<'a> Dialog<'a> {
     }
 }
 
+fn sheet(width: f32) -> Node {
+    Node {
+        width: px(width),
+        max_width: percent(96),
+        max_height: percent(96),
+        border: UiRect::all(px(2)),
+        ..padded(column(12.0), 18.0, 14.0)
+    }
+}
+
+/// Less than half of the area, so that the other half of the board stays in sight.
+fn docked_sheet(shape: Shape) -> Node {
+    let tight =
+        |width| Node { row_gap: px(8), padding: UiRect::axes(px(14), px(10)), ..sheet(width) };
+    match shape {
+        Shape::Narrow => Node { max_height: percent(48), ..tight(420.0) },
+        _ => Node { max_width: percent(45), ..tight(340.0) },
+    }
+}
+
+fn docking_area(shape: Shape, justify_content: JustifyContent) -> Node {
+    Node {
+        flex_direction: if shape == Shape::Narrow {
+            FlexDirection::Column
+        } else {
+            FlexDirection::Row
+        },
+        justify_content,
+        position_type: PositionType::Absolute,
+        top: px(TOP_BAR_HEIGHT),
+        right: px(if shape == Shape::Wide { SIDEBAR_WIDTH } else { 0.0 }),
+        bottom: px(0),
+        left: px(0),
+        padding: UiRect::all(vmin(1)),
+        ..row(0.0)
+    }
+}
+
 fn shrinking_column() -> Node {
     Node { min_height: px(0), ..column(0.0) }
 }
@@ -349,9 +370,9 @@ fn frame_beside_cards(shape: Shape) -> Node {
     Node { width, flex_shrink: 0.0, ..shrinking_column() }
 }
 
-/// On a phone the choices lie three to a row, so that all of them fit.
-fn choices_beside_cards(shape: Shape) -> Node {
-    let columns = RepeatedGridTrack::flex(if shape == Shape::Wide { 1 } else { 3 }, 1.0);
+/// On a phone the choices lie several to a row, so that all of them fit.
+fn choices_in_rows(shape: Shape, per_row: u16) -> Node {
+    let columns = RepeatedGridTrack::flex(if shape == Shape::Wide { 1 } else { per_row }, 1.0);
     Node {
         display: Display::Grid,
         grid_template_columns: columns,

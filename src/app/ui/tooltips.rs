@@ -27,7 +27,7 @@ impl Tooltip {
 #[derive(Default)]
 struct Resting {
     on: Option<Entity>,
-    /// The seconds until its note appears. `None` once it has, or the button has been pressed.
+    /// The seconds until its note appears. `None` once it has, or the button or a key has been pressed.
     wait: Option<f32>,
 }
 
@@ -41,6 +41,7 @@ pub(super) fn plugin(app: &mut App) {
 fn show_tooltip(
     time: Res<Time>,
     by_touch: Res<ByTouch>,
+    keys: Res<ButtonInput<KeyCode>>,
     buttons: Query<(Entity, &Tooltip, &Hovered, Has<Pressed>)>,
     notes: Query<Entity, With<Note>>,
     mut resting: Local<Resting>,
@@ -48,7 +49,8 @@ fn show_tooltip(
 ) {
     let hovered = buttons.iter().find(|(_, _, hovered, _)| hovered.get() && !by_touch.0);
     let on = hovered.map(|(button, ..)| button);
-    let is_pressed = hovered.is_some_and(|(.., is_pressed)| is_pressed);
+    let is_pressed =
+        keys.get_just_pressed().len() > 0 || hovered.is_some_and(|(.., is_pressed)| is_pressed);
     if on != resting.on || is_pressed {
         notes.iter().for_each(|note| commands.entity(note).try_despawn());
         *resting = Resting { on, wait: (!is_pressed).then_some(DELAY_SECONDS) };

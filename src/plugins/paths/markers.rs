@@ -149,8 +149,7 @@ impl Markers {
         tile: Tile,
         heading: Vec2,
     ) -> f32 {
-        let is_taken =
-            !board.units_at(tile).is_empty() || board.has_flag(tile) && self.0.contains_key(&tile);
+        let is_taken = !board.units_at(tile).is_empty() || board.has_flag(tile);
         let past_marker = self.0.get(&tile).map_or(0.0, |marker| {
             let past = |centre: Vec2| {
                 let half_chord =

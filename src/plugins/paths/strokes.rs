@@ -148,7 +148,7 @@ impl Cutter<'_> {
     fn arrowhead(&mut self, tip: Vec2, heading: Vec2, color: Color) {
         for to in self.view.copies(tip, TILE) {
             for side in [heading.perp(), -heading.perp()] {
-                let from = to + (0.7 * side - heading) * TILE * 0.17;
+                let from = to + (0.7 * side - heading) * TILE * 0.22;
                 self.out.push(Stroke { from, to, color, is_bold: false });
             }
         }
