@@ -27,10 +27,16 @@
 //! | `movement` | the module `plugins`, with the Bevy plugins that need no renderer |
 //! | `plugins` | the plugins that draw and take clicks |
 //! | `game`, a default | those, and our own game and editor |
+//! | `sound` | on Linux, sound in our game, which needs ALSA's headers |
 //! | `tiled`, a default | maps made in Tiled |
-//! | `images` | with any of the last three: `marchland check` decodes images |
+//! | `images` | with `plugins`, `game` or `tiled`: `marchland check` decodes images |
 //!
 //! With `default-features = false` there is no Bevy in the crate.
+
+#![cfg_attr(
+    target_family = "wasm",
+    allow(unused_imports, dead_code, reason = "a browser has no editor")
+)]
 
 // Some modules have crate-private functions that only the game calls. The default build, which has
 // the game, reports any that are dead.

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 import sirv from "sirv";
@@ -25,19 +27,29 @@ const browser = await chromium.launch({
 const errors = [];
 let page;
 
-// A new browser profile, with these files in its storage.
-async function visit(viewport, options = {}, files = {}) {
+// A new browser profile, with these files in its storage, on the day of a known puzzle.
+async function visit(viewport, options = {}, files = {}, fragment = "") {
   await page?.context().close();
   const origin = `http://127.0.0.1:${server.address().port}`;
   const localStorage = Object.entries(files).map(([name, value]) => ({ name: `marchland/${name}`, value }));
   const storageState = { cookies: [], origins: [{ origin, localStorage }] };
-  await openTab(await browser.newContext({ viewport, hasTouch: true, storageState, ...options }));
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ viewport, hasTouch: true, storageState, permissions, ...options });
+  await context.addInitScript(() => {
+    const shift = new Date(2026, 11, 29, 12) - Date.now();
+    window.Date = class extends Date {
+      constructor(...parts) {
+        super(...(parts.length ? parts : [Date.now() + shift]));
+      }
+    };
+  });
+  await openTab(context, fragment);
 }
 
-async function openTab(context) {
+async function openTab(context, fragment = "") {
   page = await context.newPage();
   page.on("pageerror", (error) => errors.push(error.message));
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.goto(`http://127.0.0.1:${server.address().port}/${fragment}`);
   return page;
 }
 
@@ -54,13 +66,71 @@ async function waitFor(what, isColor, { x, y }) {
 }
 
 const tap = ({ x, y }) => page.touchscreen.tap(x, y);
+const press = async (key) => (await page.keyboard.press(key), sleep(600));
+
 // Waits for a stored file whose name begins so, and that has this text.
-const stored = (name, text) =>
-  page.waitForFunction(
-    ([name, text]) => Object.entries(localStorage).some(([key, value]) => key.startsWith(`marchland/${name}`) && value.includes(text)),
-    [name, text],
-    { polling: 200, timeout: 60_000 },
-  );
+async function stored(name, text) {
+  const unpacked = (value) => inflateSync(Buffer.from(value.split("\0")[1] ?? "", "base64url")).toString();
+  for (let tries = 0; tries < 300; tries++) {
+    const files = await page.evaluate(() => Object.entries(localStorage));
+    if (files.some(([key, value]) => key.startsWith(`marchland/${name}`) && unpacked(value).includes(text))) return;
+    await sleep(200);
+  }
+  assert.fail(`not stored in ${name}: ${text}\n${errors.join("\n")}`);
+}
+
+// Works the menu by keyboard, down to a line of "Save or open".
+async function chooseInFiles(line) {
+  for (const key of ["Escape", ...Array(4).fill("ArrowDown"), "Enter", ...Array(line).fill("ArrowDown"), "Enter"]) await press(key);
+}
+
+async function downloadAndOpen() {
+  await visit({ width: 1280, height: 720 });
+  await waitFor("Scout on its tile", isBlue, tile(2, 4));
+  await tap(tile(3, 0));
+  await press("Space");
+  const [download] = await Promise.all([page.waitForEvent("download"), chooseInFiles(1)]);
+  await press("Space");
+  await waitFor("a turn by keyboard, after the download", isBlue, tile(3, 0));
+
+  const file = { name: "game.ron", mimeType: "text/plain", buffer: readFileSync(await download.path()) };
+  await visit({ width: 1280, height: 720 });
+  await waitFor("another browser", isBlue, tile(2, 4));
+  await chooseInFiles(2);
+  await page.locator("#rfd-input").setInputFiles(file);
+  await page.locator("#rfd-card").getByText("Ok").click({ timeout: 2000 }).catch(() => {});
+  await waitFor("the downloaded game, opened", isBlue, tile(2, 2));
+  await press("Space");
+  await waitFor("a turn by keyboard, after the opening", isBlue, tile(3, 0));
+}
+
+async function openACode() {
+  const code = readFileSync(`${import.meta.dirname}/../tests/formats/v4/level-code.txt`, "utf8").trim();
+  const size = { width: 1280, height: 720 };
+  await visit(size, {}, {}, `#${code}`);
+  await waitFor("a level from the address", isGold, nextTurn(size));
+  await tap(nextTurn(size));
+  await stored("autosave", "The King's Road");
+}
+
+async function winAndShareTheDaysPuzzle() {
+  await visit({ width: 1280, height: 720 }, { reducedMotion: "reduce" }, {}, "#2026-12-29");
+  const puzzleTile = (x, y) => ({ x: 528 + (x - 4) * 69, y: 350 + (y - 3.5) * 69 });
+  await waitFor("the day's puzzle", isBlue, puzzleTile(0, 6));
+  for (const [x, y] of [[6, 4], [7, 1], [8, 7]]) {
+    await press("Tab");
+    await tap(puzzleTile(x, y));
+    await sleep(600);
+    await press("Space");
+  }
+  await press("Space");
+  await stored("records.ron", "Puzzle of 29 Dec 2026\", level");
+  await sleep(1500);
+  for (const key of ["Tab", "Enter"]) await press(key);
+  const shared = await page.evaluate(() => navigator.clipboard.readText());
+  assert.match(shared, /29 Dec 2026\n4 turns: on par\. ★\nWon at the first try\. 1 day in a row\.\nhttp:.*#2026-12-29$/);
+  console.log("ok: the day's puzzle won and shared");
+}
 
 async function onDesktop() {
   await visit({ width: 1280, height: 720 });
@@ -101,6 +171,9 @@ async function onDesktop() {
 async function onPhone(width, height) {
   await visit({ width, height }, { isMobile: true });
   await waitFor(`Next Turn at ${width}×${height}`, isGold, nextTurn({ width, height }));
+  // This closes the level's briefing.
+  await sleep(2000);
+  await press("Escape");
   await tap(nextTurn({ width, height }));
   await stored("autosave", "turns_played: 1");
 }
@@ -129,19 +202,24 @@ async function winTheMuster() {
   const marks = `{${earlier.map((name) => `"${name}": Star`)}}`;
   await visit(size, { isMobile: true, deviceScaleFactor: 3 }, { "marks.ron": marks });
   await waitFor("The Muster, as the first level without a star", isGold, nextTurn(size));
-  const [all, villageOnMinimap, village] = [{ x: 155, y: 701 }, { x: 80, y: 606 }, { x: 195, y: 283 }];
-  for (const place of [all, villageOnMinimap, village]) {
+  // The briefing's button lies where Next Turn does.
+  await sleep(2000);
+  const [all, villageOnMinimap, village] = [{ x: 145, y: 701 }, { x: 80, y: 606 }, { x: 195, y: 283 }];
+  for (const place of [nextTurn(size), all, villageOnMinimap, village]) {
     await tap(place);
     await sleep(1500);
   }
   for (let turn = 1; turn <= 4; turn++) await tap(nextTurn(size));
-  await stored("marks.ron", `"The Muster": Star`);
+  await stored("records.ron", "best: Some(4), star: true");
   console.log("ok: The Muster won in par by touch");
 }
 
 try {
   await winTheMuster();
   await onDesktop();
+  await downloadAndOpen();
+  await openACode();
+  await winAndShareTheDaysPuzzle();
   await inTwoTabs();
   for (const size of [[802, 293], [800, 280], [360, 640], [390, 720]]) await onPhone(...size);
   assert.deepEqual(errors, []);

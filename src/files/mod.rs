@@ -28,7 +28,6 @@ pub(crate) use save::SavedGame;
 pub use scenario::Scenario;
 pub(crate) use source::Source;
 #[cfg(feature = "game")]
-#[cfg_attr(target_family = "wasm", allow(unused_imports, reason = "a browser has no editor"))]
 pub(crate) use {
     check::warnings::warnings,
     disk::{ending, is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},

@@ -97,7 +97,7 @@ fn the_roster_selects_and_tab_passes_a_guard_by() {
     let mut player =
         Player::new(&CLEAR.replace(
             r#"(name: "C""#,
-            r#"(name: "D", at: (6, 2), destination: (7, 2)), (name: "C""#,
+            r#"(name: "D", at: (3, 2), destination: (4, 2)), (name: "C""#,
         ));
     player.press("B");
     player.keys("f");
@@ -106,7 +106,7 @@ fn the_roster_selects_and_tab_passes_a_guard_by() {
     assert!(player.sees("Holding") && player.sees("2 turns to go"));
     player.key(Key::Tab);
     player.click((2, 2));
-    assert!(player.destination("C") == Some((2, 2)) && player.sees("Press Next Turn"));
+    assert!(player.destination("C") == Some((2, 2)) && !player.sees("No orders"));
 }
 
 #[test]
