@@ -154,7 +154,7 @@ fn saving_a_level_opened_after_another_keeps_its_own_name_briefing_and_par() {
     std::fs::write(player.path("data/scenarios/other.ron"), other).unwrap();
     paint_swamp(&mut player, (2, 0));
     player.shortcut("s");
-    player.resize(1280.0, 1000.0, 1.0);
+    player.resize(1280.0, 1400.0, 1.0);
     player.key(Key::Escape);
     player.press("Other");
     player.keys("z");

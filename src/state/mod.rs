@@ -272,6 +272,13 @@ impl State {
 
     /// Changes a unit within its team.
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
+        self.update_without_cargo(id, change);
+        if self.has_any_cargo() {
+            self.move_cargo(id);
+        }
+    }
+
+    fn update_without_cargo(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         let Some(new) = self.position.movers.get_mut(&id) else { return };
         let old = new.clone();
         let rules = &self.rules;
@@ -289,9 +296,6 @@ impl State {
         let carrier = new.aboard;
         if carrier != old.aboard {
             self.note_carrier(id, old.aboard, carrier);
-        }
-        if self.has_any_cargo() {
-            self.move_cargo(id);
         }
     }
 
@@ -325,7 +329,7 @@ impl State {
     /// Goes to another position of the same units.
     pub fn restore(&mut self, position: &Position) {
         for &id in &position.ids {
-            self.update(id, |now| now.clone_from(&position.movers[&id]));
+            self.update_without_cargo(id, |now| now.clone_from(&position.movers[&id]));
         }
         self.position.extra_costs = position.extra_costs.clone();
         self.position.meetings = position.meetings.clone();

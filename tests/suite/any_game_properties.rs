@@ -308,7 +308,7 @@ fn a_hidden_rival_and_a_rival_s_cargo_change_nothing_that_a_team_is_told() {
         let lurker = Unit::new("Lurker", any_tile(&plain, &mut rng)).with_team("Lurkers");
         let lurker = other.add_unit(lurker.with_seen_within(1)).ok();
         for (id, boat) in plain.units().filter(|it| !plain.are_allied(it.0, own)) {
-            if plain.cargo(id).count() < boat.capacity() as usize {
+            if plain.cargo(id).count() < boat.capacity() as usize && plain.carrier(id).is_none() {
                 let movement = boat.carries().first().map_or("walk", String::as_str);
                 other
                     .add_unit(

@@ -273,7 +273,8 @@ impl<'a> March<'a> {
         if order.is_promised() && order.schedule.is_empty() {
             let at = mover.unit.at;
             // A unit that shared its carrier's tile already boards with no step.
-            if let Some(carrier) = order.carrier().filter(|&it| mover.aboard != Some(it)) {
+            if let Some(carrier) = self.carrier_on(order, at).filter(|&it| mover.aboard != Some(it))
+            {
                 self.state.update(unit, |mover| mover.aboard = Some(carrier));
                 self.events.push(Event::Boarded { unit, at });
                 self.look(unit);
@@ -282,6 +283,13 @@ impl<'a> March<'a> {
         } else if let Some(cause) = self.planner(unit).halted_by(unit, spent < mover.unit.speed) {
             self.end_order(unit, Event::Dropped { unit, destination: order.destination(), cause });
         }
+    }
+
+    /// The carrier that an order leads to, if that stands on this tile. Under `Approach` an order can end short of it.
+    fn carrier_on(&self, order: &Order, tile: Tile) -> Option<UnitId> {
+        order
+            .carrier()
+            .filter(|&it| self.state.get(it).is_some_and(|it| it.stands_on() == Some(tile)))
     }
 
     fn end_order(&mut self, unit: UnitId, event: Event) {

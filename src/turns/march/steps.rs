@@ -173,7 +173,7 @@ impl March<'_> {
             now = ends;
         }
         order.schedule.skip(tiles.len());
-        let aboard = order.carrier().filter(|_| boards == Some(at));
+        let aboard = self.carrier_on(&order, at).filter(|_| boards == Some(at));
         events.extend(aboard.map(|_| Event::Boarded { unit, at }));
         // The lines of cargo began on the tile that its carrier has now left.
         let is_promised =
