@@ -19,7 +19,6 @@ mod trail;
 mod wall_layers;
 mod warnings;
 
-use crate::app::ui::Dialog;
 use bevy::{input::keyboard::Key, prelude::*};
 
 use crate::{
@@ -28,6 +27,7 @@ use crate::{
         menus::EditorControls,
         scenario::OpenScenario,
         states::Screen,
+        ui::Dialog,
     },
     plugins::{Board, ClickSettings, PathStyle, Preparation, screen::Stage},
 };

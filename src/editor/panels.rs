@@ -1,6 +1,5 @@
 //! The editor's bars, tabs and palettes.
 
-use crate::app::ui::Tooltip;
 use bevy::{prelude::*, ui_widgets::Button};
 
 use super::{
@@ -18,7 +17,7 @@ use crate::{
         input::{Action, Switches, action_button},
         scenario::OpenScenario,
         states::{Overlay, Screen},
-        ui::*,
+        ui::{Tooltip, *},
     },
     plugins::{Board, Selected, TileArt, TileTypes, screen::Stage},
     rules::TileId,
@@ -269,7 +268,7 @@ fn show_options(
                 theme::GREY,
                 of_scenario.chain(settings::of_art(board.map())),
             );
-            let layers = super::wall_layers::settings(board.whole());
+            let layers = settings::of_layers(board.whole());
             if !layers.is_empty() {
                 section(list, "Which layers are walls", theme::GREY, layers);
             }

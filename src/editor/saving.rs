@@ -1,9 +1,5 @@
 //! Writes the scenario, and asks first wherever that would lose something.
 
-use crate::{
-    app::profile::{Answer, ask_for_path},
-    files::ending,
-};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
@@ -13,11 +9,11 @@ use crate::{
     FileError,
     app::{
         input::Action,
-        profile::Storage,
+        profile::{Answer, Storage, ask_for_path},
         scenario::OpenScenario,
         ui::{Dialog, Notices, describe},
     },
-    files::{Source, is_foreign_map, on_disk},
+    files::{Source, ending, is_foreign_map, on_disk},
 };
 
 #[derive(Event, Clone)]

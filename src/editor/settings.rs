@@ -1,6 +1,5 @@
 //! The settings of the selected unit, the rules and the scenario.
 
-use crate::app::input::Action;
 use bevy::prelude::*;
 
 use super::{
@@ -10,10 +9,12 @@ use super::{
 use crate::{
     Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     app::{
+        input::Action,
         scenario::OpenScenario,
         ui::{Dialog, Notices, after, sentence},
     },
     plugins::{Board, Selected},
+    rules::shown,
     state::PLAYER,
     turns::news,
 };
@@ -129,6 +130,13 @@ pub(super) fn of_view(board: &Board) -> Option<Setting> {
 pub(super) fn of_art(map: &crate::Map) -> Option<Setting> {
     let value = if map.keeps_art { "keeps the art" } else { "replaces it" };
     map.artwork.as_ref().map(|_| Setting::new("Painting", value, Change::KeepArt(!map.keeps_art)))
+}
+
+pub(super) fn of_layers(game: &Game) -> Vec<Setting> {
+    let setting = |(index, name, is_wall)| {
+        Setting::new(shown(name), if is_wall { "✓ wall" } else { "no" }, Change::WallLayer(index))
+    };
+    wall_layers::listed(game).map(setting).collect()
 }
 
 pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 6] {

@@ -1,28 +1,15 @@
 //! Ticking which layers of a Tiled map are walls, where their names do not say.
 
-use super::{
-    new_map::plain_ground,
-    settings::{Change, Setting},
-};
-use crate::{
-    DrawAs, Game, Tile,
-    rules::{TileId, shown},
-};
+use super::new_map::plain_ground;
+use crate::{DrawAs, Game, Tile, rules::TileId};
 
 const MOST_LISTED: usize = 40;
 
-/// A setting for each tile layer, the topmost first. It is ticked while all of its tiles are shut.
-pub(super) fn settings(game: &Game) -> Vec<Setting> {
+/// Each tile layer's index and name, the topmost first, and whether all of its tiles are shut.
+pub(super) fn listed(game: &Game) -> impl Iterator<Item = (usize, &str, bool)> {
     let layers = game.map().artwork.iter().flat_map(|art| art.painted_by_layer.iter().enumerate());
-    let listed = layers.rev().filter(|(_, layer)| !layer.1.is_empty()).take(MOST_LISTED);
-    let setting = |(index, (name, tiles)): (usize, &(String, Vec<Tile>))| {
-        Setting::new(
-            shown(name),
-            if is_wall(game, tiles) { "✓ wall" } else { "no" },
-            Change::WallLayer(index),
-        )
-    };
-    listed.map(setting).collect()
+    let painted = layers.rev().filter(|(_, layer)| !layer.1.is_empty()).take(MOST_LISTED);
+    painted.map(|(index, (name, tiles))| (index, name.as_str(), is_wall(game, tiles)))
 }
 
 /// Painting spares the tile of a unit, so that one may be open.

@@ -4,9 +4,9 @@ use super::{
     bound,
     race::{Budget, Race},
 };
-use crate::state::UnitId;
 use crate::{
     rules::Tile,
+    state::UnitId,
     turns::{Command, Event, Game},
 };
 

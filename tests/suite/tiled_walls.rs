@@ -219,8 +219,9 @@ fn no_step_crosses_a_wall_that_runs_from_side_to_side_at_any_slant_or_thickness(
             );
             let game = Folder::with(map, &(ground.clone() + &wall)).game();
             let (sin, cos) = (degrees as f32).to_radians().sin_cos();
+            // From the wall's corner to a cell's centre, which is nudged to settle ties.
             let side = |at: &marchland::Tile| {
-                (16.0 * at.y as f32 - 34.0) * cos - (16.0 * at.x as f32 - 39.0) * sin > 0.1
+                (16.0 * at.y as f32 - 33.987) * cos - (16.0 * at.x as f32 - 38.99) * sin > 0.0
             };
             let reached = game.arrivals(game.units().next().unwrap().0, 30);
             let beyond = reached.keys().filter(|&at| side(at)).count();

@@ -1,8 +1,8 @@
 //! The Hint button: the next order of a win by par, first as an idea and then in full.
 
-use super::purpose::purpose;
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
+use super::purpose::purpose;
 use crate::{
     Command, Tile,
     app::{

@@ -1,18 +1,17 @@
 //! Shows where rivals can get to next turn: the one that is pointed at or clicked, or all of them.
 
-use crate::{Game, Unit, plugins::LineOverrides};
 use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
 
 use crate::{
-    Tile, UnitId,
+    Game, Tile, Unit, UnitId,
     app::{
         input::{Action, Switches},
         scenario::ScenarioOpened,
         states::Screen,
     },
     plugins::{
-        Board, BoardQuestion, ClickSystems, HoveredTile, Intent, Intents, Request, Selected,
-        TileArt, TileClick,
+        Board, BoardQuestion, ClickSystems, HoveredTile, Intent, Intents, LineOverrides, Request,
+        Selected, TileArt, TileClick,
         screen::{CameraView, Layer, Stage, Stamp, Stamps},
     },
 };

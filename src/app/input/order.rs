@@ -4,7 +4,6 @@
 //! "click, Space, click" would be partly lost and partly out of order. This way each acts on the
 //! board and the layout that the one before it left.
 
-use crate::plugins::DOUBLE_CLICK;
 use std::{collections::VecDeque, time::Duration};
 
 use bevy::{
@@ -16,7 +15,7 @@ use bevy::{
     window::{RequestRedraw, WindowEvent},
 };
 
-use crate::app::ui::Shade;
+use crate::{app::ui::Shade, plugins::DOUBLE_CLICK};
 
 /// How far apart a double click's halves may be, in logical pixels. A finger is less steady than a
 /// mouse.

@@ -1,6 +1,6 @@
 //! The end screen.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     campaign,
@@ -33,7 +33,7 @@ use crate::{
 const STAR_DELAY_SECONDS: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Overlay::Result), spawn_result)
+    app.add_systems(OnEnter(Overlay::Result), (celebrate, spawn_result))
         .add_systems(Update, await_the_end.in_set(Stage::Think).run_if(in_state(Screen::Playing)))
         .add_systems(
             Update,
@@ -74,107 +74,165 @@ fn mark_deciding_flag(board: Res<Board>, mut stamps: ResMut<Stamps>) {
     }
 }
 
+/// How the game that is over went for the player.
+#[derive(SystemParam)]
+struct FinishedGame<'w> {
+    board: Res<'w, Board>,
+    scenario: Res<'w, OpenScenario>,
+    replay: Option<Res<'w, Replay>>,
+}
+
+impl FinishedGame<'_> {
+    fn is_won(&self) -> bool {
+        self.board.whole().is_won_by_a_person()
+    }
+
+    fn is_own_win(&self) -> bool {
+        self.is_won() && self.replay.is_none()
+    }
+
+    fn makes_par(&self) -> bool {
+        self.is_won()
+            && self.scenario.start.par().is_none_or(|par| self.board.turns_played() <= par)
+    }
+
+    fn has_star(&self) -> bool {
+        let has_par = self.scenario.start.par().is_some();
+        has_par && self.is_own_win() && self.makes_par() && !self.scenario.playthrough.is_hinted
+    }
+
+    fn deciding_place(&self) -> Vec2 {
+        self.board.tile_to_world(deciding_flag(self.board.whole()).unwrap_or_default())
+    }
+
+    fn title(&self) -> String {
+        let game = self.board.whole();
+        let people = game.manned_teams().filter(|team| !team.computer).count();
+        match game.winner() {
+            Some(_) if self.replay.is_some() => "The solver's win".into(),
+            Some(team) if self.is_won() && people > 1 => format!("{team} wins"),
+            Some(_) if self.is_won() => "You won".into(),
+            Some(_) => "You lost".into(),
+            None => "A draw".into(),
+        }
+    }
+
+    fn verdict(&self) -> String {
+        let turns = self.board.turns_played();
+        match self.board.whole().winner() {
+            Some(_) if self.replay.is_some() => format!("{}.", count(turns, "turn")),
+            Some(_) if self.is_won() => {
+                against_par(turns, self.scenario.start.par(), self.scenario.playthrough.is_hinted)
+            }
+            Some(team) => format!("The ringed flag decided it for {team} in turn {turns}."),
+            None => format!("No side has the most flags after turn {turns}."),
+        }
+    }
+}
+
+fn celebrate(finished: FinishedGame, mut commands: Commands) {
+    let game = finished.board.whole();
+    let Some(winner) = game.winner().filter(|_| finished.is_won()) else {
+        return commands.trigger(Sound::Loss);
+    };
+    commands.trigger(Sound::Win);
+    commands.insert_resource(Confetti::new(finished.deciding_place(), team_color(game, winner)));
+    if finished.has_star() {
+        commands.trigger(Sound::Star);
+    }
+}
+
 fn spawn_result(
-    mut commands: Commands,
-    board: Res<Board>,
-    scenario: Res<OpenScenario>,
+    finished: FinishedGame,
     storage: Res<Storage>,
     records: Res<Records>,
     art: Res<UnitArt>,
     pictures: Res<Pictures>,
     shape: Res<Shape>,
-    replay: Option<Res<Replay>>,
     mut rig: ResMut<CameraRig>,
+    mut commands: Commands,
 ) {
-    let game = board.whole();
-    let turns = board.turns_played();
-    let par = scenario.start.par();
-    let winner = game.manned_teams().find(|team| Some(&*team.name) == game.winner());
-    let won = winner.is_some_and(|team| !team.computer);
-    let makes_par = won && par.is_none_or(|par| turns <= par);
-    let title = match winner {
-        Some(_) if replay.is_some() => "The solver's win".into(),
-        Some(team) if won && game.manned_teams().filter(|team| !team.computer).count() > 1 => {
-            format!("{} wins", team.name)
-        }
-        Some(_) if won => "You won".into(),
-        Some(_) => "You lost".into(),
-        None => "A draw".into(),
-    };
-    let flag = board.tile_to_world(deciding_flag(game).unwrap_or_default());
-    rig.bring_into_view(&board, flag);
-    let is_own_win = won && replay.is_none();
-    let has_star = is_own_win && makes_par && par.is_some() && !scenario.playthrough.is_hinted;
-    commands.trigger(if won { Sound::Win } else { Sound::Loss });
-    if has_star {
-        commands.trigger(Sound::Star);
-    }
-    if let Some(team) = winner.filter(|_| won) {
-        commands.insert_resource(Confetti::new(flag, team_color(game, &team.name)));
-    }
-
-    let mut dialog = Dialog::new(&mut commands, Overlay::Result, &title).without_focus();
-    let axis = usize::from(*shape == Shape::Narrow);
+    let board = &finished.board;
+    let flag = finished.deciding_place();
+    rig.bring_into_view(board, flag);
+    let from_middle = rig.on_screen(board, flag) - rig.on_screen(board, rig.area().center());
     let is_in_near_half =
-        rig.on_screen(&board, flag)[axis] < rig.on_screen(&board, rig.area().center())[axis];
-    dialog.dock(is_in_near_half, if won { Color::NONE } else { theme::DEFEAT.with_alpha(0.7) });
-    let (picture, color) = match (won, has_star) {
-        (true, true) => (&pictures.star, Color::WHITE),
-        (true, false) => (&pictures.star, theme::UNEARNED),
-        (false, _) => (&pictures.fallen_flag, Color::WHITE),
-    };
-    if !won {
-        dialog.colored(theme::DEFEAT, theme::BAD);
-    }
-    let verdict = match winner {
-        Some(_) if replay.is_some() => format!("{}.", count(turns, "turn")),
-        Some(_) if won => against_par(turns, par, scenario.playthrough.is_hinted),
-        Some(team) => format!("The ringed flag decided it for {} in turn {turns}.", team.name),
-        None => format!("No side has the most flags after turn {turns}."),
-    };
-    let landing =
-        if has_star { Landing::new(3.5, STAR_DELAY_SECONDS) } else { Landing::new(1.0, 0.0) };
-    let side = if *shape == Shape::Wide { 96.0 } else { 60.0 };
-    let tally =
-        (Node { flex_wrap: FlexWrap::Wrap, ..row(10.0) }, scores(game, &art, &default(), &[]));
-    let words =
-        (growing(column(6.0)), children![theme::PLAIN.sized(14.0).text(verdict.clone()), tally]);
-    dialog.show((row(12.0), children![(icon(picture, side, color), landing, OverrideClip), words]));
-    if is_own_win && let Some(remark) = remark_on_record(&scenario, turns) {
-        dialog.say(remark);
-    }
+        if *shape == Shape::Narrow { from_middle.y < 0.0 } else { from_middle.x < 0.0 };
 
-    let name = scenario.start.name();
-    if is_own_win && let Some(Puzzle::Daily(date)) = Puzzle::named(name) {
-        let tries = match records.tries(name) {
-            0 | 1 => "Won at the first try".into(),
-            tries => format!("Won in {tries} tries"),
-        };
-        let habit = format!("{tries}. {} in a row.", count(records.streak(today()), "day"));
-        let lines = [format!("Marchland: {name}"), verdict, habit.clone()];
-        let text = lines.into_iter().chain(link(&date.to_string())).collect::<Vec<_>>().join("\n");
-        dialog
-            .say(habit)
-            .row("Share", Node::default())
-            .insert(sends(CopyText { text, noun: "Your result" }));
+    let mut dialog = Dialog::new(&mut commands, Overlay::Result, &finished.title()).without_focus();
+    let side = if *shape == Shape::Wide { 96.0 } else { 60.0 };
+    let picture = if finished.is_won() {
+        dialog.dock(is_in_near_half, Color::NONE);
+        icon(&pictures.star, side, if finished.has_star() { Color::WHITE } else { theme::UNEARNED })
+    } else {
+        dialog.dock(is_in_near_half, theme::DEFEAT.with_alpha(0.7));
+        dialog.colored(theme::DEFEAT, theme::BAD);
+        icon(&pictures.fallen_flag, side, Color::WHITE)
+    };
+    let landing = if finished.has_star() {
+        Landing::new(3.5, STAR_DELAY_SECONDS)
+    } else {
+        Landing::new(1.0, 0.0)
+    };
+    let tally = (
+        Node { flex_wrap: FlexWrap::Wrap, ..row(10.0) },
+        scores(board.whole(), &art, &default(), &[]),
+    );
+    let words =
+        (growing(column(6.0)), children![theme::PLAIN.sized(14.0).text(finished.verdict()), tally]);
+    dialog.show((row(12.0), children![(picture, landing, OverrideClip), words]));
+    if finished.is_own_win() {
+        if let Some(remark) = remark_on_record(&finished.scenario, board.turns_played()) {
+            dialog.say(remark);
+        }
+        offer_to_share(&mut dialog, &finished, &records);
     }
+    offer_choices(&mut dialog, &finished, &storage, &records);
+}
+
+/// For a daily puzzle: the tries and the streak, and a button that copies them.
+fn offer_to_share(dialog: &mut Dialog, finished: &FinishedGame, records: &Records) {
+    let name = finished.scenario.start.name();
+    let Some(Puzzle::Daily(date)) = Puzzle::named(name) else { return };
+    let tries = match records.tries(name) {
+        0 | 1 => "Won at the first try".into(),
+        tries => format!("Won in {tries} tries"),
+    };
+    let habit = format!("{tries}. {} in a row.", count(records.streak(today()), "day"));
+    let mut lines = vec![format!("Marchland: {name}"), finished.verdict(), habit.clone()];
+    lines.extend(link(&date.to_string()));
+    let copy = CopyText { text: lines.join("\n"), noun: "Your result" };
+    dialog.say(habit).row("Share", Node::default()).insert(sends(copy));
+}
+
+fn offer_choices(
+    dialog: &mut Dialog,
+    finished: &FinishedGame,
+    storage: &Storage,
+    records: &Records,
+) {
+    let scenario = &finished.scenario;
+    let turns = finished.board.turns_played();
     let offers_next = !scenario.has_unsaved_edits;
-    let next_comes_first = is_own_win && !scenario.is_test_play;
+    let next_comes_first = finished.is_own_win() && !scenario.is_test_play;
     if offers_next && next_comes_first {
-        offer_next_level(&mut dialog, &storage, &records, name);
+        offer_next_level(dialog, storage, records, scenario.start.name());
     }
     if scenario.is_test_play {
-        if won && par != Some(turns) {
+        if finished.is_won() && scenario.start.par() != Some(turns) {
             dialog.choice("Use as par", "", Action::UseAsPar(turns));
         }
         dialog.choice("Back to the editor", "", Action::EditOrPlay);
     }
     dialog.choice("Retry", "", Action::Restart);
-    if !makes_par && replay.is_none() && game.players_team().is_some() {
+    if !finished.makes_par()
+        && finished.replay.is_none()
+        && finished.board.whole().players_team().is_some()
+    {
         dialog.choice("Show me", "", Action::ShowSolution);
     }
     if offers_next && !next_comes_first {
-        offer_next_level(&mut dialog, &storage, &records, name);
+        offer_next_level(dialog, storage, records, scenario.start.name());
     }
     dialog.choice("Levels", "", Action::Show(Overlay::Menu)).cancel("Look at the board");
 }

@@ -1,15 +1,16 @@
 //! The orders that buttons and keys give to the selection, and the clicks that are refused.
 
-use crate::plugins::DOUBLE_CLICK;
-use bevy::prelude::*;
 use std::time::Duration;
+
+use bevy::prelude::*;
 
 use super::selection::Selection;
 use crate::{
     Tile,
     app::{input::Action, scenario::ScenarioOpened, ui::Notices},
     plugins::{
-        Board, ClickMode, ClickSystems, Intent, Intents, RaceClicks, Report, Request, TileClick,
+        Board, ClickMode, ClickSystems, DOUBLE_CLICK, Intent, Intents, RaceClicks, Report, Request,
+        TileClick,
     },
     turns::why_no_route,
 };

@@ -1,29 +1,26 @@
 //! Phones, and windows of any size.
 
-use crate::{
-    app::{
-        menus::{ShowCalendar, ShowGrade},
-        scenario::today,
-    },
-    worlds::Grade,
-};
+use std::path::PathBuf;
+
 use bevy::{
     input::{keyboard::Key, touch::TouchPhase},
     prelude::*,
     ui_widgets::{Button, ScrollArea, Scrollbar},
 };
 use skrifa::MetadataProvider;
-use std::path::PathBuf;
 
 use super::{Player, playing::FIELD};
 use crate::{
     app::{
         input::{Action, CONTROLS, Place},
+        menus::{ShowCalendar, ShowGrade},
+        scenario::today,
         states::Overlay,
         ui::Shape,
     },
     files::shipped,
     plugins::screen::CameraView,
+    worlds::Grade,
 };
 
 const PHONES: [(f32, f32); 5] =

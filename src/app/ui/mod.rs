@@ -2,6 +2,7 @@
 
 mod dialog;
 mod dialog_keys;
+mod dialog_layout;
 mod grid_choice;
 mod layout;
 mod motion;

@@ -4,9 +4,11 @@ pub(super) mod warnings;
 
 use std::path::Path;
 
-use super::error::MOST_WARNINGS;
+use warnings::{Subject, no_route};
+
 use super::{
     FileError, Scenario, Source,
+    error::MOST_WARNINGS,
     ron::{
         scenario::{RawScenario, RawUnit},
         terrain::{RawTerrain, RawTileType},
@@ -14,7 +16,6 @@ use super::{
     source::Kind,
 };
 use crate::rules::{Terrain, shown};
-use warnings::{Subject, no_route};
 
 /// Reads a file of any kind, and returns the warnings about it.
 pub(crate) fn check(path: &Path) -> Result<Vec<FileError>, FileError> {

@@ -1,12 +1,12 @@
 //! Which routes are drawn, in what colour and with how many numbers.
 
-use crate::Tile;
-use bevy::{ecs::system::SystemParam, prelude::*};
 use std::collections::HashSet;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Markers, PathStyle, ShownRoutes};
 use crate::{
-    Route, UnitId,
+    Route, Tile, UnitId,
     plugins::{Board, HoveredTile, screen::CameraView},
 };
 

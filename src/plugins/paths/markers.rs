@@ -1,12 +1,10 @@
 //! The numbered discs where a route's turns end, and the ring at its destination.
 
-use super::lines::Line;
-use std::collections::BTreeMap;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use bevy::prelude::*;
 
-use super::lines::Detail;
+use super::lines::{Detail, Line};
 use crate::{
     Outcome, Route, Tile,
     plugins::{

@@ -1,7 +1,6 @@
 //! Cuts the lines into strokes, which stay clear of units and markers, and are broken where a
 //! route promises nothing.
 
-use crate::Step;
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     markers::UNIT_RADIUS,
 };
 use crate::{
-    Outcome, Route, Tile,
+    Outcome, Route, Step, Tile,
     plugins::{
         Board, SelectedGroup, Slide,
         geometry::TILE,
