@@ -96,9 +96,8 @@ async function downloadAndOpen() {
   const file = { name: "game.ron", mimeType: "text/plain", buffer: readFileSync(await download.path()) };
   await visit({ width: 1280, height: 720 });
   await waitFor("another browser", isBlue, tile(2, 4));
-  await chooseInFiles(2);
-  await page.locator("#rfd-input").setInputFiles(file);
-  await page.locator("#rfd-card").getByText("Ok").click({ timeout: 2000 }).catch(() => {});
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), chooseInFiles(2)]);
+  await chooser.setFiles(file);
   await waitFor("the downloaded game, opened", isBlue, tile(2, 2));
   await press("Space");
   await waitFor("a turn by keyboard, after the opening", isBlue, tile(3, 0));
@@ -110,7 +109,7 @@ async function openACode() {
   await visit(size, {}, {}, `#${code}`);
   await waitFor("a level from the address", isGold, nextTurn(size));
   await tap(nextTurn(size));
-  await stored("autosave", "The King's Road");
+  await stored("autosave", "Roads cost a third");
 }
 
 async function winAndShareTheDaysPuzzle() {
@@ -170,10 +169,11 @@ async function onDesktop() {
 
 async function onPhone(width, height) {
   await visit({ width, height }, { isMobile: true });
-  await waitFor(`Next Turn at ${width}×${height}`, isGold, nextTurn({ width, height }));
+  await page.locator("#loading").waitFor({ state: "detached", timeout: 60_000 });
+  await sleep(3000);
   // This closes the level's briefing.
-  await sleep(2000);
   await press("Escape");
+  await waitFor(`Next Turn at ${width}×${height}`, isGold, nextTurn({ width, height }));
   await tap(nextTurn({ width, height }));
   await stored("autosave", "turns_played: 1");
 }
@@ -201,11 +201,12 @@ async function winTheMuster() {
   const earlier = ["The Marches", "The King's Road", "The Undercroft", "The Six Ways", "The Skerries", "The Long Haul", "The Narrows", "Round the World"];
   const marks = `{${earlier.map((name) => `"${name}": Star`)}}`;
   await visit(size, { isMobile: true, deviceScaleFactor: 3 }, { "marks.ron": marks });
-  await waitFor("The Muster, as the first level without a star", isGold, nextTurn(size));
-  // The briefing's button lies where Next Turn does.
+  const play = { x: 150, y: 808 };
+  await waitFor("The Muster, as the first level without a star", isGold, play);
+  // Next Turn lies under the briefing's button, and may be drawn first.
   await sleep(2000);
   const [all, villageOnMinimap, village] = [{ x: 145, y: 701 }, { x: 80, y: 606 }, { x: 195, y: 283 }];
-  for (const place of [nextTurn(size), all, villageOnMinimap, village]) {
+  for (const place of [play, all, villageOnMinimap, village]) {
     await tap(place);
     await sleep(1500);
   }

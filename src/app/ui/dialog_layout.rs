@@ -66,7 +66,14 @@ pub(super) fn frame_beside_cards(shape: Shape) -> Node {
 
 /// On a phone the choices lie several to a row, so that all of them fit.
 pub(super) fn choices_in_rows(shape: Shape, per_row: u16) -> Node {
-    let columns = RepeatedGridTrack::flex(if shape == Shape::Wide { 1 } else { per_row }, 1.0);
+    let per_row = if shape == Shape::Wide { 1.0 } else { f32::from(per_row) };
+    // The share leaves room for the gaps. Fewer choices than fill a row are stretched.
+    let least = MinTrackSizingFunction::Percent(90.0 / per_row);
+    let columns = RepeatedGridTrack::minmax(
+        GridTrackRepetition::AutoFit,
+        least,
+        MaxTrackSizingFunction::Fraction(1.0),
+    );
     Node {
         display: Display::Grid,
         grid_template_columns: columns,
