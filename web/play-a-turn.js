@@ -138,6 +138,7 @@ async function onDesktop() {
   await waitFor("the route, after a tap", isGold, tile(2, 3));
   await tap(nextTurn(page.viewportSize()));
   await waitFor("Scout two tiles on, after Next Turn", isBlue, tile(2, 2));
+  await page.waitForFunction("speakers[0]?.state === 'running'", null, { polling: 200 });
 
   await page.keyboard.press("Control+s");
   await stored("save.ron", "turns_played: 1");
