@@ -124,7 +124,7 @@ pub(in crate::app) fn scores(
         let flag = icon(&art.flag, 20.0, color.lighter(0.12));
         let count = (
             theme::TITLE.line(flags.to_string()),
-            Landing::new(if has_scored { 2.4 } else { 1.0 }, 0.0),
+            if has_scored { Landing::new(2.4, 0.0) } else { Landing::NONE },
         );
         let shown = if name.is_some() { HiddenIn::of([]) } else { ONLY_WIDE };
         (

@@ -169,11 +169,8 @@ fn spawn_result(
         dialog.colored(theme::DEFEAT, theme::BAD);
         icon(&pictures.fallen_flag, side, Color::WHITE)
     };
-    let landing = if finished.has_star() {
-        Landing::new(3.5, STAR_DELAY_SECONDS)
-    } else {
-        Landing::new(1.0, 0.0)
-    };
+    let landing =
+        if finished.has_star() { Landing::new(3.5, STAR_DELAY_SECONDS) } else { Landing::NONE };
     let tally = (
         Node { flex_wrap: FlexWrap::Wrap, ..row(10.0) },
         scores(board.whole(), &art, &default(), &[]),

@@ -1,4 +1,4 @@
-//! Short animations. A click or a key ends them all, and reduced motion leaves them out.
+//! Short animations. A click ends them all, and reduced motion leaves them out.
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 
@@ -13,7 +13,6 @@ pub(crate) struct Animation<'w> {
     time: Res<'w, Time>,
     reduced: Res<'w, ReducedMotion>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
-    keys: Res<'w, ButtonInput<KeyCode>>,
     touches: Res<'w, Touches>,
     redraw: MessageWriter<'w, RequestRedraw>,
 }
@@ -22,9 +21,8 @@ impl Animation<'_> {
     /// Adds this frame to the seconds that have `elapsed`, up to the `length`. Until they get there it
     /// keeps the game awake.
     pub fn advance(&mut self, elapsed: &mut f32, length: f32) {
-        let is_pressed =
-            self.mouse.get_just_pressed().len() + self.keys.get_just_pressed().len() > 0;
-        let is_skipped = self.reduced.0 || is_pressed || self.touches.any_just_pressed();
+        let is_clicked = self.mouse.get_just_pressed().len() > 0 || self.touches.any_just_pressed();
+        let is_skipped = self.reduced.0 || is_clicked;
         if *elapsed < length {
             self.redraw.write(RequestRedraw);
         }
@@ -44,6 +42,9 @@ pub(crate) struct Landing {
 
 impl Landing {
     const SECONDS: f32 = 0.45;
+
+    /// For a node that is simply there.
+    pub const NONE: Self = Self { from_scale: 1.0, elapsed: Self::SECONDS };
 
     pub fn new(from_scale: f32, delay: f32) -> Self {
         Self { from_scale, elapsed: -delay }
