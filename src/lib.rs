@@ -49,7 +49,7 @@ mod editor;
 mod files;
 mod planning;
 #[cfg(feature = "movement")]
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
+#[cfg_attr(not(feature = "game"), allow(dead_code, unused_imports))]
 pub mod plugins;
 #[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod routing;

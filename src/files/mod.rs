@@ -18,8 +18,12 @@ mod tests;
 mod tiled;
 
 #[cfg(feature = "images")]
-pub(crate) use self::image::{Drawing, Drawings};
+pub(crate) use self::image::Drawing;
+#[cfg(feature = "tiled")]
+use self::image::Drawings;
 pub(crate) use check::check;
+#[cfg(feature = "plugins")]
+pub(crate) use disk::ending;
 #[cfg(feature = "movement")]
 pub(crate) use disk::is_shipped;
 pub(crate) use disk::{shipped, write_or_send};
@@ -30,7 +34,7 @@ pub(crate) use source::Source;
 #[cfg(feature = "game")]
 pub(crate) use {
     check::warnings::warnings,
-    disk::{ending, is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},
+    disk::{is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},
     save::{GameId, News, SaveHeading, SaveInfo},
     source::VERSION,
 };

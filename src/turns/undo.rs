@@ -21,7 +21,7 @@ impl Game {
         Ok(events)
     }
 
-    /// Starts remembering orders and turns for [`Command::Undo`].
+    /// Starts remembering orders and turns for [`Command::Undo`](crate::Command::Undo).
     ///
     /// A change to the map, the rules or the set of units cannot be undone, and starts the
     /// history afresh. So does a move that shows new ground or a hidden unit to a team that the

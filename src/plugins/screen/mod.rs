@@ -8,6 +8,7 @@ mod view;
 
 use bevy::prelude::*;
 
+#[cfg(feature = "plugins")]
 pub use view::BoardCamera;
 pub(crate) use view::CameraView;
 #[cfg(feature = "plugins")]
