@@ -81,12 +81,6 @@ impl CameraRig {
         }
     }
 
-    /// Where a point of the world is in the window, in logical pixels.
-    pub fn on_screen(&self, board: &Board, point: Vec2) -> Vec2 {
-        let from_centre = board.map().grid().copy_nearest(point, self.centre) - self.centre;
-        self.table.center() + from_centre * Vec2::new(1.0, -1.0) / self.pixel
-    }
-
     fn pan(&mut self, pixels: Vec2) {
         self.look_at(self.centre - pixels * Vec2::new(1.0, -1.0) * self.pixel);
     }
@@ -124,9 +118,15 @@ pub(super) fn plugin(app: &mut App) {
     .add_observer(scroll)
     .add_observer(press_key)
     .add_observer(follow_actions)
-    .add_observer(|opened: On<ScenarioOpened>, mut rig: ResMut<CameraRig>| {
-        rig.fit = if opened.keep_view { rig.fit } else { Some(Fit::Opening(None)) };
-    });
+    .add_observer(reset_view);
+}
+
+fn reset_view(opened: On<ScenarioOpened>, shape: Res<Shape>, mut rig: ResMut<CameraRig>) {
+    // A phone shows only part of the map, and a restart may put the units far from it.
+    let would_lose_units = opened.is_restart && *shape != Shape::Wide;
+    if !opened.keep_view || would_lose_units {
+        rig.fit = Some(Fit::Opening(None));
+    }
 }
 
 fn drag(

@@ -19,8 +19,8 @@ use crate::{
         scenario::{OpenScenario, Puzzle, today},
         states::{Overlay, Screen},
         ui::{
-            Dialog, Landing, Pictures, Shape, Sound, column, count, growing, icon, row, sends,
-            theme,
+            Dialog, Landing, ONLY_WIDE, Pictures, Shape, Sound, column, count, growing, icon, row,
+            sends, theme,
         },
     },
     plugins::{
@@ -154,18 +154,23 @@ fn spawn_result(
 ) {
     let board = &finished.board;
     let flag = finished.deciding_place();
-    rig.bring_into_view(board, flag);
-    let from_middle = rig.on_screen(board, flag) - rig.on_screen(board, rig.area().center());
-    let is_in_near_half =
-        if *shape == Shape::Narrow { from_middle.y < 0.0 } else { from_middle.x < 0.0 };
+    let is_wide = *shape == Shape::Wide;
+    if is_wide {
+        rig.bring_into_view(board, flag);
+    } else {
+        rig.look_at(flag);
+    }
+    // On a phone the panel lies over the sidebar, and on a desktop at the end of the board away from the flag.
+    let at_far_end = !is_wide
+        || board.map().grid().copy_nearest(flag, rig.area().center()).x < rig.area().center().x;
 
     let mut dialog = Dialog::new(&mut commands, Overlay::Result, &finished.title()).without_focus();
-    let side = if *shape == Shape::Wide { 96.0 } else { 60.0 };
+    let side = if is_wide { 96.0 } else { 52.0 };
     let picture = if finished.is_won() {
-        dialog.dock(is_in_near_half, Color::NONE);
+        dialog.dock(at_far_end, Color::NONE);
         icon(&pictures.star, side, if finished.has_star() { Color::WHITE } else { theme::UNEARNED })
     } else {
-        dialog.dock(is_in_near_half, theme::DEFEAT.with_alpha(0.7));
+        dialog.dock(at_far_end, theme::DEFEAT.with_alpha(0.7));
         dialog.colored(theme::DEFEAT, theme::BAD);
         icon(&pictures.fallen_flag, side, Color::WHITE)
     };
@@ -173,6 +178,7 @@ fn spawn_result(
         if finished.has_star() { Landing::new(3.5, STAR_DELAY_SECONDS) } else { Landing::NONE };
     let tally = (
         Node { flex_wrap: FlexWrap::Wrap, ..row(10.0) },
+        ONLY_WIDE,
         scores(board.whole(), &art, &default(), &[]),
     );
     let words =
@@ -231,7 +237,7 @@ fn offer_choices(
     if offers_next && !next_comes_first {
         offer_next_level(dialog, storage, records, scenario.start.name());
     }
-    dialog.choice("Levels", "", Action::Show(Overlay::Menu)).cancel("Look at the board");
+    dialog.choice("Levels", "", Action::Show(Overlay::Menu)).cancel("Close");
 }
 
 fn against_par(turns: u64, par: Option<u64>, is_hinted: bool) -> String {

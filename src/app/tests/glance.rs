@@ -128,3 +128,20 @@ fn the_last_level_leads_to_the_ending() {
         player.sees("You won 1 of the 15 levels") && player.sees("A star is left in The Marches")
     );
 }
+
+#[test]
+fn on_a_phone_the_result_leaves_the_deciding_flag_in_sight() {
+    for (width, height) in [(360.0, 640.0), (568.0, 320.0)] {
+        let mut player = Player::new(FIELD);
+        player.act(Action::Open(shipped("scenarios/02-the-kings-road.ron")));
+        player.resize(width, height, 1.0);
+        (0..3).for_each(|_| player.key(Key::Space));
+        player.comes_to_see("You lost");
+        let flag = player.on_screen((10, 5));
+        let title = player.find(|text| text == "You lost").unwrap();
+        assert!(
+            flag.cmpgt(Vec2::splat(70.0)).all() && (title - flag).max_element() > 100.0,
+            "{flag} {title}"
+        );
+    }
+}

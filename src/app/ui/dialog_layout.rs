@@ -17,13 +17,13 @@ pub(super) fn sheet(width: f32) -> Node {
     }
 }
 
-/// Less than half of the area, so that the other half of the board stays in sight.
+/// The sheet leaves the middle of the board in sight.
 pub(super) fn docked_sheet(shape: Shape) -> Node {
-    let tight =
-        |width| Node { row_gap: px(8), padding: UiRect::axes(px(14), px(10)), ..sheet(width) };
+    let tight = Node { row_gap: px(8), padding: UiRect::axes(px(14), px(10)), ..sheet(340.0) };
     match shape {
-        Shape::Narrow => Node { max_height: percent(48), ..tight(420.0) },
-        _ => Node { max_width: percent(45), ..tight(340.0) },
+        Shape::Wide => Node { max_width: percent(45), ..tight },
+        Shape::Short => Node { width: percent(45), ..tight },
+        Shape::Narrow => Node { width: percent(96), max_height: percent(56), ..tight },
     }
 }
 
