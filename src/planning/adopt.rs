@@ -17,16 +17,21 @@ impl Planner<'_> {
         orders.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
         let mut spoilt = Vec::new();
         for (unit, order) in orders {
-            let mut walker = Walker::new(self, unit, &order);
-            walker.obstacles.allies_stand = false;
-            let end = walker.replay(order.schedule.moves_after(self.view.turns_played()));
-            if end.is_ok_and(|end| end.crossed.is_empty()) {
+            if self.holds(unit, &order) {
                 self.set(unit, Some(order));
             } else {
                 spoilt.push((unit, order.unplanned()));
             }
         }
         self.give(spoilt, Displaces::Anybody);
+    }
+
+    /// Whether a schedule can be kept, and crosses no friend's.
+    pub(super) fn holds(&self, unit: UnitId, order: &Order) -> bool {
+        let mut walker = Walker::new(self, unit, order);
+        walker.obstacles.allies_stand = false;
+        let end = walker.replay(order.schedule.moves_after(self.view.turns_played()));
+        end.is_ok_and(|end| end.crossed.is_empty())
     }
 
     /// Admits the orders of a saved game, with their moves to these tiles, or names a unit that
@@ -38,7 +43,7 @@ impl Planner<'_> {
             let walker = Walker::new(self, unit, &order);
             let walk: Vec<_> = walker.follow(tiles.iter().copied()).collect();
             let end = walk.last().map_or((walker.start.at, 0), |it| (it.at, it.waypoints_passed));
-            let arrives = end == (order.destination(), order.waypoints().len());
+            let arrives = end == (order.end(), walker.waypoints.len());
             if walk.len() < tiles.len() || order.is_promised() && !arrives {
                 return Err(unit);
             }

@@ -24,9 +24,9 @@ use crate::{
 pub(super) fn stand(planner: &mut Planner, unit: UnitId, mut order: Option<Order>) -> Vec<UnitId> {
     if let Some(order) = &mut order {
         let moves = order.schedule.moves_after(planner.view.turns_played());
-        let end = Walker::new(planner, unit, order).replay(moves);
-        if !end.is_ok_and(|end| end.crossed.is_empty()) {
-            let aside = if order.is_path { None } else { step_aside(planner, unit, NO_CROSSING) };
+        let walker = Walker::new(planner, unit, order);
+        if !walker.replay(moves).is_ok_and(|end| end.crossed.is_empty()) {
+            let aside = step_aside(&walker, NO_CROSSING);
             order.schedule = planner.schedule(unit, aside.map_or(Vec::new(), |aside| aside.moves));
         }
     }
@@ -59,22 +59,18 @@ impl Planner<'_> {
     pub fn close_up(&mut self, mut units: Vec<UnitId>) {
         self.sort_foremost_first(&mut units);
         for unit in units {
-            let order = self.order(unit).filter(|order| order.is_blocked());
-            let closed_up = |order: &Order| {
-                if order.is_path {
-                    Some(up_to_the_bar(self, unit, order))
-                } else {
-                    closed_up(self, unit, order)
-                }
+            let may_close_up = |order: &&Order| {
+                order.is_blocked() && order.status != Status::Blocked(Cause::Aboard)
             };
-            if let Some(order) = order.and_then(closed_up) {
+            let order = self.order(unit).filter(may_close_up);
+            if let Some(order) = order.and_then(|order| closed_up(self, unit, order)) {
                 self.set(unit, Some(order));
             }
         }
     }
 
     pub(super) fn sort_foremost_first(&self, units: &mut [UnitId]) {
-        let to_go = |id| Some(self.view.grid().distance(self.at(id), self.order(id)?.next_stop()));
+        let to_go = |id| Some(self.view.grid().distance(self.at(id), self.order(id)?.next_end()));
         units.sort_by_cached_key(|&id| to_go(id));
     }
 
@@ -84,7 +80,11 @@ impl Planner<'_> {
         match order.status {
             Status::Promised { .. } => None,
             Status::Blocked(cause) => Some(cause),
-            _ if self.obstacles(unit, Counted::Standing).is_free(order.destination()) => {
+            _ if self
+                .obstacles(unit, Counted::Standing)
+                .boarding(order)
+                .may_end_on(order.end()) =>
+            {
                 Some(Cause::UnitsInTheWay)
             }
             _ => Some(Cause::DestinationTaken),
@@ -103,10 +103,7 @@ impl Planner<'_> {
     pub fn gathered(&self, unit: UnitId) -> Option<usize> {
         let order = self.order(unit)?;
         let is_stuck = order.is_blocked() && order.schedule.is_empty();
-        if !is_stuck
-            || order.is_path
-            || matches!(order.stops[0].aim, Aim::Within { .. } | Aim::Board(_))
-        {
+        if !is_stuck || !matches!(order.legs[0].aim, Aim::Exact | Aim::Shared) {
             return None;
         }
         if self.has_joined_group(unit, order) {
@@ -114,7 +111,7 @@ impl Planner<'_> {
         }
         let ground = self.view.router(unit).ground;
         let at = self.at(unit);
-        let centre = order.next_stop();
+        let centre = order.next_end();
         let mut seen = FxHashSet::from_iter([centre]);
         let mut ring = vec![centre];
         for count in 1.. {
@@ -130,26 +127,41 @@ impl Planner<'_> {
     }
 }
 
-/// The order with the moves along its path as far as that is open, and crosses no friend.
-fn up_to_the_bar(planner: &Planner, unit: UnitId, order: &Order) -> Order {
-    let walker = Walker::new(planner, unit, order);
-    let standing = planner.obstacles(unit, Counted::Standing).for_order(order);
-    let (open, _) = open_moves(&walker.router, &walker.start, &standing, &order.way);
-    let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
-    while moves.pop_if(|last| !walker.may_stay(last)).is_some() {}
-    let schedule = planner.schedule(unit, moves.iter().map(WalkState::as_move).collect());
-    Order { schedule, ..order.clone() }
-}
-
-/// The order with the move to the tile in this turn's reach from which least time remains, and
-/// the way on from there with units ignored.
+/// The order with this turn's moves toward the end of its first leg, and the way on from there with
+/// units ignored.
 fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
     let walker = Walker::new(planner, unit, order);
+    let (moves, mut way) = match order.path() {
+        Some(path) => (up_to_the_bar(&walker, order, path), path.to_vec()),
+        None => toward(&walker, order)?,
+    };
+    for legs in order.planned_legs().windows(2) {
+        match walker.router.find(&Start::fresh(legs[0].end), &Nobody, legs[1].end) {
+            Found::Way { tiles, .. } => way.extend(tiles),
+            Found::Blocked | Found::NoRoute => break,
+        }
+    }
+    Some(Order { schedule: planner.schedule(unit, moves), way: way.into(), ..order.clone() })
+}
+
+/// The moves along a path as far as that is open, and crosses no friend.
+fn up_to_the_bar(walker: &Walker, order: &Order, path: &[Tile]) -> Vec<Move> {
+    let standing = walker.planner.obstacles(walker.unit, Counted::Standing).for_order(order);
+    let (open, _) = open_moves(&walker.router, &walker.start, &standing, path);
+    let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
+    while moves.pop_if(|last| !walker.may_stay(last)).is_some() {}
+    moves.iter().map(WalkState::as_move).collect()
+}
+
+/// The moves to the tile in this turn's reach from which least time remains to the end of the
+/// first leg, and the whole way there.
+fn toward(walker: &Walker, order: &Order) -> Option<(Vec<Move>, Vec<Tile>)> {
+    let planner = walker.planner;
     let router = &walker.router;
     let at = walker.start.at;
-    let stop = order.next_stop();
+    let stop = order.next_end();
     let (_, own_way, own_time) = router.closest(&[at], stop)?;
-    let mut places = places_in_reach(&walker);
+    let mut places = places_in_reach(walker);
     let may_stay = places.remove(&at).is_some();
     let others: Vec<_> = places.keys().copied().collect();
 
@@ -174,13 +186,6 @@ fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
             }
         },
     };
-    let schedule = planner.schedule(unit, moves);
-    let mut way = [schedule.way(at), onward].concat();
-    for leg in order.stops.windows(2) {
-        match router.find(&Start::fresh(leg[0].tile), &Nobody, leg[1].tile) {
-            Found::Way { tiles, .. } => way.extend(tiles),
-            Found::Blocked | Found::NoRoute => break,
-        }
-    }
-    Some(Order { schedule, way: way.into(), ..order.clone() })
+    let way = planner.schedule(walker.unit, moves.clone()).way(at);
+    Some((moves, [way, onward].concat()))
 }

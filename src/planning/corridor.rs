@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::walker::{Site, Walker};
 use crate::{
-    routing::{Presence, Traffic, ZoneEffect},
+    routing::{Traffic, ZoneEffect},
     rules::{Clock, Points, Tile},
 };
 
@@ -50,23 +50,22 @@ impl<'a> Corridor<'a> {
         let mut new = Self { walker, places: Vec::new(), steps: Vec::new() };
         let mut index = FxHashMap::default();
         let mut passed = 0;
-        let passing =
-            |passed, tile| passed + usize::from(walker.waypoint_at(passed, tile).is_some());
         index.insert((0, walker.start.at), new.add(walker.start.at, 0, 0));
         for tile in way {
-            passed = passing(passed, tile);
+            passed = walker.passing(passed, tile);
             index.entry((passed, tile)).or_insert_with(|| new.add(tile, passed, 0));
         }
         let most = new.places.len() + size;
         let mut done = 0;
         while let Some(&Vertex { tile, waypoints_passed, off_way, .. }) = new.places.get(done) {
             let first = new.steps.len();
-            for (to, price) in walker.router.ground.steps(tile).filter(|it| admits(tile, it.0)) {
-                let key = (passing(waypoints_passed, to), to);
+            for (to, price) in walker.steps(tile, waypoints_passed).filter(|it| admits(tile, it.0))
+            {
+                let key = (walker.passing(waypoints_passed, to), to);
                 let to = match index.get(&key) {
                     Some(&known) => known,
                     None if new.places.len() == most => continue,
-                    None if walker.obstacles.presence(to) == Presence::Shut => continue,
+                    None if walker.is_shut(to, key.0) => continue,
                     None => *index.entry(key).or_insert(new.add(to, key.0, off_way + 1)),
                 };
                 new.steps.push(Successor { to, price });
@@ -78,29 +77,14 @@ impl<'a> Corridor<'a> {
         new
     }
 
-    /// Only the steps of a path, in their order.
-    pub fn along(walker: &'a Walker<'a>, path: &[Tile]) -> Self {
-        let mut new = Self { walker, places: Vec::new(), steps: Vec::new() };
-        let mut from = new.add(walker.start.at, 0, 0);
-        for &tile in path {
-            let price = walker.router.ground.price(new.places[from].tile, tile);
-            let to = new.add(tile, 0, 0);
-            let first = new.steps.len();
-            new.steps.extend(price.map(|price| Successor { to, price }));
-            new.places[from].steps = first..new.steps.len();
-            from = to;
-        }
-        new
-    }
-
     fn add(&mut self, tile: Tile, waypoints_passed: usize, off_way: u32) -> usize {
         let (remaining, steps, site) = Default::default();
         self.places.push(Vertex { tile, waypoints_passed, off_way, remaining, steps, site });
         self.places.len() - 1
     }
 
-    /// Lets the unit end only on the places, by index and tile, that are goals, once it has passed every waypoint.
-    pub fn lead_to(&mut self, is_goal: impl Fn(usize, Tile) -> bool) {
+    /// Lets the unit end only on the tiles that are goals, once it has passed every waypoint.
+    pub fn lead_to(&mut self, is_goal: impl Fn(Tile) -> bool) {
         let walker = self.walker;
         let pace = self.walker.pace();
         // The steps into each place, as a linked list.
@@ -112,7 +96,7 @@ impl<'a> Corridor<'a> {
                 let earlier = last_into[step.to].replace(steps_into.len());
                 steps_into.push((from, step.price, earlier));
             }
-            if place.waypoints_passed == walker.waypoints.len() && is_goal(from, place.tile) {
+            if place.waypoints_passed == walker.waypoints.len() && is_goal(place.tile) {
                 open.push(Reverse((Clock::START, from)));
             } else {
                 place.remaining = Clock::NEVER;
@@ -134,7 +118,7 @@ impl<'a> Corridor<'a> {
                     continue;
                 }
                 let ends_turn =
-                    zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|stop| stop.pause);
+                    zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|waypoint| waypoint.pause);
                 let time =
                     pace.before(if ends_turn { pace.rested(remaining) } else { remaining }, price);
                 if time < place.remaining && pace.after(Clock::START, price) < Clock::NEVER {
@@ -147,8 +131,8 @@ impl<'a> Corridor<'a> {
 
     #[inline]
     pub fn site(&self, place: usize) -> &Site {
-        let Vertex { tile, site, .. } = &self.places[place];
-        site.get_or_init(|| self.walker.site(*tile))
+        let Vertex { tile, waypoints_passed, site, .. } = &self.places[place];
+        site.get_or_init(|| self.walker.site(*tile, *waypoints_passed))
     }
 
     #[inline]

@@ -5,9 +5,9 @@ use super::{
     planner::Planner, repair::Displaces, shortcut::Opened, targets::explorer, walker::Walker,
 };
 use crate::{
-    routing::{Nobody, Start, Traffic},
+    routing::{Nobody, Presence, Start, Traffic},
     rules::{Tile, next_to},
-    state::{Avoids, Cause, Duty, Order, Status, Stop, UnitId},
+    state::{Avoids, Cause, Duty, Order, Status, UnitId},
 };
 
 /// What an alliance has seen since an order was last reviewed.
@@ -89,7 +89,7 @@ impl Planner<'_> {
         changes: Changes,
     ) -> Option<Remedy> {
         match order.status {
-            Status::Promised { .. } if is_spoilt && order.is_path => {
+            Status::Promised { .. } if is_spoilt && order.path().is_some() => {
                 Some(Remedy::PlanAgain(Displaces::Anybody))
             }
             Status::Promised { .. } if !is_spoilt => {
@@ -120,6 +120,8 @@ impl Planner<'_> {
                 || next_to(self.view.map(), tile).any(|near| self.view.has_rival(near))
         };
         match walker.replay(order.schedule.moves_after(self.view.turns_played())) {
+            // What follows a lost carrier says nothing about the ground.
+            _ if let Some(cause) = self.why_line_cannot_board(unit, order) => Some(cause),
             _ if is_shut(&order.way) => Some(Cause::Discovery),
             Ok(_) => None,
             Err(_) if is_shut(&order.schedule.way(at)) => Some(Cause::Discovery),
@@ -128,20 +130,23 @@ impl Planner<'_> {
         }
     }
 
-    /// Whether a unit that this one follows has moved since its order was planned.
-    pub fn has_lost_track(&self, unit: UnitId) -> bool {
-        let has_moved = |&stop| self.view.followed(unit, stop) != stop;
-        self.order(unit).is_some_and(|order| order.stops.iter().any(has_moved))
+    /// Why a promised line no longer ends aboard its carrier.
+    fn why_line_cannot_board(&self, unit: UnitId, order: &Order) -> Option<Cause> {
+        order.is_promised().then(|| self.why_not_board(unit, order.end_leg()))?
     }
 
-    /// The order with each target where the unit that it follows stands now. A path cannot follow a
-    /// carrier, and ends on the tile that it has left.
+    /// Whether a unit that this one follows or is to board is not as it was when the order was planned.
+    pub fn has_lost_track(&self, unit: UnitId) -> bool {
+        let Some(order) = self.order(unit) else { return false };
+        order.planned_legs().iter().any(|leg| self.view.target(unit, leg) != leg.target)
+            || self.why_line_cannot_board(unit, order).is_some()
+    }
+
+    /// The order with each target where the unit that it follows stands now.
     pub(super) fn with_targets_followed(&self, unit: UnitId, order: &Order) -> Order {
         let mut order = order.clone();
-        for stop in &mut order.stops {
-            let followed = self.view.followed(unit, *stop);
-            let is_lost = order.is_path && followed.target != stop.target;
-            *stop = if is_lost { Stop::at(stop.target) } else { followed };
+        for leg in &mut order.legs {
+            leg.target = self.view.target(unit, leg);
         }
         order
     }
@@ -163,7 +168,7 @@ impl Planner<'_> {
             steps += usize::from(step.to != at);
             at = step.to;
         }
-        let ends_on_rival = !walker.obstacles.is_free(at);
+        let ends_on_rival = walker.end_site(at).presence != Presence::Free;
         ends_on_rival.then_some(steps.saturating_sub(1))
     }
 }

@@ -43,6 +43,7 @@
 
 mod adopt;
 mod blocked;
+mod boarding;
 mod budget;
 mod corridor;
 mod diagnosis;
@@ -59,6 +60,7 @@ mod shortcut;
 mod targets;
 mod tuning;
 mod view;
+mod voyage;
 mod walker;
 mod way;
 
@@ -68,3 +70,4 @@ pub(crate) use planner::Planner;
 pub(crate) use repair::Displaces;
 pub(crate) use shortcut::Opened;
 pub(crate) use view::View;
+pub(crate) use voyage::Voyage;

@@ -28,8 +28,8 @@ pub(crate) struct Obstacles<'a> {
     unit: &'a Unit,
     counted: Counted,
     has_zones: bool,
-    /// The tile of the carrier that the unit is to board.
-    boards: Option<Tile>,
+    /// The tile of the carrier that the unit is to board, if that is there and has room.
+    pub(super) boards: Option<Tile>,
     pub(super) allies_stand: bool,
     /// The only tiles on which a marching rival counts. `None` if it counts on any.
     horizon: Option<Rc<FxHashSet<Tile>>>,
@@ -55,17 +55,26 @@ impl Planner<'_> {
 }
 
 impl Obstacles<'_> {
-    /// Leaves out the rivals that an order need not avoid, and the carrier that it boards.
+    /// Leaves out the rivals that an order need not avoid, and lets it end aboard its carrier.
     pub(super) fn for_order(mut self, order: &Order) -> Self {
         let avoids = order.avoids;
-        self.boards = order.boarding_tile();
         if avoids >= Avoids::Likely {
             self.horizon = Some(self.planner.within_horizon(self.me));
         }
         if avoids == Avoids::Seen {
             self.looks_before = self.planner.looks_before(self.me);
         }
-        self
+        self.boarding(order)
+    }
+
+    /// Only lets an order end aboard its carrier.
+    pub(super) fn boarding(self, order: &Order) -> Self {
+        let has_place = |_: &_| self.planner.why_not_board(self.me, order.end_leg()).is_none();
+        Self { boards: order.boards().filter(has_place).map(|(_, tile)| tile), ..self }
+    }
+
+    pub(super) fn may_end_on(&self, tile: Tile) -> bool {
+        self.is_free(tile) || self.takes_aboard(tile)
     }
 
     /// Leaves out every rival that may have gone by the time the unit gets there.
@@ -100,11 +109,11 @@ impl Obstacles<'_> {
     /// What the others make of a tile for a unit that comes from elsewhere.
     #[inline]
     pub(super) fn presence_on_entering(&self, tile: Tile) -> Presence {
-        let friends = self.planner.view.rules().among_friends();
+        let view = self.planner.view;
+        let friends = view.rules().among_friends();
         let by_friend = match () {
-            () if friends.stop || self.boards == Some(tile) || !self.has_friend(tile) => {
-                Presence::Free
-            }
+            () if view.has_carriers() && !view.has_footing(self.me, tile) => Presence::Shut,
+            () if friends.stop || !self.has_friend(tile) => Presence::Free,
             () if friends.pass => Presence::Passable,
             () => Presence::Shut,
         };
@@ -156,6 +165,11 @@ impl Traffic for Obstacles<'_> {
     #[inline]
     fn presence(&self, tile: Tile) -> Presence {
         if tile == self.unit.at { Presence::Free } else { self.presence_on_entering(tile) }
+    }
+
+    fn takes_aboard(&self, tile: Tile) -> bool {
+        self.boards == Some(tile)
+            && (tile == self.unit.at || !self.has_rival(tile, |meeting| !meeting.stop))
     }
 
     #[inline(always)]

@@ -9,11 +9,12 @@ use super::{
     planner::Planner,
     repair::{Displaces, Repair},
     walker::Walker,
+    way::could_end,
 };
 use crate::{
-    routing::{Start, Traffic, ZoneEffect},
-    rules::{Tile, Zones},
-    state::{Aim, FOR_GOOD, Order, Stop, UnitId},
+    routing::{Found, Nobody, Start, Traffic, ZoneEffect},
+    rules::{Tile, Unreachable, Zones},
+    state::{FOR_GOOD, Leg, Order, UnitId},
 };
 
 impl Planner<'_> {
@@ -28,7 +29,7 @@ impl Planner<'_> {
     pub fn give_at_once(&mut self, mut orders: Vec<(UnitId, Order)>) {
         self.budget = NodeBudget::for_file();
         let grid = self.view.grid();
-        orders.sort_by_key(|(unit, order)| grid.distance(self.at(*unit), order.next_stop()));
+        orders.sort_by_key(|(unit, order)| grid.distance(self.at(*unit), order.next_end()));
         self.give(orders, Displaces::Anybody);
     }
 
@@ -74,8 +75,8 @@ impl Planner<'_> {
     /// Orders that send these units to a tile, or as a group to those round it.
     pub fn orders_to(&mut self, units: &[UnitId], to: Tile) -> Vec<(UnitId, Order)> {
         let starts: Vec<_> = units.iter().map(|&id| (id, self.view.friend(id).start())).collect();
-        let stops = self.stops_at(&starts, to);
-        stops.into_iter().map(|(unit, stop)| (unit, Order::new(stop))).collect()
+        let legs = self.legs_to(&starts, to);
+        legs.into_iter().map(|(unit, leg)| (unit, Order::new(leg))).collect()
     }
 
     /// [`Self::orders_to`], but each continues the order that its unit has. The old legs are not
@@ -100,54 +101,41 @@ impl Planner<'_> {
             }
             starts.push((unit, start));
         }
-        let stops = self.stops_at(&starts, to);
-        let extend = |(unit, stop)| {
-            let Some(old) = old.get(&unit) else { return (unit, Order::new(stop)) };
-            // Only the last stop can be a carrier.
-            let waypoint = old.boarding_tile().map_or(*old.last_stop(), Stop::at);
-            let stops = [old.waypoints(), &[Stop { pause, ..waypoint }, stop]].concat();
+        let new_legs = self.legs_to(&starts, to);
+        let extend = |(unit, leg)| {
+            let Some(old) = old.remove(&unit) else { return (unit, Order::new(leg)) };
             let way = if old.is_promised() { old.schedule.way(self.at(unit)) } else { Vec::new() };
-            (unit, Order { stops, way: way.into(), ..Order::new(stop) })
+            let mut legs = old.legs;
+            legs.last_mut().into_iter().for_each(|last| last.pause = pause);
+            legs.push(leg);
+            (unit, Order { way: way.into(), ..Order::of(legs) })
         };
-        stops.into_iter().map(extend).collect()
+        new_legs.into_iter().map(extend).collect()
     }
 
-    /// A stop for each unit: aboard a carrier on the tile as far as there is room, and else on the tile
-    /// or round it. The units are withdrawn.
-    fn stops_at(&mut self, starts: &[(UnitId, Start)], to: Tile) -> Vec<(UnitId, Stop)> {
+    /// A leg for each unit: aboard a carrier on the tile, or else to the tile or round it. The units
+    /// are withdrawn.
+    fn legs_to(&mut self, starts: &[(UnitId, Start)], to: Tile) -> Vec<(UnitId, Leg)> {
         starts.iter().for_each(|&(unit, _)| _ = self.withdraw(unit));
-        let mut stops = Vec::new();
-        let mut others = Vec::new();
-        for &(unit, start) in starts {
-            match self.stop_aboard(unit, to, &stops) {
-                Some(stop) => stops.push((unit, stop)),
-                None => others.push((unit, start)),
-            }
-        }
-        let is_group = starts.len() > 1;
-        stops.extend(self.share_places(&others, to, is_group));
-        stops
+        let mut legs = self.legs_aboard(starts, to);
+        let aboard: BTreeSet<_> = legs.iter().map(|&(unit, _)| unit).collect();
+        let mut others = starts.to_vec();
+        others.retain(|(unit, _)| !aboard.contains(unit));
+        legs.extend(self.share_places(&others, to, starts.len() > 1));
+        legs
     }
 
-    /// The stop on a carrier on a tile, if one has room for the unit besides those that are bound
-    /// for it already, or are about to be.
-    pub fn stop_aboard(&self, unit: UnitId, to: Tile, about_to: &[(UnitId, Stop)]) -> Option<Stop> {
-        let has_room = |&carrier: &UnitId| {
-            let is_bound = |&&id: &&UnitId| {
-                id != unit
-                    && self.view.friend(id).aboard != Some(carrier)
-                    && self.order(id).and_then(Order::carrier) == Some(carrier)
-            };
-            let bound = self.view.ordered().iter().filter(is_bound).count();
-            let new = about_to.iter().filter(|(_, stop)| stop.aim == Aim::Board(carrier)).count();
-            self.view.may_board(unit, carrier, bound + new)
-        };
-        let carrier = self
-            .view
-            .friends_at(to)
-            .filter(|&id| self.view.friend(id).unit.capacity > 0)
-            .find(has_room)?;
-        Some(Stop { aim: Aim::Board(carrier), ..Stop::at(to) })
+    /// Whether the terrain would let a leg to a tile stand, from where the unit is or `after` another.
+    pub fn may_be_sent(&self, unit: UnitId, after: Option<&Leg>, to: Tile) -> bool {
+        let mover = self.view.friend(unit);
+        let router = self.view.router(unit).without_extra_costs();
+        let leg = self.leg_to(unit, to);
+        let is_aboard = after.map_or(mover.aboard, Leg::carrier).is_some();
+        let start = after.map_or(mover.start(), |leg| Start::fresh(leg.end));
+        let is_found = || matches!(router.find(&start, &Nobody, to), Found::Way { .. });
+        self.view.rules().unreachable == Unreachable::Approach
+            || (is_aboard || leg.carrier().is_some()) && could_end(&router, &leg)
+            || router.may_reach(start.at, to) && (router.is_two_way() || is_found())
     }
 
     /// Tries again the blocked orders that these friends may have held up before their own
@@ -170,11 +158,10 @@ impl Planner<'_> {
 
     /// Whether another unit still has the very tile that a unit was sent to.
     fn is_still_taken(&self, unit: UnitId) -> bool {
-        let Some(stop) = self.order(unit).map(Order::last_stop) else { return false };
-        let is_promised_away =
-            self.bound_for(unit, stop.tile).is_some_and(|id| self.is_promised(id));
-        *stop == Stop::at(stop.tile)
-            && (is_promised_away || !self.obstacles(unit, Counted::Idle).is_free(stop.tile))
+        let Some(leg) = self.order(unit).map(Order::end_leg) else { return false };
+        let is_promised_away = self.bound_for(unit, leg.end).is_some_and(|id| self.is_promised(id));
+        *leg == Leg::to(leg.end)
+            && (is_promised_away || !self.obstacles(unit, Counted::Idle).is_free(leg.end))
     }
 
     /// The other tiles to which a unit has a route of one turn.
@@ -193,7 +180,7 @@ impl Planner<'_> {
             plainly_open.contains_key(tile) || {
                 let mut trial = Planner::new(self.view);
                 trial.begin_click(&[unit]);
-                trial.give_standing(vec![(unit, Order::new(Stop::at(*tile)))], Displaces::Anybody);
+                trial.give_standing(vec![(unit, Order::new(Leg::to(*tile)))], Displaces::Anybody);
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)
             }
         });

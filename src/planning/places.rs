@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{obstacles::Counted, planner::Planner};
 use crate::{
-    routing::{Found, Start, Traffic},
+    routing::{Found, Router, Start, Traffic},
     rules::{Clock, Tile},
-    state::{Aim, Order, Stop, UnitId},
+    state::{Aim, Leg, Order, UnitId},
 };
 
 /// The way to the place that a unit of a group has. If that is shut for good, it takes a free
@@ -14,27 +14,27 @@ use crate::{
 pub(super) fn find_place(
     planner: &Planner,
     unit: UnitId,
+    router: &Router,
     start: &Start,
     traffic: &impl Traffic,
-    stop: &Stop,
+    leg: &Leg,
 ) -> Found {
-    let router = planner.view.router(unit);
-    let own = router.find(start, traffic, stop.tile);
+    let own = router.find(start, traffic, leg.end);
     if matches!(own, Found::Way { .. }) {
         return own;
     }
     let lasting = planner.obstacles(unit, Counted::Idle).lasting();
     let waits_for_friends = planner.has_standing_order_besides(unit)
-        && matches!(router.find(start, &lasting, stop.tile), Found::Way { .. });
-    let is_taken_by_rival = planner.view.has_rival(stop.tile) && !traffic.is_free(stop.tile);
+        && matches!(router.find(start, &lasting, leg.end), Found::Way { .. });
+    let is_taken_by_rival = planner.view.has_rival(leg.end) && !traffic.is_free(leg.end);
     if waits_for_friends && !is_taken_by_rival {
         return own;
     }
     // Each free tile that the terrain lets it get to, with the number of its ring.
     let mut places = Vec::new();
-    for (number, ring) in (0..).zip(rings_of_team(planner, unit, stop.target)) {
+    for (number, ring) in (0..).zip(rings_of_team(planner, unit, leg.target)) {
         let free = ring.iter().filter(|&&tile| is_free_place(planner, unit, tile));
-        let is_outside = free.clone().count() == ring.len() && ring != [stop.target];
+        let is_outside = free.clone().count() == ring.len() && ring != [leg.target];
         let in_reach = free.filter(|&&tile| router.may_reach(start.at, tile));
         places.extend(in_reach.map(|&tile| (tile, number)));
         if is_outside {
@@ -46,7 +46,7 @@ pub(super) fn find_place(
     let (soonest, time) = router.soonest(start, traffic, |tile| tiles.contains(&tile));
     if soonest.is_empty() {
         return if matches!(own, Found::NoRoute) {
-            router.find(start, traffic, stop.target)
+            router.find(start, traffic, leg.target)
         } else {
             own
         };
@@ -54,7 +54,7 @@ pub(super) fn find_place(
 
     // The soonest tile may be a doorway, so the unit goes as far in as it can, and off the ways of
     // those who queue behind it.
-    let needed = ways_of_queue(planner, unit, stop.target);
+    let needed = ways_of_queue(planner, unit, leg.target);
     let limit = Clock(time.0 + router.ground.pace.end_of_turn(2 * rings).0);
     let (times, _) = router.arrivals(start, traffic, places.iter().map(|it| it.0), limit);
     let rank = |(&(tile, ring), time): (&(Tile, u64), Option<Clock>)| {
@@ -70,7 +70,7 @@ pub(super) fn find_place(
 fn ways_of_queue(planner: &Planner, unit: UnitId, target: Tile) -> FxHashSet<Tile> {
     let others = planner.view.ordered().iter().filter(|&&id| id != unit);
     let orders = others.filter_map(|&id| planner.order(id));
-    let queued = orders.filter(|order| order.is_blocked() && order.stops[0].target == target);
+    let queued = orders.filter(|order| order.is_blocked() && order.legs[0].target == target);
     queued.flat_map(|order| order.way.iter().copied()).collect()
 }
 
@@ -137,43 +137,43 @@ impl Planner<'_> {
     /// Whether a unit of a group has come up to the friends who have gathered round its target,
     /// and these shut it out of its own place.
     pub(super) fn has_joined_group(&self, unit: UnitId, order: &Order) -> bool {
-        let stop = order.stops[0];
+        let leg = &order.legs[0];
         let next = order.way.first().filter(|&&next| self.has_idle_teammate(unit, next));
-        let Some(&next) = next.filter(|_| stop.aim == Aim::Shared) else { return false };
+        let Some(&next) = next.filter(|_| leg.aim == Aim::Shared) else { return false };
         // The gathering may have spilt out of its rings, as through a doorway.
         let mut crowd = FxHashSet::default();
         self.view.grid().flood(vec![next], usize::MAX, |tile| {
             self.has_idle_teammate(unit, tile) && crowd.insert(tile)
         });
-        rings_of_team(self, unit, stop.target).flatten().any(|tile| crowd.contains(&tile))
+        rings_of_team(self, unit, leg.target).flatten().any(|tile| crowd.contains(&tile))
     }
 
     /// Lets a unit that queues with its group change places with any other of the queue whose way
     /// leads over its own. So the far places are filled first, and nobody is shut out.
     pub(super) fn take_farther_place(&mut self, unit: UnitId) {
-        let queued = |id| self.order(id).filter(|it| it.is_blocked() && it.stops.len() == 1);
-        let Some(own) = queued(unit).filter(|it| it.last_stop().aim == Aim::Shared) else { return };
+        let queued = |id| self.order(id).filter(|it| it.is_blocked() && it.legs.len() == 1);
+        let Some(own) = queued(unit).filter(|it| it.end_leg().aim == Aim::Shared) else { return };
         let mut own = own.clone();
         let me = self.view.friend(unit);
         let is_mate = |&id: &UnitId| {
             let mate = self.view.friend(id);
-            let stop = queued(id).map(Order::last_stop);
+            let leg = queued(id).map(Order::end_leg);
             id != unit
                 && (mate.movement, mate.layer) == (me.movement, me.layer)
-                && stop.is_some_and(|it| Stop { tile: own.destination(), ..*it } == own.stops[0])
+                && leg.is_some_and(|it| Leg { end: own.end(), ..it.clone() } == own.legs[0])
         };
         let mut mates: Vec<_> = self.view.ordered().iter().copied().filter(is_mate).collect();
         loop {
             let passes = |&id: &UnitId| {
                 let way = self.order(id).map_or(&[][..], |order| &order.way);
                 way.iter()
-                    .position(|&tile| tile == own.destination())
+                    .position(|&tile| tile == own.end())
                     .map(|index| (way.len() - index, index, id))
             };
             let Some((_, index, mate)) = mates.iter().filter_map(passes).max() else { break };
             mates.retain(|&id| id != mate);
             let Some(mut other) = self.order(mate).cloned() else { break };
-            std::mem::swap(&mut own.stops, &mut other.stops);
+            std::mem::swap(&mut own.legs, &mut other.legs);
             other.way = other.way[..=index].to_vec().into();
             self.set(mate, Some(other));
             own.way = Default::default();

@@ -9,7 +9,7 @@ use super::{
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
     tuning::{LATE_SHARE, NARROW, PATIENCE, UNIT_BUDGET},
     walker::Walker,
-    way::{Way, find_way, is_closed_by_extra_costs, is_late},
+    way::{NoWay, Way, find_way, is_late},
 };
 use crate::{
     routing::{Presence, Traffic},
@@ -26,7 +26,8 @@ pub(super) struct Proposal {
 pub(super) enum Failure {
     /// The order with the status `Blocked`, to be kept without a promise.
     Blocked(Box<Order>),
-    NoRoute,
+    /// The order ends.
+    Dropped(Cause),
 }
 
 /// The order with the schedule that it would have if no friend were on the march.
@@ -38,6 +39,9 @@ pub(super) fn plan_alone(
     asked: &Order,
 ) -> Result<Proposal, Failure> {
     let asked = &planner.with_targets_followed(unit, asked);
+    if planner.has_lost_carrier(unit, asked) {
+        return Err(Failure::Dropped(Cause::CarrierAway));
+    }
     let plan = plan_past_obstacles(planner, unit, asked);
     let is_blocked = matches!(plan, Err(Failure::Blocked(_)));
     if is_blocked && planner.view.remembers_rival_from_before(planner.looks_before(unit)) {
@@ -52,43 +56,45 @@ fn plan_past_obstacles(
     unit: UnitId,
     asked: &Order,
 ) -> Result<Proposal, Failure> {
-    let find = |counted| find_way(planner, unit, asked, counted).ok_or(Failure::NoRoute);
-    let first = find(Counted::Standing);
-    let falls_short =
-        |way: &Way| way.stops.iter().any(|stop| stop.falls_short(planner.view.grid()));
-    if first.as_ref().ok().is_none_or(falls_short) {
-        if is_closed_by_extra_costs(planner, unit, asked) {
-            return Err(blocked(asked, Cause::Closed));
-        }
-        if asked.is_path {
-            let cause = if planner.view.rules().fog { Cause::Discovery } else { Cause::Terrain };
-            return Err(blocked(asked, cause));
-        }
+    let waiting = |order: &Order, cause| match cause {
+        Cause::CarrierAway => blocked(&planner.waiting_for_carrier(unit, order.clone()), cause),
+        _ => blocked(order, cause),
+    };
+    let find = |counted| {
+        find_way(planner, unit, asked, counted).map_err(|no_way| match no_way {
+            NoWay::Ever => Failure::Dropped(Cause::Terrain),
+            NoWay::Now(cause) => waiting(asked, cause),
+        })
+    };
+    let mut way = find(Counted::Standing)?;
+    if let Some(cause) = planner.why_not_board(unit, asked.end_leg()) {
+        return Err(waiting(&Order { legs: way.legs, ..asked.clone() }, cause));
     }
-    let mut way = first?;
     let goes_through_friends = way.moves.is_none()
         && (planner.view.is_computer(unit) || planner.has_standing_order_besides(unit));
     if goes_through_friends {
         way = find(Counted::Idle)?;
     }
-    let Way { stops, moves, is_detour } = way;
-    let order = Order { stops, avoids: asked.avoids, ..asked.unplanned() };
+    let Way { legs, moves, is_detour } = way;
+    let status = Status::Promised { detour: is_detour };
+    let order = Order { legs, status, avoids: asked.avoids, ..asked.unplanned() };
     let walker = Walker::new(planner, unit, &order);
-    let end = walker.site(order.destination());
+    let end = walker.end_site(order.end());
     let is_owned = end.owner().is_some_and(|reservation| planner.is_promised(reservation.unit))
-        && !matches!(order.last_stop().aim, Aim::Within { .. });
+        && !matches!(order.end_leg().aim, Aim::Within { .. });
     if is_owned || end.presence != Presence::Free {
         return Err(blocked(&order, Cause::DestinationTaken));
     }
     let moves = moves.ok_or_else(|| blocked(&order, Cause::UnitsInTheWay))?;
     let mut crossed = Vec::new();
-    if planner.has_reservations() || goes_through_friends || !walker.may_return() {
+    let may_meet_friends =
+        planner.has_reservations() || goes_through_friends || order.boards().is_some();
+    if may_meet_friends || !walker.may_return() {
         let end = walker.replay(moves.iter().copied());
         crossed = end.map_err(|_| blocked(&order, Cause::UnitsInTheWay))?.crossed;
     }
-    let status = Status::Promised { detour: is_detour };
     let schedule = planner.schedule(unit, moves);
-    Ok(Proposal { order: Order { status, schedule, ..order }, crossed })
+    Ok(Proposal { order: Order { schedule, ..order }, crossed })
 }
 
 pub(super) fn blocked(order: &Order, cause: Cause) -> Failure {
@@ -140,12 +146,7 @@ pub(super) fn plan_round(
     let way = order.schedule.way(walker.start.at);
     let search = |size: usize, limits| {
         let size = size.min(planner.budget.left() / 2);
-        let corridor = if order.is_path {
-            Corridor::along(&walker, &way)
-        } else {
-            Corridor::new(&walker, way.iter().copied(), size, |_, _| true)
-        };
-        search(corridor, order, limits)
+        search(Corridor::new(&walker, way.iter().copied(), size, |_, _| true), order, limits)
     };
     let turn = |timed: &Timed| timed.moves.last().map_or(now, |last| walker.turn_of(last.ends));
 
@@ -164,12 +165,23 @@ pub(super) fn plan_round(
     Some(with_moves(planner, unit, order, best))
 }
 
+/// The order with a line that crosses no friend and arrives in the same turn, if its way has one
+/// near it.
+pub(super) fn reschedule(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
+    let due = order.due(planner.view.turns_played())?;
+    let walker = Walker::new(planner, unit, order);
+    let way = order.schedule.way(walker.start.at);
+    let corridor = Corridor::new(&walker, way.into_iter(), narrow_size(order), |_, _| true);
+    let timed = search(corridor, order, Limits::by_turn(due))?;
+    Some(with_moves(planner, unit, order, timed).order)
+}
+
 /// The order with its line bent round the obstacles on it, unless that makes it late.
 pub(super) fn mend_line(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
     let now = planner.view.turns_played();
     let due = order.due(now)?;
     let walker = Walker::new(planner, unit, order);
-    if !walker.obstacles.is_free(order.destination()) {
+    if walker.end_site(order.end()).presence != Presence::Free {
         return None;
     }
     let way = order.schedule.way(walker.start.at);
@@ -191,17 +203,16 @@ pub(super) fn mend_line(planner: &Planner, unit: UnitId, order: &Order) -> Optio
 fn with_moves(planner: &Planner, unit: UnitId, order: &Order, timed: Timed) -> Proposal {
     let end = timed.moves.last().map_or(planner.at(unit), |last| last.to);
     let mut order = Order { schedule: planner.schedule(unit, timed.moves), ..order.clone() };
-    if let Some(destination) = order.stops.last_mut() {
-        destination.tile = end;
-    }
+    let last = order.planned_legs().len() - 1;
+    order.legs[last].end = end;
     Proposal { order, crossed: timed.crossed }
 }
 
 fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed> {
     let walker = corridor.walker;
     let grid = walker.planner.view.grid();
-    let destination = order.last_stop();
-    let here = walker.site(walker.start.at);
+    let destination = order.end_leg();
+    let here = walker.start_site();
     let mut from = walker.outset(&here);
     if limits.head_start > 0 {
         let turn = walker.turn_of(Clock(from.time.0 + 1));
@@ -209,13 +220,11 @@ fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed
     }
     let mut first_turn = 0;
     if let Aim::Within { radius, .. } = destination.aim {
-        let radius = radius.max(grid.distance(destination.tile, destination.target));
-        corridor.lead_to(|_, tile| grid.distance(tile, destination.target) <= radius);
+        let radius = radius.max(grid.distance(destination.end, destination.target));
+        corridor.lead_to(|tile| grid.distance(tile, destination.target) <= radius);
     } else {
-        // A path may pass its destination before it ends there.
-        let first_goal = if order.is_path { corridor.places.len() - 1 } else { 0 };
-        corridor.lead_to(|place, tile| place >= first_goal && tile == destination.tile);
-        let end = walker.site(destination.tile);
+        corridor.lead_to(|tile| tile == destination.end);
+        let end = walker.end_site(destination.end);
         end.owner().into_iter().for_each(|reservation| from.cross(reservation.unit));
         first_turn = end.last_change();
     }
@@ -232,13 +241,12 @@ fn search(mut corridor: Corridor, order: &Order, limits: Limits) -> Option<Timed
 }
 
 /// The moves to the nearest tile that no friend needs, with no step that cannot be taken back.
-pub(super) fn step_aside(planner: &Planner, unit: UnitId, tolls: Tolls) -> Option<Timed> {
-    let walker = Walker::without_order(planner, unit);
-    let outset = walker.outset(&walker.site(walker.start.at));
+pub(super) fn step_aside(walker: &Walker, tolls: Tolls) -> Option<Timed> {
+    let outset = walker.outset(&walker.start_site());
     if walker.may_stay(&outset) {
         return Some(Timed { moves: Vec::new(), crossed: Vec::new(), is_best: true });
     }
     let is_two_way = |from, to| walker.router.ground.can_step(to, from);
-    let corridor = Corridor::new(&walker, std::iter::empty(), PATIENCE, is_two_way);
+    let corridor = Corridor::new(walker, std::iter::empty(), PATIENCE, is_two_way);
     ScheduleSearch::new(&corridor, outset, tolls).next()
 }

@@ -1,6 +1,6 @@
 //! An alliance's orders as they would be after some changes, which can be tried and taken back.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,6 +35,8 @@ pub(crate) struct Planner<'a> {
     changes: FxHashMap<UnitId, Change>,
     /// The reservations of the changed orders.
     reservations: Reservations,
+    /// For each carrier, the units whose changed orders lead aboard it, or did.
+    boarders: FxHashMap<UnitId, BTreeSet<UnitId>>,
     /// What each change replaced.
     log: Vec<(UnitId, Option<Change>)>,
     /// Why an order was planned again, where that was not for a friend's sake.
@@ -57,6 +59,7 @@ impl<'a> Planner<'a> {
             allies_stand: false,
             changes: FxHashMap::default(),
             reservations: Reservations::default(),
+            boarders: FxHashMap::default(),
             log: Vec::new(),
             causes: FxHashMap::default(),
             budget: NodeBudget::for_turn(),
@@ -148,7 +151,18 @@ impl<'a> Planner<'a> {
         self.view.ordered().iter().chain(self.changes.keys()).any(may_make_way)
     }
 
+    /// Every friend whose order leads aboard a carrier, and perhaps some others.
+    pub(super) fn may_be_boarding(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {
+        let old = self.view.boarders(carrier).iter().filter(|&&id| !self.is_changed(id));
+        let new =
+            self.boarders.get(&carrier).into_iter().flatten().filter(|&&id| self.is_changed(id));
+        old.filter(|&&id| self.view.ordered().contains(&id)).chain(new).copied()
+    }
+
     pub(super) fn set(&mut self, id: UnitId, order: Option<Order>) {
+        if let Some((carrier, _)) = order.as_ref().and_then(Order::boards) {
+            self.boarders.entry(carrier).or_default().insert(id);
+        }
         let replaced = self.swap(id, Some(Change::Order(order)));
         self.log.push((id, replaced));
     }

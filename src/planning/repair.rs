@@ -6,15 +6,19 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::{
     blocked::stand,
     obstacles::Counted,
-    plan::{Failure, Limits, Proposal, blocked, narrow_size, plan_alone, plan_round, step_aside},
+    plan::{
+        Failure, Limits, Proposal, blocked, narrow_size, plan_alone, plan_round, reschedule,
+        step_aside,
+    },
     planner::Planner,
     search::{NO_CROSSING, Timed},
-    shortcut::improve,
-    tuning::{MOST_DISPLACEMENTS, NARROW},
+    shortcut::{drop_idle_turns, improve},
+    tuning::{MOST_DISPLACEMENTS, MOST_MAKING_WAY, NARROW},
+    walker::Walker,
 };
 use crate::{
     rules::Tile,
-    state::{Aim, Cause, Order, Status, Stop, UnitId},
+    state::{Aim, Cause, Leg, Order, Status, UnitId},
 };
 
 /// Whose schedules an order may displace.
@@ -75,7 +79,7 @@ impl<'d, 'a> Repair<'d, 'a> {
         loop {
             if let Some((unit, order)) = self.to_plan.pop_front() {
                 // A group's later places lie on the way to its earlier ones, so nobody jumps its queue.
-                let queues = has_queue && order.last_stop().aim == Aim::Shared;
+                let queues = has_queue && order.end_leg().aim == Aim::Shared;
                 let outcome = if queues {
                     Err(blocked(&order, Cause::Traffic))
                 } else {
@@ -88,7 +92,10 @@ impl<'d, 'a> Repair<'d, 'a> {
                             && self.planner.budget.is_low();
                         to_stand.push_back((unit, Some(*order)));
                     }
-                    Err(Failure::NoRoute) => to_stand.push_front((unit, None)),
+                    Err(Failure::Dropped(cause)) => {
+                        self.planner.causes.insert(unit, cause);
+                        to_stand.push_front((unit, None));
+                    }
                 }
             } else if let Some((unit, order)) = to_stand.pop_front() {
                 has_queue = false;
@@ -107,9 +114,83 @@ impl<'d, 'a> Repair<'d, 'a> {
         }
     }
 
-    /// Gives a withdrawn unit a schedule to its destination, or else changes nothing.
-    pub fn promise(&mut self, unit: UnitId, order: &Order) -> Result<(), Failure> {
-        let alone = plan_alone(self.planner, unit, order)?;
+    /// Gives a withdrawn unit a schedule to its destination, or else changes nothing. Returns as
+    /// [`Self::plan`] does.
+    pub fn try_for_promise(&mut self, unit: UnitId, order: &Order) -> Result<Vec<UnitId>, Failure> {
+        self.promise(unit, order)?;
+        Ok(self.settle(VecDeque::new()))
+    }
+
+    fn promise(&mut self, unit: UnitId, order: &Order) -> Result<(), Failure> {
+        match plan_alone(self.planner, unit, order) {
+            Ok(alone) => self.schedule_among_friends(unit, &alone),
+            Err(Failure::Blocked(order)) if self.takes_destination(unit, &order) => Ok(()),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// Gives a unit the destination that a friend is bound for, if it would be there in an earlier
+    /// turn. The friend is then planned again.
+    fn takes_destination(&mut self, unit: UnitId, order: &Order) -> bool {
+        let now = self.planner.view.turns_played();
+        let is_contested = order.status == Status::Blocked(Cause::DestinationTaken)
+            && order.end_leg().aim != Aim::Shared;
+        let friend = self.planner.bound_for(unit, order.end()).filter(|_| is_contested);
+        let Some(friend) = friend.filter(|&friend| self.may_displace(unit, friend)) else {
+            return false;
+        };
+        let Some(due) = self.planner.order(friend).and_then(|order| order.due(now)) else {
+            return false;
+        };
+        let is_sooner = |order: &Order| order.due(now).is_some_and(|turn| turn < due);
+        let checkpoint = self.planner.checkpoint();
+        let lost = self.planner.withdraw(friend);
+        // No friend is put off until later here, so that all of this can be taken back.
+        let mut trial =
+            Repair { standing: self.standing.clone(), ..Repair::new(self.planner, self.displaces) };
+        let alone =
+            plan_alone(trial.planner, unit, order).ok().filter(|alone| is_sooner(&alone.order));
+        let arrives = alone.is_some_and(|alone| trial.schedule_among_friends(unit, &alone).is_ok());
+        if !arrives || !self.planner.order(unit).is_some_and(is_sooner) {
+            self.planner.roll_back(checkpoint);
+            return false;
+        }
+        self.listed.insert(friend);
+        self.to_plan.extend(lost.map(|order| (friend, order.unplanned())));
+        true
+    }
+
+    /// Gives a unit the schedule that it would have `alone`, if each friend whom that crosses can make
+    /// way and lose no turn.
+    fn is_given_way(&mut self, unit: UnitId, alone: &Proposal) -> bool {
+        // The units of a group have been given their places so that they arrive one after another.
+        let is_in_group = alone.order.end_leg().aim == Aim::Shared;
+        let may_ask = |&friend: &UnitId| {
+            self.may_displace(unit, friend) && !(is_in_group && self.listed.contains(&friend))
+        };
+        if self.planner.budget.is_low()
+            || alone.crossed.len() > MOST_MAKING_WAY
+            || !alone.crossed.iter().all(may_ask)
+        {
+            return false;
+        }
+        let planner = &mut *self.planner;
+        let checkpoint = planner.checkpoint();
+        let lines: Vec<_> = alone.crossed.iter().map(|&id| (id, planner.withdraw(id))).collect();
+        planner.set(unit, Some(alone.order.clone()));
+        for (friend, line) in lines {
+            let Some(order) = line.and_then(|line| reschedule(planner, friend, &line)) else {
+                planner.roll_back(checkpoint);
+                return false;
+            };
+            planner.set(friend, Some(order));
+        }
+        true
+    }
+
+    /// Gives a unit a schedule that is as near to its plan `alone` as its friends allow.
+    fn schedule_among_friends(&mut self, unit: UnitId, alone: &Proposal) -> Result<(), Failure> {
+        let now = self.planner.view.turns_played();
         let checkpoint = self.planner.checkpoint();
         self.planner.budget.begin_order(narrow_size(&alone.order));
         let order = Some(alone.order.clone());
@@ -119,13 +200,17 @@ impl<'d, 'a> Repair<'d, 'a> {
         let mut put_off = Vec::new();
         while let Some(next) = queue.pop_front() {
             let has_work_left = self.planner.budget.left() > 0;
-            let first_try = (involved.len() == 1).then_some(&alone);
+            let first_try = (involved.len() == 1).then_some(alone);
             let Some(Proposal { order, crossed }) =
                 has_work_left.then(|| self.plan_one(next, &involved, first_try)).flatten()
             else {
                 self.planner.roll_back(checkpoint);
                 return Err(blocked(&alone.order, Cause::Traffic));
             };
+            let is_held_up = order.due(now) > alone.order.due(now) || !crossed.is_empty();
+            if first_try.is_some() && is_held_up && self.is_given_way(unit, alone) {
+                return Ok(());
+            }
             for friend in crossed {
                 let order = self.planner.withdraw(friend);
                 let must_arrive = order.as_ref().is_some_and(Order::is_promised);
@@ -143,6 +228,7 @@ impl<'d, 'a> Repair<'d, 'a> {
         self.listed.extend(put_off.iter().map(|&(friend, _)| friend));
         self.to_plan.extend(put_off);
         if involved.len() > 1 {
+            drop_idle_turns(self.planner, &Vec::from_iter(involved.keys().copied()));
             for &unit in involved.keys() {
                 if let Some(order) = self.planner.order(unit).cloned() {
                     improve(self.planner, unit, order, |_, _| true);
@@ -178,19 +264,23 @@ impl<'d, 'a> Repair<'d, 'a> {
             let head_start = rng.u64(..u64::from(me.times_displaced).max(1));
             let limits = Limits { head_start, ..Limits::new(&tolls) };
             let backs_away = me.times_displaced > 1 && rng.bool();
-            let order = me.order.as_ref().filter(|order| backs_away && !order.is_path);
+            let order = me.order.as_ref().filter(|_| backs_away);
             let plan = order.and_then(|order| back_away(planner, unit, order, limits, &mut rng));
             return plan.or_else(|| arrive(limits));
         }
         // A unit that queues with its group gets its place only when its own turn comes.
-        let may_arrive = |order: &Order| order.is_blocked() && order.last_stop().aim != Aim::Shared;
+        let may_arrive = |order: &Order| order.is_blocked() && order.end_leg().aim != Aim::Shared;
         if me.order.as_ref().is_some_and(may_arrive)
             && let Some(plan) = arrive(Limits::new(NO_CROSSING))
         {
             return Some(plan);
         }
-        let Timed { moves, crossed, .. } = step_aside(planner, unit, &tolls)?;
-        let end = Stop::at(moves.last().map_or(planner.at(unit), |last| last.to));
+        let walker = match &me.order {
+            Some(order) => Walker::new(planner, unit, order),
+            None => Walker::without_order(planner, unit),
+        };
+        let Timed { moves, crossed, .. } = step_aside(&walker, &tolls)?;
+        let end = Leg::to(moves.last().map_or(planner.at(unit), |last| last.to));
         let aside = || Order { status: Status::Promised { detour: false }, ..Order::new(end) };
         let order = me.order.clone().unwrap_or_else(aside);
         Some(Proposal {
@@ -201,11 +291,7 @@ impl<'d, 'a> Repair<'d, 'a> {
 
     fn may_displace(&self, unit: UnitId, friend: UnitId) -> bool {
         let planner = &*self.planner;
-        // A unit that is held up on a given path cannot step aside.
-        let is_held_on_path =
-            planner.order(friend).is_some_and(|it| it.is_path && !it.is_promised());
         !self.standing.contains(&friend)
-            && !is_held_on_path
             && (self.displaces == Displaces::Anybody || !planner.is_promised(friend))
             && (!planner.allies_stand || planner.view.are_teammates(unit, friend))
     }
@@ -225,12 +311,12 @@ fn back_away(
     // A `usize` would be drawn differently in a browser.
     let (bay, _) = *near.get(rng.u32(..near.len().max(1) as u32) as usize)?;
     let mut order = order.unplanned();
-    order.stops.insert(0, Stop::at(bay));
+    order.legs.insert(0, Leg::to(bay));
     let mut plan = plan_round(planner, unit, &plan_alone(planner, unit, &order).ok()?, limits)?;
-    if plan.order.stops.len() < order.stops.len() {
+    if plan.order.legs.len() < order.legs.len() {
         return None;
     }
-    plan.order.stops.remove(0);
+    plan.order.legs.remove(0);
     Some(plan)
 }
 

@@ -96,9 +96,12 @@ impl Planner<'_> {
     /// closes up.
     pub(super) fn take_up(&mut self, unit: UnitId, order: &Order, displaces: Displaces) {
         let old = self.withdraw(unit).filter(|old| !old.is_promised());
-        match Repair::new(self, displaces).promise(unit, order) {
-            Ok(()) => {}
-            Err(Failure::NoRoute) => self.set_unpromised(unit, None),
+        match Repair::new(self, displaces).try_for_promise(unit, order) {
+            Ok(blocked) => self.close_up(blocked),
+            Err(Failure::Dropped(cause)) => {
+                self.causes.insert(unit, cause);
+                self.set_unpromised(unit, None);
+            }
             Err(Failure::Blocked(new)) => {
                 let schedule = old.map(|old| old.schedule).unwrap_or_default();
                 self.set_unpromised(unit, Some(Order { schedule, ..*new }));
@@ -108,7 +111,7 @@ impl Planner<'_> {
 
     pub fn skip_waypoint(&mut self, unit: UnitId) {
         let Some(mut order) = self.order(unit).map(Order::unplanned) else { return };
-        order.stops.remove(0);
+        order.legs.remove(0);
         self.take_up(unit, &order, Displaces::Unpromised);
     }
 }

@@ -1,13 +1,17 @@
-//! Improves a line that still holds, where a faster one runs over tiles that have opened.
+//! Improves lines that still hold: by a faster way over tiles that have opened, or by dropping
+//! turns in which friends only wait for each other.
+
+use std::collections::BTreeSet;
 
 use super::{
     plan::{Limits, plan_alone, plan_round},
     planner::Planner,
+    walker::{WalkState, Walker},
 };
 use crate::{
     routing::Start,
-    rules::Tile,
-    state::{Order, Status, Stop, UnitId},
+    rules::{Clock, Tile},
+    state::{Leg, Order, Status, UnitId},
 };
 
 /// Tiles that have become easier to pass.
@@ -46,8 +50,8 @@ fn may_pass_in_time(planner: &Planner, unit: UnitId, order: &Order, tiles: &[Til
     let router = planner.view.router(unit);
     let start = planner.view.friend(unit).start();
     let now = planner.view.turns_played();
-    let destination = order.destination();
-    let is_plain = order.stops == [Stop::at(destination)];
+    let destination = order.end();
+    let is_plain = order.legs == [Leg::to(destination)];
     let is_in_time = |tile| {
         let onward = router.fewest_turns(&Start::fresh(tile), destination);
         // The two parts may share a turn.
@@ -79,4 +83,53 @@ pub(super) fn improve(
     {
         planner.set(unit, Some(new.order));
     }
+}
+
+/// Takes out of these units' schedules the turns in which all of them only wait, unless they would
+/// then cross another friend.
+pub(super) fn drop_idle_turns(planner: &mut Planner, units: &[UnitId]) {
+    let orders = units.iter().filter_map(|&unit| Some((unit, planner.order(unit)?.clone())));
+    let orders: Vec<_> = orders.collect();
+    let moves: Vec<_> =
+        orders.iter().map(|(unit, order)| with_waits(planner, *unit, order)).collect();
+    let waits = moves.iter().flatten().filter_map(|&(_, turn, is_wait)| is_wait.then_some(turn));
+    let mut idle: BTreeSet<_> = waits.collect();
+    for moves in &moves {
+        // A step that is paid for over several turns keeps each of them busy.
+        let mut last = 0;
+        for &(_, turn, is_wait) in moves {
+            let busy = (last + 1).min(turn)..=turn;
+            busy.filter(|_| !is_wait).for_each(|turn| _ = idle.remove(&turn));
+            last = turn;
+        }
+    }
+    if idle.is_empty() {
+        return;
+    }
+    let checkpoint = planner.checkpoint();
+    orders.iter().for_each(|&(unit, _)| _ = planner.withdraw(unit));
+    for ((unit, order), mut moves) in orders.into_iter().zip(moves) {
+        moves.retain(|(_, turn, _)| !idle.contains(turn));
+        let walk: Vec<_> =
+            Walker::new(planner, unit, &order).follow(moves.iter().map(|it| it.0)).collect();
+        let schedule = planner.schedule(unit, walk.iter().map(WalkState::as_move).collect());
+        let order = Order { schedule, ..order };
+        if walk.len() < moves.len() || !planner.holds(unit, &order) {
+            return planner.roll_back(checkpoint);
+        }
+        planner.set(unit, Some(order));
+    }
+}
+
+/// The tile of each move of an order, its turn from now, and whether it is a wait for that whole turn.
+fn with_waits(planner: &Planner, unit: UnitId, order: &Order) -> Vec<(Tile, u64, bool)> {
+    let pace = planner.view.router(unit).ground.pace;
+    let Start { mut at, mut time, .. } = planner.view.friend(unit).start();
+    let mut moves = Vec::new();
+    for step in order.schedule.moves_after(planner.view.turns_played()) {
+        let is_wait = step.to == at && step.ends == Clock(time.0 + pace.speed.0);
+        moves.push((step.to, pace.turn_of(step.ends), is_wait));
+        (at, time) = (step.to, step.ends);
+    }
+    moves
 }

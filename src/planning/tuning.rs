@@ -27,6 +27,9 @@ pub(super) const TOLL: u64 = 16;
 /// A repair in which one unit is displaced this often is taken to be hopeless.
 pub(super) const MOST_DISPLACEMENTS: u32 = 48;
 
+/// A new order asks so many friends at most to make way. Among more, one of them nearly always cannot.
+pub(super) const MOST_MAKING_WAY: usize = 3;
+
 /// The tiles and nodes that the searches through time may take for one click: most of a second.
 pub(super) const CLICK_BUDGET: usize = 700_000;
 

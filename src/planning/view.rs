@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     routing::Router,
     rules::{Grid, Map, Rules, Tile},
-    state::{Aim, Crowd, Meeting, Mover, Reservations, State, Stop, TeamId, Unit, UnitId},
+    state::{Aim, Crowd, Leg, Meeting, Mover, Reservations, Room, State, TeamId, Unit, UnitId},
 };
 
 /// A rival on a tile.
@@ -46,7 +46,7 @@ impl<'a> View<'a> {
         self.map.grid()
     }
 
-    pub(super) fn rules(&self) -> &'a Rules {
+    pub fn rules(&self) -> &'a Rules {
         &self.state.rules
     }
 
@@ -58,13 +58,13 @@ impl<'a> View<'a> {
         self.state.flagged.contains(&tile)
     }
 
-    pub(super) fn turns_played(&self) -> u64 {
+    pub fn turns_played(&self) -> u64 {
         self.state.position.turns_played
     }
 
     /// Whether there is only one unit on the map.
     pub(super) fn is_deserted(&self) -> bool {
-        !self.state.has_any_cargo()
+        !self.state.has_carriers()
             && self.crowd.tile_count() == 1
             && self.crowd.tiles().all(|at| self.crowd.at(at).len() == 1)
     }
@@ -83,7 +83,7 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(super) fn friend(&self, id: UnitId) -> &'a Mover {
+    pub fn friend(&self, id: UnitId) -> &'a Mover {
         let mover = self.state.mover(id);
         debug_assert_eq!(self.state.alliance(mover.team), self.alliance);
         mover
@@ -97,7 +97,7 @@ impl<'a> View<'a> {
         self.friend(a).team == self.friend(b).team
     }
 
-    pub(super) fn router(&self, id: UnitId) -> Router<'a> {
+    pub fn router(&self, id: UnitId) -> Router<'a> {
         self.state.router(id)
     }
 
@@ -163,24 +163,45 @@ impl<'a> View<'a> {
         self.state.meeting(me, rival.unit, false)
     }
 
-    /// Whether a carrier has room for a unit besides so many `others`.
-    pub(super) fn may_board(&self, unit: UnitId, carrier: UnitId, others: usize) -> bool {
-        self.state.may_board(unit, carrier, others)
+    pub(super) fn has_carriers(&self) -> bool {
+        self.state.has_carriers()
     }
 
-    /// The same stop of a unit's, with its target where the unit that it follows stands now. That of
-    /// a carrier that can no longer be boarded is only a tile.
-    pub(super) fn followed(&self, unit: UnitId, stop: Stop) -> Stop {
-        match stop.aim {
-            Aim::Within { unit: Some(id), .. } if self.state.sees(self.alliance, id) => {
-                Stop { target: self.state.mover(id).unit.at, ..stop }
+    pub(super) fn carriers_for(
+        &self,
+        unit: UnitId,
+        tile: Tile,
+    ) -> impl Iterator<Item = UnitId> + use<'a> {
+        self.state.carriers_for(unit, tile)
+    }
+
+    pub(super) fn room_aboard(&self, carrier: UnitId, promised: usize, unit: UnitId) -> Room {
+        self.state.room_aboard(carrier, promised, unit)
+    }
+
+    pub(super) fn boarders(&self, carrier: UnitId) -> &'a [UnitId] {
+        self.state.boarders(carrier)
+    }
+
+    pub(super) fn outermost(&self, unit: UnitId) -> UnitId {
+        self.state.outermost(unit)
+    }
+
+    /// Whether a unit can be on a tile's ground without a carrier.
+    pub(super) fn has_footing(&self, unit: UnitId, tile: Tile) -> bool {
+        self.map.terrain().tile_cost(self.friend(unit).movement, self.map.id_at(tile)).is_some()
+    }
+
+    /// Where the target of a unit's leg is now. That of a leg which follows nobody in sight stays.
+    pub(super) fn target(&self, unit: UnitId, leg: &Leg) -> Tile {
+        let followed = match leg.aim {
+            Aim::Within { unit, .. } => unit.filter(|&id| self.state.sees(self.alliance, id)),
+            Aim::Board(carrier) => {
+                Some(carrier).filter(|&id| self.room_aboard(id, 0, unit) != Room::Unfit)
             }
-            Aim::Board(carrier) if self.may_board(unit, carrier, 0) => {
-                Stop { target: self.state.mover(carrier).unit.at, ..stop }
-            }
-            Aim::Board(_) => Stop { aim: Aim::Exact, ..stop },
-            _ => stop,
-        }
+            Aim::Exact | Aim::Shared | Aim::Path { .. } => None,
+        };
+        followed.map_or(leg.target, |id| self.state.mover(id).unit.at)
     }
 
     /// Whether no unit bears on a step from the tile.

@@ -14,13 +14,15 @@ use super::{
 use crate::{
     routing::{Presence, Router, Start, Traffic, ZoneEffect},
     rules::{Clock, Pace, Points, Shortfall, Tile},
-    state::{FOR_GOOD, Move, Order, Reservation, Stop, UnitId},
+    state::{FOR_GOOD, Move, Order, Reservation, UnitId},
 };
 
 /// A tile as one unit finds it.
 pub(super) struct Site {
     pub tile: Tile,
     pub presence: Presence,
+    /// Whether the unit is aboard the carrier of its order when it gets here.
+    is_aboard: bool,
     /// The tile's reservations in order of time. A friend who stands there, and might make way, has
     /// it for good.
     reservations: Vec<Reservation>,
@@ -89,6 +91,33 @@ impl WalkState {
     }
 }
 
+/// A tile that a schedule must enter, once it has passed those before it.
+pub(super) struct Waypoint {
+    pub tile: Tile,
+    /// Whether the unit ends its turn here.
+    pub pause: bool,
+    /// Whether it is a step of a path, and so the very next tile that the unit enters.
+    is_given: bool,
+}
+
+/// Each step of an order's paths, and the end of each other leg but the last.
+fn waypoints(order: &Order) -> Vec<Waypoint> {
+    let legs = order.planned_legs();
+    let mut waypoints = Vec::new();
+    for (index, leg) in legs.iter().enumerate() {
+        let is_last = index + 1 == legs.len();
+        let pause = leg.pause && !is_last;
+        match leg.path() {
+            Some(steps) => waypoints.extend(steps.iter().enumerate().map(|(index, &tile)| {
+                Waypoint { tile, pause: pause && index + 1 == steps.len(), is_given: true }
+            })),
+            None if is_last => {}
+            None => waypoints.push(Waypoint { tile: leg.end, pause, is_given: false }),
+        }
+    }
+    waypoints
+}
+
 /// Friends in order of id.
 type Ahead = Rc<[UnitId]>;
 
@@ -98,10 +127,12 @@ pub(super) struct Walker<'a> {
     pub router: Router<'a>,
     pub obstacles: Obstacles<'a>,
     pub start: Start,
-    pub waypoints: &'a [Stop],
+    pub waypoints: Vec<Waypoint>,
+    /// Whether the last leg is a path, so that no step follows the last waypoint.
+    ends_with_path: bool,
     pub blocks: bool,
-    /// The tiles of the carriers that the unit leaves and boards, on which no friend is in its way.
-    carrier_tiles: [Option<Tile>; 2],
+    /// Whether the moves may end aboard a carrier, as only those of a promised order do.
+    may_board: bool,
     /// False where only the timing is in doubt, as friends keep clear of a schedule that holds.
     pub checks_reservations: bool,
     /// The answers of [`Self::ahead_of`], which in a column are long and much asked for.
@@ -110,12 +141,15 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// A walker for the moves of an order.
-    pub fn new(planner: &'a Planner<'a>, unit: UnitId, order: &'a Order) -> Self {
+    pub fn new(planner: &'a Planner<'a>, unit: UnitId, order: &Order) -> Self {
         let free = Self::without_order(planner, unit);
-        let obstacles = free.obstacles.for_order(order);
-        let router = free.router.boarding(order.boarding_tile());
-        let carrier_tiles = planner.view.friend(unit).carrier_tiles(Some(order));
-        Self { router, obstacles, carrier_tiles, waypoints: order.waypoints(), ..free }
+        Self {
+            obstacles: free.obstacles.for_order(order),
+            waypoints: waypoints(order),
+            ends_with_path: order.end_leg().path().is_some(),
+            may_board: order.is_promised(),
+            ..free
+        }
     }
 
     pub fn without_order(planner: &'a Planner<'a>, unit: UnitId) -> Self {
@@ -125,9 +159,10 @@ impl<'a> Walker<'a> {
             router: planner.view.router(unit),
             obstacles: planner.obstacles(unit, Counted::Idle),
             start: planner.view.friend(unit).start(),
-            waypoints: &[],
+            waypoints: Vec::new(),
+            ends_with_path: false,
             blocks: !planner.view.rules().among_friends().pass,
-            carrier_tiles: planner.view.friend(unit).carrier_tiles(None),
+            may_board: false,
             checks_reservations: true,
             ahead: RefCell::default(),
         }
@@ -143,11 +178,14 @@ impl<'a> Walker<'a> {
         self.planner.view.turns_played() + self.pace().turn_of(time)
     }
 
-    pub fn site(&self, tile: Tile) -> Site {
+    /// A tile as the unit finds it, when it has `passed` so many waypoints by getting there.
+    pub fn site(&self, tile: Tile, passed: usize) -> Site {
         let planner = self.planner;
-        let presence = self.obstacles.presence(tile);
-        if !self.checks_reservations || self.carrier_tiles.contains(&Some(tile)) {
-            return Site { tile, presence, reservations: Vec::new() };
+        let is_aboard = self.boards_on(tile, passed);
+        let presence = if is_aboard { Presence::Free } else { self.obstacles.presence(tile) };
+        // A carrier's tile is the carrier's to reserve.
+        if !self.checks_reservations || is_aboard || self.router.is_aboard_at(tile) {
+            return Site { tile, presence, is_aboard, reservations: Vec::new() };
         }
         let mut reservations: Vec<_> = planner.reserved(self.unit, tile, 0, FOR_GOOD).collect();
         if let Some(unit) = planner.view.friend_at(self.unit, tile)
@@ -159,13 +197,53 @@ impl<'a> Walker<'a> {
             reservations.push(Reservation { enters: 0, leaves: FOR_GOOD, unit });
         }
         reservations.sort_unstable();
-        Site { tile, presence, reservations }
+        Site { tile, presence, is_aboard, reservations }
+    }
+
+    pub fn start_site(&self) -> Site {
+        self.site(self.start.at, 0)
+    }
+
+    pub fn end_site(&self, tile: Tile) -> Site {
+        self.site(tile, self.waypoints.len())
+    }
+
+    fn boards_on(&self, tile: Tile, passed: usize) -> bool {
+        self.may_board && passed == self.waypoints.len() && self.obstacles.takes_aboard(tile)
+    }
+
+    /// Whether other units keep the unit off a tile, with so many waypoints `passed` there.
+    pub fn is_shut(&self, tile: Tile, passed: usize) -> bool {
+        self.obstacles.presence(tile) == Presence::Shut && !self.boards_on(tile, passed)
     }
 
     /// The waypoint that is passed by entering a tile, once so many have been.
     #[inline]
-    pub fn waypoint_at(&self, passed: usize, tile: Tile) -> Option<&Stop> {
-        self.waypoints.get(passed).filter(|stop| stop.tile == tile)
+    pub fn waypoint_at(&self, passed: usize, tile: Tile) -> Option<&Waypoint> {
+        self.waypoints.get(passed).filter(|waypoint| waypoint.tile == tile)
+    }
+
+    /// How many waypoints have been passed after a step to a tile, if so many had before.
+    #[inline]
+    pub fn passing(&self, passed: usize, tile: Tile) -> usize {
+        passed + usize::from(self.waypoint_at(passed, tile).is_some())
+    }
+
+    /// Whether a step to a tile keeps to the order's paths. Every schedule is held to this.
+    #[inline]
+    fn keeps_to_path(&self, passed: usize, to: Tile) -> bool {
+        match self.waypoints.get(passed) {
+            Some(next) => !next.is_given || next.tile == to,
+            None => !self.ends_with_path,
+        }
+    }
+
+    /// The steps that the order lets the unit take from a tile, with their prices.
+    pub fn steps(&self, from: Tile, passed: usize) -> impl Iterator<Item = (Tile, Points)> {
+        let ground = &self.router.ground;
+        let carrier = self.obstacles.boards.filter(|&tile| !ground.has_footing(tile));
+        let aboard = carrier.and_then(|tile| Some((tile, ground.price(from, tile)?)));
+        ground.steps(from).chain(aboard).filter(move |&(to, _)| self.keeps_to_path(passed, to))
     }
 
     pub fn outset(&self, here: &Site) -> WalkState {
@@ -189,13 +267,13 @@ impl<'a> Walker<'a> {
     /// Makes a move to each tile, as far as the map and the obstacles allow. One to the tile on
     /// which the unit stands is a wait.
     pub fn follow(&self, tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = WalkState> {
-        let here = self.site(self.start.at);
+        let here = self.start_site();
         tiles.scan((self.outset(&here), here), |(now, here), to| {
             if to == now.at {
                 let turn = self.turn_of(Clock(now.time.0 + 1));
                 *now = self.wait_until(now, here, turn + 1)?;
             } else {
-                let there = self.site(to);
+                let there = self.site(to, self.passing(now.waypoints_passed, to));
                 let price = self.router.ground.price(now.at, to)?;
                 (*now, *here) = (self.step(now, here, &there, price)?, there);
             }
@@ -207,16 +285,17 @@ impl<'a> Walker<'a> {
     /// the first move that cannot be made in its time.
     pub fn replay(&self, moves: impl Iterator<Item = Move> + Clone) -> Result<WalkState, Tile> {
         let mut walk = self.follow(moves.clone().map(|step| step.to));
-        let mut now = self.outset(&self.site(self.start.at));
+        let mut now = self.outset(&self.start_site());
         for step in moves {
             now = walk.next().filter(|next| next.time == step.ends).ok_or(step.to)?;
         }
-        self.stay(&now, &self.site(now.at)).ok_or(now.at)
+        self.stay(&now, &self.site(now.at, now.waypoints_passed)).ok_or(now.at)
     }
 
     /// Whether the unit may stop here for good, with no friend crossed.
     pub fn may_stay(&self, now: &WalkState) -> bool {
-        self.stay(now, &self.site(now.at)).is_some_and(|end| end.crossed.is_empty())
+        self.stay(now, &self.site(now.at, now.waypoints_passed))
+            .is_some_and(|end| end.crossed.is_empty())
     }
 
     /// When a step that begins now ends, before any zone or pause.
@@ -240,7 +319,8 @@ impl<'a> Walker<'a> {
         if to.presence == Presence::Shut || zone == ZoneEffect::Shuts || time >= Clock::NEVER {
             return None;
         }
-        if to.tile == self.start.at && !self.may_return() {
+        let returns = to.tile == self.start.at && !to.is_aboard;
+        if returns && !self.may_return() || !self.keeps_to_path(now.waypoints_passed, to.tile) {
             return None;
         }
         // A friend may come to a stand on a tile after the points are promised to it.
@@ -248,7 +328,7 @@ impl<'a> Walker<'a> {
             self.planner.view.friend_at(self.unit, to.tile)?;
         }
         let waypoint = self.waypoint_at(now.waypoints_passed, to.tile);
-        if zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|stop| stop.pause) {
+        if zone == ZoneEffect::EndsTurn || waypoint.is_some_and(|waypoint| waypoint.pause) {
             time = self.pace().rested(time);
         }
         let mut next = self.stand_until(now, here, self.turn_of(time))?;
@@ -263,8 +343,7 @@ impl<'a> Walker<'a> {
 
     /// False if the unit shares its tile with a carrier or a rival that would not let it back on.
     pub fn may_return(&self) -> bool {
-        let [leaves, boards] = self.carrier_tiles;
-        (leaves.is_none() || leaves == boards)
+        !self.router.is_aboard_at(self.start.at)
             && self.obstacles.presence_on_entering(self.start.at) == Presence::Free
     }
 

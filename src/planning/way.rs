@@ -1,65 +1,44 @@
-//! The fastest way through an order's stops, among units that are taken to stay where they are.
+//! The fastest way along an order's legs, among units that are taken to stay where they are.
 
 use super::{obstacles::Counted, places::find_place, planner::Planner, tuning::LATE_SHARE};
 use crate::{
     routing::{Found, Nobody, Presence, Router, Standing, Start, Traffic, ZoneEffect},
-    rules::{Clock, Pace, Tile, Unreachable},
-    state::{Aim, Move, Order, Stop, UnitId},
+    rules::{Clock, Pace, Tile, Unreachable, next_to},
+    state::{Aim, Cause, Leg, Move, Order, UnitId},
 };
 
 pub(super) struct Way {
-    /// The order's stops, each with the tile that is chosen for it. Stops that need no walk are
-    /// left out.
-    pub stops: Vec<Stop>,
+    /// The order's legs, each with the end that is chosen for it. Legs that need no walk are left
+    /// out.
+    pub legs: Vec<Leg>,
     /// `None` if units bar it.
     pub moves: Option<Vec<Move>>,
     /// Whether it may be late, compared with the way on an empty map.
     pub is_detour: bool,
 }
 
+/// A leg that has no way even on an empty map.
+pub(super) enum NoWay {
+    /// It never will, and the order ends.
+    Ever,
+    /// The order stands, and waits.
+    Now(Cause),
+}
+
 /// The way past the rivals that an order avoids and the `counted` friends, in which each leg is the
-/// fastest to its own end. `None` if the terrain allows none.
+/// fastest to its own end.
 pub(super) fn find_way(
     planner: &Planner,
     unit: UnitId,
     order: &Order,
     counted: Counted,
-) -> Option<Way> {
-    if order.is_path {
-        return time_path(planner, unit, order, counted);
-    }
-    if planner.view.is_deserted() {
-        return join_legs(planner, unit, order, &Nobody);
-    }
-    join_legs(planner, unit, order, &planner.obstacles(unit, counted).for_order(order))
-}
-
-/// [`find_way`] for an order that has its path already.
-fn time_path(planner: &Planner, unit: UnitId, order: &Order, counted: Counted) -> Option<Way> {
-    let router = planner.view.router(unit).boarding(order.boarding_tile());
+) -> Result<Way, NoWay> {
+    let finder = WayFinder { planner, unit, router: planner.view.router(unit) };
     let start = planner.view.friend(unit).start();
-    timed(&router, &start, &Nobody, &order.way)?;
-    let obstacles = planner.obstacles(unit, counted).for_order(order);
-    let moves = timed(&router, &start, &obstacles, &order.way);
-    Some(Way { stops: order.stops.clone(), moves, is_detour: false })
-}
-
-/// Whether the terrain would allow every leg of an order, if the unit had no extra costs.
-pub(super) fn is_closed_by_extra_costs(planner: &Planner, unit: UnitId, order: &Order) -> bool {
-    let router = planner.view.router(unit).boarding(order.boarding_tile());
-    if router.ground.extra_costs().next().is_none() {
-        return false;
+    if planner.view.is_deserted() {
+        return finder.join_legs(start, order, &Nobody);
     }
-    let joins_all = |router: &Router| {
-        let mut at = planner.at(unit);
-        order.stops.iter().all(|stop| {
-            let radius = if let Aim::Within { radius, .. } = stop.aim { radius } else { 0 };
-            let found = router.find_near(&Start::fresh(at), &Nobody, stop.target, radius);
-            at = found.last_tile().unwrap_or(at);
-            matches!(found, Found::Way { .. })
-        })
-    };
-    !joins_all(&router) && joins_all(&router.without_extra_costs())
+    finder.join_legs(start, order, &planner.obstacles(unit, counted).for_order(order))
 }
 
 /// Whether a unit loses more than one turn in [`LATE_SHARE`].
@@ -67,80 +46,189 @@ pub(super) fn is_late(pace: Pace, arrival: Clock, soonest: Clock) -> bool {
     arrival.0 > soonest.0 + pace.turn_of(soonest) / LATE_SHARE * pace.speed.0
 }
 
-fn join_legs(
-    planner: &Planner,
-    unit: UnitId,
-    order: &Order,
-    traffic: &impl Traffic,
-) -> Option<Way> {
-    let router = planner.view.router(unit).boarding(order.boarding_tile());
-    let pace = router.ground.pace;
-    let mut way = Way { stops: Vec::new(), moves: Some(Vec::new()), is_detour: false };
-    let mut kept = &*order.way;
-    // Where the next leg begins.
-    let mut start = planner.view.friend(unit).start();
-    // A unit passes a waypoint that another stands on, so those steps are timed with the next leg's.
-    let mut timed_to = start;
-    let mut untimed = Vec::new();
-    for (index, mut stop) in order.stops.iter().copied().enumerate() {
-        let is_last = index + 1 == order.stops.len();
-        let is_passed = stop.aim == Aim::Exact
-            && !(is_last || stop.pause)
-            && traffic.presence(stop.target) == Presence::Passable;
+pub(super) struct WayFinder<'a> {
+    pub planner: &'a Planner<'a>,
+    pub unit: UnitId,
+    pub router: Router<'a>,
+}
 
-        let length = kept.iter().position(|&tile| tile == stop.tile).map(|last| last + 1);
-        let mut leg = length.map(|length| kept[..length].to_vec());
-        leg.take_if(|leg| is_passed || timed(&router, &start, traffic, leg).is_none());
-        kept = leg.as_ref().map_or(&[], |leg| &kept[leg.len()..]);
-        way.is_detour |= leg.is_some();
-        if leg.is_none() {
-            let from = if index == 0 { start } else { next_leg(&router, start.at, start.time) };
-            let found = if is_passed {
-                find_leg(planner, unit, &from, &Vacated(traffic, stop.target), &mut stop)
-            } else {
-                find_leg(planner, unit, &from, traffic, &mut stop)
-            };
-            match found {
-                Found::NoRoute => return None,
-                Found::Blocked => way.moves = None,
-                Found::Way { tiles, arrival, soonest } => {
-                    way.is_detour |= is_late(pace, arrival, soonest);
-                    leg = Some(tiles);
+impl WayFinder<'_> {
+    pub fn join_legs(
+        &self,
+        mut start: Start,
+        order: &Order,
+        traffic: &impl Traffic,
+    ) -> Result<Way, NoWay> {
+        let router = &self.router;
+        let pace = router.ground.pace;
+        let mut way = Way { legs: Vec::new(), moves: Some(Vec::new()), is_detour: false };
+        let mut kept = &*order.way;
+        // A unit passes a waypoint that another stands on, so those steps are timed with the next leg's.
+        let mut timed_to = start;
+        let mut untimed = Vec::new();
+        // When the last step ends, before any pause.
+        let mut arrival = start.time;
+        let planned = order.planned_legs();
+        for (index, mut leg) in planned.iter().cloned().enumerate() {
+            let is_last = index + 1 == planned.len();
+            let is_passed = matches!(leg.aim, Aim::Exact | Aim::Path { .. })
+                && !(is_last || leg.pause)
+                && traffic.presence(leg.target) == Presence::Passable;
+            let is_aboard = is_last && traffic.takes_aboard(leg.target);
+
+            let mut tiles = kept_steps(kept, &leg).map(<[Tile]>::to_vec);
+            tiles.take_if(|tiles| is_passed || timed(router, &start, traffic, tiles).is_none());
+            kept = tiles.as_ref().map_or(&[], |tiles| &kept[tiles.len()..]);
+            way.is_detour |= tiles.is_some();
+            if tiles.is_none() {
+                let from = if index == 0 { start } else { next_leg(router, start.at, start.time) };
+                let found = if is_passed || is_aboard {
+                    self.find_leg(&from, &Vacated(traffic, leg.target), &mut leg)
+                } else {
+                    self.find_leg(&from, traffic, &mut leg)
+                };
+                match found? {
+                    Found::NoRoute => return Err(NoWay::Ever),
+                    Found::Blocked => way.moves = None,
+                    Found::Way { tiles: found, arrival, soonest } => {
+                        way.is_detour |= is_late(pace, arrival, soonest);
+                        tiles = Some(found);
+                    }
                 }
             }
-        }
-        if stop.tile == start.at {
-            match way.stops.pop() {
-                Some(same) => stop.pause |= same.pause,
-                None if !is_last => continue,
-                None => {}
+            let needs_no_walk = leg.end == start.at && tiles.as_ref().is_none_or(Vec::is_empty);
+            if needs_no_walk {
+                match way.legs.pop() {
+                    Some(earlier) => leg = merged(earlier, leg),
+                    None if !is_last => continue,
+                    None => {}
+                }
             }
-        }
-        stop.pause &= !is_last;
-        way.stops.push(stop);
+            let pauses = leg.pause && !is_last;
+            let end = leg.end;
+            way.legs.push(Leg { pause: leg.pause && index + 1 < order.legs.len(), ..leg });
 
-        untimed.extend(leg.unwrap_or_default());
-        if is_passed {
-            let table = router.ground.timetable(&timed_to, &Vacated(traffic, stop.tile), &untimed);
-            start = Start { time: table.arrival.unwrap_or(start.time), ..Start::fresh(stop.tile) };
-            continue;
-        }
-        let leg = timed(&router, &timed_to, traffic, &std::mem::take(&mut untimed));
-        way.moves = way.moves.zip(leg).map(|(mut moves, leg)| {
-            moves.extend(leg);
-            moves
-        });
-        let mut time = start.time;
-        if let Some(last) = way.moves.as_mut().and_then(|moves| moves.last_mut()) {
-            if stop.pause {
-                last.ends = pace.rested(last.ends);
+            untimed.extend(tiles.unwrap_or_default());
+            if is_passed {
+                let table = router.ground.timetable(&timed_to, &Vacated(traffic, end), &untimed);
+                start = Start { time: table.arrival.unwrap_or(start.time), ..Start::fresh(end) };
+                continue;
             }
-            time = last.ends;
+            let moves = timed(router, &timed_to, traffic, &std::mem::take(&mut untimed));
+            arrival = moves.iter().flatten().last().map_or(arrival, |last| last.ends);
+            way.moves = way.moves.zip(moves).map(|(earlier, moves)| [earlier, moves].concat());
+            let time = if pauses { pace.rested(arrival) } else { arrival };
+            if let Some(last) = way.moves.as_mut().and_then(|moves| moves.last_mut()) {
+                last.ends = time;
+            }
+            start = Start { time, ..Start::fresh(end) };
+            timed_to = start;
         }
-        start = Start { time, ..Start::fresh(stop.tile) };
-        timed_to = start;
+        way.legs.extend_from_slice(order.later_legs());
+        Ok(way)
     }
-    Some(way)
+
+    /// The fastest way along a leg, whose end it chooses.
+    fn find_leg<T: Traffic>(
+        &self,
+        start: &Start,
+        traffic: &T,
+        leg: &mut Leg,
+    ) -> Result<Found, NoWay> {
+        let mut found = self.search(&self.router, start, traffic, leg);
+        let approaches = matches!(found, Found::NoRoute);
+        if approaches {
+            if let Some(cause) = self.why_it_waits(start, leg) {
+                return Err(NoWay::Now(cause));
+            }
+            if self.planner.view.rules().unreachable == Unreachable::Cancel {
+                return Err(NoWay::Ever);
+            }
+            found = self.router.approach(start, traffic, leg.target);
+        }
+        match found {
+            Found::Way { .. } => leg.end = found.last_tile().unwrap_or(start.at),
+            Found::Blocked
+                if !T::NOBODY && (approaches || matches!(leg.aim, Aim::Within { .. })) =>
+            {
+                self.find_leg(start, &Nobody, leg)?;
+            }
+            _ if matches!(leg.aim, Aim::Exact | Aim::Board(_)) => leg.end = leg.target,
+            _ => {}
+        }
+        Ok(found)
+    }
+
+    fn search(&self, router: &Router, start: &Start, traffic: &impl Traffic, leg: &Leg) -> Found {
+        match &leg.aim {
+            Aim::Exact | Aim::Board(_) => router.find(start, traffic, leg.target),
+            Aim::Shared => find_place(self.planner, self.unit, router, start, traffic, leg),
+            Aim::Within { radius, .. } => router.find_near(start, traffic, leg.target, *radius),
+            // The units on a path are left to the timing, since there is no other way to look for.
+            Aim::Path { steps, .. } => match router.ground.timetable(start, &Nobody, steps).arrival
+            {
+                Some(arrival) if *steps.last().unwrap_or(&start.at) == leg.target => {
+                    Found::Way { tiles: steps.to_vec(), arrival, soonest: arrival }
+                }
+                _ => Found::NoRoute,
+            },
+        }
+    }
+
+    /// Why a leg that has no way may have one later, if it may.
+    fn why_it_waits(&self, start: &Start, leg: &Leg) -> Option<Cause> {
+        let view = self.planner.view;
+        let router = &self.router;
+        if router.ground.extra_costs().next().is_some() {
+            let open = router.clone().without_extra_costs();
+            if matches!(
+                self.search(&open, &Start::fresh(start.at), &Nobody, leg),
+                Found::Way { .. }
+            ) {
+                return Some(Cause::Closed);
+            }
+        }
+        if router.is_aboard_at(start.at) && could_end(router, leg) {
+            return Some(Cause::Aboard);
+        }
+        let Some(steps) = leg.path() else { return leg.carrier().map(|_| Cause::CarrierAway) };
+        let is_first_step = |tile| tile != start.at && steps.first() == Some(&tile);
+        Some(if !next_to(view.map(), start.at).any(is_first_step) {
+            Cause::OffPath
+        } else if self.planner.why_not_board(self.unit, leg) == Some(Cause::CarrierAway) {
+            Cause::CarrierAway
+        } else if view.rules().fog {
+            Cause::Discovery
+        } else {
+            Cause::Terrain
+        })
+    }
+}
+
+/// Whether a leg has an end that the unit could be on, wherever a carrier might set it down.
+pub(super) fn could_end(router: &Router, leg: &Leg) -> bool {
+    let ground = &router.ground;
+    let mut ends = ground.grid().around(leg.target, leg.radius());
+    leg.carrier().is_some() || ends.any(|tile| ground.has_footing(tile))
+}
+
+/// The steps of a leg in a way that was found for it earlier.
+fn kept_steps<'a>(way: &'a [Tile], leg: &Leg) -> Option<&'a [Tile]> {
+    match leg.path() {
+        Some(steps) => way.get(..steps.len()).filter(|kept| !kept.is_empty() && *kept == steps),
+        None => way.iter().position(|&tile| tile == leg.end).map(|last| &way[..=last]),
+    }
+}
+
+/// One leg for two that end on the same tile.
+fn merged(earlier: Leg, later: Leg) -> Leg {
+    let pause = earlier.pause || later.pause;
+    match earlier.aim {
+        Aim::Path { steps, .. } => {
+            Leg { aim: Aim::Path { steps, onto: later.carrier() }, pause, ..earlier }
+        }
+        _ => Leg { pause, ..later },
+    }
 }
 
 /// The same units, but with one tile free.
@@ -164,39 +252,9 @@ impl<T: Traffic> Traffic for Vacated<'_, T> {
     }
 }
 
-/// The fastest way to a stop, whose tile it chooses.
-fn find_leg<T: Traffic>(
-    planner: &Planner,
-    unit: UnitId,
-    start: &Start,
-    traffic: &T,
-    stop: &mut Stop,
-) -> Found {
-    let router = planner.view.router(unit).boarding(stop.boarding_tile());
-    let mut found = match stop.aim {
-        Aim::Exact | Aim::Board(_) => router.find(start, traffic, stop.target),
-        Aim::Shared => find_place(planner, unit, start, traffic, stop),
-        Aim::Within { radius, .. } => router.find_near(start, traffic, stop.target, radius),
-    };
-    let approaches = matches!(found, Found::NoRoute)
-        && planner.view.rules().unreachable == Unreachable::Approach;
-    if approaches {
-        found = router.approach(start, traffic, stop.target);
-    }
-    match found {
-        Found::Way { .. } => stop.tile = found.last_tile().unwrap_or(start.at),
-        Found::Blocked if !T::NOBODY && (approaches || matches!(stop.aim, Aim::Within { .. })) => {
-            find_leg(planner, unit, start, &Nobody, stop);
-        }
-        _ if matches!(stop.aim, Aim::Exact | Aim::Board(_)) => stop.tile = stop.target,
-        _ => {}
-    }
-    found
-}
-
 /// A leg is searched from the start of the turn in which it begins.
-pub(super) fn next_leg(router: &Router, stop: Tile, arrival: Clock) -> Start {
-    Start { time: Clock(arrival.0 % router.ground.pace.speed.0), ..Start::fresh(stop) }
+pub(super) fn next_leg(router: &Router, from: Tile, arrival: Clock) -> Start {
+    Start { time: Clock(arrival.0 % router.ground.pace.speed.0), ..Start::fresh(from) }
 }
 
 fn timed(

@@ -1,17 +1,18 @@
 //! The map as one kind of unit finds it: which steps it can take, and how long they last.
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use super::{
     prices::StepPrices,
     traffic::{Start, Traffic, ZoneEffect},
 };
 use crate::rules::{
-    Clock, Direction, ExtraCosts, Extras, Map, Pace, Points, Rules, Shortfall, Tile, price_link,
-    price_step,
+    Clock, Direction, ExtraCosts, Extras, Grid, Map, Pace, Points, Rules, Shortfall, Tile,
+    price_link, price_step,
 };
 
 /// A map under its rules, for one movement type and speed.
+#[derive(Clone)]
 pub(crate) struct Ground<'a> {
     pub(super) map: &'a Map,
     pub(super) rules: &'a Rules,
@@ -19,10 +20,32 @@ pub(crate) struct Ground<'a> {
     pub(super) extras: Extras<'a>,
     /// `None` in the tables, which take every team's links for open.
     pub(super) team: Option<&'a str>,
+    /// Whether a tile has a carrier that takes the unit. A step onto one is a last step, so
+    /// [`Self::price`] knows of it, and [`Self::steps`] lists only that of `extras.boards`.
+    pub(super) has_carrier_on: Option<Rc<dyn Fn(Tile) -> bool + 'a>>,
     pub pace: Pace,
 }
 
 impl Ground<'_> {
+    pub fn grid(&self) -> &Grid {
+        self.map.grid()
+    }
+
+    /// Whether the unit can be on a tile's ground without a carrier.
+    pub fn has_footing(&self, tile: Tile) -> bool {
+        self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(tile)).is_some()
+    }
+
+    /// The same ground with the steps onto a tile open, if only a carrier there opens them.
+    pub(super) fn boarding(&self, tile: Tile) -> Option<Self> {
+        let has_carrier_on = self.has_carrier_on.as_ref()?;
+        if !self.map.grid().contains(tile) || self.has_footing(tile) || !has_carrier_on(tile) {
+            return None;
+        }
+        let extras = Extras { boards: Some(tile), ..self.extras };
+        Some(Self { extras, has_carrier_on: None, ..self.clone() })
+    }
+
     #[inline]
     pub fn step(&self, from: Tile, direction: Direction) -> Option<(Tile, Points)> {
         if !self.extras.may_be_near(from) {
@@ -35,8 +58,7 @@ impl Ground<'_> {
     }
 
     fn can_stand(&self, tile: Tile) -> bool {
-        let cost = self.map.terrain().tile_cost(self.prices.movement, self.map.id_at(tile));
-        cost.is_some() || self.extras.leaves == Some(tile)
+        self.has_footing(tile) || self.extras.leaves == Some(tile)
     }
 
     #[inline]
@@ -110,10 +132,11 @@ impl Ground<'_> {
     /// The listed price of the step between two tiles, if there is such a step.
     #[inline]
     pub fn price(&self, from: Tile, to: Tile) -> Option<Points> {
-        match self.map.grid().direction(from, to) {
-            Some(direction) => Some(self.step(from, direction)?.1),
+        let price = match self.map.grid().direction(from, to) {
+            Some(direction) => self.step(from, direction).map(|(_, price)| price),
             None => self.link(from, to),
-        }
+        };
+        price.or_else(|| self.boarding(to)?.price(from, to))
     }
 
     pub fn can_step(&self, from: Tile, to: Tile) -> bool {

@@ -1,6 +1,6 @@
 //! The questions that the rest of the crate asks about one unit's movement.
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use super::{
     bound::{Bound, Goal},
@@ -41,6 +41,7 @@ impl Found {
 }
 
 /// Routes for one movement type and speed.
+#[derive(Clone)]
 pub(crate) struct Router<'a> {
     pub ground: Ground<'a>,
     pub(super) scratch: &'a ScratchPool,
@@ -61,11 +62,31 @@ impl<'a> Router<'a> {
         self
     }
 
-    /// Lets the unit step onto a carrier on this tile.
-    pub fn boarding(mut self, tile: Option<Tile>) -> Self {
-        self.ground.extras.boards = tile;
-        self.landmarks.take_if(|_| tile.is_some());
+    /// Lets a route end on any tile for which `has_carrier_on` is true, whatever its ground.
+    pub fn with_carriers(mut self, has_carrier_on: impl Fn(Tile) -> bool + 'a) -> Self {
+        self.ground.has_carrier_on = Some(Rc::new(has_carrier_on));
         self
+    }
+
+    /// The router that the unit would have aboard a carrier on this tile.
+    pub fn aboard_at(&self, tile: Tile) -> Self {
+        let mut router = Self { landmarks: None, ..self.clone() };
+        router.ground.extras.leaves = Some(tile);
+        router
+    }
+
+    pub fn is_aboard_at(&self, tile: Tile) -> bool {
+        self.ground.extras.leaves == Some(tile)
+    }
+
+    /// [`Self::may_reach`] for a tile that has a carrier.
+    pub fn may_board(&self, from: Tile, to: Tile) -> bool {
+        self.boarding(to).as_ref().unwrap_or(self).may_reach(from, to)
+    }
+
+    /// The router for a target that only a carrier there opens.
+    fn boarding(&self, target: Tile) -> Option<Self> {
+        Some(Self { ground: self.ground.boarding(target)?, landmarks: None, ..self.clone() })
     }
 
     pub fn without_extra_costs(mut self) -> Self {
@@ -102,6 +123,9 @@ impl<'a> Router<'a> {
 
     /// The fastest route to `target`.
     pub fn find<T: Traffic>(&self, start: &Start, traffic: &T, target: Tile) -> Found {
+        if let Some(boarding) = self.boarding(target) {
+            return boarding.find(start, traffic, target);
+        }
         if !self.may_reach(start.at, target) {
             return Found::NoRoute;
         }
@@ -207,6 +231,9 @@ impl<'a> Router<'a> {
 
     /// Of the `sources`, the one with least time to `target` on an empty map, that time, and the way.
     pub fn closest(&self, sources: &[Tile], target: Tile) -> Option<(Tile, Vec<Tile>, Clock)> {
+        if let Some(boarding) = self.boarding(target) {
+            return boarding.closest(sources, target);
+        }
         let mut sources = sources.to_vec();
         sources.retain(|&tile| self.may_reach(tile, target));
         self.fastest(&Start::fresh(*sources.first()?), &sources, &Nobody, Goal::tile(target))

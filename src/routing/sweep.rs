@@ -28,7 +28,8 @@ struct Asker {
     start: Start,
     mover: (MovementId, Points),
     extras: [Option<Arc<ExtraCosts>>; 2],
-    boards: Option<Tile>,
+    /// The tiles of the carriers that it leaves and boards.
+    carriers: [Option<Tile>; 2],
     /// Only where some link is for one team.
     team: Option<String>,
     others: Standing,
@@ -92,7 +93,7 @@ impl Sweeps {
             start: *start,
             mover: (ground.prices.movement, ground.pace.speed),
             extras: ground.extras.costs.map(Option::<&_>::cloned),
-            boards: ground.extras.boards,
+            carriers: [ground.extras.leaves, ground.extras.boards],
             team: if has_team_links { ground.team.map(Into::into) } else { None },
             others: traffic.standing()?,
         };

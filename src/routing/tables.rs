@@ -91,6 +91,7 @@ fn ground<'a>(
         prices,
         extras: Extras::default(),
         team: None,
+        has_carrier_on: None,
         pace: Pace { speed, shortfall: rules.shortfall },
     }
 }

@@ -14,15 +14,22 @@ pub(crate) struct Timetable {
 }
 
 impl Ground<'_> {
-    /// Follows `way` as fast as the rules allow, until it is shut. It always stops on a free tile.
+    /// Follows `way` as fast as the rules allow, until it is shut. It always stops on a free tile,
+    /// or aboard.
     pub fn timetable(&self, start: &Start, traffic: &impl Traffic, way: &[Tile]) -> Timetable {
         let mut times = Vec::with_capacity(way.len());
         let mut at = start.at;
         let mut now = start.time;
         let mut done = 0;
+        let ends_aboard = way.last().is_some_and(|&last| traffic.takes_aboard(last));
+        let presence = |index: usize| match index + 1 == way.len() && ends_aboard {
+            true => Presence::Free,
+            false => traffic.presence(way[index]),
+        };
         while done < way.len() {
             let ahead = &way[done..];
-            let occupied = ahead.iter().take_while(|&&t| traffic.presence(t) == Presence::Passable);
+            let occupied =
+                (done..way.len()).take_while(|&index| presence(index) == Presence::Passable);
             let Some(hop) = ahead.get(..=occupied.count()) else { break };
             let landing = hop[hop.len() - 1];
             let mut follow = |(begin, deadline): (Clock, Clock)| {
@@ -35,7 +42,7 @@ impl Ground<'_> {
                 })
             };
             let landed = match hop.len() {
-                _ if !traffic.is_free(landing) => None,
+                _ if presence(done + hop.len() - 1) != Presence::Free => None,
                 1 => follow((now, Clock(Clock::NEVER.0 - 1))),
                 _ => self.chances_to_cross(now).find_map(follow),
             };

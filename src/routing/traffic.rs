@@ -41,6 +41,11 @@ pub(crate) trait Traffic {
     /// Equal only for traffic that answers every question alike. `None` if that takes long to list.
     fn standing(&self) -> Option<Standing>;
 
+    /// Whether a way may end on the tile aboard a carrier, whatever its presence.
+    fn takes_aboard(&self, _: Tile) -> bool {
+        false
+    }
+
     fn is_free(&self, tile: Tile) -> bool {
         self.presence(tile) == Presence::Free
     }

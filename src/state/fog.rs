@@ -264,8 +264,10 @@ impl State {
         }
         let eye = |&id: &UnitId| {
             let mover = self.get(id)?;
-            let at = mover.stands_on()?;
-            let tiles = seen_from(&self.map, at, mover.unit.sight).chain(glimpsed.iter().copied());
+            let at = mover.unit.at;
+            // Cargo sees only what it glimpses as it is about to step off.
+            let field = mover.stands_on().map(|at| seen_from(&self.map, at, mover.unit.sight));
+            let tiles = field.into_iter().flatten().chain(glimpsed.iter().copied());
             let eye = Eye { at, tiles: tiles.collect(), glimpsed: glimpsed.to_vec() };
             Some((self.alliance(mover.team), eye))
         };

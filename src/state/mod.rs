@@ -5,6 +5,7 @@ mod crowd;
 mod flag;
 mod fog;
 mod ids;
+mod leg;
 mod marching;
 mod meeting;
 mod order;
@@ -17,15 +18,18 @@ use std::{
     sync::Arc,
 };
 
+use cargo::Carriers;
+pub(crate) use cargo::Room;
 pub(crate) use crowd::{Crowd, LastSeen, Remembered};
 pub use flag::Flag;
 pub(crate) use fog::{Knowledge, MOST_TEAMS_IN_FOG, Sight, Sighting};
 pub use ids::UnitId;
 pub(crate) use ids::{LayerId, TeamId};
+pub(crate) use leg::{Aim, Leg};
 pub(crate) use marching::{MARCH_TURNS, Marching};
 pub use meeting::{Meeting, MeetingRule};
 pub use order::Cause;
-pub(crate) use order::{Aim, Avoids, Order, Setbacks, Status, Stop};
+pub(crate) use order::{Avoids, Order, Setbacks, Status};
 pub(crate) use reservations::{Reservation, Reservations};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schedule::{FOR_GOOD, Move, Schedule, Visit};
@@ -88,8 +92,7 @@ pub(crate) struct State {
     layers: FxHashMap<String, LayerId>,
     pub position: Position,
     pub crowd: Crowd,
-    /// The units aboard each carrier that has any, in order.
-    cargo: FxHashMap<UnitId, Vec<UnitId>>,
+    carriers: Carriers,
     /// The tiles of the flags.
     pub flagged: Arc<FxHashSet<Tile>>,
     /// In fog: what a team knows that has seen nothing. All of those share its map.
@@ -99,7 +102,7 @@ pub(crate) struct State {
 impl State {
     pub fn new(map: Arc<Map>, rules: Rules) -> Self {
         let crowd = Crowd::new(*map.grid());
-        let (tables, teams, position, flagged, team_index, layers, cargo) = Default::default();
+        let (tables, teams, position, flagged, team_index, layers, carriers) = Default::default();
         let ignorance = rules.fog.then(|| Arc::new(Knowledge::new(&map, &rules)));
         Self {
             map,
@@ -108,7 +111,7 @@ impl State {
             teams,
             position,
             crowd,
-            cargo,
+            carriers,
             flagged,
             team_index,
             layers,
@@ -161,12 +164,11 @@ impl State {
             .knowledge(mover.team)
             .map_or((&self.map, &self.tables), |it| (&it.map, &it.tables));
         let router = tables.router(map, &self.rules, mover.movement, mover.unit.speed);
-        router.with_limits(self.extras(mover), &mover.unit.team)
-    }
-
-    /// The router for a unit's own order, which may lead onto a carrier.
-    pub fn router_of_order(&self, id: UnitId) -> Router<'_> {
-        self.router(id).boarding(self.mover(id).order.as_ref().and_then(Order::boarding_tile))
+        let router = router.with_limits(self.extras(mover), &mover.unit.team);
+        if !self.has_carriers() {
+            return router;
+        }
+        router.with_carriers(move |tile| self.carriers_for(id, tile).next().is_some())
     }
 
     pub fn extras<'a>(&'a self, mover: &'a Mover) -> Extras<'a> {
@@ -232,7 +234,12 @@ impl State {
     }
 
     /// Adds, replaces or removes a unit, with no check. Returns what was there.
-    pub fn put(&mut self, id: UnitId, new: Option<Mover>) -> Option<Mover> {
+    pub fn put(&mut self, id: UnitId, mut new: Option<Mover>) -> Option<Mover> {
+        if let Some(cargo) = &mut new
+            && let Some(carrier) = cargo.aboard.and_then(|carrier| self.get(carrier))
+        {
+            cargo.unit.at = carrier.unit.at;
+        }
         let position = &mut self.position;
         let rules = &self.rules;
         position.next_id = position.next_id.max(id.0 + 1);
@@ -262,10 +269,9 @@ impl State {
             position.ids.insert(id);
         }
         let [from, to] = [&old, &new].map(|mover| mover.as_ref().and_then(Mover::stands_on));
-        let [old_carrier, new_carrier] = [&old, &new].map(|mover| mover.as_ref()?.aboard);
+        self.carriers.replace(id, old.as_ref(), new.as_ref());
         position.movers.extend(new.map(|new| (id, new)));
         self.crowd.shift(id, from, to);
-        self.note_carrier(id, old_carrier, new_carrier);
         self.move_cargo(id);
         old
     }
@@ -273,9 +279,7 @@ impl State {
     /// Changes a unit within its team.
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         self.update_without_cargo(id, change);
-        if self.has_any_cargo() {
-            self.move_cargo(id);
-        }
+        self.move_cargo(id);
     }
 
     fn update_without_cargo(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
@@ -293,10 +297,7 @@ impl State {
             let before = old.reserved(rules, old.order.as_ref());
             team.reserve(id, new.layer, before, new.reserved(rules, new.order.as_ref()));
         }
-        let carrier = new.aboard;
-        if carrier != old.aboard {
-            self.note_carrier(id, old.aboard, carrier);
-        }
+        self.carriers.replace(id, Some(&old), Some(new));
     }
 
     /// Makes these teams allies of each other and of nobody else.
@@ -321,8 +322,7 @@ impl State {
     }
 
     pub fn may_carry(&self, id: UnitId, carried: Carried) -> bool {
-        let price =
-            || self.router_of_order(id).ground.price(self.mover(id).unit.at, carried.toward);
+        let price = || self.router(id).ground.price(self.mover(id).unit.at, carried.toward);
         self.rules.shortfall == Shortfall::Carry && price().is_some_and(|price| !price.is_turn())
     }
 

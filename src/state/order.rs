@@ -2,9 +2,10 @@
 
 use super::{
     ids::UnitId,
+    leg::Leg,
     schedule::{Remaining, Schedule},
 };
-use crate::rules::{Grid, MAX_SIDE, Tile};
+use crate::rules::Tile;
 
 /// What held a unit up or ended its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,11 +24,28 @@ pub enum Cause {
     Discovery,
     /// Extra costs shut a way that the terrain leaves open.
     Closed,
+    /// The carrier that the unit is to board has no room for it.
+    CarrierFull,
+    /// The carrier that the unit is to board is where the unit cannot get to it, or is gone.
+    CarrierAway,
+    /// The unit depends on its carrier, which has yet to bring it to where it has a way.
+    Aboard,
+    /// The unit has stopped because it sighted a rival, under `stop_on_sighting`.
+    Sighting,
+    /// The unit has been moved off the path that it was given.
+    OffPath,
+}
+
+impl Cause {
+    /// Whether the order waits for a carrier, as even a path does.
+    pub(crate) fn is_of_a_carrier(self) -> bool {
+        matches!(self, Self::CarrierFull | Self::CarrierAway | Self::Aboard)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
-    /// The schedule leads to the destination. It is a `detour` if the units that it goes round
+    /// The schedule leads to the end of the planned legs. It is a `detour` if the units that it goes round
     /// make it late.
     Promised { detour: bool },
     /// Units allow no route. The schedule closes up to them, or makes way for a friend.
@@ -51,82 +69,34 @@ pub(crate) enum Avoids {
     Seen,
 }
 
-/// Which tiles will do for a stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
-    Exact,
-    /// A tile of its own, among those that a group shares out round the target.
-    Shared,
-    /// Any within so many steps. The target follows the unit, if there is one.
-    Within {
-        radius: u32,
-        unit: Option<UnitId>,
-    },
-    /// The tile of this carrier, which the unit boards. The target follows it.
-    Board(UnitId),
-}
-
-impl Aim {
-    /// A radius that covers any map.
-    pub const WIDEST: u32 = 2 * MAX_SIDE as u32;
-}
-
-/// A waypoint or a destination.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stop {
-    pub target: Tile,
-    pub aim: Aim,
-    /// Whether the unit ends its turn here.
-    pub pause: bool,
-    /// The tile that planning has chosen for it. The rest is what was asked, and stays.
-    pub tile: Tile,
-}
-
-impl Stop {
-    pub fn at(target: Tile) -> Self {
-        Self { target, aim: Aim::Exact, pause: false, tile: target }
-    }
-
-    /// Its target, if that is a carrier.
-    pub fn boarding_tile(&self) -> Option<Tile> {
-        matches!(self.aim, Aim::Board(_)).then_some(self.target)
-    }
-
-    /// Whether its tile is only the nearest that the terrain allows.
-    pub fn falls_short(&self, grid: &Grid) -> bool {
-        match self.aim {
-            Aim::Exact | Aim::Board(_) => self.tile != self.target,
-            Aim::Shared => false,
-            Aim::Within { radius, .. } => grid.distance(self.tile, self.target) > radius,
-        }
-    }
-}
-
+/// A list of legs. It is planned only as far as the first carrier that the unit boards, since that
+/// decides where the rest begins.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
-    /// The waypoints still to pass, and then the destination. It is never empty.
-    pub stops: Vec<Stop>,
+    /// The legs that are still to do. It is never empty.
+    pub legs: Vec<Leg>,
     pub status: Status,
     pub schedule: Schedule,
     /// The way that an order without a promise would take but for other units. It is empty once
     /// the unit has left it. An order that is about to be planned keeps as much of it as is open.
     pub way: Remaining<Tile>,
-    /// Whether `way` is a path that was given step by step. The unit never leaves it, and only
-    /// its times are planned.
-    pub is_path: bool,
     pub avoids: Avoids,
     pub setbacks: Setbacks,
 }
 
 impl Order {
-    /// An order that is yet to be planned.
-    pub fn new(destination: Stop) -> Self {
+    /// An order of one leg, which is yet to be planned.
+    pub fn new(leg: Leg) -> Self {
+        Self::of(vec![leg])
+    }
+
+    /// The same for several legs. There must be one at least.
+    pub fn of(legs: Vec<Leg>) -> Self {
         Self {
-            stops: vec![destination],
+            legs,
             status: Status::Blocked(Cause::Traffic),
             schedule: Schedule::default(),
             way: Remaining::default(),
-            is_path: false,
             avoids: Avoids::All,
             setbacks: Setbacks::default(),
         }
@@ -135,45 +105,63 @@ impl Order {
     /// The same order, to be planned again.
     pub fn unplanned(&self) -> Self {
         Self {
-            stops: self.stops.clone(),
             avoids: self.avoids.min(Avoids::Likely),
-            way: if self.is_path { self.way.clone() } else { Remaining::default() },
-            is_path: self.is_path,
             setbacks: self.setbacks,
-            ..Self::new(*self.last_stop())
+            ..Self::of(self.legs.clone())
         }
     }
 
-    pub fn last_stop(&self) -> &Stop {
-        &self.stops[self.stops.len() - 1]
+    /// The legs that the schedule is for.
+    pub fn planned_legs(&self) -> &[Leg] {
+        let boarding = self.legs.iter().position(|leg| leg.carrier().is_some());
+        &self.legs[..boarding.map_or(self.legs.len(), |index| index + 1)]
     }
 
-    pub fn waypoints(&self) -> &[Stop] {
-        &self.stops[..self.stops.len() - 1]
+    /// The legs that follow boarding.
+    pub fn later_legs(&self) -> &[Leg] {
+        &self.legs[self.planned_legs().len()..]
     }
 
+    /// Whether some of it can be planned only once a carrier has taken the unit somewhere.
+    pub fn depends_on_carrier(&self) -> bool {
+        self.status == Status::Blocked(Cause::Aboard) || !self.later_legs().is_empty()
+    }
+
+    /// The last of the [`Self::planned_legs`].
+    pub fn end_leg(&self) -> &Leg {
+        &self.legs[self.planned_legs().len() - 1]
+    }
+
+    /// The tile on which a promised schedule ends.
+    pub fn end(&self) -> Tile {
+        self.end_leg().end
+    }
+
+    /// The tile on which the whole order ends.
     pub fn destination(&self) -> Tile {
-        self.last_stop().tile
+        self.legs[self.legs.len() - 1].end
     }
 
-    pub fn next_stop(&self) -> Tile {
-        self.stops[0].tile
+    /// The tile on which the leg that the unit is on ends.
+    pub fn next_end(&self) -> Tile {
+        self.legs[0].end
     }
 
-    /// The carrier that the unit is to board.
-    pub fn carrier(&self) -> Option<UnitId> {
-        if let Aim::Board(carrier) = self.last_stop().aim { Some(carrier) } else { None }
+    /// The steps that the unit must make next, if the leg that it is on is a path.
+    pub fn path(&self) -> Option<&[Tile]> {
+        self.legs[0].path()
     }
 
-    /// The tile on which the order expects that carrier.
-    pub fn boarding_tile(&self) -> Option<Tile> {
-        self.last_stop().boarding_tile()
+    /// The carrier that the schedule leads aboard, and the tile on which it expects that.
+    pub fn boards(&self) -> Option<(UnitId, Tile)> {
+        let leg = self.end_leg();
+        Some((leg.carrier()?, leg.target))
     }
 
-    /// Every tile that its stops and its path name.
+    /// Every tile that its legs name.
     pub fn named_tiles(&self) -> impl Iterator<Item = Tile> {
-        let path = self.way.iter().copied().filter(|_| self.is_path);
-        self.stops.iter().flat_map(|stop| [stop.target, stop.tile]).chain(path)
+        let steps = self.legs.iter().filter_map(Leg::path).flatten().copied();
+        self.legs.iter().flat_map(|leg| [leg.target, leg.end]).chain(steps)
     }
 
     pub fn is_promised(&self) -> bool {
@@ -197,17 +185,17 @@ impl Order {
         }
     }
 
-    /// Notes that the unit has entered a tile.
-    pub fn enter(&mut self, tile: Tile) {
-        if self.waypoints().first().is_some_and(|stop| stop.tile == tile) {
-            self.stops.remove(0);
-        }
+    /// Notes that the unit has entered a tile. Returns the leg that this ends, if another is planned
+    /// after it.
+    pub fn enter(&mut self, tile: Tile) -> Option<Leg> {
+        let is_done = self.legs[0].enter(tile) && self.planned_legs().len() > 1;
         match self.way.first() {
             Some(&next) if next == tile => self.way.skip(1),
             Some(_) => self.way = Remaining::default(),
             None => {}
         }
         self.setbacks.is_recent = false;
+        is_done.then(|| self.legs.remove(0))
     }
 }
 

@@ -246,9 +246,10 @@ impl Mover {
         self.aboard.is_none().then_some(self.unit.at)
     }
 
-    /// The tiles of the carrier that it is aboard, and of the one that an order has it board.
+    /// The tiles of the carrier that it is aboard, and of the one that a promised order has it board.
     pub fn carrier_tiles(&self, order: Option<&Order>) -> [Option<Tile>; 2] {
-        [self.aboard.map(|_| self.unit.at), order.and_then(Order::boarding_tile)]
+        let boards = order.filter(|order| order.is_promised()).and_then(Order::boards);
+        [self.aboard.map(|_| self.unit.at), boards.map(|(_, tile)| tile)]
     }
 
     pub fn start(&self) -> Start {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     rules::Refusal,
-    state::{Duty, Order, TeamId, UnitId},
+    state::{Duty, TeamId, UnitId},
 };
 
 impl Game {
@@ -18,9 +18,7 @@ impl Game {
         let mut events = std::mem::take(&mut self.unreported);
         // A later change may have made an event untrue.
         events.retain(|event| match *event {
-            Event::Blocked { unit, .. } => {
-                self.destination(unit).is_some() && self.turns_to_go(unit).is_none()
-            }
+            Event::Blocked { unit, .. } => self.blocked_by(unit).is_some(),
             Event::Sighted { .. } | Event::LostFromSight { .. } | Event::LostWithCarrier { .. } => {
                 true
             }
@@ -86,10 +84,16 @@ impl Game {
 
     fn give_order(&mut self, order: &Command) -> Result<Vec<Event>, Refusal> {
         let Some(instruction) = self.instruction(order)? else { return Ok(Vec::new()) };
-        match instruction.checked(&self.state)? {
-            Some(instruction) => self.play(|state| orders::give(state, &instruction)),
-            None => Ok(Vec::new()),
+        let mut instruction = instruction.checked(&self.state)?;
+        let unable = instruction.take_out_unable(&self.state);
+        let mut events = Vec::new();
+        if !instruction.changes_nothing(&self.state) {
+            events = self.play(|state| orders::give(state, &instruction))?;
         }
+        if let Some(waypoint) = instruction.target() {
+            events.extend(unable.into_iter().map(|unit| orders::no_route(unit, waypoint)));
+        }
+        Ok(events)
     }
 
     /// What a command tells units to do, if it is an order.
@@ -104,11 +108,12 @@ impl Game {
             Command::GoOnTogether(ref units, to) => go_on(units, to, false),
             Command::GoOnTogetherNextTurn(ref units, to) => go_on(units, to, true),
             Command::GoNear(unit, target, radius) => {
-                Instruction::Give(unit, Order::new(self.near(unit, target, radius)?))
+                Instruction::Give(unit, self.near(unit, target, radius)?)
             }
-            Command::Follow(unit, ref path) => {
-                Instruction::Give(unit, self.path_order(unit, path)?)
-            }
+            Command::Follow(unit, ref path) => match self.leg_along(unit, path)? {
+                Some(leg) => Instruction::Give(unit, leg),
+                None => Instruction::Clear(unit, None),
+            },
             Command::Stop(unit) => Instruction::Clear(unit, None),
             Command::Hold(unit) => Instruction::Clear(unit, Some(Duty::Hold)),
             Command::Explore(unit) => Instruction::Clear(unit, Some(Duty::Explore)),

@@ -1,15 +1,49 @@
 //! Several commands as one.
 
+use rustc_hash::FxHashMap;
+
 use super::{Command, Event, Game};
 use crate::{rules::Refusal, state::UnitId};
 
-/// The unit of an event that only warns of a change to its standing order.
-fn warned_of(event: &Event) -> Option<UnitId> {
-    match *event {
-        Event::Delayed { unit, .. } | Event::Blocked { unit, .. } | Event::Rerouted { unit } => {
-            Some(unit)
+/// The commands of a batch and of the batches in it, in order. Any other command is its own list.
+pub(super) fn flattened(command: Command) -> Result<Vec<Command>, Refusal> {
+    let mut pending = vec![command];
+    let mut commands = Vec::new();
+    while let Some(command) = pending.pop() {
+        match command {
+            Command::Undo | Command::Redo => return Err(Refusal::UndoInBatch),
+            Command::Batch(inner) => pending.extend(inner.into_iter().rev()),
+            command => commands.push(command),
         }
-        _ => None,
+    }
+    Ok(commands)
+}
+
+/// The events of a batch, without the warnings that it has gone on to repeat or make pointless.
+#[derive(Default)]
+struct Report {
+    events: Vec<Option<Event>>,
+    /// The places in `events` of the warnings about each unit's order.
+    warnings: FxHashMap<UnitId, Vec<usize>>,
+}
+
+impl Report {
+    fn add(&mut self, event: Event) {
+        if let Event::Delayed { unit, .. }
+        | Event::Blocked { unit, .. }
+        | Event::Rerouted { unit } = event
+        {
+            let places = self.warnings.entry(unit).or_default();
+            places.retain(|&place| self.events[place].take_if(|old| *old == event).is_none());
+            places.push(self.events.len());
+        }
+        self.events.push(Some(event));
+    }
+
+    fn withdraw_warnings(&mut self, unit: UnitId) {
+        for place in self.warnings.remove(&unit).unwrap_or_default() {
+            self.events[place] = None;
+        }
     }
 }
 
@@ -19,36 +53,20 @@ impl Game {
         let mut trial = self.copy();
         trial.history.record(&self.state.position, &self.unreported);
         trial.history.is_kept = false;
-        let mut events = Vec::new();
-        trial.carry_out_all(commands, &mut events)?;
+        let mut report = Report::default();
+        for command in flattened(Command::Batch(commands))? {
+            let ordered = command.ordered_units().to_vec();
+            let events = trial.carry_out(command)?;
+            let keeps_order = |unit| events.iter().any(|event| event.is_no_route_for(unit));
+            let replaced = ordered.into_iter().filter(|&unit| !keeps_order(unit));
+            replaced.for_each(|unit| report.withdraw_warnings(unit));
+            events.into_iter().for_each(|event| report.add(event));
+        }
         trial.history.is_kept = self.history.is_kept;
         if trial.history.can_undo() && trial.state.position == self.state.position {
             trial.history = self.history.clone();
         }
         *self = trial;
-        Ok(events)
-    }
-
-    fn carry_out_all(
-        &mut self,
-        commands: Vec<Command>,
-        events: &mut Vec<Event>,
-    ) -> Result<(), Refusal> {
-        for command in commands {
-            if let Some(instruction) = self.instruction(&command)? {
-                let is_replaced = |unit| instruction.units().contains(&unit);
-                events.retain(|event| !warned_of(event).is_some_and(is_replaced));
-            }
-            match command {
-                Command::Undo | Command::Redo => return Err(Refusal::UndoInBatch),
-                Command::Batch(inner) => self.carry_out_all(inner, events)?,
-                command => {
-                    let new = self.carry_out(command)?;
-                    events.retain(|old| warned_of(old).is_none() || !new.contains(old));
-                    events.extend(new);
-                }
-            }
-        }
-        Ok(())
+        Ok(report.events.into_iter().flatten().collect())
     }
 }

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Game, meetings::cannot_carry};
 use crate::{
-    rules::Refusal,
-    state::{Unit, UnitId},
+    rules::{Refusal, Tile},
+    state::{Room, Unit, UnitId},
 };
 
 /// A unit that is about to be put on the map, or aboard a carrier.
@@ -24,12 +24,22 @@ impl Game {
     /// The units aboard a carrier, in the order of their ids. They have its tile, but are not among
     /// the [`Self::units_at`] it. In fog a rival's view has none of them.
     pub fn cargo(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {
-        self.state.cargo(carrier)
+        self.state.cargo(carrier).iter().copied()
     }
 
     /// Whether a unit might get somewhere by a carrier, of which no search knows.
     pub(crate) fn has_carriers(&self) -> bool {
-        self.units().any(|(_, unit)| unit.capacity > 0)
+        self.state.has_carriers()
+    }
+
+    /// The units on a tile, and all that are aboard them.
+    pub(crate) fn all_units_at(&self, tile: Tile) -> Vec<UnitId> {
+        let standing = self.units_at(tile);
+        standing
+            .iter()
+            .copied()
+            .chain(standing.iter().flat_map(|&id| self.state.all_cargo(id)))
+            .collect()
     }
 
     /// Says of each new or changed unit whether it is aboard: it stays on its carrier unless it is
@@ -41,12 +51,12 @@ impl Game {
         let state = &self.state;
         let changed: FxHashMap<_, _> = units.iter().map(|(id, unit)| (*id, unit)).collect();
         let as_it_will_be = |id| changed.get(&id).copied().unwrap_or(&state.mover(id).unit);
-        let staying_aboard = |carrier| state.cargo(carrier).filter(|id| !changed.contains_key(id));
+        let staying_aboard = |carrier| self.cargo(carrier).filter(|id| !changed.contains_key(id));
         let mut loads = FxHashMap::default();
         let mut placements = Vec::new();
         for (id, unit) in &units {
             for (index, cargo) in staying_aboard(*id).map(as_it_will_be).enumerate() {
-                if index >= unit.capacity as usize || !state.is_fit_cargo(unit, cargo) {
+                if state.room(unit, index, cargo) != Room::Free {
                     return Err(cannot_carry(unit, cargo));
                 }
             }
@@ -58,13 +68,10 @@ impl Game {
             let on_tile = if has_moved { self.units_at(unit.at) } else { &[] };
             let others = on_tile.iter().copied().filter(|id| !changed.contains_key(id));
             let aboard = own.into_iter().chain(others).find(|&carrier| {
-                let boat = as_it_will_be(carrier);
-                if state.cargo(*id).len() > 0 || !state.is_fit_cargo(boat, unit) {
-                    return false;
-                }
                 let load = loads.entry(carrier).or_insert_with(|| staying_aboard(carrier).count());
-                *load += 1;
-                *load <= boat.capacity as usize
+                let has_room = state.room(as_it_will_be(carrier), *load, unit) == Room::Free;
+                *load += usize::from(has_room);
+                has_room
             });
             let at = aboard.map_or(unit.at, |carrier| as_it_will_be(carrier).at);
             placements.push(Placement { id: *id, unit: unit.clone().with_position(at), aboard });
@@ -82,11 +89,8 @@ impl Game {
     ) -> Result<(), Refusal> {
         let state = &self.state;
         let has_room = |&carrier: &UnitId| {
-            let boat = state.mover(carrier);
-            let is_there = boat.stands_on() == Some(unit.at);
-            is_there
-                && state.cargo(carrier).len() < boat.unit.capacity as usize
-                && state.is_fit_cargo(&boat.unit, &unit)
+            let host = &state.mover(carrier).unit;
+            host.at == unit.at && state.room(host, state.cargo(carrier).len(), &unit) == Room::Free
         };
         let aboard = carriers.iter().copied().find(has_room);
         if let (Some(&carrier), None) = (carriers.first(), aboard) {

@@ -14,18 +14,20 @@ use crate::{
 pub enum Command<U = UnitId> {
     // Orders.
     /// Send a unit to a tile, in place of any order that it had. It moves on Next Turn. If a friend
-    /// there has room for it, it goes aboard.
+    /// there is a carrier for it, it goes aboard, and waits while that is full or out of its reach.
     Go(U, Tile),
     /// Send a unit to within so many steps of a target. It follows a target that moves, and
     /// arrives on the first tile that is near enough.
     GoNear(U, Target<U>, u32),
-    /// Send a unit on to a tile after its destination, which becomes a waypoint.
+    /// Send a unit on to a tile after its destination, which becomes a waypoint. If the terrain
+    /// allows no route on, that is reported as [`Outcome::NoRoute`] and the order stays as it was.
     GoOn(U, Tile),
     /// [`Self::GoOn`], but the unit ends its turn on the waypoint, as it must to take a flag there.
     GoOnNextTurn(U, Tile),
     /// Have a unit walk exactly these steps, of which the first leaves its tile. It may wait for
     /// friends, but never goes round: where the path is barred it halts, and the order is dropped.
-    /// [`Game::steps`](crate::Game::steps) lists the steps that a path may take.
+    /// [`Game::steps`](crate::Game::steps) lists the steps that a path may take. With no steps it is
+    /// [`Self::Stop`].
     Follow(U, Vec<Tile>),
     /// Send several units to a tile and those round it, one each, so that the last arrives soon.
     GoTogether(Vec<U>, Tile),
@@ -112,6 +114,35 @@ pub enum Whom<U = UnitId> {
 }
 
 impl<U> Command<U> {
+    /// The units whose orders it gives, extends or clears. A batch has none of its own.
+    pub(super) fn ordered_units(&self) -> &[U] {
+        match self {
+            Self::Go(unit, _)
+            | Self::GoNear(unit, ..)
+            | Self::GoOn(unit, _)
+            | Self::GoOnNextTurn(unit, _)
+            | Self::Follow(unit, _)
+            | Self::Stop(unit)
+            | Self::Hold(unit)
+            | Self::Explore(unit) => std::slice::from_ref(unit),
+            Self::GoTogether(units, _)
+            | Self::GoOnTogether(units, _)
+            | Self::GoOnTogetherNextTurn(units, _) => units,
+            _ => &[],
+        }
+    }
+
+    /// The command with its orders only to the units that are `wanted`. `None` if none is left.
+    pub(super) fn for_only(mut self, wanted: impl Fn(&U) -> bool) -> Option<Self> {
+        if let Self::GoTogether(units, _)
+        | Self::GoOnTogether(units, _)
+        | Self::GoOnTogetherNextTurn(units, _) = &mut self
+        {
+            units.retain(&wanted);
+        }
+        self.ordered_units().iter().all(wanted).then_some(self)
+    }
+
     /// The same command with its units named another way, or `None` if `rename` gives none for one.
     pub fn map_units<V>(self, mut rename: impl FnMut(U) -> Option<V>) -> Option<Command<V>> {
         self.renamed(&mut rename)
@@ -179,7 +210,8 @@ impl<U> Command<U> {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Event<U = UnitId> {
-    /// `unit` was given an order, which ends at `destination`.
+    /// `unit` was given an order, which ends at `destination`. With [`Outcome::NoRoute`] that was
+    /// a waypoint that it cannot get to, and its order is as it was.
     #[non_exhaustive]
     Ordered { unit: U, destination: Tile, outcome: Outcome },
     /// `unit` went `from` one tile `to` the next, which took `spent` of this turn's points.
@@ -192,7 +224,7 @@ pub enum Event<U = UnitId> {
     /// holds its destination.
     #[non_exhaustive]
     Arrived { unit: U, at: Tile },
-    /// `unit` will arrive later than it was going to.
+    /// `unit` will arrive later than it was going to. A turn reports it once at most.
     #[non_exhaustive]
     Delayed { unit: U, cause: Cause },
     /// `unit` keeps its order, but with no promise of a turn.
@@ -221,7 +253,7 @@ pub enum Event<U = UnitId> {
     #[non_exhaustive]
     LostFromSight { unit: U, by: String },
     /// In fog: what has been found makes `unit` take another way, on which it is no later, or
-    /// makes an explorer turn to other ground.
+    /// makes an explorer turn to other ground. A turn reports it once at most, and not beside a delay.
     #[non_exhaustive]
     Rerouted { unit: U },
     /// `unit` has stopped exploring, as it can reach no unknown ground.
@@ -233,6 +265,13 @@ pub enum Event<U = UnitId> {
     /// `unit`, of the named `team`, has been removed with the carrier that it was aboard.
     #[non_exhaustive]
     LostWithCarrier { unit: U, team: String },
+}
+
+impl Event {
+    /// Whether it says that a unit keeps its order, for want of a route to a new waypoint.
+    pub(super) fn is_no_route_for(&self, id: UnitId) -> bool {
+        matches!(*self, Self::Ordered { unit, outcome: Outcome::NoRoute, .. } if unit == id)
+    }
 }
 
 impl<U: Clone> Event<U> {

@@ -25,22 +25,22 @@ pub(super) fn by_alliance<T>(
 pub(super) fn give_afresh(state: &mut State, orders: Vec<(UnitId, Order)>) -> Vec<Event> {
     let mut events = Vec::new();
     for (alliance, orders) in by_alliance(state, orders.into_iter().map(|it| (it.0, it))) {
-        let asked: Vec<_> = orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
-        let changes = replan(state, alliance, |planner| planner.give_at_once(orders));
-        events.extend(changes.into_iter().filter_map(|event| match event {
-            Event::Blocked { unit, .. }
-            | Event::Delayed { unit, .. }
-            | Event::Ordered { unit, .. } => {
-                let cause = Planner::new(View::new(state, alliance)).blocked_by(unit)?;
-                Some(Event::Blocked { unit, cause })
-            }
-            _ => None,
-        }));
-        for (unit, destination) in asked {
-            if state.mover(unit).order.is_none() && state.mover(unit).duty.is_none() {
-                events.push(Event::Dropped { unit, destination, cause: Cause::Terrain });
-            }
+        let mut planner = Planner::new(View::new(state, alliance));
+        let asked: BTreeMap<_, _> =
+            orders.iter().map(|(unit, it)| (*unit, it.destination())).collect();
+        planner.give_at_once(orders);
+        let changes = planner.into_changes();
+        let mut changed = Vec::new();
+        for (unit, order, cause) in changes {
+            let is_dropped = order.is_none() && state.mover(unit).duty.is_none();
+            changed
+                .extend(set_order(state, unit, order, cause).filter(|_| !is_dropped).map(|_| unit));
+            let lost = asked.get(&unit).filter(|_| is_dropped);
+            events.extend(lost.map(|&destination| Event::Dropped { unit, destination, cause }));
         }
+        let planner = Planner::new(View::new(state, alliance));
+        let blocked = |unit| Some(Event::Blocked { unit, cause: planner.blocked_by(unit)? });
+        events.extend(changed.into_iter().filter_map(blocked));
     }
     events
 }
@@ -66,15 +66,15 @@ pub(super) fn vacated<'a>(rules: &Rules, is_vacated: &'a dyn Fn(Tile) -> bool) -
     Opened::Vacated(is_vacated)
 }
 
-/// The event that reports a unit's new order, which was to lead to or near `target`.
-pub(super) fn announce(state: &State, unit: UnitId, target: Tile) -> Event {
-    match &state.mover(unit).order {
-        Some(order) => {
-            let outcome = Outcome::of(order, state.map.grid());
-            Event::Ordered { unit, destination: order.destination(), outcome }
-        }
-        None => Event::Dropped { unit, destination: target, cause: Cause::Terrain },
-    }
+/// The event that reports a unit's new order, which was to lead to or near `target`. If it has none,
+/// `cause` is why.
+pub(super) fn announce(state: &State, unit: UnitId, target: Tile, cause: Cause) -> Event {
+    let planner = Planner::new(View::new(state, state.mover(unit).team));
+    let Some(order) = planner.order(unit) else {
+        return Event::Dropped { unit, destination: target, cause };
+    };
+    let outcome = Outcome::of(&planner, unit, planner.voyage(unit).as_ref());
+    Event::Ordered { unit, destination: order.destination(), outcome }
 }
 
 /// Changes a unit's order, and says so if it is a new one or a worse one.
@@ -116,7 +116,7 @@ fn set_order(state: &mut State, unit: UnitId, new: Option<Order>, cause: Cause) 
         }
         _ if is_explorer => None,
         (None, None) => None,
-        (Some(old), None) => Some(announce(state, unit, old.destination())),
-        (_, Some(new)) => Some(announce(state, unit, new.destination())),
+        (Some(old), None) => Some(announce(state, unit, old.destination(), cause)),
+        (_, Some(new)) => Some(announce(state, unit, new.destination(), cause)),
     }
 }

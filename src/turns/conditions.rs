@@ -103,7 +103,7 @@ impl Game {
     pub fn carried(&self, unit: UnitId) -> Option<(Tile, Points, Points)> {
         let mover = self.state.get(unit)?;
         let carried = mover.carried?;
-        let cost = self.state.router_of_order(unit).ground.price(mover.unit.at, carried.toward)?;
+        let cost = self.state.router(unit).ground.price(mover.unit.at, carried.toward)?;
         Some((carried.toward, carried.paid, cost))
     }
 }

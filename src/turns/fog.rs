@@ -20,8 +20,11 @@ impl Game {
         if let Some(whole) = &self.whole {
             return whole.view(team);
         }
-        let team = self.team_named(team)?;
-        let Some(knowledge) = self.state.knowledge(team) else { return Ok(self.copy()) };
+        Ok(self.known_to(self.team_named(team)?))
+    }
+
+    pub(super) fn known_to(&self, team: TeamId) -> Self {
+        let Some(knowledge) = self.state.knowledge(team) else { return self.copy() };
         let mut state =
             self.state.emptied(knowledge.map.clone(), Rules { fog: false, ..*self.rules() });
         (state.tables, state.position.next_id) = (knowledge.tables.clone(), 0);
@@ -40,7 +43,7 @@ impl Game {
             state.put(id, Some(if is_ally(mover.team) { mover.clone() } else { outside() }));
         }
         let sight = Sight { team, tiles: knowledge.tiles_in_sight().collect() };
-        Ok(Self { sight: Some(Arc::new(sight)), ..Self::of(state) })
+        Self { sight: Some(Arc::new(sight)), ..Self::of(state) }
     }
 
     /// In a [`Self::view`]: the rivals that the team has lost sight of, as it last saw them. It

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Event, Game};
 use crate::{
     rules::Refusal,
-    state::{Meeting, MeetingRule, State, Unit, UnitId},
+    state::{Meeting, MeetingRule, Room, State, Unit, UnitId},
 };
 
 const MOST_MEETING_RULES: usize = 255;
@@ -93,18 +93,16 @@ impl State {
     /// Whether every unit may be where it is, after a change to the rules or the alliances.
     pub(super) fn check_room_for_all(&self) -> Result<(), Refusal> {
         for (_, mover) in self.movers() {
-            let carrier = mover.aboard.map(|id| &self.mover(id).unit);
-            carrier.map(|carrier| self.check_cargo(carrier, &mover.unit)).transpose()?;
+            let Some(carrier) = mover.aboard.map(|id| &self.mover(id).unit) else { continue };
+            if self.room(carrier, 0, &mover.unit) == Room::Unfit {
+                return Err(cannot_carry(carrier, &mover.unit));
+            }
         }
         let standing = self.movers().filter(|(_, mover)| mover.aboard.is_none());
         self.check_room(
             standing.map(|(_, mover)| &mover.unit),
             &self.movers().map(|(id, _)| id).collect(),
         )
-    }
-
-    pub(super) fn check_cargo(&self, carrier: &Unit, cargo: &Unit) -> Result<(), Refusal> {
-        if self.is_fit_cargo(carrier, cargo) { Ok(()) } else { Err(cannot_carry(carrier, cargo)) }
     }
 }
 

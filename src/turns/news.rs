@@ -3,7 +3,7 @@
 use super::{
     command::{Command, Event},
     game::Game,
-    route::Route,
+    route::{Outcome, Route},
 };
 use crate::{
     rules::{Shortfall, Tile, shown},
@@ -14,13 +14,17 @@ use crate::{
 pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
     let name = |id| Some(shown(game.unit(id)?.name()));
     Some(match *event {
+        Event::Delayed { unit, cause: cause @ (Cause::Discovery | Cause::UnitsInTheWay) } => {
+            format!("{} takes another way, and is late: {}.", name(unit)?, reason(cause))
+        }
         Event::Delayed { unit, cause } => {
             format!("{} is delayed: {}.", name(unit)?, reason(cause))
         }
         Event::Blocked { unit, cause } => {
             format!("{} is blocked: {}.", name(unit)?, reason(cause))
         }
-        Event::Dropped { unit, destination, cause: Cause::Terrain } => {
+        Event::Dropped { unit, destination, cause: Cause::Terrain }
+        | Event::Ordered { unit, destination, outcome: Outcome::NoRoute } => {
             why_no_route(game, unit, destination)?
         }
         Event::Dropped { unit, cause, .. } => {
@@ -30,7 +34,6 @@ pub(crate) fn news(game: &Game, event: &Event) -> Option<String> {
             let team = shown(game.flags().iter().find(|flag| flag.at() == at)?.team()?);
             format!("{} takes a flag for {team}.", name(unit).unwrap_or("An unseen unit".into()))
         }
-        Event::Rerouted { unit } => format!("{} takes another way.", name(unit)?),
         Event::Explored { unit } => format!("{} can reach no more unknown ground.", name(unit)?),
         _ => return None,
     })
@@ -44,6 +47,9 @@ pub(crate) fn delays(game: &Game, route: &Route) -> Option<String> {
         Some(match delay.turns {
             Some(1) => format!("delays {name} by 1 turn"),
             Some(turns) => format!("delays {name} by {turns} turns"),
+            None if game.destination(delay.unit) == Some(route.destination()) => {
+                format!("takes the tile that {name} is bound for")
+            }
             None => format!("blocks {name}"),
         })
     });
@@ -74,6 +80,11 @@ pub(crate) fn reason(cause: Cause) -> &'static str {
         Cause::Discovery => "the ground ahead is worse than it hoped",
         Cause::Closed => "the way is closed to it",
         Cause::Traffic => "friends on the march need the way",
+        Cause::CarrierFull => "its carrier is full",
+        Cause::CarrierAway => "its carrier is out of its reach",
+        Cause::Aboard => "it waits for its carrier to take it across",
+        Cause::Sighting => "it has stopped at the sight of a rival",
+        Cause::OffPath => "it has been moved off its path",
     }
 }
 

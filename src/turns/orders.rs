@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::{
     command::Event,
     commit::{announce, by_alliance, replan},
+    route::Outcome,
     sightings,
 };
 use crate::{
-    planning::{Displaces, Planner},
+    planning::{Displaces, Planner, View},
     rules::{Refusal, Tile},
-    state::{Duty, Order, State, TeamId, UnitId},
+    state::{Cause, Duty, Leg, Order, State, TeamId, UnitId},
 };
 
 /// What a player can tell units to do.
@@ -21,7 +22,7 @@ pub(super) enum Instruction {
         to: Tile,
         pause: bool,
     },
-    Give(UnitId, Order),
+    Give(UnitId, Leg),
     /// Clears the order, and gives the unit this duty.
     Clear(UnitId, Option<Duty>),
 }
@@ -38,13 +39,13 @@ impl Instruction {
     pub fn target(&self) -> Option<Tile> {
         match *self {
             Self::Go(_, to) | Self::GoOn { to, .. } => Some(to),
-            Self::Give(_, ref order) => Some(order.last_stop().target),
+            Self::Give(_, ref leg) => Some(leg.target),
             Self::Clear(..) => None,
         }
     }
 
-    /// The instruction with its units and tile checked, or `None` if it would change nothing.
-    pub fn checked(mut self, state: &State) -> Result<Option<Self>, Refusal> {
+    /// Refuses a unit or a tile that there is not, and puts a group in order.
+    pub fn checked(mut self, state: &State) -> Result<Self, Refusal> {
         if self.units().iter().any(|&id| state.get(id).is_none()) {
             return Err(Refusal::NoSuchUnit);
         }
@@ -53,13 +54,29 @@ impl Instruction {
             units.sort_unstable();
             units.dedup();
         }
-        let is_void = match self {
+        Ok(self)
+    }
+
+    /// Takes out the units that cannot go on from their orders to a waypoint, and so keep those
+    /// orders as they are.
+    pub fn take_out_unable(&mut self, state: &State) -> Vec<UnitId> {
+        let Self::GoOn { units, to, .. } = self else { return Vec::new() };
+        let is_unable = |&mut unit: &mut UnitId| {
+            let mover = state.mover(unit);
+            let last = mover.order.as_ref().and_then(|order| order.legs.last());
+            let planner = Planner::new(View::new(state, mover.team));
+            last.is_some() && !planner.may_be_sent(unit, last, *to)
+        };
+        units.extract_if(.., is_unable).collect()
+    }
+
+    pub fn changes_nothing(&self, state: &State) -> bool {
+        match *self {
             Self::Clear(unit, duty) => {
                 state.mover(unit).order.is_none() && state.mover(unit).duty == duty
             }
             _ => self.units().is_empty(),
-        };
-        Ok((!is_void).then_some(self))
+        }
     }
 
     pub fn by_alliance(&self, state: &State) -> BTreeMap<TeamId, Vec<UnitId>> {
@@ -73,7 +90,7 @@ impl Instruction {
         let orders = match *self {
             Self::Go(_, to) => planner.orders_to(units, to),
             Self::GoOn { to, pause, .. } => planner.orders_on_to(units, to, pause),
-            Self::Give(unit, ref order) => vec![(unit, order.clone())],
+            Self::Give(unit, ref leg) => vec![(unit, Order::new(leg.clone()))],
             Self::Clear(unit, _) => {
                 planner.set_unpromised(unit, None);
                 Vec::new()
@@ -83,6 +100,11 @@ impl Instruction {
         planner.pass_room_on(units);
         blocked
     }
+}
+
+/// The event that tells of a waypoint that a unit has no route to.
+pub(super) fn no_route(unit: UnitId, waypoint: Tile) -> Event {
+    Event::Ordered { unit, destination: waypoint, outcome: Outcome::NoRoute }
 }
 
 pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
@@ -100,7 +122,7 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
             planner.close_up(blocked);
         });
         if let Some(target) = instruction.target() {
-            events.extend(units.iter().map(|&unit| announce(state, unit, target)));
+            events.extend(units.iter().map(|&unit| announce(state, unit, target, Cause::Terrain)));
         }
         let is_of_friend = |event: &Event| event.unit().is_none_or(|unit| !units.contains(&unit));
         events.extend(news.into_iter().filter(is_of_friend));

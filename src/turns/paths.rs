@@ -3,7 +3,7 @@
 use super::Game;
 use crate::{
     rules::{Refusal, StepPrice, Tile},
-    state::{Order, Stop, UnitId},
+    state::{Aim, Leg, UnitId},
 };
 
 impl Game {
@@ -24,23 +24,26 @@ impl Game {
         .collect()
     }
 
-    /// The order to walk a path, unless one of its steps cannot be taken.
-    pub(super) fn path_order(&self, unit: UnitId, path: &[Tile]) -> Result<Order, Refusal> {
+    /// The leg that walks a path, unless one of its steps cannot be taken. `None` if it has none.
+    pub(super) fn leg_along(&self, unit: UnitId, path: &[Tile]) -> Result<Option<Leg>, Refusal> {
         let mut from = self.known(unit)?.unit.at;
-        let stop = self.stop_at(unit, path.last().copied().unwrap_or(from));
-        let ground = self.state.router(unit).boarding(stop.boarding_tile()).ground;
+        let ground = self.state.router(unit).ground;
         for (index, &to) in path.iter().enumerate() {
             if !self.map().grid().contains(to) || !ground.can_step(from, to) {
                 return Err(Refusal::BadStep { index, from, to });
             }
             from = to;
         }
-        Ok(Order { way: path.to_vec().into(), is_path: true, ..Order::new(stop) })
+        let leg = |&end| {
+            let onto = self.leg_to(unit, end).carrier();
+            Leg::new(end, Aim::Path { steps: path.to_vec().into(), onto })
+        };
+        Ok(path.last().map(leg))
     }
 
-    /// The stop of a unit that is sent to a tile, which is aboard any carrier there that has room.
-    pub(crate) fn stop_at(&self, unit: UnitId, to: Tile) -> Stop {
+    /// The leg of a unit that is sent to a tile, which is aboard any carrier there.
+    pub(crate) fn leg_to(&self, unit: UnitId, to: Tile) -> Leg {
         let planner = self.planner(unit).filter(|_| self.map().grid().contains(to));
-        planner.and_then(|planner| planner.stop_aboard(unit, to, &[])).unwrap_or(Stop::at(to))
+        planner.map_or(Leg::to(to), |planner| planner.leg_to(unit, to))
     }
 }

@@ -1,18 +1,36 @@
 //! The routes that orders would give. Nothing is changed.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::{
-    command::{Command, Target},
+    batch::flattened,
+    command::{Command, Event, Target},
+    commit::by_alliance,
     game::Game,
     orders::Instruction,
-    route::{Delay, Route},
+    route::{Delay, Outcome, Route},
 };
 use crate::{
     planning::{Planner, View},
     rules::{Refusal, Tile},
-    state::{Aim, Order, Stop, UnitId},
+    state::{Aim, Cause, Leg, UnitId},
 };
+
+/// The units whose last order among these events had no route, each with the tile that it was to.
+fn without_route(events: &[Event]) -> BTreeMap<UnitId, Tile> {
+    let mut units = BTreeMap::new();
+    for event in events {
+        match *event {
+            Event::Dropped { unit, destination, cause: Cause::Terrain }
+            | Event::Ordered { unit, destination, outcome: Outcome::NoRoute } => {
+                units.insert(unit, destination)
+            }
+            Event::Ordered { unit, .. } => units.remove(&unit),
+            _ => None,
+        };
+    }
+    units
+}
 
 impl Game {
     /// The route that [`Command::Go`](crate::Command::Go) would give. A blocked one has no steps.
@@ -27,22 +45,17 @@ impl Game {
         target: Target,
         radius: u32,
     ) -> Result<Route, Refusal> {
-        self.foresee_one(Instruction::Give(unit, Order::new(self.near(unit, target, radius)?)))
+        self.foresee_one(Instruction::Give(unit, self.near(unit, target, radius)?))
     }
 
-    pub(crate) fn near(
-        &self,
-        seeker: UnitId,
-        target: Target,
-        radius: u32,
-    ) -> Result<Stop, Refusal> {
+    pub(crate) fn near(&self, seeker: UnitId, target: Target, radius: u32) -> Result<Leg, Refusal> {
         let team = self.known(seeker)?.team;
         let (centre, unit) = match target {
             Target::Tile(tile) => (self.map().grid().check(tile)?, None),
             Target::Unit(id) if self.state.sees(team, id) => (self.known(id)?.unit.at, Some(id)),
             Target::Unit(_) => return Err(Refusal::NoSuchUnit),
         };
-        Ok(Stop { aim: Aim::Within { radius: radius.min(Aim::WIDEST), unit }, ..Stop::at(centre) })
+        Ok(Leg::new(centre, Aim::Within { radius: radius.min(Aim::WIDEST), unit }))
     }
 
     fn foresee_one(&self, instruction: Instruction) -> Result<Route, Refusal> {
@@ -60,21 +73,50 @@ impl Game {
         self.foresee(Instruction::Go(units.to_vec(), to), true)
     }
 
-    /// The same for any order, such as a waypoint, a path or a batch of orders. Any other command, and
-    /// an order that leaves a unit with nowhere to go, gives no route.
+    /// The same for any order, such as a waypoint, a path or a batch. There is a route for each unit
+    /// that it gives somewhere to go, and for no other.
+    ///
+    /// A batch is tried on the [view](Self::view) of each team that it gives orders to, without its
+    /// orders to that team's rivals. So in fog, the turns and edits in it meet only what that team knows.
     pub fn preview_order(&self, order: &Command) -> Result<Vec<(UnitId, Route)>, Refusal> {
-        if matches!(order, Command::Explore(_) | Command::Batch(_)) {
-            let mut game = self.copy();
-            game.apply(order.clone())?;
-            let mut units = BTreeSet::new();
-            order.clone().map_units(|unit| Some(units.insert(unit)));
-            return Ok(units
-                .into_iter()
-                .filter_map(|unit| Some((unit, game.route(unit)?)))
-                .collect());
+        match order {
+            Command::Batch(_) | Command::Explore(_) => self.try_out(&flattened(order.clone())?),
+            _ => match self.instruction(order)? {
+                Some(instruction) => self.foresee(instruction, true),
+                None => Ok(Vec::new()),
+            },
         }
-        self.instruction(order)?
-            .map_or(Ok(Vec::new()), |instruction| self.foresee(instruction, true))
+    }
+
+    /// The routes of commands that must be carried out to be known, as each builds on the last.
+    fn try_out(&self, commands: &[Command]) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        let mut ordered: Vec<_> =
+            commands.iter().flat_map(Command::ordered_units).copied().collect();
+        ordered.sort_unstable();
+        ordered.dedup();
+        ordered.iter().try_for_each(|&unit| self.known(unit).map(drop))?;
+        let mut routes = Vec::new();
+        for (alliance, units) in by_alliance(&self.state, ordered.iter().map(|&id| (id, id))) {
+            let is_ours = |id: &UnitId| units.binary_search(id).is_ok();
+            let mut trial = self.known_to(alliance);
+            let mut events = Vec::new();
+            for command in commands.iter().filter_map(|command| command.clone().for_only(is_ours)) {
+                events.extend(trial.carry_out(command)?);
+            }
+            let without_route = without_route(&events);
+            let planner = Planner::new(View::new(&trial.state, alliance));
+            let friends = View::new(&self.state, alliance).ordered().iter().copied();
+            let delays = self.delays(&planner, friends.filter(|id| !is_ours(id)));
+            for &unit in &units {
+                let route = match without_route.get(&unit) {
+                    Some(&target) => Some(Route::none(trial.state.mover(unit).unit.at, target)),
+                    None => trial.route(unit),
+                };
+                routes.extend(route.map(|route| (unit, route.with_delays(delays.clone()))));
+            }
+        }
+        routes.sort_by_key(|&(unit, _)| unit);
+        Ok(routes)
     }
 
     fn foresee(
@@ -83,31 +125,37 @@ impl Game {
         with_blocked_ways: bool,
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
         let state = &self.state;
-        let now = self.turns_played();
-        let mut routes = Vec::new();
-        let Some(instruction) = instruction.checked(state)? else { return Ok(routes) };
-        let Some(target) = instruction.target() else { return Ok(routes) };
+        let mut instruction = instruction.checked(state)?;
+        let Some(target) = instruction.target() else { return Ok(Vec::new()) };
+        let unable = instruction.take_out_unable(state).into_iter();
+        let mut routes: Vec<_> =
+            unable.map(|id| (id, Route::none(state.mover(id).unit.at, target))).collect();
         for (alliance, units) in instruction.by_alliance(state) {
             let mut planner = Planner::new(View::new(state, alliance));
             let blocked = instruction.plan(&mut planner, &units);
             if with_blocked_ways {
                 planner.close_up(blocked);
             }
-            let delay = |unit| {
-                let was = state.mover(unit).order.as_ref()?.due(now)?;
-                let due = planner.order(unit).and_then(|order| order.due(now));
-                due.is_none_or(|due| due > was)
-                    .then(|| Delay { unit, turns: due.map(|due| due - was) })
-            };
-            let friends =
-                planner.changed().into_iter().filter(|id| units.binary_search(id).is_err());
-            let delays: Vec<_> = friends.filter_map(delay).collect();
+            let friends = planner.changed().into_iter();
+            let delays =
+                self.delays(&planner, friends.filter(|id| units.binary_search(id).is_err()));
             routes.extend(units.iter().map(|&unit| {
-                (unit, Route::of(state, &planner, unit, target).with_delays(delays.clone()))
+                (unit, Route::of(&planner, unit, target).with_delays(delays.clone()))
             }));
         }
         routes.sort_by_key(|&(unit, _)| unit);
         Ok(routes)
+    }
+
+    /// Which of these friends are due later in a planner than in this game, or not at all.
+    fn delays(&self, planner: &Planner, friends: impl Iterator<Item = UnitId>) -> Vec<Delay> {
+        let now = self.turns_played();
+        let delay = |unit| {
+            let was = self.state.mover(unit).order.as_ref()?.due(now)?;
+            let due = planner.order(unit)?.due(now);
+            due.is_none_or(|due| due > was).then(|| Delay { unit, turns: due.map(|due| due - was) })
+        };
+        friends.filter_map(delay).collect()
     }
 
     /// The routes that the computer's teams will have once it has given the next turn's orders.
@@ -117,9 +165,8 @@ impl Game {
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
             let mut planner = Planner::new(View::new(state, team));
             planner.play_computer(team);
-            let route = |&unit| {
-                Some((unit, Route::of(state, &planner, unit, planner.order(unit)?.destination())))
-            };
+            let route =
+                |&unit| Some((unit, Route::of(&planner, unit, planner.order(unit)?.destination())));
             routes.extend(
                 state.teams[team.0].units.iter().filter_map(route).take(most - routes.len()),
             );

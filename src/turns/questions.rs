@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use super::game::Game;
 use crate::{
     planning::{Counted, View},
-    routing::{Found, Nobody},
-    rules::{Map, Points, Refusal, Tile, Unreachable},
+    rules::{Map, Points, Refusal, Tile},
     state::{Mover, UnitId},
 };
 
@@ -112,11 +111,6 @@ impl Game {
 
     /// Whether the terrain would let an order to a tile of the map stand.
     pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
-        let boards = self.stop_at(unit, to).boarding_tile();
-        let router = self.state.router(unit).boarding(boards).without_extra_costs();
-        let start = self.state.mover(unit).start();
-        let is_found = || matches!(router.find(&start, &Nobody, to), Found::Way { .. });
-        self.rules().unreachable == Unreachable::Approach
-            || router.may_reach(start.at, to) && (router.is_two_way() || is_found())
+        self.planner(unit).is_some_and(|planner| planner.may_be_sent(unit, None, to))
     }
 }

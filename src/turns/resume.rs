@@ -158,8 +158,7 @@ impl Game {
         let earned = self.turns_played().saturating_mul(Points::MOST.0);
         // A diagonal, over two edges, with the unit's extra cost and its team's.
         let dearest_step = Points::MOST.times_root_two() + Points::MOST * 4;
-        // The step may lead onto a carrier, and the order that says so is not back yet.
-        let ground = self.state.router(id).boarding(Some(carried.toward)).ground;
+        let ground = self.state.router(id).ground;
         let price = self
             .map()
             .grid()
@@ -170,22 +169,19 @@ impl Game {
         is_carried && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
     }
 
-    /// Whether the stops are on the map, and the way is one that the unit can walk past them all.
+    /// Whether the legs are on the map, and the way is one that the unit can walk.
     fn keeps_to_the_map(&self, id: UnitId, SavedOrder { order, moves }: &SavedOrder) -> bool {
-        let ground = self.state.router(id).boarding(order.boarding_tile()).ground;
+        let ground = self.state.router(id).ground;
         let at = self.state.mover(id).unit.at;
-        let waypoints = order.waypoints();
-        let passes = |passed: usize, &tile: &Tile| {
-            passed + usize::from(waypoints.get(passed).is_some_and(|stop| stop.tile == tile))
-        };
-        let arrives = order.way.last() == Some(&order.destination())
-            && order.way.iter().fold(0, passes) == waypoints.len();
+        let mut entered = order.way.iter();
+        let arrives = order.way.last() == Some(&order.end())
+            && order.planned_legs().iter().all(|leg| entered.any(|&tile| tile == leg.end));
         let may_fall_short = moves.is_some() && matches!(order.status, Status::Blocked(_));
-        let is_too_wide = |aim| matches!(aim, Aim::Within { radius, .. } if radius > Aim::WIDEST);
+        let can_walk =
+            || ground.timetable(&Start::fresh(at), &Nobody, &order.way).arrival.is_some();
         order.named_tiles().all(|tile| self.map().grid().contains(tile))
-            && !order.stops.iter().any(|stop| is_too_wide(stop.aim))
-            && (order.is_path
-                || ground.timetable(&Start::fresh(at), &Nobody, &order.way).arrival.is_some())
+            && order.legs.iter().all(|leg| leg.radius() <= Aim::WIDEST)
+            && (order.path().is_some() || can_walk())
             && (arrives || may_fall_short || order.way.is_empty())
     }
 }

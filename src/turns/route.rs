@@ -1,9 +1,10 @@
 //! Routes as players and programs see them.
 
 use crate::{
-    planning::{Planner, View},
-    rules::{Clock, Grid, Points, Tile},
-    state::{Cause, Order, State, UnitId},
+    planning::{Planner, Voyage},
+    routing::{Router, Start},
+    rules::{Points, Tile},
+    state::{Cause, Leg, Move, UnitId},
 };
 
 /// What an order comes to.
@@ -13,7 +14,8 @@ use crate::{
 pub enum Outcome {
     /// A route exists.
     Reached,
-    /// One would exist but for other units, or for extra costs that shut the way.
+    /// One would exist but for other units or for extra costs that shut the way, or the unit waits
+    /// for a carrier.
     Blocked,
     /// The terrain allows none.
     NoRoute,
@@ -35,13 +37,18 @@ pub struct Step {
 }
 
 impl Outcome {
-    pub(super) fn of(order: &Order, grid: &Grid) -> Self {
-        if !order.is_promised() {
-            Self::Blocked
-        } else if order.stops.iter().any(|stop| stop.falls_short(grid)) {
-            Self::Nearest
-        } else {
-            Self::Reached
+    /// The outcome of a unit's order in a planner, which has this `voyage`.
+    pub(super) fn of(planner: &Planner, unit: UnitId, voyage: Option<&Voyage>) -> Self {
+        let Some(order) = planner.order(unit) else { return Self::NoRoute };
+        let falls_short = |leg: &Leg| leg.falls_short(planner.view.map().grid());
+        let (arrives, falls_short) = match voyage {
+            Some(voyage) => (voyage.is_timed, voyage.legs.iter().any(falls_short)),
+            None => (order.is_promised(), order.legs.iter().any(falls_short)),
+        };
+        match (arrives, falls_short) {
+            (false, _) => Self::Blocked,
+            (true, true) => Self::Nearest,
+            (true, false) => Self::Reached,
         }
     }
 }
@@ -96,66 +103,115 @@ impl PartialEq for Route {
 }
 
 impl Route {
-    /// The route of a unit's order in a planner, which was to lead to or near `target`.
-    pub(super) fn of(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
-        let route = Self::as_if_known(state, planner, unit, target);
-        let map = View::new(state, state.mover(unit).team).map();
-        let mut at = route.from;
-        let is_guess = |step: &Step| {
-            !map.knows_step(std::mem::replace(&mut at, step.at), step.at, state.rules.cut_corners)
-        };
-        let first_guess =
-            map.terrain().unknown().and_then(|_| route.steps.iter().position(is_guess));
-        let guesses = first_guess.into_iter().chain(planner.steps_before_rival(unit));
-        Self { known_steps: guesses.min().unwrap_or(route.steps.len()), ..route }
-    }
-
-    fn as_if_known(state: &State, planner: &Planner, unit: UnitId, target: Tile) -> Self {
-        let order = planner.order(unit);
-        let start = state.mover(unit).start();
-        let mut route = Self {
-            from: start.at,
-            stops: order
-                .map_or(vec![target], |order| order.stops.iter().map(|stop| stop.tile).collect()),
-            outcome: order.map_or(Outcome::NoRoute, |order| Outcome::of(order, state.map.grid())),
+    /// The route of a unit that has none to a `target`.
+    pub(super) fn none(from: Tile, target: Tile) -> Self {
+        Self {
+            outcome: Outcome::NoRoute,
+            from,
+            stops: vec![target],
             steps: Vec::new(),
             known_steps: 0,
             arrival: None,
             cost: Points::ZERO,
             waits: Vec::new(),
-            blocked_by: planner.blocked_by(unit),
+            blocked_by: None,
             delays: Vec::new(),
-        };
-        let Some(order) = order else { return route };
-        if !order.is_promised() {
-            route.steps =
-                order.way.iter().map(|&at| Step { at, turn: None, points_left: None }).collect();
-            return route;
         }
-        let ground = state.router(unit).boarding(order.boarding_tile()).ground;
-        let (pace, mut at, mut time): (_, _, Clock) = (ground.pace, start.at, start.time);
-        let moves = order.schedule.moves_after(state.position.turns_played);
-        route.steps.reserve(moves.size_hint().0);
+    }
+
+    /// The route of a unit's order in a planner, which was to lead to or near `target`.
+    pub(super) fn of(planner: &Planner, unit: UnitId, target: Tile) -> Self {
+        let view = planner.view;
+        let mover = view.friend(unit);
+        let Some(order) = planner.order(unit) else { return Self::none(mover.unit.at, target) };
+        let router = view.router(unit);
+        let voyage = planner.voyage(unit);
+        let mut route = Self {
+            outcome: Outcome::of(planner, unit, voyage.as_ref()),
+            stops: order.legs.iter().map(|leg| leg.end).collect(),
+            blocked_by: planner.blocked_by(unit),
+            ..Self::none(mover.unit.at, target)
+        };
+        if order.is_promised() {
+            route.arrival = Some((0, mover.points_left()));
+            route.add_moves(
+                &router,
+                mover.start(),
+                order.schedule.moves_after(view.turns_played()),
+            );
+        } else {
+            route.add_untimed(order.way.iter().copied());
+        }
+        let map = view.map();
+        let mut at = route.from;
+        let is_guess = |step: &Step| {
+            !map.knows_step(std::mem::replace(&mut at, step.at), step.at, view.rules().cut_corners)
+        };
+        let guesses = [
+            map.terrain().unknown().and_then(|_| route.steps.iter().position(is_guess)),
+            planner.steps_before_rival(unit),
+            planner.steps_before_carrier_moves(unit),
+        ];
+        route.known_steps = guesses.into_iter().flatten().min().unwrap_or(route.steps.len());
+        if let Some(voyage) = voyage {
+            let done = if order.is_promised() { order.planned_legs().len() } else { 0 };
+            route.stops.truncate(done);
+            route.add_voyage(&router, voyage);
+        }
+        route
+    }
+
+    /// Adds the steps and waits of some moves, and arrives with the last.
+    fn add_moves(&mut self, router: &Router, start: Start, moves: impl Iterator<Item = Move>) {
+        let ground = &router.ground;
+        let pace = ground.pace;
+        let Start { mut at, mut time, .. } = start;
+        self.steps.reserve(moves.size_hint().0);
         for next in moves {
-            let step = Step {
-                at: next.to,
-                turn: Some(pace.turn_of(next.ends)),
-                points_left: Some(pace.left_at(next.ends)),
-            };
+            let turn = pace.turn_of(next.ends);
+            let left = pace.left_at(next.ends);
+            let step = Step { at: next.to, turn: Some(turn), points_left: Some(left) };
             if next.to != at {
                 let price = ground.price(at, next.to).unwrap_or_default();
-                route.cost += if price.is_turn() { pace.in_hand(time) } else { price };
-                route.steps.push(step);
-            } else if pace.turn_of(next.ends) > pace.turn_of(time) || time == start.time {
-                route.waits.push(step);
+                self.cost += if price.is_turn() { pace.in_hand(time) } else { price };
+                self.steps.push(step);
+            } else if turn > pace.turn_of(time) || time == start.time {
+                self.waits.push(step);
             }
             (at, time) = (next.to, next.ends);
+            self.arrival = Some((turn, left));
         }
-        route.arrival = Some(match order.schedule.is_empty() {
-            true => (0, state.mover(unit).points_left()),
-            false => (pace.turn_of(time), pace.left_at(time)),
+    }
+
+    fn add_untimed(&mut self, tiles: impl Iterator<Item = Tile>) {
+        self.steps.extend(tiles.map(|at| Step { at, turn: None, points_left: None }));
+    }
+
+    fn add_voyage(
+        &mut self,
+        router: &Router,
+        Voyage { ride, landing, walk, legs, is_timed }: Voyage,
+    ) {
+        self.stops.extend(legs.iter().map(|leg| leg.end));
+        if !is_timed {
+            self.arrival = None;
+            self.blocked_by = Some(Cause::Aboard);
+            let mut tiles: Vec<_> =
+                ride.iter().map(|it| it.0).chain(walk.iter().map(|it| it.to)).collect();
+            tiles.dedup();
+            return self.add_untimed(tiles.into_iter());
+        }
+        let pace = router.ground.pace;
+        let left = pace.in_hand(landing.time);
+        let ride = ride.into_iter().map(|(at, turn)| Step {
+            at,
+            turn: Some(turn),
+            points_left: Some(left),
         });
-        route
+        self.steps.extend(ride);
+        self.blocked_by = None;
+        self.arrival = Some((self.steps.last().and_then(|last| last.turn).unwrap_or(0), left));
+        self.add_moves(&router.aboard_at(landing.at), landing, walk.into_iter());
     }
 
     pub(super) fn with_delays(self, delays: Vec<Delay>) -> Self {
@@ -189,13 +245,13 @@ impl Route {
         &self.stops[..self.stops.len() - 1]
     }
 
-    /// The tiles entered, in order.
+    /// The tiles entered, in order, those aboard a carrier too.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
 
     /// How many of the steps come before the first that rests on a guess: about ground in the fog,
-    /// or that a rival who is on the march or only remembered will have gone.
+    /// that a rival who is on the march or only remembered will have gone, or about a carrier.
     pub fn known_steps(&self) -> usize {
         self.known_steps
     }

@@ -20,24 +20,32 @@ impl Game {
 
     pub(crate) fn waypoint_count(&self, id: UnitId) -> usize {
         let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
-        order.map_or(0, |order| order.waypoints().len())
+        order.map_or(0, |order| order.legs.len() - 1)
     }
 
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
     /// edit or a new order intervenes.
     pub fn route(&self, unit: UnitId) -> Option<Route> {
         let planner = self.planner(unit)?;
-        Some(Route::of(&self.state, &planner, unit, planner.order(unit)?.destination()))
+        Some(Route::of(&planner, unit, planner.order(unit)?.destination()))
     }
 
     pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {
-        self.planner(unit)?.blocked_by(unit)
+        let planner = self.planner(unit)?;
+        match planner.voyage(unit) {
+            Some(voyage) => (!voyage.is_timed).then_some(Cause::Aboard),
+            None => planner.blocked_by(unit),
+        }
     }
 
     /// The turns that a unit's order has to go, if that is promised.
     pub(crate) fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
         let now = self.turns_played();
-        Some(self.state.get(unit)?.order.as_ref()?.due(now)? - now)
+        let order = self.state.get(unit)?.order.as_ref()?;
+        if order.depends_on_carrier() {
+            return self.route(unit)?.turns();
+        }
+        Some(order.due(now)? - now)
     }
 
     /// Whether a unit has been told to [`Hold`](crate::Command::Hold), and nothing since.

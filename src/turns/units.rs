@@ -37,7 +37,7 @@ impl Game {
     /// what that causes, see [`Self::take_events`].
     pub fn remove_unit(&mut self, id: UnitId) -> Result<Unit, Refusal> {
         let unit = self.known(id)?.unit.clone();
-        let cargo: Vec<_> = self.cargo(id).collect();
+        let cargo = self.state.all_cargo(id);
         for &unit in &cargo {
             let team = self.state.mover(unit).unit.team().to_owned();
             self.unreported.push(Event::LostWithCarrier { unit, team });

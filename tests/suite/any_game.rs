@@ -1,17 +1,8 @@
 //! What another game's author needs: given paths, batches, meetings, hidden units and cargo.
 
-use marchland::{
-    Cause, Command, Event, Game, MeetingRule, Outcome, Points, Refusal, Scenario, Unit, Whom,
-};
+use marchland::{Cause, Command, Event, Game, MeetingRule, Points, Refusal, Scenario, Unit, Whom};
 
-use crate::support::{at, destination, go, id, tile, turns};
-
-/// A game on the shipped terrain.
-fn game(fields: &str) -> Game {
-    Scenario::from_ron(&format!(r#"(version: 4, name: "Test", grid: Square4, {fields})"#))
-        .unwrap()
-        .into_game()
-}
+use crate::support::{at, destination, go, id, shipped_game as game, tile, turns};
 
 fn follow(game: &mut Game, name: &str, path: &[(i32, i32)]) -> Result<Vec<Event>, Refusal> {
     game.apply(Command::Follow(id(game, name), path.iter().map(|&at| at.into()).collect()))
@@ -152,7 +143,7 @@ fn a_ferry_takes_as_many_as_fit_across_and_they_keep_their_ids_and_points() {
     game.apply(Command::Batch(vec![Command::Go(a, tile(2, 0)), Command::MoveNow(a)])).unwrap();
     assert_eq!((game.carrier(a), game.points_left(a)), (Some(boat), Points::whole(1)));
     go(&mut game, "B", (2, 0));
-    assert_eq!(game.preview(c, tile(2, 0)).unwrap().outcome(), Outcome::NoRoute);
+    assert_eq!(game.preview(c, tile(2, 0)).unwrap().blocked_by(), Some(Cause::CarrierFull));
 
     // The boat is the faster, and still waits for B.
     go(&mut game, "Boat", (5, 0));

@@ -18,7 +18,7 @@ fn ids(game: &Game) -> Vec<UnitId> {
     game.units().map(|(id, _)| id).collect()
 }
 
-fn any_meetings(rng: &mut Rng) -> Command {
+pub fn any_meetings(rng: &mut Rng) -> Command {
     let mut rules = Vec::new();
     for _ in 0..rng.u8(1..4) {
         let mut rule = MeetingRule::default();
@@ -40,7 +40,7 @@ fn any_meetings(rng: &mut Rng) -> Command {
 }
 
 /// A walk of legal steps, which may cross itself and other units.
-fn any_path(game: &Game, id: UnitId, rng: &mut Rng) -> Vec<Tile> {
+pub fn any_path(game: &Game, id: UnitId, rng: &mut Rng) -> Vec<Tile> {
     let mut at = game.unit(id).unwrap().at();
     let step = |_| {
         let steps = game.steps(id, at);
@@ -51,7 +51,7 @@ fn any_path(game: &Game, id: UnitId, rng: &mut Rng) -> Vec<Tile> {
 }
 
 /// Adds carriers, most on ground that walkers cannot enter, and some cargo.
-fn add_carriers(game: &mut Game, rng: &mut Rng) {
+pub fn add_carriers(game: &mut Game, rng: &mut Rng) {
     let mut tiles: Vec<_> = game.map().grid().tiles().collect();
     rng.shuffle(&mut tiles);
     tiles.sort_by_key(|&tile| game.map().tile_type(tile).unwrap().name() != "shut");
@@ -192,61 +192,6 @@ fn in_a_crowd_and_in_fog_a_unit_keeps_to_its_path_until_it_arrives_or_says_why_n
         endings[usize::from(walked == path)] += 1;
     }
     assert!(endings.iter().all(|&count| count > 50), "{endings:?}");
-}
-
-#[test]
-fn every_unit_is_where_it_may_be_and_saves_and_undo_keep_it_so() {
-    let mut boardings = 0;
-    for (seed, mut rng) in seeds(250) {
-        let mut game = near_sighted(&mut rng, 7);
-        add_carriers(&mut game, &mut rng);
-        for (id, unit) in game.clone().units() {
-            game.replace_unit(
-                id,
-                unit.clone().with_seen_within(pick(&mut rng, &[None, None, Some(1)])),
-            )
-            .unwrap();
-        }
-        with_fog(&mut game, rng.bool());
-        game.take_events();
-        let mut resumed = game.clone();
-        game.keep_history();
-        for _ in 0..40 {
-            if rng.u8(..6) == 0 {
-                resumed = Game::from_ron(&resumed.to_ron())
-                    .unwrap_or_else(|e| panic!("seed {seed}: {e}"));
-            }
-            let before = game.to_ron();
-            let command = any_command(&game, &mut rng);
-            let events = game.apply(command.clone()).unwrap_or_default();
-            resumed.apply(command.clone()).ok();
-            let after = game.to_ron();
-            assert_eq!(resumed.to_ron(), after, "seed {seed}: {command:?}");
-            if after != before && game.apply(Command::Undo).is_ok() {
-                assert_eq!(game.to_ron(), before, "seed {seed}: {command:?}");
-                game.apply(Command::Redo).unwrap();
-                assert_eq!(game.to_ron(), after, "seed {seed}: {command:?}");
-            }
-            boardings += events.iter().filter(|it| matches!(it, Event::Boarded { .. })).count();
-
-            assert!(random::has_room_for_all(&game), "seed {seed}: {command:?}");
-            for (id, unit) in game.units() {
-                let ground = game.map().tile_type(unit.at()).unwrap().name();
-                let can_stand =
-                    game.map().terrain().cost(unit.movement(), ground).unwrap().is_some();
-                match game.carrier(id) {
-                    Some(boat) => {
-                        assert_eq!(game.unit(boat).unwrap().at(), unit.at(), "seed {seed}")
-                    }
-                    None => {
-                        assert!(can_stand && game.units_at(unit.at()).contains(&id), "seed {seed}")
-                    }
-                }
-                assert!(game.cargo(id).count() <= unit.capacity() as usize, "seed {seed}");
-            }
-        }
-    }
-    assert!(boardings > 100, "{boardings}");
 }
 
 #[test]

@@ -70,10 +70,13 @@ fn the_worked_orders_end_as_they_should() {
     assert_eq!(count, 11);
 }
 
-fn holds(game: &Game, claim: &str) -> bool {
+pub fn holds(game: &Game, claim: &str) -> bool {
     match claim.split_once(' ').unwrap() {
         (team, "has won") => game.winner() == Some(team),
         (unit, "has no order") => destination(game, unit).is_none(),
+        (unit, place) if let Some(carrier) = place.strip_prefix("is aboard ") => {
+            game.carrier(id(game, unit)) == Some(id(game, carrier))
+        }
         (team, "has nothing left to explore") => {
             let view = game.view(team).unwrap();
             let units = crate::squads::team(game, team);

@@ -23,10 +23,11 @@ pub fn exact(points: Points) -> u64 {
     (points.to_f64() * 693_000.0).round() as u64
 }
 
-/// `MARCHLAND_SEEDS=100` runs a hundred times as many.
+/// `MARCHLAND_SEEDS=100` runs a hundred times as many, and `MARCHLAND_FIRST_SEED` others.
 pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
     let factor = std::env::var("MARCHLAND_SEEDS").map_or(1, |factor| factor.parse().unwrap());
-    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
+    let first = std::env::var("MARCHLAND_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    (first..first + count * factor).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
 pub fn rules(rng: &mut Rng) -> Rules {
@@ -257,7 +258,6 @@ pub fn boards_at(game: &Game, id: UnitId, at: At) -> bool {
         let boat = game.unit(carrier).unwrap();
         carrier != id
             && game.are_allied(id, carrier)
-            && game.cargo(id).count() == 0
             && game.cargo(carrier).filter(|&it| it != id).count() < boat.capacity() as usize
             && (boat.carries().is_empty() || boat.carries().iter().any(|it| it == movement))
     })

@@ -11,6 +11,14 @@ pub fn game(fields: &str) -> Game {
     Scenario::from_ron(&text).unwrap().into_game()
 }
 
+/// A game on the shipped terrain, on `Square4` unless the fields begin with a grid.
+pub fn shipped_game(fields: &str) -> Game {
+    let grid = if fields.starts_with("grid") { "" } else { "grid: Square4," };
+    Scenario::from_ron(&format!(r#"(version: 5, name: "Test", {grid} {fields})"#))
+        .unwrap()
+        .into_game()
+}
+
 pub fn id(game: &Game, name: &str) -> UnitId {
     game.unit_named(name).unwrap()
 }

@@ -112,7 +112,7 @@ fn who_or_when(
 ) -> String {
     let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
     let may_board = selected.is_some_and(|id| {
-        board.carrier(id).is_none() && board.stop_at(id, tile).boarding_tile().is_some()
+        board.carrier(id).is_none() && board.leg_to(id, tile).carrier().is_some()
     });
     let previews = hovered.previews.iter().map(|(_, route)| (route.outcome(), route.turns()));
     let is_guess = hovered.previews.iter().any(|(_, it)| it.known_steps() < it.steps().len());

@@ -111,7 +111,7 @@ fn item(board: &Board, report: &Report, were_due: &[(Tile, UnitId)]) -> Option<I
             Some(Item { piece, at, text, kind: Kind::Flag })
         }
         _ if board.is_computer(id) => None,
-        Report::Rerouted { .. } | Report::Explored { .. } => {
+        Report::Explored { .. } => {
             Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Change })
         }
         _ => Some(Item { piece, at: board.unit(id)?.at(), text, kind: Kind::Trouble }),

@@ -98,6 +98,9 @@ fn refuse_impossible_orders(
 ) {
     for click in clicks.read().filter(|click| !click.is_taken) {
         let Some(Intent::Order(mut order)) = intents.of(click.pointing) else { continue };
+        if !matches!(order.request(), Request::Go(..) | Request::GoTogether(..)) {
+            continue;
+        }
         let to = order.to;
         let is_unable =
             |piece: &mut _| board.id(*piece).is_some_and(|id| !board.may_be_sent(id, to));

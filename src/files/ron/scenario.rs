@@ -13,9 +13,7 @@ use crate::{
         disk::beside,
         source::{Entries, Raw},
     },
-    rules::{
-        Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap, is_same_name,
-    },
+    rules::{Artwork, Grid, Layout, Map, Points, Refusal, Rules, Terrain, Tile, Wrap},
     state::{Order, PLAYER, Unit, UnitId},
     turns::{Command, Game, Target, Whom},
 };
@@ -58,7 +56,7 @@ pub(crate) struct RawScenario<'a> {
 #[derive(Deserialize)]
 #[serde(rename = "Unit", deny_unknown_fields, bound = "'de: 'a")]
 pub(crate) struct RawUnit<'a> {
-    name: Raw<'a>,
+    pub(super) name: Raw<'a>,
     at: Raw<'a>,
     speed: Option<Raw<'a>>,
     movement: Option<Raw<'a>>,
@@ -75,7 +73,7 @@ pub(crate) struct RawUnit<'a> {
     capacity: u32,
     #[serde(default)]
     carries: Vec<Raw<'a>>,
-    aboard: Option<Raw<'a>>,
+    pub(super) aboard: Option<Raw<'a>>,
     stunned: Option<Raw<'a>>,
     extra_costs: Option<Raw<'a>>,
 }
@@ -157,9 +155,9 @@ impl Source {
         let is_save = teams.is_some();
         let units =
             file.units.iter().map(|&raw| self.value(raw)).collect::<Result<Vec<RawUnit>, _>>()?;
-        let mut units: Vec<_> = (0..).map(UnitId).zip(units).collect();
-        // Carriers come before their cargo, and each unit keeps the id of its place in the file.
-        units.sort_by_key(|(_, raw)| raw.aboard.is_some());
+        // Each unit keeps the id of its place in the file.
+        let places = self.loading_order(&units)?.into_iter();
+        let units: Vec<_> = places.map(|place| (UnitId(place as u32), &units[place])).collect();
         let mut names = HashSet::new();
         for (id, raw) in &units {
             [Some(raw.name), raw.team, raw.layer]
@@ -212,7 +210,7 @@ impl Source {
                 Ok(Some(Order::new(near)))
             }
             (None, Some(radius)) => Err(self.fault(radius.0, "`within` needs a `destination`")),
-            (to, None) => Ok(to.map(|to| Order::new(game.stop_at(id, to)))),
+            (to, None) => Ok(to.map(|to| Order::new(game.leg_to(id, to)))),
         }
     }
 
@@ -301,7 +299,7 @@ impl Source {
             unit.carries.push(name);
         }
         let carriers =
-            raw.aboard.map(|name| self.carriers_named(game, name, unit.at)).transpose()?;
+            raw.aboard.map(|name| self.carriers_meant(game, name, unit.at)).transpose()?;
         let added = game.put_from_file(id, unit, &carriers.unwrap_or_default());
         let part = match added {
             Err(Refusal::UnknownName { .. }) => raw.movement,
@@ -318,20 +316,5 @@ impl Source {
         }
         raw.extra_costs.map(|list| self.add_extra_costs(game, Whom::Unit(id), list)).transpose()?;
         Ok(())
-    }
-
-    /// The units of a name on a tile. In a save several may have it.
-    fn carriers_named(&self, game: &Game, raw: Raw, at: Tile) -> Result<Vec<UnitId>, FileError> {
-        let name: String = self.value(raw)?;
-        let mut carriers = game.units_at(at).to_vec();
-        carriers.retain(|&id| game.unit(id).is_some_and(|unit| is_same_name(unit.name(), &name)));
-        if carriers.is_empty() {
-            self.blame(raw, game.unit_named(&name))?;
-            return Err(self.fault(
-                raw.0,
-                format!("this carrier is not at {at}; give its cargo the same `at`"),
-            ));
-        }
-        Ok(carriers)
     }
 }

@@ -7,9 +7,9 @@ use crate::{
     files::{Scenario, disk::name_from, source::VERSION},
     rules::{
         DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, StepPrice,
-        StepRule, Terrain, Wrap,
+        StepRule, Terrain, Wrap, folded,
     },
-    state::{Aim, MeetingRule, Mover, Stop, Team, TeamId, Unit},
+    state::{Aim, Leg, MeetingRule, Mover, Team, TeamId, Unit, UnitId},
 };
 
 const INDENT: &str = "    ";
@@ -119,7 +119,8 @@ impl Scenario {
             alliances.entry(team.alliance).or_default().push(name);
         }
         let alliances = alliances.values().filter(|all| all.len() > 1).map(|all| rows(all));
-        let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(game, mover)).collect();
+        let carriers = carrier_names(game);
+        let units: Vec<_> = game.movers().map(|(_, mover)| unit_fields(mover, &carriers)).collect();
         fields
             .unless("grid", &grid.layout(), &Layout::default())
             .unless("wrap", &grid.wrap(), &Wrap::default())
@@ -201,13 +202,24 @@ fn extra_costs(costs: &ExtraCosts) -> String {
     column(&by_cost.into_iter().map(entry).collect::<Vec<_>>())
 }
 
-fn unit_fields(game: &Game, mover: &Mover) -> String {
+/// How each carrier is written in `aboard`: by name, or where units share that by its place in the list.
+fn carrier_names(game: &Game) -> BTreeMap<UnitId, String> {
+    let mut uses = BTreeMap::<_, usize>::new();
+    game.units().for_each(|(_, unit)| *uses.entry(folded(unit.name())).or_default() += 1);
+    let name = |(place, (id, unit)): (usize, (_, &Unit))| match uses[&folded(unit.name())] {
+        1 => (id, to_ron(unit.name())),
+        _ => (id, place.to_string()),
+    };
+    game.units().enumerate().filter(|(_, (_, unit))| unit.capacity() > 0).map(name).collect()
+}
+
+fn unit_fields(mover: &Mover, carriers: &BTreeMap<UnitId, String>) -> String {
     let unit = &mover.unit;
     let order = if mover.duty.is_none() { mover.order.as_ref() } else { None };
-    let (destination, within) = match order.map(|order| *order.last_stop()) {
-        Some(Stop { target, aim: Aim::Within { radius, .. }, .. }) => (Some(target), Some(radius)),
-        Some(Stop { tile, aim: Aim::Shared, .. }) => (Some(tile), None),
-        stop => (stop.map(|stop| stop.target), None),
+    let (destination, within) = match order.and_then(|order| order.legs.last()) {
+        Some(&Leg { target, aim: Aim::Within { radius, .. }, .. }) => (Some(target), Some(radius)),
+        Some(&Leg { end, aim: Aim::Shared, .. }) => (Some(end), None),
+        leg => (leg.map(|leg| leg.target), None),
     };
     let plain = Unit::new(unit.name(), unit.at());
     Fields::default()
@@ -223,7 +235,7 @@ fn unit_fields(game: &Game, mover: &Mover) -> String {
         .maybe("seen_within", unit.seen_within())
         .unless("capacity", &unit.capacity(), &0)
         .list("carries", unit.carries().iter().map(to_ron).collect(), rows)
-        .maybe("aboard", mover.aboard.and_then(|id| game.unit(id)).map(|it| to_ron(it.name())))
+        .maybe("aboard", mover.aboard.and_then(|id| carriers.get(&id)))
         .maybe("destination", destination)
         .maybe("within", within)
         .unless("stunned", &mover.stunned, &0)

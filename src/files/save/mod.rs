@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{
     FileError, Scenario, Source,
     ron::{
+        cargo::carriers_first,
         scenario::RawScenario,
         writer::{Fields, column, meeting_fields, terrain_to_ron, to_ron},
     },
@@ -294,12 +295,16 @@ impl Source {
             placed.push((saved.aboard, saved.id, at, at_start, raw));
             units.push(saved);
         }
-        // Carriers come before their cargo.
-        placed.sort_by_key(|&(aboard, ..)| aboard.is_some());
-        for (aboard, id, at, at_start, raw) in placed {
-            if aboard.is_some_and(|carrier| game.unit(carrier).is_none()) {
-                return Err(damaged(raw, "there is no such carrier"));
-            }
+        let mut carrier_of = Vec::new();
+        for &(aboard, .., raw) in &placed {
+            let place = aboard.map(|carrier| placed.binary_search_by_key(&carrier, |it| it.1));
+            carrier_of
+                .push(place.transpose().map_err(|_| damaged(raw, "there is no such carrier"))?);
+        }
+        let order = carriers_first(&carrier_of)
+            .map_err(|place| damaged(raw_units[place], "no carrier can be inside itself"))?;
+        for place in order {
+            let (aboard, id, at, at_start, raw) = placed[place];
             let unit = at_start.unit.clone().with_position(at);
             self.blame(raw, game.put_from_file(id, unit, aboard.as_slice()))?;
             game.copy_extra_costs(id, at_start);

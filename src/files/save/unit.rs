@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     routing::Carried,
     rules::{Grid, Points, Tile},
-    state::{Aim, Avoids, Cause, Duty, Mover, Order, Setbacks, Status, Stop, UnitId},
+    state::{Aim, Avoids, Cause, Duty, Leg, Mover, Order, Setbacks, Status, UnitId},
     turns::{SavedOrder, SavedUnit},
 };
 
@@ -49,12 +49,12 @@ pub(super) struct OrderText<S> {
     /// A digit for the direction of each step and a dot for each wait, which keeps 10,000 long
     /// routes within a file. A link is the tile that it leads to, as `(3,4)`.
     moves: String,
-    /// The route that the unit would take if no others were there. Only a path, or an order with no
-    /// promise, has one.
+    /// The route that the unit would take if no others were there. Only an order with no promise has
+    /// one.
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<String>,
-    /// Whether `way` is a path that was given step by step.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// In version 4: whether `way` is a path that was given step by step.
+    #[serde(default, skip_serializing)]
     path: bool,
     /// Which rivals the route avoids, written only if that is not all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,7 +73,7 @@ enum AvoidsText {
     Seen,
 }
 
-/// Until version 3 a stop was only its tile.
+/// A leg. Until version 3 it was only the tile on which it ends.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Stop", deny_unknown_fields)]
 pub(super) struct StopText {
@@ -93,6 +93,8 @@ enum AimText {
     /// The radius in steps, and the unit that is followed.
     Within(u32, Option<UnitId>),
     Board(UnitId),
+    /// The steps from where the leg begins, written as `moves` are, and the carrier that they lead onto.
+    Path(String, Option<UnitId>),
 }
 
 impl From<Tile> for StopText {
@@ -102,38 +104,54 @@ impl From<Tile> for StopText {
 }
 
 impl StopText {
-    fn new(&Stop { target, aim, pause, tile }: &Stop) -> Self {
-        let aim = match aim {
+    fn new(grid: &Grid, from: Tile, leg: &Leg) -> Self {
+        let aim = match leg.aim {
             Aim::Exact => None,
             Aim::Shared => Some(AimText::Shared),
             Aim::Board(carrier) => Some(AimText::Board(carrier)),
             Aim::Within { radius, unit } => Some(AimText::Within(radius, unit)),
+            Aim::Path { ref steps, onto } => {
+                Some(AimText::Path(digits(grid, from, steps.iter().copied()), onto))
+            }
         };
-        Self { at: tile, target: (target != tile).then_some(target), aim, pause }
+        Self {
+            at: leg.end,
+            target: (leg.target != leg.end).then_some(leg.target),
+            aim,
+            pause: leg.pause,
+        }
     }
 
-    fn read(self) -> Stop {
+    fn read(self, grid: &Grid, from: Tile) -> Option<Leg> {
         let aim = match self.aim {
             None => Aim::Exact,
             Some(AimText::Shared) => Aim::Shared,
             Some(AimText::Board(carrier)) => Aim::Board(carrier),
             Some(AimText::Within(radius, unit)) => Aim::Within { radius, unit },
+            Some(AimText::Path(steps, onto)) => {
+                Aim::Path { steps: tiles(grid, from, &steps)?.into(), onto }
+            }
         };
-        Stop { target: self.target.unwrap_or(self.at), aim, pause: self.pause, tile: self.at }
+        let end = grid.check(self.at).ok()?;
+        Some(Leg { target: self.target.unwrap_or(end), aim, pause: self.pause, end })
     }
 }
 
-/// `None` if there are no stops.
-fn order_through(stops: Vec<impl Into<StopText>>) -> Option<Order> {
-    let stops: Vec<_> = stops.into_iter().map(|stop| stop.into().read()).collect();
-    let destination = *stops.last()?;
-    Some(Order { stops, ..Order::new(destination) })
+/// `None` if there are no stops, or one is damaged.
+fn order_through(grid: &Grid, at: Tile, stops: Vec<impl Into<StopText>>) -> Option<Order> {
+    let mut legs: Vec<Leg> = Vec::new();
+    for stop in stops {
+        legs.push(stop.into().read(grid, legs.last().map_or(at, |leg| leg.end))?);
+    }
+    (!legs.is_empty()).then(|| Order::of(legs))
 }
 
 #[derive(Serialize, Deserialize)]
 enum StateText {
     Fastest,
     Hindered,
+    Blocked(Cause),
+    /// Until version 5 these six stood for `Blocked`.
     DestinationTaken,
     UnitsInTheWay,
     Traffic,
@@ -182,8 +200,8 @@ impl<O: ReadOrder> UnitText<O> {
             None => None,
         };
         let waypoints =
-            order.iter_mut().flat_map(|saved| saved.order.stops.iter_mut().rev().skip(1));
-        waypoints.for_each(|stop| stop.pause |= self.pauses.contains(&stop.tile));
+            order.iter_mut().flat_map(|saved| saved.order.legs.iter_mut().rev().skip(1));
+        waypoints.for_each(|leg| leg.pause |= self.pauses.contains(&leg.end));
         let spent = Points(self.spent.unwrap_or(0).into());
         let stunned = self.stunned.unwrap_or(0);
         Some((
@@ -208,7 +226,7 @@ impl ReadOrder for OrderText1 {
         let is_blocked = matches!(self.course, CourseText1::Blocked { .. });
         let way = if is_blocked { Vec::new() } else { way };
         Some(SavedOrder {
-            order: Order { way: way.into(), ..order_through(self.stops)? },
+            order: Order { way: way.into(), ..order_through(grid, at, self.stops)? },
             moves: None,
         })
     }
@@ -219,6 +237,7 @@ impl<S: Into<StopText>> ReadOrder for OrderText<S> {
         let status = match self.state {
             StateText::Fastest => Status::Promised { detour: false },
             StateText::Hindered => Status::Promised { detour: true },
+            StateText::Blocked(cause) => Status::Blocked(cause),
             StateText::DestinationTaken => Status::Blocked(Cause::DestinationTaken),
             StateText::UnitsInTheWay => Status::Blocked(Cause::UnitsInTheWay),
             StateText::Traffic => Status::Blocked(Cause::Traffic),
@@ -235,15 +254,19 @@ impl<S: Into<StopText>> ReadOrder for OrderText<S> {
             Some(AvoidsText::Likely) => Avoids::Likely,
             Some(AvoidsText::Seen) => Avoids::Seen,
         };
-        let mut order = Order { status, avoids, is_path: self.path, ..order_through(self.stops)? };
+        let mut order = Order { status, avoids, ..order_through(grid, at, self.stops)? };
         let way = tiles(grid, at, &self.way.unwrap_or_else(|| self.moves.replace('.', "")))?;
-        if order.is_path || !order.is_promised() {
+        if self.path {
+            let leg = order.legs.first_mut()?;
+            leg.aim = Aim::Path { steps: way.clone().into(), onto: leg.carrier() };
+        }
+        if !order.is_promised() {
             order.way = way.into();
         }
         let (count, mark, is_recent) = self.setbacks.unwrap_or_default();
         order.setbacks = Setbacks { count, mark, is_recent };
         if let Some((target, radius, unit)) = self.near {
-            let last = order.stops.last_mut()?;
+            let last = order.legs.last_mut()?;
             (last.target, last.aim) = (target, Aim::Within { radius, unit });
         }
         Some(SavedOrder { order, moves: Some(tiles(grid, at, &self.moves)?) })
@@ -260,12 +283,7 @@ pub(crate) fn write(
         let state = match order.status {
             Status::Promised { detour: false } => StateText::Fastest,
             Status::Promised { detour: true } => StateText::Hindered,
-            Status::Blocked(Cause::DestinationTaken) => StateText::DestinationTaken,
-            Status::Blocked(Cause::Traffic) => StateText::Traffic,
-            Status::Blocked(Cause::UnitsInTheWay) => StateText::UnitsInTheWay,
-            Status::Blocked(Cause::Terrain) => StateText::Terrain,
-            Status::Blocked(Cause::Discovery) => StateText::Discovery,
-            Status::Blocked(Cause::Closed) => StateText::Closed,
+            Status::Blocked(cause) => StateText::Blocked(cause),
             Status::Obstructed => StateText::Obstructed,
             Status::GivingWay { until } => StateText::GivingWay(
                 until.saturating_sub(turns_played).try_into().unwrap_or(u32::MAX),
@@ -274,8 +292,12 @@ pub(crate) fn write(
         let moves = digits(grid, at, order.schedule.moves_after(turns_played).map(|step| step.to));
         let way = digits(grid, at, order.way.iter().copied());
         let Setbacks { count, mark, is_recent } = order.setbacks;
+        let starts = [at].into_iter().chain(order.legs.iter().map(|leg| leg.end));
         OrderText {
-            stops: order.stops.iter().map(StopText::new).collect(),
+            stops: starts
+                .zip(&order.legs)
+                .map(|(from, leg)| StopText::new(grid, from, leg))
+                .collect(),
             near: None,
             avoids: match order.avoids {
                 Avoids::All => None,
@@ -284,8 +306,8 @@ pub(crate) fn write(
             },
             _behind: Vec::new(),
             state,
-            way: (order.is_path || !order.is_promised()).then_some(way),
-            path: order.is_path,
+            way: (!order.is_promised()).then_some(way),
+            path: false,
             moves,
             setbacks: (count > 0).then_some((count, mark, is_recent)),
         }

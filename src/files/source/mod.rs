@@ -19,7 +19,7 @@ use serde::{
 use super::{FileError, disk};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
-pub(crate) const VERSION: u64 = 4;
+pub(crate) const VERSION: u64 = 5;
 
 pub(crate) struct Source {
     pub path: PathBuf,

@@ -182,7 +182,7 @@ fn first_order(
         (Some(to), Some(radius)) => {
             Some(Order::new(own.blame("within", game.near(id, Target::Tile(to), radius))?))
         }
-        (to, _) => to.map(|to| Order::new(game.stop_at(id, to))),
+        (to, _) => to.map(|to| Order::new(game.leg_to(id, to))),
     })
 }
 

@@ -10,7 +10,7 @@ use crate::{
     planning::{obstacles::Counted, planner::Planner, repair::Displaces, view::View},
     routing::{Found, Nobody, Start, Traffic},
     rules::{Clock, Tile},
-    state::{Cause, Order, Status, Stop, TeamId, UnitId},
+    state::{Cause, Leg, Order, Status, TeamId, UnitId},
 };
 
 impl Planner<'_> {
@@ -39,7 +39,7 @@ impl Planner<'_> {
         // A flag that rivals bar ranks after every flag with a route, and after looking for one.
         matching.share_out(|_| Nobody);
         for &unit in &matching.idle {
-            if self.order(unit).is_some_and(|order| view.has_flag(order.destination())) {
+            if self.order(unit).is_some_and(|order| view.has_flag(order.end())) {
                 self.set_unpromised(unit, None);
             }
         }
@@ -59,7 +59,7 @@ impl Planner<'_> {
 fn is_exploring(planner: &Planner, unit: UnitId) -> bool {
     let order = planner.order(unit).filter(|order| order.is_promised());
     let is_new_ground = |to| is_frontier(planner.view.map(), to) && !planner.view.has_flag(to);
-    order.is_some_and(|order| is_new_ground(order.destination()))
+    order.is_some_and(|order| is_new_ground(order.end()))
 }
 
 /// The order that sends a unit to a flag, unless it has that already.
@@ -76,12 +76,11 @@ fn order_for(planner: &Planner, unit: UnitId, flag: Tile) -> Option<(UnitId, Ord
     }
     let old = planner.order(unit);
     let is_under_way = old.is_some_and(|old| {
-        old.destination() == target
-            && !matches!(old.status, Status::Blocked(_) | Status::Obstructed)
+        old.end() == target && !matches!(old.status, Status::Blocked(_) | Status::Obstructed)
     });
     // A unit that is sent back and forth must still notice that it goes in circles.
     let setbacks = old.map(|old| old.setbacks).unwrap_or_default();
-    (!is_under_way).then(|| (unit, Order { setbacks, ..Order::new(Stop::at(target)) }))
+    (!is_under_way).then(|| (unit, Order { setbacks, ..Order::new(Leg::to(target)) }))
 }
 
 /// A unit's bid for a flag. The least bid is granted first.

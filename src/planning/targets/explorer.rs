@@ -11,7 +11,7 @@ use crate::{
     },
     routing::{Found, Nobody},
     rules::{Map, Tile, next_to},
-    state::{Duty, Order, Stop, UnitId},
+    state::{Duty, Leg, Order, UnitId},
 };
 
 pub(super) fn is_frontier(map: &Map, tile: Tile) -> bool {
@@ -29,12 +29,12 @@ impl Planner<'_> {
         let claim = |id, tile| (tile, self.view.friend(id).unit.sight);
         let others = self.view.ordered().iter().copied().filter(|&id| is_exploring(id));
         let mut claims: Vec<_> =
-            others.filter_map(|id| Some(claim(id, self.order(id)?.destination()))).collect();
+            others.filter_map(|id| Some(claim(id, self.order(id)?.end()))).collect();
         for &unit in units {
             match choose_target(self, unit, &claims) {
                 Some(target) => {
                     claims.push(claim(unit, target));
-                    orders.push((unit, Order::new(Stop::at(target))));
+                    orders.push((unit, Order::new(Leg::to(target))));
                 }
                 None => finished.push(unit),
             }
@@ -176,5 +176,5 @@ pub fn before_one_way_step(planner: &Planner, unit: UnitId, order: &Order) -> Op
         return None;
     }
     let target = work_on_this_side(planner, unit, &order.schedule.way(mover.unit.at))?;
-    (target != order.destination()).then(|| Order::new(Stop::at(target)))
+    (target != order.end()).then(|| Order::new(Leg::to(target)))
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     routing::{Nobody, Start},
     rules::Tile,
-    state::{Aim, Stop, UnitId},
+    state::{Aim, Leg, UnitId},
 };
 
 /// A unit that can get to the target, and how it would with nobody about.
@@ -25,21 +25,21 @@ struct Approach {
 }
 
 impl Planner<'_> {
-    /// A stop for each unit at or near `target`, in the order to plan them. Each sets out from its
+    /// A leg for each unit at or near `target`, in the order to plan them. Each sets out from its
     /// `start`. The units must have been withdrawn.
     pub fn share_places(
         &mut self,
         starts: &[(UnitId, Start)],
         target: Tile,
         is_group: bool,
-    ) -> Vec<(UnitId, Stop)> {
-        let exact = |&(unit, _): &(UnitId, Start)| (unit, Stop::at(target));
+    ) -> Vec<(UnitId, Leg)> {
+        let exact = |&(unit, _): &(UnitId, Start)| (unit, Leg::to(target));
         if !is_group || self.view.rules().among_friends().stop {
             return starts.iter().map(exact).collect();
         }
         let mut approaches = approaches(self, starts, target);
         let able: FxHashSet<_> = approaches.iter().map(|approach| approach.unit).collect();
-        let mut stops: Vec<_> =
+        let mut legs: Vec<_> =
             starts.iter().filter(|it| !able.contains(&it.0)).map(exact).collect();
         // The slowest choose first, so they get the near side.
         approaches.sort_by_key(|approach| Reverse((approach.time, approach.unit)));
@@ -58,13 +58,15 @@ impl Planner<'_> {
                     free.extend(ring.iter().filter(|&tile| !taken.contains(&(*tile, mover.layer))));
                 }
             }
-            let tile = soonest_of(self, approach, &free, target).unwrap_or(target);
+            let tile = soonest_of(self, approach, &free, target)
+                .or(free.first().copied())
+                .unwrap_or(target);
             taken.insert((tile, mover.layer));
-            stops.push((unit, Stop { aim: Aim::Shared, tile, ..Stop::at(target) }));
+            legs.push((unit, Leg { end: tile, ..Leg::new(target, Aim::Shared) }));
         }
         // Those in front are planned first, and the others fall in behind them.
-        stops.reverse();
-        stops
+        legs.reverse();
+        legs
     }
 }
 
@@ -82,7 +84,10 @@ fn approaches(planner: &Planner, starts: &[(UnitId, Start)], target: Tile) -> Ve
         let router = planner.view.router(units[0]);
         let ways = router.converge(&starts, target);
         for ((unit, start), found) in units.into_iter().zip(starts).zip(ways) {
-            let Some((way, arrival)) = found else { continue };
+            // A passenger with no way yet takes a place too, for when it has landed.
+            let is_aboard = router.is_aboard_at(start.at) || !router.ground.has_footing(start.at);
+            let may_land = is_aboard && router.ground.has_footing(target);
+            let Some((way, arrival)) = found.or(may_land.then(Default::default)) else { continue };
             let time = u128::from(arrival.0) * 1000 / u128::from(router.ground.pace.speed.0);
             approaches.push(Approach { unit, start, way, time });
         }

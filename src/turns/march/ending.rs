@@ -1,9 +1,11 @@
 //! The end of a turn: points come back, orders are reviewed, and flags are taken.
 
+use rustc_hash::FxHashSet;
+
 use super::{March, initiative};
 use crate::{
     rules::Points,
-    state::{Cause, Mover, Order, UnitId},
+    state::{Cause, Mover, Order, TeamId, UnitId},
     turns::{command::Event, commit::by_alliance},
 };
 
@@ -36,12 +38,8 @@ impl March<'_> {
     pub(super) fn review_everybody(&mut self) {
         let ordered = self.state.ordered().into_iter().map(|id| (id, id));
         for (alliance, units) in by_alliance(self.state, ordered) {
-            // After one team's turn, its allies' schedules are a turn out of step, so they are
-            // admitted again.
-            let has_moved = self.side.is_some_and(|side| self.state.alliance(side) == alliance);
-            let is_behind = |&id: &UnitId| has_moved && !self.plays(self.team(id));
-            let behind = units.into_iter().filter(is_behind);
-            let orders = behind.filter_map(|id| Some((id, self.order(id)?.clone()))).collect();
+            let out_of_step = self.out_of_step(alliance, units).into_iter();
+            let orders = out_of_step.filter_map(|id| Some((id, self.order(id)?.clone()))).collect();
             self.replan(alliance, |planner, changes| {
                 planner.admit(orders);
                 planner.review_all(changes);
@@ -49,8 +47,23 @@ impl March<'_> {
         }
     }
 
-    fn order(&self, id: UnitId) -> Option<&Order> {
-        self.state.mover(id).order.as_ref()
+    /// After one team's turn, the schedules of its allies are a turn behind, and must be admitted
+    /// again. So must those of its own units that only waited, and last, or two allies could each
+    /// wait for the other for ever.
+    fn out_of_step(&self, alliance: TeamId, units: Vec<UnitId>) -> Vec<UnitId> {
+        let (mut playing, resting): (Vec<_>, Vec<_>) =
+            units.into_iter().partition(|&id| self.plays(self.team(id)));
+        if resting.is_empty() || self.side.is_none_or(|side| self.state.alliance(side) != alliance)
+        {
+            return Vec::new();
+        }
+        let advanced = |event: &Event| match *event {
+            Event::Stepped { unit, .. } | Event::Paid { unit, .. } => Some(unit),
+            _ => None,
+        };
+        let advanced: FxHashSet<_> = self.events.iter().filter_map(advanced).collect();
+        playing.retain(|id| !advanced.contains(id));
+        [resting, playing].concat()
     }
 
     /// Ends the orders of units that have come as near as they can to a tile that a friend holds.
@@ -66,7 +79,7 @@ impl March<'_> {
                 };
                 let at = self.state.mover(unit).unit.at;
                 let destination = order.destination();
-                if !order.waypoints().is_empty() {
+                if order.legs.len() > 1 {
                     self.replan(self.team(unit), |planner, _| planner.skip_waypoint(unit));
                 } else if friends == 1 {
                     self.end_order(unit, Event::Arrived { unit, at });

@@ -13,10 +13,11 @@ use super::{
 use crate::{
     planning::{Changes, Opened, Planner, View},
     rules::{Points, Tile},
-    state::{Duty, Order, State, TeamId, UnitId},
+    state::{Cause, Duty, Mover, Order, State, Status, TeamId, Unit, UnitId},
 };
 
 mod ending;
+mod queue;
 mod steps;
 
 struct March<'a> {
@@ -38,6 +39,8 @@ struct March<'a> {
     /// In fog: the tiles that a unit sees past the units that it is passing, until its move is
     /// over.
     glimpsed: FxHashMap<UnitId, Vec<Tile>>,
+    /// The units that a sighting has stopped, until the delay is reported.
+    stopped: FxHashSet<UnitId>,
     /// Whether a unit has stopped for a sighting in the middle of a turn.
     is_interrupted: bool,
 }
@@ -48,17 +51,19 @@ pub(super) fn play_turn(state: &mut State, side: Option<TeamId>) -> Vec<Event> {
     march.order_computer_teams();
     march.order_explorers();
     march.move_everybody();
+    march.end_glimpses();
     march.end_turn();
-    march.events
+    march.report()
 }
 
 pub(super) fn move_now(state: &mut State, unit: UnitId) -> Vec<Event> {
     let team = state.mover(unit).team;
     let mut march = March::new(state, None, false);
-    march.move_after_leaders(unit);
+    march.move_in_turn(unit);
+    march.end_glimpses();
     march.review_everybody();
     march.events.extend(keep_exploring(march.state, march.state.alliance(team)));
-    march.events
+    march.report()
 }
 
 /// The fastest moves first, and equals in the order that they were added.
@@ -70,7 +75,7 @@ impl<'a> March<'a> {
     fn new(state: &'a mut State, side: Option<TeamId>, ends_turn: bool) -> Self {
         let moved_by_alliance = vec![0; state.teams.len()];
         let seen_before = changes_seen(state);
-        let (events, done, moved, vacated, glimpsed) = Default::default();
+        let (events, done, moved, vacated, glimpsed, stopped) = Default::default();
         Self {
             state,
             side,
@@ -82,6 +87,7 @@ impl<'a> March<'a> {
             vacated,
             seen_before,
             glimpsed,
+            stopped,
             is_interrupted: false,
         }
     }
@@ -121,29 +127,33 @@ impl<'a> March<'a> {
                 return;
             }
             queue.sort_by_key(|&id| initiative(self.state, id));
-            for id in queue {
-                self.passengers(id).into_iter().for_each(|id| self.move_after_leaders(id));
-                self.move_after_leaders(id);
-            }
+            queue.into_iter().for_each(|id| self.move_in_turn(id));
         }
     }
 
-    /// The units of this turn's teams with orders to step off a carrier or onto it. They move before it.
-    fn passengers(&self, carrier: UnitId) -> Vec<UnitId> {
-        let boat = self.state.mover(carrier);
-        if boat.unit.capacity == 0 {
-            return Vec::new();
+    /// The events, with one at most for each unit whose line has changed: that it is late, if it is.
+    fn report(self) -> Vec<Event> {
+        let mut events = Vec::new();
+        let mut places = FxHashMap::default();
+        for event in self.events {
+            let (Event::Delayed { unit, .. } | Event::Rerouted { unit }) = event else {
+                events.push(event);
+                continue;
+            };
+            match places.get(&unit).map(|&place| &mut events[place]) {
+                Some(first @ Event::Rerouted { .. }) => *first = event,
+                Some(_) => {}
+                None => {
+                    places.insert(unit, events.len());
+                    events.push(event);
+                }
+            }
         }
-        let is_passenger = |&id: &UnitId| {
-            let mover = self.state.mover(id);
-            let boards = mover.order.as_ref().and_then(Order::carrier);
-            self.plays(mover.team) && (mover.aboard == Some(carrier) || boards == Some(carrier))
-        };
-        let ordered = &self.state.teams[self.state.alliance(boat.team).0].ordered;
-        let mut passengers: Vec<_> = ordered.iter().copied().filter(is_passenger).collect();
-        passengers
-            .sort_by_key(|&id| (self.state.mover(id).aboard.is_none(), initiative(self.state, id)));
-        passengers
+        events
+    }
+
+    fn order(&self, id: UnitId) -> Option<&Order> {
+        self.state.mover(id).order.as_ref()
     }
 
     fn team(&self, id: UnitId) -> TeamId {
@@ -168,81 +178,18 @@ impl<'a> March<'a> {
         let any = self.changes(team) > 0;
         let opened = if any { vacated(&self.state.rules, &is_vacated) } else { Opened::Nothing };
         let changes = Changes { any, opened, serves_queue: self.ends_turn };
-        self.events.extend(replan(self.state, team, |planner| {
+        let mut events = replan(self.state, team, |planner| {
             planner.allies_stand = self.side.is_some();
             plan(planner, changes);
-        }));
-    }
-
-    /// Whether a unit's move needs a tile of an ally whose team does not play this turn.
-    fn waits_for_ally(&self, id: UnitId) -> bool {
-        let Some(order) = &self.state.mover(id).order else { return false };
-        let tiles = order.schedule.tiles_in(self.state.position.turns_played + 1).rev();
-        let friends = self.state.rules.among_friends();
-        let needed = match (friends.pass, friends.stop) {
-            (_, true) => 0,
-            (true, false) => 1,
-            (false, false) => usize::MAX,
-        };
-        let tiles = tiles
-            .take(needed)
-            .filter(|&tile| !self.state.mover(id).carrier_tiles(Some(order)).contains(&Some(tile)));
-        let mut holders = tiles.flat_map(|tile| self.state.crowd.at(tile));
-        let is_ally = |team| self.state.alliance(team) == self.state.alliance(self.team(id));
-        let shares_layer = |other| self.state.mover(other).layer == self.state.mover(id).layer;
-        holders.any(|&other| {
-            shares_layer(other) && !self.plays(self.team(other)) && is_ally(self.team(other))
-        })
-    }
-
-    /// Brings a unit's order up to date just before it moves. True if the order changes.
-    fn review(&mut self, id: UnitId) -> bool {
-        let before = self.state.mover(id).order.clone();
-        self.replan(self.team(id), |planner, changes| {
-            planner.review(id, Changes { serves_queue: false, ..changes });
         });
-        self.state.mover(id).order != before
-    }
-
-    fn move_after_leaders(&mut self, first: UnitId) {
-        let turn = self.state.position.turns_played + 1;
-        let mut chain = Vec::new();
-        let mut in_chain = FxHashSet::default();
-        // How many changes had been seen when each unit was last reviewed.
-        let mut reviewed = FxHashMap::default();
-        while !(self.done.contains(&first) || self.is_interrupted) {
-            if chain.is_empty() {
-                (chain, in_chain) = (vec![first], FxHashSet::from_iter([first]));
-            }
-            let id = chain[chain.len() - 1];
-            let changes = self.changes(self.team(first));
-            let is_stale = reviewed.insert(id, changes) != Some(changes);
-            // A new plan may change who follows whom.
-            if (is_stale || self.planner(id).has_lost_track(id)) && self.review(id) {
-                chain.clear();
-                continue;
-            }
-            if self.waits_for_ally(id) {
-                self.replan(self.team(id), |planner, _| planner.plan_again(id));
-                chain.clear();
-                continue;
-            }
-            let leaders = self.planner(id).leaders(id, turn);
-            let movers = match leaders.iter().find(|&&leader| self.plays(self.team(leader))) {
-                Some(&leader) if in_chain.insert(leader) => {
-                    chain.push(leader);
-                    continue;
-                }
-                // In a ring each unit takes the next one's tile, so they all move at once.
-                Some(leader) => {
-                    chain.split_off(chain.iter().position(|id| id == leader).unwrap_or(0))
-                }
-                None => chain.split_off(chain.len() - 1),
-            };
-            if !self.make_moves(&movers) || self.changes(self.team(first)) != changes {
-                chain.clear();
+        for event in &mut events {
+            if let Event::Delayed { unit, cause } = event
+                && self.stopped.remove(unit)
+            {
+                *cause = Cause::Sighting;
             }
         }
+        self.events.extend(events);
     }
 
     /// Moves a unit, or a ring of them. False if something was seen that calls for a review first.
@@ -271,25 +218,31 @@ impl<'a> March<'a> {
         let mover = self.state.mover(unit);
         let Some(order) = &mover.order else { return };
         if order.is_promised() && order.schedule.is_empty() {
-            let at = mover.unit.at;
-            // A unit that shared its carrier's tile already boards with no step.
-            if let Some(carrier) = self.carrier_on(order, at).filter(|&it| mover.aboard != Some(it))
-            {
-                self.state.update(unit, |mover| mover.aboard = Some(carrier));
-                self.events.push(Event::Boarded { unit, at });
-                self.look(unit);
-            }
-            self.end_order(unit, Event::Arrived { unit, at });
+            self.arrive(unit, order.clone());
         } else if let Some(cause) = self.planner(unit).halted_by(unit, spent < mover.unit.speed) {
             self.end_order(unit, Event::Dropped { unit, destination: order.destination(), cause });
         }
     }
 
-    /// The carrier that an order leads to, if that stands on this tile. Under `Approach` an order can end short of it.
-    fn carrier_on(&self, order: &Order, tile: Tile) -> Option<UnitId> {
-        order
-            .carrier()
-            .filter(|&it| self.state.get(it).is_some_and(|it| it.stands_on() == Some(tile)))
+    /// Ends the planned legs of a unit's order. Any others begin aboard the carrier.
+    fn arrive(&mut self, unit: UnitId, order: Order) {
+        let Mover { unit: Unit { at, .. }, aboard, .. } = *self.state.mover(unit);
+        // A unit that shared its carrier's tile already boards with no step.
+        if let Some((carrier, _)) = order.boards().filter(|&(carrier, _)| aboard != Some(carrier)) {
+            self.state.update(unit, |mover| mover.aboard = Some(carrier));
+            self.events.push(Event::Boarded { unit, at });
+            self.look(unit);
+        }
+        if order.later_legs().is_empty() {
+            return self.end_order(unit, Event::Arrived { unit, at });
+        }
+        let onward = Order::of(order.later_legs().to_vec());
+        self.state.update(unit, |mover| {
+            mover.order = Some(Order { status: Status::Blocked(Cause::Aboard), ..onward });
+            if order.end_leg().pause {
+                mover.spent = mover.unit.speed;
+            }
+        });
     }
 
     fn end_order(&mut self, unit: UnitId, event: Event) {

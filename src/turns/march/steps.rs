@@ -1,5 +1,7 @@
 //! One unit's move: the steps of its schedule that fall in this turn, and in fog a look after each.
 
+use std::collections::BTreeSet;
+
 use super::March;
 use crate::{
     planning::{Counted, Planner, View},
@@ -40,8 +42,13 @@ impl March<'_> {
                 self.vacated.entry(from).or_default().push(alliance);
             }
         }
-        self.done.insert(unit);
         let mover = self.state.mover(unit);
+        // A unit that has boarded keeps its points for the legs that follow.
+        let has_boarded = |order: &Order| order.is_promised() && order.schedule.is_empty();
+        if self.order(unit).is_some_and(|order| has_boarded(order) && order.depends_on_carrier()) {
+            return Some(mover.spent);
+        }
+        self.done.insert(unit);
         let turn = self.state.position.turns_played + 1;
         let waits =
             self.ends_turn && mover.order.iter().any(|it| it.schedule.tiles_in(turn).count() > 0);
@@ -63,6 +70,7 @@ impl March<'_> {
         for unit in units {
             if self.ends_turn {
                 self.state.update(unit, |it| it.spent = it.unit.speed);
+                self.stopped.insert(unit);
             } else if unit == mover {
                 self.is_interrupted = true;
             }
@@ -70,7 +78,7 @@ impl March<'_> {
     }
 
     /// The tiles of the steps that the unit has still to make in this turn.
-    fn steps_left(&self, unit: UnitId) -> impl Iterator<Item = Tile> {
+    pub(super) fn steps_left(&self, unit: UnitId) -> impl Iterator<Item = Tile> {
         let mover = self.state.mover(unit);
         let turn = self.state.position.turns_played + 1;
         let mut at = mover.unit.at;
@@ -113,6 +121,12 @@ impl March<'_> {
         self.changes(team) != before
     }
 
+    /// Takes back what units saw ahead of moves that they have not finished.
+    pub(super) fn end_glimpses(&mut self) {
+        let units: BTreeSet<_> = std::mem::take(&mut self.glimpsed).into_keys().collect();
+        units.into_iter().for_each(|unit| self.look(unit));
+    }
+
     pub(super) fn look(&mut self, unit: UnitId) {
         self.watch(unit, Vec::new());
     }
@@ -143,17 +157,12 @@ impl March<'_> {
     /// A zone counts as it really is: one that was hidden ends the turn, and one that was only
     /// remembered does not.
     fn walk(&mut self, unit: UnitId, most: usize) -> Vec<Event> {
-        // A carrier that has left or filled up since the review, as in a ring, cannot be boarded.
-        let boards = self.state.mover(unit).order.as_ref().and_then(Order::boarding_tile);
-        let is_gone =
-            |&tile: &Tile| Some(tile) == boards && self.planner(unit).has_lost_track(unit);
-        let tiles: Vec<_> =
-            self.steps_left(unit).take(most).take_while(|tile| !is_gone(tile)).collect();
+        let tiles: Vec<_> = self.steps_left(unit).take(most).collect();
         let mover = self.state.mover(unit);
         let Some(mut order) = mover.order.clone().filter(|_| !tiles.is_empty()) else {
             return Vec::new();
         };
-        let ground = self.state.router_of_order(unit).ground;
+        let ground = self.state.router(unit).ground;
         let truth = Planner::new(View::without_fog(self.state, mover.team));
         let rivals = truth.obstacles(unit, Counted::Idle);
         let start = mover.start();
@@ -163,23 +172,24 @@ impl March<'_> {
         for &to in &tiles {
             let price = ground.price(at, to).unwrap_or_default();
             let mut ends = ground.enter(&start, &Nobody, now, [at, to], price);
-            let pauses = order.waypoints().first().is_some_and(|it| it.tile == to && it.pause);
+            let pauses = order.enter(to).is_some_and(|leg| leg.pause);
             if pauses || rivals.zone(at, to) == ZoneEffect::EndsTurn {
                 ends = ground.pace.rested(ends);
             }
             events.push(Event::Stepped { unit, from: at, to, spent: Points(ends.0 - now.0) });
-            order.enter(to);
             at = to;
             now = ends;
         }
+        drop(ground);
         order.schedule.skip(tiles.len());
-        let aboard = self.carrier_on(&order, at).filter(|_| boards == Some(at));
+        let has_arrived = order.is_promised() && order.schedule.is_empty();
+        let aboard = order.boards().filter(|_| has_arrived).map(|(carrier, _)| carrier);
         events.extend(aboard.map(|_| Event::Boarded { unit, at }));
         // The lines of cargo began on the tile that its carrier has now left.
         let is_promised =
             |&id: &UnitId| self.state.mover(id).order.as_ref().is_some_and(Order::is_promised);
-        for unit in self.state.cargo(unit).filter(is_promised) {
-            self.events.push(Event::Delayed { unit, cause: Cause::Traffic });
+        for unit in self.state.all_cargo(unit).into_iter().filter(is_promised) {
+            self.events.push(Event::Delayed { unit, cause: Cause::Aboard });
         }
         self.state.update(unit, |mover| {
             mover.unit.at = at;
@@ -206,7 +216,7 @@ impl March<'_> {
             && waits == 0
             && state.rules.shortfall == Shortfall::Carry
             && spent > Points::ZERO
-            && let Some(cost) = state.router_of_order(unit).ground.price(at, toward)
+            && let Some(cost) = state.router(unit).ground.price(at, toward)
             && !cost.is_turn()
         {
             let earlier = carried.filter(|carried| carried.toward == toward);
