@@ -10,6 +10,7 @@ mod moving_ai;
 mod planner;
 mod player;
 mod rulesets;
+mod scale;
 mod teams;
 mod worlds;
 
@@ -21,7 +22,7 @@ fn has_maps(folder: &Path) -> bool {
 }
 
 fn main() {
-    let parts: [(_, fn()); 10] = [
+    let parts: [(_, fn()); 11] = [
         ("worlds", worlds::routes),
         ("sweep", player::sweep),
         ("types", rulesets::run),
@@ -30,6 +31,7 @@ fn main() {
         ("hopeless", worlds::hopeless_targets),
         ("march", armies::march),
         ("teams", teams::run),
+        ("scale", scale::run),
         ("crowd", armies::crowd),
         ("limits", worlds::at_the_limits),
     ];

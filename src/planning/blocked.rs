@@ -132,7 +132,7 @@ impl Planner<'_> {
 fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
     let walker = Walker::new(planner, unit, order);
     let (moves, mut way) = match order.path() {
-        Some(path) => (up_to_the_bar(&walker, order, path), path.to_vec()),
+        Some(path) => (up_to_the_bar(&walker, order, path)?, path.to_vec()),
         None => toward(&walker, order)?,
     };
     for legs in order.planned_legs().windows(2) {
@@ -144,13 +144,15 @@ fn closed_up(planner: &Planner, unit: UnitId, order: &Order) -> Option<Order> {
     Some(Order { schedule: planner.schedule(unit, moves), way: way.into(), ..order.clone() })
 }
 
-/// The moves along a path as far as that is open, and crosses no friend.
-fn up_to_the_bar(walker: &Walker, order: &Order, path: &[Tile]) -> Vec<Move> {
+/// The moves along a path as far as that is open, and crosses no friend. `None` if the unit may
+/// stop nowhere on that stretch, and so must go on making way.
+fn up_to_the_bar(walker: &Walker, order: &Order, path: &[Tile]) -> Option<Vec<Move>> {
     let standing = walker.planner.obstacles(walker.unit, Counted::Standing).for_order(order);
     let (open, _) = open_moves(&walker.router, &walker.start, &standing, path);
     let mut moves: Vec<_> = walker.follow(open.iter().map(|step| step.to)).collect();
     while moves.pop_if(|last| !walker.may_stay(last)).is_some() {}
-    moves.iter().map(WalkState::as_move).collect()
+    let may_stop = !moves.is_empty() || walker.may_stay(&walker.outset(&walker.start_site()));
+    may_stop.then(|| moves.iter().map(WalkState::as_move).collect())
 }
 
 /// The moves to the tile in this turn's reach from which least time remains to the end of the

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::tuning::{CLICK_BUDGET, UNIT_BUDGET};
+use super::tuning::{CLICK_BUDGET, FILE_BUDGET, UNIT_BUDGET};
 
 /// An order spends its own nodes first, and then those that all the planner's orders share.
 pub(super) struct NodeBudget {
@@ -28,7 +28,7 @@ impl NodeBudget {
 
     /// The budget for orders that come all at once, such as those of a file.
     pub fn for_file() -> Self {
-        Self::new(UNIT_BUDGET, CLICK_BUDGET)
+        Self::new(UNIT_BUDGET, FILE_BUDGET)
     }
 
     /// Starts an order's own budget. A long march needs a long corridor however few friends it

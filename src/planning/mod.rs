@@ -7,8 +7,9 @@
 //!
 //! 1. The unit takes the fastest way past the units where they stand (`way`). If that conflicts with
 //!    no friend's reservations (`walker`), it is the unit's schedule.
-//! 2. Otherwise the unit waits or goes round (`plan`, `search`). First ordered, first served: no
-//!    friend's schedule changes.
+//! 2. Otherwise the unit waits or goes round (`plan`, `search`), with no friend's schedule changed.
+//!    If that makes it late, the friends whom it would cross make way, provided that none of them
+//!    loses a turn. Of two that want one tile, the sooner has it.
 //! 3. If it cannot, it displaces friends, who are planned again by the same steps (`repair`).
 //! 4. If that fails, or the node `budget` runs out, nothing changes but that the order is blocked.
 //!    The unit closes up or makes way (`blocked`).
@@ -35,8 +36,10 @@
 //! | | its next step is barred, or its destination taken | no order |
 //! | `GivingWay` | its turns are up | planned again |
 //!
-//! A given path (`Order::is_path`) is planned the same way, with only its own steps to choose from.
-//! While it is `Blocked` the unit walks up to the bar, and there loses the order.
+//! An order is a list of legs, and is planned as far as the first carrier that it boards
+//! (`boarding`). The rest is a guess (`voyage`) until the carrier has brought the unit to where it has
+//! a way. On a leg that is a path the `walker` allows only the given steps. While that leg is
+//! `Blocked` the unit walks up to the bar, and there loses the order.
 //!
 //! An order that is planned again is `Promised` or `Blocked`, or dropped if the terrain allows no
 //! route. `targets` only chooses where groups, explorers and the computer go.

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     routing::{Found, Nobody, Start, Traffic, ZoneEffect},
     rules::{Tile, Unreachable, Zones},
-    state::{FOR_GOOD, Leg, Order, UnitId},
+    state::{Aim, FOR_GOOD, Leg, Order, UnitId},
 };
 
 impl Planner<'_> {
@@ -141,26 +141,40 @@ impl Planner<'_> {
     /// Tries again the blocked orders that these friends may have held up before their own
     /// changed. Those may displace anybody, so it does not matter which of two clicks came first.
     pub fn pass_room_on(&mut self, friends: &[UnitId]) {
-        let mut blocked: Vec<_> = self.view.ordered().iter().copied().collect();
+        let changed = self.changed().into_iter().filter(|id| self.view.ordered().contains(id));
+        let mut blocked: Vec<_> = self.view.waiting().iter().copied().chain(changed).collect();
         blocked.retain(|&id| {
-            let may_meet =
-                |&friend: &UnitId| self.view.router(id).may_reach(self.at(id), self.at(friend));
-            self.order(id).is_some_and(Order::is_blocked)
-                && !friends.contains(&id)
+            !friends.contains(&id)
+                && friends.iter().any(|&friend| self.may_have_held_up(friend, id))
                 && !self.is_still_taken(id)
-                && friends.iter().any(may_meet)
         });
+        blocked.sort_unstable();
+        blocked.dedup();
         self.sort_foremost_first(&mut blocked);
         for unit in blocked {
             self.retry(unit, Displaces::Anybody);
         }
     }
 
+    /// Whether a unit is blocked, and a friend's old order may be why.
+    fn may_have_held_up(&self, friend: UnitId, unit: UnitId) -> bool {
+        let Some(order) = self.order(unit).filter(|order| order.is_blocked()) else { return false };
+        let [at, there] = [unit, friend].map(|id| self.at(id));
+        if let ([_], Some(path)) = (&order.legs[..], order.path())
+            && self.view.map().link_table().is_empty()
+        {
+            let march = self.view.friend(friend).order.as_ref().map_or(0, |it| it.schedule.len());
+            return self.view.grid().distance(at, there) as usize <= path.len() + march + 1;
+        }
+        self.view.router(unit).may_reach(at, there)
+    }
+
     /// Whether another unit still has the very tile that a unit was sent to.
     fn is_still_taken(&self, unit: UnitId) -> bool {
         let Some(leg) = self.order(unit).map(Order::end_leg) else { return false };
         let is_promised_away = self.bound_for(unit, leg.end).is_some_and(|id| self.is_promised(id));
-        *leg == Leg::to(leg.end)
+        matches!(leg.aim, Aim::Exact | Aim::Path { onto: None, .. })
+            && leg.end == leg.target
             && (is_promised_away || !self.obstacles(unit, Counted::Idle).is_free(leg.end))
     }
 

@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
     /// Whether any other friend has an order but no move, and so may be asked to make way.
     pub(super) fn has_standing_order_besides(&self, unit: UnitId) -> bool {
         let may_make_way = |&id: &UnitId| id != unit && self.is_standing(id) && !self.is_idle(id);
-        self.view.ordered().iter().chain(self.changes.keys()).any(may_make_way)
+        self.view.waiting().iter().chain(self.changes.keys()).any(may_make_way)
     }
 
     /// Every friend whose order leads aboard a carrier, and perhaps some others.
@@ -227,15 +227,12 @@ impl<'a> Planner<'a> {
     /// it follows, and under `Block` those who cross the tile on which it stops.
     pub fn leaders(&self, id: UnitId, turn: u64) -> Vec<UnitId> {
         let Some(order) = self.order(id) else { return Vec::new() };
-        let mut tiles = order.schedule.tiles_in(turn).rev();
-        let carrier_tiles = self.view.friend(id).carrier_tiles(Some(order));
-        let reserved = |tile| {
-            self.reserved(id, tile, turn, turn)
-                .filter(move |_| !carrier_tiles.contains(&Some(tile)))
-        };
-        let mut met: Vec<_> = tiles.next().into_iter().flat_map(reserved).collect();
+        let reserved = |tile| self.reserved(id, tile, turn, turn);
+        let stop = self.view.friend(id).stops_on(order, turn);
+        let mut met: Vec<_> = stop.into_iter().flat_map(reserved).collect();
         if !self.view.rules().among_friends().pass {
-            met.extend(tiles.flat_map(reserved).filter(|reservation| reservation.enters < turn));
+            let passed = order.schedule.tiles_in(turn).rev().skip(1);
+            met.extend(passed.flat_map(reserved).filter(|reservation| reservation.enters < turn));
         }
         met.into_iter().map(|reservation| reservation.unit).collect()
     }

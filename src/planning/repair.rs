@@ -264,7 +264,7 @@ impl<'d, 'a> Repair<'d, 'a> {
             let head_start = rng.u64(..u64::from(me.times_displaced).max(1));
             let limits = Limits { head_start, ..Limits::new(&tolls) };
             let backs_away = me.times_displaced > 1 && rng.bool();
-            let order = me.order.as_ref().filter(|_| backs_away);
+            let order = me.order.as_ref().filter(|order| backs_away && order.path().is_none());
             let plan = order.and_then(|order| back_away(planner, unit, order, limits, &mut rng));
             return plan.or_else(|| arrive(limits));
         }

@@ -33,5 +33,9 @@ pub(super) const MOST_MAKING_WAY: usize = 3;
 /// The tiles and nodes that the searches through time may take for one click: most of a second.
 pub(super) const CLICK_BUDGET: usize = 700_000;
 
+/// The same for all the orders of a file. Those that it does not reach queue, and may then find that a
+/// friend has come to rest in their doorway, so it allows for a few hundred in narrow rooms.
+pub(super) const FILE_BUDGET: usize = 4 * CLICK_BUDGET;
+
 /// The same for each order that is planned in Next Turn, and for one narrow search.
 pub(super) const UNIT_BUDGET: usize = 5_000;

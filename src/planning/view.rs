@@ -78,6 +78,11 @@ impl<'a> View<'a> {
         &self.state.teams[self.alliance.0].ordered
     }
 
+    /// Those of them that are promised nothing, or have no move scheduled.
+    pub(super) fn waiting(&self) -> &'a BTreeSet<UnitId> {
+        &self.state.teams[self.alliance.0].waiting
+    }
+
     pub(super) fn reservations(&self) -> &'a Reservations {
         &self.state.teams[self.alliance.0].reservations
     }

@@ -225,7 +225,7 @@ impl<'a> Router<'a> {
             return Some((way, arrival));
         };
         let (mut way, arrival) = swept?;
-        self.ground.straighten(start, traffic, &mut way);
+        self.ground.tidy(start, traffic, &mut way);
         Some((way, arrival))
     }
 
@@ -262,7 +262,7 @@ impl<'a> Router<'a> {
             let (source, way) = search.trace(sources == [start.at])?;
             Some((source, way, search.arrival))
         })?;
-        self.ground.straighten(&Start { at: source, ..*start }, traffic, &mut way);
+        self.ground.tidy(&Start { at: source, ..*start }, traffic, &mut way);
         Some((source, way, arrival))
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Artwork, Direction, EdgeId, EdgeType, Grid, Layout, Link, Links, MovementId, Points, Refusal,
-    Terrain, Tile, TileId, TileType, Wrap,
+    Terrain, Tile, TileId, TileType, Wrap, check_name_count,
 };
 
 /// A grid of tiles, with rivers and walls between them, and links between distant ones.
@@ -159,6 +159,7 @@ impl Map {
         movement: &[impl AsRef<str>],
     ) -> Result<(), Refusal> {
         let price = self.links.price(from, to).ok_or(Refusal::NoLink(from, to))?;
+        check_name_count(movement)?;
         let spelt =
             |name: &str| Ok(self.terrain.movement_name(self.terrain.movement_id(name)?).into());
         let movement =

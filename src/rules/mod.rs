@@ -30,7 +30,9 @@ pub(crate) use layout::Direction;
 pub use layout::{HexLayout, Layout};
 pub(crate) use links::{Link, Links, MOST_LINKS};
 pub use map::Map;
-pub(crate) use names::{LONGEST_NAME, folded, is_same_name, printable, shown};
+pub(crate) use names::{
+    LONGEST_NAME, MOST_NAMES, check_name_count, folded, is_same_name, printable, shown,
+};
 pub use points::Points;
 pub use refusal::Refusal;
 pub use settings::{Diagonal, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked, Zones};

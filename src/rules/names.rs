@@ -1,7 +1,11 @@
 //! Users' names: how they match, and how they are put into a message.
 
+use super::Refusal;
+
 /// The most characters that a name may have in a file of version 2 or later.
 pub(crate) const LONGEST_NAME: usize = 300;
+/// The most names in one list, such as the movement types that a unit carries.
+pub(crate) const MOST_NAMES: usize = 1000;
 const LONGEST_SHOWN: usize = 80;
 
 /// Names match in any letter case.
@@ -33,4 +37,11 @@ pub(crate) fn printable(text: &str, most: usize) -> String {
     }
     printable.extend(letters.next().map(|_| '…'));
     printable
+}
+
+pub(crate) fn check_name_count<T>(names: &[T]) -> Result<(), Refusal> {
+    if names.len() > MOST_NAMES {
+        return Err(Refusal::TooMany("names in one list", "1,000"));
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     EdgeType, Elsewhere, MovementType, Points, Refusal, StepPrice, StepRule, StepRules, TileType,
-    folded,
+    check_name_count, folded,
 };
 
 pub(crate) const WALK: &str = "walk";
@@ -151,6 +151,7 @@ impl Terrain {
     /// counts. The tags and types that it names must be there already.
     pub fn add_step(&mut self, rule: StepRule) -> Result<(), Refusal> {
         room_for_one_more("steps", self.steps.all().count())?;
+        check_name_count(&rule.movement)?;
         for name in rule.from.iter().chain(&rule.to) {
             self.check_tag(name)?;
         }

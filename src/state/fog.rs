@@ -24,8 +24,8 @@ pub(crate) struct Knowledge {
     pub seen: FxHashMap<UnitId, LastSeen>,
     /// What each unit of the team and its allies sees.
     eyes: FxHashMap<UnitId, Eye>,
-    /// How many of those units see each tile.
-    in_sight: FxHashMap<Tile, u32>,
+    /// Those of the units that see each tile, some more than once.
+    in_sight: FxHashMap<Tile, Vec<UnitId>>,
     /// Each tile that it has learnt or corrected, with what it knew before unless that was nothing.
     /// Those past `learnt` have been undone.
     log: Vec<(Tile, Option<Box<TileMemory>>)>,
@@ -92,9 +92,9 @@ impl Knowledge {
         self.in_sight.keys().copied()
     }
 
-    /// Whether one unit of the team or its allies sees a tile.
-    pub fn is_seen_by(&self, unit: UnitId, tile: Tile) -> bool {
-        self.eyes.get(&unit).is_some_and(|eye| eye.tiles.contains(&tile))
+    /// The units of the team and its allies that see a tile, some more than once.
+    pub fn watchers(&self, tile: Tile) -> &[UnitId] {
+        self.in_sight.get(&tile).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the team would see this rival, if it stood where it says.
@@ -106,9 +106,9 @@ impl Knowledge {
         let Some(range) = seen_within(&self.map, rival) else { return true };
         let links = self.map.link_table();
         let is_linked = |other| links.get(at, other).or(links.get(other, at)).is_some();
-        self.eyes.values().any(|eye| {
+        self.watchers(at).iter().map(|id| &self.eyes[id]).any(|eye| {
             let is_near = self.map.grid().distance(eye.at, at) <= range || is_linked(eye.at);
-            is_near && eye.tiles.contains(&at) || eye.glimpsed.contains(&at)
+            is_near || eye.glimpsed.contains(&at)
         })
     }
 
@@ -168,18 +168,20 @@ impl Knowledge {
     fn set_eye(&mut self, id: UnitId, eye: Option<Eye>) -> Vec<Tile> {
         let mut changed = Vec::new();
         for &tile in eye.iter().flat_map(|eye| &eye.tiles) {
-            let count = self.in_sight.entry(tile).or_default();
-            *count += 1;
-            changed.extend((*count == 1).then_some(tile));
+            let watchers = self.in_sight.entry(tile).or_default();
+            changed.extend(watchers.is_empty().then_some(tile));
+            watchers.push(id);
         }
         let old = match eye {
             Some(eye) => self.eyes.insert(id, eye),
             None => self.eyes.remove(&id),
         };
         for tile in old.into_iter().flat_map(|eye| eye.tiles) {
-            let count = self.in_sight.entry(tile).or_insert(1);
-            *count -= 1;
-            if *count == 0 {
+            let watchers = self.in_sight.entry(tile).or_default();
+            if let Some(place) = watchers.iter().position(|&other| other == id) {
+                watchers.swap_remove(place);
+            }
+            if watchers.is_empty() {
                 self.in_sight.remove(&tile);
                 changed.push(tile);
             }
@@ -197,7 +199,7 @@ impl Knowledge {
         if let Some(new) = new {
             self.crowd.forget(id);
             self.seen.insert(id, new);
-        } else if let Some(old) = old.filter(|old| !self.would_see(&old.unit)) {
+        } else if let Some(old) = old.filter(|old| !old.is_aboard && !self.would_see(&old.unit)) {
             self.crowd.remember(id, LastSeen { turn, ..old });
         }
         was_at
@@ -272,6 +274,8 @@ impl State {
             Some((self.alliance(mover.team), eye))
         };
         let eyes: Vec<_> = units.iter().map(|id| (*id, eye(id))).collect();
+        // While the position shares the remembered rivals, each change would copy them all.
+        self.position.remembered.clear();
         let mut sightings = Vec::new();
         for team in self.team_ids() {
             let Some(mut shared) = self.teams[team.0].knowledge.take() else { continue };

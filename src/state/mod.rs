@@ -75,6 +75,8 @@ pub(crate) struct Team {
     /// The units with orders. An alliance is planned as one, so its first team holds these and the
     /// reservations for all.
     pub ordered: BTreeSet<UnitId>,
+    /// Those of them that are promised nothing, or have no move scheduled.
+    pub waiting: BTreeSet<UnitId>,
     pub reservations: Arc<Reservations>,
     /// `None` without fog, when it knows all.
     pub knowledge: Option<Arc<Knowledge>>,
@@ -202,7 +204,7 @@ impl State {
     /// The team of this name, which is founded if there is none.
     pub fn team_called(&mut self, name: &str) -> TeamId {
         self.find_team(name).unwrap_or_else(|| {
-            let (units, ordered, reservations) = Default::default();
+            let (units, ordered, waiting, reservations) = Default::default();
             self.team_index.insert(folded(name), TeamId(self.teams.len()));
             self.teams.push(Team {
                 name: name.into(),
@@ -210,6 +212,7 @@ impl State {
                 alliance: TeamId(self.teams.len()),
                 units,
                 ordered,
+                waiting,
                 reservations,
                 knowledge: self.ignorant(),
             });
@@ -247,7 +250,7 @@ impl State {
         if let Some(old) = &old {
             self.teams[old.team.0].units.remove(&id);
             let team = first_ally(&mut self.teams, old.team);
-            team.ordered.remove(&id);
+            team.note_order(id, None);
             team.reserve(
                 id,
                 old.layer,
@@ -259,7 +262,7 @@ impl State {
         if let Some(new) = &new {
             self.teams[new.team.0].units.insert(id);
             let team = first_ally(&mut self.teams, new.team);
-            team.ordered.extend(new.order.is_some().then_some(id));
+            team.note_order(id, new.order.as_ref());
             team.reserve(
                 id,
                 new.layer,
@@ -289,10 +292,7 @@ impl State {
         let team = first_ally(&mut self.teams, new.team);
         change(new);
         self.crowd.shift(id, old.stands_on(), new.stands_on());
-        match new.order {
-            Some(_) => team.ordered.insert(id),
-            None => team.ordered.remove(&id),
-        };
+        team.note_order(id, new.order.as_ref());
         if (old.unit.at, old.aboard, &old.order) != (new.unit.at, new.aboard, &new.order) {
             let before = old.reserved(rules, old.order.as_ref());
             team.reserve(id, new.layer, before, new.reserved(rules, new.order.as_ref()));
@@ -341,6 +341,19 @@ impl State {
 }
 
 impl Team {
+    fn note_order(&mut self, id: UnitId, order: Option<&Order>) {
+        let is_waiting = order.is_some_and(|it| !it.is_promised() || it.schedule.is_empty());
+        for (units, belongs) in
+            [(&mut self.ordered, order.is_some()), (&mut self.waiting, is_waiting)]
+        {
+            if belongs {
+                units.insert(id);
+            } else {
+                units.remove(&id);
+            }
+        }
+    }
+
     fn reserve(
         &mut self,
         id: UnitId,

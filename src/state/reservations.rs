@@ -25,19 +25,19 @@ impl Mover {
     /// The visits of an order of this unit's that restrict where friends may go. A carrier's tile is
     /// the carrier's to reserve.
     pub fn reserved<'a>(
-        &self,
+        &'a self,
         rules: &Rules,
         order: Option<&'a Order>,
     ) -> impl Iterator<Item = Visit> + use<'a> {
         let friends = rules.among_friends();
         let at = self.unit.at;
-        let carrier_tiles = self.carrier_tiles(order);
+
         let visits = order.into_iter().flat_map(move |order| order.schedule.visits(at));
         visits.filter(move |visit| {
             let ends_a_turn = visit.enters < visit.leaves;
             !friends.stop
                 && (ends_a_turn || !friends.pass)
-                && !carrier_tiles.contains(&Some(visit.tile))
+                && !order.is_some_and(|order| self.is_aboard_during(order, visit))
         })
     }
 }

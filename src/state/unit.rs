@@ -8,6 +8,7 @@ use super::{
     UnitId,
     ids::{LayerId, TeamId},
     order::Order,
+    schedule::{FOR_GOOD, Visit},
 };
 use crate::{
     routing::{Carried, Start},
@@ -246,10 +247,21 @@ impl Mover {
         self.aboard.is_none().then_some(self.unit.at)
     }
 
-    /// The tiles of the carrier that it is aboard, and of the one that a promised order has it board.
-    pub fn carrier_tiles(&self, order: Option<&Order>) -> [Option<Tile>; 2] {
-        let boards = order.filter(|order| order.is_promised()).and_then(Order::boards);
-        [self.aboard.map(|_| self.unit.at), boards.map(|(_, tile)| tile)]
+    /// Whether a visit of an order of its own is spent aboard: the first, on the carrier that it has
+    /// yet to leave, or the last, on the one that it boards.
+    pub fn is_aboard_during(&self, order: &Order, visit: &Visit) -> bool {
+        let boards = || order.is_promised() && order.boards().is_some();
+        visit.enters == 0 && self.aboard.is_some() || visit.leaves == FOR_GOOD && boards()
+    }
+
+    /// The tile on which an order has it end its moves of a turn, unless it has none or is then aboard.
+    pub fn stops_on(&self, order: &Order, turn: u64) -> Option<Tile> {
+        let tile = order.schedule.tiles_in(turn).next_back()?;
+        if self.aboard.is_none() && order.boards().is_none() {
+            return Some(tile);
+        }
+        let visit = order.schedule.visits(self.unit.at).find(|visit| visit.leaves > turn)?;
+        (!self.is_aboard_during(order, &visit)).then_some(tile)
     }
 
     pub fn start(&self) -> Start {

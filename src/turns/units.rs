@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     planning::{Changes, Opened},
-    rules::{FARTHEST_SIGHT, Map, MovementId, Refusal, Rules, Terrain, Tile, TileId, folded},
+    rules::{
+        FARTHEST_SIGHT, Map, MovementId, Refusal, Rules, Terrain, Tile, TileId, check_name_count,
+        folded,
+    },
     state::{MOST_TEAMS_IN_FOG, MOST_UNITS, Mover, Unit, UnitId},
 };
 
@@ -248,6 +251,7 @@ pub(super) fn check_unit(
     if unit.seen_within == Some(0) {
         return Err(Refusal::NeverSeen);
     }
+    check_name_count(&unit.carries)?;
     unit.carries.iter().try_for_each(|name| map.terrain().movement_id(name).map(drop))?;
     let ground = map.id_at(map.grid().check(unit.at)?);
     if aboard.is_none() {

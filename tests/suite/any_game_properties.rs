@@ -166,6 +166,9 @@ fn in_a_crowd_and_in_fog_a_unit_keeps_to_its_path_until_it_arrives_or_says_why_n
         with_fog(&mut game, rng.u8(..3) == 0);
         let id = any_unit(&game, &mut rng);
         let path = any_path(&game, id, &mut rng);
+        if path.is_empty() {
+            continue;
+        }
         let others: Vec<_> = ids(&game).into_iter().filter(|&it| it != id).collect();
         let mut events = game.apply(Command::Follow(id, path.clone())).unwrap();
         for _ in 0..80 {

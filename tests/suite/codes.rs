@@ -53,9 +53,12 @@ fn a_code_stands_in_for_its_file_in_any_command_and_in_a_link() {
 
 #[test]
 fn the_code_of_each_release_opens() {
-    let sample = std::fs::read_to_string("tests/formats/v4/level-code.txt").unwrap();
-    let level = Scenario::load(sample).unwrap();
-    assert_eq!((level.name(), level.par()), ("The King's Road", Some(4)));
+    for version in ["v4", "v5"] {
+        let sample =
+            std::fs::read_to_string(format!("tests/formats/{version}/level-code.txt")).unwrap();
+        let level = Scenario::load(sample).unwrap();
+        assert_eq!((level.name(), level.par()), ("The King's Road", Some(4)));
+    }
 }
 
 #[test]
@@ -92,4 +95,24 @@ fn a_code_is_only_a_scenario_within_the_limits_that_names_no_file_but_ours() {
     let huge = Scenario::load(forged(std::io::repeat(b' ').take(65 << 20))).unwrap_err();
     assert!(huge.cause().contains("limit of 64 MB"));
     assert!(run(".", "code tests/formats/v1/scenario.ron").err.contains("of its own"));
+}
+
+#[test]
+fn a_level_with_millions_of_items_in_any_list_is_refused_by_its_limit() {
+    let unit = |fields: &str| format!(r#"units: [(name: "A", at: (0, 0), {fields})]"#);
+    for (fields, item, limit) in [
+        ("units: [], flags: [@]".into(), "(0,0),", "500,001"),
+        (
+            r#"units: [], extra_costs: {"steps": [(cost: 0, tiles: [@])]}"#.into(),
+            "(0,0),",
+            "500,001",
+        ),
+        (unit("capacity: 1, carries: [@]"), r#""walk","#, "1,000"),
+        (unit("extra_costs: [@]"), "(),", "500,001"),
+    ] {
+        let fields = fields.replace('@', &item.repeat(3_000_000));
+        let text = format!(r#"(version: 4, name: "T", map: ["."], {fields})"#);
+        let error = Scenario::from_ron(&text).unwrap_err();
+        assert!(error.cause().contains(&format!("the limit is {limit}")), "{}", error.cause());
+    }
 }

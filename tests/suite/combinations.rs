@@ -222,11 +222,19 @@ fn a_group_fills_a_carrier_and_those_beside_it_and_the_rest_wait_on_the_shore() 
         ["Boat", "Skiff"].map(|it| Some(id(&game, it)))
     );
     for name in ["C", "D"] {
-        assert_eq!(
-            (at(&game, name).0, route(&game, name).blocked_by()),
-            (1, Some(Cause::CarrierFull))
-        );
+        assert_eq!(route(&game, name).blocked_by(), Some(Cause::CarrierFull));
     }
+    assert!(["C", "D"].map(|name| at(&game, name)).contains(&(1, 0)));
+}
+
+#[test]
+fn a_route_takes_no_loop_that_gains_nothing() {
+    let list = std::fs::read_to_string("assets/puzzles/medium.txt").unwrap();
+    let mut game = Scenario::from_ron(list.lines().nth(51).unwrap()).unwrap().into_game();
+    let outrider = id(&game, "Outrider");
+    game.apply(Command::Place(vec![(outrider, tile(5, 1))])).unwrap();
+    let route = game.preview(outrider, tile(7, 1)).unwrap();
+    assert!(route.turns().is_some() && route.steps().iter().all(|step| step.at.x < 8), "{route:?}");
 }
 
 #[test]

@@ -269,7 +269,9 @@ impl Twin {
 
     fn of(game: &Game, rng: &mut Rng) -> Self {
         let mut tiles: Vec<Tile> = (0..4).map(|_| any_tile(game, rng).into()).collect();
-        tiles.retain(|&tile| !Self::has_been_seen(game, tile));
+        // Everybody hears of a flag that is taken.
+        let has_flag = |tile| game.flags().iter().any(|flag| flag.at() == tile);
+        tiles.retain(|&tile| !Self::has_been_seen(game, tile) && !has_flag(tile));
         let mut game = game.clone();
         for &tile in &tiles {
             // A tile that is not seen itself can still hide others.

@@ -138,7 +138,7 @@ fn each_mistake_in_a_scenario_is_placed_and_explained() {
             ["speed: 2", "speed: ▸\"fast\"", "not an amount"],
             ["[\"Rival\"]", "[▸\"Rivals\"]", "did you mean `Rival`"],
             ["[(2, 0)]", "[(2, 0), ▸(2, 0)]", "given twice"],
-            ["version: 1", "weather: Rain, version: ▸5", "newer"],
+            ["version: 1", "weather: Rain, version: ▸6", "newer"],
             ["grid: Square8", "terrain: ▸\"gone.ron\"", "gone.ron"],
         ],
     );

@@ -37,6 +37,7 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
             (Some(&arrival), _) => (Outcome::Reached, Some(arrival)),
             (None, true) => (Outcome::Blocked, None),
             _ if but_for_extra_costs.contains_key(&to) => (Outcome::Blocked, None),
+            _ if random::waits_for_carrier(game, id, to) => (Outcome::Blocked, None),
             _ if game.rules().unreachable == Unreachable::Cancel => (Outcome::NoRoute, None),
             _ => {
                 let nearest = model.nearest(to, alone);
@@ -222,6 +223,10 @@ fn undoing_and_doing_the_same_again_gives_the_same_result() {
                 continue;
             }
             let events = game.apply(command.clone()).unwrap();
+            if matches!(events[..], [Event::Ordered { outcome: Outcome::NoRoute, .. }]) {
+                assert_eq!(view(&game), before, "seed {seed}");
+                continue;
+            }
             let after = view(&game);
             for again in [Command::Redo, command] {
                 game.apply(Command::Undo).unwrap();

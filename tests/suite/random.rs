@@ -251,16 +251,34 @@ pub fn meeting(game: &Game, mover: UnitId, other: UnitId) -> Meeting {
     }
 }
 
+/// The carriers on a tile that take a unit's kind.
+fn carriers_at(game: &Game, id: UnitId, at: At) -> impl Iterator<Item = UnitId> {
+    let movement = game.unit(id).unwrap().movement();
+    game.units_at(at.into()).iter().copied().filter(move |&carrier| {
+        let boat = game.unit(carrier).unwrap();
+        let takes_it = boat.carries().is_empty() || boat.carries().iter().any(|it| it == movement);
+        carrier != id && game.are_allied(id, carrier) && boat.capacity() > 0 && takes_it
+    })
+}
+
 /// Whether a unit that is sent to a tile would go aboard a carrier there, if nobody else is bound for it.
 pub fn boards_at(game: &Game, id: UnitId, at: At) -> bool {
-    let movement = game.unit(id).unwrap().movement();
-    game.units_at(at.into()).iter().any(|&carrier| {
-        let boat = game.unit(carrier).unwrap();
-        carrier != id
-            && game.are_allied(id, carrier)
-            && game.cargo(carrier).filter(|&it| it != id).count() < boat.capacity() as usize
-            && (boat.carries().is_empty() || boat.carries().iter().any(|it| it == movement))
+    carriers_at(game, id, at).any(|carrier| {
+        let capacity = game.unit(carrier).unwrap().capacity() as usize;
+        game.cargo(carrier).filter(|&it| it != id).count() < capacity
     })
+}
+
+/// Whether an order to a tile stands with no route: until the unit's own carrier has moved, or the one
+/// there has come near or has room.
+pub fn waits_for_carrier(game: &Game, id: UnitId, at: At) -> bool {
+    let ground = game.map().tile_type(at.into()).unwrap().name();
+    let cost = game.map().terrain().cost(game.unit(id).unwrap().movement(), ground).unwrap();
+    let may_stop = |&other: &UnitId| game.meeting(id, other).unwrap().stop;
+    let needs_carrier = cost.is_none() || !game.units_at(at.into()).iter().all(may_stop);
+    game.carrier(id).is_some() && cost.is_some()
+        || boards_at(game, id, at)
+        || needs_carrier && carriers_at(game, id, at).next().is_some()
 }
 
 pub fn any_unit(game: &Game, rng: &mut Rng) -> UnitId {

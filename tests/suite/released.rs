@@ -1,14 +1,19 @@
 //! Files of every released version still open, whole. The samples are never edited.
 
 use marchland::{
-    Diagonal, Game, HexLayout, Layout, OtherUnits, Scenario, Shortfall, Terrain, Unreachable,
-    WhenBlocked, Wrap,
+    Cause, Diagonal, Game, HexLayout, Layout, OtherUnits, Scenario, Shortfall, Terrain,
+    Unreachable, WhenBlocked, Wrap,
 };
 
-use crate::support::{at, destination, id, tile, turns};
+use crate::support::{at, destination, id, tile, turns, way};
 
-const VERSIONS: [&str; 4] =
-    ["tests/formats/v1", "tests/formats/v2", "tests/formats/v3", "tests/formats/v4"];
+const VERSIONS: [&str; 5] = [
+    "tests/formats/v1",
+    "tests/formats/v2",
+    "tests/formats/v3",
+    "tests/formats/v4",
+    "tests/formats/v5",
+];
 
 fn is_the_sample_terrain(terrain: &Terrain) {
     let prices = |movement| {
@@ -177,6 +182,20 @@ fn the_fields_that_are_new_in_version_4_open() {
     assert_eq!(route.steps()[route.known_steps()].at, tile(4, 0));
     turns(&mut game, 20);
     assert_eq!(at(&game, "Scout"), (3, 0));
+}
+
+#[test]
+fn the_fields_that_are_new_in_version_5_open() {
+    for name in ["scenario", "save"] {
+        let game = Scenario::load(format!("tests/formats/v5/more/{name}.ron")).unwrap().into_game();
+        let [rider, cart, barge] = ["Rider", "Cart", "Barge"].map(|name| id(&game, name));
+        assert_eq!([rider, cart].map(|id| game.carrier(id)), [Some(cart), Some(barge)]);
+    }
+    let mut game = Scenario::load("tests/formats/v5/more/save.ron").unwrap().into_game();
+    assert_eq!(way(&game, "Scout"), [(1, 1), (0, 1), (0, 0), (1, 0)]);
+    assert_eq!(game.route(id(&game, "Porter")).unwrap().blocked_by(), Some(Cause::CarrierFull));
+    turns(&mut game, 2);
+    assert_eq!(at(&game, "Scout"), (1, 0));
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
 #[test]
 fn a_damaged_or_newer_save_is_refused_and_never_overwritten() {
     for (old, new, words) in
-        [("version: 4", "version: 9", "newer"), ("progress: (", "progress: ", "is damaged")]
+        [("version: 5", "version: 9", "newer"), ("progress: (", "progress: ", "is damaged")]
     {
         let mut player = Player::new(LANE);
         player.key(Key::F5);

@@ -357,7 +357,7 @@ fn an_exported_profile_merges_and_loses_nothing_on_either_side() {
 
     let text = fs::read_to_string(&file).unwrap();
     for (bad, cause) in [
-        (text.replacen("version: 4", "version: 9", 1), "newer"),
+        (text.replacen("version: 5", "version: 9", 1), "newer"),
         (text[..text.len() / 2].into(), "cannot be opened"),
     ] {
         fs::write(&file, bad).unwrap();

@@ -4,7 +4,6 @@ mod limits;
 mod typos;
 
 use std::{
-    cell::Cell,
     fmt, io,
     marker::PhantomData,
     path::{Path, PathBuf},
@@ -151,16 +150,7 @@ impl Source {
         if let Some((line, cause)) = typos::at_start(&self.text) {
             return Err(self.fault(line, cause));
         }
-        if self.text.len() > limits::LARGE_FILE {
-            // Only a list that is too long is reported here. The full reader explains other errors
-            // better.
-            let is_too_long = Cell::new(false);
-            if let Err(error) = self.seeded(self.whole(), limits::Limited(&is_too_long))
-                && is_too_long.get()
-            {
-                return Err(error);
-            }
-        }
+        self.check_limits()?;
         let fields = self.outline()?;
         let field = |name: &str| fields.iter().find(|field| field.0 == name);
         if self.is_profile() {

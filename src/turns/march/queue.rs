@@ -87,9 +87,11 @@ impl March<'_> {
         }
         let turn = state.position.turns_played + 1;
         let moves_now = |id: &UnitId| {
+            let arrives =
+                self.order(*id).is_some_and(|it| it.is_promised() && it.schedule.is_empty());
             self.plays(self.team(*id))
                 && !self.done.contains(id)
-                && self.steps_left(*id).next().is_some()
+                && (arrives || self.steps_left(*id).next().is_some())
         };
         let boards_now = |&id: &UnitId| {
             self.order(id)
@@ -120,16 +122,11 @@ impl March<'_> {
     /// Whether a unit's move needs a tile of an ally whose team does not play this turn.
     fn waits_for_ally(&self, id: UnitId) -> bool {
         let Some(order) = self.order(id) else { return false };
-        let tiles = order.schedule.tiles_in(self.state.position.turns_played + 1).rev();
+        let turn = self.state.position.turns_played + 1;
         let friends = self.state.rules.among_friends();
-        let needed = match (friends.pass, friends.stop) {
-            (_, true) => 0,
-            (true, false) => 1,
-            (false, false) => usize::MAX,
-        };
-        let tiles = tiles
-            .take(needed)
-            .filter(|&tile| !self.state.mover(id).carrier_tiles(Some(order)).contains(&Some(tile)));
+        let stop = self.state.mover(id).stops_on(order, turn).filter(|_| !friends.stop);
+        let passed = order.schedule.tiles_in(turn).rev().skip(1).filter(|_| !friends.pass);
+        let tiles = stop.into_iter().chain(passed);
         let mut holders = tiles.flat_map(|tile| self.state.crowd.at(tile));
         let is_ally = |team| self.state.alliance(team) == self.state.alliance(self.team(id));
         let shares_layer = |other| self.state.mover(other).layer == self.state.mover(id).layer;

@@ -65,8 +65,8 @@ impl March<'_> {
         let Some(knowledge) = self.state.knowledge(team).filter(|_| self.plays(team)) else {
             return;
         };
-        let mut units: Vec<_> = self.state.teams[team.0].units.iter().copied().collect();
-        units.retain(|&id| knowledge.is_seen_by(id, tile) && self.steps_left(id).next().is_some());
+        let mut units = knowledge.watchers(tile).to_vec();
+        units.retain(|&id| self.team(id) == team && self.steps_left(id).next().is_some());
         for unit in units {
             if self.ends_turn {
                 self.state.update(unit, |it| it.spent = it.unit.speed);
