@@ -72,7 +72,7 @@ pub use rules::{
     WhenBlocked, Wrap, Zones,
 };
 pub use state::{Cause, Flag, Meeting, MeetingRule, Unit, UnitId};
-pub use turns::{Command, Delay, Event, Game, Outcome, Route, Step, Target, Whom};
+pub use turns::{Command, Delay, Event, Game, NoRoute, Outcome, Route, Step, Target, Whom};
 
 /// Runs the manual's examples as tests.
 #[cfg(all(doctest, feature = "plugins"))]

@@ -1,4 +1,4 @@
-//! The `pathfinding` crate's A*, given every advantage that needs no search of its own: tiles as
+//! The `pathfinding` crate's A* and Dijkstra, given every advantage that needs no search of its own: tiles as
 //! indices, each step's cost looked up in a table, and the exact open-ground distance.
 
 use marchland::{Diagonal, Game, Layout, Tile};
@@ -64,14 +64,37 @@ impl Baseline {
         }
     }
 
+    fn index(&self, tile: Tile) -> u32 {
+        (tile.y * self.width + tile.x) as u32
+    }
+
+    fn successors(&self, index: u32) -> impl Iterator<Item = (u32, u32)> + use<'_> {
+        let [first, end] = [index, index + 1].map(|it| self.first[it as usize] as usize);
+        self.steps[first..end].iter().copied()
+    }
+
+    /// The tiles that can be reached, the cheapest first.
+    pub fn flood(&self, from: Tile) -> impl Iterator<Item = u32> {
+        let successors = |&index: &u32| self.successors(index);
+        pathfinding::directed::dijkstra::dijkstra_reach(&self.index(from), successors)
+            .map(|it| it.node)
+    }
+
+    /// Floods until it has come to all the targets.
+    pub fn find_all(&self, from: Tile, targets: &[Tile]) {
+        let mut is_wanted = vec![false; self.first.len()];
+        let is_new =
+            |&&tile: &&Tile| !std::mem::replace(&mut is_wanted[self.index(tile) as usize], true);
+        let count = targets.iter().filter(is_new).count();
+        std::hint::black_box(
+            self.flood(from).filter(|&it| is_wanted[it as usize]).take(count).count(),
+        );
+    }
+
     /// The cost of the cheapest route.
     pub fn cost(&self, (from, to): Query) -> Option<f64> {
-        let [start, goal] = [from, to].map(|tile| (tile.y * self.width + tile.x) as u32);
-        let successors = |&n: &u32| {
-            self.steps[self.first[n as usize] as usize..self.first[n as usize + 1] as usize]
-                .iter()
-                .copied()
-        };
+        let [start, goal] = [from, to].map(|tile| self.index(tile));
+        let successors = |&index: &u32| self.successors(index);
         let estimate = |&n: &u32| {
             let x = n as i32 % self.width;
             let y = n as i32 / self.width;

@@ -3,6 +3,7 @@
 //! Arguments: folders of Moving AI maps or of scenarios and saves, and any of the parts that `main` names.
 //! With none, all is run but `crowd`, which takes many minutes, and what needs a folder.
 
+mod ai;
 mod armies;
 mod baseline;
 mod measure;
@@ -22,7 +23,7 @@ fn has_maps(folder: &Path) -> bool {
 }
 
 fn main() {
-    let parts: [(_, fn()); 11] = [
+    let parts: [(_, fn()); 12] = [
         ("worlds", worlds::routes),
         ("sweep", player::sweep),
         ("types", rulesets::run),
@@ -30,6 +31,7 @@ fn main() {
         ("edit", player::edit),
         ("hopeless", worlds::hopeless_targets),
         ("march", armies::march),
+        ("ai", ai::run),
         ("teams", teams::run),
         ("scale", scale::run),
         ("crowd", armies::crowd),

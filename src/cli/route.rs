@@ -10,7 +10,7 @@ use crate::{
     files::{Scenario, Source},
     rules::{Points, Refusal, Tile, shown},
     state::{Cause, UnitId},
-    turns::{Command, Game, Outcome, Route, Step, Target, delays, reason},
+    turns::{Command, Game, NoRoute, Outcome, Route, Step, Target, delays, reason},
 };
 
 /// Fewer queries than this are answered before the tables could help.
@@ -179,7 +179,14 @@ fn draw(game: &Game, id: UnitId, route: &Route, out: &mut impl Write) -> Result<
             let cause = reason(route.blocked_by().unwrap_or(Cause::UnitsInTheWay));
             format!("{name} is blocked on the way to {to}: {cause}.")
         }
-        _ => format!("{name} has no route to {to}: the terrain allows none."),
+        _ => {
+            let why = match route.why_no_route() {
+                Some(NoRoute::CannotEnter) => "it cannot enter that tile",
+                Some(NoRoute::TooDear) => "a step costs more than it has in a turn",
+                _ => "the terrain cuts it off",
+            };
+            format!("{name} has no route to {to}: {why}.")
+        }
     };
     let guess = route.steps().get(route.known_steps());
     let guess = guess

@@ -26,6 +26,13 @@ impl Planner<'_> {
         }
     }
 
+    /// Whether a unit that is sent to a tile would have a place on a carrier there.
+    pub fn has_room_at(&self, unit: UnitId, tile: Tile) -> bool {
+        let has_room =
+            |carrier| self.why_not_board(unit, &Leg::new(tile, Aim::Board(carrier))).is_none();
+        self.view.has_carriers() && self.view.carriers_for(unit, tile).any(has_room)
+    }
+
     /// Whether an order leads aboard a carrier that is gone, or will never take the unit.
     pub(super) fn has_lost_carrier(&self, unit: UnitId, order: &Order) -> bool {
         let is_unfit = |(carrier, _)| self.view.room_aboard(carrier, 0, unit) == Room::Unfit;

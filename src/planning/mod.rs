@@ -45,6 +45,7 @@
 //! route. `targets` only chooses where groups, explorers and the computer go.
 
 mod adopt;
+mod arrivals;
 mod blocked;
 mod boarding;
 mod budget;
@@ -67,6 +68,7 @@ mod voyage;
 mod walker;
 mod way;
 
+pub(crate) use arrivals::Arrivals;
 pub(crate) use diagnosis::Changes;
 pub(crate) use obstacles::Counted;
 pub(crate) use planner::Planner;

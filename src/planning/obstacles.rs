@@ -1,10 +1,13 @@
 //! The units that one unit's way must pass or go round, whenever it gets there.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use rustc_hash::FxHashSet;
 
-use super::{planner::Planner, view::Rival};
+use super::{
+    planner::Planner,
+    view::{Exceptions, Rival},
+};
 use crate::{
     routing::{MOST_LISTED, Presence, Standing, Traffic, ZoneEffect},
     rules::{Tile, Zones},
@@ -28,6 +31,9 @@ pub(crate) struct Obstacles<'a> {
     unit: &'a Unit,
     counted: Counted,
     has_zones: bool,
+    exceptions: Exceptions,
+    /// The latest answers of [`Self::exerts_zone`], which each neighbour of a rival asks for again.
+    zones_seen: [Cell<Option<(Tile, bool)>>; 32],
     /// The tile of the carrier that the unit is to board, if that is there and has room.
     pub(super) boards: Option<Tile>,
     pub(super) allies_stand: bool,
@@ -46,6 +52,8 @@ impl Planner<'_> {
             counted,
             unit: &self.view.friend(me).unit,
             has_zones: self.view.has_zones(),
+            exceptions: Exceptions::default(),
+            zones_seen: Default::default(),
             boards: None,
             allies_stand: self.allies_stand || counted == Counted::Allies,
             horizon: None,
@@ -56,15 +64,21 @@ impl Planner<'_> {
 
 impl Obstacles<'_> {
     /// Leaves out the rivals that an order need not avoid, and lets it end aboard its carrier.
-    pub(super) fn for_order(mut self, order: &Order) -> Self {
-        let avoids = order.avoids;
+    pub(super) fn for_order(self, order: &Order) -> Self {
+        let looks_before = self.planner.looks_before(self.me);
+        self.avoiding(order.avoids, looks_before).boarding(order)
+    }
+
+    /// Leaves out the rivals that need not be avoided, by a unit that would go to look at those last
+    /// seen before a turn.
+    pub(super) fn avoiding(mut self, avoids: Avoids, looks_before: u64) -> Self {
         if avoids >= Avoids::Likely {
             self.horizon = Some(self.planner.within_horizon(self.me));
         }
         if avoids == Avoids::Seen {
-            self.looks_before = self.planner.looks_before(self.me);
+            self.looks_before = looks_before;
         }
-        self.boarding(order)
+        self
     }
 
     /// Only lets an order end aboard its carrier.
@@ -97,18 +111,34 @@ impl Obstacles<'_> {
     fn has_rival(&self, tile: Tile, is_such: impl Fn(Meeting) -> bool) -> bool {
         let view = self.planner.view;
         view.has_rival_who(tile, |rival| {
-            is_such(view.meeting(self.unit, &rival)) && self.counts_rival(&rival)
+            is_such(view.meeting(self.unit, &rival, &self.exceptions)) && self.counts_rival(&rival)
         })
     }
 
-    #[inline]
+    pub(super) fn may_share_with_rivals(&self, tile: Tile) -> bool {
+        !self.has_rival(tile, |meeting| !meeting.stop)
+    }
+
     fn exerts_zone(&self, tile: Tile) -> bool {
-        self.has_rival(tile, |meeting| meeting.zone)
+        let slot = &self.zones_seen[(tile.x + 7 * tile.y) as usize % self.zones_seen.len()];
+        let known = slot.get().filter(|&(seen, _)| seen == tile);
+        let answer = known.unwrap_or_else(|| (tile, self.has_rival(tile, |meeting| meeting.zone)));
+        slot.set(Some(answer));
+        answer.1
     }
 
     /// What the others make of a tile for a unit that comes from elsewhere.
     #[inline]
     pub(super) fn presence_on_entering(&self, tile: Tile) -> Presence {
+        if self.planner.view.has_anybody(tile) {
+            self.presence_of_units(tile)
+        } else {
+            Presence::Free
+        }
+    }
+
+    #[inline(never)]
+    fn presence_of_units(&self, tile: Tile) -> Presence {
         let view = self.planner.view;
         let friends = view.rules().among_friends();
         let by_friend = match () {
@@ -118,7 +148,7 @@ impl Obstacles<'_> {
             () => Presence::Shut,
         };
         let by_rival = match () {
-            () if !self.has_rival(tile, |meeting| !meeting.stop) => Presence::Free,
+            () if self.may_share_with_rivals(tile) => Presence::Free,
             () if !self.has_rival(tile, |meeting| !meeting.pass) => Presence::Passable,
             () => Presence::Shut,
         };
@@ -128,10 +158,7 @@ impl Obstacles<'_> {
     /// Whether the tile is in a zone of control that the unit must heed.
     #[inline]
     pub fn in_zone(&self, tile: Tile) -> bool {
-        let view = self.planner.view;
-        self.has_zones
-            && !view.is_quiet(tile)
-            && view.grid().neighbours(tile).any(|near| self.exerts_zone(near))
+        self.has_zones && self.planner.view.occupied_beside(tile).any(|near| self.exerts_zone(near))
     }
 
     fn counts(&self, friend: UnitId) -> bool {
@@ -168,8 +195,7 @@ impl Traffic for Obstacles<'_> {
     }
 
     fn takes_aboard(&self, tile: Tile) -> bool {
-        self.boards == Some(tile)
-            && (tile == self.unit.at || !self.has_rival(tile, |meeting| !meeting.stop))
+        self.boards == Some(tile) && (tile == self.unit.at || self.may_share_with_rivals(tile))
     }
 
     #[inline(always)]
@@ -186,7 +212,7 @@ impl Traffic for Obstacles<'_> {
         let is_beside_both = |tile| view.grid().distance(tile, from) == 1 && self.exerts_zone(tile);
         match view.rules().zones {
             Zones::StopOnEntry => ZoneEffect::EndsTurn,
-            Zones::StopAlongside if view.grid().neighbours(to).any(is_beside_both) => {
+            Zones::StopAlongside if view.occupied_beside(to).any(is_beside_both) => {
                 ZoneEffect::EndsTurn
             }
             Zones::NoStepBetween if self.in_zone(from) && !self.has_idle_friend(to) => {
@@ -194,6 +220,14 @@ impl Traffic for Obstacles<'_> {
             }
             Zones::StopAlongside | Zones::NoStepBetween => ZoneEffect::None,
         }
+    }
+
+    #[inline]
+    fn zone_from_anywhere(&self, to: Tile) -> Option<ZoneEffect> {
+        if !self.in_zone(to) {
+            return Some(ZoneEffect::None);
+        }
+        (self.planner.view.rules().zones == Zones::StopOnEntry).then_some(ZoneEffect::EndsTurn)
     }
 
     fn standing(&self) -> Option<Standing> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
+    arrivals::Arrivals,
     blocked::places_in_reach,
     budget::NodeBudget,
     obstacles::Counted,
@@ -181,8 +182,7 @@ impl Planner<'_> {
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
         let walker = Walker::without_order(self, unit);
-        let within =
-            walker.router.within(&walker.start, &self.obstacles(unit, Counted::Standing), 1);
+        let within = Arrivals::new(self, unit, walker.start, Counted::Standing).within(1);
         let mut tiles: Vec<_> = within.into_iter().map(|(tile, _)| tile).collect();
         let is_reserved = |&tile: &Tile| self.reserved(unit, tile, 0, FOR_GOOD).next().is_some();
         if !tiles.iter().any(is_reserved) {
@@ -194,7 +194,10 @@ impl Planner<'_> {
             plainly_open.contains_key(tile) || {
                 let mut trial = Planner::new(self.view);
                 trial.begin_click(&[unit]);
-                trial.give_standing(vec![(unit, Order::new(Leg::to(*tile)))], Displaces::Anybody);
+                trial.give_standing(
+                    vec![(unit, Order::new(self.leg_to(unit, *tile)))],
+                    Displaces::Anybody,
+                );
                 trial.order(unit).and_then(|order| order.due(0)) == Some(next_turn)
             }
         });

@@ -1,20 +1,26 @@
 //! What one alliance knows of the board.
 
-use std::collections::BTreeSet;
+use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 
 use crate::{
     routing::Router,
-    rules::{Grid, Map, Rules, Tile},
+    rules::{Grid, Map, Points, Rules, Tile},
     state::{Aim, Crowd, Leg, Meeting, Mover, Reservations, Room, State, TeamId, Unit, UnitId},
 };
 
 /// A rival on a tile.
 pub(super) struct Rival<'a> {
     pub id: UnitId,
+    pub team: TeamId,
     pub unit: &'a Unit,
     /// For one that is only remembered: the turns that had been played when it was last seen.
     pub last_seen: Option<u64>,
 }
+
+/// The exceptions that have been looked up for one unit: for each team and layer that it has met, the
+/// place among the game's meetings of the one that holds.
+#[derive(Default)]
+pub(super) struct Exceptions(RefCell<Vec<(TeamId, Arc<str>, Option<usize>)>>);
 
 /// The map, the friends and their orders, and where the rivals stand. Never their orders.
 /// In fog the map is the one that is remembered, and rivals stand where they were last seen.
@@ -106,6 +112,10 @@ impl<'a> View<'a> {
         self.state.router(id)
     }
 
+    pub fn router_at_speed(&self, id: UnitId, speed: Points) -> Router<'a> {
+        self.state.router_at_speed(id, speed)
+    }
+
     /// The friends who stand on a tile.
     #[inline]
     pub(super) fn friends_at(&self, tile: Tile) -> impl Iterator<Item = UnitId> {
@@ -132,15 +142,18 @@ impl<'a> View<'a> {
         }
         let in_sight = |&id: &UnitId| {
             let mover = self.state.mover(id);
-            self.is_rival(mover.team) && counts(Rival { id, unit: &mover.unit, last_seen: None })
+            self.is_rival(mover.team)
+                && counts(Rival { id, team: mover.team, unit: &mover.unit, last_seen: None })
         };
         let remembered = |&id: &UnitId| {
             let seen = &self.crowd.remembered()[&id];
             let last_seen = Some(seen.turn);
-            self.is_rival(seen.team) && counts(Rival { id, unit: &seen.unit, last_seen })
+            self.is_rival(seen.team)
+                && counts(Rival { id, team: seen.team, unit: &seen.unit, last_seen })
         };
         self.crowd.at(tile).iter().any(in_sight)
-            || self.crowd.remembered_at(tile).iter().any(remembered)
+            || !self.crowd.remembered().is_empty()
+                && self.crowd.remembered_at(tile).iter().any(remembered)
     }
 
     #[inline]
@@ -158,14 +171,44 @@ impl<'a> View<'a> {
 
     /// Whether a unit that passes the tile cannot stop on it, since another is there now.
     pub fn is_occupied(&self, me: UnitId, tile: Tile) -> bool {
-        let has_rival =
-            self.has_rival_who(tile, |rival| !self.meeting(&self.friend(me).unit, &rival).stop);
+        let has_rival = self.has_rival_who(tile, |rival| {
+            !self.state.meeting(&self.friend(me).unit, rival.unit, false).stop
+        });
         has_rival || !self.rules().among_friends().stop && self.friend_at(me, tile).is_some()
     }
 
+    /// What a unit may do about a rival. The `exceptions` are that unit's own.
     #[inline]
-    pub(super) fn meeting(&self, me: &Unit, rival: &Rival) -> Meeting {
-        self.state.meeting(me, rival.unit, false)
+    pub(super) fn meeting(&self, me: &Unit, rival: &Rival, exceptions: &Exceptions) -> Meeting {
+        let state = self.state;
+        if state.position.meetings.is_empty() {
+            return state.meeting_under(None, me, rival.unit);
+        }
+        let layer = &rival.unit.layer;
+        let mut known = exceptions.0.borrow_mut();
+        let found = known
+            .iter()
+            .find(|it| {
+                it.0 == rival.team && (layer.is_empty() && it.1.is_empty() || it.1 == *layer)
+            })
+            .map(|it| it.2);
+        let exception = found.unwrap_or_else(|| {
+            let exception = state.exception(me, rival.unit);
+            known.push((rival.team, layer.clone(), exception));
+            exception
+        });
+        state.meeting_under(exception, me, rival.unit)
+    }
+
+    /// Whether any unit stands on a tile, or is remembered there.
+    #[inline]
+    pub(super) fn has_anybody(&self, tile: Tile) -> bool {
+        self.crowd.is_occupied(tile)
+    }
+
+    #[inline]
+    pub(super) fn occupied_beside(&self, tile: Tile) -> impl Iterator<Item = Tile> + use<'a> {
+        self.crowd.occupied_beside(tile)
     }
 
     pub(super) fn has_carriers(&self) -> bool {

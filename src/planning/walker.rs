@@ -3,9 +3,9 @@
 //! No two may end a turn on one tile. Under `Block` there must also be an order in which the units
 //! can make their moves of a turn, one after another.
 
-use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     obstacles::{Counted, Obstacles},
@@ -429,7 +429,7 @@ impl<'a> Walker<'a> {
             return known.clone();
         }
         let mut pending = vec![friend];
-        let mut all = BTreeSet::from([self.unit]);
+        let mut all = FxHashSet::from_iter([self.unit]);
         while let Some(next) = pending.pop() {
             if let Some(known) = self.ahead.borrow().get(&(next, turn)) {
                 all.extend(known.iter());
@@ -437,7 +437,9 @@ impl<'a> Walker<'a> {
                 pending.extend(self.planner.leaders(next, turn));
             }
         }
-        let all: Ahead = all.into_iter().collect();
+        let mut all = Vec::from_iter(all);
+        all.sort_unstable();
+        let all: Ahead = all.into();
         self.ahead.borrow_mut().insert((friend, turn), all.clone());
         all
     }

@@ -2,7 +2,7 @@
 
 use super::{obstacles::Counted, places::find_place, planner::Planner, tuning::LATE_SHARE};
 use crate::{
-    routing::{Found, Nobody, Presence, Router, Standing, Start, Traffic, ZoneEffect},
+    routing::{Found, Nobody, Presence, Router, Start, Traffic, Vacated},
     rules::{Clock, Pace, Tile, Unreachable, next_to},
     state::{Aim, Cause, Leg, Move, Order, UnitId},
 };
@@ -228,27 +228,6 @@ fn merged(earlier: Leg, later: Leg) -> Leg {
             Leg { aim: Aim::Path { steps, onto: later.carrier() }, pause, ..earlier }
         }
         _ => Leg { pause, ..later },
-    }
-}
-
-/// The same units, but with one tile free.
-struct Vacated<'a, T>(&'a T, Tile);
-
-impl<T: Traffic> Traffic for Vacated<'_, T> {
-    fn presence(&self, tile: Tile) -> Presence {
-        if tile == self.1 { Presence::Free } else { self.0.presence(tile) }
-    }
-
-    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
-        self.0.zone(from, to)
-    }
-
-    fn is_clear_round(&self, tile: Tile) -> bool {
-        self.0.is_clear_round(tile)
-    }
-
-    fn standing(&self) -> Option<Standing> {
-        None
     }
 }
 

@@ -11,7 +11,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use super::geometry::TILE;
-use crate::{Game, Tile, UnitId, state::Knowledge};
+use crate::{Game, Tile, Unit, UnitId, state::Knowledge};
 
 /// Tells apart every state of every board, so that work done for one is never shown on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +114,11 @@ impl Board {
             Some(Arc::new(view.standing_in_for(self.game.clone())))
         };
         self.view.get_or_init(view).as_ref().unwrap_or(&self.game)
+    }
+
+    /// The rivals that the viewer has lost sight of.
+    pub(crate) fn remembered_rivals(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        self.viewer().and_then(|team| self.remembered_units(team).ok()).into_iter().flatten()
     }
 
     /// What the viewer knows.

@@ -101,6 +101,8 @@ impl<'a> Bound<'a> {
 }
 
 impl Guide for Bound<'_> {
+    const BUCKETS: u64 = 16;
+
     #[inline(always)]
     fn remaining(&self, tile: Tile, index: usize) -> u64 {
         let mut by_distance = self.by_distance(tile, self.goal.target, self.goal.radius);

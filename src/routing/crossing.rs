@@ -1,9 +1,8 @@
 //! Passing through other units: a single move from one free tile to another, within one turn.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap},
-};
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     ground::Ground,
@@ -17,7 +16,6 @@ pub(super) struct Crossing {
     pub since: Clock,
     /// The occupied tiles, last first.
     pub through: Vec<Tile>,
-    pub to: Tile,
     pub arrival: Clock,
 }
 
@@ -46,35 +44,50 @@ impl Ground<'_> {
         Some(self.enter(start, traffic, now, step, price)).filter(|&time| time <= deadline)
     }
 
-    /// The earliest crossing from `from` to each free tile beyond the units next to it.
-    pub(super) fn crossings(
+    /// The free tiles from which one move could end on a tile: those beside it, and those beside the
+    /// units that the move could pass.
+    pub(super) fn last_stops_before(&self, traffic: &impl Traffic, to: Tile) -> Vec<Tile> {
+        let mut stops = Vec::new();
+        let mut seen = FxHashSet::from_iter([to]);
+        let mut ring = vec![to];
+        let mut steps_left = self.pace.speed.0 / self.prices.cheapest_step().0 + 2;
+        while !ring.is_empty() && steps_left > 0 {
+            let steps = ring.iter().flat_map(|&tile| self.steps_into(tile));
+            ring = steps.map(|(from, _)| from).filter(|&from| seen.insert(from)).collect();
+            stops.extend(ring.iter().filter(|&&tile| traffic.is_free(tile)));
+            ring.retain(|&tile| traffic.presence(tile) == Presence::Passable);
+            steps_left -= 1;
+        }
+        stops
+    }
+
+    /// The earliest move through other units from one free tile to another.
+    pub(super) fn crossing(
         &self,
         start: &Start,
         traffic: &impl Traffic,
-        from: Tile,
-        since: Clock,
-    ) -> Vec<Crossing> {
-        let mut found = Vec::new();
-        for (begin, deadline) in self.chances_to_cross(since) {
-            let mut reached = BTreeMap::from([(from, (begin, from))]);
+        (from, since): (Tile, Clock),
+        goal: Tile,
+    ) -> Option<Crossing> {
+        self.chances_to_cross(since).find_map(|(begin, deadline)| {
+            let mut reached = FxHashMap::from_iter([(from, (begin, from))]);
             let mut pending = BinaryHeap::from([Reverse((begin, from))]);
             while let Some(Reverse((now, tile))) = pending.pop() {
+                if tile == goal {
+                    let back = std::iter::successors(Some(tile), |tile| Some(reached[tile].1));
+                    let through = back.skip(1).take_while(|&tile| tile != from).collect();
+                    return Some(Crossing { from, since, through, arrival: now });
+                }
                 if reached[&tile].0 != now {
                     continue;
                 }
-                if tile != from && traffic.is_free(tile) {
-                    let back = std::iter::successors(Some(tile), |tile| Some(reached[tile].1));
-                    let through = back.skip(1).take_while(|&tile| tile != from).collect();
-                    found.push(Crossing { from, since, through, to: tile, arrival: now });
-                    continue;
-                }
                 for (to, price) in self.steps(tile) {
-                    let open = match traffic.presence(to) {
-                        Presence::Free => tile != from,
-                        Presence::Passable => true,
-                        Presence::Shut => false,
+                    let is_open = if to == goal {
+                        tile != from
+                    } else {
+                        traffic.presence(to) == Presence::Passable
                     };
-                    if open
+                    if is_open
                         && let Some(time) =
                             self.cross(start, traffic, (now, deadline), [tile, to], price)
                         && reached.get(&to).is_none_or(|&(known, _)| time < known)
@@ -84,7 +97,7 @@ impl Ground<'_> {
                     }
                 }
             }
-        }
-        found
+            None
+        })
     }
 }

@@ -45,6 +45,8 @@ pub(super) struct Entry {
     pub tile: Tile,
     /// A bit for each direction that is worth trying if the tile is in even ground.
     pub onward: u8,
+    /// Whether the tile is occupied, so that the unit must go on from it within the turn.
+    pub is_passed: bool,
 }
 
 const RING: usize = 4096;

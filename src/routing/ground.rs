@@ -7,7 +7,7 @@ use super::{
     traffic::{Start, Traffic, ZoneEffect},
 };
 use crate::rules::{
-    Clock, Direction, ExtraCosts, Extras, Grid, Map, Pace, Points, Rules, Shortfall, Tile,
+    Clock, Direction, ExtraCosts, Extras, Grid, Layout, Map, Pace, Points, Rules, Shortfall, Tile,
     price_link, price_step,
 };
 
@@ -48,13 +48,30 @@ impl Ground<'_> {
 
     #[inline]
     pub fn step(&self, from: Tile, direction: Direction) -> Option<(Tile, Points)> {
+        let listed = || self.prices.step(self.map, self.rules, from, direction);
         if !self.extras.may_be_near(from) {
-            return self.prices.step(self.map, self.rules, from, direction);
+            return listed();
+        }
+        if !self.has_shut_corners()
+            && self.extras.leaves != Some(from)
+            && self.extras.boards.is_none()
+        {
+            let (to, price) = listed()?;
+            let extra = self.extras.at(to)?;
+            return Some((to, if price.is_turn() { price } else { price + extra }));
         }
         if !self.can_stand(from) {
             return None;
         }
         price_step(self.map, self.rules, (self.prices.movement, self.extras), from, direction)
+    }
+
+    /// Whether a tile that extra costs shut also shuts the diagonals past it.
+    #[inline]
+    pub(super) fn has_shut_corners(&self) -> bool {
+        !self.rules.cut_corners
+            && self.grid().layout() == Layout::Square8
+            && self.extra_costs().any(|it| it.shuts_any)
     }
 
     fn can_stand(&self, tile: Tile) -> bool {
@@ -121,7 +138,17 @@ impl Ground<'_> {
         [from, to]: [Tile; 2],
         price: Points,
     ) -> Clock {
-        let time = self.pace.after(now, start.due(now, to, price));
+        self.after_zone(traffic, [from, to], self.pace.after(now, start.due(now, to, price)))
+    }
+
+    /// When a step ends that would do so at `time` if there were no zones.
+    #[inline]
+    pub(super) fn after_zone(
+        &self,
+        traffic: &impl Traffic,
+        [from, to]: [Tile; 2],
+        time: Clock,
+    ) -> Clock {
         match traffic.zone(from, to) {
             ZoneEffect::None => time,
             ZoneEffect::EndsTurn => self.pace.rested(time),

@@ -87,7 +87,7 @@ impl Landmarks {
             let sources = farthest_in_each_region(ground, regions, &nearest);
             let start = Start::fresh(sources.first().copied().unwrap_or_default());
             let mut search = Search::new(ground, scratch, start, &Nobody, &Everywhere);
-            search.run(&sources, Clock::NEVER);
+            search.run(&sources);
             if landmark.is_none() {
                 let reached = (0..grid.area()).map(|index| search.labels.get(index));
                 table

@@ -80,6 +80,17 @@ impl StepPrices {
         }
     }
 
+    /// No step is cheaper, whether between neighbours or along a link.
+    pub fn cheapest_step(&self) -> Points {
+        let listed = &self.by_code[1..=usize::from(self.codes_used)];
+        let has_unlisted = self.codes_used + 1 == UNLISTED;
+        if has_unlisted {
+            Points::LEAST
+        } else {
+            listed.iter().copied().fold(self.cheapest_tile, Points::min)
+        }
+    }
+
     /// Prices again the steps that a change to `tile` or its edges can touch.
     pub fn refresh(&mut self, map: &Map, rules: &Rules, tile: Tile) {
         for near in map.grid().block(tile, 1) {

@@ -115,10 +115,15 @@ impl<'a> Router<'a> {
 
     /// No route between the tiles takes fewer turns.
     pub fn fewest_turns(&self, start: &Start, to: Tile) -> u64 {
+        self.ground.pace.turn_of(Clock(self.least_time(start, to, 0).0 - start.time.0))
+    }
+
+    /// No route comes within `radius` steps of `target` sooner.
+    pub fn least_time(&self, start: &Start, target: Tile, radius: u32) -> Clock {
         let index = self.ground.map.grid().index(start.at);
-        let least = self.bound(start, Goal::tile(to)).remaining(start.at, index);
+        let least = self.bound(start, Goal { target, radius }).remaining(start.at, index);
         let paid = start.carried.map_or(0, |carried| carried.paid.0);
-        self.ground.pace.turn_of(Clock(least.saturating_sub(paid)))
+        Clock(start.time.0 + least.saturating_sub(paid))
     }
 
     /// The fastest route to `target`.
@@ -144,9 +149,10 @@ impl<'a> Router<'a> {
     /// The fastest route to any of the tiles that the terrain allows nearest to `target`.
     pub fn approach(&self, start: &Start, traffic: &impl Traffic, target: Tile) -> Found {
         let grid = self.ground.map.grid();
-        let flooded = (!self.is_two_way()).then(|| self.turns_to_all(start, &Nobody));
+        let flooded = (!self.is_two_way())
+            .then(|| self.arrivals(start, &Nobody, grid.tiles(), Clock::NEVER).0);
         let reachable = |&tile: &Tile| match &flooded {
-            Some(turns) => turns[grid.index(tile)].is_some(),
+            Some(times) => times[grid.index(tile)].is_some(),
             None => self.may_reach(start.at, tile),
         };
         let nearest_within = |radius| {
@@ -258,7 +264,7 @@ impl<'a> Router<'a> {
                 || self.ground.extras.has_carrier()
                 || goal.radius > 0
                 || self.ground.map.links().next().is_some();
-            search.run(sources, Clock::NEVER);
+            search.run(sources);
             let (source, way) = search.trace(sources == [start.at])?;
             Some((source, way, search.arrival))
         })?;

@@ -2,12 +2,22 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::frontier::{Labels, Queue};
+use rustc_hash::FxHashMap;
+
+use super::{
+    frontier::{Labels, Queue},
+    marks::Marks,
+};
+use crate::rules::Clock;
 
 #[derive(Default)]
 pub(super) struct Scratch {
     pub labels: Labels,
     pub queue: Queue,
+    pub marks: Marks,
+    /// The earliest time in each turn at which an occupied tile is passed, by its index and the end of
+    /// that turn.
+    pub passed: FxHashMap<(usize, Clock), Clock>,
 }
 
 /// Holds as many as have been in use at once. Clones share them.

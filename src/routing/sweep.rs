@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 
 use super::{
     bound::{Bound, Goal},
-    crossing::Crossing,
     ground::Ground,
     scratch::{Scratch, ScratchPool, locked},
     search::{Everywhere, Search},
@@ -35,16 +34,11 @@ struct Asker {
     others: Standing,
 }
 
-struct Flood {
-    scratch: Scratch,
-    crossings: Vec<Crossing>,
-}
-
 struct Sweep {
     asker: Asker,
     last_target: Tile,
     targets: u8,
-    flood: Option<Flood>,
+    flood: Option<Scratch>,
 }
 
 /// The latest last. One that is in use is taken out, so no thread waits for another.
@@ -63,7 +57,7 @@ impl Sweeps {
     }
 
     /// Returns any flood that must make way.
-    fn put_back(&self, sweep: Sweep) -> Option<Flood> {
+    fn put_back(&self, sweep: Sweep) -> Option<Scratch> {
         let mut all = locked(&self.0);
         all.push(sweep);
         let floods = all.iter().filter(|it| it.flood.is_some()).count();
@@ -100,21 +94,19 @@ impl Sweeps {
         let mut sweep = self.take(asker, target);
         let enough = if has_landmarks { TARGETS_WITH_LANDMARKS } else { TARGETS_BEFORE_FLOODING };
         let found = (sweep.targets >= enough).then(|| {
-            let Flood { scratch, crossings } =
+            let scratch =
                 sweep.flood.get_or_insert_with(|| begin_flood(ground, pool, start, traffic));
-            let mut search = Search::resume(ground, scratch, *start, traffic, &Everywhere);
-            search.crossings = std::mem::take(crossings);
-            let arrival = search.run_to(target);
-            let crossed = search.crossings;
+            let arrival =
+                Search::resume(ground, scratch, *start, traffic, &Everywhere).run_to(target);
             let bound = Bound::new(ground, None, Goal::tile(target), start.time);
             let mut search = Search::resume(ground, scratch, *start, traffic, &bound);
-            (search.crossings, search.goals, search.arrival) = (crossed, vec![target], arrival);
+            (search.goals, search.arrival) = (vec![target], arrival);
             let way = (arrival < Clock::NEVER).then(|| search.trace(true)).flatten();
-            *crossings = search.crossings;
+
             Some((way?.1, arrival))
         });
         if let Some(spare) = self.put_back(sweep) {
-            pool.put_back(spare.scratch);
+            pool.put_back(spare);
         }
         found
     }
@@ -125,8 +117,8 @@ fn begin_flood(
     pool: &ScratchPool,
     start: &Start,
     traffic: &impl Traffic,
-) -> Flood {
+) -> Scratch {
     let mut scratch = pool.take();
     Search::new(ground, &mut scratch, *start, traffic, &Everywhere).set_out(&[start.at]);
-    Flood { scratch, crossings: Vec::new() }
+    scratch
 }

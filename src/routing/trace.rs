@@ -9,6 +9,7 @@
 
 use super::{
     bound::Bound,
+    crossing::Crossing,
     prices::{SHUT, UNLISTED},
     search::{Guide, Search},
     traffic::Traffic,
@@ -90,11 +91,7 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
                 chain.push(before);
                 continue;
             }
-            let crossings = self.crossings.iter().filter(|crossing| {
-                (crossing.to, crossing.arrival) == (tile, time)
-                    && self.labels.get(grid.index(crossing.from)) == crossing.since
-            });
-            if let Some(best) = crossings.min_by_key(|c| (c.through.len(), c.since, c.from)) {
+            if let Some(best) = self.back_through_units(tile, time) {
                 let tiles = best.through.iter().chain([&best.from]);
                 chain.extend(tiles.map(|&tile| Visit {
                     tile,
@@ -107,6 +104,21 @@ impl<T: Traffic> Search<'_, T, Bound<'_>> {
                 chain.pop();
             }
         }
+    }
+
+    /// The shortest move through other units that leads to the tile at exactly this time.
+    fn back_through_units(&self, to: Tile, arrival: Clock) -> Option<Crossing> {
+        if T::NOBODY {
+            return None;
+        }
+        let stops = self.ground.last_stops_before(self.traffic, to).into_iter();
+        let stops = stops.map(|from| (from, self.labels.get(self.ground.grid().index(from))));
+        let earlier = stops.filter(|&(_, since)| since < arrival);
+        let crossings =
+            earlier.filter_map(|stop| self.ground.crossing(&self.start, self.traffic, stop, to));
+        crossings
+            .filter(|it| it.arrival == arrival)
+            .min_by_key(|it| (it.through.len(), it.since, it.from))
     }
 
     /// The first entrance of a link that leads to the tile at exactly this time.

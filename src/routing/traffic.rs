@@ -35,6 +35,9 @@ pub(crate) trait Traffic {
 
     fn zone(&self, from: Tile, to: Tile) -> ZoneEffect;
 
+    /// [`Self::zone`], if that is the same wherever the step comes from.
+    fn zone_from_anywhere(&self, to: Tile) -> Option<ZoneEffect>;
+
     /// Whether it is certain that no unit bears on a step to any neighbour of the tile.
     fn is_clear_round(&self, tile: Tile) -> bool;
 
@@ -65,6 +68,10 @@ impl Traffic for Nobody {
         ZoneEffect::None
     }
 
+    fn zone_from_anywhere(&self, _: Tile) -> Option<ZoneEffect> {
+        Some(ZoneEffect::None)
+    }
+
     #[inline(always)]
     fn is_clear_round(&self, _: Tile) -> bool {
         true
@@ -72,6 +79,63 @@ impl Traffic for Nobody {
 
     fn standing(&self) -> Option<Standing> {
         Some(Vec::new())
+    }
+}
+
+/// The same units, but with one tile free.
+pub(crate) struct Vacated<'a, T>(pub &'a T, pub Tile);
+
+impl<T: Traffic> Traffic for Vacated<'_, T> {
+    fn presence(&self, tile: Tile) -> Presence {
+        if tile == self.1 { Presence::Free } else { self.0.presence(tile) }
+    }
+
+    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
+        self.0.zone(from, to)
+    }
+
+    fn zone_from_anywhere(&self, to: Tile) -> Option<ZoneEffect> {
+        self.0.zone_from_anywhere(to)
+    }
+
+    fn is_clear_round(&self, tile: Tile) -> bool {
+        self.0.is_clear_round(tile)
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        None
+    }
+}
+
+impl<T: Traffic> Traffic for &T {
+    const NOBODY: bool = T::NOBODY;
+
+    #[inline(always)]
+    fn presence(&self, tile: Tile) -> Presence {
+        T::presence(self, tile)
+    }
+
+    #[inline(always)]
+    fn zone(&self, from: Tile, to: Tile) -> ZoneEffect {
+        T::zone(self, from, to)
+    }
+
+    #[inline(always)]
+    fn zone_from_anywhere(&self, to: Tile) -> Option<ZoneEffect> {
+        T::zone_from_anywhere(self, to)
+    }
+
+    #[inline(always)]
+    fn is_clear_round(&self, tile: Tile) -> bool {
+        T::is_clear_round(self, tile)
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        T::standing(self)
+    }
+
+    fn takes_aboard(&self, tile: Tile) -> bool {
+        T::takes_aboard(self, tile)
     }
 }
 

@@ -37,6 +37,8 @@ impl Points {
     pub(crate) const LEAST: Self = Self(UNITS_PER_POINT / 1000);
     pub(crate) const MOST: Self = Self::whole(1000);
 
+    /// No step costs more: a diagonal over two edges, with the extra costs of a unit and of its team.
+    pub(crate) const DEAREST_STEP: Self = Self::whole(5500);
     /// As the price of a step: all the points that are left. It is dearer than any other.
     pub(crate) const TURN: Self = Self(1 << 44);
 

@@ -58,6 +58,14 @@ pub enum Refusal {
     GameChanged,
     #[error("there is nothing to undo")]
     NothingToUndo,
+    #[error(
+        "a move that showed new ground or a hidden unit cannot be undone, nor can anything before it"
+    )]
+    UndoPastDiscovery,
+    #[error(
+        "a change to the map, the rules or the set of units cannot be undone, nor can anything before it"
+    )]
+    UndoPastChange,
     #[error("there is nothing to redo")]
     NothingToRedo,
     #[error("{0} and {1} are too close for a link; it joins tiles that are not neighbours")]

@@ -1,8 +1,8 @@
-//! What can be seen from a tile. With the same range, each of two tiles sees the other or neither does.
+//! What can be seen from a tile. On the ground and with the same range, each of two tiles sees the other or neither does.
 //!
 //! The field-of-view crates know squares or hexes but not both, and no seams.
 
-use super::{Layout, Map, Tile};
+use super::{Layout, Map, MovementId, Tile};
 
 pub(crate) const FARTHEST_SIGHT: u32 = 20;
 /// Points on a line are counted in this many parts of a tile for each of its steps.
@@ -15,11 +15,17 @@ pub(crate) fn next_to(map: &Map, tile: Tile) -> impl Iterator<Item = Tile> {
 }
 
 /// The tiles [`next_to`] `eye`, and those within `range` steps with nothing that blocks sight in
-/// between. Some may come twice.
-pub(crate) fn seen_from(map: &Map, eye: Tile, range: u32) -> impl Iterator<Item = Tile> {
+/// between, as nothing does for a unit above the ground. Some may come twice.
+pub(crate) fn seen_from(
+    map: &Map,
+    movement: MovementId,
+    eye: Tile,
+    range: u32,
+) -> impl Iterator<Item = Tile> {
     let grid = map.grid();
     let layout = map.grid().layout();
     let reach = range as i32;
+    let sees_over_all = map.terrain().is_above_ground(movement);
     let is_clear = move |place| {
         grid.wrapped(place).is_some_and(|it| !map.terrain().tile_type(map.id_at(it)).blocks_sight)
     };
@@ -32,7 +38,7 @@ pub(crate) fn seen_from(map: &Map, eye: Tile, range: u32) -> impl Iterator<Item 
         // A line that runs between two tiles may pass on either hand.
         let is_open = |hand| between(layout, eye, place, hand).all(is_clear);
         let tile = grid.wrapped(place)?;
-        (steps <= range && (is_open(1) || is_open(-1))).then_some(tile)
+        (steps <= range && (sees_over_all || is_open(1) || is_open(-1))).then_some(tile)
     });
     in_view.chain(next_to(map, eye))
 }

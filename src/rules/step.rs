@@ -187,7 +187,7 @@ impl Pace {
     }
 
     pub fn end_of_turn(self, turn: u64) -> Clock {
-        Clock(turn * self.speed.0)
+        Clock(turn.saturating_mul(self.speed.0))
     }
 
     /// `time` with the rest of its turn given up.

@@ -336,6 +336,10 @@ impl Terrain {
         id.ok_or_else(|| Refusal::unknown_name("movement type", name, self.movement_names()))
     }
 
+    pub(crate) fn is_above_ground(&self, id: MovementId) -> bool {
+        self.tariffs[usize::from(id.0)].movement.is_above_ground
+    }
+
     pub(crate) fn movement_name(&self, id: MovementId) -> &str {
         &self.tariffs[usize::from(id.0)].movement.name
     }

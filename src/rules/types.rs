@@ -177,12 +177,19 @@ pub struct MovementType {
     pub(crate) costs: Vec<(String, Points)>,
     pub(crate) forbidden: Vec<String>,
     pub(crate) elsewhere: Elsewhere,
+    pub(crate) is_above_ground: bool,
 }
 
 impl MovementType {
     /// A movement type with no prices of its own yet.
     pub fn new(name: impl Into<String>, elsewhere: Elsewhere) -> Self {
-        Self { name: name.into(), costs: Vec::new(), forbidden: Vec::new(), elsewhere }
+        Self {
+            name: name.into(),
+            costs: Vec::new(),
+            forbidden: Vec::new(),
+            elsewhere,
+            is_above_ground: false,
+        }
     }
 
     /// Sets its price for a tile or edge type.
@@ -197,6 +204,12 @@ impl MovementType {
     pub fn forbid(mut self, name: impl Into<String>) -> Self {
         self.forbidden.push(name.into());
         self
+    }
+
+    /// Lifts it above the ground, so that in fog no tile blocks its sight or hides it.
+    #[must_use]
+    pub fn above_ground(self) -> Self {
+        Self { is_above_ground: true, ..self }
     }
 
     /// What it lists, by folded name: `None` for what is forbidden.

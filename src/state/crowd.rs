@@ -8,7 +8,7 @@ use super::{
     ids::{TeamId, UnitId},
     unit::Unit,
 };
-use crate::rules::{Grid, Tile};
+use crate::rules::{Direction, Grid, Tile};
 
 /// A unit as it was when it was last seen.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,8 +47,11 @@ impl ByTile {
     }
 }
 
-/// In [`Crowd::near`]: set where a unit stands or is remembered. No count gets this high.
+/// In [`Crowd::marks`]: set where a unit stands or is remembered.
 const OCCUPIED: u16 = 1 << 15;
+/// The low byte has a bit for each direction in which the neighbour is occupied. Above it is the count
+/// of the occupied tiles within two columns and rows, and this is one of that.
+const ONE_NEAR: u16 = 1 << 8;
 
 /// An index of the units by tile.
 #[derive(Clone)]
@@ -57,27 +60,34 @@ pub(crate) struct Crowd {
     standing: ByTile,
     remembered: Remembered,
     remembered_by_tile: ByTile,
-    /// How many units are within two columns and rows of each tile, so that most tiles need no look-up.
-    near: Arc<Vec<u16>>,
+    /// What is on and round each tile, so that a search seldom has to look a unit up.
+    marks: Arc<Vec<u16>>,
 }
 
 impl Crowd {
     pub fn new(grid: Grid) -> Self {
         let (standing, remembered, remembered_by_tile) = Default::default();
-        Self { grid, standing, remembered, remembered_by_tile, near: vec![0; grid.area()].into() }
+        Self { grid, standing, remembered, remembered_by_tile, marks: vec![0; grid.area()].into() }
     }
 
-    fn count_round(&mut self, tile: Tile, change: i16) {
-        let counts = Arc::make_mut(&mut self.near);
-        for near in self.grid.block(tile, 2) {
-            let count = &mut counts[self.grid.index(near)];
-            *count = count.wrapping_add_signed(change);
+    /// Brings the marks up to date with who is on a tile.
+    fn mark(&mut self, tile: Tile) {
+        let is_occupied =
+            !self.standing.at(tile).is_empty() || !self.remembered_at(tile).is_empty();
+        if is_occupied == self.is_occupied(tile) {
+            return;
         }
-        let own = &mut counts[self.grid.index(tile)];
-        if self.standing.at(tile).is_empty() && self.remembered_by_tile.at(tile).is_empty() {
-            *own &= !OCCUPIED;
-        } else {
-            *own |= OCCUPIED;
+        let grid = self.grid;
+        let marks = Arc::make_mut(&mut self.marks);
+        marks[grid.index(tile)] ^= OCCUPIED;
+        for near in grid.block(tile, 2) {
+            let mark = &mut marks[grid.index(near)];
+            *mark = if is_occupied { *mark + ONE_NEAR } else { *mark - ONE_NEAR };
+        }
+        for direction in grid.layout().directions() {
+            if let Some(near) = grid.neighbour(tile, direction) {
+                marks[grid.index(near)] ^= 1 << direction.opposite().0;
+            }
         }
     }
 
@@ -88,25 +98,25 @@ impl Crowd {
         }
         if let Some(tile) = from {
             self.standing.remove(id, tile);
-            self.count_round(tile, -1);
+            self.mark(tile);
         }
         if let Some(tile) = to {
             self.standing.add(id, tile);
-            self.count_round(tile, 1);
+            self.mark(tile);
         }
     }
 
     pub fn remember(&mut self, id: UnitId, seen: LastSeen) {
         self.forget(id);
         self.remembered_by_tile.add(id, seen.unit.at);
-        self.count_round(seen.unit.at, 1);
+        self.mark(seen.unit.at);
         Arc::make_mut(&mut self.remembered).insert(id, seen);
     }
 
     pub fn forget(&mut self, id: UnitId) {
         let Some(tile) = self.remembered.get(&id).map(|seen| seen.unit.at) else { return };
         self.remembered_by_tile.remove(id, tile);
-        self.count_round(tile, -1);
+        self.mark(tile);
         Arc::make_mut(&mut self.remembered).remove(&id);
     }
 
@@ -132,13 +142,24 @@ impl Crowd {
     /// Whether no unit is within two columns and rows.
     #[inline]
     pub fn is_quiet(&self, tile: Tile) -> bool {
-        self.near[self.grid.index(tile)] == 0
+        self.marks[self.grid.index(tile)] == 0
     }
 
     /// Whether a unit stands on a tile, or is remembered there.
     #[inline]
     pub fn is_occupied(&self, tile: Tile) -> bool {
-        self.near[self.grid.index(tile)] & OCCUPIED != 0
+        self.marks[self.grid.index(tile)] & OCCUPIED != 0
+    }
+
+    /// The neighbours of a tile on which a unit stands or is remembered.
+    #[inline]
+    pub fn occupied_beside(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let mut directions = self.marks[self.grid.index(tile)] as u8;
+        std::iter::from_fn(move || {
+            let direction = (directions != 0).then(|| directions.trailing_zeros() as usize)?;
+            directions &= directions - 1;
+            self.grid.neighbour(tile, Direction(direction))
+        })
     }
 
     /// The units on a tile of the map, in the order of their ids.

@@ -47,7 +47,13 @@ struct Eye {
 
 /// From how many steps at most a unit on its tile of a map is seen, if it is hidden.
 fn seen_within(map: &Map, unit: &Unit) -> Option<u32> {
-    if map.terrain().tile_type(map.id_at(unit.at)).hides_units { Some(1) } else { unit.seen_within }
+    let terrain = map.terrain();
+    let flies = || terrain.movement_id(&unit.movement).is_ok_and(|id| terrain.is_above_ground(id));
+    if terrain.tile_type(map.id_at(unit.at)).hides_units && !flies() {
+        Some(1)
+    } else {
+        unit.seen_within
+    }
 }
 
 /// The tiles that a team sees at one moment.
@@ -268,7 +274,9 @@ impl State {
             let mover = self.get(id)?;
             let at = mover.unit.at;
             // Cargo sees only what it glimpses as it is about to step off.
-            let field = mover.stands_on().map(|at| seen_from(&self.map, at, mover.unit.sight));
+            let field = mover
+                .stands_on()
+                .map(|at| seen_from(&self.map, mover.movement, at, mover.unit.sight));
             let tiles = field.into_iter().flatten().chain(glimpsed.iter().copied());
             let eye = Eye { at, tiles: tiles.collect(), glimpsed: glimpsed.to_vec() };
             Some((self.alliance(mover.team), eye))

@@ -112,13 +112,24 @@ impl State {
         if are_allied {
             return Meeting { pass: true, stop: true, zone: false };
         }
+        self.meeting_under(self.exception(mover, other), mover, other)
+    }
+
+    /// The place among the meetings of the exception that holds between two rivals. It depends only on their teams and layers.
+    pub fn exception(&self, mover: &Unit, other: &Unit) -> Option<usize> {
+        self.position.meetings.iter().position(|rule| rule.matches(mover, other))
+    }
+
+    /// The meeting of two rivals between whom this `exception` holds.
+    #[inline]
+    pub fn meeting_under(&self, exception: Option<usize>, mover: &Unit, other: &Unit) -> Meeting {
         let usual = Meeting {
             pass: matches!(self.rules.other_units, OtherUnits::PassAll | OtherUnits::Stack),
             stop: self.rules.other_units == OtherUnits::Stack,
             zone: self.rules.zone_of_control && other.exerts_zone && !mover.ignores_zones,
         };
-        let exception = self.position.meetings.iter().find(|rule| rule.matches(mover, other));
-        exception.map_or(usual, |rule| rule.over(usual))
+
+        exception.map_or(usual, |place| self.position.meetings[place].over(usual))
     }
 
     /// False only if no meeting has a zone.

@@ -38,7 +38,7 @@ pub(crate) use unit::{Duty, LONGEST_STUN, MOST_UNITS, Mover, PLAYER};
 
 use crate::{
     routing::{Carried, Router, Tables},
-    rules::{ExtraCosts, Extras, Map, Rules, Shortfall, Tile, folded},
+    rules::{ExtraCosts, Extras, Map, Points, Rules, Shortfall, Tile, folded},
 };
 
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
@@ -161,11 +161,15 @@ impl State {
     }
 
     pub fn router(&self, id: UnitId) -> Router<'_> {
+        self.router_at_speed(id, self.mover(id).unit.speed)
+    }
+
+    pub fn router_at_speed(&self, id: UnitId, speed: Points) -> Router<'_> {
         let mover = self.mover(id);
         let (map, tables) = self
             .knowledge(mover.team)
             .map_or((&self.map, &self.tables), |it| (&it.map, &it.tables));
-        let router = tables.router(map, &self.rules, mover.movement, mover.unit.speed);
+        let router = tables.router(map, &self.rules, mover.movement, speed);
         let router = router.with_limits(self.extras(mover), &mover.unit.team);
         if !self.has_carriers() {
             return router;
@@ -220,15 +224,9 @@ impl State {
         })
     }
 
-    /// How many layers have been named.
-    pub fn named_layer_count(&self) -> usize {
-        self.layers.len() - usize::from(self.layers.contains_key(""))
-    }
-
-    /// The names of the teams and of the layers, which a meeting may name.
-    pub fn team_and_layer_names(&self) -> impl Iterator<Item = &str> {
-        let layers = self.movers().map(|(_, mover)| mover.unit.layer());
-        self.teams.iter().map(|team| &*team.name).chain(layers.filter(|name| !name.is_empty()))
+    /// The folded names of the layers that units have or had, or that have been added, in order.
+    pub fn layer_names(&self) -> BTreeSet<&str> {
+        self.layers.keys().map(String::as_str).filter(|name| !name.is_empty()).collect()
     }
 
     pub fn layer_called(&mut self, name: &str) -> LayerId {

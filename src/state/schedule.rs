@@ -120,8 +120,12 @@ impl Schedule {
 
     /// The tiles of the moves that end in one turn of the game.
     pub fn tiles_in(&self, turn: u64) -> impl DoubleEndedIterator<Item = Tile> + Clone {
-        let ahead = &self.moves[self.moves.partition_point(|step| self.turn_of(step) < turn)..];
-        ahead[..ahead.partition_point(|step| self.turn_of(step) == turn)].iter().map(|step| step.to)
+        // The moves that end before a turn. This is asked so often that it is worth sparing a division.
+        let before = |turn: u64| {
+            let Some(turns) = turn.checked_sub(self.origin + 1) else { return 0 };
+            self.moves.partition_point(|step| step.ends.0 <= turns.saturating_mul(self.speed.0))
+        };
+        self.moves[before(turn)..before(turn + 1)].iter().map(|step| step.to)
     }
 
     /// The tiles that a unit on `from` enters.

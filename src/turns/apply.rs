@@ -90,7 +90,7 @@ impl Game {
         if !instruction.changes_nothing(&self.state) {
             events = self.play(|state| orders::give(state, &instruction))?;
         }
-        if let Some(waypoint) = instruction.target() {
+        if let Some(waypoint) = instruction.asked().map(|leg| leg.target) {
             events.extend(unable.into_iter().map(|unit| orders::no_route(unit, waypoint)));
         }
         Ok(events)

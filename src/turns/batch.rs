@@ -52,7 +52,7 @@ impl Game {
         // The commands are tried on a copy, which records one moment for them all.
         let mut trial = self.copy();
         trial.history.record(&self.state.position, &self.unreported);
-        trial.history.is_kept = false;
+        trial.history.is_paused = true;
         let mut report = Report::default();
         for command in flattened(Command::Batch(commands))? {
             let ordered = command.ordered_units().to_vec();
@@ -62,7 +62,7 @@ impl Game {
             replaced.for_each(|unit| report.withdraw_warnings(unit));
             events.into_iter().for_each(|event| report.add(event));
         }
-        trial.history.is_kept = self.history.is_kept;
+        trial.history.is_paused = false;
         if trial.history.can_undo() && trial.state.position == self.state.position {
             trial.history = self.history.clone();
         }

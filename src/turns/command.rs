@@ -74,7 +74,9 @@ pub enum Command<U = UnitId> {
     /// and a unit pays both its own and its team's. Orders follow the change.
     SetExtraCosts(Whom<U>, Vec<(Tile, Option<Points>)>),
     /// Replace the exceptions to the rules of who may pass whom, of which the first that matches
-    /// counts. Orders follow the change. It is refused while two units share a tile that it forbids them.
+    /// counts. Orders follow the change. It is refused while two units share a tile that it forbids them,
+    /// and for a name that is neither a team's nor a layer's: see [`Game::add_team`](crate::Game::add_team)
+    /// and [`Game::add_layer`](crate::Game::add_layer).
     SetMeetings(Vec<MeetingRule>),
     /// In fog: make the named team and its allies forget where they last saw a rival, as when it
     /// has died. The id is the one from [`Game::remembered_units`](crate::Game::remembered_units),

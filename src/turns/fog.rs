@@ -46,10 +46,18 @@ impl Game {
         Self { sight: Some(Arc::new(sight)), ..Self::of(state) }
     }
 
-    /// In a [`Self::view`]: the rivals that the team has lost sight of, as it last saw them. It
-    /// plans as if they stood there still, until it sees that tile or that unit again.
-    pub fn remembered_units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
-        self.state.crowd.remembered().iter().map(|(&id, seen)| (id, &seen.unit))
+    /// In fog: the rivals that a team has lost sight of, as it last saw them. It plans as if they stood
+    /// there still, until it sees that tile or that unit again. A view knows only its own team's.
+    pub fn remembered_units(&self, team: &str) -> Result<Vec<(UnitId, &Unit)>, Refusal> {
+        let game = self.whole();
+        let team = game.team_named(team)?;
+        let is_own = |sight: &Sight| game.state.alliance(sight.team) == game.state.alliance(team);
+        let crowd = match game.state.knowledge(team) {
+            Some(knowledge) => &knowledge.crowd,
+            None if game.sight().is_none_or(is_own) => &game.state.crowd,
+            None => return Ok(Vec::new()),
+        };
+        Ok(crowd.remembered().iter().map(|(&id, seen)| (id, &seen.unit)).collect())
     }
 
     /// Whether a team sees a tile now. Without fog, every team sees the whole map.

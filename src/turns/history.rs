@@ -29,15 +29,19 @@ impl Moment {
 #[derive(Clone, Default)]
 pub(super) struct History {
     pub is_kept: bool,
+    /// Whether a batch is under way, which has recorded one moment for all its commands.
+    pub is_paused: bool,
     /// The moves that have been made and not undone, including those that are forgotten.
     pub depth: usize,
     past: VecDeque<Arc<Moment>>,
     future: Vec<Arc<Moment>>,
+    /// Why undo cannot go back beyond the `past`, if anything happened before it.
+    barrier: Option<Refusal>,
 }
 
 impl History {
     pub fn record(&mut self, position: &Position, unreported: &[Event]) {
-        if !self.is_kept {
+        if !self.is_kept || self.is_paused {
             return;
         }
         self.future.clear();
@@ -51,7 +55,13 @@ impl History {
         }));
     }
 
+    /// Starts afresh, after a change to the map, the rules or the set of units.
     pub fn forget(&mut self) {
+        self.forget_because(Refusal::UndoPastChange);
+    }
+
+    pub fn forget_because(&mut self, barrier: Refusal) {
+        self.barrier = self.is_kept.then_some(barrier);
         self.past.clear();
         self.future.clear();
     }
@@ -65,7 +75,10 @@ impl History {
     }
 
     pub fn undo(&mut self, state: &mut State, unreported: &mut Vec<Event>) -> Result<(), Refusal> {
-        let earlier = self.past.pop_back().ok_or(Refusal::NothingToUndo)?;
+        let earlier = self
+            .past
+            .pop_back()
+            .ok_or_else(|| self.barrier.clone().unwrap_or(Refusal::NothingToUndo))?;
         self.depth -= 1;
         self.future.push(earlier.restore(state, unreported));
         Ok(())

@@ -1,10 +1,12 @@
 //! Who may pass, stop on and hinder whom, and the exceptions that a game makes to the rules for that.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Event, Game};
 use crate::{
-    rules::Refusal,
+    rules::{Refusal, folded},
     state::{Meeting, MeetingRule, Room, State, Unit, UnitId},
 };
 
@@ -33,6 +35,12 @@ impl Game {
         }
         let mut trial = Self::of(self.state.clone());
         trial.put_meetings(meetings)?;
+        // The saves of earlier releases may have meetings with names that are no longer known.
+        let old: FxHashSet<_> = self.meetings().iter().flat_map(MeetingRule::names).collect();
+        let names = trial.meetings().iter().flat_map(MeetingRule::names);
+        names
+            .filter(|name| !old.contains(name))
+            .try_for_each(|name| self.check_team_or_layer(name))?;
         trial.state.check_room_for_all()?;
         self.hold_back(self.state.ordered(), |state| {
             state.position.meetings = trial.state.position.meetings
@@ -51,13 +59,25 @@ impl Game {
 
     /// Refuses a name that is neither a team's nor a layer's.
     pub(crate) fn check_team_or_layer(&self, name: &str) -> Result<(), Refusal> {
-        if self.state.find_team(name).is_some()
-            || self.units().any(|(_, unit)| unit.answers_to(name))
-        {
+        let layers = self.state.layer_names();
+        if self.state.find_team(name).is_some() || layers.contains(&*folded(name)) {
             return Ok(());
         }
-        let known: std::collections::BTreeSet<_> = self.state.team_and_layer_names().collect();
-        Err(Refusal::unknown_name("team or layer", name, known))
+        let teams = self.all_teams().iter().map(|team| &*team.name);
+        Err(Refusal::unknown_name("team or layer", name, teams.chain(layers)))
+    }
+
+    /// Names a layer that no unit has yet, so that a meeting can be about it.
+    pub fn add_layer(&mut self, name: &str) -> Result<(), Refusal> {
+        if name.trim().is_empty() {
+            return Err(Refusal::EmptyName);
+        }
+        self.state.layer_called(name);
+        Ok(())
+    }
+
+    pub(crate) fn layer_names(&self) -> BTreeSet<&str> {
+        self.state.layer_names()
     }
 }
 

@@ -42,4 +42,4 @@ pub(crate) use news::{delays, news, order_in_words, reason};
 #[cfg(feature = "game")]
 pub(crate) use news::{why_first, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};
-pub use route::{Delay, Outcome, Route, Step};
+pub use route::{Delay, NoRoute, Outcome, Route, Step};

@@ -3,10 +3,10 @@
 use super::{
     command::{Command, Event},
     game::Game,
-    route::{Outcome, Route},
+    route::{NoRoute, Outcome, Route},
 };
 use crate::{
-    rules::{Shortfall, Tile, shown},
+    rules::{Tile, shown},
     state::{Cause, UnitId},
 };
 
@@ -63,12 +63,16 @@ pub(crate) fn why_no_route(game: &Game, id: UnitId, to: Tile) -> Option<String> 
     let unit = game.unit(id)?;
     let ground = shown(game.map_known_to(id).tile_type(to)?.name());
     let name = shown(unit.name());
-    Some(match game.entry_cost(id, to) {
-        None => format!("{name} cannot enter {ground}."),
-        Some(cost) if game.rules().shortfall == Shortfall::Wait && cost > unit.speed() => {
+    let why = game.preview(id, to).ok()?.why_no_route();
+    Some(match (why, game.entry_cost(id, to)) {
+        (Some(NoRoute::CannotEnter), _) => format!("{name} cannot enter {ground}."),
+        (Some(NoRoute::TooDear), Some(cost)) if cost > unit.speed() => {
             format!("{ground} costs {cost}, more than {name} has in a turn.")
         }
-        Some(_) => format!("{name} has no route there: the terrain cuts it off."),
+        (Some(NoRoute::TooDear), _) => {
+            format!("Every way there has a step that costs more than {name} has in a turn.")
+        }
+        _ => format!("{name} has no route there: the terrain cuts it off."),
     })
 }
 

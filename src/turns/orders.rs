@@ -35,11 +35,11 @@ impl Instruction {
         }
     }
 
-    /// The tile that it sends them to or near.
-    pub fn target(&self) -> Option<Tile> {
+    /// Where it sends them, as a leg.
+    pub fn asked(&self) -> Option<Leg> {
         match *self {
-            Self::Go(_, to) | Self::GoOn { to, .. } => Some(to),
-            Self::Give(_, ref leg) => Some(leg.target),
+            Self::Go(_, to) | Self::GoOn { to, .. } => Some(Leg::to(to)),
+            Self::Give(_, ref leg) => Some(leg.clone()),
             Self::Clear(..) => None,
         }
     }
@@ -121,7 +121,7 @@ pub(super) fn give(state: &mut State, instruction: &Instruction) -> Vec<Event> {
             let blocked = instruction.plan(planner, &units);
             planner.close_up(blocked);
         });
-        if let Some(target) = instruction.target() {
+        if let Some(Leg { target, .. }) = instruction.asked() {
             events.extend(units.iter().map(|&unit| announce(state, unit, target, Cause::Terrain)));
         }
         let is_of_friend = |event: &Event| event.unit().is_none_or(|unit| !units.contains(&unit));

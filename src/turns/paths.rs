@@ -1,8 +1,10 @@
 //! For a game that finds its own paths: the steps that there are, and the order to walk some.
 
+use std::collections::BTreeSet;
+
 use super::Game;
 use crate::{
-    rules::{Refusal, StepPrice, Tile},
+    rules::{Refusal, StepPrice, Tile, next_to},
     state::{Aim, Leg, UnitId},
 };
 
@@ -10,14 +12,22 @@ impl Game {
     /// The steps that the map lets a unit take from a tile, links included, each with its price.
     ///
     /// Extra costs are counted, and in fog it is the map that the unit's team knows. Other units
-    /// are not: see [`Self::meeting`]. A [`Command::Follow`](crate::Command::Follow) may also end
-    /// with a step onto a carrier.
+    /// are not: see [`Self::meeting`]. A step onto a carrier with room is listed whatever the ground
+    /// there, and must then be a path's last.
     pub fn steps(&self, unit: UnitId, from: Tile) -> Vec<(Tile, StepPrice)> {
-        if self.unit(unit).is_none() || !self.map().grid().contains(from) {
+        let Some(planner) = self.planner(unit).filter(|_| self.map().grid().contains(from)) else {
             return Vec::new();
-        }
+        };
         let ground = self.state.router(unit).ground;
-        let open = ground.steps(from).filter(|&(to, _)| ground.can_step(from, to));
+        let beside: BTreeSet<_> = match self.has_carriers() {
+            true => next_to(self.map_known_to(unit), from).collect(),
+            false => BTreeSet::new(),
+        };
+        let afloat = beside
+            .into_iter()
+            .filter(|&to| !ground.has_footing(to) && planner.has_room_at(unit, to));
+        let aboard = afloat.filter_map(|to| Some((to, ground.price(from, to)?)));
+        let open = ground.steps(from).chain(aboard).filter(|&(to, _)| ground.can_step(from, to));
         open.map(|(to, price)| {
             (to, if price.is_turn() { StepPrice::Turn } else { StepPrice::Points(price) })
         })

@@ -109,7 +109,7 @@ impl Game {
             let delays = self.delays(&planner, friends.filter(|id| !is_ours(id)));
             for &unit in &units {
                 let route = match without_route.get(&unit) {
-                    Some(&target) => Some(Route::none(trial.state.mover(unit).unit.at, target)),
+                    Some(&target) => Some(Route::none(&planner, unit, &Leg::to(target))),
                     None => trial.route(unit),
                 };
                 routes.extend(route.map(|route| (unit, route.with_delays(delays.clone()))));
@@ -126,10 +126,11 @@ impl Game {
     ) -> Result<Vec<(UnitId, Route)>, Refusal> {
         let state = &self.state;
         let mut instruction = instruction.checked(state)?;
-        let Some(target) = instruction.target() else { return Ok(Vec::new()) };
+        let Some(asked) = instruction.asked() else { return Ok(Vec::new()) };
         let unable = instruction.take_out_unable(state).into_iter();
-        let mut routes: Vec<_> =
-            unable.map(|id| (id, Route::none(state.mover(id).unit.at, target))).collect();
+        let mut routes: Vec<_> = unable
+            .filter_map(|id| Some((id, Route::none(&self.planner(id)?, id, &asked))))
+            .collect();
         for (alliance, units) in instruction.by_alliance(state) {
             let mut planner = Planner::new(View::new(state, alliance));
             let blocked = instruction.plan(&mut planner, &units);
@@ -140,7 +141,9 @@ impl Game {
             let delays =
                 self.delays(&planner, friends.filter(|id| units.binary_search(id).is_err()));
             routes.extend(units.iter().map(|&unit| {
-                (unit, Route::of(&planner, unit, target).with_delays(delays.clone()))
+                let route = Route::of(&planner, unit)
+                    .unwrap_or_else(|| Route::none(&planner, unit, &asked));
+                (unit, route.with_delays(delays.clone()))
             }));
         }
         routes.sort_by_key(|&(unit, _)| unit);
@@ -165,8 +168,7 @@ impl Game {
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {
             let mut planner = Planner::new(View::new(state, team));
             planner.play_computer(team);
-            let route =
-                |&unit| Some((unit, Route::of(&planner, unit, planner.order(unit)?.destination())));
+            let route = |&unit| Some((unit, Route::of(&planner, unit)?));
             routes.extend(
                 state.teams[team.0].units.iter().filter_map(route).take(most - routes.len()),
             );

@@ -2,57 +2,77 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
 use super::game::Game;
 use crate::{
-    planning::{Counted, View},
-    rules::{Map, Points, Refusal, Tile},
-    state::{Mover, UnitId},
+    planning::{Arrivals, Counted, View},
+    rules::{Clock, Map, Points, Refusal, Tile},
+    state::{Aim, Mover, UnitId},
 };
 
 impl Game {
+    /// Reads the flood of a unit, in which friends who stand still are in its way. `None` if it is gone.
+    fn flood<T>(&self, unit: UnitId, read: impl FnOnce(Arrivals) -> T) -> Option<T> {
+        let planner = self.planner(unit)?;
+        Some(read(Arrivals::new(&planner, unit, self.state.mover(unit).start(), Counted::Standing)))
+    }
+
     /// Each tile that a unit can get to within so many `turns`, with the fewest turns and the
     /// points that it would have left. Its own tile takes 0.
     ///
-    /// Units that stand still are in its way, and friends on the march are not.
+    /// It is what [`Self::preview`] says while no friend has an order. Friends on the march are not
+    /// in its way.
     pub fn arrivals(&self, unit: UnitId, turns: u64) -> BTreeMap<Tile, (u64, Points)> {
-        let Some(planner) = self.planner(unit) else { return BTreeMap::new() };
-        let router = self.state.router(unit);
-        let start = self.state.mover(unit).start();
-        let pace = router.ground.pace;
-        let own = (start.at, (0, self.points_left(unit)));
-        let within = router.within(&start, &planner.obstacles(unit, Counted::Standing), turns);
-        let others =
-            within.into_iter().map(|(tile, time)| (tile, (pace.turn_of(time), pace.left_at(time))));
-        others.chain([own]).collect()
+        let Some(within) = self.flood(unit, |flood| flood.within(turns)) else {
+            return BTreeMap::new();
+        };
+        let pace = self.state.router(unit).ground.pace;
+        let arrival = |(tile, time)| (tile, (pace.turn_of(time), pace.left_at(time)));
+        let mut arrivals: BTreeMap<_, _> = within.into_iter().map(arrival).collect();
+        arrivals.insert(self.state.mover(unit).unit.at, (0, self.points_left(unit)));
+        arrivals
+    }
+
+    /// The turns that a unit needs to get within `radius` steps of each of the `targets`, or `None`
+    /// where it cannot. It floods only until it has them all. Units count as in [`Self::arrivals`].
+    ///
+    /// ```
+    /// # use marchland::*;
+    /// # let map = Map::from_rows(Terrain::shipped(), Layout::Square4, Wrap::Off, &["......^."])?;
+    /// # let mut game = Game::new(map, Rules::default());
+    /// let scout = game.add_unit(Unit::new("Scout", (0, 0)))?;
+    /// let towns = [Tile::new(5, 0), Tile::new(1, 0), Tile::new(7, 0)];
+    /// assert_eq!(game.turns_to(scout, &towns, 0), [Some(3), Some(1), None]);
+    /// # Ok::<(), Refusal>(())
+    /// ```
+    pub fn turns_to(&self, unit: UnitId, targets: &[Tile], radius: u32) -> Vec<Option<u64>> {
+        let read = |mut flood: Arrivals| {
+            let turns = |&target: &Tile| {
+                let target = self.map().grid().check(target).ok()?;
+                let time = flood.time_near(target, radius.min(Aim::WIDEST), Clock::NEVER)?;
+                Some(flood.turns(time))
+            };
+            targets.iter().map(turns).collect()
+        };
+        self.flood(unit, read).unwrap_or_else(|| vec![None; targets.len()])
     }
 
     /// Which of the `targets` a unit can get within `radius` steps of soonest, by its index, and in
     /// how many turns. Of equals it is the first. Units count as in [`Self::arrivals`].
     pub fn nearest(&self, unit: UnitId, targets: &[Tile], radius: u32) -> Option<(usize, u64)> {
-        const MOST_LISTED: u32 = 4;
-        let planner = self.planner(unit)?;
-        let grid = self.map().grid();
-        let router = self.state.router(unit);
-        let start = self.state.mover(unit).start();
-        let on_map = || targets.iter().copied().enumerate().filter(|it| grid.contains(it.1));
-        // The tiles round each target are listed, unless there would be too many.
-        let mut listed = FxHashMap::default();
-        if radius <= MOST_LISTED {
-            for (index, target) in on_map().rev() {
-                listed.extend(grid.around(target, radius).map(|tile| (tile, index)));
-            }
-        }
-        let served = |tile| match radius {
-            ..=MOST_LISTED => listed.get(&tile).copied(),
-            _ => on_map().find(|it| grid.distance(tile, it.1) <= radius).map(|it| it.0),
+        self.flood(unit, |mut flood| {
+            let (index, time) = flood.nearest(targets, radius.min(Aim::WIDEST))?;
+            Some((index, flood.turns(time)))
+        })?
+    }
+
+    /// [`Self::arrivals`] for the whole map: the turns to each tile, in the order of
+    /// [`Grid::tiles`](crate::Grid::tiles), and at most 65,535. It suits a heat map.
+    pub fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
+        let read = |mut flood: Arrivals| {
+            let times = flood.everywhere().into_iter();
+            times.map(|time| Some(u16::try_from(flood.turns(time?)).unwrap_or(u16::MAX))).collect()
         };
-        on_map().next()?;
-        let obstacles = planner.obstacles(unit, Counted::Standing);
-        let (tiles, time) = router.soonest(&start, &obstacles, |tile| served(tile).is_some());
-        let turns = if time == start.time { 0 } else { router.ground.pace.turn_of(time) };
-        Some((tiles.into_iter().filter_map(served).min()?, turns))
+        self.flood(unit, read).unwrap_or_default()
     }
 
     /// Every tile on which a unit of the team could end its next turn, if its friends made way.
@@ -65,9 +85,8 @@ impl Game {
     /// It then has all its points, whatever it has spent of this turn's.
     pub fn unit_reach(&self, unit: UnitId) -> Vec<Tile> {
         let Some(planner) = self.planner(unit) else { return Vec::new() };
-        let router = self.state.router(unit);
         let start = Mover { spent: Points::ZERO, ..self.state.mover(unit).clone() }.start();
-        let within = router.within(&start, &planner.obstacles(unit, Counted::Allies), 1);
+        let within = Arrivals::new(&planner, unit, start, Counted::Allies).within(1);
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 
@@ -99,14 +118,6 @@ impl Game {
         let map = self.map_known_to(unit);
         let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
         Some(ground + self.extra_cost(unit, tile)?)
-    }
-
-    /// The turns that a unit needs to reach each tile, by index, if marching friends let it by.
-    pub(crate) fn turns_to_all(&self, unit: UnitId) -> Vec<Option<u16>> {
-        let Some(planner) = self.planner(unit) else { return Vec::new() };
-        let router = self.state.router(unit);
-        let start = self.state.mover(unit).start();
-        router.turns_to_all(&start, &planner.obstacles(unit, Counted::Standing))
     }
 
     /// Whether the terrain would let an order to a tile of the map stand.

@@ -156,8 +156,6 @@ impl Game {
     /// earnings, since an edit may have changed either.
     fn could_have_paid(&self, id: UnitId, carried: Carried) -> bool {
         let earned = self.turns_played().saturating_mul(Points::MOST.0);
-        // A diagonal, over two edges, with the unit's extra cost and its team's.
-        let dearest_step = Points::MOST.times_root_two() + Points::MOST * 4;
         let ground = self.state.router(id).ground;
         let price = self
             .map()
@@ -166,7 +164,7 @@ impl Game {
             .then(|| ground.price(self.state.mover(id).unit.at, carried.toward));
         let is_carried = self.rules().shortfall == Shortfall::Carry
             && price.flatten().is_some_and(|it| !it.is_turn());
-        is_carried && (1..=earned.min(dearest_step.0)).contains(&carried.paid.0)
+        is_carried && (1..=earned.min(Points::DEAREST_STEP.0)).contains(&carried.paid.0)
     }
 
     /// Whether the legs are on the map, and the way is one that the unit can walk.

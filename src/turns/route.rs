@@ -2,9 +2,9 @@
 
 use crate::{
     planning::{Planner, Voyage},
-    routing::{Router, Start},
-    rules::{Points, Tile},
-    state::{Cause, Leg, Move, UnitId},
+    routing::{Found, Nobody, Router, Start},
+    rules::{Points, Shortfall, Tile},
+    state::{Cause, Leg, Move, Order, UnitId},
 };
 
 /// What an order comes to.
@@ -21,6 +21,44 @@ pub enum Outcome {
     NoRoute,
     /// The terrain allows none, and the route goes to the nearest tile that it does allow.
     Nearest,
+}
+
+/// Why the terrain allows no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NoRoute {
+    /// The unit cannot enter the tile, nor any that would be near enough.
+    CannotEnter,
+    /// Under [`Shortfall::Wait`](crate::Shortfall::Wait): every way has a step that costs more than
+    /// the unit has in a turn.
+    TooDear,
+    /// Ground that the unit cannot cross cuts the tile off.
+    CutOff,
+}
+
+impl NoRoute {
+    /// Why a unit has no route from a tile to the end of a leg.
+    fn of(planner: &Planner, unit: UnitId, from: Tile, leg: &Leg) -> Self {
+        let router = planner.view.router(unit);
+        let ground = &router.ground;
+        let mut ends = ground.grid().around(leg.target, leg.radius());
+        if !ends.any(|tile| ground.has_footing(tile)) {
+            return Self::CannotEnter;
+        }
+        if ground.pace.shortfall != Shortfall::Wait {
+            return Self::CutOff;
+        }
+        let tireless = planner.view.router_at_speed(unit, Points::DEAREST_STEP);
+        let start = Start::fresh(from);
+        let has_way = match leg.radius() {
+            0 if tireless.is_two_way() => tireless.may_reach(from, leg.target),
+            radius => {
+                matches!(tireless.find_near(&start, &Nobody, leg.target, radius), Found::Way { .. })
+            }
+        };
+        if has_way { Self::TooDear } else { Self::CutOff }
+    }
 }
 
 /// One tile of a [`Route`].
@@ -79,6 +117,7 @@ pub struct Route {
     cost: Points,
     waits: Vec<Step>,
     blocked_by: Option<Cause>,
+    why_no_route: Option<NoRoute>,
     delays: Vec<Delay>,
 }
 
@@ -94,17 +133,29 @@ impl PartialEq for Route {
             cost,
             waits,
             blocked_by,
+            why_no_route,
             delays: _,
         } = self;
         (outcome, from, stops, steps) == (&other.outcome, &other.from, &other.stops, &other.steps)
             && (arrival, cost, waits) == (&other.arrival, &other.cost, &other.waits)
             && (*blocked_by, *known_steps) == (other.blocked_by, other.known_steps)
+            && *why_no_route == other.why_no_route
     }
 }
 
 impl Route {
-    /// The route of a unit that has none to a `target`.
-    pub(super) fn none(from: Tile, target: Tile) -> Self {
+    /// The route of a unit that has none along the leg that was `asked` for, which would follow any
+    /// order that it has.
+    pub(super) fn none(planner: &Planner, unit: UnitId, asked: &Leg) -> Self {
+        let at = planner.view.friend(unit).unit.at;
+        let from = planner.order(unit).map_or(at, Order::destination);
+        Self {
+            why_no_route: Some(NoRoute::of(planner, unit, from, asked)),
+            ..Self::empty(at, asked.target)
+        }
+    }
+
+    fn empty(from: Tile, target: Tile) -> Self {
         Self {
             outcome: Outcome::NoRoute,
             from,
@@ -115,22 +166,23 @@ impl Route {
             cost: Points::ZERO,
             waits: Vec::new(),
             blocked_by: None,
+            why_no_route: None,
             delays: Vec::new(),
         }
     }
 
-    /// The route of a unit's order in a planner, which was to lead to or near `target`.
-    pub(super) fn of(planner: &Planner, unit: UnitId, target: Tile) -> Self {
+    /// The route of a unit's order in a planner, if it has one.
+    pub(super) fn of(planner: &Planner, unit: UnitId) -> Option<Self> {
         let view = planner.view;
         let mover = view.friend(unit);
-        let Some(order) = planner.order(unit) else { return Self::none(mover.unit.at, target) };
+        let order = planner.order(unit)?;
         let router = view.router(unit);
         let voyage = planner.voyage(unit);
         let mut route = Self {
             outcome: Outcome::of(planner, unit, voyage.as_ref()),
             stops: order.legs.iter().map(|leg| leg.end).collect(),
             blocked_by: planner.blocked_by(unit),
-            ..Self::none(mover.unit.at, target)
+            ..Self::empty(mover.unit.at, order.destination())
         };
         if order.is_promised() {
             route.arrival = Some((0, mover.points_left()));
@@ -158,7 +210,7 @@ impl Route {
             route.stops.truncate(done);
             route.add_voyage(&router, voyage);
         }
-        route
+        Some(route)
     }
 
     /// Adds the steps and waits of some moves, and arrives with the last.
@@ -273,6 +325,11 @@ impl Route {
     /// Why it promises no turn, if the outcome is [`Outcome::Blocked`].
     pub fn blocked_by(&self) -> Option<Cause> {
         self.blocked_by
+    }
+
+    /// Why there is none, if the outcome is [`Outcome::NoRoute`].
+    pub fn why_no_route(&self) -> Option<NoRoute> {
+        self.why_no_route
     }
 
     /// In a preview: the friends who would arrive later if the order were given.

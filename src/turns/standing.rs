@@ -26,8 +26,7 @@ impl Game {
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
     /// edit or a new order intervenes.
     pub fn route(&self, unit: UnitId) -> Option<Route> {
-        let planner = self.planner(unit)?;
-        Some(Route::of(&planner, unit, planner.order(unit)?.destination()))
+        Route::of(&self.planner(unit)?, unit)
     }
 
     pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {

@@ -16,7 +16,7 @@ impl Game {
         let before = self.revelations();
         let events = act(&mut self.state);
         if self.revelations() != before {
-            self.history.forget();
+            self.history.forget_because(Refusal::UndoPastDiscovery);
         }
         Ok(events)
     }
@@ -25,7 +25,8 @@ impl Game {
     ///
     /// A change to the map, the rules or the set of units cannot be undone, and starts the
     /// history afresh. So does a move that shows new ground or a hidden unit to a team that the
-    /// computer does not play.
+    /// computer does not play. The refusal says which it was. To cancel any move at all, keep a clone
+    /// of the game from before it.
     pub fn keep_history(&mut self) {
         self.history.is_kept = true;
     }
@@ -46,7 +47,7 @@ impl Game {
     }
 
     pub(crate) fn forget_history(&mut self) {
-        self.history.forget();
+        self.history.forget_because(Refusal::NothingToUndo);
     }
 
     pub(crate) fn drop_history(&mut self) {

@@ -196,7 +196,7 @@ impl Game {
     /// Refuses more layers than a file may have.
     pub(crate) fn check_layer_count(&self) -> Result<(), Refusal> {
         const MOST_LAYERS: usize = 255;
-        if self.state.named_layer_count() > MOST_LAYERS {
+        if self.state.layer_names().len() > MOST_LAYERS {
             return Err(Refusal::TooMany("layers", "255"));
         }
         Ok(())

@@ -133,7 +133,7 @@ fn walking_up_to_a_hidden_unit_is_a_sighting_and_it_is_remembered_afterward() {
     go(&mut game, "A", (1, 0));
     turns(&mut game, 1);
     let view = Game::from_ron(&game.to_ron()).unwrap().view("Player").unwrap();
-    assert_eq!((view.units().count(), view.remembered_units().count()), (1, 1));
+    assert_eq!((view.units().count(), view.remembered_units("Player").unwrap().len()), (1, 1));
 }
 
 #[test]

@@ -271,7 +271,8 @@ fn a_hidden_rival_and_a_rival_s_cargo_change_nothing_that_a_team_is_told() {
         for _ in 0..8 {
             let view = other.view("Player").unwrap();
             if lurker.is_some_and(|id| {
-                view.unit(id).is_some() || view.remembered_units().any(|it| it.0 == id)
+                view.unit(id).is_some()
+                    || view.remembered_units("Player").unwrap().iter().any(|it| it.0 == id)
             }) {
                 break;
             }

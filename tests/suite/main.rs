@@ -27,6 +27,7 @@ mod planner;
 mod plugins;
 mod properties;
 mod puzzles;
+mod questions;
 mod random;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod real_window;

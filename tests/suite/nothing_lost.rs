@@ -20,7 +20,7 @@ fn a_saved_view_comes_back_as_the_same_view() {
         let view = game.view("Player").unwrap();
         let read = Game::from_ron(&view.to_ron()).unwrap_or_else(|e| panic!("seed {seed}: {e}"));
         assert_eq!(read.map(), view.map(), "seed {seed}");
-        assert!(read.remembered_units().eq(view.remembered_units()), "seed {seed}");
+        assert_eq!(read.remembered_units("Player"), view.remembered_units("Player"), "seed {seed}");
         let unit = team(&game, "Player")[0];
         let to = any_tile(&game, &mut rng).into();
         assert_eq!(read.preview(unit, to), view.preview(unit, to), "seed {seed}");

@@ -134,7 +134,8 @@ fn a_team_can_be_made_to_forget_a_rival_that_has_died() {
     let south = id(&game, "South");
     game.remove_unit(south).unwrap();
     game.keep_history();
-    let remembered = |game: &Game| game.view("Player").unwrap().remembered_units().count();
+    let remembered =
+        |game: &Game| game.view("Player").unwrap().remembered_units("Player").unwrap().len();
     assert_eq!(remembered(&game), 1);
     game.apply(Command::Forget("Player".into(), south)).unwrap();
     let route = game.route(id(&game, "Scout")).unwrap();

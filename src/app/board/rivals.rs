@@ -26,7 +26,7 @@ pub(crate) struct Rivals {
 
 /// A unit as the player sees it, or else as they last saw it.
 pub(crate) fn seen_or_remembered(game: &Game, id: UnitId) -> Option<&Unit> {
-    game.unit(id).or_else(|| Some(game.remembered_units().find(|it| it.0 == id)?.1))
+    game.unit(id).or_else(|| Some(&game.remembered().get(&id)?.unit))
 }
 
 pub(super) fn plugin(app: &mut App) {

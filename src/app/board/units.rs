@@ -90,7 +90,7 @@ fn draw_remembered(
     fog: Res<FogOnScreen>,
     mut stamps: ResMut<Stamps>,
 ) {
-    for (_, unit) in board.remembered_units() {
+    for (_, unit) in board.remembered_rivals() {
         // The faded copy fades in as the fog closes over the piece. A hidden unit's tile stays clear.
         let stays_clear = board.viewer().is_some_and(|team| board.is_in_sight(team, unit.at()));
         let alpha =

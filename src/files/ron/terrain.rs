@@ -92,6 +92,8 @@ struct RawMovementType<'a> {
     #[serde(default)]
     forbidden: Vec<Raw<'a>>,
     elsewhere: Option<RawElsewhere<'a>>,
+    #[serde(default)]
+    above_ground: bool,
 }
 
 #[derive(Deserialize)]
@@ -260,6 +262,7 @@ impl Source {
             Some(RawElsewhere::Forbidden) => Elsewhere::Forbidden,
         };
         let mut movement = MovementType::new(self.value::<String>(raw.name)?, elsewhere);
+        movement.is_above_ground = raw.above_ground;
         let mut priced = HashSet::new();
         let mut shut = HashSet::new();
         for (name, cost) in raw.costs.0 {

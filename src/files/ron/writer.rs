@@ -313,5 +313,6 @@ fn movement_fields(movement: &MovementType) -> String {
         })
         .list("forbidden", movement.forbidden.iter().map(to_ron).collect(), rows)
         .maybe("elsewhere", elsewhere)
+        .unless("above_ground", &movement.is_above_ground, &false)
         .inline()
 }

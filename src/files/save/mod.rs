@@ -96,6 +96,9 @@ struct RawProgress<'a> {
     flags: Raw<'a>,
     #[serde(default)]
     teams: Vec<String>,
+    /// The layers that a meeting may name, whether or not a unit has them.
+    #[serde(default)]
+    layers: Vec<String>,
     /// In fog, one for each team.
     #[serde(default)]
     known: Vec<Raw<'a>>,
@@ -146,6 +149,7 @@ impl SavedGame {
             next_id = UnitId(id.0 + 1);
         }
         let teams: Vec<_> = self.game.all_teams().iter().map(|team| &team.name).collect();
+        let layers = self.game.layer_names();
         let flags: Vec<_> = self.game.flags().iter().map(|flag| &flag.taken).collect();
         let knowledge = self.game.all_teams().iter().filter_map(|team| team.knowledge.as_ref());
         let known: Vec<_> =
@@ -159,6 +163,7 @@ impl SavedGame {
             .with("turns_played", self.game.turns_played())
             .with("flags", to_ron(&flags))
             .with("teams", to_ron(&teams))
+            .maybe("layers", (!layers.is_empty()).then(|| to_ron(&layers)))
             .maybe("known", (!known.is_empty()).then(|| column(&known)))
             .maybe("has_unknown", terrain.unknown().map(|_| true))
             .maybe("rivals", (!rivals.is_empty()).then(|| to_ron(&rivals)))
@@ -259,6 +264,10 @@ impl Source {
         }
         let mut game = start.game.without_units();
         self.set_meetings(&mut game, &progress.meetings)?;
+        progress
+            .layers
+            .iter()
+            .try_for_each(|name| self.blame(progress.units, game.add_layer(name)))?;
         let mut units = Vec::new();
         let mut rivals = Vec::new();
         for (team, &raw) in (0..).map(TeamId).zip(&progress.known) {

@@ -151,7 +151,7 @@ impl Intents<'_> {
             return None;
         }
         let remembered =
-            || self.board.remembered_units().find(|(_, unit)| unit.at() == tile).map(|(id, _)| id);
+            || self.board.remembered_rivals().find(|(_, unit)| unit.at() == tile).map(|(id, _)| id);
         stack.first().copied().or_else(remembered)
     }
 

@@ -61,7 +61,8 @@ fn sight_on_the_way(
         let at = slide
             .shown
             .filter(|&at| view.area.inflate(TILE * (piece.sight() + 3) as f32).contains(at))?;
-        Some(seen_from(board.map(), board.world_to_tile(at)?, piece.sight()))
+        let movement = board.map().terrain().movement_id(piece.movement()).ok()?;
+        Some(seen_from(board.map(), movement, board.world_to_tile(at)?, piece.sight()))
     };
     eyes().any(|it| it.2.is_moving()).then(|| eyes().filter_map(field).flatten().collect())
 }
