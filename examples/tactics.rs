@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use marchland::{
-    Game, HexLayout, Layout, Map, Rules, Target, Terrain, Tile, Unit, UnitId, Wrap, plugins::*,
+    Command, Game, HexLayout, Layout, Map, Rules, Target, Terrain, Tile, Unit, UnitId, Wrap,
+    plugins::*,
 };
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +50,7 @@ struct Headline(&'static str);
 
 fn main() -> AppExit {
     let blue = (
-        attack_or_approach.before(ClickSystems),
+        attack.before(ClickSystems),
         drag_path.before(MovementSystems),
         go_at_once.after(MovementSystems),
     );
@@ -62,6 +63,7 @@ fn main() -> AppExit {
         .add_plugins((BoardTilemapPlugin, PathGizmosPlugin, SlidePlugin, ClickToOrderPlugin))
         .init_state::<Phase>()
         .insert_resource(Headline("Skirmish"))
+        .insert_resource(ClickRule(close_in))
         .add_systems(Startup, set_up)
         .add_systems(OnEnter(Phase::Menu), show_menu)
         .add_systems(
@@ -76,6 +78,7 @@ fn main() -> AppExit {
 
 fn set_up(mut commands: Commands, mut clicks: ResMut<ClickSettings>, mut style: ResMut<PathStyle>) {
     commands.spawn((Camera2d, BoardCamera, Transform::from_xyz(370.0, -190.0, 0.0)));
+    commands.spawn(TilePath { color: Color::WHITE, ..default() });
     commands.spawn(Text::new("Space: end the turn   S: save   L: load   R: restart   Esc: menu"));
     (clicks.team, style.team) = (Some(BLUE.into()), Some(BLUE.into()));
     (style.reach, style.ring) = (Some(Color::WHITE), Some(Color::srgb(1.0, 0.8, 0.2)));
@@ -189,34 +192,31 @@ fn wound(health: &mut Health, unit: UnitId) {
     health.0.entry(unit).and_modify(|hits| *hits = hits.saturating_sub(1));
 }
 
-/// A click on a red unit is ours. Any other selects or orders as usual.
-fn attack_or_approach(
+/// An order to a red unit's tile leads next to it.
+fn close_in(game: &Game, command: Command) -> Command {
+    let Command::Go(unit, to) = command else { return command };
+    let enemy = side(game, RED).find(|&(_, at)| at == to);
+    enemy.map_or(command, |(enemy, _)| Command::GoNear(unit, Target::Unit(enemy), 1))
+}
+
+/// A click on a red neighbour is ours. Any other selects or orders as usual.
+fn attack(
     mut clicks: MessageMutator<TileClick>,
+    orders: ClickOrders,
     board: Res<Board>,
-    selected: Res<Selected>,
-    pieces: Query<&Piece>,
     mut health: ResMut<Health>,
     mut requests: MessageWriter<Request>,
 ) {
     for click in clicks.read() {
-        let is_red = |&piece: &Entity| pieces.get(piece).is_ok_and(|it| it.team() == RED);
-        let Some((piece, enemy)) = selected.0.zip(click.piece.filter(is_red)) else { continue };
-        let Ok(unit) = pieces.get(piece) else {
-            continue;
-        };
-        let Some(id) = board.id(piece) else {
-            continue;
-        };
-        let Some(victim) = board.id(enemy) else {
-            continue;
-        };
-        click.take();
-        if board.map().grid().distance(unit.at(), click.tile) > 1 {
-            requests.write(Request::GoNear(piece, Target::Unit(enemy), 1));
-        } else if board.stunned(id) == 0 {
+        if let Some(Command::Go(id, to)) = orders.of(click)
+            && let Some((victim, _)) = side(&board, RED).find(|&(_, at)| at == to)
+            && board.unit(id).is_some_and(|unit| board.map().grid().distance(unit.at(), to) == 1)
+            && board.stunned(id) == 0
+        {
+            click.take();
             wound(&mut health, victim);
             // An attack is the last thing that a unit does in its turn.
-            requests.write(Request::Stun(piece, 1));
+            requests.write_batch(board.entity(id).map(|piece| Request::Stun(piece, 1)));
         }
     }
 }
@@ -226,10 +226,10 @@ fn drag_path(
     mouse: Res<ButtonInput<MouseButton>>,
     hovered: Res<HoveredTile>,
     board: Res<Board>,
-    mut path: Local<Vec<Tile>>,
-    mut gizmos: Gizmos,
+    mut drawn: Single<&mut TilePath>,
     mut requests: MessageWriter<Request>,
 ) {
+    let path = &mut drawn.tiles;
     if mouse.just_pressed(MouseButton::Left) {
         *path = hovered.tile().into_iter().collect();
     }
@@ -242,9 +242,8 @@ fn drag_path(
             path.push(tile);
         }
     }
-    gizmos.linestrip_2d(path.iter().map(|&tile| board.tile_to_world(tile)), Color::WHITE);
     if !mouse.pressed(MouseButton::Left) {
-        let steps = std::mem::take(&mut *path).split_off(1);
+        let steps = std::mem::take(path).split_off(1);
         if let Some(piece) = board.entity(unit).filter(|_| !steps.is_empty()) {
             requests.write(Request::Follow(piece, steps));
         }

@@ -26,50 +26,29 @@
 //! | --- | --- |
 //! | `movement` | the module `plugins`, with the Bevy plugins that need no renderer |
 //! | `plugins` | the plugins that draw and take clicks |
-//! | `game`, a default | those, and our own game and editor |
+//! | `game`, a default | those; and to the `marchland` program, our own game and editor |
 //! | `sound` | on Linux, sound in our game, which needs ALSA's headers |
 //! | `tiled`, a default | maps made in Tiled |
 //! | `images` | with `plugins`, `game` or `tiled`: `marchland check` decodes images |
 //!
 //! With `default-features = false` there is no Bevy in the crate.
 
-#![cfg_attr(
-    target_family = "wasm",
-    allow(unused_imports, dead_code, reason = "a browser has no editor")
-)]
-
-// Some modules have crate-private functions that only the game calls. The default build, which has
-// the game, reports any that are dead.
-#[cfg(feature = "game")]
-mod app;
-mod cli;
-#[cfg(all(feature = "game", not(target_family = "wasm")))]
-mod editor;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
-mod files;
 mod planning;
-#[cfg(feature = "movement")]
-#[cfg_attr(not(feature = "game"), allow(dead_code, unused_imports))]
-pub mod plugins;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod routing;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod rules;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
-mod solver;
 mod state;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod turns;
-#[cfg_attr(not(feature = "game"), allow(dead_code))]
 mod worlds;
 
-#[doc(hidden)]
-pub use cli::main;
+pub mod files;
+#[cfg(feature = "movement")]
+pub mod plugins;
+
 pub use files::{FileError, Scenario};
 pub use rules::{
-    Diagonal, DrawAs, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType, OtherUnits,
-    Points, Refusal, Rules, Shortfall, StepPrice, StepRule, Terrain, Tile, TileType, Unreachable,
-    WhenBlocked, Wrap, Zones,
+    Artwork, Diagonal, DrawAs, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType,
+    OtherUnits, Points, Refusal, Rules, Shortfall, StepPrice, StepRule, Terrain, Tile, TileType,
+    Unreachable, WhenBlocked, Wrap, Zones,
 };
 pub use state::{Cause, Flag, Meeting, MeetingRule, Unit, UnitId};
 pub use turns::{Command, Delay, Event, Game, NoRoute, Outcome, Route, Step, Target, Whom};

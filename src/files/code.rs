@@ -1,11 +1,19 @@
 //! Level codes: a scenario's RON, packed into one word that can be pasted or put in an address.
 
-use std::{io, path::Path};
+use std::{
+    io::{self, Read},
+    path::Path,
+};
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use flate2::{
+    Compression,
+    read::{ZlibDecoder, ZlibEncoder},
+};
 
 use super::{
     FileError, Scenario, Source,
-    disk::is_built_in,
-    packed::{pack, unpack},
+    disk::{is_built_in, read_within_limit},
     ron::scenario::RawScenario,
     source::Kind,
 };
@@ -19,8 +27,9 @@ fn error(cause: &str) -> FileError {
 }
 
 impl Scenario {
-    /// The code of a level on the shipped terrain.
-    pub(crate) fn to_code(&self) -> Result<String, FileError> {
+    /// The level as one word, to paste or to put in an address. It is refused for a level with a
+    /// terrain or pictures of its own.
+    pub fn to_code(&self) -> Result<String, FileError> {
         let level = Self { terrain_file: Self::shipped_terrain_file(), ..self.clone() };
         let art = level.game.map().artwork.as_ref();
         if !level.has_terrain_on_file() || art.is_some_and(|art| !is_built_in(&art.file)) {
@@ -37,11 +46,11 @@ impl Scenario {
 
 impl Source {
     /// Whether a text is a code, or a link that ends in one.
-    pub fn looks_like_code(text: &str) -> bool {
+    pub(super) fn looks_like_code(text: &str) -> bool {
         text.rsplit('#').next().is_some_and(|code| code.starts_with(PREFIX))
     }
 
-    pub fn is_code(&self) -> bool {
+    pub(super) fn is_code(&self) -> bool {
         self.path == Path::new(PATH)
     }
 
@@ -75,4 +84,19 @@ impl Source {
         }
         Ok(())
     }
+}
+
+fn pack(text: &str) -> String {
+    let mut bytes = Vec::new();
+    let mut encoder = ZlibEncoder::new(text.as_bytes(), Compression::default());
+    encoder.read_to_end(&mut bytes).expect("memory can always be read");
+    URL_SAFE_NO_PAD.encode(bytes)
+}
+
+/// The bytes that were packed. It stops as soon as they are more than a file may have.
+fn unpack(packed: &str) -> io::Result<Vec<u8>> {
+    // Letters go in fours. Those that fill the last four lie past the end, and are never unpacked.
+    let filled = packed.to_owned() + &"A".repeat(packed.len().next_multiple_of(4) - packed.len());
+    let bytes = URL_SAFE_NO_PAD.decode(filled).map_err(io::Error::other)?;
+    read_within_limit(ZlibDecoder::new(&bytes[..]))
 }

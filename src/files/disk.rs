@@ -38,8 +38,9 @@ pub(super) fn is_built_in(path: &Path) -> bool {
     path.strip_prefix(SHIPPED).is_ok_and(|name| BUILT_IN.get_file(name).is_some())
 }
 
-/// The file that a path stands for, unless it is built in.
-pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
+/// The file that a path stands for, unless it is built in. A program that is run from the checkout
+/// that it was built in reads `@shipped` from there.
+pub fn on_disk(path: &Path) -> Option<PathBuf> {
     match path.strip_prefix(SHIPPED) {
         Ok(name) => Some(CHECKOUT.as_ref()?.join(name)),
         Err(_) => Some(path.to_owned()),
@@ -126,17 +127,13 @@ pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-pub(crate) fn is_tiled_map(path: &Path) -> bool {
-    ["tmx", "tmj", "json"].contains(&&*ending(path))
-}
-
 /// Whether a file is in a map format that is read but never written.
 pub(crate) fn is_foreign_map(path: &Path) -> bool {
-    is_tiled_map(path) || ending(path) == "map"
+    ["tmx", "tmj", "json", "map"].contains(&&*ending(path))
 }
 
 /// The `.ron`, `.tmx` and `.tmj` files in a folder, shipped or not, in the order of their names.
-pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
+pub fn level_files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = if let Some(real) = on_disk(folder) {
         let entries = fs::read_dir(real).into_iter().flatten().flatten();
         entries.map(|entry| folder.join(entry.file_name())).collect()
@@ -153,16 +150,6 @@ pub(crate) fn level_files(folder: &Path) -> Vec<PathBuf> {
     });
     paths.sort();
     paths
-}
-
-/// [`write_atomically`], but a pipe or a device is sent the text.
-pub(crate) fn write_or_send(path: &Path, text: &str) -> Result<(), FileError> {
-    if !is_special(path) {
-        return write_atomically(path, text);
-    }
-    let sent =
-        fs::File::options().write(true).open(path).and_then(|mut it| it.write_all(text.as_bytes()));
-    sent.map_err(|cause| FileError::new(path, format!("cannot write this file: {cause}")))
 }
 
 /// Replaces a file whole or not at all.

@@ -34,7 +34,8 @@ struct Excerpt {
 }
 
 impl FileError {
-    pub(crate) fn new(path: &Path, cause: impl ToString) -> Self {
+    /// An error about a whole file. For one at a place in it, see [`Source::fault`](super::Source::fault).
+    pub fn new(path: &Path, cause: impl ToString) -> Self {
         let path = on_disk(path).unwrap_or_else(|| path.to_owned());
         Self { path, cause: printable(&cause.to_string(), LONGEST_CAUSE), place: None }
     }
@@ -70,7 +71,8 @@ impl FileError {
         self.place.as_ref().map(|place| place.line.as_str())
     }
 
-    pub(crate) fn as_warning(&self) -> String {
+    /// As it displays, but called a warning.
+    pub fn as_warning(&self) -> String {
         self.render(Level::WARNING, "warning")
     }
 

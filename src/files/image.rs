@@ -1,17 +1,13 @@
 //! Decodes an image file, for the game to draw and for `check` to vouch for.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
 use resvg::{
-    tiny_skia::{ColorU8, Pixmap, Transform},
+    tiny_skia::{ColorU8, Pixmap},
     usvg::{self, roxmltree},
 };
 
 use super::disk;
-use crate::rules::Picture;
 
 /// An image file. One that is n times as wide as it is high holds n variants side by side.
 pub(crate) enum Drawing {
@@ -21,6 +17,20 @@ pub(crate) enum Drawing {
 }
 
 impl Drawing {
+    /// What is amiss with the image of a tile type, if anything is.
+    pub fn problem(read: &Result<Self, String>, tile_type: &str, path: &Path) -> Option<String> {
+        let path = path.display();
+        match read {
+            Err(cause) => {
+                Some(format!("{tile_type} will be drawn plain, as {path} cannot be read: {cause}"))
+            }
+            Ok(Self::Vector(_, true)) => Some(format!(
+                "The text and bitmaps in {path} are not drawn. Turn the text into paths, or export a .png."
+            )),
+            Ok(_) => None,
+        }
+    }
+
     pub fn load(path: &Path) -> Result<Self, String> {
         Self::decode(path, &disk::read(path).map_err(|error| error.to_string())?)
     }
@@ -28,41 +38,6 @@ impl Drawing {
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, String> {
         let decoded = if disk::ending(path) == "svg" { vector(bytes) } else { raster(bytes) };
         decoded.map_err(|error| error.to_string())
-    }
-}
-
-/// Decodes each file once.
-#[derive(Default)]
-pub(crate) struct Drawings(HashMap<PathBuf, Result<Drawing, String>>);
-
-impl Drawings {
-    pub fn get(&mut self, path: &Path) -> &Result<Drawing, String> {
-        self.0.entry(path.to_owned()).or_insert_with(|| Drawing::load(path))
-    }
-
-    /// Whether a picture is known to be wholly transparent.
-    pub fn is_blank(&mut self, picture: &Picture) -> bool {
-        let [left, top, width, height] = picture.crop;
-        let shows = |image: &Pixmap, x, y| {
-            let pixel = image.pixel(x, y).filter(|pixel| pixel.alpha() > 0);
-            pixel.is_some_and(|it| picture.clear != Some([it.red(), it.green(), it.blue()]))
-        };
-        match self.get(&picture.image) {
-            Ok(Drawing::Raster(image)) => {
-                let columns = left..left.saturating_add(width).min(image.width());
-                let mut rows = top..top.saturating_add(height).min(image.height());
-                !rows.any(|y| columns.clone().any(|x| shows(image, x, y)))
-            }
-            Ok(Drawing::Vector(tree, _)) => Pixmap::new(32, 32).is_some_and(|mut small| {
-                let [across, down] = picture.sheet.map(|side| side as f32);
-                let place = Transform::from_scale(32.0 / width as f32, 32.0 / height as f32)
-                    .pre_translate(-(left as f32), -(top as f32))
-                    .pre_scale(across / tree.size().width(), down / tree.size().height());
-                resvg::render(tree, place, &mut small.as_mut());
-                small.pixels().iter().all(|pixel| pixel.alpha() == 0)
-            }),
-            Err(_) => false,
-        }
     }
 }
 

@@ -1,16 +1,31 @@
-//! Files in and out. Raw names become checked ids once, here.
+//! Files in and out, for a game that has menus, saves or an editor of its own. To read one level,
+//! [`Scenario::load`] is enough.
+//!
+//! A path that begins with `@shipped` names one of the assets that are built into the crate.
+//!
+//! ```
+//! use marchland::files::{Source, level_files};
+//!
+//! for path in level_files("@shipped/scenarios".as_ref()) {
+//!     if let Some(heading) = Source::read(&path)?.heading()? {
+//!         println!("{}, par {:?}", heading.name, heading.par);
+//!     }
+//! }
+//! # Ok::<(), marchland::FileError>(())
+//! ```
 
 mod check;
 mod code;
 mod disk;
 mod error;
+mod heading;
 #[cfg(feature = "images")]
 mod image;
 mod moving_ai;
-pub(crate) mod packed;
 mod ron;
 mod save;
 mod scenario;
+mod setup_text;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -19,22 +34,15 @@ mod tiled;
 
 #[cfg(feature = "images")]
 pub(crate) use self::image::Drawing;
-#[cfg(feature = "tiled")]
-use self::image::Drawings;
-pub(crate) use check::check;
-#[cfg(feature = "plugins")]
-pub(crate) use disk::ending;
+
+pub use check::Part;
 #[cfg(feature = "movement")]
 pub(crate) use disk::is_shipped;
-pub(crate) use disk::{shipped, write_or_send};
+#[cfg(feature = "plugins")]
+pub(crate) use disk::{ending, shipped};
+pub use disk::{level_files, on_disk};
 pub use error::FileError;
-pub(crate) use save::SavedGame;
+pub use heading::Heading;
+pub use save::SavedGame;
 pub use scenario::Scenario;
-pub(crate) use source::Source;
-#[cfg(feature = "game")]
-pub(crate) use {
-    check::warnings::warnings,
-    disk::{is_foreign_map, is_tiled_map, level_files, on_disk, write_atomically},
-    save::{GameId, News, SaveHeading, SaveInfo},
-    source::VERSION,
-};
+pub use source::{Source, VERSION};

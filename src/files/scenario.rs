@@ -5,13 +5,10 @@ use std::path::{Path, PathBuf};
 use super::{
     FileError, SavedGame, Source,
     disk::{is_foreign_map, read, shipped, write_atomically},
-    ron::{scenario::RawScenario, terrain::SHIPPED_TERRAIN, writer::terrain_to_ron},
+    ron::{terrain::SHIPPED_TERRAIN, writer::terrain_to_ron},
     source::Kind,
 };
-use crate::{
-    rules::{Rules, Terrain},
-    turns::Game,
-};
+use crate::{rules::Terrain, turns::Game};
 
 /// A game as a file sets it up.
 ///
@@ -27,12 +24,18 @@ use crate::{
 /// # Ok::<(), marchland::FileError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Scenario {
-    pub(crate) name: String,
-    pub(crate) briefing: String,
-    pub(crate) par: Option<u64>,
-    pub(crate) terrain_file: PathBuf,
-    pub(crate) game: Game,
+    /// Its name.
+    pub name: String,
+    /// What the player is told at the start. It may be empty.
+    pub briefing: String,
+    /// The turns that a good player needs.
+    pub par: Option<u64>,
+    /// The file that its terrain is from.
+    pub terrain_file: PathBuf,
+    /// The game, ready to play.
+    pub game: Game,
 }
 
 impl Scenario {
@@ -54,41 +57,21 @@ impl Scenario {
         Self { par: Some(par), ..self }
     }
 
-    /// Turns fog on in a random world. That cannot be refused, since the world has only two teams.
-    pub(crate) fn with_fog(mut self, fog: bool) -> Self {
-        if fog {
-            self.game.set_rules(Rules { fog, ..*self.game.rules() }).ok();
-        }
-        self
-    }
-
     /// Writes a scenario file, and beside it a terrain file if no file has this terrain.
     ///
     /// It is a first turn: flags are free, and an order keeps only its destination. For a game in
     /// progress there is [`Game::to_ron`]. What could not be read back, such as two units of one
     /// name, is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        self.clone().write(path.as_ref(), self.has_terrain_on_file()).map(drop)
-    }
-
-    pub(crate) fn has_terrain_on_file(&self) -> bool {
-        Terrain::read(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
-    }
-
-    /// Writes the scenario and returns its text. Unless it `keeps_terrain_file`, a terrain file is
-    /// written beside it.
-    pub(crate) fn write(
-        &mut self,
-        file: &Path,
-        keeps_terrain_file: bool,
-    ) -> Result<String, FileError> {
+        let file = path.as_ref();
         if is_foreign_map(file) {
             return Err(FileError::new(
                 file,
                 "a scenario is written as RON; give it a name that ends in .ron",
             ));
         }
-        if !keeps_terrain_file {
+        let mut saved = self.clone();
+        if !self.has_terrain_on_file() {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             let text = terrain_to_ron(self.game.map().terrain()) + "\n";
             let names =
@@ -96,13 +79,16 @@ impl Scenario {
             let is_usable = |name: &PathBuf| {
                 !name.exists() || read(name).is_ok_and(|old| *old == *text.as_bytes())
             };
-            self.terrain_file = names.into_iter().find(is_usable).unwrap_or_default();
-            write_atomically(&self.terrain_file, &text)?;
+            saved.terrain_file = names.into_iter().find(is_usable).unwrap_or_default();
+            write_atomically(&saved.terrain_file, &text)?;
         }
-        let text = self.to_ron(file.parent());
-        Source::new(file, &text).playable()?;
-        write_atomically(file, &text)?;
-        Ok(text)
+        let source = Source::new(file, &saved.to_ron(file.parent()));
+        source.playable()?;
+        source.write()
+    }
+
+    pub(super) fn has_terrain_on_file(&self) -> bool {
+        Terrain::read(&self.terrain_file).is_ok_and(|on_file| on_file == *self.game.map().terrain())
     }
 
     pub(crate) fn shipped_terrain_file() -> PathBuf {
@@ -151,27 +137,8 @@ impl Source {
     }
 
     #[cfg(not(feature = "tiled"))]
-    fn tiled_heading(&self) -> Result<(String, Option<u64>), FileError> {
+    pub(super) fn tiled_heading(&self) -> Result<(String, Option<u64>), FileError> {
         self.tiled().map(|(scenario, _)| (scenario.name, scenario.par))
-    }
-
-    /// Whether a scenario has more comment marks than its names and rows account for.
-    pub fn has_comments(&self) -> bool {
-        let marks = |text: &str| text.matches("//").count() + text.matches("/*").count();
-        let bare =
-            self.playable().map_or(0, |saved| marks(&saved.start.to_ron(self.path.parent())));
-        marks(&self.text) > bare
-    }
-
-    /// The name and par of a scenario, for a list, without the work of setting it up.
-    pub fn heading(&self) -> Result<Option<(String, Option<u64>)>, FileError> {
-        match self.kind()? {
-            Kind::Scenario => {}
-            Kind::Tiled => return self.tiled_heading().map(Some),
-            _ => return Ok(None),
-        }
-        let file: RawScenario = self.value(self.whole())?;
-        Ok(Some((self.value(file.name)?, self.optional(file.par)?)))
     }
 
     /// Reads any file that can be played. A scenario is a game saved before its first move.
@@ -186,6 +153,6 @@ impl Source {
                 return Err(self.fault(self.text.trim_start(), cause));
             }
         };
-        Ok(SavedGame::at_start(start, Some(self.path.clone())))
+        Ok(SavedGame::new(start, (!self.is_code()).then(|| self.path.clone())))
     }
 }

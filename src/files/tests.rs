@@ -72,7 +72,7 @@ fn loading_and_playing_on_equals_never_having_stopped() {
         let mut rng = Rng::with_seed(seed);
         let mut start = Scenario::generate(any_grid(&mut rng), seed).unwrap();
         start.game.set_rules(any_rules(&mut rng)).unwrap();
-        let mut unbroken = SavedGame::at_start(start, None);
+        let mut unbroken = SavedGame::new(start, None);
         let mut resumed = unbroken.clone();
         for _ in 0..20 {
             if rng.u8(..3) == 0 {
@@ -151,7 +151,7 @@ fn a_written_scenario_reads_back_equal() {
             )
         };
         assert_eq!(contents(&read(&folder.path().join("s.ron"), &text).start), contents(&written));
-        let saved = SavedGame::at_start(written, None);
+        let saved = SavedGame::new(written, None);
         assert_eq!(
             contents(&read(Path::new("save.ron"), &saved.to_ron()).start),
             contents(&saved.start)
@@ -162,7 +162,7 @@ fn a_written_scenario_reads_back_equal() {
 #[test]
 fn a_save_with_any_digit_changed_is_refused_or_plays_on_without_a_panic() {
     let mut rng = Rng::with_seed(1);
-    let mut saved = SavedGame::at_start(Scenario::generate(any_grid(&mut rng), 3).unwrap(), None);
+    let mut saved = SavedGame::new(Scenario::generate(any_grid(&mut rng), 3).unwrap(), None);
     saved.game.set_rules(Rules { shortfall: Shortfall::Carry, ..Rules::default() }).unwrap();
     saved.start.game = saved.game.clone();
     (0..12).for_each(|_| drop(saved.game.apply(any_command(&saved.game, &mut rng))));
@@ -207,11 +207,7 @@ fn free_pictures(tileset: &str, layers: &str) -> Vec<[f32; 4]> {
         <layer width="3" height="1"><data encoding="csv">1,1,1</data></layer>{layers}</map>"#
     );
     let level = super::Source::new("m.tmx".as_ref(), &map).playable().unwrap();
-    let Some(crate::rules::ArtLayer::Free(decals)) =
-        level.game.map().artwork.as_ref().unwrap().layers.last()
-    else {
-        panic!("the top layer is one of tiles");
-    };
+    let decals = &level.game.map().artwork().unwrap().layers.last().unwrap().free;
     let bounds = |[[left, top], _, [right, bottom], _]: [[f32; 2]; 4]| {
         [left, top, right, bottom].map(|it| (it + 8.0).round())
     };

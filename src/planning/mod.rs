@@ -11,8 +11,11 @@
 //!    If that makes it late, the friends whom it would cross make way, provided that none of them
 //!    loses a turn. Of two that want one tile, the sooner has it.
 //! 3. If it cannot, it displaces friends, who are planned again by the same steps (`repair`).
+//!    Where two keep displacing each other, one waits or backs away at random. The seed is the unit's
+//!    tile and its count of tries, so every run plans alike.
 //! 4. If that fails, or the node `budget` runs out, nothing changes but that the order is blocked.
-//!    The unit closes up or makes way (`blocked`).
+//!    The unit closes up or makes way (`blocked`). The rest of a large group then queue behind it,
+//!    and get their lines as later turns' budgets allow.
 //!
 //! # A line stays until it breaks
 //!

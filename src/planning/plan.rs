@@ -7,7 +7,7 @@ use super::{
     obstacles::Counted,
     planner::Planner,
     search::{NO_CROSSING, ScheduleSearch, Timed, Tolls},
-    tuning::{LATE_SHARE, NARROW, PATIENCE, UNIT_BUDGET},
+    tuning::{CORRIDOR_RADIUS, EXACT_NODES, LATE_SHARE, UNIT_BUDGET, WIDE_CORRIDOR_TILES},
     walker::Walker,
     way::{NoWay, Way, find_way, is_late},
 };
@@ -119,13 +119,13 @@ impl<'a> Limits<'a> {
 
     /// A brief search for a schedule that crosses nobody, and ends by a turn.
     pub fn by_turn(last_turn: u64) -> Self {
-        Self { tolls: NO_CROSSING, head_start: 0, last_turn, most_nodes: PATIENCE }
+        Self { tolls: NO_CROSSING, head_start: 0, last_turn, most_nodes: EXACT_NODES }
     }
 }
 
 /// The tiles of the narrow corridor, besides those of its way.
 pub(super) fn narrow_size(order: &Order) -> usize {
-    2 * NARROW as usize * order.schedule.len()
+    2 * CORRIDOR_RADIUS as usize * order.schedule.len()
 }
 
 /// Searches through time for a schedule that avoids the friends whom the plan `alone` crosses.
@@ -154,11 +154,11 @@ pub(super) fn plan_round(
     let no_crossing =
         Limits { tolls: NO_CROSSING, most_nodes: limits.most_nodes.min(UNIT_BUDGET), ..limits };
     let best = match search(narrow, no_crossing) {
-        None => search(narrow + PATIENCE, limits)?,
+        None => search(narrow + WIDE_CORRIDOR_TILES, limits)?,
         Some(late) if late.is_best && turn(&late) > due + (due - now) / LATE_SHARE => {
             let sooner =
                 Limits { head_start: limits.head_start, ..Limits::by_turn(turn(&late) - 1) };
-            search(narrow + PATIENCE, sooner).unwrap_or(late)
+            search(narrow + WIDE_CORRIDOR_TILES, sooner).unwrap_or(late)
         }
         Some(best) => best,
     };
@@ -188,7 +188,7 @@ pub(super) fn mend_line(planner: &Planner, unit: UnitId, order: &Order) -> Optio
     let mut tiles: FxHashSet<_> = way.iter().copied().chain([walker.start.at]).collect();
     for &tile in &way {
         if !walker.obstacles.is_free(tile) || walker.obstacles.in_zone(tile) {
-            tiles.extend(planner.view.grid().around(tile, NARROW));
+            tiles.extend(planner.view.grid().around(tile, CORRIDOR_RADIUS));
         }
     }
     planner.budget.begin_order(tiles.len());
@@ -247,6 +247,6 @@ pub(super) fn step_aside(walker: &Walker, tolls: Tolls) -> Option<Timed> {
         return Some(Timed { moves: Vec::new(), crossed: Vec::new(), is_best: true });
     }
     let is_two_way = |from, to| walker.router.ground.can_step(to, from);
-    let corridor = Corridor::new(walker, std::iter::empty(), PATIENCE, is_two_way);
+    let corridor = Corridor::new(walker, std::iter::empty(), WIDE_CORRIDOR_TILES, is_two_way);
     ScheduleSearch::new(&corridor, outset, tolls).next()
 }

@@ -13,7 +13,7 @@ use super::{
     planner::Planner,
     search::{NO_CROSSING, Timed},
     shortcut::{drop_idle_turns, improve},
-    tuning::{MOST_DISPLACEMENTS, MOST_MAKING_WAY, NARROW},
+    tuning::{BACK_AWAY_TURNS, MOST_DISPLACEMENTS, MOST_MAKING_WAY},
     walker::Walker,
 };
 use crate::{
@@ -307,7 +307,7 @@ fn back_away(
 ) -> Option<Proposal> {
     let start = planner.view.friend(unit).start();
     let obstacles = planner.obstacles(unit, Counted::Idle);
-    let near = planner.view.router(unit).within(&start, &obstacles, NARROW.into());
+    let near = planner.view.router(unit).within(&start, &obstacles, BACK_AWAY_TURNS);
     // A `usize` would be drawn differently in a browser.
     let (bay, _) = *near.get(rng.u32(..near.len().max(1) as u32) as usize)?;
     let mut order = order.unplanned();

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     corridor::{Corridor, Successor, Vertex},
-    tuning::{HASTE, PATIENCE, TOLL},
+    tuning::{EXACT_NODES, GREED, TURNS_FOR_A_DISPLACEMENT},
     walker::{WalkState, Walker},
 };
 use crate::{
@@ -120,7 +120,7 @@ impl<'a> ScheduleSearch<'a> {
             best: FxHashMap::default(),
             open: BinaryHeap::new(),
             expanded: 0,
-            patience: PATIENCE + 2 * way,
+            patience: EXACT_NODES + 2 * way,
         };
         let kind = NodeKind::Arrive(new.label(&from, 0));
         new.add(Node { now: from, kind, place: 0, parent: 0, length: 0 });
@@ -177,7 +177,7 @@ impl<'a> ScheduleSearch<'a> {
             // Any toll outweighs all the turns that a march can take.
             turns += u64::from(toll) << 40;
         } else {
-            turns += HASTE * remaining.0 / speed + TOLL * u64::from(toll);
+            turns += GREED * remaining.0 / speed + TURNS_FOR_A_DISPLACEMENT * u64::from(toll);
         }
         Reverse(Rank {
             turns,

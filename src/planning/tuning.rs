@@ -1,41 +1,42 @@
 //! The numbers that trade the planner's time against its answers. None counts time on a clock, so
 //! every machine plans alike.
+//!
+//! A *search through time* (`search`) looks for a schedule among friends on the march. It keeps to a
+//! *corridor* of tiles round the unit's way, and its work is counted in nodes.
 
-/// A marching rival spoils a line only if the unit can meet it within so many turns.
+/// A rival on the march spoils a line only if the unit can meet it within so many turns.
 pub(super) const HORIZON: u64 = 3;
-
-/// A unit is late when it loses more than one turn in so many. A shorter march is late by any
-/// delay. On a long one, the odd turn is not worth a larger search.
+/// A unit is late when it loses more than one turn in so many. On a long march the odd turn is not
+/// worth a larger search.
 pub(super) const LATE_SHARE: u64 = 8;
 
-/// A search through time first keeps to so many tiles on either side of the way, which is room to
-/// overtake or to make way in.
-pub(super) const NARROW: u32 = 3;
+/// The first corridor has so many tiles on either side of the way, which is room to overtake in. A
+/// line that a rival breaks is mended as near to the break.
+pub(super) const CORRIDOR_RADIUS: u32 = 3;
+/// If that holds no schedule, the second corridor has so many tiles more. A unit that only steps
+/// aside has these alone.
+pub(super) const WIDE_CORRIDOR_TILES: usize = 1200;
+/// Two units that keep displacing each other are parted by sending one to a random tile within so
+/// many turns.
+pub(super) const BACK_AWAY_TURNS: u64 = 3;
 
-/// A search through time is exact for so many nodes, besides two for each step of its way, and a
-/// wide one adds so many tiles. A squad needs fewer. In a crowd, to prove that no schedule is
-/// sooner takes a hundred times as many.
-pub(super) const PATIENCE: usize = 1200;
+/// A search through time finds the soonest schedule if that takes no more nodes than this, and two
+/// for each step of its way. A squad needs fewer, and in a crowd a proof takes a hundred times as many.
+pub(super) const EXACT_NODES: usize = 1200;
+/// After those nodes the search turns greedy: each turn still to go counts for so many more.
+pub(super) const GREED: u64 = 2;
+/// A greedy search displaces a friend, sooner than lose so many turns.
+pub(super) const TURNS_FOR_A_DISPLACEMENT: u64 = 16;
 
-/// Past its patience a search adds so many turns for each that is still to go, and so keeps to
-/// whatever schedule has got farthest.
-pub(super) const HASTE: u64 = 2;
-
-/// Past its patience it also displaces a friend, sooner than lose so many turns.
-pub(super) const TOLL: u64 = 16;
-
-/// A repair in which one unit is displaced this often is taken to be hopeless.
+/// A repair in which one unit is displaced this often is given up.
 pub(super) const MOST_DISPLACEMENTS: u32 = 48;
-
 /// A new order asks so many friends at most to make way. Among more, one of them nearly always cannot.
 pub(super) const MOST_MAKING_WAY: usize = 3;
 
 /// The tiles and nodes that the searches through time may take for one click: most of a second.
 pub(super) const CLICK_BUDGET: usize = 700_000;
-
-/// The same for all the orders of a file. Those that it does not reach queue, and may then find that a
-/// friend has come to rest in their doorway, so it allows for a few hundred in narrow rooms.
+/// The same for all the orders of a file. Orders that it does not cover wait for a later turn, when a
+/// friend may have come to rest in their doorway. So it allows for a few hundred units in narrow rooms.
 pub(super) const FILE_BUDGET: usize = 4 * CLICK_BUDGET;
-
-/// The same for each order that is planned in Next Turn, and for one narrow search.
+/// The same for each order that is planned in Next Turn, and for one search of the first corridor.
 pub(super) const UNIT_BUDGET: usize = 5_000;

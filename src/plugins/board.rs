@@ -11,7 +11,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use super::geometry::TILE;
-use crate::{Game, Tile, Unit, UnitId, state::Knowledge};
+use crate::{Game, Tile, UnitId};
 
 /// Tells apart every state of every board, so that work done for one is never shown on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +87,9 @@ impl Board {
         self.viewer = team.map(Into::into);
     }
 
-    pub(crate) fn ignore_fog(&mut self, ignores_fog: bool) {
+    /// While there is no viewer, shows the routes that the units would have without fog, as an editor
+    /// does. The game itself keeps its fog.
+    pub fn ignore_fog(&mut self, ignores_fog: bool) {
         (self.revision, self.view) = (Revision::next(), OnceLock::new());
         self.ignores_fog = ignores_fog;
     }
@@ -117,12 +119,14 @@ impl Board {
     }
 
     /// The rivals that the viewer has lost sight of.
-    pub(crate) fn remembered_rivals(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+    #[cfg(feature = "plugins")]
+    pub(crate) fn remembered_rivals(&self) -> impl Iterator<Item = (UnitId, &crate::Unit)> {
         self.viewer().and_then(|team| self.remembered_units(team).ok()).into_iter().flatten()
     }
 
     /// What the viewer knows.
-    pub(crate) fn knowledge(&self) -> Option<&Knowledge> {
+    #[cfg(feature = "plugins")]
+    pub(crate) fn knowledge(&self) -> Option<&crate::state::Knowledge> {
         self.game.knowledge(self.viewer()?)
     }
 
@@ -145,6 +149,22 @@ impl Board {
     /// The part of the world that the map takes up.
     pub fn area(&self) -> Rect {
         self.map().grid().extent()
+    }
+
+    /// The copy of a point that is nearest to another, on a wrapped map. On any other it is the point.
+    pub fn nearest_copy(&self, point: Vec2, near: Vec2) -> Vec2 {
+        self.map().grid().copy_nearest(point, near)
+    }
+
+    /// The two ends of each side of a tile, from its centre.
+    pub fn tile_sides(&self) -> Vec<[Vec2; 2]> {
+        let plane = self.map().grid().plane();
+        plane.layout.sides().map(|side| plane.side_ends(side)).collect()
+    }
+
+    /// How the tiles of a map made in Tiled are stretched or slanted from upright ones.
+    pub fn slant(&self) -> Mat2 {
+        self.map().grid().plane().slant
     }
 
     /// The tile at a point of the world. A wrapped map repeats without end.

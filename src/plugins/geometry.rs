@@ -7,8 +7,9 @@ use crate::{Grid, Layout, Tile, rules::Direction};
 pub(crate) const TILE: f32 = 64.0;
 const HALF_ROOT_THREE: f32 = 0.866_025_4;
 
-/// Where one of several units on a tile is drawn, from the tile's centre.
-pub(crate) fn place_in_stack(index: usize, count: usize) -> Vec2 {
+/// Where to draw one of the `count` units on a tile, from the tile's centre, so that a click on it
+/// selects it. The `index` is its place in [`Game::units_at`](crate::Game::units_at).
+pub fn place_in_stack(index: usize, count: usize) -> Vec2 {
     let turn = std::f32::consts::TAU * index as f32 / count as f32;
     Vec2::from_angle(2.6 - turn) * TILE * if count > 2 { 0.27 } else { 0.23 }
 }
@@ -22,7 +23,7 @@ pub(crate) struct Plane {
     pub layout: Layout,
     /// How far apart staggered rows or columns lie while they are upright, in tiles.
     packing: f32,
-    slant: Mat2,
+    pub slant: Mat2,
 }
 
 impl Plane {
@@ -36,15 +37,6 @@ impl Plane {
 
     pub fn to_upright(self, point: Vec2) -> Vec2 {
         self.slant.inverse() * point
-    }
-
-    pub fn slanted(self, upright: Vec2) -> Vec2 {
-        self.slant * upright
-    }
-
-    /// Where a point of the picture of a regular tile is drawn, from the tile's centre.
-    pub fn reshaped(self, regular: Vec2) -> Vec2 {
-        self.slant * (regular * self.pitch() / Self::regular(self.layout).pitch())
     }
 
     /// The upright distance between columns and between rows. It is negative in y, as rows run down.
@@ -95,6 +87,26 @@ impl Plane {
         [middle - along, middle + along].map(|end| self.slant * end)
     }
 
+    /// The part of the world that holds the half tiles from the top left one up to `far`.
+    pub fn bounds(self, far: (i32, i32)) -> Rect {
+        let [a, b] = [(-1, -1), far].map(|corner| self.upright().halves_to_world(corner));
+        let corners = corners_of(Rect::from_corners(a, b)).map(|corner| self.slant * corner);
+        corners.into_iter().fold(Rect::EMPTY, |all, corner| all.union_point(corner))
+    }
+}
+
+/// What only drawing needs.
+#[cfg(feature = "plugins")]
+impl Plane {
+    pub fn slanted(self, upright: Vec2) -> Vec2 {
+        self.slant * upright
+    }
+
+    /// Where a point of the picture of a regular tile is drawn, from the tile's centre.
+    pub fn reshaped(self, regular: Vec2) -> Vec2 {
+        self.slant * (regular * self.pitch() / Self::regular(self.layout).pitch())
+    }
+
     /// The corners of a tile, in order, from its centre.
     pub fn corners(self) -> Vec<Vec2> {
         let mut corners: Vec<_> = self.layout.sides().map(|side| self.side_ends(side)[0]).collect();
@@ -116,13 +128,6 @@ impl Plane {
         let corners = corners_of(area).map(|corner| self.roughly(corner));
         corners.into_iter().fold(IRect::EMPTY, |all, corner| all.union_point(corner)).inflate(1)
     }
-
-    /// The part of the world that holds the half tiles from the top left one up to `far`.
-    pub fn bounds(self, far: (i32, i32)) -> Rect {
-        let [a, b] = [(-1, -1), far].map(|corner| self.upright().halves_to_world(corner));
-        let corners = corners_of(Rect::from_corners(a, b)).map(|corner| self.slant * corner);
-        corners.into_iter().fold(Rect::EMPTY, |all, corner| all.union_point(corner))
-    }
 }
 
 fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
@@ -136,6 +141,7 @@ impl Grid {
     }
 
     /// The world units in a pixel of a map made in Tiled.
+    #[cfg(feature = "plugins")]
     pub(crate) fn pixel_size(&self) -> f32 {
         self.tiled_plane().1
     }
@@ -181,7 +187,7 @@ impl Grid {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "plugins"))]
 mod tests {
     use super::*;
     use crate::{HexLayout, Wrap, rules::CellShape};

@@ -34,14 +34,19 @@ mod messages;
 mod movement;
 mod preparation;
 mod requests;
-pub(crate) mod screen;
+mod screen;
 mod sliding;
 mod tile_types;
 
+pub use background::BoardQuestion;
 pub use board::Board;
+pub use geometry::place_in_stack;
 pub use messages::{MovementSystems, Refused, Report, Request};
 pub use movement::{MovementPlugin, Piece};
-pub use sliding::{Slide, SlideFinished, SlidePlugin, SlideSpeed};
+pub use preparation::Preparation;
+pub use requests::RequestQueue;
+pub use screen::BoardSystems;
+pub use sliding::{Gliding, Slide, SlideFinished, SlidePlugin, SlideSpeed};
 pub use tile_types::TileTypes;
 
 #[cfg(feature = "plugins")]
@@ -54,29 +59,13 @@ mod tilemap;
 #[cfg(feature = "plugins")]
 pub use {
     clicks::{
-        ClickMode, ClickSettings, ClickSystems, ClickToOrderPlugin, HoveredTile, Selected,
-        SelectedGroup, TileClick,
+        BoardCursor, BoardDrag, BoardPicker, ClickMode, ClickOrders, ClickRule, ClickSettings,
+        ClickSystems, ClickToOrderPlugin, HoveredTile, Inspected, Selected, SelectedGroup,
+        TileClick,
     },
-    paths::{PathGizmosPlugin, PathStyle},
-    screen::BoardCamera,
-    tilemap::{BoardTilemapPlugin, TileImages},
-};
-
-// What our own game uses besides. `docs/architecture.md` says what for.
-#[cfg(all(test, feature = "game"))]
-pub(crate) use tilemap::tile_art_plugin;
-#[cfg(feature = "game")]
-pub(crate) use {
-    background::{BoardQuestion, Job, Queue},
-    board::Revision,
-    clicks::{
-        BoardClicks, BoardDrag, BoardPicker, Cursor, DOUBLE_CLICK, DRAG_THRESHOLD, Intent, Intents,
-        Modifiers, RaceClicks, draws_box, toggled,
+    paths::{PathGizmosPlugin, PathStyle, RouteMarkers, TilePath},
+    screen::{BoardCamera, BoardLayer, BoardView, Stamp, Stamps, TileShade, load_picture},
+    tilemap::{
+        BoardTilemapPlugin, FogOnScreen, MapOverview, TileArt, TileImages, TileWash, thumbnail,
     },
-    geometry::{Plane, TILE, place_in_stack},
-    paths::{LineOverrides, Markers, ShownRoutes},
-    preparation::Preparation,
-    requests::RequestQueue,
-    sliding::Gliding,
-    tilemap::{FogOnScreen, LINK, Overview, Shading, TileArt, thumbnail},
 };

@@ -19,9 +19,11 @@ const SMALLEST_AREA: usize = 128 * 128;
 /// Edits tend to come in runs, and each would void the work.
 const PAUSE_AFTER_EDIT: Duration = Duration::from_millis(300);
 
+/// The work of [`Game::prepare`](crate::Game::prepare), which [`MovementPlugin`](super::MovementPlugin) does in the
+/// background for a large board. The board can be played meanwhile.
 #[derive(Resource, Default)]
-pub(crate) struct Preparation {
-    /// While a map is painted, each stroke would void the work.
+pub struct Preparation {
+    /// Set it while a map is painted, since each stroke would void the work.
     pub is_paused: bool,
     /// What the latest tables are for.
     subject: Option<(TablesId, BTreeSet<(MovementId, Points)>)>,
@@ -31,6 +33,7 @@ pub(crate) struct Preparation {
 }
 
 impl Preparation {
+    /// How far it has got, while it is under way.
     pub fn percent_done(&self) -> Option<u8> {
         self.job.as_ref().map(|_| self.percent.load(Relaxed))
     }
@@ -72,4 +75,24 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
             game.prepare_while(proceed);
         }
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Grid, Layout, Map, Terrain, Unit, Wrap, plugins::MovementPlugin};
+
+    #[test]
+    fn a_large_board_gets_its_tables() {
+        let grid = Grid::new(130, 130, Layout::Square8, Wrap::Off).unwrap();
+        let mut game =
+            Game::new(Map::filled(Terrain::shipped(), grid, "Grassland").unwrap(), default());
+        game.add_unit(Unit::new("Scout", (60, 60))).unwrap();
+        let mut app = App::new();
+        app.add_plugins(MovementPlugin).insert_resource(Board::new(game)).update();
+        while app.world().resource::<Preparation>().percent_done().is_some() {
+            app.update();
+        }
+        assert!(app.world().resource::<Board>().tables().has_landmarks());
+    }
 }

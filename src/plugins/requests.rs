@@ -1,57 +1,76 @@
 //! Carries out each `Request` in turn, and reports what came of it.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{
-    Board, Refused, Report, Request,
-    background::{Job, Queue},
-    messages::report,
-};
+use super::{Board, Refused, Report, Request, background::Job, messages::report};
 use crate::{Command, Event, Game, Refusal};
 
 type Answer = Result<Vec<Event>, Refusal>;
 
-/// The requests that are yet to be answered.
+/// The requests that are yet to be answered. Give it a `patience`, and a slow order or turn goes on
+/// in the background while the window stays alive.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use bevy::prelude::*;
+/// # use marchland::plugins::RequestQueue;
+/// fn set_up(mut queue: ResMut<RequestQueue>) {
+///     queue.patience = Some(Duration::from_millis(50));
+/// }
+///
+/// fn show_hourglass(queue: Res<RequestQueue>, mut label: Single<&mut Text>) {
+///     label.0 = if queue.running().is_some() { "Thinking…" } else { "" }.into();
+/// }
+/// ```
 #[derive(Resource, Default)]
-pub(crate) struct RequestQueue {
-    /// How long a frame waits for a request, which then goes on in the background. With `None` each
-    /// is answered in its frame, as [`MovementSystems`](super::MovementSystems) promises.
+pub struct RequestQueue {
+    /// How long a frame waits for a request. With `None`, the default, each is answered in its frame.
+    ///
+    /// Requests are still answered in order. If the [`Board`] is edited meanwhile, those that are left
+    /// are [`Refused`]. A browser has no other thread, so leave it `None` there.
     pub patience: Option<Duration>,
-    /// Each job applies its request to a copy of the game, and hands that back.
-    queue: Queue<Request, (Game, Answer)>,
-    /// The game of which the running job has a copy.
-    original: Option<Arc<Game>>,
+    waiting: VecDeque<Request>,
+    /// The request of the job, and the game of which the job has a copy.
+    running: Option<(Request, Arc<Game>)>,
+    /// It applies its request to that copy, and hands it back.
+    job: Option<Job<(Game, Answer)>>,
 }
 
 impl RequestQueue {
-    /// The request that is being worked on.
+    /// The request that is being worked on in the background, if the board is busy.
     pub fn running(&self) -> Option<&Request> {
-        self.queue.running()
+        self.running.as_ref().map(|(request, _)| request)
     }
 
     /// Works on until there is an answer, or no more to do in this frame.
     fn next_answer(&mut self, board: &mut ResMut<Board>) -> Option<(Request, Answer)> {
-        if self.patience.is_none() && self.running().is_none() {
-            let request = self.queue.waiting.pop_front()?;
-            let answer = command(board, &request).and_then(|it| board.edit(|game| game.apply(it)));
-            return Some((request, answer));
-        }
-        let start = |request: &mut Request| {
-            let command = command(board, request);
+        if self.running.is_none() {
+            let request = self.waiting.pop_front()?;
+            let command = command(board, &request);
+            let Some(patience) = self.patience else {
+                return Some((request, command.and_then(|it| board.edit(|game| game.apply(it)))));
+            };
             let mut game = board.whole().clone();
-            self.original = Some(board.shared_game().clone());
-            Job::start(move || {
+            self.running = Some((request, board.shared_game().clone()));
+            let job = Job::start(move || {
                 let answer = command.and_then(|command| game.apply(command));
                 (game, answer)
-            })
-        };
-        let patience = self.patience.unwrap_or_default();
-        let (request, (game, answer)) = self.queue.next_answer(patience, start)?;
-        self.original = None;
+            });
+            self.job.insert(job).wait(patience);
+        }
+        let (game, answer) = Job::poll(&mut self.job)?;
         board.replace_game(game);
-        Some((request, answer))
+        Some((self.running.take()?.0, answer))
+    }
+
+    /// Drops every request if the board is no longer the one that the job began with.
+    fn drop_if_stale(&mut self, board: &Board) -> Vec<Request> {
+        let stale = self.running.take_if(|(_, game)| !Arc::ptr_eq(game, board.shared_game()));
+        let Some((request, _)) = stale else { return Vec::new() };
+        self.job = None;
+        [request].into_iter().chain(self.waiting.drain(..)).collect()
     }
 }
 
@@ -67,13 +86,11 @@ pub(super) fn apply_requests(
     mut refusals: MessageWriter<Refused>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if pending.original.take_if(|game| !Arc::ptr_eq(game, board.shared_game())).is_some() {
-        for request in pending.queue.abandon() {
-            let refusal = Refusal::GameChanged;
-            refusals.write(Refused { piece: None, refusal, request: Some(request) });
-        }
+    for request in pending.drop_if_stale(&board) {
+        let refusal = Refusal::GameChanged;
+        refusals.write(Refused { piece: None, refusal, request: Some(request) });
     }
-    pending.queue.waiting.extend(requests.read().cloned());
+    pending.waiting.extend(requests.read().cloned());
     while let Some((request, answer)) = pending.next_answer(&mut board) {
         match answer {
             Ok(events) => report(&board, events, &mut reports),

@@ -1,11 +1,7 @@
 //! Tile types from RON. A terrain file such as `assets/terrain.ron` loads as an asset, a map is
 //! made of it, and the [`Board`]'s tile types are a resource of the same type.
 
-use std::{
-    ops::Deref,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{ops::Deref, path::PathBuf, sync::Arc};
 
 use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
@@ -117,7 +113,8 @@ pub(super) fn take_from_board(board: Res<Board>, mut tile_types: ResMut<TileType
 
 impl TileTypes {
     /// The bytes of an image that came with an asset. A saved game names it by a longer path.
-    pub(crate) fn image_file(&self, path: &Path) -> Option<&[u8]> {
+    #[cfg(feature = "plugins")]
+    pub(crate) fn image_file(&self, path: &std::path::Path) -> Option<&[u8]> {
         let matching = self.images.iter().filter(|(name, _)| path.ends_with(name));
         matching.max_by_key(|(name, _)| name.as_os_str().len()).map(|(_, bytes)| &**bytes)
     }

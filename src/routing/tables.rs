@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::BTreeMap,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, Mutex},
 };
 
 use super::{
@@ -71,8 +71,10 @@ fn landmarks_key(
 }
 
 /// Names some [`Tables`] until they are edited, and does not keep them in memory.
-pub(crate) struct TablesId(Weak<Mutex<Cache>>);
+#[cfg(feature = "movement")]
+pub(crate) struct TablesId(std::sync::Weak<Mutex<Cache>>);
 
+#[cfg(feature = "movement")]
 impl PartialEq for TablesId {
     fn eq(&self, other: &Self) -> bool {
         self.0.ptr_eq(&other.0)
@@ -97,6 +99,7 @@ fn ground<'a>(
 }
 
 impl Tables {
+    #[cfg(feature = "movement")]
     pub fn id(&self) -> TablesId {
         TablesId(Arc::downgrade(&self.cache))
     }

@@ -2,7 +2,7 @@
 //!
 //! Lengths are in Tiled's pixels, with y down.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Tile, TileId};
 
@@ -16,28 +16,29 @@ pub(crate) struct CellShape {
     pub is_isometric: bool,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Artwork {
-    pub file: PathBuf,
+/// The pictures and layers that a map made in Tiled brings with it.
+#[derive(Debug, Default, PartialEq)]
+pub struct Artwork {
+    pub(crate) file: PathBuf,
     /// The tilesets, templates, images and terrain that it names.
-    pub named_files: Vec<PathBuf>,
+    pub(crate) named_files: Vec<PathBuf>,
     /// Why a scenario or save that names it has no pictures.
-    pub problem: Option<String>,
+    pub(crate) problem: Option<String>,
     /// What was taken for its walls, and what was not.
-    pub notes: Vec<String>,
-    pub pictures: Vec<Picture>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) pictures: Vec<Picture>,
     /// From the bottom up.
-    pub layers: Vec<ArtLayer>,
+    pub(crate) layers: Vec<ArtLayer>,
     /// Whether cells are drawn from the right, and from the bottom.
-    pub reversed: [bool; 2],
-    pub width: i32,
+    pub(crate) reversed: [bool; 2],
+    pub(crate) width: i32,
     /// The type that each cell had in the file. Unless the map keeps its art, the pictures show only
     /// while it has that one.
-    pub laid: Vec<TileId>,
+    pub(crate) laid: Vec<TileId>,
     /// The name of each tile layer, hidden or not, and the tiles that are painted on it.
-    pub painted_by_layer: Vec<(String, Vec<Tile>)>,
+    pub(crate) painted_by_layer: Vec<(String, Vec<Tile>)>,
     /// For each of those types: its name, and a picture of it.
-    pub types: Vec<(String, Option<usize>)>,
+    pub(crate) types: Vec<(String, Option<usize>)>,
 }
 
 /// Part of an image file.
@@ -53,7 +54,7 @@ pub(crate) struct Picture {
 }
 
 /// A picture in its place.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Decal {
     pub picture: usize,
     /// Where its corners lie from the centre of a tile, clockwise from its top left.
@@ -61,28 +62,47 @@ pub(crate) struct Decal {
     pub tint: [f32; 4],
 }
 
-#[derive(Debug)]
-pub(crate) enum ArtLayer {
+/// A layer of tiles has `cells`, and one of objects or an image has `free` pictures.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct ArtLayer {
     /// For each cell 0, or one more than the index of its decal.
-    Cells(Vec<u32>, Vec<Decal>),
+    pub cells: Vec<u32>,
+    pub decals: Vec<Decal>,
     /// From the centre of tile `(0, 0)`. One that stands on a tile is shown only with that tile.
-    Free(Vec<(Decal, Option<Tile>)>),
+    pub free: Vec<(Decal, Option<Tile>)>,
 }
 
 impl Artwork {
     /// The index of a tile's cell, if the file has one there.
     #[inline]
-    pub fn cell(&self, tile: Tile) -> Option<usize> {
-        let index = usize::try_from(tile.y * self.width + tile.x).ok()?;
+    pub(crate) fn cell(&self, tile: Tile) -> Option<usize> {
+        let index = i64::from(tile.y) * i64::from(self.width) + i64::from(tile.x);
+        let index = usize::try_from(index).ok()?;
         ((0..self.width).contains(&tile.x) && index < self.laid.len()).then_some(index)
     }
 
-    pub fn is_drawn(&self, tile: Tile) -> bool {
-        self.cell(tile).is_some_and(|cell| self.decals_at(cell).next().is_some())
+    /// The Tiled map, and then the tilesets, templates, images and terrain that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.file].into_iter().chain(&self.named_files).map(PathBuf::as_path)
+    }
+
+    /// What its designer should know of how it was read, such as what was taken for its walls.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The name of each tile layer from the bottom up, and the tiles that are painted on it.
+    pub fn layers(&self) -> &[(String, Vec<Tile>)] {
+        &self.painted_by_layer
+    }
+
+    /// A number for a tile's uppermost picture, if it has one. Tiles that look alike share it.
+    pub fn picture_at(&self, tile: Tile) -> Option<usize> {
+        Some(self.decals_at(self.cell(tile)?).next_back()?.picture)
     }
 
     /// What lies on a cell, from the bottom up.
-    pub fn decals_at(&self, cell: usize) -> impl DoubleEndedIterator<Item = &Decal> {
+    pub(crate) fn decals_at(&self, cell: usize) -> impl DoubleEndedIterator<Item = &Decal> {
         self.layers.iter().filter_map(move |layer| layer.decal_at(cell))
     }
 }
@@ -90,7 +110,6 @@ impl Artwork {
 impl ArtLayer {
     #[inline]
     pub fn decal_at(&self, cell: usize) -> Option<&Decal> {
-        let Self::Cells(cells, decals) = self else { return None };
-        decals.get(cells[cell].checked_sub(1)? as usize)
+        self.decals.get(self.cells.get(cell)?.checked_sub(1)? as usize)
     }
 }

@@ -66,7 +66,8 @@ pub enum Wrap {
 }
 
 impl Wrap {
-    pub(crate) const ALL: [Self; 4] = [Self::Off, Self::EastWest, Self::NorthSouth, Self::Both];
+    /// All of them, for a menu.
+    pub const ALL: [Self; 4] = [Self::Off, Self::EastWest, Self::NorthSouth, Self::Both];
 
     /// Whether x and y wrap.
     pub(crate) fn axes(self) -> [bool; 2] {

@@ -53,7 +53,8 @@ const HEX_COLUMNS: [Moves; 2] = [
 ];
 
 impl Layout {
-    pub(crate) const ALL: [Self; 6] = [
+    /// All of them, for a menu.
+    pub const ALL: [Self; 6] = [
         Self::Square8,
         Self::Square4,
         Self::Hex(HexLayout::OddRows),

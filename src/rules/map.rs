@@ -128,6 +128,34 @@ impl Map {
         }
     }
 
+    /// The tile types that are on the map, but for the unknown, in the terrain's order.
+    pub fn tile_types_in_use(&self) -> Vec<&TileType> {
+        let mut is_used = [false; 256];
+        self.tiles.iter().for_each(|id| is_used[usize::from(id.0)] = true);
+        let ids = (0..=u8::MAX).map(TileId).filter(|&id| Some(id) != self.terrain.unknown());
+        ids.filter(|id| is_used[usize::from(id.0)]).map(|id| self.terrain.tile_type(id)).collect()
+    }
+
+    /// The edge types that are on the map, in the terrain's order.
+    pub fn edge_types_in_use(&self) -> Vec<&EdgeType> {
+        let mut is_used = [false; 256];
+        for sides in self.edges.iter().filter(|&sides| *sides != [0; 4]) {
+            sides[..3].iter().for_each(|&slot| is_used[usize::from(slot)] = true);
+        }
+        let types = self.terrain.edge_types().iter().zip(&is_used[1..]);
+        types.filter(|(_, is_used)| **is_used).map(|(edge, _)| edge).collect()
+    }
+
+    /// Its pictures, if it was made in Tiled.
+    pub fn artwork(&self) -> Option<&Artwork> {
+        self.artwork.as_deref()
+    }
+
+    /// Whether those pictures stay when a tile is given another type.
+    pub fn keeps_art(&self) -> bool {
+        self.keeps_art
+    }
+
     /// Gives a tile the named type.
     pub fn set_tile(&mut self, tile: Tile, tile_type: &str) -> Result<(), Refusal> {
         self.put_tile(self.grid.check(tile)?, self.terrain.tile_id(tile_type)?);
@@ -230,6 +258,7 @@ impl Map {
     }
 
     /// Whether a tile, or an edge filed under it, is not the same on another map of this grid.
+    #[cfg(feature = "plugins")]
     pub(crate) fn differs_at(&self, other: &Self, tile: Tile) -> bool {
         let index = self.grid.index(tile);
         let at = |map: &Self| (map.tiles[index], map.edges.get(index).copied().unwrap_or_default());
@@ -237,6 +266,7 @@ impl Map {
     }
 
     /// The tiles at which it [differs](Self::differs_at). Rows that are alike cost next to nothing.
+    #[cfg(feature = "plugins")]
     pub(crate) fn changes_from(&self, other: &Self) -> impl Iterator<Item = Tile> {
         let width = self.grid.width();
         let is_alike = move |y: i32| {
@@ -332,7 +362,8 @@ impl Map {
         })
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = String> {
+    /// The rows of tile symbols, as [`Self::from_rows`] takes them.
+    pub fn rows(&self) -> impl Iterator<Item = String> {
         let symbol = |&id| self.terrain.tile_type(id).symbol;
         self.tiles
             .chunks(self.grid.width() as usize)

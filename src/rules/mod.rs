@@ -18,11 +18,13 @@ mod terrain;
 mod types;
 mod unknown;
 
-#[cfg(feature = "images")]
-pub(crate) use artwork::Picture;
+pub use artwork::Artwork;
+pub(crate) use artwork::CellShape;
+
+#[cfg(feature = "tiled")]
+pub(crate) use artwork::ArtLayer;
 #[cfg(any(feature = "tiled", feature = "plugins"))]
-pub(crate) use artwork::{ArtLayer, Decal};
-pub(crate) use artwork::{Artwork, CellShape};
+pub(crate) use artwork::{Decal, Picture};
 pub(crate) use extra_costs::{ExtraCosts, Extras};
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Tile, Wrap};
@@ -37,9 +39,8 @@ pub use points::Points;
 pub use refusal::Refusal;
 pub use settings::{Diagonal, OtherUnits, Rules, Shortfall, Unreachable, WhenBlocked, Zones};
 pub(crate) use sight::{FARTHEST_SIGHT, next_to, seen_from};
-#[cfg(feature = "game")]
-pub(crate) use step::rule_of_step;
-pub(crate) use step::{Clock, Pace, price_link, price_step};
+
+pub(crate) use step::{Clock, Pace, price_link, price_step, rule_of_step};
 pub(crate) use step_rules::StepRules;
 pub use step_rules::{StepPrice, StepRule};
 pub use terrain::Terrain;

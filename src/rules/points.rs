@@ -80,17 +80,6 @@ impl Points {
         if self == Self::ZERO { Ok(self) } else { self.positive() }
     }
 
-    /// For people to read: as [`Display`](fmt::Display), but a long fraction becomes a decimal.
-    pub(crate) fn rounded(self) -> String {
-        let simple = self.0 < UNITS_PER_POINT
-            && UNITS_PER_POINT / self.common_measure(Self::whole(1)).0 <= 12;
-        if simple {
-            self.to_string()
-        } else {
-            ((self.to_f64() * 1000.0).round() / 1000.0).to_string()
-        }
-    }
-
     pub(crate) fn times_root_two(self) -> Self {
         Self((self.0 as f64 * std::f64::consts::SQRT_2).round() as u64)
     }

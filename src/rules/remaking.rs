@@ -14,7 +14,7 @@ impl Map {
 
     /// The same on a terrain that may have other symbols. A tile type goes by its name, or else by
     /// its symbol. A map of one type has nothing to lose, and takes the first.
-    pub(crate) fn translated(&self, terrain: Terrain) -> Result<Self, Refusal> {
+    pub fn translated(&self, terrain: Terrain) -> Result<Self, Refusal> {
         let mut ids = [None; 256];
         let is_blank = self.ids().windows(2).all(|pair| pair[0] == pair[1]);
         for &id in self.ids() {
@@ -70,22 +70,5 @@ impl Map {
             }
         }
         Ok(map)
-    }
-
-    /// Whether both would be written as the same rows and edges, whatever their terrain says.
-    pub(crate) fn is_laid_out_like(&self, other: &Self) -> bool {
-        let named = |map: &Self| {
-            map.edges()
-                .map(|(a, b, id)| (a, b, map.terrain().edge_type(id).name.clone()))
-                .collect::<Vec<_>>()
-        };
-        match self.terrain() == other.terrain() {
-            true => std::ptr::eq(self, other) || self == other,
-            false => {
-                (self.grid(), self.link_table()) == (other.grid(), other.link_table())
-                    && self.rows().eq(other.rows())
-                    && named(self) == named(other)
-            }
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Prices by pair of tiles: the `steps` of a terrain file.
 
+use std::fmt;
+
 use super::{DrawAs, EdgeId, MovementId, Points, TileId, TileType, folded};
 
 /// What a [`StepRule`] makes a step cost.
@@ -62,8 +64,20 @@ impl StepRule {
         self
     }
 
-    /// Such as `land to water` or `across River`.
-    pub(crate) fn describe(&self) -> String {
+    /// What it makes a step cost.
+    pub fn price(&self) -> StepPrice {
+        self.price
+    }
+
+    /// The name of the edge type that a step must cross, if it is only across one.
+    pub fn edge_type(&self) -> Option<&str> {
+        self.across.as_deref()
+    }
+}
+
+/// The steps that it is for, such as `land to water` or `across River`.
+impl fmt::Display for StepRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let between = match (&self.from, &self.to) {
             (Some(from), Some(to)) if folded(from) == folded(to) => Some(format!("along {from}")),
             (Some(from), Some(to)) => Some(format!("{from} to {to}")),
@@ -73,7 +87,7 @@ impl StepRule {
         };
         let across = self.across.as_ref().map(|edge| format!("across {edge}"));
         let parts: Vec<_> = between.into_iter().chain(across).collect();
-        if parts.is_empty() { "any step".into() } else { parts.join(" ") }
+        if parts.is_empty() { f.write_str("any step") } else { f.write_str(&parts.join(" ")) }
     }
 }
 

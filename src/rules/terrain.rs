@@ -189,7 +189,8 @@ impl Terrain {
         &self.tile_types
     }
 
-    pub(crate) fn image_files(&self) -> impl Iterator<Item = &Path> {
+    /// The image files of the tile types.
+    pub fn image_files(&self) -> impl Iterator<Item = &Path> {
         self.tile_types.iter().filter_map(|tile_type| tile_type.image.as_deref())
     }
 
@@ -209,6 +210,16 @@ impl Terrain {
         })
     }
 
+    /// What a movement type pays to cross an edge type backward.
+    pub fn cost_back(&self, movement: &str, edge_type: &str) -> Result<Option<Points>, Refusal> {
+        Ok(self.edge_costs(self.movement_id(movement)?, self.edge_id(edge_type)?)[1])
+    }
+
+    /// The prices by pair of tiles that hold for a movement type, in order of precedence.
+    pub fn step_rules(&self, movement: &str) -> Result<Vec<&StepRule>, Refusal> {
+        Ok(self.steps.of(self.movement_id(movement)?).collect())
+    }
+
     /// These, or if they are taken the nearest that are not.
     pub(crate) fn unused_name_and_symbol(&self, name: &str, symbol: char) -> (String, char) {
         let mut names =
@@ -221,6 +232,7 @@ impl Terrain {
 
     /// Makes every movement type pay for the last tile type what it pays for another, or with
     /// `None` shuts it to all.
+    #[cfg(feature = "tiled")]
     pub(crate) fn price_last_like(&mut self, other: Option<TileId>) {
         let Some(last) = self.tile_types.last() else { return };
         for Tariff { movement, tiles, .. } in &mut self.tariffs {
@@ -290,7 +302,8 @@ impl Terrain {
         self.tariffs.iter().map(|tariff| &tariff.movement)
     }
 
-    pub(crate) fn movement_names(&self) -> impl Iterator<Item = &str> + Clone {
+    /// The names of the movement types, `walk` first.
+    pub fn movement_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.movement_types().map(|movement| movement.name.as_str())
     }
 

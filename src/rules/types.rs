@@ -102,6 +102,16 @@ impl TileType {
         &self.name
     }
 
+    /// What walkers pay to enter it, if they can.
+    pub fn cost(&self) -> Option<Points> {
+        self.cost
+    }
+
+    /// How it meets its neighbours on the board.
+    pub fn draw_as(&self) -> DrawAs {
+        self.draw_as
+    }
+
     /// The character that stands for it in a map's rows.
     pub fn symbol(&self) -> char {
         self.symbol

@@ -21,6 +21,11 @@ impl Flag {
         self.at
     }
 
+    /// The turn in which it was taken.
+    pub fn taken_in(&self) -> Option<u64> {
+        self.taken.as_ref().map(|&(_, turn)| turn)
+    }
+
     /// The team that has taken it.
     pub fn team(&self) -> Option<&str> {
         self.taken.as_ref().map(|(team, _)| &**team)

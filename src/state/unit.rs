@@ -65,6 +65,12 @@ impl Unit {
         }
     }
 
+    /// Sets its name.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// Sets the tile on which it stands.
     #[must_use]
     pub fn with_position(self, at: impl Into<Tile>) -> Self {

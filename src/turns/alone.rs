@@ -8,6 +8,14 @@ use crate::{
 };
 
 impl Game {
+    pub(super) fn has_unit_and_tiles(
+        &self,
+        unit: UnitId,
+        tiles: impl IntoIterator<Item = Tile>,
+    ) -> bool {
+        self.unit(unit).is_some() && tiles.into_iter().all(|tile| self.map().grid().contains(tile))
+    }
+
     /// The start of a search from where a unit stands, or from a tile on which it has just ended a
     /// turn. The number is how many turns are over when its clock begins.
     fn setting_out(&self, unit: UnitId, from: Option<Tile>) -> (Start, u64) {
@@ -24,13 +32,13 @@ impl Game {
         (Start { time: Clock(time.0 + 1), ..Start::fresh(at) }, 1)
     }
 
-    /// The turns that a unit needs to each tile of `to`. Each is at least 1.
-    pub(crate) fn turns_alone(
-        &self,
-        unit: UnitId,
-        from: Option<Tile>,
-        to: &[Tile],
-    ) -> Vec<Option<u64>> {
+    /// The turns that a unit needs to end one on each tile of `to`, with nobody in its way. No play is
+    /// quicker, so an AI can prune by it. The unit sets out from where it stands, or `from` a tile on
+    /// which it has just ended a turn. Each is at least 1.
+    pub fn turns_alone(&self, unit: UnitId, from: Option<Tile>, to: &[Tile]) -> Vec<Option<u64>> {
+        if !self.has_unit_and_tiles(unit, to.iter().copied().chain(from)) {
+            return vec![None; to.len()];
+        }
         let router = self.state.router(unit);
         let (start, over) = self.setting_out(unit, from);
         let pace = router.ground.pace;
@@ -54,29 +62,28 @@ impl Game {
         }
     }
 
-    /// Each tile that is at most so many turns away, with its turns.
-    pub(crate) fn tiles_alone(
-        &self,
-        unit: UnitId,
-        from: Option<Tile>,
-        most: u64,
-    ) -> Vec<(Tile, u64)> {
-        if most == 0 {
+    /// Each tile that is at `most` so many [turns away](Self::turns_alone), with its turns.
+    pub fn tiles_alone(&self, unit: UnitId, from: Option<Tile>, most: u64) -> Vec<(Tile, u64)> {
+        if most == 0 || !self.has_unit_and_tiles(unit, from) {
             return Vec::new();
         }
         let router = self.state.router(unit);
         let (start, over) = self.setting_out(unit, from);
         let turns = |(tile, time)| (tile, (router.ground.pace.turn_of(time) - over).max(1));
         router
-            .within(&start, &Nobody, most + over)
+            .within(&start, &Nobody, most.saturating_add(over))
             .into_iter()
             .map(turns)
             .chain([(start.at, 1)])
             .collect()
     }
 
-    /// Whether a unit alone on the map could reach a tile within so many turns.
-    pub(crate) fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
+    /// Whether a unit alone on the map could reach a tile within so many turns. With `u64::MAX` for
+    /// any number, it seldom needs a search.
+    pub fn can_reach_alone(&self, unit: UnitId, to: Tile, turns: u64) -> bool {
+        if !self.has_unit_and_tiles(unit, [to]) {
+            return false;
+        }
         let router = self.state.router(unit);
         let start = self.state.mover(unit).start();
         if start.at == to {

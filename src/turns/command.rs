@@ -278,7 +278,7 @@ impl Event {
 
 impl<U: Clone> Event<U> {
     /// The unit that it tells of, if any.
-    pub(crate) fn unit(&self) -> Option<U> {
+    pub fn unit(&self) -> Option<U> {
         let mut subject = None;
         self.clone().map_unit(|unit| subject.replace(unit));
         subject

@@ -30,14 +30,15 @@ impl Game {
         self.move_over(self.state.emptied(Arc::new(map), self.state.rules), true)
     }
 
-    /// Keeps the map's symbols and edges, and reads them with other types.
-    pub(crate) fn set_terrain(&mut self, terrain: Terrain) -> Result<Vec<Event>, Refusal> {
+    /// Keeps the map's symbols and edges, and reads them with other types, as when their file changes.
+    pub fn set_terrain(&mut self, terrain: Terrain) -> Result<Vec<Event>, Refusal> {
         self.set_map(self.map().with_terrain(terrain)?)
     }
 
-    /// [`Self::set_map`], without the units, flags, orders and extra costs that lie off the new one.
-    /// Returns how many units and flags that is.
-    pub(crate) fn crop_to(&mut self, map: Map) -> Result<usize, Refusal> {
+    /// Cuts or extends the map at the right and the bottom, with the named tile type. The units,
+    /// flags, orders and extra costs that then lie off it go. Returns how many units and flags that is.
+    pub fn resize(&mut self, width: usize, height: usize, filling: &str) -> Result<usize, Refusal> {
+        let map = self.map().resized(width, height, self.map().terrain().tile_id(filling)?)?;
         let grid = *map.grid();
         let mut cropped = self.without_tables();
         let on_grid = |costs: &mut Arc<ExtraCosts>| {
@@ -62,11 +63,13 @@ impl Game {
         Ok(lost)
     }
 
-    pub(crate) fn set_keeps_art(&mut self, keeps_art: bool) {
+    /// Sets whether the pictures of a map made in Tiled stay when a tile is given another type.
+    pub fn set_keeps_art(&mut self, keeps_art: bool) {
         Arc::make_mut(&mut self.state.map).keeps_art = keeps_art;
     }
 
     /// A copy in which every team knows all, with its orders planned again.
+    #[cfg(feature = "movement")]
     pub(crate) fn without_fog(&self) -> Self {
         let mut state =
             self.state.emptied(self.shared_map(), Rules { fog: false, ..self.state.rules });
@@ -77,7 +80,7 @@ impl Game {
     }
 
     /// Leaves each team knowing only what it sees now, as at the start of a scenario.
-    pub(crate) fn forget_explored(&mut self) {
+    pub fn forget_explored(&mut self) {
         self.move_over(self.state.emptied(self.shared_map(), self.state.rules), false).ok();
     }
 

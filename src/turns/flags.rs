@@ -15,7 +15,8 @@ impl Game {
         &self.state.position.flags
     }
 
-    pub(crate) fn has_flag(&self, at: Tile) -> bool {
+    /// Whether a tile has a flag, free or taken.
+    pub fn has_flag(&self, at: Tile) -> bool {
         self.state.flagged.contains(&at)
     }
 
@@ -43,26 +44,10 @@ impl Game {
         self.state.is_over()
     }
 
-    pub(crate) fn free_flags(&self) -> impl Iterator<Item = Tile> {
-        self.state.free_flags()
-    }
-
     /// The flag that the computer would choose for each unit of a team, with nobody in the way.
-    pub(crate) fn match_flags(&self, team: &str) -> Vec<(UnitId, Tile)> {
+    pub fn match_flags(&self, team: &str) -> Vec<(UnitId, Tile)> {
         let Some(team) = self.state.find_team(team) else { return Vec::new() };
         Planner::new(View::new(&self.state, team)).match_flags(team)
-    }
-
-    /// A copy that does not end early.
-    pub(crate) fn to_the_last_flag(&self) -> Self {
-        let mut state = self.state.clone();
-        state.rules.end_when_certain = false;
-        Self::of(state)
-    }
-
-    /// Whether the game is over, and won by a team that the computer does not play.
-    pub(crate) fn is_won_by_a_person(&self) -> bool {
-        self.manned_teams().any(|team| !team.computer && Some(&*team.name) == self.winner())
     }
 
     /// The team with the most flags, once the game is over and unless it is a draw.

@@ -129,6 +129,7 @@ impl Game {
         })
     }
 
+    #[cfg(feature = "plugins")]
     pub(crate) fn knowledge(&self, team: &str) -> Option<&Knowledge> {
         self.state.knowledge(self.state.find_team(team)?)
     }

@@ -85,6 +85,7 @@ impl Game {
 
     /// Makes a view answer questions in the place of a `whole` game, which is still the one that
     /// is cloned and saved.
+    #[cfg(feature = "movement")]
     pub(crate) fn standing_in_for(self, whole: Arc<Self>) -> Self {
         Self { whole: Some(whole), ..self }
     }
@@ -100,7 +101,7 @@ impl Game {
 
     /// The map as a shared pointer. While it is held any change makes a new map, so the address
     /// tells versions apart.
-    pub(crate) fn shared_map(&self) -> Arc<Map> {
+    pub fn shared_map(&self) -> Arc<Map> {
         self.state.map.clone()
     }
 

@@ -22,7 +22,7 @@ mod game;
 mod history;
 mod march;
 mod meetings;
-mod news;
+
 mod orders;
 mod paths;
 mod preview;
@@ -38,8 +38,5 @@ mod units;
 
 pub use command::{Command, Event, Target, Whom};
 pub use game::Game;
-pub(crate) use news::{delays, news, order_in_words, reason};
-#[cfg(feature = "game")]
-pub(crate) use news::{why_first, why_no_route};
 pub(crate) use resume::{SavedOrder, SavedUnit};
 pub use route::{Delay, NoRoute, Outcome, Route, Step};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Game;
 use crate::{
-    rules::{Refusal, StepPrice, Tile, next_to},
+    rules::{Refusal, StepPrice, StepRule, Tile, next_to, rule_of_step},
     state::{Aim, Leg, UnitId},
 };
 
@@ -32,6 +32,12 @@ impl Game {
             (to, if price.is_turn() { StepPrice::Turn } else { StepPrice::Points(price) })
         })
         .collect()
+    }
+
+    /// The rule of the terrain from which a unit's step between neighbours has its price, if any.
+    pub fn step_rule(&self, unit: UnitId, from: Tile, to: Tile) -> Option<&StepRule> {
+        let mover = self.state.get(unit).filter(|_| self.has_unit_and_tiles(unit, [from, to]))?;
+        rule_of_step(self.map_known_to(unit), self.rules(), mover.movement, [from, to])
     }
 
     /// The leg that walks a path, unless one of its steps cannot be taken. `None` if it has none.

@@ -161,8 +161,9 @@ impl Game {
         friends.filter_map(delay).collect()
     }
 
-    /// The routes that the computer's teams will have once it has given the next turn's orders.
-    pub(crate) fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
+    /// The routes that the computer's teams will have once it has given the next turn's orders: at
+    /// `most` so many.
+    pub fn forecast(&self, most: usize) -> Vec<(UnitId, Route)> {
         let state = &self.state;
         let mut routes = Vec::new();
         for team in state.team_ids().filter(|team| state.teams[team.0].computer) {

@@ -90,13 +90,6 @@ impl Game {
         within.into_iter().map(|(tile, _)| tile).chain([start.at]).collect()
     }
 
-    /// A unit's place, from 1, in the order in which units move.
-    pub(crate) fn move_rank(&self, unit: UnitId) -> usize {
-        let initiative = |id| super::march::initiative(&self.state, id);
-        let own = self.unit(unit).map(|_| initiative(unit));
-        1 + self.units().filter(|&(id, _)| Some(initiative(id)) < own).count()
-    }
-
     /// The other tiles to which a unit has a route of one turn.
     pub fn reach(&self, unit: UnitId) -> Vec<Tile> {
         self.planner(unit).map_or(Vec::new(), |planner| planner.reach(unit))
@@ -112,16 +105,9 @@ impl Game {
         self.state.get(unit).map_or(self.map(), |mover| View::new(&self.state, mover.team).map())
     }
 
-    /// What a unit pays for the ground of a tile of the map, if it can enter it.
-    pub(crate) fn entry_cost(&self, unit: UnitId, tile: Tile) -> Option<Points> {
-        let mover = self.state.get(unit)?;
-        let map = self.map_known_to(unit);
-        let ground = map.terrain().tile_cost(mover.movement, map.id_at(tile))?;
-        Some(ground + self.extra_cost(unit, tile)?)
-    }
-
-    /// Whether the terrain would let an order to a tile of the map stand.
-    pub(crate) fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
-        self.planner(unit).is_some_and(|planner| planner.may_be_sent(unit, None, to))
+    /// Whether the terrain would let an order to a tile stand. It is much quicker than a preview.
+    pub fn may_be_sent(&self, unit: UnitId, to: Tile) -> bool {
+        let planner = self.planner(unit).filter(|_| self.map().grid().contains(to));
+        planner.is_some_and(|planner| planner.may_be_sent(unit, None, to))
     }
 }

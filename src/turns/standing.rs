@@ -12,15 +12,10 @@ impl Game {
         Some(self.state.get(id)?.order.as_ref()?.destination())
     }
 
-    /// Whether a unit's order has a step in this turn.
-    pub(crate) fn can_go_now(&self, id: UnitId) -> bool {
+    /// Whether a unit's order has a step in this turn, for [`MoveNow`](crate::Command::MoveNow) to make.
+    pub fn can_go_now(&self, id: UnitId) -> bool {
         let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
         order.is_some_and(|order| order.schedule.tiles_in(self.turns_played() + 1).next().is_some())
-    }
-
-    pub(crate) fn waypoint_count(&self, id: UnitId) -> usize {
-        let order = self.state.get(id).and_then(|mover| mover.order.as_ref());
-        order.map_or(0, |order| order.legs.len() - 1)
     }
 
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
@@ -37,8 +32,8 @@ impl Game {
         }
     }
 
-    /// The turns that a unit's order has to go, if that is promised.
-    pub(crate) fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
+    /// The [turns](Route::turns) of a unit's route, without the work of listing its steps.
+    pub fn turns_to_go(&self, unit: UnitId) -> Option<u64> {
         let now = self.turns_played();
         let order = self.state.get(unit)?.order.as_ref()?;
         if order.depends_on_carrier() {

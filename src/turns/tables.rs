@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::game::Game;
-use crate::{routing::Tables, state::UnitId};
+use crate::routing::Tables;
 
 impl Game {
     pub(crate) fn tables(&self) -> &Tables {
@@ -29,17 +29,8 @@ impl Game {
         self.tables().prepare(self.map(), &self.state.rules, movers, proceed);
     }
 
-    /// [`Self::prepare`] for one unit alone.
-    pub(crate) fn prepare_for(&self, id: UnitId) {
-        if self.state.rules.fog {
-            return;
-        }
-        let mover = self.state.get(id).map(|mover| (mover.movement, mover.unit.speed));
-        self.tables().prepare(self.map(), &self.state.rules, mover.into_iter(), |_| true);
-    }
-
-    /// A copy without the history, and without the tables, which are large.
-    pub(crate) fn without_tables(&self) -> Self {
+    /// A copy to keep for long: without the history, and without the tables, which are large.
+    pub fn without_tables(&self) -> Self {
         let mut state = self.state.clone();
         state.tables = Tables::default();
         for knowledge in state.teams.iter_mut().filter_map(|team| team.knowledge.as_mut()) {

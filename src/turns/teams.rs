@@ -11,11 +11,17 @@ use crate::{
 impl Game {
     /// The teams that have units, in order of first appearance.
     pub fn teams(&self) -> impl Iterator<Item = &str> {
-        self.manned_teams().map(|team| &*team.name)
+        self.all_teams().iter().filter(|team| !team.units.is_empty()).map(|team| &*team.name)
     }
 
-    pub(crate) fn manned_teams(&self) -> impl Iterator<Item = &Team> + Clone {
-        self.all_teams().iter().filter(|team| !team.units.is_empty())
+    /// Every team, also those that have no units, or in a view none in sight.
+    pub fn team_names(&self) -> impl Iterator<Item = &str> {
+        self.all_teams().iter().map(|team| &*team.name)
+    }
+
+    /// Whether the computer plays the named team.
+    pub fn is_computer_team(&self, name: &str) -> bool {
+        self.state.find_team(name).is_some_and(|team| self.state.teams[team.0].computer)
     }
 
     /// Every team by id, including those that have lost all their units.
@@ -44,6 +50,7 @@ impl Game {
     }
 
     /// Whether a unit is of the named team.
+    #[cfg(feature = "plugins")]
     pub(crate) fn is_of(&self, id: UnitId, team: &str) -> bool {
         self.state.get(id).is_some_and(|mover| Some(mover.team) == self.state.find_team(team))
     }
@@ -97,10 +104,5 @@ impl Game {
     pub fn are_allied(&self, a: UnitId, b: UnitId) -> bool {
         let alliance = |id| Some(self.state.teams[self.state.get(id)?.team.0].alliance);
         alliance(a).is_some() && alliance(a) == alliance(b)
-    }
-
-    /// The first team that the computer does not play.
-    pub(crate) fn players_team(&self) -> Option<&str> {
-        self.manned_teams().find(|team| !team.computer).map(|team| &*team.name)
     }
 }

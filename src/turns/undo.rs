@@ -42,15 +42,13 @@ impl Game {
     }
 
     /// How many orders and turns have been made since the history began, less those that are undone.
-    pub(crate) fn history_depth(&self) -> usize {
+    /// Keep it with facts of your own, to take those back in step.
+    pub fn history_depth(&self) -> usize {
         self.whole().history.depth
     }
 
-    pub(crate) fn forget_history(&mut self) {
-        self.history.forget_because(Refusal::NothingToUndo);
-    }
-
-    pub(crate) fn drop_history(&mut self) {
+    /// Forgets the history and keeps no more, as an AI should before it tries moves on a clone.
+    pub fn drop_history(&mut self) {
         self.history = History::default();
     }
 

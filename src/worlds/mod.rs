@@ -1,18 +1,12 @@
 //! Seeded levels. A world is continents, then rivers, then roads, then two teams and their flags.
 
 mod land;
-mod obvious;
-mod puzzle;
-mod puzzle_level;
-mod puzzle_list;
 mod rivers;
 mod roads;
 
 use std::{collections::HashSet, path::Path};
 
 use fastrand::Rng;
-
-pub(crate) use puzzle::Grade;
 
 use crate::{
     files::{FileError, Scenario},
@@ -37,18 +31,41 @@ impl Scenario {
     ///
     /// Its flags lie so that the computer, playing both sides, takes four or five for the player.
     pub fn generate(grid: Grid, seed: u64) -> Result<Self, FileError> {
-        let terrain = Terrain::read(Self::shipped_terrain_file())?;
-        let game = generate(terrain, grid, &mut Rng::with_seed(seed));
-        let game = game.map_err(|refusal| FileError::new(Path::new("random world"), refusal))?;
+        let mut rng = Rng::with_seed(seed);
+        let game = populate(ground(grid, &mut rng)?, &mut rng).map_err(failure)?;
         let briefing = "Uncharted country. Take more flags than the rival does.".into();
         Ok(Self { briefing, ..Self::new(format!("World {seed}"), game) })
     }
 }
 
-fn generate(terrain: Terrain, grid: Grid, rng: &mut Rng) -> Result<Game, Refusal> {
-    let mut map = land::raise(terrain, grid, rng)?;
-    rivers::carve(&mut map, rng)?;
-    roads::build(&mut map, rng)?;
+impl Map {
+    /// The continents, rivers and roads of [`Scenario::generate`], with no flags or units.
+    ///
+    /// ```
+    /// # use marchland::{Grid, Layout, Map, Wrap};
+    /// let map = Map::generate(Grid::new(40, 30, Layout::Square8, Wrap::EastWest)?, 7)?;
+    /// assert!(map.rows().any(|row| row.contains('w')));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn generate(grid: Grid, seed: u64) -> Result<Self, FileError> {
+        ground(grid, &mut Rng::with_seed(seed))
+    }
+}
+
+fn failure(refusal: Refusal) -> FileError {
+    FileError::new(Path::new("random world"), refusal)
+}
+
+fn ground(grid: Grid, rng: &mut Rng) -> Result<Map, FileError> {
+    let terrain = Terrain::read(Scenario::shipped_terrain_file())?;
+    let mut map = land::raise(terrain, grid, rng).map_err(failure)?;
+    rivers::carve(&mut map, rng).map_err(failure)?;
+    roads::build(&mut map, rng).map_err(failure)?;
+    Ok(map)
+}
+
+fn populate(map: Map, rng: &mut Rng) -> Result<Game, Refusal> {
+    let grid = *map.grid();
     let field = field_of_play(&map);
     let mut game = Game::new(map, Rules::default());
 

@@ -22,6 +22,7 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
     let among_units = model.arrivals(start);
     let alone = model.alone().arrivals(start);
     let but_for_extra_costs = model.alone().without_extra_costs().arrivals(start);
+    let mut in_one_turn = BTreeSet::new();
     for tile in game.map().grid().tiles() {
         let to: At = tile.into();
         let boarding = random::boards_at(game, id, to).then(|| {
@@ -46,6 +47,7 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
                 (if soonest.is_some() { Outcome::Nearest } else { Outcome::Blocked }, soonest)
             }
         };
+        in_one_turn.extend(among_units.get(&to).filter(|arrival| arrival.0 == 1).map(|_| to));
         let route = game.preview(id, tile).unwrap();
         let found = (route.outcome(), route.turns().zip(route.points_left().map(exact)));
         assert_eq!(found, (outcome, arrival), "seed {seed}, {id:?} to {tile} in {}", game.to_ron());
@@ -66,9 +68,8 @@ pub fn agrees_with_model(game: &Game, id: UnitId, seed: u64) {
         let last = route.steps().last().and_then(|step| step.points_left);
         assert!(last.is_none() || last == route.points_left(), "seed {seed}");
     }
-    let in_one_turn = among_units.iter().filter(|(_, arrival)| arrival.0 == 1).map(|(&at, _)| at);
     let reach: BTreeSet<At> = game.reach(id).into_iter().map(Into::into).collect();
-    assert_eq!(reach, in_one_turn.collect(), "seed {seed}");
+    assert_eq!(reach, in_one_turn, "seed {seed}");
 }
 
 #[test]

@@ -128,6 +128,7 @@ impl Terrain {
 }
 
 impl Source {
+    /// Reads it as a terrain file.
     pub fn terrain_file(&self) -> Result<Terrain, FileError> {
         match self.kind()? {
             Kind::Terrain => self.terrain(self.whole()),

@@ -83,7 +83,7 @@ fn color([red, green, blue]: [u8; 3]) -> String {
 
 impl Scenario {
     /// The text of a scenario file for this folder. Without one, the terrain's path is absolute.
-    pub(crate) fn to_ron(&self, folder: Option<&Path>) -> String {
+    pub fn to_ron(&self, folder: Option<&Path>) -> String {
         self.to_ron_with(folder, |team| !team.units.is_empty())
     }
 

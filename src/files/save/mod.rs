@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    FileError, Scenario, Source,
+    FileError, Heading, Scenario, Source,
     ron::{
         cargo::carriers_first,
-        scenario::RawScenario,
         writer::{Fields, column, meeting_fields, terrain_to_ron, to_ron},
     },
     source::{Kind, Raw},
@@ -27,53 +26,19 @@ use unit::{OrderText, OrderText1, StopText, UnitText};
 /// Far more than anybody plays, and far from overflowing a count.
 const MOST_TURNS: u64 = 1 << 40;
 
-#[derive(Clone)]
-pub(crate) struct SavedGame {
+/// A game in progress, with the scenario that it began as, so that it can be restarted.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SavedGame {
+    /// The scenario as it began.
     pub start: Scenario,
     /// The file that the scenario came from. It need not exist any more.
     pub origin: Option<PathBuf>,
-    pub stamp: Option<SaveInfo>,
-    pub news: Vec<News>,
-    /// The same map, units and flags as in `start`.
+    /// Any text that your program keeps with the game. It is `None` in one that was read from a
+    /// level, and never in one that was read from a save.
+    pub notes: Option<String>,
+    /// The game as it stands. It must have the map, units and flags of `start`.
     pub game: Game,
-}
-
-/// Which game a save is of, and when it was made.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SaveInfo {
-    /// The same in every save of one game.
-    pub game: GameId,
-    /// In milliseconds since 1970.
-    pub time: i64,
-    /// Whether the player has had a hint in it.
-    #[serde(default)]
-    pub hinted: bool,
-}
-
-/// Tells one playing of a level from every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct GameId(pub u64);
-
-/// Something that the player has been told of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct News {
-    pub turn: u64,
-    pub at: Tile,
-    pub text: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_warning: bool,
-}
-
-/// What the menu shows of a save.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SaveHeading {
-    pub name: String,
-    pub turns_played: u64,
-    pub is_over: bool,
-    pub stamp: Option<SaveInfo>,
 }
 
 #[derive(Deserialize)]
@@ -81,9 +46,10 @@ pub(crate) struct SaveHeading {
 struct RawSave<'a> {
     version: Raw<'a>,
     origin: Option<PathBuf>,
-    stamp: Option<SaveInfo>,
-    #[serde(default)]
-    news: Vec<News>,
+    notes: Option<String>,
+    /// Until version 5 our game's notes were these two fields.
+    stamp: Option<Raw<'a>>,
+    news: Option<Raw<'a>>,
     progress: RawProgress<'a>,
     terrain: Raw<'a>,
     scenario: Raw<'a>,
@@ -119,24 +85,30 @@ struct RawProgress<'a> {
     next_id: Option<Raw<'a>>,
 }
 
+impl RawSave<'_> {
+    fn notes(&self) -> String {
+        match (&self.notes, self.stamp, self.news) {
+            (Some(notes), ..) => notes.clone(),
+            (None, None, None) => String::new(),
+            (None, stamp, news) => {
+                let fields = Fields::default().maybe("stamp", stamp.map(|raw| raw.0));
+                fields.maybe("news", news.map(|raw| raw.0)).inline()
+            }
+        }
+    }
+}
+
 impl SavedGame {
-    pub fn at_start(start: Scenario, origin: Option<PathBuf>) -> Self {
-        Self { game: start.game.clone(), start, origin, stamp: None, news: Vec::new() }
+    /// A game that is yet to begin.
+    pub fn new(start: Scenario, origin: Option<PathBuf>) -> Self {
+        Self { game: start.game.clone(), start, origin, notes: None }
     }
 
-    pub fn resumed(self) -> Scenario {
+    pub(super) fn resumed(self) -> Scenario {
         Scenario { game: self.game, ..self.start }
     }
 
-    pub fn heading(&self) -> SaveHeading {
-        SaveHeading {
-            name: self.start.name.clone(),
-            turns_played: self.game.turns_played(),
-            is_over: self.game.is_over(),
-            stamp: self.stamp,
-        }
-    }
-
+    /// The text of a saved game, which [`Source::playable`] reads.
     pub fn to_ron(&self) -> String {
         let grid = self.game.map().grid();
         let mut units = Vec::new();
@@ -173,14 +145,12 @@ impl SavedGame {
             .maybe("unreported", (!unreported.is_empty()).then(|| to_ron(unreported)))
             .with("units", column(&units))
             .maybe("next_id", (next_id != self.game.next_id()).then_some(self.game.next_id().0));
-        let news: Vec<_> = self.news.iter().map(to_ron).collect();
         let fields = Fields::versioned()
             .maybe(
                 "origin",
                 self.origin.as_ref().map(|path| to_ron(&super::disk::name_from(None, path))),
             )
-            .maybe("stamp", self.stamp.as_ref().map(to_ron))
-            .maybe("news", (!news.is_empty()).then(|| column(&news)))
+            .maybe("notes", self.notes.as_ref().filter(|notes| !notes.is_empty()).map(to_ron))
             .with("progress", progress.block())
             .with("terrain", terrain_to_ron(&terrain.without_unknown()))
             .with("scenario", self.start.to_ron_with(None, |_| true).trim_end());
@@ -212,8 +182,7 @@ impl Game {
     /// The text of a saved game, which holds the terrain too. Only the undo history is left out.
     pub fn to_ron(&self) -> String {
         let start = Scenario::new("Saved game", self.whole().without_orders());
-        SavedGame { start, origin: None, stamp: None, news: Vec::new(), game: self.clone() }
-            .to_ron()
+        SavedGame { start, origin: None, notes: None, game: self.clone() }.to_ron()
     }
 
     /// Reads a saved game of this or any earlier release. Its units keep their ids.
@@ -243,8 +212,9 @@ impl<'de> Deserialize<'de> for Game {
 
 impl Source {
     pub(super) fn saved_game(&self) -> Result<SavedGame, FileError> {
-        let RawSave { version, origin, stamp, news, progress, terrain, scenario } =
-            self.value(self.whole())?;
+        let file: RawSave = self.value(self.whole())?;
+        let notes = Some(file.notes());
+        let RawSave { version, origin, progress, terrain, scenario, .. } = file;
         let version = self.check_version(version)?;
         let mut terrain = self.terrain(terrain)?;
         if progress.has_unknown {
@@ -354,18 +324,17 @@ impl Source {
         let line_of = |game: &Game, id| raw_units[game.units().take_while(|it| it.0 != id).count()];
         game.resume_units(units).map_err(|id| impossible(line_of(&game, id)))?;
         game.set_unreported(progress.unreported);
-        Ok(SavedGame { start, origin, stamp, news, game })
+        Ok(SavedGame { start, origin, notes, game })
     }
 
-    /// Reads a save's heading, without the work of setting the game up.
-    pub fn save_heading(&self) -> Result<SaveHeading, FileError> {
-        let RawSave { stamp, progress, scenario, .. } = self.value(self.whole())?;
-        let flags: Vec<Option<(String, u64)>> = self.value(progress.flags)?;
-        Ok(SaveHeading {
-            name: self.value(self.value::<RawScenario>(scenario)?.name)?,
-            turns_played: self.value(progress.turns_played)?,
+    pub(super) fn save_heading(&self) -> Result<Heading, FileError> {
+        let file: RawSave = self.value(self.whole())?;
+        let flags: Vec<Option<(String, u64)>> = self.value(file.progress.flags)?;
+        Ok(Heading {
+            turns_played: self.value(file.progress.turns_played)?,
             is_over: !flags.is_empty() && flags.iter().all(Option::is_some),
-            stamp,
+            notes: Some(file.notes()),
+            ..self.scenario_heading(&self.value(file.scenario)?)?
         })
     }
 }

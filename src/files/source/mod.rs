@@ -18,10 +18,15 @@ use serde::{
 use super::{FileError, disk};
 use crate::rules::{LONGEST_NAME, Points, Refusal};
 
-pub(crate) const VERSION: u64 = 5;
+/// The version of the files that this release writes. It reads all earlier ones too.
+pub const VERSION: u64 = 5;
 
-pub(crate) struct Source {
+/// The text of a file of any kind, and where it came from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Messages name it, and the files that the text names are sought beside it.
     pub path: PathBuf,
+    /// The text, with `\n` for its line ends.
     pub text: String,
 }
 
@@ -83,12 +88,12 @@ pub(super) enum Kind {
 }
 
 impl Source {
-    /// Refuses a pipe or a device.
+    /// Reads a file of up to 64 MB. It refuses a pipe or a device, which could keep it waiting.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::decode(path, disk::read(path))
     }
 
-    /// For a path that a command line or a program gives, which may be a pipe or a level code.
+    /// The same for a path that a user has given, which may be a pipe or a level code.
     pub fn read_given(path: &Path) -> Result<Self, FileError> {
         if let Some(code) =
             path.to_str().filter(|text| Self::looks_like_code(text) && !path.exists())
@@ -98,6 +103,7 @@ impl Source {
         Self::decode(path, disk::read_given(path))
     }
 
+    /// The text of bytes that were read some other way.
     pub fn decode(path: &Path, read: io::Result<impl AsRef<[u8]>>) -> Result<Self, FileError> {
         let unreadable = |cause| FileError::new(path, format!("cannot read this file: {cause}"));
         let bytes = read.map_err(unreadable)?;
@@ -111,15 +117,26 @@ impl Source {
         }
     }
 
+    /// A text that stands for the file at a path.
     pub fn new(path: &Path, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         Self { path: path.to_owned(), text }
     }
 
-    /// An error at `part`, which is a slice of the text.
+    /// Replaces the file with the text, whole or not at all.
+    pub fn write(&self) -> Result<(), FileError> {
+        disk::write_atomically(&self.path, &self.text)
+    }
+
+    /// An error at `part`, which is a slice of the text. With any other it is about the whole file.
     pub fn fault(&self, part: &str, cause: impl ToString) -> FileError {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        FileError::new(&self.path, cause).at(&self.text, start..start + part.len())
+        let error = FileError::new(&self.path, cause);
+        match part.as_ptr().addr().checked_sub(self.text.as_ptr().addr()) {
+            Some(start) if start + part.len() <= self.text.len() => {
+                error.at(&self.text, start..start + part.len())
+            }
+            _ => error,
+        }
     }
 
     pub(super) fn blame<T>(&self, raw: Raw, result: Result<T, Refusal>) -> Result<T, FileError> {
@@ -153,7 +170,7 @@ impl Source {
         self.check_limits()?;
         let fields = self.outline()?;
         let field = |name: &str| fields.iter().find(|field| field.0 == name);
-        if self.is_profile() {
+        if self.text.trim_start().starts_with("Profile(") {
             let cause = "this is a player's profile; in the game's menu choose Open a file";
             return Err(FileError::new(&self.path, cause));
         }
@@ -164,17 +181,6 @@ impl Source {
         } else {
             Kind::Terrain
         })
-    }
-
-    /// Whether this is a whole profile that the game has exported.
-    pub fn is_profile(&self) -> bool {
-        self.text.trim_start().starts_with("Profile(")
-    }
-
-    /// Reads an exported profile, unless it is of a newer version.
-    pub fn read_profile<T: de::DeserializeOwned>(&self) -> Result<T, FileError> {
-        self.outline()?;
-        self.value(self.whole())
     }
 
     /// The top-level fields, once the version is known to be one that can be read.

@@ -55,7 +55,7 @@ impl Pictures {
                 decals.len() as u32
             });
         }
-        ArtLayer::Cells(cells, decals)
+        ArtLayer { cells, decals, ..ArtLayer::default() }
     }
 
     /// The image of an image layer, or the scenery among the objects.
@@ -100,7 +100,7 @@ impl Pictures {
                 decals.push((decal, level.grid.check(tile_under(level, layer, &object)).ok()));
             }
         }
-        ArtLayer::Free(decals)
+        ArtLayer { free: decals, ..ArtLayer::default() }
     }
 }
 

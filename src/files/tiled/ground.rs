@@ -8,16 +8,14 @@ use tiled::{Object, Tileset};
 use super::{
     Mistake,
     cells::{Cell, Said},
+    drawings::Drawings,
     layers::{Layer, Level, Painted},
     objects::{is_piece, objects},
     placement::{Corners, Outline, cell_corners, object_corners, plus, tile_picture, tile_under},
     properties::Properties,
     wall_names::{Meaning, meaning},
 };
-use crate::{
-    files::Drawings,
-    rules::{Terrain, Tile, shown},
-};
+use crate::rules::{Terrain, Tile, shown};
 
 const PROPERTIES: [&str; 3] = ["movement_cost", "walkable", "blocks_sight"];
 /// The most tile classes that name new tile types, which leaves room among the 255.

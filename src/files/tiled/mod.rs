@@ -2,6 +2,7 @@
 
 mod art;
 mod cells;
+mod drawings;
 mod ground;
 mod json;
 mod layers;
@@ -20,7 +21,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Drawings, FileError, Scenario, Source, disk, error::MOST_WARNINGS};
+use super::{FileError, Scenario, Source, disk, error::MOST_WARNINGS};
 use crate::{
     rules::{
         Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,
@@ -29,6 +30,7 @@ use crate::{
     turns::Game,
 };
 use cells::Cell;
+use drawings::Drawings;
 use ground::CellLayers;
 use layers::Level;
 use project::Project;

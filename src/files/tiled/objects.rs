@@ -11,7 +11,7 @@ use super::{
     properties::Properties,
 };
 use crate::{
-    files::check::warnings::no_route,
+    files::check::no_route,
     rules::{LONGEST_NAME, Refusal, Tile, folded, shown},
     state::{Order, Unit, UnitId},
     turns::{Command, Game, Target},

@@ -16,8 +16,24 @@ fn is_quick(game: &Game) -> bool {
 /// Enough for a preview from a kept search, so that the line keeps up with a moving pointer.
 const PATIENCE: Duration = Duration::from_millis(8);
 
-/// A question `Q` about the board that a system asks in every frame, and its last answer `A`.
-pub(crate) struct BoardQuestion<Q, A> {
+/// A question `Q` about the board that a system asks in every frame, and its last answer `A`. On a
+/// large board the work is done on another thread, and no answer is ever for an earlier state.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use marchland::{UnitId, plugins::*};
+/// fn show_farthest(
+///     board: Res<Board>,
+///     mut question: Local<BoardQuestion<UnitId, Option<u16>>>,
+/// ) {
+///     let Some((unit, _)) = board.units().next() else { return };
+///     let turns = question.ask(&board, unit, |game, unit| {
+///         game.turns_to_all(unit).into_iter().flatten().max()
+///     });
+///     info!("the farthest tile is {turns:?} turns away");
+/// }
+/// ```
+pub struct BoardQuestion<Q, A> {
     /// The board and the question that the job, or else the answer, is for.
     asked: Option<(Revision, Q)>,
     job: Option<Job<A>>,
@@ -33,26 +49,6 @@ impl<Q, A> Default for BoardQuestion<Q, A> {
 impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> BoardQuestion<Q, A> {
     /// The answer for this board, if it is ready. Ask again each frame until it is.
     pub fn ask(&mut self, board: &Board, question: Q, work: fn(&Game, Q) -> A) -> Option<Arc<A>> {
-        self.answer(board, question, work, is_quick(board))
-    }
-
-    /// The same for work that is slow on any board.
-    pub fn ask_slow(
-        &mut self,
-        board: &Board,
-        question: Q,
-        work: fn(&Game, Q) -> A,
-    ) -> Option<Arc<A>> {
-        self.answer(board, question, work, false)
-    }
-
-    fn answer(
-        &mut self,
-        board: &Board,
-        question: Q,
-        work: fn(&Game, Q) -> A,
-        is_quick: bool,
-    ) -> Option<Arc<A>> {
         if let Some(answer) = Job::poll(&mut self.job) {
             self.answer = Some(Arc::new(answer));
         }
@@ -60,7 +56,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> BoardQuestion<Q, 
         if self.asked == asked {
             return self.answer.clone();
         }
-        if is_quick {
+        if is_quick(board) {
             self.job = None;
             self.answer = Some(Arc::new(work(board, question)));
         } else if self.job.is_some() {

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     ClickMode, ClickSettings,
-    pointer::{BoardDrag, Modifiers},
+    pointer::{BoardDrag, Dragged, Modifiers},
     selection::{Selected, SelectedGroup},
 };
-use crate::plugins::{Board, geometry::TILE, screen::CameraView};
+use crate::plugins::{Board, geometry::TILE, screen::BoardView};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(drag_box).add_observer(select_box);
@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Whether a drag with this button draws a box. Once a finger has chosen a group, its drags move the
 /// view again, so that it can get to the target.
-pub(crate) fn draws_box(
+fn draws_box(
     button: PointerButton,
     settings: &ClickSettings,
     mode: ClickMode,
@@ -28,14 +28,15 @@ pub(crate) fn draws_box(
 }
 
 fn drag_box(
-    drag: On<BoardDrag>,
-    view: Res<CameraView>,
+    drag: On<Dragged>,
+    view: Res<BoardView>,
     board: Res<Board>,
     selected: Res<Selected>,
     settings: Res<ClickSettings>,
     mode: Res<ClickMode>,
     keys: Modifiers,
     mut group: ResMut<SelectedGroup>,
+    mut commands: Commands,
 ) {
     let corner = view.to_world(drag.to);
     if let Some([anchor, _]) = group.dragged_box {
@@ -43,6 +44,12 @@ fn drag_box(
     } else if draws_box(drag.button, &settings, *mode, &keys, group.pieces(*selected, &board).len())
     {
         group.dragged_box = Some([view.to_world(drag.from), corner]);
+    } else {
+        commands.trigger(BoardDrag {
+            delta: drag.to - drag.from,
+            point: corner,
+            button: drag.button,
+        });
     }
 }
 

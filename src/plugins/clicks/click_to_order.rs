@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    ClickSystems,
-    intent::{Intent, Intents, Pointing},
+    ClickMode, ClickRule, ClickSystems, Inspected, Selected, SelectedGroup,
+    inspect::inspect,
+    intent::{ClickOrders, Intent, Pointing},
     pointer::{BoardClicks, Modifiers},
 };
 use crate::{
@@ -13,24 +14,34 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
+    let systems = (inspect.run_if(resource_exists::<Inspected>), obey_clicks).chain();
     app.add_message::<TileClick>()
         .add_observer(announce_click)
-        .add_systems(Update, obey_clicks.in_set(ClickSystems));
+        .add_systems(Update, systems.in_set(ClickSystems));
 }
 
+type Choice<'w> = (ResMut<'w, Selected>, ResMut<'w, SelectedGroup>, ResMut<'w, ClickMode>);
+
 fn obey_clicks(
+    board: Res<Board>,
+    rule: Option<Res<ClickRule>>,
     mut clicks: MessageReader<TileClick>,
-    mut intents: Intents,
+    mut parts: ParamSet<(ClickOrders, Choice)>,
     mut requests: MessageWriter<Request>,
 ) {
     for click in clicks.read().filter(|click| !click.is_taken) {
-        match intents.of(click.pointing) {
-            Some(Intent::Order(order)) => {
+        let intent = parts.p0().intent(click.pointing);
+        let (mut selected, mut group, mut mode) = parts.p1();
+        match intent {
+            Some(Intent::Order(mut command)) => {
+                if let Some(ClickRule(rule)) = rule.as_deref() {
+                    command = rule(&board, command);
+                }
                 // `MovementPlugin` finds the path, and `PathGizmosPlugin` draws it.
-                requests.write(order.request());
-                intents.end_mode();
+                requests.write_batch(command.map_units(|id| board.entity(id)));
+                mode.set_if_neq(ClickMode::Plain);
             }
-            Some(Intent::Select(pieces)) => intents.select(pieces),
+            Some(Intent::Select(pieces)) => group.set(pieces, &mut selected),
             Some(Intent::Inspect(_)) | None => {}
         }
     }
@@ -71,6 +82,11 @@ pub struct TileClick {
 }
 
 impl TileClick {
+    /// The point of the world that was clicked.
+    pub fn point(&self) -> Vec2 {
+        self.pointing.point
+    }
+
     /// Keeps the click from selecting or ordering anything.
     pub fn take(&mut self) {
         self.is_taken = true;

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    ClickSettings,
-    intent::{Intent, Intents, MoveOrder, Pointing},
-    pointer::{Cursor, Gesture, Modifiers},
+    ClickRule, ClickSettings, Selected,
+    intent::{ClickOrders, Intent, Pointing},
+    pointer::{BoardCursor, Gesture, Modifiers},
 };
 use crate::{
-    Command, Route, Tile, UnitId,
+    Command, Game, Route, Tile, UnitId,
     plugins::{Board, background::BoardQuestion},
 };
 
 type Routes = Vec<(UnitId, Route)>;
+/// A click's command, the rule for it, and the unit whose route comes first.
+type Question = (Command, Option<fn(&Game, Command) -> Command>, Option<UnitId>);
 
 /// What the mouse points at.
 #[derive(Resource, Default, PartialEq)]
@@ -35,16 +37,23 @@ impl HoveredTile {
     pub fn route(&self) -> Option<&Route> {
         self.previews.first().map(|(_, route)| route)
     }
+
+    /// The same for every unit that the click would give a route, the selected one first.
+    pub fn routes(&self) -> &[(UnitId, Route)] {
+        &self.previews
+    }
 }
 
 pub(super) fn hover(
     board: Res<Board>,
     settings: Res<ClickSettings>,
-    cursor: Res<Cursor>,
+    cursor: Res<BoardCursor>,
     gesture: Res<Gesture>,
     keys: Modifiers,
-    intents: Intents,
-    mut question: Local<BoardQuestion<(Command, Option<UnitId>), Routes>>,
+    orders: ClickOrders,
+    rule: Option<Res<ClickRule>>,
+    selected: Res<Selected>,
+    mut question: Local<BoardQuestion<Question, Routes>>,
     mut hovered: ResMut<HoveredTile>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -52,12 +61,14 @@ pub(super) fn hover(
     if let Some((point, button)) = cursor.0.zip(settings.ordering_button())
         && !gesture.is_dragging()
         && !board.is_over()
-        && let Some(Intent::Order(order)) = intents.of(Pointing::new(point, button, &keys))
-        && !is_given_already(&board, &order)
-        && let Some(command) = order.request().map_units(|piece| board.id(piece))
+        && let Some(Intent::Order(command)) = orders.intent(Pointing::new(point, button, &keys))
+        && !is_given_already(&board, &command)
     {
-        let foremost = intents.selected().and_then(|piece| board.id(piece));
-        let answer = question.ask(&board, (command, foremost), |game, (command, foremost)| {
+        let asked = (command, rule.map(|rule| rule.0), selected.unit(&board));
+        let answer = question.ask(&board, asked, |game, (mut command, rule, foremost)| {
+            if let Some(rule) = rule {
+                command = rule(game, command);
+            }
             let mut routes = game.preview_order(&command).unwrap_or_default();
             routes.sort_by_key(|&(id, _)| Some(id) != foremost);
             routes
@@ -71,7 +82,6 @@ pub(super) fn hover(
     hovered.set_if_neq(HoveredTile { tile, previews });
 }
 
-fn is_given_already(board: &Board, order: &MoveOrder) -> bool {
-    let [piece] = order.pieces[..] else { return false };
-    board.id(piece).and_then(|id| board.destination(id)) == Some(order.to)
+fn is_given_already(board: &Board, command: &Command) -> bool {
+    matches!(*command, Command::Go(unit, to) | Command::GoOn(unit, to) if board.destination(unit) == Some(to))
 }

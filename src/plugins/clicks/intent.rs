@@ -3,58 +3,24 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    ClickSettings,
+    ClickSettings, Inspected, TileClick,
     pointer::Modifiers,
     selection::{Selected, SelectedGroup, piece_at},
 };
-use crate::{
-    Tile, UnitId,
-    plugins::{Board, Request},
-};
+use crate::{Command, Game, Tile, UnitId, plugins::Board};
 
 pub(crate) enum Intent {
-    Order(MoveOrder),
+    Order(Command),
     Select(Vec<Entity>),
     /// Look at one of the computer's units, or at the memory of a rival.
     Inspect(UnitId),
-}
-
-#[derive(Clone, PartialEq)]
-pub(crate) struct MoveOrder {
-    pub pieces: Vec<Entity>,
-    pub to: Tile,
-    pub start: Start,
-}
-
-/// When the pieces set out.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Start {
-    /// In place of the orders that they have.
-    Now,
-    AfterDestination,
-    TurnAfterDestination,
-}
-
-impl MoveOrder {
-    pub fn request(&self) -> Request {
-        match (&self.pieces[..], self.start) {
-            (&[piece], Start::Now) => Request::Go(piece, self.to),
-            (&[piece], Start::AfterDestination) => Request::GoOn(piece, self.to),
-            (&[piece], Start::TurnAfterDestination) => Request::GoOnNextTurn(piece, self.to),
-            (group, Start::Now) => Request::GoTogether(group.into(), self.to),
-            (group, Start::AfterDestination) => Request::GoOnTogether(group.into(), self.to),
-            (group, Start::TurnAfterDestination) => {
-                Request::GoOnTogetherNextTurn(group.into(), self.to)
-            }
-        }
-    }
 }
 
 /// A click, or one that might come.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pointing {
     /// In the world.
-    point: Vec2,
+    pub point: Vec2,
     button: PointerButton,
     shift: bool,
     control: bool,
@@ -81,23 +47,45 @@ pub enum ClickMode {
     SelectSeveral,
 }
 
-/// Turns on what clicks mean only in our own game: a waypoint on a free flag ends the turn there,
-/// and a plain click on the computer's unit inspects it.
-#[derive(Resource)]
-pub(crate) struct RaceClicks;
+/// Add this resource to change what clicks order. The function gets each command that a click would
+/// give, and returns the one to give instead. The preview under the pointer shows that one too.
+///
+/// ```
+/// # use marchland::{Command, Target, plugins::ClickRule};
+/// let stop_beside = ClickRule(|game, command| match command {
+///     Command::Go(unit, to) if !game.units_at(to).is_empty() => {
+///         Command::GoNear(unit, Target::Tile(to), 1)
+///     }
+///     other => other,
+/// });
+/// ```
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct ClickRule(pub fn(&Game, Command) -> Command);
 
+/// Tells a system that runs before [`ClickSystems`](super::ClickSystems) what a click is about to order.
 #[derive(SystemParam)]
-pub(crate) struct Intents<'w> {
+pub struct ClickOrders<'w> {
     board: Res<'w, Board>,
     settings: Res<'w, ClickSettings>,
-    race: Option<Res<'w, RaceClicks>>,
-    mode: ResMut<'w, ClickMode>,
-    selected: ResMut<'w, Selected>,
-    group: ResMut<'w, SelectedGroup>,
+    inspected: Option<Res<'w, Inspected>>,
+    mode: Res<'w, ClickMode>,
+    selected: Res<'w, Selected>,
+    group: Res<'w, SelectedGroup>,
 }
 
-impl Intents<'_> {
-    pub fn of(&self, Pointing { point, button, shift, control }: Pointing) -> Option<Intent> {
+impl ClickOrders<'_> {
+    /// The command of a click, before any [`ClickRule`]. `None` if it is taken, selects, or does nothing.
+    pub fn of(&self, click: &TileClick) -> Option<Command> {
+        match self.intent(click.pointing).filter(|_| !click.is_taken)? {
+            Intent::Order(command) => Some(command),
+            Intent::Select(_) | Intent::Inspect(_) => None,
+        }
+    }
+
+    pub(super) fn intent(
+        &self,
+        Pointing { point, button, shift, control }: Pointing,
+    ) -> Option<Intent> {
         let board = &*self.board;
         let settings = &*self.settings;
         let tile = board.world_to_tile(point)?;
@@ -123,46 +111,28 @@ impl Intents<'_> {
         if !orders || control || pieces.is_empty() {
             return None;
         }
-        let start = if !goes_on {
-            Start::Now
-        } else if self.race.is_some() && pieces.iter().any(|&piece| self.is_bound_for_flag(piece)) {
-            Start::TurnAfterDestination
-        } else {
-            Start::AfterDestination
-        };
-        Some(Intent::Order(MoveOrder { pieces, to: tile, start }))
-    }
-
-    pub fn select(&mut self, pieces: Vec<Entity>) {
-        self.group.set(pieces, &mut self.selected);
-    }
-
-    pub fn end_mode(&mut self) {
-        self.mode.set_if_neq(ClickMode::Plain);
-    }
-
-    pub fn selected(&self) -> Option<Entity> {
-        self.selected.0
+        let units: Vec<_> = pieces.into_iter().filter_map(|piece| board.id(piece)).collect();
+        Some(Intent::Order(match (&units[..], goes_on) {
+            (&[unit], false) => Command::Go(unit, tile),
+            (&[unit], true) => Command::GoOn(unit, tile),
+            (_, false) => Command::GoTogether(units, tile),
+            (_, true) => Command::GoOnTogether(units, tile),
+        }))
     }
 
     fn rival_at(&self, tile: Tile) -> Option<UnitId> {
         let stack = self.board.units_at(tile);
-        if self.race.is_none() || !stack.iter().all(|&id| self.board.is_computer(id)) {
+        if self.inspected.is_none() || !stack.iter().all(|&id| self.board.is_computer(id)) {
             return None;
         }
         let remembered =
             || self.board.remembered_rivals().find(|(_, unit)| unit.at() == tile).map(|(id, _)| id);
         stack.first().copied().or_else(remembered)
     }
-
-    fn is_bound_for_flag(&self, piece: Entity) -> bool {
-        let destination = self.board.id(piece).and_then(|id| self.board.destination(id));
-        self.board.free_flags().any(|flag| Some(flag) == destination)
-    }
 }
 
 /// The pieces with one more, or without it if it was among them.
-pub(crate) fn toggled(mut pieces: Vec<Entity>, piece: Entity) -> Vec<Entity> {
+fn toggled(mut pieces: Vec<Entity>, piece: Entity) -> Vec<Entity> {
     match pieces.iter().position(|&member| member == piece) {
         Some(index) => _ = pieces.remove(index),
         None => pieces.push(piece),

@@ -3,25 +3,23 @@
 mod box_select;
 mod click_to_order;
 mod hover;
+mod inspect;
 mod intent;
 mod pointer;
 mod selection;
 
 use bevy::prelude::*;
 
-pub(crate) use box_select::draws_box;
 pub use click_to_order::TileClick;
 pub use hover::HoveredTile;
-pub use intent::ClickMode;
-pub(crate) use intent::{Intent, Intents, RaceClicks, toggled};
-pub(crate) use pointer::{
-    BoardClicks, BoardDrag, BoardPicker, Cursor, DOUBLE_CLICK, DRAG_THRESHOLD, Modifiers,
-};
+pub use inspect::Inspected;
+pub use intent::{ClickMode, ClickOrders, ClickRule};
+pub use pointer::{BoardCursor, BoardDrag, BoardPicker};
 pub use selection::{Selected, SelectedGroup};
 
 use super::{
     Board,
-    screen::{self, Stage},
+    screen::{self, BoardSystems},
 };
 use crate::UnitId;
 
@@ -46,13 +44,13 @@ impl Plugin for ClickToOrderPlugin {
             .register_type::<ClickSettings>()
             .configure_sets(
                 Update,
-                ClickSystems.before(Stage::Act).run_if(resource_exists::<Board>),
+                ClickSystems.before(BoardSystems::Act).run_if(resource_exists::<Board>),
             )
             .add_systems(
                 Update,
                 (pointer::notice_long_press, pointer::follow_cursor, hover::hover)
                     .chain()
-                    .in_set(Stage::Animate),
+                    .in_set(BoardSystems::Animate),
             );
     }
 }

@@ -13,12 +13,12 @@ use bevy::{
     window::{RequestRedraw, WindowEvent},
 };
 
-use crate::plugins::{Board, screen::CameraView};
+use crate::plugins::{Board, screen::BoardView};
 
 /// A press that moves farther than this, in logical pixels, is a drag and no click.
-pub(crate) const DRAG_THRESHOLD: f32 = 7.0;
+const DRAG_THRESHOLD: f32 = 7.0;
 
-pub(crate) const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A finger that rests on the board this long points, as a mouse does, and gives no order.
 const LONG_PRESS: Duration = Duration::from_millis(450);
 
@@ -40,9 +40,22 @@ impl Gesture {
     }
 }
 
-/// A piece of a drag that began on the board, in logical pixels.
+/// An event for each piece of a drag that began on the board and draws no box: to pan the camera by,
+/// or to paint with.
+#[derive(Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BoardDrag {
+    /// How far the pointer has moved on screen, in logical pixels.
+    pub delta: Vec2,
+    /// The point of the world that it is now over.
+    pub point: Vec2,
+    /// The button that is held.
+    pub button: PointerButton,
+}
+
+/// A piece of any drag that began on the board, in logical pixels.
 #[derive(Event)]
-pub(crate) struct BoardDrag {
+pub(super) struct Dragged {
     pub from: Vec2,
     pub to: Vec2,
     pub button: PointerButton,
@@ -50,11 +63,11 @@ pub(crate) struct BoardDrag {
 
 /// The point of the world under the mouse or a resting finger, unless the interface is in between.
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct Cursor(pub Option<Vec2>);
+pub struct BoardCursor(pub Option<Vec2>);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Gesture>()
-        .init_resource::<Cursor>()
+        .init_resource::<BoardCursor>()
         .add_observer(begin_gesture)
         .add_observer(|_: On<Pointer<Release>>, mut gesture: ResMut<Gesture>| {
             gesture.is_down = false
@@ -73,10 +86,11 @@ type Filled = Or<(
 
 type Surface<'a> = (&'a BackgroundColor, &'a BorderColor, &'a ComputedNode, &'a UiGlobalTransform);
 
-/// The board is no entity. It gets what bubbles up to the window through nothing solid.
+/// Tells the pointer's events on the board from those on the interface. The board is no entity, and
+/// gets what bubbles up to the window through nothing solid. So use it in a global observer.
 #[derive(SystemParam)]
-pub(crate) struct BoardPicker<'w, 's> {
-    view: Res<'w, CameraView>,
+pub struct BoardPicker<'w, 's> {
+    view: Res<'w, BoardView>,
     surfaces: Query<'w, 's, Surface<'static>>,
     filled: Query<'w, 's, (), Filled>,
     pickables: Query<'w, 's, &'static Pickable>,
@@ -207,7 +221,7 @@ fn drag(
         let to = drag.pointer_location.position;
         gesture.has_dragged = true;
         if !is_pinching(touches) {
-            commands.trigger(BoardDrag { from: to - moved, to, button: drag.button });
+            commands.trigger(Dragged { from: to - moved, to, button: drag.button });
         }
     }
 }
@@ -232,7 +246,7 @@ pub(super) fn follow_cursor(
     hovered: If<Res<HoverMap>>,
     pointers: Query<(&PointerId, &PointerLocation)>,
     mut events: MessageReader<WindowEvent>,
-    mut cursor: ResMut<Cursor>,
+    mut cursor: ResMut<BoardCursor>,
     mut has_left: Local<bool>,
 ) {
     // Picking keeps the last position of a mouse that has left the window.
@@ -252,5 +266,5 @@ pub(super) fn follow_cursor(
         Some((_, finger)) if gesture.is_long_press => Some(finger),
         _ => at,
     };
-    cursor.set_if_neq(Cursor(at.and_then(|at| picker.in_view(at))));
+    cursor.set_if_neq(BoardCursor(at.and_then(|at| picker.in_view(at))));
 }

@@ -1,13 +1,11 @@
 //! Which routes are drawn, in what colour and with how many numbers.
 
-use std::collections::HashSet;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Markers, PathStyle, ShownRoutes};
+use super::{PathStyle, RouteMarkers, ShownRoutes};
 use crate::{
-    Route, Tile, UnitId,
-    plugins::{Board, HoveredTile, screen::CameraView},
+    Route, UnitId,
+    plugins::{Board, HoveredTile, Inspected, screen::BoardView},
 };
 
 pub(super) struct Line<'a> {
@@ -15,15 +13,6 @@ pub(super) struct Line<'a> {
     pub color: Color,
     pub detail: Detail,
     pub is_preview: bool,
-}
-
-/// What our own game changes about the lines.
-#[derive(Resource, Default)]
-pub(crate) struct LineOverrides {
-    /// The tiles on which it draws the turn itself. Only a preview is numbered there.
-    pub unnumbered: HashSet<Tile>,
-    /// A unit of the computer's whose whole line is drawn, as if it were pointed at.
-    pub inspected: Option<UnitId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,13 +31,13 @@ pub(super) struct Lines<'w> {
     style: Res<'w, PathStyle>,
     routes: Res<'w, ShownRoutes>,
     hovered: Res<'w, HoveredTile>,
-    overrides: Res<'w, LineOverrides>,
+    inspected: Option<Res<'w, Inspected>>,
 }
 
 impl Lines<'_> {
     /// The foremost come first.
     pub fn all(&self) -> Vec<Line<'_>> {
-        let Self { board, style, routes, hovered, overrides } = self;
+        let Self { board, style, routes, hovered, inspected } = self;
         let mut lines = Vec::new();
         let mut add = |id: UnitId, route, color: Option<Color>, detail, is_preview| {
             if let Some(color) = color
@@ -69,8 +58,8 @@ impl Lines<'_> {
         }
         for (id, route) in standing().filter(|(id, _)| !routes.selected.contains(id)) {
             if board.is_computer(*id) {
-                let is_pointed_at =
-                    hovered.tile == Some(route.start()) || overrides.inspected == Some(*id);
+                let is_pointed_at = hovered.tile == Some(route.start())
+                    || inspected.as_ref().is_some_and(|it| it.0 == Some(*id));
                 add(
                     *id,
                     route,
@@ -86,9 +75,9 @@ impl Lines<'_> {
     }
 }
 
-pub(super) fn place_markers(lines: Lines, view: Res<CameraView>, mut markers: ResMut<Markers>) {
+pub(super) fn place_markers(lines: Lines, view: Res<BoardView>, mut markers: ResMut<RouteMarkers>) {
     markers.clear();
-    let none = HashSet::new();
+
     for line in lines.all() {
         let is_numbered = match line.detail {
             Detail::NextMove => false,
@@ -97,7 +86,7 @@ pub(super) fn place_markers(lines: Lines, view: Res<CameraView>, mut markers: Re
             Detail::EveryTurn | Detail::Arrival => true,
         };
         if is_numbered {
-            let unnumbered = if line.is_preview { &none } else { &lines.overrides.unnumbered };
+            let unnumbered = if line.is_preview { &[] } else { &lines.style.unnumbered[..] };
             markers.add(&lines.board, &view, &line, lines.style.blocked, unnumbered);
         }
     }

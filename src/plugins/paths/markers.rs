@@ -1,6 +1,6 @@
 //! The numbered discs where a route's turns end, and the ring at its destination.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::{
     plugins::{
         Board,
         geometry::TILE,
-        screen::{CameraView, INK, Layer, Stamp, Stamps},
+        screen::{BoardLayer, BoardView, INK, Stamp, Stamps},
     },
 };
 
@@ -35,16 +35,16 @@ impl Marker {
     }
 }
 
-/// This frame's markers. A tile keeps the first that it is given.
+/// The numbered discs on the routes in this frame, from [`BoardSystems::Draw`](crate::plugins::BoardSystems::Draw) on.
 #[derive(Resource, Default)]
-pub(crate) struct Markers(BTreeMap<Tile, Marker>);
+pub struct RouteMarkers(BTreeMap<Tile, Marker>);
 
-fn radius(view: &CameraView) -> f32 {
+fn radius(view: &BoardView) -> f32 {
     (TILE * 0.2).clamp(8.0 * view.pixel, 18.0 * view.pixel)
 }
 
 /// What a route has to say on each tile, in order.
-fn labels(board: &Board, view: &CameraView, route: &Route) -> BTreeMap<Tile, String> {
+fn labels(board: &Board, view: &BoardView, route: &Route) -> BTreeMap<Tile, String> {
     let (mut labels, radius) = (BTreeMap::<_, Vec<_>>::new(), radius(view));
     let [mut last, end] = [route.start(), route.destination()].map(|it| board.tile_to_world(it));
     let ends: Vec<_> = route.turn_ends().filter(|step| step.at != route.destination()).collect();
@@ -91,11 +91,12 @@ fn arrival(route: &Route) -> String {
     }
 }
 
-impl Markers {
+impl RouteMarkers {
     pub(super) fn clear(&mut self) {
         self.0.clear();
     }
 
+    /// Whether a tile has a disc, so that a label of your own can give way to it.
     pub fn has(&self, tile: Tile) -> bool {
         self.0.get(&tile).is_some_and(|marker| !marker.text.is_empty())
     }
@@ -104,10 +105,10 @@ impl Markers {
     pub(super) fn add(
         &mut self,
         board: &Board,
-        view: &CameraView,
+        view: &BoardView,
         &Line { route, color, detail, .. }: &Line,
         trouble: Color,
-        unnumbered: &HashSet<Tile>,
+        unnumbered: &[Tile],
     ) {
         let in_full = detail == Detail::EveryTurn;
         let radius = radius(view);
@@ -143,7 +144,7 @@ impl Markers {
     pub(super) fn clearance(
         &self,
         board: &Board,
-        view: &CameraView,
+        view: &BoardView,
         tile: Tile,
         heading: Vec2,
     ) -> f32 {
@@ -167,13 +168,13 @@ impl Markers {
         self.0.iter().any(|(&tile, it)| board.tile_to_world(tile).distance(at) < it.radius)
     }
 
-    pub(super) fn draw(&self, board: &Board, view: &CameraView, stamps: &mut Stamps) {
+    pub(super) fn draw(&self, board: &Board, view: &BoardView, stamps: &mut Stamps) {
         for (&tile, marker @ &Marker { ref text, color, has_ring, radius, offset }) in &self.0 {
             let centre = board.tile_to_world(tile);
             if has_ring {
                 let size = if offset == Vec2::ZERO { radius * 3.5 } else { 2.0 * UNIT_RADIUS };
-                stamps.ring(Stamp::new(Layer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
-                stamps.ring(Stamp::new(Layer::Path, centre, size, color));
+                stamps.ring(Stamp::new(BoardLayer::Path, centre, size * 1.06, INK.with_alpha(0.5)));
+                stamps.ring(Stamp::new(BoardLayer::Path, centre, size, color));
             }
             if text.is_empty() {
                 continue;
@@ -181,15 +182,20 @@ impl Markers {
             let middle = centre + offset;
             let stretch = marker.stretch();
             for (size, color) in [(2.0 * radius + 3.0 * view.pixel, INK), (2.0 * radius, color)] {
-                stamps.disc(Stamp::new(Layer::Marker, middle + stretch, size, color));
+                stamps.disc(Stamp::new(BoardLayer::Marker, middle + stretch, size, color));
                 if stretch != Vec2::ZERO {
-                    stamps.disc(Stamp::new(Layer::Marker, middle - stretch, size, color));
-                    stamps.bar(Layer::Marker, [middle - stretch, middle + stretch], size, color);
+                    stamps.disc(Stamp::new(BoardLayer::Marker, middle - stretch, size, color));
+                    stamps.bar(
+                        BoardLayer::Marker,
+                        [middle - stretch, middle + stretch],
+                        size,
+                        color,
+                    );
                 }
             }
             let font = radius * if text.chars().count() == 1 { 1.35 } else { 1.15 };
             let ink = if color.luminance() < 0.2 { Color::WHITE } else { INK };
-            stamps.label(Stamp::new(Layer::Marker, middle, font, ink), text.clone());
+            stamps.label(Stamp::new(BoardLayer::Marker, middle, font, ink), text.clone());
         }
     }
 }

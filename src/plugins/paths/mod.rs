@@ -9,13 +9,13 @@ mod strokes;
 
 use bevy::prelude::*;
 
-pub(crate) use lines::LineOverrides;
-pub(crate) use markers::Markers;
-pub(crate) use shown_routes::ShownRoutes;
+pub use markers::RouteMarkers;
+use shown_routes::ShownRoutes;
+pub use strokes::TilePath;
 
 use super::{
     clicks,
-    screen::{self, Stage},
+    screen::{self, BoardSystems},
 };
 
 /// Draws the [`Selected`](super::Selected) piece's route in full and the others' faintly, in the
@@ -34,12 +34,11 @@ impl Plugin for PathGizmosPlugin {
         app.init_resource::<PathStyle>()
             .register_type::<PathStyle>()
             .init_resource::<ShownRoutes>()
-            .init_resource::<Markers>()
-            .init_resource::<LineOverrides>()
+            .init_resource::<RouteMarkers>()
             .init_resource::<strokes::Strokes>()
             .add_plugins(path_gizmos::plugin)
-            .add_systems(Update, think.chain().in_set(Stage::Think))
-            .add_systems(Update, draw.chain().in_set(Stage::Draw));
+            .add_systems(Update, think.chain().in_set(BoardSystems::Think))
+            .add_systems(Update, draw.chain().in_set(BoardSystems::Draw));
     }
 }
 
@@ -68,6 +67,8 @@ pub struct PathStyle {
     pub ring: Option<Color>,
     /// An order that is blocked.
     pub blocked: Color,
+    /// The tiles on which your game draws the turn itself. Only a preview is numbered there.
+    pub unnumbered: Vec<crate::Tile>,
 }
 
 impl Default for PathStyle {
@@ -82,6 +83,7 @@ impl Default for PathStyle {
             computer: Some(Color::srgb(0.8, 0.2, 0.15)),
             reach: None,
             ring: None,
+            unnumbered: Vec::new(),
             blocked: Color::srgb(1.0, 0.36, 0.28),
         }
     }

@@ -6,12 +6,12 @@ use super::{PathStyle, ShownRoutes};
 use crate::plugins::{
     Board,
     geometry::TILE,
-    screen::{CameraView, INK, Layer, Stamp, Stamps},
+    screen::{BoardLayer, BoardView, INK, Stamp, Stamps, TileShade},
 };
 
 pub(super) fn outline_reach(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     style: Res<PathStyle>,
     routes: Res<ShownRoutes>,
     mut stamps: ResMut<Stamps>,
@@ -21,7 +21,9 @@ pub(super) fn outline_reach(
         && is_shown
         && view.is_near()
     {
-        stamps.outline(board.map().grid(), &view, &routes.reach, color);
+        let tiles = routes.reach.to_vec();
+        let fill = Color::srgba(1.0, 0.95, 0.5, 0.05);
+        stamps.shade(&board, &view, &TileShade { tiles, fill, outline: Some(color), ..default() });
     }
 }
 
@@ -37,7 +39,7 @@ pub(super) fn ring_selected(
     for place in shown.filter_map(|&id| places.get(board.entity(id)?).ok()) {
         for (size, color) in [(0.92, INK.with_alpha(0.6)), (0.87, color)] {
             let size = size * TILE * place.scale.x.abs();
-            stamps.ring(Stamp::new(Layer::Path, place.translation.xy(), size, color));
+            stamps.ring(Stamp::new(BoardLayer::Path, place.translation.xy(), size, color));
         }
     }
 }

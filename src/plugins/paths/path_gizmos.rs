@@ -9,12 +9,12 @@ use super::{
     PathStyle,
     strokes::{Stroke, Strokes, THIN, bold_width},
 };
-use crate::plugins::screen::{CameraView, Stage};
+use crate::plugins::screen::{BoardSystems, BoardView};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_gizmo_group::<ThinLines>()
         .init_gizmo_group::<BoldLines>()
-        .add_systems(Update, (fit_line_widths, draw_lines).chain().in_set(Stage::Draw))
+        .add_systems(Update, (fit_line_widths, draw_lines).chain().in_set(BoardSystems::Draw))
         .add_systems(Last, show_this_frame.after(GizmoMeshSystems));
 }
 
@@ -39,7 +39,7 @@ struct BoldLines;
 struct ThinLines;
 
 fn fit_line_widths(
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     style: Res<PathStyle>,
     mut store: ResMut<GizmoConfigStore>,
 ) {

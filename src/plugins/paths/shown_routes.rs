@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::{platform::collections::HashSet, prelude::*, window::RequestRedraw};
+use bevy::{prelude::*, window::RequestRedraw};
 
 use crate::{
     Game, Route, Tile, Unit, UnitId,
@@ -21,7 +21,7 @@ pub(crate) struct ShownRoutes {
     /// The foremost selected unit's order.
     pub route: Arc<Option<Route>>,
     /// The tiles that it can reach this turn, with its own if there are any.
-    pub reach: Arc<HashSet<Tile>>,
+    pub reach: Arc<Vec<Tile>>,
     pub all_routes: Arc<Routes>,
     /// What the computer is about to order.
     pub forecast: Arc<Routes>,
@@ -30,7 +30,7 @@ pub(crate) struct ShownRoutes {
 #[derive(Default)]
 pub(super) struct Questions {
     route: BoardQuestion<UnitId, Option<Route>>,
-    reach: BoardQuestion<UnitId, HashSet<Tile>>,
+    reach: BoardQuestion<UnitId, Vec<Tile>>,
     all_routes: BoardQuestion<(), Routes>,
     forecast: BoardQuestion<(), Routes>,
 }
@@ -41,7 +41,7 @@ fn settle<A: Default>(answer: Option<Option<Arc<A>>>, waiting: &mut bool) -> Arc
     answer.flatten().unwrap_or_default()
 }
 
-fn reach_and_home(game: &Game, id: UnitId) -> HashSet<Tile> {
+fn reach_and_home(game: &Game, id: UnitId) -> Vec<Tile> {
     let reach = game.reach(id);
     let home = if reach.is_empty() { None } else { game.unit(id).map(Unit::at) };
     reach.into_iter().chain(home).collect()
@@ -81,5 +81,64 @@ pub(super) fn work_out(
     };
     if waiting {
         redraw.write(RequestRedraw);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Command, Scenario,
+        plugins::{MovementPlugin, MovementSystems, Request},
+    };
+
+    fn showing(board: Board) -> App {
+        let mut app = App::new();
+        app.add_plugins(MovementPlugin)
+            .insert_resource(board)
+            .init_resource::<Selected>()
+            .init_resource::<SelectedGroup>()
+            .init_resource::<ShownRoutes>()
+            .add_systems(Update, work_out.after(MovementSystems))
+            .update();
+        app
+    }
+
+    fn game(fields: &str) -> Game {
+        Scenario::from_ron(&format!("(version: 5, name: \"T\", {fields})")).unwrap().into_game()
+    }
+
+    #[test]
+    fn the_computers_line_is_current_and_in_fog_not_shown() {
+        let race = r#"map: ["......"], computer: ["Red"], flags: [(4, 0), (2, 0)],
+            units: [(name: "A", at: (0, 0), sight: 9), (name: "R", at: (5, 0), team: "Red")]"#;
+        let bound_for = |app: &App| {
+            let forecast = &app.world().resource::<ShownRoutes>().forecast;
+            forecast.first().map(|(_, route)| route.destination().x)
+        };
+        let mut app = showing(Board::new(game(race)));
+        assert_eq!(bound_for(&app), Some(4));
+        app.world_mut().write_message(Request::NextTurn);
+        app.update();
+        assert_eq!(bound_for(&app), Some(2));
+
+        let mut board = Board::new(game(&format!("rules: (fog: true), {race}")));
+        board.set_viewer(Some("Player"));
+        assert_eq!(bound_for(&showing(board)), None);
+    }
+
+    #[test]
+    fn on_a_large_map_a_line_from_the_background_is_never_stale() {
+        let rows = vec![format!("{:?}", ".".repeat(100)); 100].join(",");
+        let units = r#"units: [(name: "A", at: (0, 0), destination: (20, 0))]"#;
+        let mut app = showing(Board::new(game(&format!("map: [{rows}], {units}"))));
+        for turns in (1..=10).rev() {
+            while app.world().resource::<ShownRoutes>().all_routes.is_empty() {
+                app.update();
+            }
+            assert_eq!(app.world().resource::<ShownRoutes>().all_routes[0].1.turns(), Some(turns));
+            app.world_mut().resource_mut::<Board>().edit(|it| it.apply(Command::NextTurn)).unwrap();
+            app.update();
+        }
     }
 }

@@ -4,7 +4,7 @@
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
-    Markers, PathStyle, ShownRoutes,
+    PathStyle, RouteMarkers, ShownRoutes,
     lines::{Detail, Line, Lines},
     markers::UNIT_RADIUS,
 };
@@ -13,12 +13,33 @@ use crate::{
     plugins::{
         Board, SelectedGroup, Slide,
         geometry::TILE,
-        screen::{CameraView, INK, Layer, Stamps},
+        screen::{BoardLayer, BoardView, INK, Stamps},
     },
 };
 
 /// The width of a thin line, as a share of a bold one.
 pub(super) const THIN: f32 = 0.55;
+/// The parts of a step that are drawn, as shares of its length.
+const SOLID: &[(f32, f32)] = &[(0.0, 1.0)];
+const BROKEN: &[(f32, f32)] = &[(0.1, 0.4), (0.6, 0.9)];
+
+/// Draws a list of tiles as a bold route is drawn, for as long as its entity lasts: a path that the
+/// player is dragging, or one from a search of your own.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use marchland::{Tile, plugins::TilePath};
+/// # fn show(mut commands: Commands) {
+/// commands.spawn(TilePath { tiles: vec![Tile::new(0, 0), Tile::new(1, 1)], color: Color::WHITE });
+/// # }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct TilePath {
+    /// The tiles, with the one from which it leaves. A step to or from one off the map is left out.
+    pub tiles: Vec<Tile>,
+    /// Its colour.
+    pub color: Color,
+}
 
 pub(super) struct Stroke {
     pub from: Vec2,
@@ -32,18 +53,19 @@ pub(super) struct Stroke {
 pub(super) struct Strokes(pub Vec<Stroke>);
 
 /// The width of a bold line on screen.
-pub(super) fn bold_width(view: &CameraView, style: &PathStyle) -> f32 {
+pub(super) fn bold_width(view: &BoardView, style: &PathStyle) -> f32 {
     (view.tile_pixels() * 0.09).clamp(2.5, 7.0) * style.width.max(0.0)
 }
 
 pub(super) fn cut_strokes(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     style: Res<PathStyle>,
     routes: Res<ShownRoutes>,
-    markers: Res<Markers>,
+    markers: Res<RouteMarkers>,
     group: Res<SelectedGroup>,
     lines: Lines,
+    paths: Query<&TilePath>,
     slides: Query<&Slide>,
     mut strokes: ResMut<Strokes>,
 ) {
@@ -61,6 +83,7 @@ pub(super) fn cut_strokes(
             cutter.out.push(Stroke { from, to, color, is_bold: false });
         }
     }
+    paths.iter().for_each(|path| cutter.path(path));
     for Line { route, color, detail, .. } in lines.all() {
         let is_stuck = route.outcome() == Outcome::Blocked
             && matches!(detail, Detail::EveryTurn | Detail::Arrival);
@@ -72,10 +95,10 @@ pub(super) fn cut_strokes(
 /// Draws what gizmos cannot: a dark casing under each stroke, and the markers.
 pub(super) fn decorate(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     style: Res<PathStyle>,
     strokes: Res<Strokes>,
-    markers: Res<Markers>,
+    markers: Res<RouteMarkers>,
     mut stamps: ResMut<Stamps>,
 ) {
     let bold = bold_width(&view, &style);
@@ -83,21 +106,62 @@ pub(super) fn decorate(
     if view.is_near() {
         for &Stroke { from, to, is_bold, .. } in &strokes.0 {
             let (width, ink) = if is_bold { (bold, 0.8) } else { (bold * THIN, 0.55) };
-            stamps.bar(Layer::Path, [from, to], (width + 3.0) * view.pixel, INK.with_alpha(ink));
+            stamps.bar(
+                BoardLayer::Path,
+                [from, to],
+                (width + 3.0) * view.pixel,
+                INK.with_alpha(ink),
+            );
         }
     }
 }
 
 struct Cutter<'a> {
     board: &'a Board,
-    view: &'a CameraView,
-    markers: &'a Markers,
+    view: &'a BoardView,
+    markers: &'a RouteMarkers,
     /// Where lines run together, the first is the one drawn.
     drawn: HashSet<(Tile, Tile)>,
     out: Vec<Stroke>,
 }
 
 impl Cutter<'_> {
+    fn path(&mut self, &TilePath { ref tiles, color }: &TilePath) {
+        let grid = self.board.map().grid();
+        for &[from, to] in tiles.array_windows() {
+            if grid.contains(from) && grid.contains(to) && self.drawn.insert((from, to)) {
+                self.step([from, to], SOLID, color, true);
+            }
+        }
+    }
+
+    /// Adds the strokes of a step. Returns where it ends, and its heading.
+    fn step(
+        &mut self,
+        [from, to]: [Tile; 2],
+        dashes: &[(f32, f32)],
+        color: Color,
+        is_bold: bool,
+    ) -> (Vec2, Vec2) {
+        let start = self.board.tile_to_world(from);
+        let (heading, length) = self.board.map().grid().stride(from, to).normalize_and_length();
+        let begin = self.markers.clearance(self.board, self.view, from, heading);
+        let end = length - self.markers.clearance(self.board, self.view, to, -heading);
+        for (a, b) in dashes {
+            let a = (a * length).max(begin);
+            let b = (b * length).min(end);
+            for at in self.view.copies(start, length + TILE).filter(|_| a < b) {
+                self.out.push(Stroke {
+                    from: at + heading * a,
+                    to: at + heading * b,
+                    color,
+                    is_bold,
+                });
+            }
+        }
+        (start + heading * end, heading)
+    }
+
     fn line(&mut self, route: &Route, color: Color, detail: Detail) {
         let in_full = detail == Detail::EveryTurn;
         let is_shown = |step: &&Step| detail != Detail::NextMove || step.turn == Some(1);
@@ -109,8 +173,7 @@ impl Cutter<'_> {
         for (index, step) in route.steps()[..shown].iter().enumerate() {
             let before = std::mem::replace(&mut next, step.at);
             let start = board.tile_to_world(before);
-            let (heading, length) =
-                board.map().grid().stride(before, step.at).normalize_and_length();
+            let length = board.map().grid().stride(before, step.at).length();
             let is_guess = index >= route.known_steps();
             // From afar a step is too short to break, so whole steps are left out.
             let is_gap =
@@ -121,25 +184,12 @@ impl Cutter<'_> {
             {
                 continue;
             }
-            let begin = self.markers.clearance(board, view, before, heading);
-            let end = length - self.markers.clearance(board, view, step.at, -heading);
             let is_broken = is_near && (is_guess || step.turn.is_none());
-            let dashes: &[_] = if is_broken { &[(0.1, 0.4), (0.6, 0.9)] } else { &[(0.0, 1.0)] };
+            let dashes = if is_broken { BROKEN } else { SOLID };
             let is_bold = in_full && step.turn == Some(1);
-            for (a, b) in dashes {
-                let a = (a * length).max(begin);
-                let b = (b * length).min(end);
-                if a >= b {
-                    continue;
-                }
-                for at in view.copies(start, length + TILE) {
-                    let from = at + heading * a;
-                    let to = at + heading * b;
-                    self.out.push(Stroke { from, to, color, is_bold });
-                }
-            }
+            let (end, heading) = self.step([before, step.at], dashes, color, is_bold);
             if detail == Detail::NextMove && index + 1 == shown {
-                self.arrowhead(start + heading * end, heading, color);
+                self.arrowhead(end, heading, color);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Fonts, drawings and plain shapes, as Bevy assets.
 
+use std::path::Path;
+
 use bevy::{
     asset::{RenderAssetUsages, uuid_handle},
     image::ImageSampler,
@@ -8,6 +10,7 @@ use bevy::{
 };
 use resvg::tiny_skia::{self, FilterQuality, Pixmap, PixmapPaint};
 
+use crate::FileError;
 pub(crate) use crate::files::Drawing;
 
 /// The colour of outlines.
@@ -77,11 +80,6 @@ impl Drawing {
         Some(canvas)
     }
 
-    /// The first variant as a sprite's image.
-    pub fn to_image(&self, side: u32) -> Image {
-        square(self.render(0, side), side)
-    }
-
     /// All that is drawn of it, as large as fits a square.
     pub fn to_icon(&self, side: u32) -> Image {
         let mut drawn = Rect::from_corners(Vec2::ZERO, self.size());
@@ -97,6 +95,14 @@ impl Drawing {
         let size = Vec2::splat(drawn.size().max_element());
         square(self.part(drawn.center() - size / 2.0, size, UVec2::splat(side)), side)
     }
+}
+
+/// Reads an SVG, PNG, JPEG, BMP or GIF file as a square image with mipmaps, `side` pixels across.
+/// Of several variants side by side it takes the first.
+pub fn load_picture(path: &Path, side: u32) -> Result<Image, FileError> {
+    let drawing = Drawing::load(path).map_err(|cause| FileError::new(path, cause))?;
+    let side = side.clamp(1, 4096);
+    Ok(square(drawing.render(0, side), side))
 }
 
 fn square(canvas: Option<Pixmap>, side: u32) -> Image {

@@ -5,27 +5,34 @@
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::{BOLD, CameraView, INK, Stage, pictures::load_font, shape};
+use super::{BOLD, BoardSystems, BoardView, INK, pictures::load_font, shades::TileShapes, shape};
 use crate::{Grid, Tile, plugins::Board};
 
 /// How much wider than its circle the image of a disc is, so that its rim can fade.
 pub(crate) const DISC_MARGIN: f32 = 1.25;
 
-/// What is drawn over what, as z. A game's own pieces belong between `Path` and `Marker`.
-#[derive(Clone, Copy)]
-pub(crate) enum Layer {
+/// What is drawn over what. Each is the z from which its stamps lie, up to 9 higher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BoardLayer {
+    /// The map.
     Tiles = -30,
+    /// Shades and links.
     Ground = -20,
+    /// The casing of the routes, and rings.
     Path = -10,
-    Flags = 0,
-    Pieces = 10,
-    Badges = 90,
+    /// What stands on the ground, under pieces whose z is from 10 to 89.
+    UnderPieces = 0,
+    /// What is pinned to such pieces.
+    OverPieces = 90,
+    /// The routes' numbers.
     Marker = 100,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Stamp {
-    layer: Layer,
+/// Where one of the [`Stamps`] goes, and how large and in what colour it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    layer: BoardLayer,
     at: Vec2,
     size: Vec2,
     color: Color,
@@ -33,10 +40,12 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    pub fn new(layer: Layer, at: Vec2, size: f32, color: Color) -> Self {
+    /// A square of this `size` round a point of the world.
+    pub fn new(layer: BoardLayer, at: Vec2, size: f32, color: Color) -> Self {
         Self { layer, at, size: Vec2::splat(size), color, turn: Rot2::IDENTITY }
     }
 
+    /// Gives it a width and a height.
     pub fn sized(self, size: Vec2) -> Self {
         Self { size, ..self }
     }
@@ -47,10 +56,24 @@ enum Face {
     Label(String),
 }
 
-/// Within a layer, later stamps are on top.
+/// Sprites and labels that last one frame, as gizmos do. Unlike those they are filled, and appear on
+/// every copy of a wrapped map that is in view. Within a layer, later ones are on top.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use marchland::plugins::*;
+/// fn name_units(board: Res<Board>, mut stamps: ResMut<Stamps>) {
+///     for (_, unit) in board.units() {
+///         let at = board.tile_to_world(unit.at());
+///         stamps.label(Stamp::new(BoardLayer::Marker, at, 14.0, Color::WHITE), unit.name().into());
+///     }
+/// }
+/// # App::new().add_systems(Update, name_units.in_set(BoardSystems::Draw));
+/// ```
 #[derive(Resource)]
-pub(crate) struct Stamps {
-    pub disc: Handle<Image>,
+pub struct Stamps {
+    pub(super) tile: Option<TileShapes>,
+    pub(crate) disc: Handle<Image>,
     ring: Handle<Image>,
     bar: Handle<Image>,
     queued: Vec<(Stamp, Face)>,
@@ -67,32 +90,43 @@ impl FromWorld for Stamps {
                 within(1.0, point.length()) - within(0.82, point.length())
             })),
             bar: world.add_asset(shape(32, |point| within(1.0, point.y.abs()))),
+            tile: None,
             queued: Vec::new(),
         }
     }
 }
 
 impl Stamps {
+    /// An image, tinted with the stamp's colour.
     pub fn image(&mut self, stamp: Stamp, image: &Handle<Image>) {
         self.queued.push((stamp, Face::Image(image.clone())));
     }
 
+    /// A filled circle.
     pub fn disc(&mut self, stamp: Stamp) {
         self.image(stamp.sized(stamp.size * DISC_MARGIN), &self.disc.clone());
     }
 
+    /// An empty circle.
     pub fn ring(&mut self, stamp: Stamp) {
         self.image(stamp.sized(stamp.size * DISC_MARGIN), &self.ring.clone());
     }
 
-    pub fn bar(&mut self, layer: Layer, [a, b]: [Vec2; 2], width: f32, color: Color) {
+    /// A straight line between two points.
+    pub fn bar(&mut self, layer: BoardLayer, [a, b]: [Vec2; 2], width: f32, color: Color) {
         let size = Vec2::new(a.distance(b), width * DISC_MARGIN);
         let turn = Rot2::radians((b - a).to_angle());
         self.image(Stamp { layer, at: a.midpoint(b), size, color, turn }, &self.bar.clone());
     }
 
     /// A line round these tiles.
-    pub fn outline(&mut self, grid: &Grid, view: &CameraView, tiles: &HashSet<Tile>, color: Color) {
+    pub(super) fn outline(
+        &mut self,
+        grid: &Grid,
+        view: &BoardView,
+        tiles: &HashSet<Tile>,
+        color: Color,
+    ) {
         let plane = grid.plane();
         let mut sides = Vec::new();
         for &tile in tiles {
@@ -102,11 +136,13 @@ impl Stamps {
             sides.extend(grid.layout().sides().filter(is_rim).map(ends));
         }
         for (width, color) in [(4.5, INK.with_alpha(0.35)), (2.0, color)] {
-            sides.iter().for_each(|&ends| self.bar(Layer::Ground, ends, width * view.pixel, color));
+            sides
+                .iter()
+                .for_each(|&ends| self.bar(BoardLayer::Ground, ends, width * view.pixel, color));
         }
     }
 
-    /// The stamp's size is the font's, in world units.
+    /// A text. The stamp's size is the font's, in world units.
     pub fn label(&mut self, stamp: Stamp, text: String) {
         self.queued.push((stamp, Face::Label(text)));
     }
@@ -115,7 +151,7 @@ impl Stamps {
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, load_font)
         .init_resource::<Stamps>()
-        .add_systems(Update, flush.in_set(Stage::Flush))
+        .add_systems(Update, flush.in_set(BoardSystems::Flush))
         .add_systems(Update, clear_screen.run_if(resource_removed::<Board>));
 }
 
@@ -135,7 +171,7 @@ type LabelParts<'a> = (&'a mut Text2d, &'a mut TextFont, &'a mut TextColor, &'a 
 
 fn flush(
     mut commands: Commands,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     mut stamps: ResMut<Stamps>,
     mut sprites: Query<(Entity, &mut Sprite, &mut Transform), With<Pooled>>,
     mut labels: Query<(Entity, LabelParts), (With<Pooled>, Without<Sprite>)>,

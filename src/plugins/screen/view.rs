@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::Stage;
-use crate::plugins::{Board, geometry::TILE};
+use super::{BoardSystems, ViewCentre};
+use crate::{
+    Tile,
+    plugins::{Board, geometry::TILE},
+};
 
 /// With smaller tiles than this the map is drawn as a single picture.
 const NEAR_PIXELS: f32 = 14.0;
@@ -18,12 +21,14 @@ const MOST_COPIES_EACH_WAY: f32 = 8.0;
 #[reflect(Component, no_auto_register)]
 pub struct BoardCamera;
 
+/// What the [`BoardCamera`] shows in this frame, from [`BoardSystems::Look`] on.
 #[derive(Resource, PartialEq)]
-pub(crate) struct CameraView {
+pub struct BoardView {
+    /// The part of the world that is in view.
     pub area: Rect,
     /// The world units in a logical pixel.
     pub pixel: f32,
-    pub scale_factor: f32,
+    pub(crate) scale_factor: f32,
     /// The world at the window's top left corner.
     origin: Vec2,
     period: Vec2,
@@ -33,29 +38,38 @@ pub(crate) struct CameraView {
 pub(super) fn plugin(app: &mut App) {
     let (area, origin, period) = default();
     let is_near = true;
-    app.insert_resource(CameraView {
-        area,
-        pixel: 1.0,
-        scale_factor: 1.0,
-        origin,
-        period,
-        is_near,
-    })
-    .register_type::<BoardCamera>()
-    .add_systems(Update, look.in_set(Stage::Look));
+    app.insert_resource(BoardView { area, pixel: 1.0, scale_factor: 1.0, origin, period, is_near })
+        .register_type::<BoardCamera>()
+        .add_systems(Update, look.in_set(BoardSystems::Look));
 }
 
-impl CameraView {
-    pub fn to_world(&self, on_screen: Vec2) -> Vec2 {
+impl BoardView {
+    pub(crate) fn to_world(&self, on_screen: Vec2) -> Vec2 {
         self.origin + on_screen * Vec2::new(1.0, -1.0) * self.pixel
     }
 
+    /// The size of a tile on screen, in logical pixels.
     pub fn tile_pixels(&self) -> f32 {
         TILE / self.pixel
     }
 
+    /// False once tiles are so small that the map is drawn as one picture, with no detail.
     pub fn is_near(&self) -> bool {
         self.is_near
+    }
+
+    /// The tiles that may be in view, each once.
+    pub fn tiles(&self, board: &Board) -> impl Iterator<Item = Tile> + use<> {
+        let grid = *board.map().grid();
+        let seen = grid.plane().tiles_touching(self.area);
+        let [east, south] = grid.wrap().axes();
+        let span = |wraps: bool, first: i32, last: i32, side: i32| match wraps {
+            true => first..=last.min(first + side - 1),
+            false => first.max(0)..=last.min(side - 1),
+        };
+        let columns = span(east, seen.min.x, seen.max.x, grid.width());
+        let rows = span(south, seen.min.y, seen.max.y, grid.height());
+        rows.flat_map(move |y| columns.clone().filter_map(move |x| grid.wrapped(Tile::new(x, y))))
     }
 
     /// Each place within `margin` of the view at which a point of the map appears.
@@ -85,7 +99,8 @@ type Placing<'a> = (&'a Transform, &'a GlobalTransform, Has<ChildOf>);
 fn look(
     board: Res<Board>,
     cameras: Query<(&Camera, Has<BoardCamera>, Placing), With<Camera2d>>,
-    mut view: ResMut<CameraView>,
+    mut view: ResMut<BoardView>,
+    mut centre: ResMut<ViewCentre>,
 ) {
     let first = cameras
         .iter()
@@ -104,9 +119,10 @@ fn look(
         let period = board.map().grid().period();
         let keeps_art = map.artwork.is_some() && map.grid().area() <= SMALL_MAP;
         let is_near = TILE / pixel >= if keeps_art { NEAR_PIXELS_FOR_ART } else { NEAR_PIXELS };
-        Some(CameraView { area, pixel, scale_factor, origin, period, is_near })
+        Some(BoardView { area, pixel, scale_factor, origin, period, is_near })
     });
     if let Some(seen) = seen.filter(|seen| seen.pixel.is_normal()) {
+        centre.0 = Some(seen.area.center());
         view.set_if_neq(seen);
     }
 }

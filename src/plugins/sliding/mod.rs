@@ -10,7 +10,7 @@ pub use slide::Slide;
 
 use super::{
     Piece,
-    screen::{self, Stage},
+    screen::{self, BoardSystems},
 };
 
 /// Slides the x and y of each [`Piece`]'s `Transform` from tile to tile. Its z is left alone,
@@ -30,7 +30,7 @@ impl Plugin for SlidePlugin {
             .add_message::<SlideFinished>()
             .init_resource::<SlideSpeed>()
             .init_resource::<Gliding>()
-            .add_systems(Update, systems.chain().in_set(Stage::Animate));
+            .add_systems(Update, systems.chain().in_set(BoardSystems::Animate));
     }
 }
 
@@ -59,6 +59,7 @@ pub struct SlideFinished {
     pub piece: Entity,
 }
 
-/// How long a turn lasts when turns pass by themselves. Units then glide through all of it.
+/// For a game whose turns pass by themselves: how many seconds each lasts. Pieces then glide
+/// through all of it, slowly over dear ground, whatever the [`SlideSpeed`].
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct Gliding(pub Option<f32>);
+pub struct Gliding(pub Option<f32>);

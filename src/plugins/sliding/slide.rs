@@ -7,7 +7,7 @@ use bevy::{prelude::*, window::RequestRedraw};
 use super::SlideFinished;
 use crate::{
     Tile,
-    plugins::{Board, screen::CameraView},
+    plugins::{Board, screen::ViewCentre},
 };
 
 /// Moves each picture along its legs by this frame's time.
@@ -29,13 +29,13 @@ pub(super) fn advance(time: Res<Time>, mut slides: Query<&mut Slide>) {
 /// Puts each `Transform` where its slide has got to.
 pub(super) fn place(
     board: Res<Board>,
-    view: Option<Res<CameraView>>,
+    centre: Res<ViewCentre>,
     mut pieces: Query<(Entity, &mut Slide, &mut Transform)>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut finished: MessageWriter<SlideFinished>,
 ) {
     let grid = board.map().grid();
-    let middle = view.map_or(grid.extent().center(), |view| view.area.center());
+    let middle = centre.0.unwrap_or(grid.extent().center());
     for (piece, mut slide, mut transform) in &mut pieces {
         // A wrapped map repeats, and the piece is shown on the copy that is in view.
         let at = grid.copy_nearest(slide.at, middle);
@@ -65,9 +65,9 @@ pub struct Slide {
     /// The tile at the end of the legs, and the centre of the copy of it that they lead to.
     pub(super) end: Option<(Tile, Vec2)>,
     /// Where the `Transform` was last put.
-    pub(crate) shown: Option<Vec2>,
+    shown: Option<Vec2>,
     was_moving: bool,
-    pub(crate) is_hidden: bool,
+    pub(super) is_hidden: bool,
 }
 
 #[derive(Reflect)]
@@ -83,8 +83,13 @@ impl Slide {
         !self.legs.is_empty()
     }
 
+    /// Where the picture is in the world, once it has been placed. Add any offset of your own to this.
+    pub fn position(&self) -> Option<Vec2> {
+        self.shown
+    }
+
     /// Whether the picture has yet to get to a tile that the unit has entered.
-    pub(crate) fn is_short_of(&self, board: &Board, tile: Tile) -> bool {
+    pub fn is_short_of(&self, board: &Board, tile: Tile) -> bool {
         let is_there = |leg: &Leg| {
             let centre = board.map().grid().copy_nearest(board.tile_to_world(tile), leg.to);
             centre.distance(leg.to) < 0.1
@@ -93,6 +98,7 @@ impl Slide {
     }
 
     /// Where the picture is, and the points that it has still to pass on the way to the unit's tile.
+    #[cfg(feature = "plugins")]
     pub(in crate::plugins) fn way_left(&self) -> Vec<Vec2> {
         let centre = self.end.map(|(_, centre)| centre);
         let legs =

@@ -20,7 +20,7 @@ use crate::{
     plugins::{
         Board, TileTypes,
         geometry::Plane,
-        screen::{Drawing, shape, texture},
+        screen::{Drawing, texture},
     },
     rules::{Artwork, DrawAs, TileId, UNKNOWN_COLOR, folded},
 };
@@ -43,32 +43,26 @@ impl TileImages {
     }
 }
 
+/// What [`BoardTilemapPlugin`](super::BoardTilemapPlugin) has made of the tile types' images. To have their files
+/// read again, mark [`TileImages`] as changed.
 #[derive(Resource, Default)]
-pub(crate) struct TileArt {
+pub struct TileArt {
     /// Every variant of every tile type.
     pub(super) layers: Handle<Image>,
     /// For each tile type, its first layer and its number of variants.
     variants: Vec<(u32, u32)>,
-    /// For each tile type, a picture for a legend.
+    /// For each tile type of the board's terrain, a picture for a legend.
     pub icons: Vec<Handle<Image>>,
     /// The pictures of a map made in Tiled.
     pub(super) atlas: Option<Atlas>,
-    /// The side of the square that the next two fill, in world units.
-    pub span: f32,
-    /// A white tile.
-    pub blank: Handle<Image>,
-    /// A white tile of slanting stripes.
-    pub hatched: Handle<Image>,
     /// A sentence for each image that cannot be drawn whole.
     pub problems: Vec<String>,
     painted_for: Option<(Plane, Option<Arc<Artwork>>)>,
 }
 
 impl TileArt {
-    /// Reads the image files again.
-    pub fn reload(&mut self) {
-        self.painted_for = None;
-    }
+    /// The colour in which links are drawn, for a legend.
+    pub const LINK_COLOR: Color = Color::srgb(0.8, 0.62, 1.0);
 
     /// The colour of a tile from afar, if it is drawn with a Tiled map's own pictures.
     #[inline]
@@ -112,23 +106,7 @@ pub(super) fn repaint(
     }
     let depth = Plane::regular(layout).depth_inside();
     let depths: Vec<_> = (0..SIDE * SIDE).map(|n| depth(point(n) * regular_span(layout))).collect();
-    let reach = plane.corners().into_iter().map(|corner| corner.abs().max_element());
-    let depth = plane.depth_inside();
-    let span = 2.004 * reach.fold(0.0, f32::max);
-    let inside = |point: Vec2| (0.5 + depth(point * span / 2.0) * 2.0).clamp(0.0, 1.0);
-    let stripes = |point: Vec2| {
-        (((point.x - point.y) * std::f32::consts::TAU * 2.0).sin() * 4.0 - 1.0).clamp(0.25, 1.0)
-    };
-    let blank = images.add(shape(128, inside));
-    let hatched = images.add(shape(128, |point| inside(point) * stripes(point)));
-    *art = TileArt {
-        blank,
-        hatched,
-        span,
-        painted_for: Some((plane, map.artwork.clone())),
-        ..default()
-    };
-
+    *art = TileArt { painted_for: Some((plane, map.artwork.clone())), ..default() };
     let mut layers = Vec::new();
     let scenery = Scenery::load(map, 2.0, &mut art.problems);
     for (id, tile_type) in (0..=u8::MAX).map(TileId).zip(types.tile_types()) {
@@ -169,15 +147,7 @@ fn load(types: &TileTypes, tile_type: &TileType, problems: &mut Vec<String>) -> 
         Some(bytes) => Drawing::decode(path, bytes),
         None => Drawing::load(path),
     };
-    let name = tile_type.name();
-    let path = path.display();
-    problems.extend(match &drawing {
-        Err(cause) => Some(format!("{name} is drawn plain, as {path} cannot be read: {cause}")),
-        Ok(Drawing::Vector(_, true)) => Some(format!(
-            "The text and bitmaps in {path} are not drawn. Turn the text into paths, or export a .png."
-        )),
-        Ok(_) => None,
-    });
+    problems.extend(Drawing::problem(&drawing, tile_type.name(), path));
     drawing.ok()
 }
 

@@ -7,13 +7,13 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Shading, TileArt, atlas::regular_span, features, material::Materials};
+use super::{TileArt, TileWash, atlas::regular_span, features, material::Materials};
 use crate::{
     Map, Tile,
     plugins::{
         Board,
         geometry::TILE,
-        screen::{CameraView, Layer, OfBoard, Stamps},
+        screen::{BoardLayer, BoardView, OfBoard, Stamps},
     },
 };
 
@@ -36,7 +36,7 @@ pub(super) struct Chunks {
 pub(super) struct ChunkSpawner<'w, 's> {
     commands: Commands<'w, 's>,
     art: Res<'w, TileArt>,
-    shading: Res<'w, Shading>,
+    shading: Res<'w, TileWash>,
     stamps: Res<'w, Stamps>,
     tile_materials: Res<'w, Materials>,
     meshes: ResMut<'w, Assets<Mesh>>,
@@ -58,7 +58,7 @@ fn tiles(map: &Map, chunk: IVec2, margin: i32) -> impl Iterator<Item = (Tile, Ti
 
 pub(super) fn show(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     mut spawner: ChunkSpawner,
     mut chunks: Local<Chunks>,
     spawned: Query<(Entity, &Chunk)>,
@@ -104,7 +104,7 @@ impl ChunkSpawner<'_, '_> {
         let plane = map.grid().plane();
         let first = Tile::new(chunk.x * CHUNK, chunk.y * CHUNK + CHUNK - 1);
         let origin = plane.to_world(first);
-        let transform = Transform::from_translation(origin.extend(Layer::Tiles as i32 as f32));
+        let transform = Transform::from_translation(origin.extend(BoardLayer::Tiles as i32 as f32));
         let entity = self.commands.spawn((Chunk(chunk), transform, Visibility::default())).id();
         if self.art.atlas.is_none() {
             self.lay_tiles(map, (entity, transform), chunk, first);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    ROAD, Shading, TileArt,
+    ROAD, TileArt, TileWash,
     art::scatter,
     roads::{is_bridged, joins, look},
     triangles::Triangles,
@@ -34,7 +34,7 @@ pub(super) fn meshes(
     map: &Map,
     tiles: impl Iterator<Item = (Vec2, Tile)>,
     art: &TileArt,
-    shading: &Shading,
+    shading: &TileWash,
 ) -> impl Iterator<Item = (f32, Mesh)> {
     let grid = map.grid();
     let mut layers = Layers::default();

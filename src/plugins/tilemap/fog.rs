@@ -14,7 +14,7 @@ use crate::{
     plugins::{
         Board, Piece, Slide,
         geometry::TILE,
-        screen::{CameraView, Layer, OfBoard},
+        screen::{BoardLayer, BoardView, OfBoard},
     },
     rules::{Direction, UNKNOWN_COLOR, seen_from},
 };
@@ -23,9 +23,20 @@ use crate::{
 const REMEMBERED: f32 = 0.66;
 const FADE_SECONDS: f32 = 0.3;
 
-/// How dark each tile in view is drawn now.
+/// How far the fog has lifted from each tile in view. To show a team's fog, call
+/// [`Board::set_viewer`]. Read this to fade your own things with it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use marchland::plugins::*;
+/// fn fade(fog: Res<FogOnScreen>, mut pieces: Query<(&Piece, &mut Sprite)>) {
+///     for (piece, mut sprite) in &mut pieces {
+///         sprite.color.set_alpha(fog.clearness(piece.at()));
+///     }
+/// }
+/// ```
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct FogOnScreen(HashMap<Tile, f32>);
+pub struct FogOnScreen(HashMap<Tile, f32>);
 
 impl FogOnScreen {
     /// From 0 while a tile is dimmed or dark to 1 once it is clear.
@@ -35,7 +46,7 @@ impl FogOnScreen {
 }
 
 /// The tiles in view and a `margin` round them: where each is on the plane, and on the map.
-fn window(board: &Board, view: &CameraView, margin: i32) -> impl Iterator<Item = (Tile, Tile)> {
+fn window(board: &Board, view: &BoardView, margin: i32) -> impl Iterator<Item = (Tile, Tile)> {
     let grid = *board.map().grid();
     let IRect { min, max } = grid.plane().tiles_touching(view.area).inflate(margin);
     let places = (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Tile::new(x, y)));
@@ -45,7 +56,7 @@ fn window(board: &Board, view: &CameraView, margin: i32) -> impl Iterator<Item =
 /// What the viewer's pieces see from where their pictures are, unless all have arrived.
 fn sight_on_the_way(
     board: &Board,
-    view: &CameraView,
+    view: &BoardView,
     pieces: &Query<(Entity, &Piece, &Slide)>,
 ) -> Option<HashSet<Tile>> {
     let own =
@@ -59,7 +70,7 @@ fn sight_on_the_way(
     };
     let field = |(_, piece, slide): (Entity, &Piece, &Slide)| {
         let at = slide
-            .shown
+            .position()
             .filter(|&at| view.area.inflate(TILE * (piece.sight() + 3) as f32).contains(at))?;
         let movement = board.map().terrain().movement_id(piece.movement()).ok()?;
         Some(seen_from(board.map(), movement, board.world_to_tile(at)?, piece.sight()))
@@ -69,7 +80,7 @@ fn sight_on_the_way(
 
 pub(super) fn lift(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     time: Res<Time>,
     pieces: Query<(Entity, &Piece, &Slide)>,
     mut fog: ResMut<FogOnScreen>,
@@ -116,7 +127,7 @@ pub(super) struct Veil;
 
 pub(super) fn draw(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     fog: Res<FogOnScreen>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
@@ -133,7 +144,7 @@ pub(super) fn draw(
         (Some(mesh), Some(veil)) => _ = meshes.insert(veil.1, mesh),
         (Some(mesh), None) => {
             // Over rivers and roads, and under the heat map.
-            let place = Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32 + 8.5);
+            let place = Transform::from_xyz(0.0, 0.0, BoardLayer::Tiles as i32 as f32 + 8.5);
             let material = MeshMaterial2d(materials.add(ColorMaterial::default()));
             commands.spawn((Veil, Mesh2d(meshes.add(mesh)), material, place));
         }
@@ -143,7 +154,7 @@ pub(super) fn draw(
 }
 
 /// Each known tile has its own darkness in the middle, and at its rim that of the darkest tile there.
-fn veil_triangles(board: &Board, view: &CameraView, fog: &FogOnScreen) -> Triangles {
+fn veil_triangles(board: &Board, view: &BoardView, fog: &FogOnScreen) -> Triangles {
     let grid = board.map().grid();
     let plane = board.map().grid().plane();
     let mut triangles = Triangles::default();

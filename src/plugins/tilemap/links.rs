@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use crate::plugins::{
     Board,
     geometry::TILE,
-    screen::{CameraView, INK, Layer, Stamp, Stamps},
+    screen::{BoardLayer, BoardView, INK, Stamp, Stamps},
 };
 
-pub(crate) const LINK: Color = Color::srgb(0.8, 0.62, 1.0);
+const LINK: Color = super::TileArt::LINK_COLOR;
 /// With more links than this in view, their trails would hide the map.
 const MOST_TRAILS: usize = 24;
 const MOST_MARKS: f32 = 60.0;
 
-pub(super) fn draw(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<Stamps>) {
+pub(super) fn draw(board: Res<Board>, view: Res<BoardView>, mut stamps: ResMut<Stamps>) {
     let map = board.map();
     let is_seen = |tile| view.copies(board.tile_to_world(tile), TILE).next().is_some();
     let mut links: Vec<_> = map.links().filter(|it| is_seen(it.0) || is_seen(it.1)).collect();
@@ -23,7 +23,7 @@ pub(super) fn draw(board: Res<Board>, view: Res<CameraView>, mut stamps: ResMut<
     for &(from, to, _) in &links {
         let [start, end] = [from, to].map(|tile| board.tile_to_world(tile));
         for (at, is_entrance) in [(start, true), (end, is_two_way(from, to))] {
-            let stamp = |share: f32, color| Stamp::new(Layer::Ground, at, size * share, color);
+            let stamp = |share: f32, color| Stamp::new(BoardLayer::Ground, at, size * share, color);
             if is_entrance {
                 stamps.disc(stamp(1.0, LINK.darker(0.42).with_alpha(0.85)));
                 stamps.ring(stamp(0.58, LINK.with_alpha(0.7)));
@@ -45,12 +45,12 @@ fn trail(stamps: &mut Stamps, start: Vec2, stride: Vec2, is_two_way: bool) {
         let at = start + heading * (TILE / 2.0 + (length - TILE) * mark / count);
         for (width, color) in [(5.0, INK.with_alpha(0.55)), (2.6, LINK)] {
             if is_two_way {
-                stamps.disc(Stamp::new(Layer::Ground, at, width + 3.0, color));
+                stamps.disc(Stamp::new(BoardLayer::Ground, at, width + 3.0, color));
                 continue;
             }
             for hand in [heading.perp(), -heading.perp()] {
                 stamps.bar(
-                    Layer::Ground,
+                    BoardLayer::Ground,
                     [at + heading * 3.5, at + (hand - heading * 0.6) * 6.0],
                     width,
                     color,

@@ -17,18 +17,16 @@ mod triangles;
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::RenderApp};
 
-pub(crate) use art::TileArt;
-pub use art::TileImages;
-pub(crate) use fog::FogOnScreen;
-pub(crate) use links::LINK;
-pub(crate) use overview::Overview;
-pub(crate) use thumbnail::thumbnail;
+pub use art::{TileArt, TileImages};
+pub use fog::FogOnScreen;
+pub use overview::MapOverview;
+pub use thumbnail::thumbnail;
 
 use super::{
     Board,
-    screen::{self, Stage},
+    screen::{self, BoardSystems},
 };
 
 /// Draws the [`Board`]'s map with `bevy_ecs_tilemap`, at a z from -30 to -20.
@@ -41,6 +39,11 @@ pub struct BoardTilemapPlugin;
 
 impl Plugin for BoardTilemapPlugin {
     fn build(&self, app: &mut App) {
+        paint_tiles(app);
+        // An app with no renderer, such as a test's, gets the pictures alone.
+        if app.get_sub_app(RenderApp).is_none() {
+            return;
+        }
         if !app.is_plugin_added::<bevy_ecs_tilemap::TilemapPlugin>() {
             app.add_plugins(bevy_ecs_tilemap::TilemapPlugin);
         }
@@ -52,30 +55,34 @@ impl Plugin for BoardTilemapPlugin {
             links::draw,
             fog::draw,
         );
-        app.add_plugins((tile_art_plugin, material::plugin))
-            .add_systems(Update, systems.chain().in_set(Stage::Draw));
+        app.add_plugins(material::plugin)
+            .add_systems(Update, systems.chain().in_set(BoardSystems::Draw));
     }
 }
 
-/// The pictures alone, which need no renderer.
-pub(crate) fn tile_art_plugin(app: &mut App) {
+fn paint_tiles(app: &mut App) {
     screen::watch(app);
     screen::paint(app);
     app.init_resource::<TileArt>()
         .init_resource::<TileImages>()
-        .init_resource::<Overview>()
-        .init_resource::<Shading>()
+        .init_resource::<MapOverview>()
+        .init_resource::<TileWash>()
         .init_resource::<FogOnScreen>()
         .add_systems(
             Update,
-            fog::lift.after(Stage::Animate).before(Stage::Think).run_if(resource_exists::<Board>),
+            fog::lift
+                .after(BoardSystems::Animate)
+                .before(BoardSystems::Think)
+                .run_if(resource_exists::<Board>),
         )
-        .add_systems(Update, (art::repaint, overview::repaint).chain().in_set(Stage::Think));
+        .add_systems(Update, (art::repaint, overview::repaint).chain().in_set(BoardSystems::Think));
 }
 
-/// A wash of colour over each tile, by index.
+/// A wash of colour over every tile, such as a heat map: sRGBA, in the order of
+/// [`Grid::tiles`](crate::Grid::tiles). It is painted into the map and its overview, so unlike a
+/// [`TileShade`](super::TileShade) it suits a million tiles, and should change seldom.
 #[derive(Resource, Default)]
-pub(crate) struct Shading(pub Option<Arc<Vec<[u8; 4]>>>);
+pub struct TileWash(pub Option<Arc<Vec<[u8; 4]>>>);
 
 /// The colour of a road's surface.
 const ROAD: [u8; 3] = [226, 203, 150];

@@ -7,18 +7,20 @@ use bevy::{
     prelude::*,
 };
 
-use super::{ROAD, Shading, TileArt};
+use super::{ROAD, TileArt, TileWash};
 use crate::{
     Map, Tile,
     plugins::{
         Board,
-        screen::{CameraView, Layer, Stamp, Stamps, set_pixel, texture},
+        screen::{BoardLayer, BoardView, Stamp, Stamps, set_pixel, texture},
     },
     rules::{DrawAs, MAX_SIDE},
 };
 
+/// The whole map as one picture, as the viewer knows it: for a minimap.
 #[derive(Resource, Default)]
-pub(crate) struct Overview {
+pub struct MapOverview {
+    /// The picture.
     pub image: Handle<Image>,
     /// The part of the world that the picture covers.
     pub area: Rect,
@@ -34,7 +36,7 @@ fn blend(under: [u8; 4], over: &[u8], share: u8) -> [u8; 4] {
 }
 
 #[inline]
-fn color_of(map: &Map, art: &TileArt, shading: &Shading, tile: Tile) -> [u8; 4] {
+fn color_of(map: &Map, art: &TileArt, shading: &TileWash, tile: Tile) -> [u8; 4] {
     let ground = map.terrain().tile_type(map.id_at(tile));
     let index = map.grid().index(tile);
     let plain = if ground.draw_as == DrawAs::Road { ROAD } else { ground.color };
@@ -54,8 +56,8 @@ fn color_of(map: &Map, art: &TileArt, shading: &Shading, tile: Tile) -> [u8; 4] 
 pub(super) fn repaint(
     board: Res<Board>,
     art: Res<TileArt>,
-    shading: Res<Shading>,
-    mut overview: ResMut<Overview>,
+    shading: Res<TileWash>,
+    mut overview: ResMut<MapOverview>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let map = board.shared_map();
@@ -121,12 +123,12 @@ pub(super) fn repaint(
         ..ImageSamplerDescriptor::linear()
     });
 
-    *overview = Overview { image: images.add(image), area, map: Some(map) };
+    *overview = MapOverview { image: images.add(image), area, map: Some(map) };
 }
 
-pub(super) fn show(view: Res<CameraView>, overview: Res<Overview>, mut stamps: ResMut<Stamps>) {
+pub(super) fn show(view: Res<BoardView>, overview: Res<MapOverview>, mut stamps: ResMut<Stamps>) {
     if !view.is_near() {
-        let stamp = Stamp::new(Layer::Tiles, overview.area.center(), 0.0, Color::WHITE);
+        let stamp = Stamp::new(BoardLayer::Tiles, overview.area.center(), 0.0, Color::WHITE);
         stamps.image(stamp.sized(overview.area.size()), &overview.image);
     }
 }

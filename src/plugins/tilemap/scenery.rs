@@ -10,7 +10,7 @@ use crate::{
     Map, Tile,
     files::ending,
     plugins::{geometry::TILE, screen::Drawing},
-    rules::{ArtLayer, Artwork, Decal, Picture},
+    rules::{Artwork, Decal, Picture},
 };
 
 /// For all the pictures together. They are drawn more coarsely if they would take more.
@@ -107,10 +107,7 @@ impl Scenery {
         let cuttings = cuttings.collect();
         let is_pixel_art = pixel_size >= 1.5
             && drawings.values().flatten().all(|it| matches!(it, Drawing::Raster(_)));
-        let decals = artwork.layers.iter().flat_map(|layer| match layer {
-            ArtLayer::Cells(_, decals) => &decals[..],
-            ArtLayer::Free(_) => &[],
-        });
+        let decals = artwork.layers.iter().flat_map(|layer| &layer.decals);
         let overhang = decals
             .flat_map(|decal| decal.corners.as_flattened())
             .fold(0.0, |most, it| it.abs().max(most));
@@ -127,7 +124,7 @@ impl Scenery {
         let art = &self.artwork;
         let cell = self.artwork.cell(tile)?;
         let is_as_laid = art.types[usize::from(art.laid[cell].0)].0 == map.tile_type(tile)?.name();
-        let is_kept = map.keeps_art && map.is_known(tile) && art.is_drawn(tile);
+        let is_kept = map.keeps_art && map.is_known(tile) && art.picture_at(tile).is_some();
         ((is_as_laid || is_kept)
             && art.decals_at(cell).all(|decal| self.cuttings[decal.picture].is_some()))
         .then_some(cell)
@@ -197,16 +194,15 @@ impl Scenery {
             placed.extend(
                 cells.iter().filter_map(|&(at, cell)| Some(place(layer.decal_at(cell)?, at))),
             );
-            if let ArtLayer::Free(decals) = layer {
-                let shown = decals
-                    .iter()
-                    .filter(|(_, on)| on.is_none_or(|tile| self.cell(map, tile).is_some()));
-                placed.extend(
-                    shown
-                        .flat_map(|(decal, _)| copies.iter().map(|&from| place(decal, from)))
-                        .filter(is_in_area),
-                );
-            }
+            let shown = layer
+                .free
+                .iter()
+                .filter(|(_, on)| on.is_none_or(|tile| self.cell(map, tile).is_some()));
+            placed.extend(
+                shown
+                    .flat_map(|(decal, _)| copies.iter().map(|&from| place(decal, from)))
+                    .filter(is_in_area),
+            );
         }
         placed
     }

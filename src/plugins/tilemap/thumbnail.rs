@@ -74,8 +74,9 @@ impl Canvas {
     }
 }
 
-/// The map cut to this size round the first of the `dots`, which stand for units and flags.
-pub(crate) fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Option<Image> {
+/// A picture of a map for a menu, of this `size` in pixels. The `dots` stand for units and flags, and
+/// of a large map it shows the part round the first. `None` if the size is empty.
+pub fn thumbnail(map: &Map, dots: &[(Tile, Color)], size: UVec2) -> Option<Image> {
     let grid = map.grid();
     let plane = map.grid().plane();
     let layout = map.grid().layout();

@@ -10,7 +10,7 @@ use crate::{
     plugins::{
         Board,
         geometry::TILE,
-        screen::{CameraView, Layer, OfBoard},
+        screen::{BoardLayer, BoardView, OfBoard},
     },
 };
 
@@ -21,7 +21,7 @@ pub(super) struct Drawn(Arc<Map>, Rect);
 
 pub(super) fn show(
     board: Res<Board>,
-    view: Res<CameraView>,
+    view: Res<BoardView>,
     art: Res<TileArt>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
@@ -51,7 +51,7 @@ pub(super) fn show(
     let area = view.area.inflate(8.0 * TILE);
     let triangles = atlas.triangles(&map, area);
     let mut entity = commands
-        .spawn((Drawn(map, area), Transform::from_xyz(0.0, 0.0, Layer::Tiles as i32 as f32)));
+        .spawn((Drawn(map, area), Transform::from_xyz(0.0, 0.0, BoardLayer::Tiles as i32 as f32)));
     if !triangles.is_empty() {
         entity
             .insert((Mesh2d(meshes.add(triangles.into_mesh())), MeshMaterial2d(material.clone())));

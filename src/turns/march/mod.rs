@@ -1,5 +1,6 @@
-//! Next Turn and Go now, which play the schedules. Nothing is planned for a unit that no rival has
-//! disturbed.
+//! Next Turn and Go now, which play the schedules. First the computer and the explorers give their
+//! orders. Each order is reviewed before its unit moves and when the turn ends, which plans again only
+//! a line that is broken or blocked, or that opened ground could make faster.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 

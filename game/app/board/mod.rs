@@ -1,0 +1,29 @@
+//! What is drawn on the map besides its tiles and routes, and the camera that looks at it.
+
+mod camera;
+mod confetti;
+mod flags;
+mod initials;
+mod marks;
+mod rivals;
+mod units;
+
+use bevy::prelude::*;
+
+pub(crate) use camera::CameraRig;
+pub(crate) use confetti::Confetti;
+pub(crate) use flags::{FallingFlags, FlagRaised};
+pub(crate) use marks::point_out;
+
+pub(crate) use units::{FREE_FLAG, UnitArt, team_color};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((
+        camera::plugin,
+        units::plugin,
+        flags::plugin,
+        marks::plugin,
+        rivals::plugin,
+        confetti::plugin,
+    ));
+}
