@@ -118,6 +118,15 @@ pub(crate) fn order_in_words(game: &Game, order: &Command) -> String {
     match *order {
         Command::Go(unit, to) => format!("Send {} to {}.", name(unit), place(to)),
         Command::GoTogether(_, to) => format!("Send all your units together to {}.", place(to)),
+        Command::Cross(ref crossing) => {
+            let names: Vec<_> = crossing.passengers.iter().map(|&unit| name(unit)).collect();
+            format!(
+                "Send {} to {}, by {}.",
+                names.join(" and "),
+                place(crossing.to),
+                name(crossing.carrier)
+            )
+        }
         Command::Stop(unit) => format!("Clear the order of {}.", name(unit)),
         Command::MoveNow(unit) => format!("Let {} go now, before the rivals move.", name(unit)),
         _ => "Press Next Turn.".into(),

@@ -19,6 +19,10 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Part, String)> {
     if warnings.is_empty() {
         warnings.extend(of_solver(game, par));
     }
+    // In fog the solver proves nothing, but the designer may know the whole map.
+    if warnings.is_empty() && game.rules().fog {
+        warnings.extend(of_solver(&clear, None));
+    }
     warnings
 }
 

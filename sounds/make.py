@@ -58,6 +58,7 @@ SOUNDS = {
     "water-step": (0.11, [(0, rustle(0.22, 500, 1500, 2)), (0.05, note(17, 0.05, [0.3]))]),
     "flag": (0.28, [(0, note(12, 0.3, BELL)), (0.09, note(16, 0.3, BELL)), (0.18, note(19, 0.45, BELL))]),
     "rival-flag": (0.22, [(0, note(-2, 0.2, HORN)), (0.15, note(-6, 0.4, HORN))]),
+    "ambush": (0.28, [(0, rustle(0.18, 300, 3000, 2))] + [(0.12, note(pitch, 0.55, HORN, 4)) for pitch in [-12, -6, 1]]),
     "win": (0.3, [(0.13 * n, note(pitch, 0.16, HORN, 2)) for n, pitch in enumerate([-5, 0, 4])]
         + [(0.39, note(pitch, 0.9, HORN, 3)) for pitch in [0, 7, 12]]),
     "loss": (0.28, [(0.28 * n, note(pitch, 0.32, HORN, 2)) for n, pitch in enumerate([-2, -4, -7])]

@@ -45,6 +45,7 @@ pub mod files;
 pub mod plugins;
 
 pub use files::{FileError, Scenario};
+pub use planning::Crossing;
 pub use rules::{
     Artwork, Diagonal, DrawAs, EdgeType, Elsewhere, Grid, HexLayout, Layout, Map, MovementType,
     OtherUnits, Points, Refusal, Rules, Shortfall, StepPrice, StepRule, Terrain, Tile, TileType,

@@ -8,7 +8,7 @@ use marchland::{
     plugins::{Board, BoardSystems},
 };
 
-use super::strokes::Stroke;
+use super::{relations::alliances, strokes::Stroke};
 use crate::{
     app::{
         files::read_terrain,
@@ -131,7 +131,13 @@ fn undo_or_redo(
 fn differ(a: &Game, b: &Game) -> bool {
     let units = |game: &Game| {
         let units = game.units().map(|(id, unit)| {
-            (unit.clone(), game.carrier(id), game.destination(id), game.is_computer(id))
+            (
+                unit.clone(),
+                game.carrier(id),
+                game.destination(id),
+                game.is_holding(id),
+                game.is_computer(id),
+            )
         });
         units.collect::<Vec<_>>()
     };
@@ -139,6 +145,8 @@ fn differ(a: &Game, b: &Game) -> bool {
         || a.map().keeps_art() != b.map().keeps_art()
         || a.flags() != b.flags()
         || units(a) != units(b)
+        || a.meetings() != b.meetings()
+        || alliances(a) != alliances(b)
         || !is_laid_out_alike(a, b)
 }
 

@@ -8,6 +8,7 @@ mod new_map;
 mod panels;
 mod par;
 mod pricing;
+mod relations;
 mod reshaping;
 mod rule_words;
 mod saving;

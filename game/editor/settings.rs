@@ -2,12 +2,17 @@
 
 use bevy::prelude::*;
 use marchland::{
-    Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
+    Command, Game, Points, Refusal, Rules, Scenario, Unit, UnitId,
     plugins::{Board, Selected},
 };
 
 use super::{
-    history::EditHistory, par::AskPar, reshaping::Reshape, strokes::Stroke, toolbox::Toolbox,
+    history::EditHistory,
+    par::AskPar,
+    relations::{self, Relation},
+    reshaping::Reshape,
+    strokes::Stroke,
+    toolbox::Toolbox,
     wall_layers,
 };
 use crate::{
@@ -32,6 +37,9 @@ pub(super) enum Field {
     Name,
     Briefing,
     Layer,
+    Capacity,
+    Carries,
+    SeenWithin,
     LinkPrice,
     LinkTeam,
     LinkMovement,
@@ -50,6 +58,9 @@ pub(super) enum Change {
     HandOver,
     IgnoresZones,
     ExertsZone,
+    Holds,
+    /// Steps what the unit's team allows this one.
+    Relation(String),
     RemoveUnit,
     LinkWays,
     ShowMore,
@@ -93,9 +104,21 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit, shows_more: bool) ->
         Setting::new("Team", unit.team(), Change::NextTeam),
         typed("Another team…", Field::Team, ""),
         Setting::new("Played by", player, Change::HandOver),
+        Setting::new(
+            "Holds its tile",
+            if game.is_holding(id) { "yes" } else { "no" },
+            Change::Holds,
+        ),
         Setting::new("More", if shows_more { "▲" } else { "▼" }, Change::ShowMore),
     ];
+    let seen_within = unit.seen_within().map_or(String::new(), |steps| steps.to_string());
     let more = [
+        typed("Room aboard", Field::Capacity, unit.capacity()),
+        typed("Carries only", Field::Carries, unit.carries().join(", ")),
+        Setting {
+            remark: "In fog it hides until a rival is so many steps away.",
+            ..typed("Seen only within", Field::SeenWithin, seen_within)
+        },
         typed("Layer", Field::Layer, unit.layer()),
         Setting::new(
             "Rivals' zones",
@@ -108,7 +131,15 @@ pub(super) fn of_unit(game: &Game, id: UnitId, unit: &Unit, shows_more: bool) ->
             Change::ExertsZone,
         ),
     ];
-    usual.into_iter().chain(more.into_iter().filter(|_| shows_more)).collect()
+    let relations = relations::of_team(game, unit.team()).map(|(team, relation)| {
+        let value = match relation {
+            Relation::War => "is barred",
+            Relation::Peace => "may pass",
+            Relation::Alliance => "is an ally",
+        };
+        Setting::new(shown(team), value, Change::Relation(team.into()))
+    });
+    usual.into_iter().chain(more.into_iter().chain(relations).filter(|_| shows_more)).collect()
 }
 
 pub(super) fn of_link(toolbox: &Toolbox) -> [Setting; 4] {
@@ -201,7 +232,7 @@ fn change(
         Change::View(team) => toolbox.viewer = team,
         Change::Typed(Field::LinkTeam, team) => toolbox.link_team = team,
         Change::Typed(Field::LinkMovement, names) => {
-            let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+            let names = listed(&names);
             match names
                 .clone()
                 .try_for_each(|name| board.map().terrain().step_rules(name).map(drop))
@@ -209,6 +240,11 @@ fn change(
                 Ok(()) => toolbox.link_movement = names.map(Into::into).collect(),
                 Err(refusal) => notices.warn(sentence(&refusal)),
             }
+        }
+        Change::Typed(Field::Capacity | Field::SeenWithin | Field::Sight, text)
+            if !text.is_empty() && text.parse::<u32>().is_err() =>
+        {
+            notices.warn("That must be a whole number, such as 2.")
         }
         Change::ShowMore => toolbox.shows_more ^= true,
         Change::CopyCode => commands.trigger(Action::CopyCode),
@@ -244,6 +280,18 @@ fn change_game(
         Change::HandOver => {
             return game.set_computer(unit.team(), !game.is_computer(id)).map(|()| Vec::new());
         }
+        Change::Holds if game.is_holding(id) => return game.apply(Command::Stop(id)),
+        Change::Holds => return game.apply(Command::Hold(id)),
+        Change::Relation(guest) => return relations::step(game, unit.team(), &guest),
+        Change::Typed(Field::Capacity, room) => {
+            let carries: Vec<_> = unit.carries().iter().map(String::as_str).collect();
+            unit.clone().with_capacity(room.parse().unwrap_or(0), &carries)
+        }
+        Change::Typed(Field::Carries, names) => {
+            let capacity = unit.capacity().max(1);
+            unit.with_capacity(capacity, &listed(&names).collect::<Vec<_>>())
+        }
+        Change::Typed(Field::SeenWithin, steps) => unit.with_seen_within(steps.parse().ok()),
         Change::NextMovement => next_movement(game, unit),
         Change::NextTeam => next_team(game, unit),
         Change::IgnoresZones => unit.clone().with_ignores_zones(!unit.ignores_zones()),
@@ -264,6 +312,11 @@ fn change_game(
         game.set_computer(RIVAL, true)?;
     }
     Ok(events)
+}
+
+/// The names in a text that has commas between them.
+fn listed(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(',').map(str::trim).filter(|name| !name.is_empty())
 }
 
 /// The next movement type that can stand where the unit does.

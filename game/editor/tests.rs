@@ -379,3 +379,43 @@ fn shift_draws_straight_however_the_pointer_strays() {
     assert_eq!(player.rows().concat().trim_matches('.'), "~~~~~");
     assert_eq!(player.rows()[1], ".~~~~~..");
 }
+
+#[test]
+fn room_hiding_holding_peace_and_alliances_are_set_saved_and_undone() {
+    let mut player = editing(
+        r#"map: ["......"], units: [(name: "A", at: (0, 0)), (name: "E", at: (3, 0), team: "Elves")]"#,
+    );
+    player.resize(1280.0, 1100.0, 1.0);
+    player.keys("u");
+    ["Holds its tile", "More", "Elves"].into_iter().for_each(|label| player.press(label));
+    answer(&mut player, "Room aboard", "two");
+    assert!(player.sees("whole number"));
+    answer(&mut player, "Room aboard", "2");
+    answer(&mut player, "Seen only within", "1");
+    let saved = |player: &mut Player| {
+        player.shortcut("s");
+        let game = Scenario::load(player.path("s.ron")).unwrap().into_game();
+        let [a, e] = ["A", "E"].map(|name| game.unit_named(name).unwrap());
+        let unit = game.unit(a).unwrap();
+        assert!(game.is_holding(a) && unit.capacity() == 2 && unit.seen_within() == Some(1));
+        [game.meeting(e, a).unwrap().pass, game.meeting(a, e).unwrap().pass, game.are_allied(a, e)]
+    };
+    assert_eq!(saved(&mut player), [true, false, false]);
+    player.press("Elves");
+    assert_eq!(saved(&mut player), [true; 3]);
+    player.press("Elves");
+    assert_eq!(saved(&mut player), [false; 3]);
+    player.keys("z");
+    assert_eq!(saved(&mut player), [true; 3]);
+}
+
+#[test]
+fn fog_does_not_hide_from_the_designer_that_a_level_cannot_be_won() {
+    let mut player = Player::new(
+        r#"rules: (fog: true), map: ["......^.."], flags: [(8, 0)], computer: ["R"],
+        units: [(name: "A", at: (0, 0)), (name: "R", at: (7, 0), team: "R")]"#,
+    );
+    player.keys("e");
+    player.press("Open the editor");
+    player.comes_to_see("cannot be won");
+}

@@ -68,7 +68,7 @@ pub(super) struct Toolbox {
     pub link_movement: Vec<String>,
     /// The team whose view is shown in fog.
     pub viewer: Option<String>,
-    /// Whether a unit's layer and zones are listed.
+    /// Whether a unit's rarer settings are listed.
     pub shows_more: bool,
 }
 

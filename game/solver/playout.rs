@@ -26,6 +26,10 @@ impl Script {
             let is_needed = match *order {
                 Command::Go(unit, to) => order_to_reach(game, unit, Some(to)).is_some(),
                 Command::Stop(unit) => order_to_reach(game, unit, None).is_some(),
+                Command::Cross(ref crossing) => crossing
+                    .passengers
+                    .iter()
+                    .any(|&unit| game.destination(unit) != Some(crossing.to)),
                 Command::MoveNow(unit) => !orders.is_empty() || game.can_go_now(unit),
                 _ => true,
             };
@@ -44,7 +48,16 @@ fn order_to_reach(game: &Game, unit: UnitId, to: Option<Tile>) -> Option<Command
     {
         return None;
     }
-    Some(to.map_or(Command::Stop(unit), |to| Command::Go(unit, to)))
+    let Some(to) = to else {
+        // A carrier with nothing of its own to do goes on with the crossing that it is in.
+        return (game.unit(unit)?.capacity() == 0).then_some(Command::Stop(unit));
+    };
+    match game.crossings(&[unit], to).pop() {
+        Some(crossing) => Some(Command::Cross(crossing)),
+        None if game.may_be_sent(unit, to) || !game.has_carriers() => Some(Command::Go(unit, to)),
+        // The unit waits for a carrier to come free.
+        None => None,
+    }
 }
 
 #[derive(Clone)]
@@ -85,6 +98,7 @@ impl Race {
         while !game.is_over() && game.turns_played() < deadline && self.afford_a_turn() {
             let turn = game.turns_played() + 1;
             for order in self.orders(&strategy, &game) {
+                let Some(order) = found_again(&game, order) else { continue };
                 if game.apply(order.clone()).is_ok_and(|events| is_worth_keeping(&order, &events)) {
                     script.push(turn, order);
                 }
@@ -175,4 +189,12 @@ impl Race {
 
 fn is_worth_keeping(order: &Command, events: &[Event]) -> bool {
     !matches!(order, Command::MoveNow(_)) || !events.is_empty()
+}
+
+/// An order as the game stands now. An earlier one of the same turn may have taken its carrier.
+fn found_again(game: &Game, order: Command) -> Option<Command> {
+    match order {
+        Command::Cross(old) => game.crossings(&old.passengers, old.to).pop().map(Command::Cross),
+        other => Some(other),
+    }
 }

@@ -112,6 +112,17 @@ impl Race {
         }
     }
 
+    /// A hopeful guess at the turns to a flag that a unit cannot walk to, if its team has a carrier.
+    fn by_carrier(&self, unit: UnitId, from: Option<Tile>, flag: Tile) -> Option<u64> {
+        let map = self.game.map();
+        let walker = self.game.unit(unit)?;
+        map.terrain().cost(walker.movement(), map.tile_type(flag)?.name()).ok()??;
+        let own = self.units.iter().filter_map(|&id| self.game.unit(id));
+        let ship = own.filter(|it| it.capacity() > 0).map(|it| it.speed()).max()?;
+        let steps = map.grid().distance(from.unwrap_or(walker.at()), flag);
+        Some((f64::from(steps) / (ship + walker.speed()).to_f64()).ceil().max(1.0) as u64)
+    }
+
     /// The fewest turns from a tile, or from where the unit is, to the end of a turn on each flag.
     pub fn turns_to_flags(&mut self, unit: UnitId, from: Option<Tile>) -> Arc<[u64]> {
         if let Some(known) = self.to_flags.get(&(unit, from)) {
@@ -124,7 +135,13 @@ impl Race {
         self.spend_on_flood();
         self.budget.spend(self.flags.len() as u64);
         let turns = self.game.turns_alone(unit, from, &self.flags);
-        let turns: Arc<[u64]> = turns.into_iter().map(|turns| turns.unwrap_or(NEVER)).collect();
+        let or_by_carrier =
+            |(turns, &flag): (Option<u64>, _)| turns.or_else(|| self.by_carrier(unit, from, flag));
+        let turns: Arc<[u64]> = turns
+            .into_iter()
+            .zip(&self.flags)
+            .map(|it| or_by_carrier(it).unwrap_or(NEVER))
+            .collect();
         self.to_flags.insert((unit, from), turns.clone());
         turns
     }

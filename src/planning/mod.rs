@@ -41,7 +41,8 @@
 //!
 //! An order is a list of legs, and is planned as far as the first carrier that it boards
 //! (`boarding`). The rest is a guess (`voyage`) until the carrier has brought the unit to where it has
-//! a way. On a leg that is a path the `walker` allows only the given steps. While that leg is
+//! a way. In a crossing (`ferry` finds one, `ferrying` gives it) legs also wait for other units.
+//! On a leg that is a path the `walker` allows only the given steps. While that leg is
 //! `Blocked` the unit walks up to the bar, and there loses the order.
 //!
 //! An order that is planned again is `Promised` or `Blocked`, or dropped if the terrain allows no
@@ -54,6 +55,8 @@ mod boarding;
 mod budget;
 mod corridor;
 mod diagnosis;
+mod ferry;
+mod ferrying;
 mod halt;
 mod obstacles;
 mod orders;
@@ -73,6 +76,7 @@ mod way;
 
 pub(crate) use arrivals::Arrivals;
 pub(crate) use diagnosis::Changes;
+pub use ferrying::Crossing;
 pub(crate) use obstacles::Counted;
 pub(crate) use planner::Planner;
 pub(crate) use repair::Displaces;

@@ -33,6 +33,11 @@ pub(super) const MOST_DISPLACEMENTS: u32 = 48;
 /// A new order asks so many friends at most to make way. Among more, one of them nearly always cannot.
 pub(super) const MOST_MAKING_WAY: usize = 3;
 
+/// A crossing is the best between so many likely berths and as many landings. A short coast has fewer.
+pub(super) const MOST_COAST_TILES: usize = 48;
+/// A unit of the computer's looks for a crossing to so many flags, the nearest first.
+pub(super) const MOST_FLAGS_ACROSS: usize = 4;
+
 /// The tiles and nodes that the searches through time may take for one click: most of a second.
 pub(super) const CLICK_BUDGET: usize = 700_000;
 /// The same for all the orders of a file. Orders that it does not cover wait for a later turn, when a

@@ -227,6 +227,19 @@ impl<'a> View<'a> {
         self.state.room_aboard(carrier, promised, unit)
     }
 
+    /// Whether a carrier takes a unit's kind, with room or without.
+    pub(super) fn may_carry(&self, carrier: UnitId, unit: UnitId) -> bool {
+        self.room_aboard(carrier, 0, unit) != Room::Unfit
+    }
+
+    pub(super) fn has_room_for(&self, carrier: UnitId, unit: UnitId) -> bool {
+        self.room_aboard(carrier, 0, unit) == Room::Free
+    }
+
+    pub(super) fn cargo(&self, carrier: UnitId) -> &'a [UnitId] {
+        self.state.cargo(carrier)
+    }
+
     pub(super) fn boarders(&self, carrier: UnitId) -> &'a [UnitId] {
         self.state.boarders(carrier)
     }

@@ -28,7 +28,7 @@ pub(crate) struct Voyage {
 impl Planner<'_> {
     /// `None` if nothing that the unit is to do has to wait for a carrier to take it somewhere.
     pub fn voyage(&self, unit: UnitId) -> Option<Voyage> {
-        let order = self.order(unit)?;
+        let order = self.order(unit).filter(|order| !order.is_crossing())?;
         let mover = self.view.friend(unit);
         let (carrier, legs, aboard_by) = match order.status {
             Status::Blocked(Cause::Aboard) => (mover.aboard?, &order.legs[..], mover.start().time),

@@ -224,9 +224,12 @@ fn kept_steps<'a>(way: &'a [Tile], leg: &Leg) -> Option<&'a [Tile]> {
 fn merged(earlier: Leg, later: Leg) -> Leg {
     let pause = earlier.pause || later.pause;
     match earlier.aim {
-        Aim::Path { steps, .. } => {
-            Leg { aim: Aim::Path { steps, onto: later.carrier() }, pause, ..earlier }
-        }
+        Aim::Path { steps, .. } => Leg {
+            aim: Aim::Path { steps, onto: later.carrier() },
+            pause,
+            waits: later.waits,
+            ..earlier
+        },
         _ => Leg { pause, ..later },
     }
 }

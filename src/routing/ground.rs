@@ -166,6 +166,12 @@ impl Ground<'_> {
         price.or_else(|| self.boarding(to)?.price(from, to))
     }
 
+    /// The price that a step would have if a carrier were on the tile that it leads to.
+    pub fn price_aboard(&self, from: Tile, to: Tile) -> Option<Points> {
+        let extras = Extras { boards: Some(to), ..self.extras };
+        Self { extras, has_carrier_on: None, ..self.clone() }.price(from, to)
+    }
+
     pub fn can_step(&self, from: Tile, to: Tile) -> bool {
         self.price(from, to)
             .is_some_and(|price| self.pace.after(Clock::START, price) < Clock::NEVER)

@@ -29,17 +29,24 @@ pub(crate) struct Leg {
     pub aim: Aim,
     /// Whether the unit ends its turn where the leg ends.
     pub pause: bool,
+    /// Whether the leg is part of a crossing, and the next begins only when the others are ready: a
+    /// carrier waits for its passengers, and they for it to come and then to arrive.
+    pub waits: bool,
     /// The tile that planning has chosen for it to end on. The rest is what was asked, and stays.
     pub end: Tile,
 }
 
 impl Leg {
     pub fn new(target: Tile, aim: Aim) -> Self {
-        Self { target, aim, pause: false, end: target }
+        Self { target, aim, pause: false, waits: false, end: target }
     }
 
     pub fn to(target: Tile) -> Self {
         Self::new(target, Aim::Exact)
+    }
+
+    pub fn and_wait(self) -> Self {
+        Self { waits: true, ..self }
     }
 
     /// The carrier that the unit is aboard when the leg is done.

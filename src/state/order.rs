@@ -69,8 +69,8 @@ pub(crate) enum Avoids {
     Seen,
 }
 
-/// A list of legs. It is planned only as far as the first carrier that the unit boards, since that
-/// decides where the rest begins.
+/// A list of legs. It is planned only as far as the first carrier that the unit boards or the first
+/// wait for another unit, since that decides where and when the rest begins.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
     /// The legs that are still to do. It is never empty.
@@ -113,11 +113,11 @@ impl Order {
 
     /// The legs that the schedule is for.
     pub fn planned_legs(&self) -> &[Leg] {
-        let boarding = self.legs.iter().position(|leg| leg.carrier().is_some());
+        let boarding = self.legs.iter().position(|leg| leg.waits || leg.carrier().is_some());
         &self.legs[..boarding.map_or(self.legs.len(), |index| index + 1)]
     }
 
-    /// The legs that follow boarding.
+    /// The legs that follow boarding or waiting.
     pub fn later_legs(&self) -> &[Leg] {
         &self.legs[self.planned_legs().len()..]
     }
@@ -125,6 +125,22 @@ impl Order {
     /// Whether some of it can be planned only once a carrier has taken the unit somewhere.
     pub fn depends_on_carrier(&self) -> bool {
         self.status == Status::Blocked(Cause::Aboard) || !self.later_legs().is_empty()
+    }
+
+    /// Whether the unit has yet to wait for others in a crossing.
+    pub fn is_crossing(&self) -> bool {
+        self.legs.iter().any(|leg| leg.waits)
+    }
+
+    /// Whether any of its legs leads aboard this carrier.
+    pub fn leads_aboard(&self, carrier: UnitId) -> bool {
+        self.legs.iter().any(|leg| leg.carrier() == Some(carrier))
+    }
+
+    /// For a carrier: the tile on which it is to wait for its passengers.
+    pub fn berth(&self) -> Option<Tile> {
+        let is_passengers = self.legs.iter().any(|leg| leg.carrier().is_some());
+        self.legs.iter().find(|leg| leg.waits && !is_passengers).map(|leg| leg.end)
     }
 
     /// The last of the [`Self::planned_legs`].
@@ -140,6 +156,11 @@ impl Order {
     /// The tile on which the whole order ends.
     pub fn destination(&self) -> Tile {
         self.legs[self.legs.len() - 1].end
+    }
+
+    /// The ends of the other legs, but for those on which it only waits in a crossing.
+    pub fn waypoints(&self) -> impl Iterator<Item = Tile> {
+        self.legs[..self.legs.len() - 1].iter().filter(|leg| !leg.waits).map(|leg| leg.end)
     }
 
     /// The tile on which the leg that the unit is on ends.

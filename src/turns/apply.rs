@@ -71,6 +71,7 @@ impl Game {
             Command::Go(..)
             | Command::GoNear(..)
             | Command::Follow(..)
+            | Command::Cross(_)
             | Command::GoOn(..)
             | Command::GoOnNextTurn(..)
             | Command::GoTogether(..)
@@ -114,6 +115,7 @@ impl Game {
                 Some(leg) => Instruction::Give(unit, leg),
                 None => Instruction::Clear(unit, None),
             },
+            Command::Cross(ref crossing) => self.checked_crossing(crossing)?,
             Command::Stop(unit) => Instruction::Clear(unit, None),
             Command::Hold(unit) => Instruction::Clear(unit, Some(Duty::Hold)),
             Command::Explore(unit) => Instruction::Clear(unit, Some(Duty::Explore)),

@@ -55,7 +55,7 @@ impl Game {
         trial.history.is_paused = true;
         let mut report = Report::default();
         for command in flattened(Command::Batch(commands))? {
-            let ordered = command.ordered_units().to_vec();
+            let ordered: Vec<_> = command.ordered_units().into_iter().copied().collect();
             let events = trial.carry_out(command)?;
             let keeps_order = |unit| events.iter().any(|event| event.is_no_route_for(unit));
             let replaced = ordered.into_iter().filter(|&unit| !keeps_order(unit));

@@ -32,14 +32,15 @@ impl Game {
         self.state.has_carriers()
     }
 
+    /// The units aboard a carrier, and those aboard them.
+    pub(crate) fn all_cargo(&self, carrier: UnitId) -> Vec<UnitId> {
+        self.state.all_cargo(carrier)
+    }
+
     /// The units on a tile, and all that are aboard them.
     pub(crate) fn all_units_at(&self, tile: Tile) -> Vec<UnitId> {
         let standing = self.units_at(tile);
-        standing
-            .iter()
-            .copied()
-            .chain(standing.iter().flat_map(|&id| self.state.all_cargo(id)))
-            .collect()
+        standing.iter().copied().chain(standing.iter().flat_map(|&id| self.all_cargo(id))).collect()
     }
 
     /// Says of each new or changed unit whether it is aboard: it stays on its carrier unless it is

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::route::Outcome;
 use crate::{
+    planning::Crossing,
     rules::{Points, Tile},
     state::{Cause, MeetingRule, UnitId},
 };
@@ -35,6 +36,9 @@ pub enum Command<U = UnitId> {
     GoOnTogether(Vec<U>, Tile),
     /// [`Self::GoOnNextTurn`] for a group.
     GoOnTogetherNextTurn(Vec<U>, Tile),
+    /// Send units to a tile by carrier, as [`Game::crossings`](crate::Game::crossings) has found. It
+    /// gives an order to each of them and one to the carrier, in which they wait for each other.
+    Cross(Crossing<U>),
     /// Clear a unit's order.
     Stop(U),
     /// Clear a unit's order, and mark it as one that needs none: see [`Game::is_holding`](crate::Game::is_holding).
@@ -117,7 +121,7 @@ pub enum Whom<U = UnitId> {
 
 impl<U> Command<U> {
     /// The units whose orders it gives, extends or clears. A batch has none of its own.
-    pub(super) fn ordered_units(&self) -> &[U] {
+    pub(super) fn ordered_units(&self) -> Vec<&U> {
         match self {
             Self::Go(unit, _)
             | Self::GoNear(unit, ..)
@@ -126,11 +130,14 @@ impl<U> Command<U> {
             | Self::Follow(unit, _)
             | Self::Stop(unit)
             | Self::Hold(unit)
-            | Self::Explore(unit) => std::slice::from_ref(unit),
+            | Self::Explore(unit) => vec![unit],
             Self::GoTogether(units, _)
             | Self::GoOnTogether(units, _)
-            | Self::GoOnTogetherNextTurn(units, _) => units,
-            _ => &[],
+            | Self::GoOnTogetherNextTurn(units, _) => units.iter().collect(),
+            Self::Cross(crossing) => {
+                crossing.passengers.iter().chain([&crossing.carrier]).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -142,7 +149,7 @@ impl<U> Command<U> {
         {
             units.retain(&wanted);
         }
-        self.ordered_units().iter().all(wanted).then_some(self)
+        self.ordered_units().into_iter().all(wanted).then_some(self)
     }
 
     /// The same command with its units named another way, or `None` if `rename` gives none for one.
@@ -161,6 +168,7 @@ impl<U> Command<U> {
             Self::GoOnTogetherNextTurn(units, to) => {
                 Command::GoOnTogetherNextTurn(rename_all(units)?, to)
             }
+            Self::Cross(crossing) => Command::Cross(crossing.renamed(rename)?),
             Self::Stop(unit) => Command::Stop(rename(unit)?),
             Self::GoNear(unit, Target::Tile(tile), steps) => {
                 Command::GoNear(rename(unit)?, Target::Tile(tile), steps)

@@ -3,7 +3,7 @@
 //! | to | see |
 //! | --- | --- |
 //! | apply a command | `apply`, and from there `orders`, `march`, `edit`, `conditions`, `batch` or `undo` |
-//! | look up or change who is there | `units`, `cargo`, `teams`, `meetings`, `flags` |
+//! | look up or change who is there | `units`, `cargo`, `crossings`, `teams`, `meetings`, `flags` |
 //! | ask about an order | `standing` for one that is given, and `preview` for one that might be |
 //! | ask where a unit can go | `questions`, `paths` for single steps, or `alone` with nobody in its way |
 //! | see the game as a team does | `fog` |
@@ -15,6 +15,7 @@ mod cargo;
 mod command;
 mod commit;
 mod conditions;
+mod crossings;
 mod edit;
 mod flags;
 mod fog;

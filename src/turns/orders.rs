@@ -9,7 +9,7 @@ use super::{
     sightings,
 };
 use crate::{
-    planning::{Displaces, Planner, View},
+    planning::{Crossing, Displaces, Planner, View},
     rules::{Refusal, Tile},
     state::{Cause, Duty, Leg, Order, State, TeamId, UnitId},
 };
@@ -23,6 +23,8 @@ pub(super) enum Instruction {
         pause: bool,
     },
     Give(UnitId, Leg),
+    /// With all its units.
+    Cross(Crossing, Vec<UnitId>),
     /// Clears the order, and gives the unit this duty.
     Clear(UnitId, Option<Duty>),
 }
@@ -30,7 +32,7 @@ pub(super) enum Instruction {
 impl Instruction {
     pub fn units(&self) -> &[UnitId] {
         match self {
-            Self::Go(units, _) | Self::GoOn { units, .. } => units,
+            Self::Go(units, _) | Self::GoOn { units, .. } | Self::Cross(_, units) => units,
             Self::Give(unit, _) | Self::Clear(unit, _) => std::slice::from_ref(unit),
         }
     }
@@ -38,7 +40,9 @@ impl Instruction {
     /// Where it sends them, as a leg.
     pub fn asked(&self) -> Option<Leg> {
         match *self {
-            Self::Go(_, to) | Self::GoOn { to, .. } => Some(Leg::to(to)),
+            Self::Go(_, to) | Self::GoOn { to, .. } | Self::Cross(Crossing { to, .. }, _) => {
+                Some(Leg::to(to))
+            }
             Self::Give(_, ref leg) => Some(leg.clone()),
             Self::Clear(..) => None,
         }
@@ -90,6 +94,7 @@ impl Instruction {
         let orders = match *self {
             Self::Go(_, to) => planner.orders_to(units, to),
             Self::GoOn { to, pause, .. } => planner.orders_on_to(units, to, pause),
+            Self::Cross(ref crossing, _) => planner.orders_across(crossing),
             Self::Give(unit, ref leg) => vec![(unit, Order::new(leg.clone()))],
             Self::Clear(unit, _) => {
                 planner.set_unpromised(unit, None);

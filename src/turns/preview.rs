@@ -79,8 +79,20 @@ impl Game {
     /// A batch is tried on the [view](Self::view) of each team that it gives orders to, without its
     /// orders to that team's rivals. So in fog, the turns and edits in it meet only what that team knows.
     pub fn preview_order(&self, order: &Command) -> Result<Vec<(UnitId, Route)>, Refusal> {
+        let extends_crossing =
+            order.ordered_units().into_iter().any(|&unit| self.is_crossing(unit))
+                && matches!(
+                    order,
+                    Command::GoOn(..)
+                        | Command::GoOnNextTurn(..)
+                        | Command::GoOnTogether(..)
+                        | Command::GoOnTogetherNextTurn(..)
+                );
         match order {
-            Command::Batch(_) | Command::Explore(_) => self.try_out(&flattened(order.clone())?),
+            _ if extends_crossing => self.try_out(std::slice::from_ref(order)),
+            Command::Batch(_) | Command::Explore(_) | Command::Cross(_) => {
+                self.try_out(&flattened(order.clone())?)
+            }
             _ => match self.instruction(order)? {
                 Some(instruction) => self.foresee(instruction, true),
                 None => Ok(Vec::new()),

@@ -3,7 +3,7 @@
 use crate::{
     planning::{Planner, Voyage},
     routing::{Found, Nobody, Router, Start},
-    rules::{Points, Shortfall, Tile},
+    rules::{Map, Points, Shortfall, Tile},
     state::{Cause, Leg, Move, Order, UnitId},
 };
 
@@ -180,7 +180,7 @@ impl Route {
         let voyage = planner.voyage(unit);
         let mut route = Self {
             outcome: Outcome::of(planner, unit, voyage.as_ref()),
-            stops: order.legs.iter().map(|leg| leg.end).collect(),
+            stops: order.waypoints().chain([order.destination()]).collect(),
             blocked_by: planner.blocked_by(unit),
             ..Self::empty(mover.unit.at, order.destination())
         };
@@ -205,6 +205,9 @@ impl Route {
             planner.steps_before_carrier_moves(unit),
         ];
         route.known_steps = guesses.into_iter().flatten().min().unwrap_or(route.steps.len());
+        if order.is_crossing() {
+            route.arrival = None;
+        }
         if let Some(voyage) = voyage {
             let done = if order.is_promised() { order.planned_legs().len() } else { 0 };
             route.stops.truncate(done);
@@ -264,6 +267,37 @@ impl Route {
         self.blocked_by = None;
         self.arrival = Some((self.steps.last().and_then(|last| last.turn).unwrap_or(0), left));
         self.add_moves(&router.aboard_at(landing.at), landing, walk.into_iter());
+    }
+
+    /// Forgets its steps, so that those of a crossing can be added as they are played.
+    pub(super) fn begin_again(&mut self) {
+        *self =
+            Self { stops: std::mem::take(&mut self.stops), ..Self::empty(self.from, self.from) };
+    }
+
+    pub(super) fn add_step(&mut self, at: Tile, turn: u64, left: Points, cost: Points) {
+        self.steps.push(Step { at, turn: Some(turn), points_left: Some(left) });
+        self.cost += cost;
+    }
+
+    pub(super) fn add_wait_unless_moved(&mut self, at: Tile, turn: u64) {
+        if self.steps.last().is_none_or(|last| last.turn != Some(turn)) {
+            self.waits.push(Step { at, turn: Some(turn), points_left: Some(Points::ZERO) });
+        }
+    }
+
+    pub(super) fn arriving(mut self, at: Tile, turn: u64, left: Points, map: &Map) -> Self {
+        self.stops.pop();
+        self.stops.push(at);
+        let first_guess = self.steps.iter().position(|step| !map.is_known(step.at));
+        let known_steps = first_guess.unwrap_or(self.steps.len());
+        Self { outcome: Outcome::Reached, arrival: Some((turn, left)), known_steps, ..self }
+    }
+
+    pub(super) fn blocked(mut self, cause: Option<Cause>) -> Self {
+        self.steps.iter_mut().for_each(|step| (step.turn, step.points_left) = (None, None));
+        self.waits.clear();
+        Self { outcome: Outcome::Blocked, blocked_by: cause.or(Some(Cause::CarrierAway)), ..self }
     }
 
     pub(super) fn with_delays(self, delays: Vec<Delay>) -> Self {

@@ -21,7 +21,8 @@ impl Game {
     /// The route of a unit's standing order. The unit keeps to it exactly, unless another team, an
     /// edit or a new order intervenes.
     pub fn route(&self, unit: UnitId) -> Option<Route> {
-        Route::of(&self.planner(unit)?, unit)
+        let planned = Route::of(&self.planner(unit)?, unit)?;
+        Some(if self.is_crossing(unit) { self.route_across(unit, planned) } else { planned })
     }
 
     pub(crate) fn blocked_by(&self, unit: UnitId) -> Option<Cause> {

@@ -3,7 +3,7 @@
 use marchland::{Command, Game, Scenario};
 
 use crate::{
-    solver::{first_turn_wins, nearest_flags_win, solve},
+    solver::{first_turn_wins, is_won, nearest_flags_win, solve},
     support::{run, turns},
 };
 
@@ -40,13 +40,28 @@ fn the_win_in_the_narrows_is_no_win_without_go_now() {
 }
 
 #[test]
+fn whoever_reads_the_briefing_of_the_hollow_way_goes_round_the_ambush_and_beats_par() {
+    let mut game = Scenario::load("assets/scenarios/the-hollow-way.ron").unwrap().into_game();
+    let [courier, drover] = ["Courier", "Drover"].map(|name| game.unit_named(name).unwrap());
+    let orders = vec![
+        Command::Go(courier, (7, 7).into()),
+        Command::GoOn(courier, (10, 6).into()),
+        Command::Go(drover, (2, 5).into()),
+        Command::GoOnNextTurn(drover, (4, 2).into()),
+    ];
+    game.apply(Command::Batch(orders)).unwrap();
+    turns(&mut game, 3);
+    assert!(is_won(&game));
+}
+
+#[test]
 fn against_a_rival_doing_nothing_loses() {
     for (file, _, mut game) in campaign() {
         while !game.is_over() && game.turns_played() < 40 {
             turns(&mut game, 1);
         }
         let has_rival = game.units().any(|(id, _)| game.is_computer(id));
-        assert_eq!(game.winner(), has_rival.then_some("Rival"), "{file}");
+        assert!(game.winner().is_some() == has_rival && !is_won(&game), "{file}");
         assert_eq!(game.rules().end_when_certain, has_rival, "{file}");
     }
 }

@@ -48,7 +48,12 @@ fn any_order(game: &Game, id: UnitId, rng: &mut Rng) -> Command {
     };
     let group =
         ids(game).into_iter().filter(|&it| it == id || game.are_allied(id, it) && rng.bool());
-    let group = group.collect();
+    let group: Vec<_> = group.collect();
+    let across =
+        game.crossings(if rng.bool() { &group } else { std::slice::from_ref(&id) }, to).pop();
+    if let Some(crossing) = across.filter(|_| rng.u8(..4) > 0) {
+        return Command::Cross(crossing);
+    }
     match rng.u8(..20) {
         0..6 => Command::Go(id, to),
         6..9 => Command::GoOn(id, to),
@@ -137,7 +142,7 @@ impl Act {
 
 fn is_order(command: &Command) -> bool {
     let name = format!("{command:?}");
-    ["Go", "Follow", "Stop", "Hold", "Explore"].iter().any(|kind| name.starts_with(kind))
+    ["Go", "Cross", "Follow", "Stop", "Hold", "Explore"].iter().any(|kind| name.starts_with(kind))
 }
 
 fn routes(game: &Game, units: Vec<UnitId>) -> BTreeMap<UnitId, Route> {
@@ -188,7 +193,7 @@ fn steps_of(id: UnitId, events: &[Event]) -> Vec<Tile> {
 
 /// Each line that is solid for the turn is walked as drawn, unless its unit is told otherwise or
 /// something has happened that can spoil a line.
-fn lines_come_true(before: &Game, events: &[Event], followers: &BTreeSet<UnitId>) {
+fn lines_come_true(before: &Game, after: &Game, events: &[Event], followers: &BTreeSet<UnitId>) {
     let mut is_calm = !before.rules().fog;
     for event in events {
         match *event {
@@ -203,7 +208,23 @@ fn lines_come_true(before: &Game, events: &[Event], followers: &BTreeSet<UnitId>
         .all(|(id, line)| !followers.contains(id) && line.known_steps() == line.steps().len());
     for (id, line) in routes(before, team(before, US)).into_iter().filter(|_| is_calm) {
         let due = line.steps().iter().filter(|step| step.turn == Some(1)).map(|step| step.at);
-        if line.turns().is_some() {
+        let has_boarded =
+            |event: &Event| matches!(*event, Event::Boarded { unit, .. } if unit == id);
+        let is_carried_off = |event: &Event| matches!(*event, Event::Delayed { unit, cause: marchland::Cause::Aboard, .. } if unit == id);
+        if events.iter().any(is_carried_off) {
+            continue;
+        }
+        if line.turns().is_some()
+            && (before.carrier(id).is_some() || events.iter().any(has_boarded))
+        {
+            // The steps of a ride are its carrier's.
+            let end = due.clone().next_back().unwrap_or(line.start());
+            let is_there = after.unit(id).unwrap().at() == end;
+            assert!(
+                is_there || steps_of(id, events) == due.collect::<Vec<_>>(),
+                "{id:?} {events:?}"
+            );
+        } else if line.turns().is_some() {
             assert_eq!(steps_of(id, events), due.collect::<Vec<_>>(), "{id:?} {events:?}");
         }
     }
@@ -222,7 +243,9 @@ impl Paths {
             Act::Apply(Command::Go(id, _) | Command::GoNear(id, ..) | Command::Explore(id)) => {
                 _ = self.0.remove(id)
             }
-            Act::Apply(Command::GoTogether(..) | Command::Batch(_)) => self.0.clear(),
+            Act::Apply(Command::GoTogether(..) | Command::Cross(_) | Command::Batch(_)) => {
+                self.0.clear()
+            }
             _ => {}
         }
         self.0.retain(|&id, _| game.unit(id).is_some() && !game.is_computer(id));
@@ -336,6 +359,7 @@ struct Counts {
     boardings: usize,
     nested: usize,
     voyages: usize,
+    crossings: usize,
     twin_turns: usize,
 }
 
@@ -372,6 +396,7 @@ fn play(rng: &mut Rng, counts: &mut Counts, story: &mut Vec<Act>, last_save: &mu
             continue;
         };
 
+        counts.crossings += usize::from(matches!(act, Act::Apply(Command::Cross(_))));
         everybody_is_where_it_may_be(&game);
         paths.follow(&act, &events, &game);
         followers.extend(
@@ -390,7 +415,7 @@ fn play(rng: &mut Rng, counts: &mut Counts, story: &mut Vec<Act>, last_save: &mu
             }
             Act::Apply(Command::NextTurn) => {
                 nobody_overspends_or_is_told_of_twice(&before, &events);
-                lines_come_true(&before, &events, &followers);
+                lines_come_true(&before, &game, &events, &followers);
                 counts.twin_turns +=
                     usize::from(twin.as_ref().is_some_and(|it| !it.tiles.is_empty()));
             }
@@ -427,6 +452,7 @@ fn every_command_holds_with_every_rule_through_saves_and_in_a_twin_world() {
     }
     println!("{counts:?}");
     assert!(
-        counts.boardings > 200 && counts.nested.min(counts.voyages).min(counts.twin_turns) > 10
+        counts.boardings > 200
+            && counts.nested.min(counts.voyages).min(counts.crossings).min(counts.twin_turns) > 10
     );
 }

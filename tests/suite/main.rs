@@ -9,6 +9,7 @@ mod cases;
 mod codes;
 mod combinations;
 mod command_line;
+mod crossings;
 mod everything;
 mod files;
 mod flags;

@@ -31,7 +31,7 @@ pub fn solve(file: impl AsRef<Path>) -> Solved {
     let mut game = Scenario::load(file).unwrap().into_game();
     solved.commands.iter().for_each(|command| drop(game.apply(command.clone()).unwrap()));
     if let Some(turns) = solved.turns {
-        assert_eq!((game.winner(), game.turns_played()), (Some("Player"), turns));
+        assert!(is_won(&game) && game.turns_played() == turns);
     }
     solved
 }
@@ -49,7 +49,20 @@ fn wins_by(mut game: Game, par: u64, mut give_orders: impl FnMut(&mut Game)) -> 
         give_orders(&mut game);
         turns(&mut game, 1);
     }
-    game.winner() == Some("Player")
+    is_won(&game)
+}
+
+pub fn is_won(game: &Game) -> bool {
+    game.winner().is_some_and(|team| !game.is_computer_team(team))
+}
+
+fn players_units(game: &Game) -> Vec<UnitId> {
+    game.units().map(|(id, _)| id).filter(|&id| !game.is_computer(id)).collect()
+}
+
+/// What a click orders.
+fn click(game: &Game, id: UnitId, to: Tile) -> Command {
+    game.crossings(&[id], to).pop().map_or(Command::Go(id, to), Command::Cross)
 }
 
 /// With no thought for where the others are going.
@@ -57,13 +70,16 @@ pub fn nearest_flags_win(game: &Game, par: u64) -> bool {
     wins_by(game.clone(), par, |game| {
         let mut unordered = game.clone();
         game.units().for_each(|(id, _)| drop(unordered.apply(Command::Stop(id))));
-        for id in team(game, "Player") {
+        for id in players_units(game) {
             let free = game.flags().iter().filter(|flag| flag.team().is_none());
-            let routes = free.map(|flag| unordered.preview(id, flag.at()).unwrap());
+            let previews = free.flat_map(|flag| {
+                unordered.preview_order(&click(&unordered, id, flag.at())).unwrap()
+            });
+            let routes = previews.filter(|it| it.0 == id).map(|it| it.1);
             let nearest =
                 routes.filter_map(|it| Some((it.turns()?, it.cost(), it.destination()))).min();
             if let Some((.., to)) = nearest {
-                game.apply(Command::Go(id, to)).unwrap();
+                game.apply(click(game, id, to)).unwrap();
             }
         }
     })
@@ -76,10 +92,14 @@ pub fn first_turn_wins(game: &Game, par: u64) -> bool {
         let adds = |&flag: &Tile| {
             let [mut game, mut alone] = [game.clone(), alone.clone()];
             for it in [&mut game, &mut alone] {
-                it.apply(Command::GoOnNextTurn(*unit, flag)).unwrap();
+                let order = match it.destination(*unit) {
+                    Some(_) => Command::GoOnNextTurn(*unit, flag),
+                    None => click(it, *unit, flag),
+                };
+                it.apply(order).unwrap();
             }
             let rest: Vec<_> = free.iter().copied().filter(|&other| other != flag).collect();
-            let due = alone.route(*unit).and_then(|route| route.turns());
+            let due = alone.turns_to_go(*unit).filter(|_| alone.destination(*unit) == Some(flag));
             due.is_some_and(|due| due <= par) && go_on(&game, &alone, units, &rest, par)
         };
         free.iter().any(adds) || go_on(game, alone, others, free, par)
@@ -91,7 +111,7 @@ pub fn first_turn_wins(game: &Game, par: u64) -> bool {
         (false, false, marchland::OtherUnits::Stack);
     alone.set_rules(rules).unwrap();
     let flags: Vec<_> = game.flags().iter().map(|flag| flag.at()).collect();
-    go_on(game, &alone, &team(game, "Player"), &flags, par)
+    go_on(game, &alone, &players_units(game), &flags, par)
 }
 
 /// The fewest turns to a win, by every move of every unit, made at once or with the others.

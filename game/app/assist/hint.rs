@@ -145,7 +145,16 @@ impl Focus<'_> {
     /// Selects the units of one of the solver's orders, and brings its target into view.
     pub fn on(&mut self, board: &Board, order: &Command) {
         let mut pieces = Vec::new();
-        order.clone().map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)));
+        match order {
+            Command::Cross(crossing) => {
+                pieces.extend(crossing.passengers.iter().filter_map(|&id| board.entity(id)))
+            }
+            _ => {
+                _ = order
+                    .clone()
+                    .map_units(|id| board.entity(id).inspect(|&piece| pieces.push(piece)))
+            }
+        }
         self.group.set(pieces, &mut self.selected);
         self.look_at(board, purpose(board, order).place);
     }

@@ -26,6 +26,11 @@ pub(super) fn purpose(game: &Game, order: &Command) -> Purpose {
         Command::Go(_, to) => {
             ("Somebody must go by way of the ringed tile.", "That is a stage on its way.", Some(to))
         }
+        Command::Cross(ref crossing) => (
+            "Somebody must cross the water to the ring.",
+            "That takes a carrier.",
+            Some(crossing.to),
+        ),
         Command::GoTogether(_, to) => (
             "All must set out for the ring together.",
             "That is to take the flags there.",

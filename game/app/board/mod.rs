@@ -1,5 +1,6 @@
 //! What is drawn on the map besides its tiles and routes, and the camera that looks at it.
 
+mod ambush;
 mod camera;
 mod confetti;
 mod flags;
@@ -10,6 +11,7 @@ mod units;
 
 use bevy::prelude::*;
 
+pub(crate) use ambush::Ambushed;
 pub(crate) use camera::CameraRig;
 pub(crate) use confetti::Confetti;
 pub(crate) use flags::{FallingFlags, FlagRaised};
@@ -25,5 +27,6 @@ pub(super) fn plugin(app: &mut App) {
         marks::plugin,
         rivals::plugin,
         confetti::plugin,
+        ambush::plugin,
     ));
 }

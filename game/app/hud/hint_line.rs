@@ -124,15 +124,22 @@ fn hint(
     } else if !view.is_near() && selection.members.len() == 1 {
         let zoom = if by_touch.0 { "pinch to zoom in" } else { "press C to zoom in on it" };
         format!("{click} a tile to send {whom} there, or {zoom}.")
+    } else if let [only] = selection.members[..]
+        && awaits_order
+        && board.cargo(only).count() > 0
+    {
+        format!("{click} the shore to land its passengers, or {whom} again to pick one.")
     } else if awaits_order {
         format!("{click} a tile to send {whom} there.")
     } else if clock.on && clock.paused {
         "The game is paused. Press Resume to march.".into()
     } else if clock.on {
-        "Turns pass by themselves. New orders count from the next one.".into()
+        "Turns pass by themselves until you are needed.".into()
     } else if board.units().any(waits_elsewhere) {
         let or_key = if by_touch.0 { "" } else { " or press Tab" };
         format!("{click} another unit{or_key} to give it orders, then Next Turn.")
+    } else if let Some(turns) = clock.quiet_turns {
+        format!("There is nothing to decide for {turns} turns. Press Real time to let them pass.")
     } else {
         "Press Next Turn to march.".into()
     };

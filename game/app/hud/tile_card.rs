@@ -44,9 +44,7 @@ fn show_ground(
 ) {
     let map = board.map();
     let movement = movement(&board, &selected);
-    let remark = hovered
-        .tile()
-        .map_or(String::new(), |tile| who_or_when(&board, selected.unit(&board), tile, &hovered));
+    let remark = hovered.tile().map_or(String::new(), |tile| who_or_when(&board, tile, &hovered));
     let is_stale =
         board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();
     if !(is_stale || card.1.is_added() || by_touch.is_changed() || *shown != remark) {
@@ -104,21 +102,15 @@ fn last_rule<'a>(board: &'a Board, hovered: &HoveredTile, to: Tile) -> Option<&'
 }
 
 /// The unit on a tile, or else when the last of the selection would arrive there.
-fn who_or_when(
-    board: &Board,
-    selected: Option<UnitId>,
-    tile: Tile,
-    hovered: &HoveredTile,
-) -> String {
-    let standing = board.units_at(tile).first().and_then(|&id| board.unit(id));
-    let may_board = selected.is_some_and(|id| {
-        board.units_at(tile).iter().any(|&carrier| may_board(board, id, carrier))
-    });
+fn who_or_when(board: &Board, tile: Tile, hovered: &HoveredTile) -> String {
+    let standing = board.units_at(tile).first().and_then(|&id| Some((id, board.unit(id)?)));
     let previews = hovered.routes().iter().map(|(_, route)| (route.outcome(), route.turns()));
     let is_guess = hovered.routes().iter().any(|(_, it)| it.known_steps() < it.steps().len());
     match (standing, previews.max_by_key(|(_, turns)| turns.unwrap_or(u64::MAX))) {
-        (Some(unit), _) if may_board => format!("Right-click to board {}", unit.name()),
-        (Some(unit), _) => format!("{}, speed {}", unit.name(), rounded(unit.speed())),
+        (Some((id, unit)), _) if let Some(load) = load(board, id) => {
+            format!("{}, {load}", unit.name())
+        }
+        (Some((_, unit)), _) => format!("{}, speed {}", unit.name(), rounded(unit.speed())),
         (_, Some((Outcome::Nearest, Some(turns)))) => {
             format!("Near it in {}", count(turns, "turn"))
         }
@@ -130,10 +122,11 @@ fn who_or_when(
     }
 }
 
-fn may_board(board: &Board, id: UnitId, carrier: UnitId) -> bool {
-    let Some((unit, host)) = board.unit(id).zip(board.unit(carrier)) else { return false };
-    let is_its_kind = |name: &String| name.to_lowercase() == unit.movement().to_lowercase();
-    let takes_it = host.capacity() > 0
-        && (host.carries().is_empty() || host.carries().iter().any(is_its_kind));
-    takes_it && id != carrier && board.carrier(id).is_none() && board.are_allied(id, carrier)
+/// "1 of 2 aboard", for a carrier. Fog hides a rival's cargo.
+pub(super) fn load(board: &Board, id: UnitId) -> Option<String> {
+    let capacity = board.unit(id).map(|unit| unit.capacity()).filter(|&it| it > 0)?;
+    Some(match board.viewer().is_some() && board.is_computer(id) {
+        true => format!("room for {capacity}"),
+        false => format!("{} of {capacity} aboard", board.cargo(id).count()),
+    })
 }

@@ -8,7 +8,7 @@ use marchland::{
 
 use super::{
     roster::{is_guess, status, to_go},
-    tile_card::{ground_card, lines},
+    tile_card::{ground_card, lines, load},
 };
 use crate::{
     app::{
@@ -94,7 +94,9 @@ fn show_selection(
     }
     let is_in_sight = board.unit(id).is_some();
     // In fog the place would count only the units in sight.
-    let pace = if has_rivals(&board) && board.viewer().is_none() {
+    let pace = if let Some(load) = load(&board, id) {
+        load
+    } else if has_rivals(&board) && board.viewer().is_none() {
         format!("moves {}", ordinal(move_rank(&board, id)))
     } else {
         unit.movement().into()
@@ -102,7 +104,15 @@ fn show_selection(
     let speed = format!("Speed {} · {pace}", rounded(unit.speed()));
     let (title, condition, detail, status) = match (selection.inspected, &selection.members[..]) {
         (Some(_), _) if !is_in_sight => (unit.name().into(), None, speed, "Last seen here".into()),
-        (Some(_), _) => (unit.name().into(), None, speed, format!("Of the team {}", unit.team())),
+        (Some(_), own) => {
+            let allows = own.first().and_then(|&own| what_it_allows(&board, own, id));
+            (
+                unit.name().into(),
+                allows.map(String::from),
+                speed,
+                format!("Of the team {}", unit.team()),
+            )
+        }
         (_, [_]) => (unit.name().into(), condition(&board, id), speed, status(&board, id)),
         (_, group) => {
             let detail = match selection.ordered {
@@ -124,6 +134,18 @@ fn show_selection(
             lines.spawn(theme::SMALL.colored(theme::GOLD).line(status));
         });
     });
+}
+
+/// What a unit of another team lets one of the player's do, if anything.
+fn what_it_allows(board: &Board, own: UnitId, other: UnitId) -> Option<&'static str> {
+    let meeting = board.meeting(own, other)?;
+    Some(match (meeting.pass, meeting.stop, meeting.zone) {
+        _ if board.are_allied(own, other) => "Your ally",
+        (false, ..) => return None,
+        (_, true, _) => "Lets you pass and stay",
+        (_, _, true) => "Lets you pass slowly",
+        _ => "Lets you pass",
+    })
 }
 
 /// A group's status, which is that of its last member to arrive.

@@ -17,6 +17,7 @@ pub(crate) enum Action {
     Threats,
     ClearOrder,
     AddWaypoint,
+    Board,
     SelectSeveral,
     SelectAll,
     NextUnit,

@@ -30,6 +30,7 @@ pub(crate) enum Place {
     Orders,
     Duties,
     Selecting,
+    /// Beside the Next Turn button.
     Clock,
     /// The Next Turn button, which also pauses.
     Corner,
@@ -74,6 +75,7 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::NextTurn, "Next Turn", "Every unit moves", &[Named(Key::Space), Named(Key::Enter)], [Corner; 3]),
         control(A::MoveNow, "Go now", "Move at once, ahead of the rivals, and keep the points left", &[Letter('g')], [Orders; 3]),
         control(A::AddWaypoint, "Waypoint", "Go on to the next tile that you choose, even one with a unit", &[], [Orders; 3]),
+        control(A::Board, "Board", "Go aboard the nearest carrier with room", &[Letter('b')], [Orders; 3]),
         control(A::Hold, "Hold", "Stand still and need no orders, or stop holding", &[Letter('f')], [Duties; 3]),
         control(A::Explore, "Explore", "Explore in fog, or stop exploring", &[Letter('x')], [Duties; 3]),
         control(A::ClearOrder, "Clear", "Clear the order", &[Named(Key::Backspace)], [Duties; 3]),
@@ -88,10 +90,10 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::Hint, "Hint", "Show the next idea on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),
         control(A::HeatMap, "Heat map", "Shade each tile by the turns to it", &[Letter('m')], [Menu; 3]),
         control(A::Threats, "Rivals", "Show where rivals can get to next turn", &[Letter('r')], [TopBar, Menu, Menu]),
-        control(A::RealTime, "Real time", "Let turns pass by themselves, at speed 1, 2 or 3", &[Letter('t')], [Menu; 3]),
-        control(A::Speed(0), "1", "", &[Letter('1')], [Clock; 3]),
-        control(A::Speed(1), "2", "", &[Letter('2')], [Clock; 3]),
-        control(A::Speed(2), "3", "", &[Letter('3')], [Clock; 3]),
+        control(A::RealTime, "Real time", "Let turns pass by themselves until you are needed", &[Letter('t')], [Clock; 3]),
+        control(A::Speed(0), "Slow turns", "", &[Letter('1')], [Menu; 3]),
+        control(A::Speed(1), "Steady turns", "", &[Letter('2')], [Menu; 3]),
+        control(A::Speed(2), "Quick turns", "", &[Letter('3')], [Menu; 3]),
         control(A::Pause, "Pause", "Pause, in real time", &[Letter('p')], [Corner; 3]),
         control(A::FindUnit, "The unit's card", "Find the unit", &[Letter('c')], [UnitCard; 3]),
         control(A::Restart, "Restart", "", &[], [Menu; 3]),
@@ -116,8 +118,8 @@ pub(crate) static CONTROLS: &[Control] = {
 /// The help's lines for the board itself: the mouse's gesture, the finger's, and their effect.
 #[rustfmt::skip]
 pub(crate) const GESTURES: [[&str; 3]; 7] = [
-    ["Click a tile", "Tap a tile", "Send the selected units there"],
-    ["Click a unit", "Tap a unit", "Select it, or see how far a rival gets"],
+    ["Click a tile", "Tap a tile", "Send the selected units there, by ship if need be"],
+    ["Click a unit", "Tap a unit", "Select it or its passengers, or see how far a rival gets"],
     ["Point at a tile", "Touch and hold", "See a tile's cost and the route to it"],
     ["Shift-click", "Waypoint, then tap", "Go on to a tile afterward"],
     ["Ctrl-click, Shift-drag", "Several, then tap or drag", "Select several units"],
@@ -196,9 +198,6 @@ pub(crate) fn labelled(action: Action) -> impl Bundle {
     let control = CONTROLS.iter().find(|control| control.action == action);
     let keys = control.map_or(String::new(), |control| control.key_names(1));
     let tooltip = match &action {
-        Action::Speed(speed) => {
-            Tooltip::new(["Slow turns", "A turn a second", "Quick turns"][*speed], &keys)
-        }
         Action::Continue(_) => Tooltip::new("Go on where you left off", ""),
         Action::SaveEdits => Tooltip::new("Save the level", "Ctrl+S"),
         Action::ChooseFile => Tooltip::new("Open a file", "O"),

@@ -56,7 +56,7 @@ fn hear(
         && (matches!(key, Key::F5 | Key::F9)
             || matches!(
                 (letter, control),
-                (Some('e' | 'h' | 'm' | 't'), false) | (Some('s' | 'v'), true)
+                (Some('e' | 'h' | 'm' | '1'..='3'), false) | (Some('s' | 'v'), true)
             ));
     if is_new && state.is_pressed() && (*overlay == Overlay::None || is_in_menu && !repeat) {
         if is_in_menu {

@@ -33,13 +33,26 @@ impl Listing {
     }
 }
 
-/// The chapters, each with the number of its first level.
-pub(super) const CHAPTERS: [(usize, &str); 4] = [
-    (1, "I. Reading the ground"),
-    (5, "II. Outrunning a rival"),
-    (9, "III. Groups, cliffs and fog"),
-    (13, "IV. Crossing and blocking"),
+/// The chapters and the files of their levels. A file keeps its name when its level moves, since
+/// scripts may use it.
+#[rustfmt::skip]
+const CHAPTERS: [(&str, [&str; 4]); 5] = [
+    ("I. Reading the ground", ["01-the-marches", "02-the-kings-road", "the-footbridge", "09-the-muster"]),
+    ("II. Outrunning a rival", ["03-the-undercroft", "04-the-six-ways", "05-the-skerries", "06-the-long-haul"]),
+    ("III. Passes and borders", ["07-the-narrows", "08-round-the-world", "10-the-terraces", "the-abbey-lands"]),
+    ("IV. Fog and ambush", ["11-the-mistwood", "12-the-blind-moor", "the-hollow-way", "13-the-water-meadows"]),
+    ("V. Over the water", ["the-ferryman", "14-the-landing", "the-sound", "15-the-last-march"]),
 ];
+
+fn place_in_campaign(path: &Path) -> Option<usize> {
+    let stem = path.file_stem().filter(|_| path.starts_with(shipped("scenarios")))?;
+    CHAPTERS.iter().flat_map(|chapter| chapter.1).position(|name| stem == name)
+}
+
+pub(super) fn chapter_begun_by(level: &Listing) -> Option<&'static str> {
+    let stem = level.path.file_stem()?;
+    CHAPTERS.iter().find(|(_, levels)| stem == levels[0]).map(|chapter| chapter.0)
+}
 
 /// The levels in a folder. A broken file is listed too, so that opening it can say what is wrong.
 pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
@@ -50,7 +63,9 @@ pub(super) fn listings(folder: &Path) -> impl Iterator<Item = Listing> + use<> {
         };
         Some(Listing { path, name, par })
     };
-    level_files(folder).into_iter().filter_map(entry)
+    let mut files = level_files(folder);
+    files.sort_by_key(|path| place_in_campaign(path).unwrap_or(usize::MAX));
+    files.into_iter().filter_map(entry)
 }
 
 /// The file, or else the first scenario of the campaign that has no star yet.

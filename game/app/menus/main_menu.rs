@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    campaign::{self, CHAPTERS, Listing},
+    campaign::{self, Listing},
     games, puzzles,
     thumbnails::Thumbnail,
 };
@@ -50,6 +50,9 @@ fn spawn_menu(
     }
     for control in controls(Place::Menu, *shape, **screen) {
         let action = control.action.clone();
+        if matches!(action, Action::Speed(_)) && !switches.is_on(&Action::RealTime) {
+            continue;
+        }
         let label =
             if action == Action::EditOrPlay && !is_playing { "Play" } else { control.label };
         if switches.is_on(&action) {
@@ -64,7 +67,7 @@ fn spawn_menu(
     let [campaign, own] = storage.level_folders().map(|folder| campaign::listings(&folder));
     let mut has_marked_next = false;
     for (number, level) in (1..).zip(campaign) {
-        if let Some((_, chapter)) = CHAPTERS.iter().find(|chapter| chapter.0 == number) {
+        if let Some(chapter) = campaign::chapter_begun_by(&level) {
             menu.section(chapter, LEVEL_CARD_WIDTH);
         }
         let record = level.record(&records);

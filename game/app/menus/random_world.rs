@@ -99,5 +99,6 @@ fn open_when_made(
     };
     commands.remove_resource::<Making>();
     notices.working = None;
-    open(&mut commands, made.map(OpenScenario::new).map_err(|error| describe(&error)));
+    let opened = |world| OpenScenario { is_random_world: true, ..OpenScenario::new(world) };
+    open(&mut commands, made.map(opened).map_err(|error| describe(&error)));
 }

@@ -226,7 +226,7 @@ fn offer_choices(
     let offers_next = !scenario.has_unsaved_edits;
     let next_comes_first = finished.is_own_win() && !scenario.is_test_play;
     if offers_next && next_comes_first {
-        offer_next_level(dialog, storage, records, scenario.start.name());
+        offer_next_level(dialog, storage, records, scenario);
     }
     if scenario.is_test_play {
         if finished.is_won() && scenario.start.par() != Some(turns) {
@@ -242,7 +242,7 @@ fn offer_choices(
         dialog.choice("Show me", "", Action::ShowSolution);
     }
     if offers_next && !next_comes_first {
-        offer_next_level(dialog, storage, records, scenario.start.name());
+        offer_next_level(dialog, storage, records, scenario);
     }
     dialog.choice("Levels", "", Action::Show(Overlay::Menu)).cancel("Close");
 }
@@ -267,7 +267,17 @@ fn remark_on_record(scenario: &OpenScenario, turns: u64) -> Option<String> {
         .then(|| format!("That beats your best of {best}."))
 }
 
-fn offer_next_level(dialog: &mut Dialog, storage: &Storage, records: &Records, name: &str) {
+fn offer_next_level(
+    dialog: &mut Dialog,
+    storage: &Storage,
+    records: &Records,
+    scenario: &OpenScenario,
+) {
+    if scenario.is_random_world {
+        dialog.choice("Another world", "", Action::ChooseWorld);
+        return;
+    }
+    let name = scenario.start.name();
     let [campaign, own] =
         storage.level_folders().map(|folder| campaign::listings(&folder).collect::<Vec<_>>());
     let mut pairs = campaign.array_windows().chain(own.array_windows());

@@ -27,10 +27,10 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Whether the player has many units, or any that cannot be clicked because it is aboard another.
+/// Whether the player has many units, or any that may be out of sight aboard another.
 pub(crate) fn needs_roster(game: &Game) -> bool {
     let mut own = game.units().filter(|&(id, _)| !game.is_computer(id)).enumerate();
-    own.any(|(index, (id, _))| index >= FEW_UNITS || game.carrier(id).is_some())
+    own.any(|(index, (_, unit))| index >= FEW_UNITS || unit.capacity() > 0)
 }
 
 pub(crate) fn has_rivals(game: &Game) -> bool {
@@ -53,7 +53,7 @@ fn update_buttons(
     for (button, action, mut hidden, mut lit) in &mut buttons {
         let applies = match action {
             Action::Explore => is_foggy,
-            Action::Speed(_) => switches.is_on(&Action::RealTime),
+            Action::Board => game.has_carriers(),
             Action::SelectSeveral | Action::SelectAll | Action::NextUnit | Action::ShowRoster => {
                 needs_roster(game)
             }

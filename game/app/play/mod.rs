@@ -8,6 +8,7 @@ mod next_unit;
 mod orders;
 mod real_time;
 mod selection;
+mod sending;
 mod stand_in;
 
 use bevy::prelude::*;

@@ -9,7 +9,7 @@ use marchland::{
 
 use crate::{
     app::{
-        board::{FallingFlags, FlagRaised},
+        board::{Ambushed, FallingFlags, FlagRaised},
         scenario::{News, OpenScenario, ScenarioOpened},
         states::Screen,
         ui::{Notice, Notices, sentence},
@@ -29,8 +29,15 @@ struct Item {
 enum Kind {
     Flag,
     Sighting,
+    Ambush,
     Change,
     Trouble,
+}
+
+impl Kind {
+    fn is_warning(&self) -> bool {
+        matches!(self, Self::Ambush | Self::Trouble)
+    }
 }
 
 #[derive(Resource, Default)]
@@ -60,6 +67,17 @@ fn gather(
     let reports: Vec<_> = reports.read().collect();
     let turns_ended = reports.iter().filter(|it| matches!(it, Report::TurnEnded { .. })).count();
     let mut turn = (board.turns_played() + 1).saturating_sub(turns_ended as u64);
+    let is_held_up = |report: &&&Report| match report {
+        Report::Stepped { unit, .. } => {
+            board.id(*unit).is_some_and(|id| board.destination(id).is_some())
+        }
+        report => matches!(
+            report,
+            Report::Delayed { .. } | Report::Blocked { .. } | Report::Dropped { .. }
+        ),
+    };
+    let were_held_up: Vec<_> =
+        reports.iter().filter(is_held_up).filter_map(|it| board.id(it.unit()?)).collect();
     for report in reports {
         if let Report::TurnEnded { turn: ended, .. } = *report {
             turn = ended + 1;
@@ -73,9 +91,9 @@ fn gather(
         {
             notices.clear_refusals();
         }
-        let Some(item) = item(&board, report, &were_due) else { continue };
+        let Some(item) = item(&board, report, &were_due, &were_held_up) else { continue };
         if is_playing {
-            let is_warning = item.kind == Kind::Trouble;
+            let is_warning = item.kind.is_warning();
             log.add(&board, News { turn, at: item.at, text: item.text.clone(), is_warning });
         }
         untold.0.push(item);
@@ -96,11 +114,31 @@ fn due_on_flags(board: &Board) -> Vec<(Tile, UnitId)> {
     bound.filter(|&(to, id)| board.has_flag(to) && board.turns_to_go(id) == Some(1)).collect()
 }
 
-fn item(board: &Board, report: &Report, were_due: &[(Tile, UnitId)]) -> Option<Item> {
+/// The unit of the player's whose move has ended beside a hidden one, short of where it was going.
+fn stopped_by(board: &Board, hidden: UnitId, were_held_up: &[UnitId]) -> Option<UnitId> {
+    let at = board.unit(hidden).filter(|unit| unit.seen_within().is_some())?.at();
+    let beside = board.map().grid().neighbours(at).flat_map(|tile| board.units_at(tile)).copied();
+    beside.into_iter().find(|&id| {
+        let is_hindered = board.meeting(id, hidden).is_some_and(|it| it.zone || !it.pass);
+        is_hindered && !board.is_computer(id) && were_held_up.contains(&id)
+    })
+}
+
+fn item(
+    board: &Board,
+    report: &Report,
+    were_due: &[(Tile, UnitId)],
+    were_held_up: &[UnitId],
+) -> Option<Item> {
     let piece = report.unit()?;
     let id = board.id(piece)?;
     if let Report::Sighted { at, .. } = *report {
-        let text = format!("{} comes into sight.", shown(board.unit(id)?.name()));
+        let name = shown(board.unit(id)?.name());
+        if let Some(victim) = stopped_by(board, id, were_held_up) {
+            let text = format!("Ambush! {name} stops {}.", shown(board.unit(victim)?.name()));
+            return Some(Item { piece: board.entity(victim)?, at, text, kind: Kind::Ambush });
+        }
+        let text = format!("{name} comes into sight.");
         return Some(Item { piece, at, text, kind: Kind::Sighting });
     }
     let text = news(board, &report.clone().map_unit(|piece| board.id(piece))?)?;
@@ -133,13 +171,16 @@ fn tell(
 ) {
     let is_due = |item: &mut Item| match item.kind {
         Kind::Sighting => fog.clearness(item.at) > 0.5 || !slides.iter().any(Slide::is_moving),
+        Kind::Ambush => !slides.get(item.piece).is_ok_and(Slide::is_moving),
         _ => !slides.get(item.piece).is_ok_and(|it| it.is_short_of(&board, item.at)),
     };
     for Item { at, text, kind, .. } in untold.0.extract_if(.., is_due) {
-        if kind == Kind::Flag {
-            commands.trigger(FlagRaised(at));
+        match kind {
+            Kind::Flag => commands.trigger(FlagRaised(at)),
+            Kind::Ambush => commands.trigger(Ambushed(at)),
+            _ => {}
         }
-        notices.report(Notice { text, is_warning: kind == Kind::Trouble, place: Some(at) });
+        notices.report(Notice { text, is_warning: kind.is_warning(), place: Some(at) });
     }
     let flags = untold.0.iter().filter(|item| item.kind == Kind::Flag).map(|item| item.at);
     falling.set_if_neq(FallingFlags(flags.collect()));

@@ -4,32 +4,38 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use marchland::{
-    Command, Game, Tile, UnitId,
+    Command, Tile, UnitId,
     plugins::{Board, ClickMode, ClickOrders, ClickRule, ClickSystems, Report, Request, TileClick},
 };
 
-use super::selection::Selection;
-use crate::{
-    app::{
-        input::{Action, DOUBLE_CLICK},
-        scenario::ScenarioOpened,
-        ui::Notices,
-    },
-    news::why_no_route,
-    questions::GameExt,
+use super::{
+    selection::Selection,
+    sending::{order_aboard, order_in_play, order_on_foot, units_of, why_left},
+};
+use crate::app::{
+    input::{Action, DOUBLE_CLICK},
+    scenario::ScenarioOpened,
+    states::Screen,
+    ui::Notices,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(ClickRule(our_order))
-        .add_observer(perform)
-        .add_observer(|_: On<ScenarioOpened>, mut mode: ResMut<ClickMode>| *mode = ClickMode::Plain)
-        .add_systems(
-            Update,
-            (drop_double_clicks, refuse_impossible_orders)
-                .chain()
-                .before(ClickSystems)
-                .run_if(resource_exists::<Board>),
-        );
+    app.add_systems(OnEnter(Screen::Playing), |mut commands: Commands| {
+        commands.insert_resource(ClickRule(order_in_play))
+    })
+    // A scenario file cannot hold a crossing.
+    .add_systems(OnEnter(Screen::Editing), |mut commands: Commands| {
+        commands.insert_resource(ClickRule(order_on_foot))
+    })
+    .add_observer(perform)
+    .add_observer(|_: On<ScenarioOpened>, mut mode: ResMut<ClickMode>| *mode = ClickMode::Plain)
+    .add_systems(
+        Update,
+        (drop_double_clicks, refuse_impossible_orders)
+            .chain()
+            .before(ClickSystems)
+            .run_if(resource_exists::<Board>),
+    );
 }
 
 fn perform(
@@ -54,32 +60,14 @@ fn perform(
         Action::Hold => tell_each(Request::Hold),
         Action::Explore if selection.is_exploring() => tell_each(Request::Stop),
         Action::Explore => tell_each(Request::Explore),
+        Action::Board => {
+            let order = order_aboard(&board, &selection.members);
+            requests.write_batch(order.and_then(|order| order.map_units(|id| board.entity(id))));
+        }
         Action::AddWaypoint => switch(ClickMode::AddWaypoint),
         Action::SelectSeveral => switch(ClickMode::SelectSeveral),
         _ => {}
     }
-}
-
-/// What a click orders in our game: a unit that goes on from a free flag first takes it.
-fn our_order(game: &Game, command: Command) -> Command {
-    let is_bound_for_flag =
-        |&unit: &UnitId| game.free_flags().any(|flag| game.destination(unit) == Some(flag));
-    match command {
-        Command::GoOn(unit, to) if is_bound_for_flag(&unit) => Command::GoOnNextTurn(unit, to),
-        Command::GoOnTogether(units, to) if units.iter().any(is_bound_for_flag) => {
-            Command::GoOnTogetherNextTurn(units, to)
-        }
-        other => other,
-    }
-}
-
-fn units_of(command: Command) -> Vec<UnitId> {
-    let mut units = Vec::new();
-    command.map_units(|unit| {
-        units.push(unit);
-        Some(())
-    });
-    units
 }
 
 /// Makes a double click on a tile one order, so that one undo takes it back.
@@ -97,7 +85,7 @@ fn drop_double_clicks(
         *last = None;
     }
     for click in clicks.read() {
-        let Some(units) = orders.of(click).map(units_of) else { continue };
+        let Some(units) = orders.of(click).as_ref().map(units_of) else { continue };
         let is_ordered = units.iter().any(|&unit| board.destination(unit).is_some());
         let is_repeat = last.take().is_some_and(|(then, to, before)| {
             time.elapsed() - then < DOUBLE_CLICK && to == click.tile && before == units
@@ -110,29 +98,31 @@ fn drop_double_clicks(
     }
 }
 
-/// Keeps a stray click from clearing orders. In the rules an impossible order clears the old one,
-/// so only the units that can get to the tile are sent.
+/// Says why a unit is left out of an order, and keeps a stray click from clearing the orders of all.
 fn refuse_impossible_orders(
     board: Res<Board>,
     orders: ClickOrders,
+    rule: Res<ClickRule>,
     mut clicks: MessageMutator<TileClick>,
-    mut requests: MessageWriter<Request>,
     mut notices: ResMut<Notices>,
 ) {
     for click in clicks.read() {
-        let Some(command @ (Command::Go(..) | Command::GoTogether(..))) = orders.of(click) else {
+        let Some(asked @ (Command::Go(..) | Command::GoTogether(..))) = orders.of(click) else {
             continue;
         };
         let to = click.tile;
-        let (able, unable): (Vec<_>, Vec<_>) =
-            units_of(command).into_iter().partition(|&unit| board.may_be_sent(unit, to));
-        if let Some(text) = unable.first().and_then(|&unit| why_no_route(&board, unit, to)) {
-            click.take();
+        let (mut unable, given) = (units_of(&asked), rule.0(&board, asked));
+        let mut sent = units_of(&given);
+        if !matches!(given, Command::Batch(_)) {
+            sent.retain(|&unit| board.may_be_sent(unit, to));
+        }
+        sent.sort_unstable();
+        unable.retain(|unit| sent.binary_search(unit).is_err());
+        if let Some(text) = unable.first().and_then(|&unit| why_left(&board, unit, to)) {
             notices.warn(text);
-            if !able.is_empty() {
-                requests
-                    .write_batch(Command::GoTogether(able, to).map_units(|id| board.entity(id)));
-            }
+        }
+        if sent.is_empty() {
+            click.take();
         }
     }
 }

@@ -1,8 +1,12 @@
-//! Lets the turns pass by the clock.
+//! Lets the turns pass by the clock, until the player is needed.
 
 use bevy::{prelude::*, window::RequestRedraw};
-use marchland::plugins::{Board, BoardSystems, Gliding, Request, RequestQueue};
+use marchland::{
+    Game,
+    plugins::{Board, BoardSystems, Gliding, Report, Request, RequestQueue},
+};
 
+use super::selection::needs_orders;
 use crate::app::{
     input::{Action, Place, Switches, buttons},
     scenario::ScenarioOpened,
@@ -12,10 +16,15 @@ use crate::app::{
 
 const TURN_SECONDS: [f32; 3] = [2.0, 1.0, 0.4];
 
+/// Real time is offered where so many turns would pass with nothing to decide.
+const WORTH_OFFERING: u64 = 3;
+
 #[derive(Resource, Default)]
 pub(crate) struct RealTime {
     pub on: bool,
     pub paused: bool,
+    /// The turns until the player is needed, if they are enough to offer real time for.
+    pub quiet_turns: Option<u64>,
     speed: usize,
     until_turn: f32,
 }
@@ -25,7 +34,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Playing), spawn_buttons)
         .add_systems(
             Update,
-            (tick.in_set(BoardSystems::Act), set_switches.in_set(BoardSystems::Think)),
+            (
+                tick.in_set(BoardSystems::Act),
+                pause_when_needed.in_set(BoardSystems::React),
+                set_switches.in_set(BoardSystems::Think),
+            ),
         )
         .add_observer(obey)
         .add_observer(|_: On<ScenarioOpened>, mut clock: ResMut<RealTime>| clock.paused = true);
@@ -48,12 +61,46 @@ fn obey(action: On<Action>, mut clock: ResMut<RealTime>) {
     match *action {
         Action::Pause => clock.paused ^= true,
         Action::RealTime => {
-            *clock = RealTime { on: !clock.on, paused: true, speed: clock.speed, ..default() }
+            clock.on ^= true;
+            clock.paused = clock.quiet_turns.is_none();
+            clock.until_turn = 0.0;
         }
         Action::Speed(speed) => clock.speed = speed,
         // The clock pauses, since the next turn would drop the redo history.
         Action::Undo | Action::Redo => clock.paused = true,
         _ => {}
+    }
+}
+
+/// The turns until the first of the player's orders ends, if no unit lacks one.
+fn quiet_turns(game: &Game) -> Option<u64> {
+    let own = || game.units().filter(|&(id, _)| !game.is_computer(id));
+    if own().any(|(id, _)| needs_orders(game, id)) {
+        return None;
+    }
+    let marching =
+        own().filter(|&(id, unit)| unit.capacity() == 0 && game.destination(id).is_some());
+    marching.map(|(id, _)| game.turns_to_go(id).unwrap_or(0)).min()
+}
+
+fn pause_when_needed(
+    board: Res<Board>,
+    mut reports: MessageReader<Report>,
+    mut clock: ResMut<RealTime>,
+) {
+    for report in reports.read() {
+        let Some(id) = report.unit().and_then(|piece| board.id(piece)) else { continue };
+        clock.paused |= match report {
+            Report::Arrived { .. } | Report::Dropped { .. } | Report::Explored { .. } => {
+                needs_orders(&board, id)
+            }
+            Report::Blocked { .. } => !board.is_computer(id),
+            Report::Sighted { by, .. } => !board.is_computer_team(by),
+            _ => false,
+        };
+    }
+    if board.is_changed() {
+        clock.quiet_turns = quiet_turns(&board).filter(|&turns| turns >= WORTH_OFFERING);
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the selection is and what it can do, worked out once in each frame.
+//! What the selection is and what it can do, worked out once for each change.
 //! The card, the buttons, the keys and the hint line all read this.
 
 use bevy::prelude::*;
@@ -7,10 +7,14 @@ use marchland::{
     plugins::{Board, BoardSystems, ClickMode, Inspected, Selected, SelectedGroup},
 };
 
-use crate::app::{
-    board::CameraRig,
-    input::{Action, Switches},
-    lookups::seen_or_remembered,
+use super::sending::order_aboard;
+use crate::{
+    app::{
+        board::CameraRig,
+        input::{Action, Switches},
+        lookups::{entry_cost, seen_or_remembered},
+    },
+    questions::GameExt,
 };
 
 #[derive(Resource, Default, PartialEq)]
@@ -27,6 +31,7 @@ pub(crate) struct Selection {
     holding: usize,
     exploring: usize,
     can_go_now: bool,
+    can_board: bool,
 }
 
 impl Selection {
@@ -41,6 +46,7 @@ impl Selection {
             holding: count(&|id| board.is_holding(id)),
             exploring: count(&|id| board.is_exploring(id)),
             can_go_now: count(&|id| board.can_go_now(id)) > 0,
+            can_board: order_aboard(board, &members).is_some(),
             blocked: members.iter().copied().find(is_blocked),
             members,
             inspected,
@@ -66,18 +72,27 @@ impl Selection {
             Action::MoveNow => takes_orders && self.can_go_now,
             Action::ClearOrder => takes_orders && self.ordered + self.holding + self.exploring > 0,
             Action::AddWaypoint | Action::Hold => takes_orders,
+            Action::Board => takes_orders && self.can_board,
             Action::Explore => takes_orders && board.viewer().is_some(),
             _ => true,
         }
     }
 }
 
-/// Whether a unit of the player's waits to be told what to do.
+/// Whether a unit of the player's waits to be told what to do. An empty ferry does not, since whoever
+/// needs it will call it.
 pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
-    !(game.is_computer(id)
-        || game.is_holding(id)
-        || game.carrier(id).is_some()
-        || game.destination(id).is_some())
+    let is_idle = |id| !game.is_holding(id) && game.destination(id).is_none();
+    let is_empty_ferry = || {
+        game.unit(id).is_some_and(|unit| unit.capacity() > 0)
+            && game.cargo(id).count() == 0
+            && !game.flags().is_empty()
+            && game.free_flags().all(|flag| entry_cost(game, id, flag).is_none())
+    };
+    !game.is_computer(id)
+        && is_idle(id)
+        && game.carrier(id).is_none_or(is_idle)
+        && !is_empty_ferry()
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -96,7 +111,9 @@ fn work_out(
     mut switches: ResMut<Switches>,
 ) {
     let members = group.units(*selected, &board);
-    selection.set_if_neq(Selection::of(&board, members, inspected.0));
+    if board.is_changed() || members != selection.members || inspected.0 != selection.inspected {
+        selection.set_if_neq(Selection::of(&board, members, inspected.0));
+    }
     if board.is_over() {
         mode.set_if_neq(ClickMode::Plain);
     }

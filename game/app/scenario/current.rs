@@ -29,6 +29,7 @@ pub(crate) struct OpenScenario {
     pub is_edited: bool,
     /// The draft from which the unsaved edits were restored, if they were.
     pub restored_from: Option<String>,
+    pub is_random_world: bool,
     pub playthrough: Playthrough,
     /// The game in progress, while it is not on the board. An edit does away with it.
     pub set_aside: Option<Game>,
@@ -51,6 +52,7 @@ impl OpenScenario {
             is_test_play: false,
             is_edited: false,
             restored_from: None,
+            is_random_world: false,
             playthrough: Playthrough::new(),
             set_aside: None,
         }
@@ -58,13 +60,22 @@ impl OpenScenario {
 
     pub fn from_source(source: Source) -> Result<Self, FileError> {
         let saved = source.playable()?;
-        let playthrough = match &saved.notes {
-            Some(notes) => Playthrough::of_save(Notes::read(notes), &source.text),
+        let notes = saved.notes.as_deref().map(Notes::read);
+        let is_random_world = notes.as_ref().is_some_and(|notes| notes.is_random_world);
+        let playthrough = match notes {
+            Some(notes) => Playthrough::of_save(notes, &source.text),
             None => Playthrough::new(),
         };
         let SavedGame { start, origin, game, .. } = saved;
         let text_on_disk = (origin.as_ref() == Some(&source.path)).then_some(source.text);
-        Ok(Self { origin, text_on_disk, playthrough, set_aside: Some(game), ..Self::new(start) })
+        Ok(Self {
+            origin,
+            text_on_disk,
+            is_random_world,
+            playthrough,
+            set_aside: Some(game),
+            ..Self::new(start)
+        })
     }
 
     /// The file that the scenario is reloaded from when it changes.
@@ -101,7 +112,7 @@ impl OpenScenario {
         let stamp = Some(self.playthrough.stamp());
         let news = self.playthrough.news.all().cloned().collect();
         let mut saved = SavedGame::new(self.start.clone(), self.origin.clone());
-        saved.notes = Some(Notes { stamp, news }.to_text());
+        saved.notes = Some(Notes { stamp, news, is_random_world: self.is_random_world }.to_text());
         saved.game = game.clone();
         saved
     }

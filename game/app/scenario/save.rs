@@ -14,6 +14,8 @@ pub(crate) struct Notes {
     pub stamp: Option<SaveInfo>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub news: Vec<News>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_random_world: bool,
 }
 
 /// Which game a save is of, and when it was made.

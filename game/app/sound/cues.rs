@@ -6,14 +6,20 @@ use marchland::{
     plugins::{Board, BoardSystems, Report, Selected, Slide},
 };
 
-use crate::app::{board::FlagRaised, states::Screen, ui::Sound};
+use crate::app::{
+    board::{Ambushed, FlagRaised},
+    states::Screen,
+    ui::Sound,
+};
 
 /// An army's steps are thinned to one in this time.
 const SECONDS_BETWEEN_STEPS: f32 = 0.11;
 
 pub(super) fn plugin(app: &mut App) {
     let cues = (hear_selection, hear_orders, hear_steps).run_if(in_state(Screen::Playing));
-    app.add_systems(Update, cues.in_set(BoardSystems::Draw)).add_observer(hear_flag);
+    app.add_systems(Update, cues.in_set(BoardSystems::Draw))
+        .add_observer(hear_flag)
+        .add_observer(|_: On<Ambushed>, mut commands: Commands| commands.trigger(Sound::Ambush));
 }
 
 fn hear_selection(

@@ -125,7 +125,7 @@ fn the_last_level_leads_to_the_ending() {
     player.comes_to_see("You lost");
     player.press("Next: the end of the road");
     assert!(
-        player.sees("You won 1 of the 15 levels") && player.sees("A star is left in The Marches")
+        player.sees("You won 1 of the 20 levels") && player.sees("A star is left in The Marches")
     );
 }
 

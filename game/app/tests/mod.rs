@@ -1,6 +1,7 @@
 //! The real systems in an app with no window or renderer, worked by the events a window sends.
 
 mod answers;
+mod crossings;
 mod files;
 mod fog;
 mod glance;

@@ -29,7 +29,7 @@ impl Player {
         pieces.iter(world).find(|(piece, _)| piece.name() == name).unwrap().1.translation.xy()
     }
 
-    fn selected(&self) -> String {
+    pub(super) fn selected(&self) -> String {
         let world = self.app.world();
         world.get::<Piece>(world.resource::<Selected>().0.unwrap()).unwrap().name().into()
     }
@@ -168,7 +168,6 @@ fn in_real_time_a_unit_never_stops_is_slower_in_swamp_and_waits_when_paused() {
         r#"map: [".....~~~......"], units: [(name: "A", at: (0, 0), destination: (13, 0))]"#,
     );
     player.keys("t");
-    player.key(Key::Space);
     let strides: Vec<_> = (0..220)
         .map(|_| {
             let before = player.picture("A").x;

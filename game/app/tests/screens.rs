@@ -217,7 +217,13 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
                 (!lost.is_empty()).then(|| format!("{screen} at {width}×{height}: {lost:?}")),
             );
         };
-        for level in ["02-the-kings-road", "09-the-muster", "12-the-blind-moor", "14-the-landing"] {
+        for level in [
+            "02-the-kings-road",
+            "09-the-muster",
+            "12-the-blind-moor",
+            "the-sound",
+            "14-the-landing",
+        ] {
             player.act(Action::Open(shipped(format!("scenarios/{level}.ron"))));
             if player.sees("Play") && width < 1000.0 {
                 look(&mut player, &format!("the briefing of {level}"));
@@ -287,7 +293,7 @@ fn keys_scroll_the_help_and_close_stays_in_sight() {
 fn in_every_shape_each_control_has_a_button_that_a_finger_can_get_to() {
     let mut player = Player::new(&format!(
         r#"rules: (fog: true), flags: [(1, 0), (7, 3)], {}"#,
-        FIELD.replace("at: (0, 0)", r#"at: (0, 0), destination: (1, 0)), (name: "C", at: (1, 1)), (name: "D", at: (1, 2)), (name: "R", team: "Red", at: (7, 0)"#)
+        FIELD.replace("at: (0, 0)", r#"at: (0, 0), destination: (1, 0)), (name: "C", at: (1, 1)), (name: "D", at: (1, 2), capacity: 1), (name: "R", team: "Red", at: (7, 0)"#)
     ));
     player.key(Key::Space);
     player.key(Key::F5);

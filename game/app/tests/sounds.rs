@@ -68,8 +68,8 @@ fn mute_is_remembered() {
 fn no_sound_clips_or_clicks_even_beside_two_others() {
     const HEADER: usize = 44;
     for sound in [
-        Select, Order, Refusal, Step, RoadStep, RoughStep, WaterStep, Flag, RivalFlag, Win, Loss,
-        Star,
+        Select, Order, Refusal, Step, RoadStep, RoughStep, WaterStep, Flag, RivalFlag, Ambush, Win,
+        Loss, Star,
     ] {
         let samples: Vec<_> = sound.wav()[HEADER..]
             .as_chunks()

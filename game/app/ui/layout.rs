@@ -176,11 +176,7 @@ fn list(shape: Shape) -> Node {
 }
 
 fn corner(shape: Shape) -> Node {
-    whole_row(if shape == Shape::Wide {
-        column(6.0)
-    } else {
-        Node { flex_direction: FlexDirection::RowReverse, ..row(0.0) }
-    })
+    whole_row(if shape == Shape::Wide { column(6.0) } else { row(6.0) })
 }
 
 impl FromWorld for Panels {

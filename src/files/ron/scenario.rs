@@ -75,6 +75,7 @@ pub(crate) struct RawUnit<'a> {
     carries: Vec<Raw<'a>>,
     pub(super) aboard: Option<Raw<'a>>,
     stunned: Option<Raw<'a>>,
+    hold: Option<Raw<'a>>,
     extra_costs: Option<Raw<'a>>,
 }
 
@@ -313,6 +314,14 @@ impl Source {
         self.blame(part.unwrap_or(raw.name), added)?;
         if let Some(turns) = raw.stunned {
             self.blame(turns, game.apply(Command::Stun(id, self.value(turns)?)))?;
+        }
+        if let Some(hold) = raw.hold
+            && self.value(hold)?
+        {
+            if raw.destination.is_some() {
+                return Err(self.fault(hold.0, "a unit that holds cannot have a `destination` too"));
+            }
+            self.blame(hold, game.apply(Command::Hold(id)))?;
         }
         raw.extra_costs.map(|list| self.add_extra_costs(game, Whom::Unit(id), list)).transpose()?;
         Ok(())

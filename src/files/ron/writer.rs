@@ -9,7 +9,7 @@ use crate::{
         DrawAs, Elsewhere, ExtraCosts, Layout, Map, MovementType, Points, Rules, StepPrice,
         StepRule, Terrain, Wrap, folded,
     },
-    state::{Aim, Leg, MeetingRule, Mover, Team, TeamId, Unit, UnitId},
+    state::{Aim, Duty, Leg, MeetingRule, Mover, Team, TeamId, Unit, UnitId},
 };
 
 const INDENT: &str = "    ";
@@ -238,6 +238,7 @@ fn unit_fields(mover: &Mover, carriers: &BTreeMap<UnitId, String>) -> String {
         .maybe("aboard", mover.aboard.and_then(|id| carriers.get(&id)))
         .maybe("destination", destination)
         .maybe("within", within)
+        .unless("hold", &(mover.duty == Some(Duty::Hold)), &false)
         .unless("stunned", &mover.stunned, &0)
         .maybe("extra_costs", mover.extra_costs.as_deref().map(extra_costs))
         .inline()

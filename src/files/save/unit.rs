@@ -85,6 +85,8 @@ pub(super) struct StopText {
     aim: Option<AimText>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pause: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    waits: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +101,7 @@ enum AimText {
 
 impl From<Tile> for StopText {
     fn from(at: Tile) -> Self {
-        Self { at, target: None, aim: None, pause: false }
+        Self { at, target: None, aim: None, pause: false, waits: false }
     }
 }
 
@@ -119,6 +121,7 @@ impl StopText {
             target: (leg.target != leg.end).then_some(leg.target),
             aim,
             pause: leg.pause,
+            waits: leg.waits,
         }
     }
 
@@ -133,7 +136,13 @@ impl StopText {
             }
         };
         let end = grid.check(self.at).ok()?;
-        Some(Leg { target: self.target.unwrap_or(end), aim, pause: self.pause, end })
+        Some(Leg {
+            target: self.target.unwrap_or(end),
+            aim,
+            pause: self.pause,
+            waits: self.waits,
+            end,
+        })
     }
 }
 

@@ -7,10 +7,13 @@ use std::{
 
 use super::explorer::{is_frontier, work_on_this_side};
 use crate::{
-    planning::{obstacles::Counted, planner::Planner, repair::Displaces, view::View},
+    planning::{
+        ferry::Passage, obstacles::Counted, planner::Planner, repair::Displaces,
+        tuning::MOST_FLAGS_ACROSS, view::View,
+    },
     routing::{Found, Nobody, Start, Traffic},
     rules::{Clock, Tile},
-    state::{Cause, Leg, Order, Status, TeamId, UnitId},
+    state::{Cause, Duty, Leg, Order, Status, TeamId, UnitId},
 };
 
 impl Planner<'_> {
@@ -28,8 +31,11 @@ impl Planner<'_> {
             return;
         }
         let mut idle = view.units(team).clone();
-        idle.retain(|&unit| !is_exploring(self, unit));
+        idle.retain(|&unit| {
+            !is_exploring(self, unit) && view.friend(unit).duty != Some(Duty::Hold)
+        });
         let mut matching = Matching::new(view, idle);
+        self.leave_crossings_alone(&mut matching);
         matching.share_out(|unit| self.obstacles(unit, Counted::Allies));
         let mut sent = 0;
         if view.rules().fog && !matching.free.is_empty() {
@@ -52,6 +58,53 @@ impl Planner<'_> {
             let is_boxed_in = |unit| self.blocked_by(unit) == Some(Cause::Traffic);
             matching.free = granted.iter().filter(|it| is_boxed_in(it.0)).map(|it| it.1).collect();
             matching.share_out(|unit| self.obstacles(unit, Counted::Allies));
+        }
+        if view.has_carriers() {
+            let granted: BTreeSet<_> = matching.granted.iter().map(|&(_, flag)| flag).collect();
+            let claimed: BTreeSet<_> =
+                view.units(team).iter().filter_map(|&id| self.flag_across(id)).collect();
+            let free =
+                view.free_flags().filter(|flag| !granted.contains(flag) && !claimed.contains(flag));
+            self.ferry_to_flags(matching.idle, free.collect());
+        }
+    }
+
+    /// The free flag to which a unit is on its way by carrier.
+    fn flag_across(&self, unit: UnitId) -> Option<Tile> {
+        let order = self.order(unit).filter(|order| order.is_crossing())?;
+        self.view.free_flags().find(|&flag| flag == order.destination())
+    }
+
+    fn leave_crossings_alone(&self, matching: &mut Matching) {
+        for unit in matching.idle.clone() {
+            let Some(flag) = self.flag_across(unit) else { continue };
+            matching.free.remove(&flag);
+            matching.idle.remove(&unit);
+            let legs = self.order(unit).into_iter().flat_map(|order| &order.legs);
+            legs.filter_map(Leg::carrier).for_each(|carrier| _ = matching.idle.remove(&carrier));
+        }
+    }
+
+    /// Sends units that can walk to no flag to those that a carrier can take them to, the soonest first.
+    fn ferry_to_flags(&mut self, mut idle: BTreeSet<UnitId>, mut free: BTreeSet<Tile>) {
+        loop {
+            let nearest = |&unit: &UnitId| {
+                let mut flags: Vec<_> =
+                    free.iter().copied().filter(|&it| self.view.has_footing(unit, it)).collect();
+                flags.sort_by_key(|&flag| self.view.grid().distance(self.at(unit), flag));
+                flags.into_iter().take(MOST_FLAGS_ACROSS).map(move |flag| (unit, flag))
+            };
+            let pairs = idle
+                .iter()
+                .flat_map(nearest)
+                .filter(|&(unit, flag)| self.needs_carrier(unit, flag));
+            let passages =
+                pairs.filter_map(|(unit, flag)| self.passage(unit, flag, &[unit].into(), &[]));
+            let Some(Passage { crossing, .. }) = passages.min_by_key(|it| it.turns) else { return };
+            idle.retain(|unit| *unit != crossing.carrier && !crossing.passengers.contains(unit));
+            free.remove(&crossing.to);
+            let orders = self.orders_across(&crossing);
+            self.give(orders, Displaces::Unpromised);
         }
     }
 }

@@ -25,7 +25,8 @@ use crate::UnitId;
 
 /// Selects and orders pieces by mouse or touch, as the [`ClickSettings`] allow.
 ///
-/// A left click on a unit that the computer does not play selects it, or the next in its stack.
+/// A left click on a unit that the computer does not play selects it, or the next in its stack
+/// or aboard it.
 /// Any other click on a tile sends the [`Selected`] unit there, and with Shift adds a waypoint.
 /// A click with Ctrl, or a drag with Shift, selects several, and a click then sends them all.
 /// A finger that rests on a tile previews the route there, and orders nothing.

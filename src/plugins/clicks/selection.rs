@@ -54,7 +54,7 @@ impl SelectedGroup {
 }
 
 /// The piece that a click selects. In a stack it is the one drawn nearest, or the next if one
-/// there is selected already and no other was aimed at.
+/// there is selected already and no other was aimed at. After a carrier come its passengers.
 pub(super) fn piece_at(
     board: &Board,
     settings: &ClickSettings,
@@ -62,15 +62,19 @@ pub(super) fn piece_at(
     selected: Selected,
 ) -> Option<Entity> {
     let stack = board.units_at(board.world_to_tile(point)?);
-    let own = stack.iter().enumerate().filter(|&(_, &id)| settings.commands(board, id));
-    let own = own
-        .filter_map(|(index, &id)| Some((board.entity(id)?, place_in_stack(index, stack.len()))));
+    let placed = stack.iter().enumerate().flat_map(|(index, &id)| {
+        let place = place_in_stack(index, stack.len());
+        [id].into_iter().chain(board.all_cargo(id)).map(move |id| (id, place))
+    });
+    let own = placed.filter(|&(id, _)| settings.commands(board, id));
+    let own = own.filter_map(|(id, place)| Some((board.entity(id)?, place)));
     let plane = board.map().grid().plane();
     let aim = point - plane.to_world(plane.to_tile(point));
     let nearest = own.clone().min_by(|a, b| a.1.distance(aim).total_cmp(&b.1.distance(aim)))?;
+    let is_nearest_selected = own.clone().any(|it| Some(it.0) == selected.0 && it.1 == nearest.1);
     let after_selected =
         own.clone().chain(own).skip_while(|piece| Some(piece.0) != selected.0).nth(1);
-    let aimed_at_another = Some(nearest.0) != selected.0 && aim.length() > TILE * 0.15;
+    let aimed_at_another = !is_nearest_selected && aim.length() > TILE * 0.15;
     let (piece, _) = if aimed_at_another { nearest } else { after_selected.unwrap_or(nearest) };
     Some(piece)
 }

@@ -30,6 +30,8 @@ struct March<'a> {
     events: Vec<Event>,
     /// The units that have had their move.
     done: BTreeSet<UnitId>,
+    /// Those of them that wait in a crossing. They keep their points, and go on if the wait ends.
+    waiting: BTreeSet<UnitId>,
     /// How many units have changed tile in this turn: in all, and by alliance.
     moved: usize,
     moved_by_alliance: Vec<usize>,
@@ -83,6 +85,7 @@ impl<'a> March<'a> {
             ends_turn,
             events,
             done,
+            waiting: BTreeSet::new(),
             moved,
             moved_by_alliance,
             vacated,
@@ -124,12 +127,27 @@ impl<'a> March<'a> {
         loop {
             let mut queue = self.state.ordered();
             queue.retain(|&id| !self.done.contains(&id) && self.plays(self.team(id)));
-            if queue.is_empty() {
+            if queue.is_empty() && !self.wake_one() {
                 return;
             }
             queue.sort_by_key(|&id| initiative(self.state, id));
             queue.into_iter().for_each(|id| self.move_in_turn(id));
         }
+    }
+
+    /// Lets one waiting unit move again, if any has something to do. One goes at a time, since its move
+    /// decides whether the others wait on.
+    fn wake_one(&mut self) -> bool {
+        let turn = self.state.position.turns_played + 1;
+        let is_ready = |&id: &UnitId| {
+            let has_moves =
+                self.order(id).is_some_and(|it| it.schedule.tiles_in(turn).next().is_some());
+            has_moves || !self.planner(id).is_kept_waiting(id)
+        };
+        let Some(unit) = self.waiting.iter().copied().find(is_ready) else { return false };
+        self.waiting.remove(&unit);
+        self.done.remove(&unit);
+        true
     }
 
     /// The events, with one at most for each unit whose line has changed: that it is late, if it is.
@@ -225,7 +243,7 @@ impl<'a> March<'a> {
         }
     }
 
-    /// Ends the planned legs of a unit's order. Any others begin aboard the carrier.
+    /// Ends the planned legs of a unit's order. Any others begin aboard the carrier, or after a wait.
     fn arrive(&mut self, unit: UnitId, order: Order) {
         let Mover { unit: Unit { at, .. }, aboard, .. } = *self.state.mover(unit);
         // A unit that shared its carrier's tile already boards with no step.
@@ -236,6 +254,11 @@ impl<'a> March<'a> {
         }
         if order.later_legs().is_empty() {
             return self.end_order(unit, Event::Arrived { unit, at });
+        }
+        if self.planner(unit).is_kept_waiting(unit) {
+            self.done.insert(unit);
+            self.waiting.insert(unit);
+            return;
         }
         let onward = Order::of(order.later_legs().to_vec());
         self.state.update(unit, |mover| {

@@ -43,7 +43,7 @@ impl March<'_> {
             }
         }
         let mover = self.state.mover(unit);
-        // A unit that has boarded keeps its points for the legs that follow.
+        // A unit that has boarded, or is to wait, keeps its points for the legs that follow.
         let has_boarded = |order: &Order| order.is_promised() && order.schedule.is_empty();
         if self.order(unit).is_some_and(|order| has_boarded(order) && order.depends_on_carrier()) {
             return Some(mover.spent);
@@ -186,8 +186,10 @@ impl March<'_> {
         let aboard = order.boards().filter(|_| has_arrived).map(|(carrier, _)| carrier);
         events.extend(aboard.map(|_| Event::Boarded { unit, at }));
         // The lines of cargo began on the tile that its carrier has now left.
-        let is_promised =
-            |&id: &UnitId| self.state.mover(id).order.as_ref().is_some_and(Order::is_promised);
+        let is_promised = |&id: &UnitId| {
+            let order = self.state.mover(id).order.as_ref();
+            order.is_some_and(|order| order.is_promised() && !order.is_crossing())
+        };
         for unit in self.state.all_cargo(unit).into_iter().filter(is_promised) {
             self.events.push(Event::Delayed { unit, cause: Cause::Aboard });
         }
