@@ -9,6 +9,10 @@ on:
 permissions:
   contents: read
 
+# Warnings are denied, and each release of Rust adds some.
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -17,9 +21,22 @@ jobs:
       CARGO_TARGET_DIR: ${{ github.workspace }}/target
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --component clippy,rustfmt --target wasm32-unknown-unknown
+      - run: rustup toolchain install 1.95.0 --component clippy,rustfmt --target wasm32-unknown-unknown
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
+
+  # .ci/run has checked Linux and the web.
+  other-systems:
+    strategy:
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95.0 --component clippy
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo clippy --locked -- -D warnings
 
   pages:
     if: github.ref == 'refs/heads/main'
@@ -35,7 +52,7 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --target wasm32-unknown-unknown
+      - run: rustup toolchain install 1.95.0 --target wasm32-unknown-unknown
       - uses: Swatinem/rust-cache@v2
       # Ubuntu's own wasm-opt is too old.
       - run: npm install --global binaryen@121
@@ -52,11 +69,11 @@ jobs:
 
   binaries:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, other-systems]
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux, binary: marchland }
+          - { os: ubuntu-24.04, name: linux, binary: marchland }
           - { os: windows-latest, name: windows, binary: marchland.exe }
           - { os: macos-latest, name: macos, binary: marchland }
     runs-on: ${{ matrix.os }}
@@ -65,7 +82,7 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install stable
+      - run: rustup toolchain install 1.95.0
       - if: matrix.name == 'linux'
         run: sudo apt-get update && sudo apt-get install -y libasound2-dev
       - run: cargo build --release --locked --features sound

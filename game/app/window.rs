@@ -58,6 +58,9 @@ pub(crate) fn windowed(first: OpenScenario) -> App {
             ..default()
         })
         .set(LogPlugin { level: Level::ERROR, ..default() });
+    // The speaker has an app of its own.
+    #[cfg(feature = "sound")]
+    let plugins = plugins.disable::<bevy::audio::AudioPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, super::plugin))
         .insert_resource(ClearColor(theme::TABLE))

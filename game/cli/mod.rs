@@ -95,7 +95,7 @@ fn write_or_send(path: &Path, text: String) -> Result<ExitCode, Failure> {
     if path.metadata().is_ok_and(|there| !there.is_file() && !there.is_dir()) {
         let sent =
             File::options().write(true).open(path).and_then(|mut it| it.write_all(text.as_bytes()));
-        sent.map_err(|cause| FileError::new(path, format!("cannot write this file: {cause}")))?;
+        sent.map_err(|cause| FileError::of_writing(path, &cause))?;
     } else {
         Source { path: path.to_owned(), text }.write()?;
     }

@@ -78,7 +78,10 @@ enum Answer {
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<OwnDraft>()
         .insert_resource(LeftDrafts(|storage| !left(storage).is_empty()))
-        .add_systems(PostStartup, |mut commands: Commands| commands.trigger(Action::OfferDrafts))
+        .add_systems(
+            First,
+            (|mut commands: Commands| commands.trigger(Action::OfferDrafts)).run_if(run_once),
+        )
         .add_systems(Update, keep.in_set(BoardSystems::Think))
         .add_observer(offer)
         .add_observer(answer);
@@ -101,7 +104,7 @@ fn keep(scenario: Res<OpenScenario>, mut own: ResMut<OwnDraft>, mut writer: ResM
     if !scenario.has_unsaved_edits {
         if let Some((draft, lock)) = own.0.take() {
             writer.queue(Subject::Draft(Arc::as_ptr(&lock).addr()), move |storage| {
-                drop(lock);
+                lock.get().and_then(Option::as_ref).map(File::unlock);
                 draft.discard(storage).map(|()| None)
             });
         }
@@ -113,12 +116,12 @@ fn keep(scenario: Res<OpenScenario>, mut own: ResMut<OwnDraft>, mut writer: ResM
         let replaced = scenario.restored_from.clone().map(Draft);
         writer.queue(Subject::Draft(Arc::as_ptr(&lock).addr()), move |storage| {
             lock.get_or_init(|| take_lock(storage, &draft));
-            match original {
-                Some(text) => storage.write(&draft.original(), &text)?,
+            match &original {
+                Some(text) => storage.write(&draft.original(), text)?,
                 None => storage.remove(&draft.original())?,
             }
             storage.write(&draft.edits(), &edits.to_ron())?;
-            replaced.map_or(Ok(()), |old| old.discard(storage)).map(|()| None)
+            replaced.as_ref().map_or(Ok(()), |old| old.discard(storage)).map(|()| None)
         });
     }
 }

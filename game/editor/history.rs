@@ -29,6 +29,8 @@ const FEWEST_EDITS: usize = 12;
 pub(super) struct EditHistory {
     pub past: VecDeque<Scenario>,
     pub future: Vec<Scenario>,
+    /// How many other scenarios have been open before this one.
+    pub scenarios_left: u64,
 }
 
 impl EditHistory {
@@ -73,7 +75,7 @@ pub(super) fn plugin(app: &mut App) {
 /// A restart keeps the scenario, and so its edits.
 fn forget(opened: On<ScenarioOpened>, mut history: ResMut<EditHistory>) {
     if !opened.is_restart {
-        *history = default();
+        *history = EditHistory { scenarios_left: history.scenarios_left + 1, ..default() };
     }
 }
 

@@ -23,12 +23,23 @@ pub(super) struct SaveCopy;
 #[derive(Event, Clone)]
 struct SaveAs(PathBuf);
 
+/// The answer of the system's dialog, behind which the game has gone on.
+#[derive(Event)]
+pub(super) struct Chosen {
+    pub file: PathBuf,
+    pub scenarios_left: u64,
+}
+
 /// Writes the file. The designer has already agreed to lose whatever is in it.
 #[derive(Event, Clone)]
 struct Write(PathBuf);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(save).add_observer(save_copy).add_observer(save_as).add_observer(write);
+    app.add_observer(save)
+        .add_observer(save_copy)
+        .add_observer(save_chosen)
+        .add_observer(save_as)
+        .add_observer(write);
 }
 
 /// The file that the scenario came from, if it is one that can be written back.
@@ -74,8 +85,10 @@ fn save_copy(
     _: On<SaveCopy>,
     scenario: Res<OpenScenario>,
     storage: Res<Storage>,
+    history: Res<EditHistory>,
     mut commands: Commands,
 ) {
+    let scenarios_left = history.scenarios_left;
     let folder = folder(&scenario, &storage);
     let suggestion =
         scenario.start.name().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
@@ -87,11 +100,22 @@ fn save_copy(
         shown.clone(),
         Some(format!("{suggestion}.ron")),
         move |commands, answer| match answer {
-            Answer::Chosen(file) if ending(&file) == "ron" => commands.trigger(Write(file)),
-            Answer::Chosen(file) => commands.trigger(SaveAs(file.with_added_extension("ron"))),
+            Answer::Chosen(file) => commands.trigger(Chosen { file, scenarios_left }),
             Answer::NoDialog => ask_for_name(commands, folder.clone(), &shown, &suggestion),
         },
     );
+}
+
+fn save_chosen(chosen: On<Chosen>, history: Res<EditHistory>, mut commands: Commands) {
+    if chosen.scenarios_left != history.scenarios_left {
+        Dialog::question(&mut commands, "Not saved")
+            .say("Another level was opened while the file was being chosen.")
+            .cancel("Close");
+    } else if ending(&chosen.file) == "ron" {
+        commands.trigger(Write(chosen.file.clone()));
+    } else {
+        commands.trigger(SaveAs(chosen.file.with_added_extension("ron")));
+    }
 }
 
 fn ask_for_name(commands: &mut Commands, folder: PathBuf, shown: &Path, suggestion: &str) {

@@ -66,8 +66,8 @@ pub(super) enum Change {
     ShowMore,
     CopyCode,
     KeepArt(bool),
-    /// Ticks or unticks the Tiled layer of this index.
-    WallLayer(usize),
+    /// Ticks or unticks the Tiled layer of this index, or with none the empty cells.
+    WallLayer(Option<usize>),
     View(Option<String>),
     Reshape(Reshape),
 }
@@ -166,9 +166,18 @@ pub(super) fn of_art(map: &marchland::Map) -> Option<Setting> {
 
 pub(super) fn of_layers(game: &Game) -> Vec<Setting> {
     let setting = |(index, name, is_wall)| {
-        Setting::new(shown(name), if is_wall { "✓ wall" } else { "no" }, Change::WallLayer(index))
+        Setting::new(
+            shown(name),
+            if is_wall { "✓ wall" } else { "no" },
+            Change::WallLayer(Some(index)),
+        )
     };
-    wall_layers::listed(game).map(setting).collect()
+    let empty = game.map().artwork().map(|art| art.empty_cells()).filter(|it| !it.is_empty());
+    let empty = empty.map(|tiles| {
+        let value = if wall_layers::is_wall(game, tiles) { "shut" } else { "✓ open" };
+        Setting::new(format!("Empty cells ({})", tiles.len()), value, Change::WallLayer(None))
+    });
+    wall_layers::listed(game).map(setting).chain(empty).collect()
 }
 
 pub(super) fn of_scenario(scenario: &Scenario) -> [Setting; 6] {

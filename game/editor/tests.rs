@@ -419,3 +419,14 @@ fn fog_does_not_hide_from_the_designer_that_a_level_cannot_be_won() {
     player.press("Open the editor");
     player.comes_to_see("cannot be won");
 }
+
+#[test]
+fn a_file_that_is_chosen_after_another_level_has_been_opened_is_not_written() {
+    let mut player = editing(FIELD);
+    player.keys("n");
+    player.press("Make it");
+    let file = player.path("late.ron");
+    player.app.world_mut().trigger(super::saving::Chosen { file: file.clone(), scenarios_left: 1 });
+    player.frames(4);
+    assert!(player.sees("Another level was opened") && !file.exists());
+}

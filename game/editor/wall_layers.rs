@@ -14,17 +14,20 @@ pub(super) fn listed(game: &Game) -> impl Iterator<Item = (usize, &str, bool)> {
 }
 
 /// Painting spares the tile of a unit, so that one may be open.
-fn is_wall(game: &Game, tiles: &[Tile]) -> bool {
+pub(super) fn is_wall(game: &Game, tiles: &[Tile]) -> bool {
     let is_shut = |tile| game.map().tile_type(tile).is_none_or(|ground| ground.cost().is_none());
     tiles.iter().all(|&tile| is_shut(tile) || !game.units_at(tile).is_empty())
 }
 
-/// The tiles to paint, and with what, to tick or untick a layer.
-pub(super) fn toggling(game: &Game, layer: usize) -> Option<(Vec<Tile>, usize)> {
+/// The tiles to paint, and with what, to tick or untick a layer, or with none the empty cells.
+pub(super) fn toggling(game: &Game, layer: Option<usize>) -> Option<(Vec<Tile>, usize)> {
     let map = game.map();
     let art = map.artwork()?;
-    let tiles: Vec<_> =
-        art.layers().get(layer)?.1.iter().copied().filter(|&it| map.grid().contains(it)).collect();
+    let tiles = match layer {
+        Some(index) => &art.layers().get(index)?.1,
+        None => art.empty_cells(),
+    };
+    let tiles: Vec<_> = tiles.iter().copied().filter(|&it| map.grid().contains(it)).collect();
     if is_wall(game, &tiles) {
         return Some((tiles, plain_ground(map.terrain())));
     }

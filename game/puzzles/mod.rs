@@ -23,7 +23,7 @@ const SOON: u64 = 4;
 /// A first look at a level, which most do not survive.
 const GLANCE: Budget = Budget::of(100_000);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(crate) enum Grade {
     /// The quickest plan with no rival misses par, and so does going to the nearest flags
     Easy,

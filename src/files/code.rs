@@ -13,7 +13,7 @@ use flate2::{
 
 use super::{
     FileError, Scenario, Source,
-    disk::{is_built_in, read_within_limit},
+    disk::{ending, is_built_in, is_foreign_map, read_within_limit},
     ron::scenario::RawScenario,
     source::Kind,
 };
@@ -45,9 +45,10 @@ impl Scenario {
 }
 
 impl Source {
-    /// Whether a text is a code, or a link that ends in one.
+    /// Whether a text has a code in it, and is no file's name.
     pub(super) fn looks_like_code(text: &str) -> bool {
-        text.rsplit('#').next().is_some_and(|code| code.starts_with(PREFIX))
+        let path = Path::new(text);
+        unbroken(text).contains(PREFIX) && ending(path) != "ron" && !is_foreign_map(path)
     }
 
     pub(super) fn is_code(&self) -> bool {
@@ -57,9 +58,10 @@ impl Source {
     /// The level of the first code in a text, which may be a link or a whole message.
     pub fn from_code(text: &str) -> Result<Self, FileError> {
         let missing = || error(&format!("there is none here; a code begins with {PREFIX}"));
+        let text = unbroken(text);
         let (_, rest) = text.split_once(PREFIX).ok_or_else(missing)?;
-        // Mail breaks long lines. Words after the code do no harm, since packed text marks its own end.
-        let letters = rest.chars().filter(|letter| !letter.is_whitespace());
+        // Words after the code do no harm, since packed text marks its own end.
+        let letters = rest.chars();
         let is_of_code = |letter: &char| letter.is_ascii_alphanumeric() || "-_".contains(*letter);
         let bytes = unpack(&letters.take_while(is_of_code).collect::<String>()).map_err(
             |cause| match cause.kind() {
@@ -84,6 +86,16 @@ impl Source {
         }
         Ok(())
     }
+}
+
+/// A text without what mail and chat put into long words: line breaks, the `>` of a quotation, soft
+/// hyphens, and marks of no width.
+fn unbroken(text: &str) -> String {
+    let is_break = |it: char| {
+        it.is_whitespace()
+            || matches!(it, '>' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    };
+    text.replace(is_break, "")
 }
 
 fn pack(text: &str) -> String {

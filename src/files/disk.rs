@@ -172,7 +172,21 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError>
         }
         draft.as_file_mut().write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+        put_in_place(draft, &path)
     };
-    write().map_err(|cause| FileError::new(path, format!("cannot write this file: {cause}")))
+    write().map_err(|cause| FileError::of_writing(path, &cause))
+}
+
+/// On Windows a rename fails while a scanner or an indexer has the file open, which is soon over.
+fn put_in_place(mut draft: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
+    let mut tries_left = if cfg!(windows) { 20 } else { 0 };
+    loop {
+        let Err(failure) = draft.persist(path) else { return Ok(()) };
+        if tries_left == 0 {
+            return Err(failure.error);
+        }
+        tries_left -= 1;
+        draft = failure.file;
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
 }

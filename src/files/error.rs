@@ -1,7 +1,7 @@
 //! What is wrong with a file, and where.
 
 use std::{
-    fmt,
+    fmt, io,
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -23,6 +23,7 @@ pub struct FileError {
     path: PathBuf,
     cause: String,
     place: Option<Box<Excerpt>>,
+    io_kind: Option<io::ErrorKind>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -37,7 +38,25 @@ impl FileError {
     /// An error about a whole file. For one at a place in it, see [`Source::fault`](super::Source::fault).
     pub fn new(path: &Path, cause: impl ToString) -> Self {
         let path = on_disk(path).unwrap_or_else(|| path.to_owned());
-        Self { path, cause: printable(&cause.to_string(), LONGEST_CAUSE), place: None }
+        Self {
+            path,
+            cause: printable(&cause.to_string(), LONGEST_CAUSE),
+            place: None,
+            io_kind: None,
+        }
+    }
+
+    /// An error of the system's in writing a file.
+    pub fn of_writing(path: &Path, cause: &io::Error) -> Self {
+        Self {
+            io_kind: Some(cause.kind()),
+            ..Self::new(path, format!("cannot write this file: {cause}"))
+        }
+    }
+
+    /// Whether it is a write that failed for lack of room.
+    pub fn is_out_of_room(&self) -> bool {
+        matches!(self.io_kind, Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))
     }
 
     /// Points at these bytes of the file's text, or at as many as are on their first line.

@@ -37,6 +37,7 @@ pub struct Artwork {
     pub(crate) laid: Vec<TileId>,
     /// The name of each tile layer, hidden or not, and the tiles that are painted on it.
     pub(crate) painted_by_layer: Vec<(String, Vec<Tile>)>,
+    pub(crate) empty_cells: Vec<Tile>,
     /// For each of those types: its name, and a picture of it.
     pub(crate) types: Vec<(String, Option<usize>)>,
 }
@@ -94,6 +95,11 @@ impl Artwork {
     /// The name of each tile layer from the bottom up, and the tiles that are painted on it.
     pub fn layers(&self) -> &[(String, Vec<Tile>)] {
         &self.painted_by_layer
+    }
+
+    /// The cells on which nothing is painted. The file makes them impassable.
+    pub fn empty_cells(&self) -> &[Tile] {
+        &self.empty_cells
     }
 
     /// A number for a tile's uppermost picture, if it has one. Tiles that look alike share it.

@@ -36,6 +36,9 @@ pub enum HexLayout {
 pub(crate) struct Direction(pub usize);
 
 impl Direction {
+    /// On `Square8`, down and to the right. A wall that way stands on the corner, and bars both diagonals.
+    pub const CORNER: Self = Self(4);
+
     pub fn opposite(self) -> Self {
         Self(self.0 ^ 1)
     }
@@ -141,6 +144,11 @@ impl Layout {
             Self::Hex(_) => 6,
         };
         (0..count).map(Direction)
+    }
+
+    /// The directions in which an edge can lie: across the sides, and across the corners of [`Direction::CORNER`].
+    pub(crate) fn edge_directions(self) -> impl Iterator<Item = Direction> + use<> {
+        self.directions().filter(|direction| direction.0 <= Direction::CORNER.opposite().0)
     }
 
     /// The directions that cross a side, not a corner.

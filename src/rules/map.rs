@@ -163,7 +163,8 @@ impl Map {
     }
 
     /// Lays the named edge type between two tiles that share a side, or clears it with `None`.
-    /// It runs from `a` to `b`, which matters if it has another cost back.
+    /// It runs from `a` to `b`, which matters if it has another cost back. A wall between a square and the one
+    /// below and to the right of it stands on their corner, and bars both diagonals there.
     pub fn set_edge(&mut self, a: Tile, b: Tile, edge_type: Option<&str>) -> Result<(), Refusal> {
         self.put_edge(a, b, edge_type.map(|name| self.terrain.edge_id(name)).transpose()?)
     }
@@ -294,7 +295,7 @@ impl Map {
     }
 
     pub(crate) fn put_edge(&mut self, a: Tile, b: Tile, id: Option<EdgeId>) -> Result<(), Refusal> {
-        let side = self.side(a, b)?;
+        let side = self.edge_direction(a, b, id)?;
         let owner = if side.0 % 2 == 0 { a } else { b };
         let [old, new] = [self.edge_at(a, side), id]
             .map(|id| id.is_some_and(|id| self.terrain.edge_type(id).is_directed()));
@@ -315,6 +316,24 @@ impl Map {
         let owner = if is_own { Some(tile) } else { self.grid.neighbour(tile, side) };
         let sides = owner.and_then(|owner| self.edges.get(self.grid.index(owner)));
         sides.is_some_and(|sides| (sides[3] >> (side.0 / 2) & 1 == 1) == is_own)
+    }
+
+    /// Where an edge between two tiles lies. Only one that walkers cannot cross may stand on a corner.
+    pub(crate) fn edge_direction(
+        &self,
+        a: Tile,
+        b: Tile,
+        id: Option<EdgeId>,
+    ) -> Result<Direction, Refusal> {
+        let direction = self.grid.direction(self.grid.check(a)?, self.grid.check(b)?);
+        let edge = id.map(|id| self.terrain.edge_type(id));
+        let is_wall = edge.is_none_or(|edge| edge.cost.or(edge.cost_back).is_none());
+        match direction {
+            Some(way) if is_wall && self.grid.layout().edge_directions().any(|it| it == way) => {
+                Ok(way)
+            }
+            _ => self.side(a, b),
+        }
     }
 
     pub(crate) fn side(&self, a: Tile, b: Tile) -> Result<Direction, Refusal> {

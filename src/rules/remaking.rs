@@ -58,7 +58,7 @@ impl Map {
         let mut map = Self::of(grid, terrain, grid.tiles().map(id_at).collect());
         (map.artwork, map.keeps_art) = (self.artwork.clone(), self.keeps_art);
         for (a, b, id) in self.edges_as_laid() {
-            if map.side(a, b).is_ok() {
+            if map.edge_direction(a, b, None).is_ok() {
                 map.set_edge(a, b, Some(self.terrain().edge_type(id).name()))?;
             }
         }

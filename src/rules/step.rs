@@ -86,6 +86,9 @@ fn explain_between<'a>(
     let down = Direction(2 + usize::from(dy < 0));
     let beside = Tile::new(to.x, from.y);
     let below = Tile::new(from.x, to.y);
+    let top_left =
+        Tile::new(if dx < 0 { to.x } else { from.x }, if dy < 0 { to.y } else { from.y });
+    crossing(top_left, Direction::CORNER)?;
     if !rules.cut_corners {
         tile_cost(beside).and(tile_cost(below))?;
     }
@@ -108,6 +111,18 @@ pub(crate) fn price_link(
     extras.entry(to, terrain.tile_cost(movement, map.id_at(to)))?;
     let price = link.price + extras.at(to)?;
     link.is_for_movement(terrain.movement_name(movement)).then_some(price)
+}
+
+impl Map {
+    /// Whether a walker can take a diagonal step there and back.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn is_diagonal_open(&self, rules: &Rules, a: Tile, b: Tile) -> bool {
+        [(a, b), (b, a)].into_iter().all(|(from, to)| {
+            let price =
+                |way| price_step(self, rules, (MovementId(0), Extras::default()), from, way);
+            self.grid().direction(from, to).and_then(price).is_some()
+        })
+    }
 }
 
 impl Rules {

@@ -43,7 +43,11 @@ impl Map {
     pub(crate) fn agrees_at(&self, other: &Self, tile: Tile) -> bool {
         let edge = |map: &Self, side| Some((map.edge_at(tile, side)?, map.leads_into(tile, side)));
         self.id_at(tile) == other.id_at(tile)
-            && self.grid().layout().sides().all(|side| edge(self, side) == edge(other, side))
+            && self
+                .grid()
+                .layout()
+                .edge_directions()
+                .all(|side| edge(self, side) == edge(other, side))
             && self.links_at(tile) == other.links_at(tile)
     }
 
@@ -70,7 +74,7 @@ impl Map {
                 (tile, beyond, id)
             })
         };
-        let edges = self.grid().layout().sides().filter_map(edge).collect();
+        let edges = self.grid().layout().edge_directions().filter_map(edge).collect();
         TileMemory { tile, id: self.id_at(tile), edges, links: self.links_at(tile) }
     }
 

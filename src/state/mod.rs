@@ -44,7 +44,8 @@ use crate::{
 /// All that orders and turns change. Undo keeps copies of this, and not of the map.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Position {
-    movers: FxHashMap<UnitId, Mover>,
+    /// Copies share each unit until it changes, so a step of undo holds little but what changed.
+    movers: FxHashMap<UnitId, Arc<Mover>>,
     /// The keys of `movers`, in order.
     ids: BTreeSet<UnitId>,
     pub next_id: u32,
@@ -140,7 +141,7 @@ impl State {
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Mover> {
-        self.position.movers.get(&id)
+        self.position.movers.get(&id).map(Arc::as_ref)
     }
 
     #[inline]
@@ -244,7 +245,7 @@ impl State {
         let position = &mut self.position;
         let rules = &self.rules;
         position.next_id = position.next_id.max(id.0 + 1);
-        let old = position.movers.remove(&id);
+        let old = position.movers.remove(&id).map(Arc::unwrap_or_clone);
         if let Some(old) = &old {
             self.teams[old.team.0].units.remove(&id);
             let team = first_ally(&mut self.teams, old.team);
@@ -271,7 +272,7 @@ impl State {
         }
         let [from, to] = [&old, &new].map(|mover| mover.as_ref().and_then(Mover::stands_on));
         self.carriers.replace(id, old.as_ref(), new.as_ref());
-        position.movers.extend(new.map(|new| (id, new)));
+        position.movers.extend(new.map(|new| (id, Arc::new(new))));
         self.crowd.shift(id, from, to);
         self.move_cargo(id);
         old
@@ -285,7 +286,8 @@ impl State {
 
     fn update_without_cargo(&mut self, id: UnitId, change: impl FnOnce(&mut Mover)) {
         let Some(new) = self.position.movers.get_mut(&id) else { return };
-        let old = new.clone();
+        let old = Mover::clone(new);
+        let new = Arc::make_mut(new);
         let rules = &self.rules;
         let team = first_ally(&mut self.teams, new.team);
         change(new);
@@ -327,8 +329,12 @@ impl State {
     /// Goes to another position of the same units.
     pub fn restore(&mut self, position: &Position) {
         for &id in &position.ids {
-            self.update_without_cargo(id, |now| now.clone_from(&position.movers[&id]));
+            let then = &position.movers[&id];
+            if !self.position.movers.get(&id).is_some_and(|now| Arc::ptr_eq(now, then)) {
+                self.update_without_cargo(id, |now| now.clone_from(then));
+            }
         }
+        self.position.movers.clone_from(&position.movers);
         self.position.extra_costs = position.extra_costs.clone();
         self.position.meetings = position.meetings.clone();
         self.position.flags = position.flags.clone();

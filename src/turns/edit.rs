@@ -149,9 +149,9 @@ impl Game {
     ) -> Result<Vec<Event>, Refusal> {
         let map = self.map();
         let terrain = self.map().terrain();
-        let old = sides.iter().map(|&(a, b)| Ok(map.edge_at(a, map.side(a, b)?)));
-        let old = old.collect::<Result<Vec<_>, Refusal>>()?;
         let new = name.map(|name| terrain.edge_id(name)).transpose()?;
+        let old = sides.iter().map(|&(a, b)| Ok(map.edge_at(a, map.edge_direction(a, b, new)?)));
+        let old = old.collect::<Result<Vec<_>, Refusal>>()?;
         let cost =
             |by, edge: Option<_>| edge.map_or(Some(Points::ZERO), |id| terrain.edge_cost(by, id));
         let is_directed =

@@ -116,3 +116,20 @@ fn a_level_with_millions_of_items_in_any_list_is_refused_by_its_limit() {
         assert!(error.cause().contains(&format!("the limit is {limit}")), "{}", error.cause());
     }
 }
+
+#[test]
+fn a_code_opens_as_people_paste_it_and_a_missing_file_is_still_a_file() {
+    let code = code_of(LEVEL);
+    let lines: Vec<_> = code.as_bytes().chunks(5).map(String::from_utf8_lossy).collect();
+    for pasted in [
+        format!(" {code}"),
+        format!("\"{code}\""),
+        format!("Try this: {code} now"),
+        lines.join("\u{200b}"),
+        lines.join("\n>> "),
+    ] {
+        let output = crate::support::binary(".").args(["code", &pasted]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), code, "{pasted}");
+    }
+    assert!(run(".", "check my-mlevel-pack/gone.ron").err.contains("cannot read this file"));
+}

@@ -15,7 +15,7 @@ fn the_small_cases_have_their_answers() {
     let files = fs::read_dir("tests/cases/tiled").unwrap().flatten().map(|entry| entry.path());
     let files = files.map(|file| if file.is_dir() { file.join("map.tmx") } else { file });
     let maps: Vec<_> = files.filter(|file| file.extension().unwrap() == "tmx").collect();
-    assert_eq!(maps.len(), 17);
+    assert_eq!(maps.len(), 21);
     for map in maps {
         let text = fs::read_to_string(&map).unwrap();
         let question = text.split_once(". -->").unwrap().0.rsplit_once(" To ").unwrap().1;
@@ -189,8 +189,18 @@ fn a_name_is_split_into_words_and_is_a_wall_unsure_or_nothing() {
         "Blockers2",
         "Walls 01",
         "NPCObstacles",
+        "Impassable",
+        "Collidable",
     ];
-    let unsure = ["Wall decoration", "NoCollision", "non_solid", "noncolliding walk", "Wallpaper"];
+    let unsure = [
+        "Wall decoration",
+        "NoCollision",
+        "non_solid",
+        "noncolliding walk",
+        "Wallpaper",
+        "Not solid",
+        "Border",
+    ];
     for name in walls.into_iter().chain(unsure).chain(["00", "North ground"]) {
         let as_layer = layer(&format!(r#"name="{name}""#), "", "0,1,0,0,0,0");
         let as_object = format!(
@@ -317,4 +327,49 @@ fn the_project_is_the_map_s_own_and_names_files_from_its_own_folder() {
     let answer =
         run(level.path("elsewhere"), "route ../maps/m.tmx --from 0,0 --to 1,0 --json").json();
     assert_eq!(answer["cost"], 9.0);
+}
+
+#[test]
+fn a_wall_that_clips_a_corner_stops_both_diagonals_in_a_save_and_in_fog_too() {
+    let post = r#"<objectgroup name="Collision"><object x="13" y="13" width="6" height="6"/></objectgroup>
+        <objectgroup><object id="9" name="A" type="unit" x="8" y="8"/></objectgroup>"#;
+    let mut game = over_ground(post).game();
+    let mut rules = *game.rules();
+    rules.fog = true;
+    game.set_rules(rules).unwrap();
+    for game in [marchland::Game::from_ron(&game.to_ron()).unwrap(), game] {
+        let id = game.unit_named("A").unwrap();
+        let has_step = |from, to| game.steps(id, from).iter().any(|step| step.0 == to);
+        assert!(!has_step(tile(0, 0), tile(1, 1)) && !has_step(tile(1, 0), tile(0, 1)));
+        assert!(has_step(tile(1, 0), tile(2, 1)) && has_step(tile(0, 0), tile(1, 0)));
+        assert_eq!(game.preview(id, tile(1, 1)).unwrap().steps().len(), 2);
+    }
+}
+
+#[test]
+fn without_its_picture_a_wall_layer_keeps_its_filler_open_or_the_error_names_the_picture() {
+    let unit = r#"<objectgroup><object id="9" name="A" type="unit" x="8" y="8"/></objectgroup>"#;
+    let [full, sparse] = ["1,1,6,1,1,1", "1,1,6,0,0,0"].map(|cells| {
+        let folder = over_ground(&(layer(r#"name="Collision""#, "", cells) + unit));
+        let tileset = r#"<tileset name="s" tilewidth="16" tileheight="16"><image source="gone.png" width="96" height="16"/></tileset>"#;
+        fs::write(folder.path("land.tsx"), tileset).unwrap();
+        folder
+    });
+    assert_eq!(costs(&full.game()), "1 1 - 1 1 1");
+    assert!(
+        Scenario::load(sparse.path("m.tmx"))
+            .unwrap_err()
+            .cause()
+            .contains("gone.png cannot be read")
+    );
+}
+
+#[test]
+fn a_tile_offset_is_scaled_with_a_picture_that_is_drawn_at_the_grid_s_size() {
+    let folder = over_ground(&layer("", "", "2,0,0,0,0,0"));
+    let tileset = r#"<tileset name="s" tilewidth="32" tileheight="32" tilerendersize="grid"><tileoffset x="32" y="0"/>
+        <image source="s.png" width="64" height="32"/>
+        <tile id="1"><objectgroup><object x="0" y="0" width="32" height="32"/></objectgroup></tile></tileset>"#;
+    fs::write(folder.path("land.tsx"), tileset).unwrap();
+    assert_eq!(costs(&folder.game()), "1 - 1 1 1 1");
 }

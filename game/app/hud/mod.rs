@@ -11,6 +11,7 @@ mod unit_card;
 use bevy::prelude::*;
 
 pub(super) use {hint_line::goal, top_bar::scores};
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use {tile_card::ground_card, top_bar::title};
 
 pub(super) fn plugin(app: &mut App) {

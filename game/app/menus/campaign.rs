@@ -24,8 +24,8 @@ pub(super) struct Listing {
 impl Listing {
     /// The record of the level as its file has it now. Only a level whose name has one is loaded.
     pub fn record(&self, records: &Records) -> Option<Record> {
-        records.named(&self.name)?;
-        records.of(&Scenario::load(&self.path).ok()?)
+        let level = records.has_any_named(&self.name).then(|| Scenario::load(&self.path))?;
+        records.of(&level.ok()?)
     }
 
     pub fn has_star(&self, records: &Records) -> bool {

@@ -50,7 +50,7 @@ fn show_ending(
             Action::Open(level.path.clone()),
         );
     }
-    if let Some(puzzle) = next_puzzle("", &records) {
+    if let Some(puzzle) = next_puzzle(None, &records) {
         dialog.choice(&puzzle.name(), "", puzzle);
     }
     dialog.choice("Levels", "", Action::Show(Overlay::Menu));

@@ -1,12 +1,14 @@
 //! The unfinished games: as cards in the menu, and as a list in which each can be downloaded or deleted.
 
 use bevy::{input_focus::tab_navigation::TabIndex, prelude::*};
+use marchland::FileError;
 
 use crate::app::{
     input::Action,
     profile::{Deleted, Entry, EntryFailed, Manage, Profile},
+    scenario::OpenScenario,
     states::Overlay,
-    ui::{Dialog, Sendable, closes_and_sends, describe, growing, row, sends, theme, wide_button},
+    ui::{Dialog, Sendable, closes_and_sends, growing, row, sends, sentence, theme, wide_button},
 };
 
 /// The menu has cards for so many levels, and the list has the rest.
@@ -16,8 +18,15 @@ const MOST_CARDS: usize = 4;
 #[derive(Event, Clone)]
 struct Tidy(Manage);
 
+/// Asks whether to go on with the last game, if there is one.
+#[derive(Event)]
+pub(crate) struct OfferToContinue;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(follow_actions).add_observer(tidy).add_observer(report_failure);
+    app.add_observer(follow_actions)
+        .add_observer(tidy)
+        .add_observer(report_failure)
+        .add_observer(offer_to_continue);
 }
 
 /// The entries by the name of their level: the level that was played last first, and its newest
@@ -81,8 +90,22 @@ fn follow_actions(action: On<Action>, mut commands: Commands) {
     }
 }
 
+fn offer_to_continue(
+    _: On<OfferToContinue>,
+    scenario: Res<OpenScenario>,
+    mut profile: Profile,
+    mut commands: Commands,
+) {
+    let Some(entry) = profile.entries().into_iter().next() else { return };
+    Dialog::question(&mut commands, "Welcome back")
+        .say(format!("Your last game is {}, {}.", entry.heading.name, entry.turn_and_date()))
+        .choice("Continue last game", "", Action::Continue(entry.file))
+        .choice("Levels and puzzles", "", Action::Show(Overlay::Menu))
+        .cancel(&format!("Start {}", scenario.start.name()));
+}
+
 fn report_failure(failed: On<EntryFailed>, mut commands: Commands) {
-    commands.run_system_cached_with(list, Some(describe(&failed.0)));
+    commands.run_system_cached_with(list, Some(failed.0.clone()));
 }
 
 fn tidy(asked: On<Tidy>, overlay: Res<State<Overlay>>, mut commands: Commands) {
@@ -94,9 +117,9 @@ fn tidy(asked: On<Tidy>, overlay: Res<State<Overlay>>, mut commands: Commands) {
     }
 }
 
-/// Lists every game. With a `failure`, it is the offer to make room for the open one.
+/// Lists every game. With a `failure`, it says why the open one is not stored.
 fn list(
-    In(failure): In<Option<String>>,
+    In(failure): In<Option<FileError>>,
     mut profile: Profile,
     deleted: Res<Deleted>,
     mut commands: Commands,
@@ -105,8 +128,10 @@ fn list(
     let mut dialog = Dialog::question(&mut commands, title);
     dialog.cancel("Close");
     if let Some(failure) = failure {
-        dialog
-            .say(format!("{failure}\n\nDelete games to make room, or download them to keep them."));
+        dialog.say(sentence(&failure.cause()));
+        if failure.is_out_of_room() {
+            dialog.say("Delete games to make room, or download them to keep them.");
+        }
         dialog.choice("Download this game", "", Action::Export);
     }
     if let Some(name) = deleted.last_name() {

@@ -18,6 +18,10 @@ use crate::app::{
 #[derive(Resource)]
 pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
 
+/// The browser has not promised to keep the profile.
+#[derive(Resource)]
+pub(super) struct MayBeErased;
+
 /// A chapter's four cards fill a row on a desktop, and two do on a phone.
 const LEVEL_CARD_WIDTH: f32 = 142.0;
 
@@ -35,6 +39,7 @@ fn spawn_menu(
     shape: Res<Shape>,
     switches: Res<Switches>,
     drafts: Option<Res<LeftDrafts>>,
+    may_be_erased: Option<Res<MayBeErased>>,
 ) {
     let is_playing = *screen == Screen::Playing;
     let storage = profile.storage().clone();
@@ -45,6 +50,10 @@ fn spawn_menu(
         menu.beside_title(theme::BIG.line(count(records.star_count() as u64, "star")));
     }
     menu.cancel("Resume");
+    if may_be_erased.is_some() {
+        menu.show(theme::FAINT.text("This browser may erase your stars if you stay away for a week. Export them to keep them."));
+        menu.choice("Export your stars", "", Action::ExportProfile);
+    }
     if drafts.is_some_and(|any| any.0(&storage)) {
         menu.choice("Unsaved edits…", "", Action::OfferDrafts);
     }

@@ -6,6 +6,8 @@ mod ending;
 mod games;
 mod help;
 mod main_menu;
+#[cfg(target_family = "wasm")]
+mod page;
 mod puzzles;
 mod random_world;
 mod result;
@@ -15,14 +17,15 @@ mod thumbnails;
 use bevy::prelude::*;
 
 pub(crate) use campaign::first_game;
-pub(crate) use help::EditorControls;
-pub(crate) use main_menu::LeftDrafts;
 #[cfg(test)]
 pub(crate) use {
+    games::OfferToContinue,
     puzzles::{ShowCalendar, ShowGrade},
     random_world::Making,
     sharing::{CopyText, OpenText},
 };
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use {help::EditorControls, main_menu::LeftDrafts};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -37,4 +40,6 @@ pub(super) fn plugin(app: &mut App) {
         ending::plugin,
         sharing::plugin,
     ));
+    #[cfg(target_family = "wasm")]
+    app.add_plugins(page::plugin);
 }

@@ -5,9 +5,10 @@ use chrono::{Datelike, Months, NaiveDate};
 
 use crate::{
     app::{
-        profile::Records,
-        scenario::{NUMBERED, Puzzle, today},
-        ui::{Dialog, closes_and_sends, column, count, padded, pressable, sends, theme},
+        input::Action,
+        profile::{Profile, Records},
+        scenario::{DAYS_OF_GRACE, NUMBERED, OpenScenario, Puzzle, open, today},
+        ui::{Dialog, closes_and_sends, column, count, describe, padded, pressable, sends, theme},
     },
     puzzles::Grade,
 };
@@ -19,28 +20,73 @@ pub(crate) struct ShowCalendar(pub NaiveDate);
 #[derive(Event, Clone)]
 pub(crate) struct ShowGrade(pub Grade);
 
+/// Begins a puzzle afresh.
+#[derive(Event, Clone)]
+pub(super) struct Start {
+    pub puzzle: Puzzle,
+    /// Whether it comes from a link. The game is then stored at once, since a reload loses the link.
+    pub is_linked: bool,
+}
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(show_calendar).add_observer(show_grade);
+    app.add_observer(show_calendar).add_observer(show_grade).add_observer(start).add_observer(
+        |puzzle: On<Puzzle>, mut commands: Commands| {
+            commands.run_system_cached_with(offer, Start { puzzle: *puzzle, is_linked: false });
+        },
+    );
+}
+
+/// Opens a puzzle, unless its day is yet to come or the player has a game of it in progress.
+pub(super) fn offer(In(start): In<Start>, mut profile: Profile, mut commands: Commands) {
+    let name = start.puzzle.name();
+    if let Puzzle::Daily(date) = start.puzzle
+        && (date - today()).num_days() > DAYS_OF_GRACE
+    {
+        return Dialog::question(&mut commands, "Not yet")
+            .say(format!("That puzzle comes on {}.", date.format("%A %-d %B %Y")))
+            .choice("Today's puzzle", "", Puzzle::Daily(today()))
+            .cancel("Close");
+    }
+    let Some(entry) = profile.entries().into_iter().find(|entry| entry.heading.name == name) else {
+        return commands.trigger(start);
+    };
+    if entry.heading.turns_played == 0 {
+        return commands.trigger(Action::Continue(entry.file));
+    }
+    Dialog::question(&mut commands, &name)
+        .say(format!("You have begun this puzzle: {}.", entry.turn_and_date()))
+        .choice("Go on with it", "", Action::Continue(entry.file))
+        .choice("Start again", "", start)
+        .cancel("Cancel");
+}
+
+fn start(start: On<Start>, mut commands: Commands) {
+    let opened = start.puzzle.load().map(|level| {
+        let mut scenario = OpenScenario::new(level);
+        scenario.is_linked = start.is_linked;
+        scenario
+    });
+    open(&mut commands, opened.map_err(|error| describe(&error)));
 }
 
 fn numbered(grade: Grade) -> impl Iterator<Item = Puzzle> {
     (1..=NUMBERED).map(move |number| Puzzle::Numbered(grade, number))
 }
 
-/// The puzzle to offer after a level of this name: the next by number, else today's, else any that is not won.
-pub(super) fn next_puzzle(name: &str, records: &Records) -> Option<Puzzle> {
-    if let Some(Puzzle::Numbered(grade, number @ ..NUMBERED)) = Puzzle::named(name) {
+/// The puzzle to offer after a level that may be one: the next by number, else today's, else any that is not won.
+pub(super) fn next_puzzle(last: Option<Puzzle>, records: &Records) -> Option<Puzzle> {
+    if let Some(Puzzle::Numbered(grade, number @ ..NUMBERED)) = last {
         return Some(Puzzle::Numbered(grade, number + 1));
     }
     let mut all =
         [Puzzle::Daily(today())].into_iter().chain(Grade::ALL.into_iter().flat_map(numbered));
-    all.find(|puzzle| puzzle.name() != name && records.named(&puzzle.name()).is_none())
+    all.find(|puzzle| Some(*puzzle) != last && records.of_puzzle(*puzzle).is_none())
 }
 
 pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
     menu.section("Puzzles", 130.0);
     let daily = Puzzle::Daily(today());
-    let note = match records.named(&daily.name()) {
+    let note = match records.of_puzzle(daily) {
         Some(record) => record.note(None),
         None => format!("{}, {:?}", today().format("%-d %b"), daily.place().0),
     };
@@ -62,7 +108,7 @@ pub(super) fn add_to_menu(menu: &mut Dialog, records: &Records) {
 }
 
 fn mark(puzzle: Puzzle, records: &Records) -> &'static str {
-    match records.named(&puzzle.name()) {
+    match records.of_puzzle(puzzle) {
         Some(record) if record.has_star(None) => "★",
         Some(_) => "✓",
         None => " ",
@@ -91,7 +137,7 @@ fn grid(columns: RepeatedGridTrack) -> Node {
 
 fn show_grade(shown: On<ShowGrade>, records: Res<Records>, mut commands: Commands) {
     let mut dialog = Dialog::question(&mut commands, &format!("{:?} puzzles", shown.0));
-    let first_open = numbered(shown.0).find(|puzzle| records.named(&puzzle.name()).is_none());
+    let first_open = numbered(shown.0).find(|puzzle| records.of_puzzle(*puzzle).is_none());
     if let Some(puzzle) = first_open {
         dialog.choice(&puzzle.name(), "", puzzle);
     }
@@ -112,7 +158,7 @@ fn show_calendar(shown: On<ShowCalendar>, records: Res<Records>, mut commands: C
     let Some(first) = shown.0.with_day(1) else { return };
     let mut dialog = Dialog::question(&mut commands, &first.format("%B %Y").to_string());
     dialog.say(format!(
-        "{} in a row. A puzzle counts for that only on its own day.",
+        "{} in a row. A puzzle counts for that if it is won within a day of its date.",
         count(records.streak(today()), "day")
     ));
     dialog.line(grid(RepeatedGridTrack::flex(7, 1.0))).with_children(|cells| {

@@ -23,8 +23,8 @@ use crate::{
         scenario::{OpenScenario, Puzzle, today},
         states::{Overlay, Screen},
         ui::{
-            Dialog, Landing, ONLY_WIDE, Pictures, Shape, Sound, column, count, growing, icon, row,
-            sends, theme,
+            Dialog, Landing, ONLY_WIDE, Pictures, Shape, Sound, column, count, growing, icon,
+            ordinal, row, sends, theme,
         },
     },
     questions::GameExt,
@@ -203,11 +203,14 @@ fn spawn_result(
 /// For a daily puzzle: the tries and the streak, and a button that copies them.
 fn offer_to_share(dialog: &mut Dialog, finished: &FinishedGame, records: &Records) {
     let name = finished.scenario.start.name();
-    let Some(Puzzle::Daily(date)) = Puzzle::named(name) else { return };
-    let tries = match records.tries(name) {
+    let Some(puzzle @ Puzzle::Daily(date)) = Puzzle::of(&finished.scenario.start) else { return };
+    let mut tries = match records.tries(puzzle) {
         0 | 1 => "Won at the first try".into(),
-        tries => format!("Won in {tries} tries"),
+        tries => format!("Won at the {} try", ordinal(tries)),
     };
+    if records.is_rewound(finished.scenario.playthrough.id) {
+        tries += ", with turns taken back";
+    }
     let habit = format!("{tries}. {} in a row.", count(records.streak(today()), "day"));
     let mut lines = vec![format!("Marchland: {name}"), finished.verdict(), habit.clone()];
     lines.extend(link(&date.to_string()));
@@ -288,7 +291,7 @@ fn offer_next_level(
         .is_some_and(|last| last.name == name && last.record(records).is_some())
     {
         dialog.choice("Next: the end of the road", "", ShowEnding);
-    } else if let Some(puzzle) = next_puzzle(name, records) {
+    } else if let Some(puzzle) = next_puzzle(Puzzle::of(&scenario.start), records) {
         dialog.choice(&format!("Next: {}", puzzle.name()), "", puzzle);
     }
 }

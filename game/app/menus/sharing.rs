@@ -4,13 +4,17 @@ use bevy::{clipboard::ClipboardRead, prelude::*, window::RequestRedraw};
 use chrono::NaiveDate;
 use marchland::files::Source;
 
+#[cfg(target_family = "wasm")]
+use super::page;
+use super::{games::OfferToContinue, puzzles};
 use crate::app::{
     input::Action,
     scenario::{OpenScenario, Puzzle, open},
-    ui::{Dialog, Notices, describe, sentence},
+    ui::{Dialog, describe, sentence},
 };
+use crate::paths::shipped;
 
-/// Puts a text on the clipboard. The `noun` names it to the player.
+/// Puts a text on the clipboard, or into a phone's share sheet. The `noun` names it to the player.
 #[derive(Event, Clone)]
 pub(crate) struct CopyText {
     pub text: String,
@@ -27,10 +31,11 @@ struct Pasting(ClipboardRead);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(follow_actions)
-        .add_observer(copy)
         .add_observer(open_text)
         .add_systems(PostStartup, open_address)
         .add_systems(PreUpdate, await_paste.run_if(resource_exists::<Pasting>));
+    #[cfg(not(target_family = "wasm"))]
+    app.add_observer(copy);
 }
 
 /// In a browser: the link to this page with a `fragment`.
@@ -38,22 +43,27 @@ pub(super) fn link(fragment: &str) -> Option<String> {
     Some(format!("{}#{fragment}", page::address()?.split('#').next()?))
 }
 
-fn open_address(mut commands: Commands) {
+/// A player who has asked for no level by link or by file is offered their last game.
+fn open_address(scenario: Res<OpenScenario>, mut commands: Commands) {
     if let Some(address) =
         page::address().filter(|it| it.split_once('#').is_some_and(|it| !it.1.is_empty()))
     {
         // A reload must go on with the game, and not begin the linked level again.
         page::drop_fragment();
         commands.trigger(OpenText(address));
+    } else if scenario.origin.as_ref().is_some_and(|file| file.starts_with(shipped(""))) {
+        commands.trigger(OfferToContinue);
     }
 }
 
 fn open_text(text: On<OpenText>, mut commands: Commands) {
     let fragment = text.0.split_once('#').and_then(|(_, rest)| rest.get(..10));
     if let Some(date) = fragment.and_then(|it| it.parse::<NaiveDate>().ok()) {
-        return commands.trigger(Puzzle::Daily(date));
+        let start = puzzles::Start { puzzle: Puzzle::Daily(date), is_linked: true };
+        return commands.run_system_cached_with(puzzles::offer, start);
     }
     let level = Source::from_code(&text.0).and_then(OpenScenario::from_source);
+    let level = level.map(|level| OpenScenario { is_linked: true, ..level });
     open(&mut commands, level.map_err(|error| describe(&error)));
 }
 
@@ -83,8 +93,13 @@ fn follow_actions(
 
 const NO_CLIPBOARD: &str = "The game has no access to the clipboard.";
 
-fn copy(copy: On<CopyText>, mut clipboard: ResMut<Clipboard>, mut notices: ResMut<Notices>) {
-    if page::has_clipboard() && clipboard.set_text(copy.text.clone()).is_ok() {
+#[cfg(not(target_family = "wasm"))]
+fn copy(
+    copy: On<CopyText>,
+    mut clipboard: ResMut<Clipboard>,
+    mut notices: ResMut<crate::app::ui::Notices>,
+) {
+    if clipboard.set_text(copy.text.clone()).is_ok() {
         notices.tell(format!("{} is copied.", copy.noun));
     } else {
         notices.warn(NO_CLIPBOARD);
@@ -100,27 +115,6 @@ fn await_paste(mut pasting: ResMut<Pasting>, mut commands: Commands) {
         Err(_) => {
             open(&mut commands, Err("The clipboard holds no text, or cannot be read.".into()))
         }
-    }
-}
-
-#[cfg(target_family = "wasm")]
-mod page {
-    pub fn address() -> Option<String> {
-        web_sys::window()?.location().href().ok()
-    }
-
-    pub fn drop_fragment() -> Option<()> {
-        let bare = address()?.split('#').next()?.to_owned();
-        web_sys::window()?
-            .history()
-            .ok()?
-            .replace_state_with_url(&Default::default(), "", Some(&bare))
-            .ok()
-    }
-
-    /// A page that comes over plain HTTP has none, and Bevy's call would throw.
-    pub fn has_clipboard() -> bool {
-        web_sys::window().is_some_and(|window| window.is_secure_context())
     }
 }
 

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const PREFIX: &str = "autosave";
+const LAST_OPENED: &str = "opened.ron";
 const HEADING_MARK: &str = "// entry: ";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,12 +48,25 @@ impl Entry {
     }
 }
 
-/// The unfinished games, the newest first.
+/// Puts an entry first in the list. The entry itself is not written, or another window that has this
+/// game open would take it for played on.
+pub(super) fn note_opened(storage: &Storage, file: &str, time: i64) -> Result<(), FileError> {
+    let text =
+        ron::to_string(&(file, time)).map_err(|error| FileError::new(&storage.folder, error))?;
+    storage.write(LAST_OPENED, &text)
+}
+
+/// The unfinished games, the one that was last opened or played first.
 pub(super) fn list(storage: &Storage) -> Vec<Entry> {
     let mut entries: Vec<_> =
         storage.files(PREFIX).iter().filter_map(|file| read(storage, file)).collect();
     entries.retain(|entry| !entry.heading.is_over);
-    entries.sort_by_key(|entry| Reverse(entry.heading.stamp.map(|stamp| stamp.time)));
+    let opened: Option<(String, i64)> =
+        storage.read(LAST_OPENED).ok().and_then(|it| ron::from_str(&it.text).ok());
+    entries.sort_by_key(|entry| {
+        let opened_at = opened.as_ref().filter(|it| it.0 == entry.file).map(|it| it.1);
+        Reverse(entry.heading.stamp.map(|stamp| stamp.time).max(opened_at))
+    });
     entries
 }
 

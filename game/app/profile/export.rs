@@ -7,7 +7,10 @@ use marchland::{
 use serde::{Deserialize, Serialize};
 
 use super::{entries, records::Records, saves, storage::Storage};
-use crate::app::{scenario::SaveHeading, ui::count};
+use crate::app::{
+    scenario::SaveHeading,
+    ui::{count, sentence},
+};
 
 /// Each game is the text of a saved game.
 #[derive(Serialize, Deserialize)]
@@ -57,13 +60,19 @@ fn read(source: &Source) -> Result<ProfileFile, FileError> {
     ron::from_str(&source.text).map_err(damaged)
 }
 
+/// What an import has done, in words.
+pub(super) enum Imported {
+    Whole(String),
+    Part(String),
+}
+
 /// Adds all that an exported profile has to this one, and says what was new. Nothing is replaced,
 /// so a game that differs on the two sides is then there twice.
 pub(super) fn import(
     storage: &Storage,
     records: &mut Records,
     source: &Source,
-) -> Result<String, FileError> {
+) -> Result<Imported, FileError> {
     let file: ProfileFile = read(source)?;
     let as_source = |text: &String| Source::new(&source.path, text);
     let mut games: Vec<_> = file.games.iter().map(as_source).collect();
@@ -76,16 +85,29 @@ pub(super) fn import(
 
     let stars = records.star_count();
     records.merge(&file.records);
-    records.clone().store(storage)?;
+    let stars = (records.star_count() - stars) as u64;
+    let stored = records.clone().store(storage);
     match (save, saves::read_save(storage)) {
-        (Some(save), None) => saves::write_first_save(storage, &save)?,
+        (Some(save), None) if saves::write_first_save(storage, &save).is_ok() => {}
         (Some(save), Some(Ok(own))) if own.text == save.text => {}
         (save, _) => games.extend(save),
     }
-    let mut added = 0;
-    for game in &games {
-        added += u64::from(entries::add(storage, game)?);
-    }
-    let stars = (records.star_count() - stars) as u64;
-    Ok(format!("The profile adds {} and {}.", count(added, "game"), count(stars, "star")))
+    let outcomes: Vec<_> = games.iter().map(|game| entries::add(storage, game)).collect();
+    let added = outcomes.iter().filter(|it| **it == Ok(true)).count() as u64;
+    let failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    let Some(failure) = stored.as_ref().err().or(failures.first()) else {
+        return Ok(Imported::Whole(format!(
+            "The profile adds {} and {}.",
+            count(added, "game"),
+            count(stars, "star")
+        )));
+    };
+    let games = (!failures.is_empty()).then(|| count(failures.len() as u64, "game"));
+    let missing: Vec<_> =
+        stored.is_err().then(|| "its stars".to_owned()).into_iter().chain(games).collect();
+    Ok(Imported::Part(format!(
+        "Missing: {}. {} Opening the profile again adds only what is missing.",
+        missing.join(" and "),
+        sentence(&failure.cause())
+    )))
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use chrono::DateTime;
 use marchland::plugins::{Board, BoardSystems, Report};
 
 use super::{
@@ -16,7 +15,7 @@ use crate::app::{
     lookups::is_won_by_a_person,
     scenario::{EntrySlot, GameId, OpenScenario, Puzzle, ScenarioOpened, today},
     states::Screen,
-    ui::Dialog,
+    ui::{Dialog, Notices, sentence},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -33,15 +32,22 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-fn repair_records(storage: Res<Storage>, records: Res<Records>, mut writer: ResMut<Writer>) {
-    if Records::needs_repair(&storage) {
+fn repair_records(
+    storage: Res<Storage>,
+    records: Res<Records>,
+    mut writer: ResMut<Writer>,
+    mut notices: ResMut<Notices>,
+) {
+    if let Err(error) = Records::check_version(&storage) {
+        notices.warn(sentence(&error.cause()));
+    } else if Records::needs_repair(&storage) {
         store_records(&records, &mut writer);
     }
 }
 
 fn store_records(records: &Records, writer: &mut Writer) {
     let records = records.clone();
-    writer.queue(Subject::Records, move |storage| records.store(storage));
+    writer.queue(Subject::Records, move |storage| records.clone().store(storage));
 }
 
 /// Lets a game that has been loaded go on in the entry that it had. Unless the player has just left
@@ -61,14 +67,15 @@ fn find_entry(
         match (just_left, entry) {
             (Some((_, slot)), _) => playthrough.entry = slot,
             (None, Some(later)) if later.heading.turns_played > board.turns_played() => {
-                Dialog::question(&mut commands, "Keep the later turn?")
+                let mut dialog = Dialog::question(&mut commands, "Keep the later turn?");
+                dialog
                     .say(format!(
                         "This save is of turn {}. The same game has got to {}.",
                         board.turns_played() + 1,
                         later.turn_and_date()
                     ))
-                    .choice("Go on from the save alone", "", Manage::Delete(later.file))
                     .cancel("Keep both");
+                dialog.choice("Go on from the save alone", "", Manage::Delete(later.file));
             }
             (None, Some(entry)) => playthrough.entry = EntrySlot::of(&entry),
             (None, None) => {}
@@ -96,14 +103,18 @@ fn keep_try(
     scenario: Res<OpenScenario>,
     mut records: ResMut<Records>,
     mut writer: ResMut<Writer>,
+    mut last_seen: Local<Option<(GameId, u64)>>,
 ) {
-    let name = scenario.start.name();
-    let has_played =
-        board.is_changed() && board.turns_played() > 0 && !scenario.playthrough.is_replay;
-    if has_played
-        && matches!(Puzzle::named(name), Some(Puzzle::Daily(_)))
-        && records.add_try(name, scenario.playthrough.id)
-    {
+    let game = scenario.playthrough.id;
+    let now = board.turns_played();
+    let before = last_seen.replace((game, now));
+    if before == *last_seen || scenario.playthrough.is_replay {
+        return;
+    }
+    let Some(puzzle @ Puzzle::Daily(_)) = Puzzle::of(&scenario.start) else { return };
+    let is_new_try = now > 0 && records.add_try(puzzle, game);
+    let has_gone_back = before.is_some_and(|(other, then)| other == game && then > now);
+    if has_gone_back && records.add_rewind(game) || is_new_try {
         store_records(&records, &mut writer);
     }
 }
@@ -125,11 +136,7 @@ fn keep_win(
     records.refresh(&storage);
     playthrough.is_hinted |= records.is_hinted(playthrough.id);
     playthrough.earlier_best = records.of(start).and_then(|record| record.best);
-    // A puzzle that is opened before midnight and won after it is still in time.
-    let opened = DateTime::from_timestamp_millis(playthrough.opened_at)
-        .map(|it| it.with_timezone(&chrono::Local).date_naive());
-    let is_late = matches!(Puzzle::named(start.name()), Some(Puzzle::Daily(date)) if date != today() && Some(date) != opened);
-    records.add_win(start, board.turns_played(), playthrough.is_hinted, is_late);
+    records.add_win(start, board.turns_played(), playthrough.is_hinted, today());
     store_records(&records, &mut writer);
 }
 
@@ -154,7 +161,7 @@ fn keep_game(
     let records = board.is_over().then(|| records.clone());
     writer.queue(Subject::Entry(Arc::as_ptr(&slot.0).addr()), move |storage| {
         // The entry of a game that is over goes only once its result is safe.
-        records.map(|records| records.store(storage)).transpose()?;
+        records.clone().map(|records| records.store(storage)).transpose()?;
         slot.store(storage, &saved)
     });
 }

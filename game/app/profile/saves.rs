@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use marchland::{FileError, files::Source, plugins::Board};
 
-use super::storage::Storage;
+use super::{storage::Storage, writer::Writer};
 use crate::app::{
     input::Action,
     scenario::{Fingerprint, OpenScenario, Playthrough, SaveHeading, SaveInfo, open},
-    ui::{Dialog, Notices, describe},
+    ui::{Dialog, Notices, describe, sentence},
 };
 
 /// Writes the save. The player has already confirmed any overwrite.
@@ -110,7 +110,9 @@ fn write_save(
     storage: Res<Storage>,
     mut scenario: ResMut<OpenScenario>,
     mut notices: ResMut<Notices>,
+    mut writer: ResMut<Writer>,
 ) {
+    writer.retry();
     let scenario = scenario.bypass_change_detection();
     let is_sound = |old: Source| {
         scenario.playthrough.own_save == Some(Fingerprint::of(&old.text)) || old.playable().is_ok()
@@ -126,6 +128,6 @@ fn write_save(
             scenario.playthrough.own_save = Some(Fingerprint::of(&text));
             notices.tell("Saved.");
         }
-        Err(error) => notices.warn(format!("Not saved. {}", describe(&error))),
+        Err(error) => notices.warn(format!("Not saved. {}", sentence(&error.cause()))),
     }
 }

@@ -1,18 +1,18 @@
 //! What the player can do with an unfinished game: continue, download or delete it, or bring it back.
 
 use bevy::prelude::*;
-use marchland::{
-    FileError,
-    files::Source,
-    plugins::{Board, BoardSystems},
-};
+use marchland::{FileError, files::Source};
 
-use super::{entries, saves::resume, transfer, writer::Profile};
+use super::{
+    entries,
+    saves::resume,
+    transfer,
+    writer::{Profile, Subject},
+};
 use crate::app::{
-    input::{Action, action_button},
-    scenario::{EntrySlot, OpenScenario, SaveHeading, ScenarioOpened, StorageFailed, open},
-    states::Screen,
-    ui::{Lit, Notices, Panels, describe, set_shown},
+    input::Action,
+    scenario::{EntrySlot, SaveHeading, open},
+    ui::{Notices, sentence},
 };
 
 /// Something to do to the entry in a file.
@@ -35,42 +35,8 @@ impl Deleted {
     }
 }
 
-#[derive(Component)]
-struct OfferToContinue;
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Deleted>()
-        .add_systems(Startup, offer_to_continue)
-        .add_systems(Update, show_offer.in_set(BoardSystems::Draw))
-        .add_observer(withdraw_offer)
-        .add_observer(continue_game)
-        .add_observer(manage);
-}
-
-fn offer_to_continue(mut commands: Commands, mut profile: Profile, panels: Res<Panels>) {
-    if let Some(entry) = profile.entries().into_iter().next() {
-        let button = action_button("Continue last game", Action::Continue(entry.file));
-        commands.spawn((OfferToContinue, button, ChildOf(panels.beside_hint))).insert(Lit(true));
-    }
-}
-
-fn withdraw_offer(
-    _: On<ScenarioOpened>,
-    offer: Single<Entity, With<OfferToContinue>>,
-    mut commands: Commands,
-) {
-    commands.entity(*offer).despawn();
-}
-
-fn show_offer(
-    scenario: Res<OpenScenario>,
-    screen: Res<State<Screen>>,
-    button: Single<&mut Node, With<OfferToContinue>>,
-) {
-    set_shown(
-        button.into_inner(),
-        !scenario.playthrough.has_progress && *screen == Screen::Playing,
-    );
+    app.init_resource::<Deleted>().add_observer(continue_game).add_observer(manage);
 }
 
 fn continue_game(action: On<Action>, mut profile: Profile, mut commands: Commands) {
@@ -84,16 +50,18 @@ fn continue_game(action: On<Action>, mut profile: Profile, mut commands: Command
     if let (Ok(scenario), Some(entry)) = (&mut read, entry) {
         scenario.playthrough.entry = EntrySlot::of(&entry);
         scenario.playthrough.is_just_loaded = false;
+        let time = scenario.playthrough.opened_at;
+        let note =
+            move |storage: &_| entries::note_opened(storage, &entry.file, time).map(|()| None);
+        profile.writer.queue(Subject::LastOpened, note);
     }
     open(&mut commands, read);
 }
 
 fn manage(
     asked: On<Manage>,
-    failed: Res<StorageFailed>,
     mut profile: Profile,
     mut deleted: ResMut<Deleted>,
-    mut board: ResMut<Board>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
@@ -122,10 +90,7 @@ fn manage(
         Ok(())
     };
     if let Err(error) = attempt() {
-        notices.warn(describe(&error));
+        notices.warn(sentence(&error.cause()));
     }
-    // There may now be room for the open game, which is stored whenever the board changes.
-    if failed.0 {
-        board.set_changed();
-    }
+    profile.writer.retry();
 }

@@ -1,6 +1,7 @@
-//! Writes what the game keeps by itself: in order, and off the main thread.
+//! Writes what the game keeps by itself: in order, and off the main thread. A write that fails is
+//! owed, and is tried again with every later one.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::RequestRedraw};
 use marchland::{FileError, plugins::BoardSystems};
@@ -11,24 +12,31 @@ use super::{
 };
 use crate::app::{
     job::Job,
-    scenario::StorageFailed,
-    ui::{Notices, describe},
+    scenario::{ScenarioOpened, Unstored},
+    ui::{Notices, sentence},
 };
 
 /// Anything that the player should be told of a write that succeeded.
 type Written = Result<Option<String>, FileError>;
-type Work = Box<dyn FnOnce(&Storage) -> Written + Send + Sync>;
+type Work = Arc<dyn Fn(&Storage) -> Written + Send + Sync>;
 
 /// What a write is of. A number tells apart several of a kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Subject {
     Entry(usize),
     Records,
+    LastOpened,
     Mute,
     #[cfg(not(target_family = "wasm"))]
     Draft(usize),
     #[cfg(not(target_family = "wasm"))]
     RecentFiles,
+}
+
+impl Subject {
+    fn is_entry(self) -> bool {
+        matches!(self, Self::Entry(_))
+    }
 }
 
 /// The open game could not be stored, where the one before it could.
@@ -39,6 +47,10 @@ pub(crate) struct EntryFailed(pub FileError);
 pub(crate) struct Writer {
     waiting: VecDeque<(Subject, Work)>,
     job: Option<Job<(Subject, Written)>>,
+    /// The last write of each subject, until it has succeeded.
+    owed: Vec<(Subject, Work)>,
+    /// The subjects whose last try failed.
+    failing: Vec<Subject>,
     /// The writes that are done, and yet to be reported.
     done: Vec<(Subject, Written)>,
     /// A copy of the resource, for the writes that are left when the world is dropped.
@@ -50,10 +62,23 @@ impl Writer {
     pub fn queue(
         &mut self,
         subject: Subject,
-        work: impl FnOnce(&Storage) -> Written + Send + Sync + 'static,
+        work: impl Fn(&Storage) -> Written + Send + Sync + 'static,
     ) {
         self.waiting.retain(|write| write.0 != subject);
-        self.waiting.push_back((subject, Box::new(work)));
+        self.owed.retain(|write| write.0 != subject);
+        self.retry();
+        let work: Work = Arc::new(work);
+        self.owed.push((subject, work.clone()));
+        self.waiting.push_back((subject, work));
+    }
+
+    /// Tries again the writes that have failed, as there may now be room.
+    pub fn retry(&mut self) {
+        for (subject, work) in self.owed.iter().filter(|write| self.failing.contains(&write.0)) {
+            if self.waiting.iter().all(|write| write.0 != *subject) {
+                self.waiting.push_back((*subject, work.clone()));
+            }
+        }
     }
 
     /// Collects the writes that are done, and starts the next.
@@ -81,6 +106,7 @@ impl Writer {
 impl Drop for Writer {
     fn drop(&mut self) {
         let Some(storage) = self.storage.take() else { return };
+        self.retry();
         self.finish(&storage);
         for (subject, written) in &self.done {
             if let Err(error) = written {
@@ -111,13 +137,21 @@ impl Profile<'_> {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Writer>().add_systems(Update, write_next.in_set(BoardSystems::Draw));
+    app.init_resource::<Writer>()
+        .add_observer(give_up_entries)
+        .add_systems(Update, write_next.in_set(BoardSystems::Draw));
+}
+
+/// The player has agreed to leave a game that could not be stored.
+fn give_up_entries(_: On<ScenarioOpened>, mut writer: ResMut<Writer>) {
+    let Writer { owed, failing, .. } = &mut *writer;
+    owed.retain(|(subject, _)| !(subject.is_entry() && failing.contains(subject)));
 }
 
 fn write_next(
     storage: Res<Storage>,
     mut writer: ResMut<Writer>,
-    mut failed: ResMut<StorageFailed>,
+    mut unstored: ResMut<Unstored>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
@@ -128,20 +162,30 @@ fn write_next(
     } else {
         writer.advance(&storage);
     }
-    for (subject, written) in writer.done.drain(..) {
-        let had_failed = failed.0;
-        let is_entry = matches!(subject, Subject::Entry(_));
-        if is_entry {
-            failed.0 = written.is_err();
-        }
+    for (subject, written) in std::mem::take(&mut writer.done) {
+        // One complaint does for all the games, until one is stored again.
+        let is_alike =
+            |other: &Subject| *other == subject || other.is_entry() && subject.is_entry();
+        let had_failed = writer.failing.iter().any(is_alike);
+        writer.failing.retain(|other| !is_alike(other));
+        writer.failing.extend(written.is_err().then_some(subject));
         match written {
             Ok(None) => {}
             Ok(Some(remark)) => notices.warn(remark),
-            Err(error) if is_entry && !had_failed => commands.trigger(EntryFailed(error)),
-            Err(error) => notices.warn(format!("Not stored. {}", describe(&error))),
+            Err(_) if had_failed => {}
+            Err(error) if subject.is_entry() => commands.trigger(EntryFailed(error)),
+            Err(error) if subject == Subject::Records => notices
+                .warn(format!("Your results are not stored yet. {}", sentence(&error.cause()))),
+            Err(error) => notices.warn(format!("Not stored. {}", sentence(&error.cause()))),
         }
     }
-    if writer.job.is_some() {
+    let Writer { owed, failing, job, waiting, .. } = &mut *writer;
+    if job.is_none() && waiting.is_empty() {
+        owed.retain(|(subject, _)| failing.contains(subject));
+    }
+    let game = failing.iter().any(|subject| subject.is_entry());
+    unstored.set_if_neq(Unstored { game, results: failing.contains(&Subject::Records) });
+    if writer.job.is_some() || !writer.waiting.is_empty() {
         commands.write_message(RequestRedraw);
     }
 }

@@ -28,8 +28,11 @@ pub(crate) struct OpenScenario {
     /// Whether it has been edited since it was opened. Games of it are then not stored.
     pub is_edited: bool,
     /// The draft from which the unsaved edits were restored, if they were.
+    #[cfg(not(target_family = "wasm"))]
     pub restored_from: Option<String>,
     pub is_random_world: bool,
+    /// Whether it has just come from a link or a code, which a reload would lose.
+    pub is_linked: bool,
     pub playthrough: Playthrough,
     /// The game in progress, while it is not on the board. An edit does away with it.
     pub set_aside: Option<Game>,
@@ -51,8 +54,10 @@ impl OpenScenario {
             has_unsaved_edits: false,
             is_test_play: false,
             is_edited: false,
+            #[cfg(not(target_family = "wasm"))]
             restored_from: None,
             is_random_world: false,
+            is_linked: false,
             playthrough: Playthrough::new(),
             set_aside: None,
         }
@@ -90,6 +95,7 @@ impl OpenScenario {
 
     /// Whether the terrain is reloaded from its file. A saved game brings its own terrain, and a
     /// Tiled map adds to it.
+    #[cfg(not(target_family = "wasm"))]
     pub fn follows_terrain_file(&self) -> bool {
         (self.text_on_disk.is_some() || self.origin.is_none()) && self.tiled_map().is_none()
     }
@@ -100,6 +106,7 @@ impl OpenScenario {
         if resumed.is_none() && screen == Screen::Playing {
             self.playthrough = Playthrough::new();
         }
+        self.playthrough.has_progress |= std::mem::take(&mut self.is_linked);
         let mut game = resumed.unwrap_or_else(|| self.start.game.clone());
         match screen {
             Screen::Playing => game.keep_history(),

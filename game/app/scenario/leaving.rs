@@ -11,6 +11,7 @@ use crate::app::{input::Action, ui::Dialog};
 pub(crate) enum Leave {
     Open(Box<OpenScenario>),
     /// Opens the new contents of the scenario's file.
+    #[cfg(not(target_family = "wasm"))]
     Reload(Box<OpenScenario>),
     Restart,
     Quit,
@@ -19,13 +20,16 @@ pub(crate) enum Leave {
 #[derive(Event, Clone)]
 struct Confirmed(Leave);
 
-/// Whether the last write of a game's entry failed, so that leaving would lose the game.
-#[derive(Resource, Default)]
-pub(crate) struct StorageFailed(pub bool);
+/// What could not be written, and so may be lost by leaving.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Unstored {
+    pub game: bool,
+    pub results: bool,
+}
 
 pub(super) fn plugin(app: &mut App) {
     let quit = |mut commands: Commands| commands.trigger(Leave::Quit);
-    app.init_resource::<StorageFailed>()
+    app.init_resource::<Unstored>()
         .add_observer(follow_actions)
         .add_observer(ask_before_leaving)
         .add_observer(leave)
@@ -54,27 +58,32 @@ fn ask_before_leaving(
     leave: On<Leave>,
     scenario: Res<OpenScenario>,
     board: Res<Board>,
-    storage_failed: Res<StorageFailed>,
+    unstored: Res<Unstored>,
     mut commands: Commands,
 ) {
     let confirmed = Confirmed(leave.clone());
     let loss = match *leave {
         _ if !scenario.has_unsaved_edits => None,
         Leave::Open(_) => Some("Opening another game or map would lose them."),
+        #[cfg(not(target_family = "wasm"))]
         Leave::Reload(_) => Some("The file has changed on disk, and reloading it would lose them."),
         Leave::Quit => Some("Quitting would lose them."),
         Leave::Restart => None,
     };
     let Some(loss) = loss else {
         let game = scenario.set_aside.as_ref().unwrap_or(board.whole());
-        if !storage_failed.0 || !scenario.playthrough.has_progress || game.is_over() {
-            return commands.trigger(confirmed);
-        }
         let name = scenario.start.name();
         let turn = game.turns_played() + 1;
+        let loses_game = unstored.game && scenario.playthrough.has_progress && !game.is_over();
+        let warning = match (loses_game, unstored.results) {
+(true, _) => format!("{name} is in turn {turn}, and could not be stored."),
+(_, true) => "Your latest results could not be stored. The game keeps trying while it is open, but they are lost if it is closed first.".into(),
+_ => return commands.trigger(confirmed),
+};
         return Dialog::question(&mut commands, "Leave this game?")
-            .say(format!("{name} is in turn {turn}, and could not be stored."))
-            .choice("Delete or download games…", "", Action::ShowGames)
+            .say(warning)
+            .choice("Your games…", "", Action::ShowGames)
+            .choice("Export your profile", "", Action::ExportProfile)
             .choice("Leave it", "", confirmed)
             .cancel("Cancel");
     };
@@ -91,6 +100,7 @@ fn ask_before_leaving(
 fn leave(confirmed: On<Confirmed>, mut commands: Commands) {
     match confirmed.0.clone() {
         Leave::Open(new) => commands.queue(|world: &mut World| new.lay_out(world, default())),
+        #[cfg(not(target_family = "wasm"))]
         Leave::Reload(new) => commands.queue(|world: &mut World| {
             new.lay_out(world, ScenarioOpened { keep_view: true, is_restart: false })
         }),

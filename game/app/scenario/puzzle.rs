@@ -4,9 +4,7 @@ use bevy::prelude::*;
 use chrono::{Datelike, Local, NaiveDate};
 use marchland::{FileError, Scenario, files::Source};
 
-use super::{current::OpenScenario, leaving::open};
 use crate::{
-    app::ui::describe,
     paths::shipped,
     puzzles::Grade::{self, Easy, Hard, Medium},
 };
@@ -21,18 +19,22 @@ const FIRST_DAY: NaiveDate = NaiveDate::from_ymd_opt(2026, 12, 28).unwrap();
 const DAILY_NAME: &str = "Puzzle of %-d %b %Y";
 
 /// A puzzle. Triggering it as an event opens it.
-#[derive(Event, Clone, Copy, Debug, PartialEq)]
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Puzzle {
     Daily(NaiveDate),
     Numbered(Grade, u64),
 }
+
+/// A daily puzzle can be won in time from so many days before its date to as many after, since friends
+/// in other time zones have another today.
+pub(crate) const DAYS_OF_GRACE: i64 = 1;
 
 pub(crate) fn today() -> NaiveDate {
     Local::now().date_naive()
 }
 
 impl Puzzle {
-    /// The name by which its result is kept.
+    /// Its name on screen and in `records.ron`.
     pub fn name(self) -> String {
         match self {
             Self::Daily(date) => date.format(DAILY_NAME).to_string(),
@@ -48,6 +50,13 @@ impl Puzzle {
             all.find(|puzzle| puzzle.name() == name)
         };
         daily.or_else(numbered)
+    }
+
+    /// The puzzle that a level is. A level that only has a puzzle's name is none.
+    pub fn of(level: &Scenario) -> Option<Self> {
+        let is_it =
+            |puzzle: &Self| puzzle.load().is_ok_and(|it| it.setup_text() == level.setup_text());
+        Self::named(level.name()).filter(is_it)
     }
 
     /// Its grade, and its number in that grade's list.
@@ -78,10 +87,4 @@ fn shipped_puzzle(grade: Grade, number: u64) -> Result<Scenario, FileError> {
     let missing = || FileError::new(&list.path, format!("there is no puzzle {number}"));
     let (_, line) = line.ok_or_else(missing)?;
     Ok(Source::new(&list.path, line).playable()?.start)
-}
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|puzzle: On<Puzzle>, mut commands: Commands| {
-        open(&mut commands, puzzle.load().map(OpenScenario::new).map_err(|error| describe(&error)));
-    });
 }

@@ -79,7 +79,7 @@ fn after_a_loss_show_me_plays_the_win_and_records_nothing() {
     player.comes_to_see("The solver's win");
     assert_eq!((player.board().winner(), player.board().turns_played()), (Some("Player"), 2));
     player.entries();
-    assert_eq!(super::profile::stored_records(&player.path("data")).named("Test"), None);
+    assert!(!super::profile::stored_records(&player.path("data")).has_any_named("Test"));
 }
 
 #[test]

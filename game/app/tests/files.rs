@@ -56,7 +56,7 @@ fn the_autosave_is_the_board_as_it_last_stood_and_outlasts_stray_keys() {
 
     let mut second = Player::with_data(LANE, Some(first.path("data")));
     second.keys("z");
-    second.press("Continue last game");
+    second.continue_last_game();
     assert_eq!((second.at("A"), second.destination("A")), (first.at("A"), Some((0, 0))));
     assert!(!second.sees("Continue last game"));
 }
@@ -214,7 +214,7 @@ fn no_restart_or_second_window_destroys_an_unfinished_game() {
 
     // Both play on from the same autosave.
     let mut second = Player::with_data(LANE, Some(first.path("data")));
-    second.press("Continue last game");
+    second.continue_last_game();
     second.click((0, 0));
     second.until(|it| it.stored("autosave").iter().any(|text| text.contains("at:(0,0))]")));
     first.click((0, 2));
@@ -234,7 +234,7 @@ fn whether_saving_asks_goes_by_what_is_stored_now() {
     [Key::Space, Key::F5].into_iter().for_each(|key| a.key(key));
     a.until(|player| !player.stored("autosave").is_empty());
     let mut b = Player::with_data(LANE, Some(a.path("data")));
-    b.press("Continue last game");
+    b.continue_last_game();
     [Key::Space, Key::F5].into_iter().for_each(|key| b.key(key));
     assert!(b.sees("Saved."));
     a.key(Key::F5);

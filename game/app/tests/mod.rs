@@ -11,6 +11,7 @@ mod news;
 mod playing;
 mod profile;
 mod profile_property;
+mod records;
 mod screens;
 mod sharing;
 mod sounds;
@@ -112,6 +113,14 @@ impl Player {
             self.frames(1);
         }
         self.comes_to_see("You won");
+    }
+
+    /// Takes the offer that a start with no file makes.
+    pub fn continue_last_game(&mut self) {
+        self.app.world_mut().trigger(super::menus::OfferToContinue);
+        self.frames(4);
+        self.key(Key::Enter);
+        self.frames(2);
     }
 
     pub fn board(&self) -> &Board {

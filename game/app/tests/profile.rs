@@ -10,9 +10,10 @@ use crate::{
     app::{
         input::Action,
         profile::{Entry, Profile, Records, Storage},
-        scenario::OpenScenario,
+        scenario::{OpenScenario, Puzzle},
     },
     paths::shipped,
+    puzzles::Grade,
     solver::{Budget, Incremental, Solver},
 };
 
@@ -27,24 +28,24 @@ impl Player {
     }
 
     /// The turns played in each unfinished game, the fewest first.
-    fn unfinished(&mut self) -> Vec<u64> {
+    pub(super) fn unfinished(&mut self) -> Vec<u64> {
         let mut turns: Vec<_> = self.entries().iter().map(|it| it.heading.turns_played).collect();
         turns.sort_unstable();
         turns
     }
 
-    fn turns(&mut self, count: usize) {
+    pub(super) fn turns(&mut self, count: usize) {
         (0..count).for_each(|_| self.key(Key::Space));
     }
 
     /// Another window on the same profile.
-    fn beside(&mut self, fields: &str) -> Self {
+    pub(super) fn beside(&mut self, fields: &str) -> Self {
         self.entries();
         Self::with_data(fields, Some(self.app.world().resource::<Storage>().folder.clone()))
     }
 
     /// What the profile on the disk says of the open level.
-    fn stored_note(&mut self) -> Option<String> {
+    pub(super) fn stored_note(&mut self) -> Option<String> {
         self.entries();
         let level = &self.app.world().resource::<OpenScenario>().start;
         let records = stored_records(&self.app.world().resource::<Storage>().folder);
@@ -84,7 +85,7 @@ fn loading_again_and_again_keeps_one_entry_and_every_other_game() {
 
     player.key(Key::F9);
     let mut next = player.beside(ENDLESS);
-    next.press("Continue last game");
+    next.continue_last_game();
     assert_eq!(next.board().turns_played(), 3);
 }
 
@@ -99,14 +100,17 @@ fn an_opened_save_is_stored_at_once_and_only_once() {
 
 #[test]
 fn a_save_of_a_game_that_has_gone_on_keeps_the_later_turn_unless_told_not_to() {
-    for (answer, left) in [("Keep both", &[1, 4][..]), ("Go on from the save alone", &[1])] {
+    for (answer, left) in [(None, &[1, 4][..]), (Some("Go on from the save alone"), &[1])] {
         let mut first = Player::new(ENDLESS);
         first.turns(1);
         first.key(Key::F5);
         first.turns(3);
         let mut next = first.beside(ENDLESS);
         next.key(Key::F9);
-        next.press(answer);
+        match answer {
+            Some(label) => next.press(label),
+            None => next.key(Key::Enter),
+        }
         assert_eq!(next.unfinished(), left);
     }
 }
@@ -145,7 +149,7 @@ fn two_windows_on_one_game_never_write_over_each_other() {
     let mut a = Player::new(RACE);
     a.turns(1);
     let mut b = a.beside(RACE);
-    b.press("Continue last game");
+    b.continue_last_game();
     b.click((2, 1));
     b.key(Key::F5);
     b.entries();
@@ -165,9 +169,10 @@ fn a_game_that_another_window_has_finished_is_not_called_damaged() {
     let mut a = Player::new(RACE);
     a.turns(2);
     let mut b = a.beside(RACE);
+    let file = b.entries().remove(0).file;
     a.turns(1);
     a.entries();
-    b.press("Continue last game");
+    b.act(Action::Continue(file));
     assert!(b.sees("has been finished") && !b.sees("damaged"));
 }
 
@@ -198,7 +203,7 @@ fn a_game_that_cannot_be_stored_says_so_and_restart_asks_first() {
     fs::write(player.path("data"), "a file where the folder should be").unwrap();
     player.turns(1);
     player.comes_to_see("could not be stored");
-    assert!(player.sees("Download this game"));
+    assert!(player.sees("Download this game") && !player.sees("make room"));
     player.key(Key::Escape);
     player.act(Action::Restart);
     assert!(player.sees("Leave this game?") && player.board().turns_played() == 1);
@@ -270,7 +275,7 @@ fn a_hint_outlasts_quitting_and_loading() {
     quitter.take_hint();
     let folder = quitter.end();
     let mut next = Player::with_data(RACE, Some(folder.path().join("data")));
-    next.press("Continue last game");
+    next.continue_last_game();
     next.turns(2);
     assert_eq!(next.stored_note().as_deref(), Some("✓ with a hint"));
 
@@ -300,8 +305,11 @@ fn a_star_belongs_to_the_level_as_it_was_played() {
 fn the_records_of_each_release_still_count() {
     let sample = Scenario::load("tests/formats/v3/scenario.ron").unwrap();
     let data = tempfile::tempdir().unwrap();
-    fs::copy("tests/formats/v4/records.ron", data.path().join("records.ron")).unwrap();
-    assert_eq!(stored_records(data.path()).of(&sample).and_then(|it| it.best), Some(7));
+    for version in ["v4", "v5"] {
+        fs::copy(format!("tests/formats/{version}/records.ron"), data.path().join("records.ron"))
+            .unwrap();
+        assert_eq!(stored_records(data.path()).of(&sample).and_then(|it| it.best), Some(7));
+    }
 }
 
 #[test]
@@ -320,7 +328,7 @@ fn old_results_are_read_into_one_file_and_a_damaged_one_hides_nothing_else() {
     let records = stored_records(data.path());
     let first = Scenario::load(&level_files(&shipped("scenarios"))[0]).unwrap();
     assert!(records.of(&first).unwrap().has_star(None));
-    assert_eq!(records.named("Easy puzzle 1").unwrap().best, Some(3));
+    assert_eq!(records.of_puzzle(Puzzle::Numbered(Grade::Easy, 1)).unwrap().best, Some(3));
     let namesake = Scenario::new("The Marches", player.board().whole().clone());
     assert_eq!(records.of(&namesake), None);
 
@@ -363,6 +371,8 @@ fn an_exported_profile_merges_and_loses_nothing_on_either_side() {
         there.act(Action::Open(file.clone()));
         assert!(there.sees(cause));
     }
+    there.act(Action::Open("docs/pictures/route.png".into()));
+    assert!(there.sees("it may be a picture"));
     there.act(Action::Open("tests/formats/v4/profile.ron".into()));
     assert!(there.sees("adds 1 game and 1 star"));
 }
@@ -384,7 +394,7 @@ fn news_is_undone_redone_and_continued_with_its_game() {
     assert_eq!(counts, [1, 1, 0, 1]);
 
     let mut next = player.beside(ENDLESS);
-    next.press("Continue last game");
+    next.continue_last_game();
     next.keys("n");
     assert!(next.sees("A takes a flag"));
 

@@ -30,7 +30,7 @@ fn copied(player: &Player) -> String {
     player.app.world().resource::<Copied>().0.clone()
 }
 
-fn paste(player: &mut Player, text: &str) {
+pub(super) fn paste(player: &mut Player, text: &str) {
     player.app.world_mut().trigger(OpenText(text.into()));
     player.frames(6);
 }
@@ -62,7 +62,7 @@ fn a_level_is_copied_from_the_editor_or_the_menu_and_opened_from_a_message() {
     );
     assert!(
         friend.rows() == designer.rows()
-            && friend.entries().is_empty()
+            && friend.entries().len() == 1
             && !friend.sees("level code")
     );
 }
@@ -93,23 +93,24 @@ fn the_day_s_win_counts_its_tries_and_its_streak_and_is_shared_and_an_earlier_da
     ["Menu", "Today's puzzle", "Next Turn"].into_iter().for_each(|label| player.press(label));
     player.act(Action::Restart);
     player.win();
-    assert!(player.sees("Won in 2 tries. 1 day in a row."));
+    assert!(player.sees("Won at the 2nd try. 1 day in a row."));
     player.press("Share");
     let shared = copied(&player);
     assert!(
         shared.contains(&Puzzle::Daily(today()).name())
             && shared.contains("on par. ★")
-            && shared.contains("2 tries")
+            && shared.contains("2nd try")
     );
 
-    let yesterday = today() - Days::new(1);
+    let earlier = today() - Days::new(2);
     player.key(Key::Escape);
-    paste(&mut player, &format!("https://example.org/#{yesterday}"));
+    paste(&mut player, &format!("https://example.org/#{earlier}"));
     player.win();
     player.entries();
     let records = stored_records(&player.path("data"));
     assert!(
-        records.named(&Puzzle::Daily(yesterday).name()).is_some() && records.streak(today()) == 1
+        records.of_puzzle(Puzzle::Daily(earlier)).is_some()
+            && records.streak(today() - Days::new(1)) == 0
     );
     ["Levels", "Calendar"].into_iter().for_each(|label| player.press(label));
     assert!(player.find(|text| text == "★").is_some() && player.sees("Wed"));

@@ -115,3 +115,12 @@ fn the_editor_ticks_which_layers_are_walls() {
     let copy = Scenario::load(player.path("n.ron")).unwrap().into_game();
     assert_eq!(copy.map().tile_type((2, 1).into()).unwrap().cost(), None);
 }
+
+#[test]
+fn the_empty_cells_are_counted_and_a_tick_opens_them() {
+    let mut player = playing();
+    assert!(player.sees("Empty cells are shut, and this map has 1"));
+    player.keys("e");
+    ["Map", "Empty cells (1)"].into_iter().for_each(|label| player.press(label));
+    assert!(player.sees("✓ open") && cost_of(&player, (3, 1)) == Some(1.0));
+}

@@ -187,6 +187,7 @@ impl<'a> Dialog<'a> {
     }
 
     /// A [`Self::field`] that the title explains, and its one [`Self::answer`].
+    #[cfg(not(target_family = "wasm"))]
     pub fn ask<E: Sendable>(
         &mut self,
         suggestion: &str,

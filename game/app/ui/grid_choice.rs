@@ -29,6 +29,7 @@ const SIZES: [(usize, usize); 9] = [
 ];
 
 /// The choice after this one, and after the last the first.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn after<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
     stepped(choices, current, 1)
 }
@@ -84,11 +85,13 @@ pub(crate) fn choose_grid(dialog: &mut Dialog) {
 }
 
 /// Adds those lines but the size's, for a dialog in which the size is typed.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn choose_tiles(dialog: &mut Dialog) {
     add_lines(dialog, &SETTINGS[1..]);
 }
 
 /// Columns and rows, from a text such as `20 x 14`.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn typed_size(text: &str) -> Result<(usize, usize), String> {
     let parts = text.split(['x', 'X', '×', '*', ',', ' ']).filter(|part| !part.is_empty());
     match parts.map(str::parse).collect::<Vec<_>>()[..] {

@@ -19,7 +19,9 @@ mod words;
 use bevy::{input_focus::tab_navigation::TabNavigationPlugin, prelude::*};
 
 pub(crate) use dialog::{Dialog, Shade, closes_and_sends};
-pub(crate) use grid_choice::{GridChoice, after, choose_grid, choose_tiles, typed_size};
+pub(crate) use grid_choice::{GridChoice, choose_grid};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use grid_choice::{after, choose_tiles, typed_size};
 pub(crate) use layout::{HiddenIn, ONLY_WIDE, Panels, Shape, Shaped, Table};
 pub(crate) use motion::{Animation, Landing};
 pub(crate) use notices::{Notice, Notices, ShowPlace};

@@ -110,6 +110,10 @@ impl Source {
         let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes.as_ref());
         let source = Self::new(path, &text);
         match source.text.matches(char::REPLACEMENT_CHARACTER).next() {
+            Some(_) if garbled && source.text.contains('\0') => Err(FileError::new(
+                path,
+                "this is no level or saved game, since it is not UTF-8 text; it may be a picture",
+            )),
             Some(at) if garbled => {
                 Err(source.fault(at, "this is not UTF-8 text; save the file as UTF-8"))
             }

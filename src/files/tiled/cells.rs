@@ -69,6 +69,10 @@ impl Cell {
         self.said.is_silent()
     }
 
+    pub fn is_empty(&self) -> bool {
+        !self.is_painted && !self.said.has_price()
+    }
+
     fn kind(&self, terrain: &Terrain) -> Kind {
         let Said { class, cost, walkable, blocks_sight, name, .. } = self.said;
         let of_class = class.map(|id| terrain.tile_type(id));
@@ -78,7 +82,7 @@ impl Cell {
         match class {
             _ if self.wall().is_some() => Kind::Priced { name: None, cost: None, blocks_sight },
             Some(id) if is_as_class => Kind::Named { id, blocks_sight },
-            None if !self.said.has_price() && !self.is_painted => Kind::Empty,
+            None if self.is_empty() => Kind::Empty,
             None if !self.said.has_price() && !blocks_sight => Kind::Painted,
             _ => {
                 let cost = cost.or(usual).unwrap_or(Points::whole(1));

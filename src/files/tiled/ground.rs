@@ -1,6 +1,10 @@
 //! Finds what the layers of a Tiled map say of each cell, and where its walls are.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    rc::Rc,
+};
 
 use rustc_hash::FxHashMap;
 use tiled::{Object, Tileset};
@@ -38,6 +42,10 @@ pub(super) struct CellLayers<'a> {
     pub cells: Vec<Cell>,
     /// The pairs of tiles that a wall parts.
     pub walled_sides: BTreeSet<(Tile, Tile)>,
+    /// The diagonal steps that cross a wall.
+    pub crossed_diagonals: BTreeSet<(Tile, Tile)>,
+    /// The pictures of wall layers that cannot be read, so that their blank tiles are not known.
+    pub unread: BTreeSet<PathBuf>,
     /// The classes that the terrain does not know, which name the tiles that properties price.
     pub names: Vec<String>,
     /// What has been taken for walls, in words. A cell has its index.
@@ -66,6 +74,8 @@ impl<'a> CellLayers<'a> {
             drawings,
             cells: vec![Cell::default(); level.grid.area()],
             walled_sides: BTreeSet::new(),
+            crossed_diagonals: BTreeSet::new(),
+            unread: BTreeSet::new(),
             names: classes.into_iter().filter(is_fit).take(MOST_NAMES).collect(),
             wall_sources: Vec::new(),
             sources_of_sides: BTreeSet::new(),
@@ -210,13 +220,29 @@ impl<'a> CellLayers<'a> {
         Ok(Effect { said: of_layer, shapes: Vec::new() })
     }
 
+    /// A wall layer that is painted all over has a blank tile between its walls. Where the picture is
+    /// missing, that is taken to be the commonest.
+    fn guess_filler(&mut self, layer: &Layer<'a>, of_layer: Said) -> Option<Painted> {
+        of_layer.wall?;
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.level.cells(layer).for_each(|(_, painted)| *counts.entry(painted).or_default() += 1);
+        let is_full = counts.values().sum::<usize>() == self.level.grid.area();
+        let (commonest, _) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+        let image = tile_picture(self.level.tileset(commonest)?, commonest.id)?.image;
+        self.drawings.get(&image).as_ref().err()?;
+        self.unread.insert(image);
+        is_full.then_some(commonest)
+    }
+
     fn lay_tiles(&mut self, layer: &Layer<'a>, of_layer: Said) -> Result<(), Mistake> {
         let level = self.level;
         let mut known = FxHashMap::default();
         let mut mistakes = BTreeSet::new();
         let mut solid = Vec::new();
+        let filler = self.guess_filler(layer, of_layer);
         for (tile, painted) in level.cells(layer) {
             let effect = known.entry(painted).or_insert_with(|| {
+                let of_layer = if Some(painted) == filler { Said::default() } else { of_layer };
                 Rc::new(
                     self.effect(layer, of_layer, painted)
                         .map_err(|it| mistakes.insert(it))
@@ -236,7 +262,7 @@ impl<'a> CellLayers<'a> {
         mistakes.pop_first().map_or(Ok(()), Err)?;
         for (centre, effect) in solid {
             for shape in &effect.shapes {
-                self.lay_collision(&shape.mapped(|point| plus(point, centre)))?;
+                self.lay_collision(&shape.mapped(|point| plus(point, centre)), true)?;
             }
         }
         Ok(())
@@ -269,7 +295,7 @@ impl<'a> CellLayers<'a> {
         match Outline::of_object(level, layer, object) {
             _ if said.is_silent() => {}
             Some(outline) if said.wall.is_none() || shapes.is_empty() => {
-                self.lay_shape(&outline, said)?
+                self.lay_shape(&outline, said, true)?
             }
             // A point is no wall, and of a picture with collision shapes only those are.
             _ if said.wall.is_some() => {}
@@ -279,15 +305,19 @@ impl<'a> CellLayers<'a> {
                 }
             }
         }
-        shapes.iter().try_for_each(|shape| self.lay_collision(shape))
+        // The small hitbox of a coin or a villager is no fence.
+        shapes.iter().try_for_each(|shape| {
+            self.lay_collision(shape, said.wall.is_some() || shape.is_long(level))
+        })
     }
 
-    fn lay_collision(&mut self, shape: &Outline) -> Result<(), Mistake> {
+    fn lay_collision(&mut self, shape: &Outline, may_part: bool) -> Result<(), Mistake> {
         let wall = self.wall("the tiles' collision shapes".into());
-        self.lay_shape(shape, wall)
+        self.lay_shape(shape, wall, may_part)
     }
 
-    fn lay_shape(&mut self, shape: &Outline, said: Said) -> Result<(), Mistake> {
+    /// A wall that `may_part` cells also bars the steps that cross it.
+    fn lay_shape(&mut self, shape: &Outline, said: Said, may_part: bool) -> Result<(), Mistake> {
         let level = self.level;
         for tile in shape.tiles_near(level) {
             self.tests += shape.len();
@@ -298,7 +328,9 @@ impl<'a> CellLayers<'a> {
             }
             if shape.covers(level.centre(tile)) {
                 self.cells[level.grid.index(tile)].hear(said);
-            } else if said.walkable == Some(false) {
+            } else if said.walkable == Some(false) && may_part {
+                self.crossed_diagonals
+                    .extend(shape.diagonals_crossed(level, tile).map(|to| (tile, to)));
                 for near in shape.parted_from(level, tile) {
                     self.walled_sides.insert((tile.min(near), tile.max(near)));
                     self.sources_of_sides.extend(said.wall);

@@ -72,7 +72,7 @@ fn element(tag: &str, it: &Value) -> String {
         ];
         write!(xml, "<image{}/>", attributes(names.map(|(ours, theirs)| (ours, &it[theirs])))).ok();
     }
-    for child in ["tileoffset", "objectgroup", "tileset", "object"] {
+    for child in ["tileoffset", "grid", "objectgroup", "tileset", "object"] {
         if it[child].is_object() {
             xml += &element(child, &it[child]);
         }

@@ -32,7 +32,7 @@ pub(super) struct Layer<'a> {
 }
 
 /// A tile of a tileset, as a cell shows it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Painted {
     pub set: usize,
     pub id: u32,

@@ -24,7 +24,7 @@ use std::{
 use super::{FileError, Scenario, Source, disk, error::MOST_WARNINGS};
 use crate::{
     rules::{
-        Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Unreachable,
+        Diagonal, EdgeId, EdgeType, Map, OtherUnits, Rules, Shortfall, Terrain, Tile, Unreachable,
         WhenBlocked, Zones,
     },
     turns::Game,
@@ -155,14 +155,24 @@ impl Source {
     ) -> Result<Game, Mistake> {
         let mut drawings = Drawings::default();
         let ground = CellLayers::read(level, &terrain, &mut drawings)?;
-        let notes = notes_on_walls(&ground);
-        let CellLayers { cells, names, walled_sides, warnings: found, .. } = ground;
+        let empty_cells = empty_cells(level, &ground.cells);
+        let notes = notes_on_walls(&ground, empty_cells.len());
+        let CellLayers {
+            cells,
+            names,
+            walled_sides,
+            crossed_diagonals,
+            unread,
+            warnings: found,
+            ..
+        } = ground;
         warnings.extend(notes.iter().cloned().chain(found));
         if cells.iter().all(Cell::is_silent) && walled_sides.is_empty() {
             warnings.push(HOW_TO_PRICE.into());
         }
         let laid = cells::tile_types(&cells, &names, &mut terrain)?;
-        let wall = (!walled_sides.is_empty()).then(|| wall_type(&mut terrain)).transpose()?;
+        let has_walls = !(walled_sides.is_empty() && crossed_diagonals.is_empty());
+        let wall = has_walls.then(|| wall_type(&mut terrain)).transpose()?;
 
         let mut artwork = art::gather(level, &laid, &terrain)?;
         let images: BTreeSet<_> = artwork.pictures.iter().map(|it| it.image.clone()).collect();
@@ -178,14 +188,27 @@ impl Source {
         (artwork.file, artwork.named_files, artwork.notes) =
             (self.path.clone(), named_files, notes);
 
+        artwork.empty_cells = empty_cells;
         let mut map = Map::of(level.grid, Arc::new(terrain), laid);
         map.artwork = Some(Arc::new(artwork));
         map.keeps_art = true;
         for (a, b) in walled_sides {
             map.put_edge(a, b, wall).map_err(|refusal| refusal.to_string())?;
         }
-        let mut game = Game::new(map, rules(own)?);
-        objects::place(level, &mut game, warnings)?;
+        let rules = rules(own)?;
+        // Most such diagonals are shut already, by the walls on both ways round their corner.
+        let mut open_diagonals = crossed_diagonals;
+        open_diagonals.retain(|&(a, b)| map.is_diagonal_open(&rules, a, b));
+        for (a, b) in open_diagonals {
+            let [left, right] = [a.x.min(b.x), a.x.max(b.x)];
+            map.put_edge(Tile::new(left, a.y), Tile::new(right, b.y), wall)
+                .map_err(|refusal| refusal.to_string())?;
+        }
+        let mut game = Game::new(map, rules);
+        objects::place(level, &mut game, warnings).map_err(|mistake| match unread.first() {
+Some(image) => format!("{mistake}. The picture {} cannot be read, so its blank tiles may have been taken for walls", image.display()),
+None => mistake,
+})?;
         game.take_events();
         for team in own.text("computer").iter().flat_map(|teams| teams.split(',')) {
             own.blame("computer", game.set_computer(team.trim(), true))?;
@@ -194,8 +217,23 @@ impl Source {
     }
 }
 
+/// The cells on which nothing is painted. A staggered map has more on its slanting axes than Tiled shows,
+/// and those are left out.
+fn empty_cells(level: &Level, cells: &[Cell]) -> Vec<Tile> {
+    let (mut empty, painted): (Vec<_>, Vec<_>) =
+        level.grid.tiles().partition(|&tile| cells[level.grid.index(tile)].is_empty());
+    if level.tiled.orientation == tiled::Orientation::Staggered {
+        for axis in [0, 1] {
+            let along = || painted.iter().map(|&tile| level.centre(tile)[axis]);
+            let span = along().fold(f32::MAX, f32::min)..=along().fold(f32::MIN, f32::max);
+            empty.retain(|&tile| span.contains(&level.centre(tile)[axis]));
+        }
+    }
+    empty
+}
+
 /// What a designer must know of how the walls were found.
-fn notes_on_walls(ground: &CellLayers) -> Vec<String> {
+fn notes_on_walls(ground: &CellLayers, empty_cells: usize) -> Vec<String> {
     let walls = ground.walls();
     let mut notes = Vec::new();
     if !walls.is_empty() {
@@ -207,6 +245,9 @@ fn notes_on_walls(ground: &CellLayers) -> Vec<String> {
         notes.push(format!(
             "not taken for walls: {names}; its property `walkable`, false or true, would settle that"
         ));
+    }
+    if empty_cells > 0 {
+        notes.push(format!("empty cells are shut, and this map has {empty_cells}; the editor's Map tab can open them"));
     }
     notes
 }

@@ -17,7 +17,7 @@ use crate::{
     turns::{Command, Game, Target},
 };
 
-const PROPERTIES: [&str; 14] = [
+const PROPERTIES: [&str; 15] = [
     "name",
     "speed",
     "movement",
@@ -26,6 +26,7 @@ const PROPERTIES: [&str; 14] = [
     "destination",
     "within",
     "stunned",
+    "hold",
     "layer",
     "ignores_zones",
     "exerts_zone",
@@ -151,6 +152,9 @@ fn add_unit(
     own.blame("layer", game.check_layer_count())?;
     if let Some(turns) = own.whole("stunned")? {
         own.blame("stunned", game.apply(Command::Stun(id, turns)))?;
+    }
+    if own.flag("hold")? == Some(true) {
+        own.blame("hold", game.apply(Command::Hold(id)))?;
     }
     Ok(id)
 }

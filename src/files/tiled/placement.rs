@@ -6,6 +6,7 @@ use tiled::{FillMode, Object, ObjectAlignment, ObjectData, ObjectShape, TileRend
 use super::{
     Point,
     layers::{Layer, Level, Painted},
+    xml::ISOMETRIC_GRID,
 };
 use crate::{
     files::disk::without_climbing,
@@ -64,9 +65,12 @@ pub(super) fn cell_corners(
     let is_hex = level.grid.layout().is_hex();
     let swaps = diagonal && !is_hex;
     let room = if swaps { [size[1], size[0]] } else { size };
+    // The offset is in the picture's own pixels, so it is scaled with the picture.
+    let drawn =
+        if set.fill_mode == FillMode::PreserveAspectFit { fitted(own, size, false) } else { size };
     let middle = [
-        (room[0] - cell[0]) / 2.0 + set.offset_x as f32,
-        (cell[1] - room[1]) / 2.0 + set.offset_y as f32,
+        (room[0] - cell[0]) / 2.0 + set.offset_x as f32 * drawn[0] / own[0],
+        (cell[1] - room[1]) / 2.0 + set.offset_y as f32 * drawn[1] / own[1],
     ];
     let degrees = if is_hex {
         60.0 * f32::from(diagonal) + 120.0 * f32::from(painted.is_turned_twice)
@@ -165,6 +169,14 @@ fn on_screen(level: &Level, object: &ObjectData, point: Point) -> Point {
     plus(origin, turned([point[0] - origin[0], point[1] - origin[1]], object.rotation))
 }
 
+fn isometric_grid(set: &Tileset) -> Option<Point> {
+    let tiled::PropertyValue::StringValue(size) = set.properties.get(ISOMETRIC_GRID)? else {
+        return None;
+    };
+    let (width, height) = size.split_once(' ')?;
+    Some([width.parse().ok()?, height.parse().ok()?]).filter(|size: &Point| size[1] > 0.0)
+}
+
 /// A polygon, or a line through some points.
 pub(super) struct Outline {
     points: Vec<Point>,
@@ -220,8 +232,20 @@ impl Outline {
         let Some(picture) = tile_picture(set, id) else {
             return Vec::new();
         };
+        // On an isometric grid the shapes lie along the slanting axes of a diamond at the picture's foot.
+        let grid = isometric_grid(set);
+        let on_picture = |[x, y]: Point| match grid {
+            Some([width, height]) => [
+                width / 2.0 + (x - y) * width / height / 2.0,
+                x.midpoint(y) + picture.crop[3] as f32 - height,
+            ],
+            None => [x, y],
+        };
         let place = |object: &ObjectData, point| {
-            let [x, y] = plus([object.x, object.y], turned(point, object.rotation));
+            let [foot, point] =
+                [[0.0; 2], point].map(|it| on_picture(plus([object.x, object.y], it)));
+            let [x, y] =
+                plus(foot, turned([point[0] - foot[0], point[1] - foot[1]], object.rotation));
             let [x, y] = [x / picture.crop[2] as f32, y / picture.crop[3] as f32];
             [0, 1].map(|axis| {
                 origin[axis] + x * (right[axis] - origin[axis]) + y * (below[axis] - origin[axis])
@@ -242,6 +266,17 @@ impl Outline {
         let columns = span(|it| it.x, level.grid.width());
         let rows = span(|it| it.y, level.grid.height());
         rows.flat_map(move |y| columns.clone().map(move |x| Tile::new(x, y)))
+    }
+
+    /// Whether it is about as long as a side of a cell, or longer.
+    pub fn is_long(&self, level: &Level) -> bool {
+        let side =
+            if level.grid.cell.is_isometric || level.grid.layout().is_hex() { 0.45 } else { 0.9 };
+        [0, 1].into_iter().any(|axis| {
+            let along = || self.points.iter().map(|point| point[axis]);
+            let length = along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min);
+            length >= side * f32::from(level.grid.cell.pitch[axis])
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -289,6 +324,16 @@ impl Outline {
             .copied()
             .filter(|&near| parts(tile, near) && (!covers(near) || guards_a_corner(near)))
             .collect()
+    }
+
+    /// The diagonal steps from a tile to the row below that cross it.
+    pub fn diagonals_crossed(&self, level: &Level, tile: Tile) -> impl Iterator<Item = Tile> {
+        let below = [-1, 1].map(|across| Tile::new(tile.x + across, tile.y + 1));
+        below.into_iter().filter(move |&to| {
+            level.grid.layout() == Layout::Square8
+                && level.grid.contains(to)
+                && self.parts(level.centre(tile), level.centre(to))
+        })
     }
 
     /// Whether the outline crosses the line between two points.

@@ -1,7 +1,14 @@
 //! Whether the name of a layer, an object, a class or a property says that it is a wall.
 
-const WALL_WORDS: [&str; 8] =
-    ["collision", "collider", "collide", "blocker", "blocked", "obstacle", "solid", "wall"];
+#[rustfmt::skip]
+const WALL_WORDS: [&str; 13] = [
+    "collision", "collider", "collide", "collidable", "blocker", "blocked", "obstacle", "solid", "wall",
+    "impassable", "impassible", "unpassable", "unwalkable",
+];
+/// Parts of words that may or may not mean a wall.
+const HINTS: [&str; 7] = ["walk", "block", "collid", "passab", "border", "barrier", "bound"];
+/// Words that deny a wall word after them.
+const DENIALS: [&str; 5] = ["no", "non", "not", "without", "ignore"];
 
 #[derive(PartialEq)]
 pub(super) enum Meaning {
@@ -15,18 +22,14 @@ pub(super) fn meaning(name: &str) -> Meaning {
     let words = words(name);
     let singular = |word: &String| word.strip_suffix('s').unwrap_or(word).to_owned();
     let found = words.iter().position(|word| WALL_WORDS.contains(&&*singular(word)));
-    let is_denied = words[..found.unwrap_or(0)].iter().any(|word| word == "no" || word == "non");
+    let is_denied = words[..found.unwrap_or(0)].iter().any(|word| DENIALS.contains(&&**word));
     let is_wall =
         |word: String| WALL_WORDS.contains(&&*word) && (word != "wall" || words.len() == 1);
     if !is_denied && words.iter().map(singular).any(is_wall) {
         return Meaning::Wall;
     }
     let hints = |part: &&str| words.iter().any(|word| word.contains(part));
-    if WALL_WORDS.iter().chain(&["walk", "block"]).any(hints) {
-        Meaning::Unsure
-    } else {
-        Meaning::Nothing
-    }
+    if WALL_WORDS.iter().chain(&HINTS).any(hints) { Meaning::Unsure } else { Meaning::Nothing }
 }
 
 /// The words in lower case. One ends at anything but a letter, and before a capital that begins another.

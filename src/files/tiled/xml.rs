@@ -17,6 +17,9 @@ use crate::{
 };
 
 pub(super) const SAVE_AGAIN: &str = "open the file in Tiled and save it again";
+/// The crate drops a tileset's `<grid>`, so the width and height of an isometric one are passed on as
+/// this property of the tileset.
+pub(super) const ISOMETRIC_GRID: &str = "isometric grid";
 const DEEPEST: usize = 40;
 const MOST_TILES_IN_SET: u64 = 1 << 18;
 /// The most cells in all the layers together.
@@ -33,6 +36,7 @@ pub(super) struct Facts {
 #[derive(Default)]
 struct Rewriting {
     first_gids: Vec<u32>,
+    isometric_grid: Option<String>,
     depth: usize,
     is_infinite: bool,
     /// The width and height of the layer that is being read.
@@ -176,6 +180,15 @@ impl Rewriting {
                 self.depth = self.depth.saturating_sub(1);
                 match tag.name().as_ref() {
                     b"tile" if self.listed.is_some() => Vec::new(),
+                    b"tileset" if let Some(size) = self.isometric_grid.take() => {
+                        let property = [("name", ISOMETRIC_GRID), ("value", &size)];
+                        vec![
+                            Event::Start(BytesStart::new("properties")),
+                            Event::Empty(BytesStart::new("property").with_attributes(property)),
+                            Event::End(BytesEnd::new("properties")),
+                            Event::End(tag),
+                        ]
+                    }
                     b"data" => {
                         self.listed = None;
                         let chunk = (!self.is_infinite).then(|| Event::End(BytesEnd::new("chunk")));
@@ -211,6 +224,10 @@ impl Rewriting {
                 return vec![Event::Start(with(&tag, "type", &class))];
             }
             (b"tileset", _) => self.first_gids.push(number(&tag, "firstgid") as u32),
+            (b"grid", _) if attribute(&tag, "orientation").is_some_and(|it| it == "isometric") => {
+                self.isometric_grid =
+                    Some(format!("{} {}", number(&tag, "width"), number(&tag, "height")));
+            }
             (b"layer", _) => self.layer_size = ["width", "height"].map(|side| number(&tag, side)),
             (b"data", listed) => {
                 let encoding = attribute(&tag, "encoding");

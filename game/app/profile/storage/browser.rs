@@ -3,6 +3,8 @@
 //! A file is stored as its first line, a NUL, and its whole text packed. Until version 4 it was
 //! stored as its plain text, which has no NUL.
 
+use std::io;
+
 use marchland::{FileError, files::Source};
 
 use super::Storage;
@@ -26,8 +28,13 @@ impl Storage {
     }
 
     fn set(&self, name: &str, value: &str) -> Result<(), FileError> {
-        let written = local().and_then(|local| local.set_item(&self.key(name), value).ok());
-        written.ok_or_else(|| self.error(name, "the browser's storage is full or turned off"))
+        let local =
+            local().ok_or_else(|| self.error(name, "the browser's storage is turned off"))?;
+        // Storage that is there refuses a write only when it is full.
+        local.set_item(&self.key(name), value).map_err(|_| {
+            let cause = io::Error::new(io::ErrorKind::StorageFull, "the browser's storage is full");
+            FileError::of_writing(&self.folder.join(name), &cause)
+        })
     }
 
     fn error(&self, name: &str, cause: &str) -> FileError {

@@ -64,7 +64,7 @@ impl Storage {
     pub fn locked<T>(&self, work: impl FnOnce() -> Result<T, FileError>) -> Result<T, FileError> {
         self.make_folder()?;
         let path = self.folder.join("profile.lock");
-        let lock = File::create(&path).map_err(|cause| FileError::new(&path, cause))?;
+        let lock = File::create(&path).map_err(|cause| FileError::of_writing(&path, &cause))?;
         // Some network folders have no locks. Writing without one loses less than not writing.
         lock.lock().ok();
         work()
@@ -72,7 +72,7 @@ impl Storage {
 
     fn make_folder(&self) -> Result<(), FileError> {
         fs::create_dir_all(&self.folder).map_err(|cause| {
-            FileError::new(&self.folder, format!("cannot make this folder: {cause}"))
+            FileError::new(&self.folder, format!("cannot make {}: {cause}", self.folder.display()))
         })
     }
 }

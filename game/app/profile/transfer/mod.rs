@@ -15,11 +15,15 @@ use browser as platform;
 use desktop as platform;
 use marchland::{FileError, files::Source, plugins::Board};
 
-use super::{export, records::Records, writer::Profile};
+use super::{
+    export::{self, Imported},
+    records::Records,
+    writer::{Profile, Subject},
+};
 use crate::app::{
     input::Action,
     scenario::{OpenScenario, SaveHeading, open},
-    ui::{Notices, describe},
+    ui::{Dialog, Notices, describe},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -67,7 +71,17 @@ fn open_file(
     match read {
         Ok(source) if export::is_profile(&source) => {
             match export::import(profile.storage(), &mut records, &source) {
-                Ok(summary) => notices.tell(summary),
+                Ok(Imported::Whole(summary)) => notices.tell(summary),
+                Ok(Imported::Part(summary)) => {
+                    let records = records.clone();
+                    profile
+                        .writer
+                        .queue(Subject::Records, move |storage| records.clone().store(storage));
+                    Dialog::question(&mut commands, "Only part of the profile is added")
+                        .say(summary)
+                        .choice("Your games…", "", Action::ShowGames)
+                        .cancel("Close");
+                }
                 Err(error) => open(&mut commands, Err(describe(&error))),
             }
         }

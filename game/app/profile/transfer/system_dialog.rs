@@ -3,18 +3,17 @@
 use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
-    time::{Duration, Instant},
 };
 
 use bevy::{
     prelude::*,
     tasks::IoTaskPool,
-    winit::{EventLoopProxyWrapper, WinitUserEvent},
+    window::{PrimaryWindow, WindowFocused},
+    winit::{EventLoopProxyWrapper, WINIT_WINDOWS, WinitUserEvent},
 };
 use rfd::AsyncFileDialog;
 
-/// `rfd` gives no file both when the player cancels and when it finds no dialog. Nobody cancels this soon.
-const TOO_SOON_FOR_A_PERSON: Duration = Duration::from_millis(600);
+use crate::app::ui::Notices;
 
 #[derive(Clone)]
 pub(crate) enum Answer {
@@ -25,10 +24,13 @@ pub(crate) enum Answer {
 
 type Reply = Box<dyn Fn(&mut Commands, Answer) + Send + Sync>;
 
-/// A dialog that is open. Its answer is `None` if it has been cancelled.
+/// A dialog that has been asked for.
 #[derive(Component)]
 struct Asking {
-    answer: Arc<OnceLock<Option<Answer>>>,
+    file: Arc<OnceLock<Option<PathBuf>>>,
+    /// `rfd` gives no file both when the player cancels and when it finds no dialog, which can happen on Linux.
+    /// Only a dialog that has appeared takes the focus from the game.
+    has_appeared: bool,
     reply: Reply,
 }
 
@@ -50,17 +52,22 @@ pub(crate) fn ask_for_path(
         };
         let event_loop = (**event_loop).clone();
         let answer = Arc::new(OnceLock::new());
-        world.spawn(Asking { answer: answer.clone(), reply: Box::new(reply) });
+        let has_appeared = !cfg!(target_os = "linux");
+        world.spawn(Asking { file: answer.clone(), has_appeared, reply: Box::new(reply) });
+        let window = world.query_filtered::<Entity, With<PrimaryWindow>>().single(world);
+        let dialog = AsyncFileDialog::new().set_directory(folder);
+        let dialog = WINIT_WINDOWS.with_borrow(|windows| {
+            match window.ok().and_then(|it| windows.get_window(it)) {
+                Some(parent) => dialog.set_parent(&**parent),
+                None => dialog,
+            }
+        });
         let ask = async move {
-            let began = Instant::now();
-            let dialog = AsyncFileDialog::new().set_directory(folder);
             let file = match name {
                 Some(name) => dialog.set_file_name(name).save_file().await,
                 None => dialog.pick_file().await,
             };
-            let is_missing = began.elapsed() < TOO_SOON_FOR_A_PERSON;
-            let chosen = file.map(|file| Answer::Chosen(file.into()));
-            answer.get_or_init(|| chosen.or(is_missing.then_some(Answer::NoDialog)));
+            answer.get_or_init(|| file.map(PathBuf::from));
             // A resting game runs no frames until it is woken.
             event_loop.send_event(WinitUserEvent::WakeUp).ok();
         };
@@ -68,11 +75,22 @@ pub(crate) fn ask_for_path(
     });
 }
 
-fn await_answers(dialogs: Query<(Entity, &Asking)>, mut commands: Commands) {
-    for (entity, asking) in &dialogs {
-        let Some(answer) = asking.answer.get() else { continue };
+fn await_answers(
+    mut dialogs: Query<(Entity, &mut Asking)>,
+    mut focus: MessageReader<WindowFocused>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    let has_lost_focus = focus.read().filter(|change| !change.focused).count() > 0;
+    for (entity, mut asking) in &mut dialogs {
+        asking.has_appeared |= has_lost_focus;
+        let Some(file) = asking.file.get() else { continue };
         commands.entity(entity).despawn();
         commands.write_message(bevy::window::RequestRedraw);
-        answer.clone().into_iter().for_each(|answer| (asking.reply)(&mut commands, answer));
+        match file {
+            Some(file) => (asking.reply)(&mut commands, Answer::Chosen(file.clone())),
+            None if asking.has_appeared => notices.tell("No file was chosen."),
+            None => (asking.reply)(&mut commands, Answer::NoDialog),
+        }
     }
 }
