@@ -16,12 +16,13 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Part, String)> {
     // Reachability is judged on the true map, without fog.
     let clear = without_fog(game);
     let mut warnings = if game.has_carriers() { Vec::new() } else { of_reach(&clear, par) };
+    // In fog the solver proves nothing, but the designer may know the whole map. Only the par is judged in it.
+    let is_foggy = game.rules().fog;
     if warnings.is_empty() {
-        warnings.extend(of_solver(game, par));
+        warnings.extend(of_solver(&clear, par.filter(|_| !is_foggy)));
     }
-    // In fog the solver proves nothing, but the designer may know the whole map.
-    if warnings.is_empty() && game.rules().fog {
-        warnings.extend(of_solver(&clear, None));
+    if warnings.is_empty() && is_foggy && par.is_some() {
+        warnings.extend(of_solver(game, par));
     }
     warnings
 }

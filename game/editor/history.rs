@@ -27,19 +27,45 @@ const FEWEST_EDITS: usize = 12;
 /// What the open scenario was before each edit, and after each that was undone.
 #[derive(Resource, Default)]
 pub(super) struct EditHistory {
-    pub past: VecDeque<Scenario>,
-    pub future: Vec<Scenario>,
+    pub past: VecDeque<Earlier>,
+    pub future: Vec<Earlier>,
     /// How many other scenarios have been open before this one.
     pub scenarios_left: u64,
+}
+
+/// A scenario without what can be worked out again: its search tables, and in fog each team's own map.
+pub(super) struct Earlier {
+    scenario: Scenario,
+    has_fog: bool,
+}
+
+impl Earlier {
+    fn of(mut scenario: Scenario) -> Self {
+        let has_fog = scenario.game.rules().fog;
+        set_fog(&mut scenario.game, false);
+        scenario.game = scenario.game.without_tables();
+        Self { scenario, has_fog }
+    }
+
+    fn restored(&self) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        set_fog(&mut scenario.game, self.has_fog);
+        scenario
+    }
+}
+
+fn set_fog(game: &mut Game, has_fog: bool) {
+    let mut rules = *game.rules();
+    if std::mem::replace(&mut rules.fog, has_fog) != has_fog {
+        // The game has stood under these rules before.
+        game.set_rules(rules).ok();
+    }
 }
 
 impl EditHistory {
     /// Makes a change to the scenario one edit.
     pub fn record(&mut self, scenario: &mut OpenScenario, change: impl FnOnce(&mut Scenario)) {
-        let game = &scenario.start.game;
-        // In fog each team has a map too.
-        let maps = 1 + if game.rules().fog { game.teams().count() } else { 0 };
-        let most = (MOST_TILES / (maps * game.map().grid().area())).max(FEWEST_EDITS);
+        let most = (MOST_TILES / scenario.start.game.map().grid().area()).max(FEWEST_EDITS);
         let mut edited = scenario.start.clone();
         change(&mut edited);
         self.past.push_back(replace_start(scenario, edited));
@@ -49,18 +75,16 @@ impl EditHistory {
 
     /// Saving has put the terrain of one file into another.
     pub fn follow_terrain(&mut self, old: &Path, new: &Path) {
-        let scenarios = self.past.iter_mut().chain(&mut self.future);
+        let scenarios = self.past.iter_mut().chain(&mut self.future).map(|it| &mut it.scenario);
         scenarios.filter(|it| it.terrain_file == old).for_each(|it| it.terrain_file = new.into());
     }
 }
 
-fn replace_start(scenario: &mut OpenScenario, new: Scenario) -> Scenario {
+fn replace_start(scenario: &mut OpenScenario, new: Scenario) -> Earlier {
     scenario.has_unsaved_edits = true;
     scenario.is_edited = true;
     scenario.set_aside = None;
-    let mut old = std::mem::replace(&mut scenario.start, new);
-    old.game = old.game.without_tables();
-    old
+    Earlier::of(std::mem::replace(&mut scenario.start, new))
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -105,7 +129,7 @@ fn undo_or_redo(
         Action::Redo => history.future.last(),
         _ => None,
     };
-    let Some(mut other) = other.cloned() else { return };
+    let Some(mut other) = other.map(Earlier::restored) else { return };
     // A change within a terrain file is no edit, and is not taken back.
     let terrain = match other.terrain_file == scenario.start.terrain_file {
         true => Some(board.whole().map().terrain().clone()),

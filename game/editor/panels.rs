@@ -14,7 +14,7 @@ use super::{
 use crate::app::{
     board::team_color,
     hud::{ground_card, title},
-    input::{Action, Switches, action_button},
+    input::{Action, Switches, labelled},
     scenario::OpenScenario,
     states::{Overlay, Screen},
     ui::{Tooltip, *},
@@ -35,6 +35,10 @@ pub(super) fn plugin(app: &mut App) {
         (update_bars, show_tabs, show_options, scroll_to_top).run_if(in_state(Screen::Editing));
     app.add_systems(OnEnter(Screen::Editing), spawn)
         .add_systems(Update, systems.in_set(BoardSystems::Draw));
+}
+
+fn action_button(label: &str, action: Action) -> impl Bundle + use<> {
+    (button(label), sends(action.clone()), labelled(action))
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {

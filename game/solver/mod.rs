@@ -22,7 +22,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(crate) use assignments::due_in;
 #[cfg(feature = "game")]
-pub(crate) use outlook::{Outlook, Taking, outlook};
+pub(crate) use outlook::{Outlook, Setback, outlook};
 pub(crate) use playout::{Script, Strategy};
 pub(crate) use race::{Budget, Race};
 

@@ -14,8 +14,10 @@ const MOST_TURNS: u64 = 40;
 pub(crate) struct Outlook {
     /// Each free flag that would fall.
     pub flags: Vec<Taking>,
-    /// The team of the computer's that would win.
-    pub winning_rival: Option<String>,
+    /// The flags on which a line of the player's ends a turn, in vain.
+    pub setbacks: Vec<Setback>,
+    /// The team of the computer's that would win, and in how many turns that is certain.
+    pub loss: Option<(String, u64)>,
     /// Whether there is certainly no win by par that lets each order run to its end.
     pub misses_par: bool,
 }
@@ -28,6 +30,19 @@ pub(crate) struct Taking {
     pub turns: u64,
 }
 
+/// A unit whose line gets to a flag in so many `turns`, and who does not take it then.
+pub(crate) struct Setback {
+    pub flag: Tile,
+    pub unit: UnitId,
+    pub turns: u64,
+}
+
+impl Outlook {
+    pub fn taking(&self, flag: Tile) -> Option<&Taking> {
+        self.flags.iter().find(|taking| taking.flag == flag)
+    }
+}
+
 pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
     let Some(mut race) = game.players_team().and_then(|it| Race::new(game, it, Budget::QUICK))
     else {
@@ -36,6 +51,8 @@ pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
     let misses_par = par.is_some_and(|par| soonest_win(&mut race, par).is_none_or(|it| it > par));
     let mut ahead = race.game.clone();
     let mut flags = Vec::new();
+    let mut loss = None;
+    let mut turns_played = 0;
     for turns in 1..=MOST_TURNS {
         if !race.afford_a_turn() {
             break;
@@ -51,17 +68,39 @@ pub(crate) fn outlook(game: &Game, par: Option<u64>) -> Outlook {
                 }));
             }
         }
+        turns_played = turns;
+        loss = loss.or_else(|| winning_rival(&ahead).map(|team| (team.to_owned(), turns)));
         if events.len() == 1 && ahead.units().all(|(id, _)| ahead.destination(id).is_none()) {
             break;
         }
     }
-    let has_most = |team: &str| {
-        2 * ahead.flags().iter().filter(|flag| flag.team() == Some(team)).count()
-            > ahead.flags().len()
+    let mut outlook = Outlook { flags, setbacks: Vec::new(), loss, misses_par };
+    let is_vain = |line: &Setback| match outlook.taking(line.flag) {
+        Some(taking) => taking.turns > line.turns || !game.are_allied(taking.unit, line.unit),
+        None => line.turns <= turns_played || ahead.is_over() && outlook.loss.is_some(),
     };
-    let wins = |team: &str| ahead.winner() == Some(team) || has_most(team);
-    let winning_rival = ahead.teams().find(|team| ahead.is_computer_team(team) && wins(team));
-    Outlook { flags, winning_rival: winning_rival.map(String::from), misses_par }
+    outlook.setbacks =
+        race.units.iter().flat_map(|&unit| flags_on_line(game, unit)).filter(is_vain).collect();
+    outlook
+}
+
+/// The free flags on which a unit's line ends a turn, waypoints too.
+fn flags_on_line(game: &Game, unit: UnitId) -> Vec<Setback> {
+    let Some(route) = game.route(unit) else { return Vec::new() };
+    let ends =
+        route.turn_ends().filter_map(|end| Some(Setback { flag: end.at, unit, turns: end.turn? }));
+    ends.filter(|end| game.has_flag(end.flag) && game.free_flags().any(|flag| flag == end.flag))
+        .collect()
+}
+
+fn winning_rival(game: &Game) -> Option<&str> {
+    let has_most = |team| {
+        2 * game.flags().iter().filter(|flag| flag.team() == Some(team)).count()
+            > game.flags().len()
+    };
+    game.teams().find(|&team| {
+        game.is_computer_team(team) && (game.winner() == Some(team) || has_most(team))
+    })
 }
 
 /// Plays on for as long as the player has nothing to decide, and bounds the rest.

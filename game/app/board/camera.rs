@@ -15,8 +15,10 @@ use crate::app::{
     lookups::TILE,
     scenario::ScenarioOpened,
     states::Overlay,
-    ui::{Shape, Table},
+    ui::{Docked, Shape, Table},
 };
+
+use crate::questions::GameExt;
 
 const PIXELS_PER_NOTCH: f32 = 60.0;
 const ZOOM_PER_NOTCH: f32 = 1.18;
@@ -46,9 +48,29 @@ pub(crate) struct CameraRig {
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     WholeMap,
-    /// A level's first view. It is the whole map, but on a small screen or a large map in fog it is
-    /// a close-up of this tile, where the selected unit first stood.
-    Opening(Option<Tile>),
+    /// A level's first view. It is the whole map, but on a small screen or a large map in fog it is a close-up.
+    Opening(Option<Openings>),
+}
+
+/// The parts of the world that a close-up may show, the best first: all units and flags, the player's units and
+/// the flags, the player's units, and the selected one.
+#[derive(Clone, Copy, PartialEq)]
+struct Openings([Rect; 4]);
+
+impl Openings {
+    fn of(board: &Board, selected: Tile) -> Self {
+        let area = |tile| Rect::from_center_size(board.tile_to_world(tile), Vec2::splat(TILE));
+        let units = |of_computer| {
+            board
+                .units()
+                .filter(move |&(id, _)| board.is_computer(id) == of_computer)
+                .map(|it| area(it.1.at()))
+        };
+        let own = units(false).fold(area(selected), |all, one| all.union(one));
+        let with_flags = board.free_flags().map(area).fold(own, |all, one| all.union(one));
+        let everything = units(true).fold(with_flags, |all, one| all.union(one));
+        Self([everything, with_flags, own, area(selected)])
+    }
 }
 
 impl CameraRig {
@@ -213,27 +235,38 @@ fn place(
     overlay: Res<State<Overlay>>,
     window: Single<&Window, With<PrimaryWindow>>,
     table: Single<(&ComputedNode, &UiGlobalTransform), With<Table>>,
+    sheet: Option<Single<(&ComputedNode, &UiGlobalTransform), With<Docked>>>,
     mut camera: Single<&mut Transform, With<Camera2d>>,
     mut rig: ResMut<CameraRig>,
 ) {
     let map = board.area();
     let scale = window.scale_factor();
     rig.table = Rect::from_center_size(table.1.translation / scale, table.0.size() / scale);
+    if let Some(sheet) = sheet.filter(|_| *overlay == Overlay::Briefing) {
+        let corner = (sheet.1.translation - sheet.0.size() / 2.0) / scale;
+        let axis = usize::from(*shape == Shape::Narrow);
+        rig.table.max[axis] = rig.table.max[axis].min(corner[axis]).max(rig.table.min[axis]);
+    }
     if rig.fit.is_some() {
         (rig.centre, rig.pixel) = (map.center(), rig.fitting(&board));
     }
-    if let Some(Fit::Opening(anchor @ None)) = &mut rig.fit {
-        *anchor = selected.unit(&board).and_then(|id| Some(board.unit(id)?.at()));
+    if let Some(Fit::Opening(openings @ None)) = &mut rig.fit {
+        *openings =
+            selected.unit(&board).and_then(|id| Some(Openings::of(&board, board.unit(id)?.at())));
     }
     let is_all_dark = board.viewer().is_some() && rig.pixel > TILE / LEAST_IN_FOG;
     let zooms_in = (*shape != Shape::Wide || is_all_dark) && *overlay != Overlay::Briefing;
-    if let Some(Fit::Opening(Some(anchor))) = rig.fit
+    if let Some(Fit::Opening(Some(Openings(areas)))) = rig.fit
         && zooms_in
     {
         let filling = (map.size() / rig.table.size().max(Vec2::ONE)).min_element();
-        rig.pixel = rig.pixel.min(filling.clamp(TILE / COMFORTABLE, TILE / LEAST_TAPPED));
+        let needed = |area: Rect| (area.size() / rig.table.size().max(Vec2::ONE)).max_element();
+        let area =
+            areas.into_iter().find(|&area| needed(area) <= TILE / LEAST_TAPPED).unwrap_or(areas[3]);
+        let close_up = filling.clamp(TILE / COMFORTABLE, TILE / LEAST_TAPPED).max(needed(area));
+        rig.pixel = rig.pixel.min(close_up);
         let slack = (map.half_size() - rig.area().half_size()).max(Vec2::ZERO);
-        rig.centre = board.tile_to_world(anchor).clamp(rig.centre - slack, rig.centre + slack);
+        rig.centre = area.center().clamp(rig.centre - slack, rig.centre + slack);
     }
     rig.centre = board.nearest_copy(rig.centre, map.center()).clamp(map.min, map.max);
     let off_centre = (window.size() / 2.0 - rig.table.center()) * Vec2::new(1.0, -1.0) * rig.pixel;

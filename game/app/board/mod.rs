@@ -6,6 +6,7 @@ mod confetti;
 mod flags;
 mod initials;
 mod marks;
+mod out_of_view;
 mod rivals;
 mod units;
 
@@ -17,6 +18,7 @@ pub(crate) use confetti::Confetti;
 pub(crate) use flags::{FallingFlags, FlagRaised};
 pub(crate) use marks::point_out;
 
+pub(crate) use out_of_view::SignTaps;
 pub(crate) use units::{FREE_FLAG, UnitArt, team_color};
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,5 +30,6 @@ pub(super) fn plugin(app: &mut App) {
         rivals::plugin,
         confetti::plugin,
         ambush::plugin,
+        out_of_view::plugin,
     ));
 }

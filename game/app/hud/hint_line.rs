@@ -12,7 +12,7 @@ use crate::{
         board::FallingFlags,
         input::{Place, buttons},
         lookups::seen_or_remembered,
-        play::{RealTime, Selection, needs_orders},
+        play::{RealTime, Selection, needs_orders, waits_on_flag},
         scenario::OpenScenario,
         states::Screen,
         ui::{ByTouch, ONLY_WIDE, Panels, count, row, theme},
@@ -31,7 +31,7 @@ struct HintLine;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), spawn)
-        .add_systems(Update, (brief, hint).in_set(BoardSystems::Draw));
+        .add_systems(Update, (brief, hint, fit_hint).in_set(BoardSystems::Draw));
 }
 
 fn spawn(mut commands: Commands, panels: Res<Panels>) {
@@ -40,6 +40,24 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
     commands.spawn((Goal, ONLY_WIDE, theme::FAINT.text(""), under(panels.briefing)));
     commands.spawn((HintLine, theme::PLAIN.colored(theme::GOLD).text(""), under(panels.hint)));
     commands.spawn((row(6.0), buttons(Place::BottomBar), under(panels.beside_hint)));
+}
+
+/// The bottom bar keeps its height, so that the board stays still, and a long hint gets smaller letters.
+fn fit_hint(
+    panels: Res<Panels>,
+    nodes: Query<&ComputedNode>,
+    hint: Single<(&Text, &mut TextFont), With<HintLine>>,
+) {
+    let Ok(frame) = nodes.get(panels.hint) else { return };
+    let room = frame.size() * frame.inverse_scale_factor();
+    let (text, mut font) = hint.into_inner();
+    let fits = |&size: &f32| {
+        // A line is 1.2 sizes high, and a letter with its share of the ragged edge 0.58 wide.
+        let lines = (room.y / (1.2 * size)).floor();
+        text.chars().count() as f32 * 0.58 * size <= lines * room.x
+    };
+    let size = [13.0, 12.0, 11.0].into_iter().find(fits).unwrap_or(10.0);
+    font.set_if_neq(theme::PLAIN.sized(size).font());
 }
 
 fn brief(
@@ -85,10 +103,18 @@ fn hint(
     let has_orders =
         board.units().any(|(id, _)| !board.is_computer(id) && board.destination(id).is_some());
     let has_all_orders = has_orders && !board.units().any(|(id, _)| needs_orders(&board, id));
-    let others =
-        board.units().map(|(id, _)| id).filter(|&id| has_all_orders && !board.is_computer(id));
+    let others = forecast.outlook.setbacks.iter().map(|it| it.unit).filter(|_| has_all_orders);
     let setback =
         selection.members.iter().copied().chain(others).find_map(|id| forecast.setback(&board, id));
+    let loss = forecast.outlook.loss.as_ref().filter(|_| has_all_orders || setback.is_some()).map(
+        |(rival, turns)| {
+            let orders =
+                if forecast.is_preview { "With that order alone" } else { "With no more orders" };
+            format!("{orders} you lose to {rival} in {}.", count(*turns, "turn"))
+        },
+    );
+    let warnings: Vec<_> = setback.into_iter().chain(loss).collect();
+    let on_flag = selection.members.iter().copied().find(|&id| waits_on_flag(&board, id));
     let par = scenario.start.par().filter(|&par| board.turns_played() < par);
     let waits_elsewhere = |(id, _)| needs_orders(&board, id) && !selection.members.contains(&id);
 
@@ -112,15 +138,15 @@ fn hint(
         "You have no units here. Press Next Turn to watch.".into()
     } else if let Some((name, cause)) = blocked {
         format!("{name} is blocked: {}.", reason(cause))
-    } else if let Some(setback) = setback {
-        setback
-    } else if let Some(rival) = forecast.0.winning_rival.as_ref().filter(|_| has_all_orders) {
-        format!("If you give no more orders, you lose to {rival}.")
+    } else if !warnings.is_empty() {
+        warnings.join(" ")
     } else if let Some(par) = par
-        && forecast.0.misses_par
+        && forecast.outlook.misses_par
         && has_all_orders
     {
         format!("As they stand, your orders miss the par of {par}.")
+    } else if let Some(id) = on_flag {
+        format!("{} takes this flag if it stays here until Next Turn.", name(id))
     } else if !view.is_near() && selection.members.len() == 1 {
         let zoom = if by_touch.0 { "pinch to zoom in" } else { "press C to zoom in on it" };
         format!("{click} a tile to send {whom} there, or {zoom}.")

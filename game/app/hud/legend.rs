@@ -71,7 +71,11 @@ fn entry<P: Bundle>(picture: P, name: &str, price: String) -> impl Bundle + use<
         ..=10 => Shaped(|shape| entry_node(shape, 47.5)),
         _ => Shaped(|shape| entry_node(shape, 100.0)),
     };
-    let name = wrapping(theme::SMALL.sized(11.0).text(name.to_owned()));
+    // A word is broken only if it is too long for any row.
+    let has_long_word = name.split(' ').any(|word| word.chars().count() > 20);
+    let linebreak =
+        if has_long_word { LineBreak::WordOrCharacter } else { LineBreak::WordBoundary };
+    let name = wrapping(theme::SMALL.sized(11.0).breaking(name.to_owned(), linebreak));
     let price = theme::STRONG.sized(12.0).line(price.replace(IMPASSABLE, "✕"));
     (node, children![picture, name, price])
 }

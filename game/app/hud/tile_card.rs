@@ -40,17 +40,19 @@ fn show_ground(
     by_touch: Res<ByTouch>,
     forecast: Res<Forecast>,
     card: Single<(Entity, Ref<GroundCard>)>,
-    mut shown: Local<String>,
+    mut shown: Local<(String, Option<String>)>,
 ) {
     let map = board.map();
     let movement = movement(&board, &selected);
     let remark = hovered.tile().map_or(String::new(), |tile| who_or_when(&board, tile, &hovered));
+    let fate = hovered.tile().and_then(|tile| forecast.fate(tile));
+    let words = (remark.clone(), fate.clone());
     let is_stale =
         board.is_changed() || selected.is_changed() || hovered.is_changed() || art.is_changed();
-    if !(is_stale || card.1.is_added() || by_touch.is_changed() || *shown != remark) {
+    if !(is_stale || card.1.is_added() || by_touch.is_changed() || *shown != words) {
         return;
     }
-    shown.clone_from(&remark);
+    *shown = words;
     let mut card = commands.entity(card.0);
     card.despawn_children();
     let Some((tile, ground)) = hovered.tile().and_then(|tile| Some((tile, map.tile_type(tile)?)))
@@ -79,8 +81,8 @@ fn show_ground(
         let extra = edge_price(map.terrain(), movement, edge.name());
         cost += &format!(" · {} {extra}", edge.name());
     }
-    if let Some(taking) = forecast.taking(tile) {
-        cost = format!("{} takes it in {}", taking.team, count(taking.turns, "turn"));
+    if let Some(fate) = fate {
+        cost = fate;
     }
     if let Some(image) = type_index(map, tile).and_then(|index| art.icons.get(index)) {
         card.with_child(icon(image, 42.0, Color::WHITE));

@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The left end of the top bar.
 pub(crate) fn title() -> impl Bundle {
-    let name = (clipped((Title, theme::TITLE.line(""))), HiddenIn::of([Shape::Narrow]));
+    let name = (clipped((Title, theme::TITLE.line(""))), ONLY_WIDE);
     (
         Node { min_width: px(56), ..growing(row(12.0)) },
         children![(Node { flex_shrink: 0.0, ..row(0.0) }, buttons(Place::Title)), name],
@@ -102,6 +102,12 @@ fn update(
     ]);
 }
 
+/// False for a team of the computer's whose units all hold.
+fn races(game: &Game, team: &str) -> bool {
+    !game.is_computer_team(team)
+        || game.units().any(|(id, unit)| unit.team() == team && !game.is_holding(id))
+}
+
 /// The scores as child nodes: how many flags each team has, and how many are free. The number of a
 /// team that has just `raised` one jumps.
 pub(in crate::app) fn scores(
@@ -111,7 +117,11 @@ pub(in crate::app) fn scores(
     raised: &[Tile],
 ) -> impl Bundle + use<> {
     let flags_of = |team| game.flags().iter().filter(|flag| falling.team(flag) == team).count();
-    let mut teams: Vec<_> = game.teams().map(|team| (flags_of(Some(team)), team)).collect();
+    let mut teams: Vec<_> = game
+        .teams()
+        .filter(|team| races(game, team))
+        .map(|team| (flags_of(Some(team)), team))
+        .collect();
     if teams.len() > MOST_SCORES {
         teams.sort_by_key(|&(flags, _)| std::cmp::Reverse(flags));
     }

@@ -50,8 +50,7 @@ fn spawn(mut commands: Commands, panels: Res<Panels>) {
         under(panels.card),
     ));
 
-    // On an upright phone the two rows of orders fit side by side. Their room is kept from the start,
-    // or the board would move when they appear.
+    // On an upright phone the two rows of orders fit side by side.
     let both = |shape| {
         if shape == Shape::Narrow { Node { min_height: px(40), ..row(4.0) } } else { column(4.0) }
     };

@@ -79,12 +79,11 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::Hold, "Hold", "Stand still and need no orders, or stop holding", &[Letter('f')], [Duties; 3]),
         control(A::Explore, "Explore", "Explore in fog, or stop exploring", &[Letter('x')], [Duties; 3]),
         control(A::ClearOrder, "Clear", "Clear the order", &[Named(Key::Backspace)], [Duties; 3]),
-        control(A::SelectSeveral, "Several", "Choose several units, one by one or with a dragged box", &[], [Selecting, TopBar, Selecting]),
-        control(A::SelectAll, "All", "Select all your units", &[Ctrl('a')], [Selecting, Roster, Selecting]),
+        control(A::SelectSeveral, "Several", "Choose several units, one by one or with a dragged box", &[], [Selecting, Roster, Selecting]),
+        control(A::SelectAll, "All", "Select all your units", &[Ctrl('a')], [Selecting, TopBar, Selecting]),
         control(A::NextUnit, "Next", "Select the next unit without orders", &[Named(Key::Tab)], [Selecting, Roster, Selecting]),
         control(A::ShowRoster, "Units", "List your units", &[Letter('u')], [Selecting, TopBar, Selecting]),
-        // News comes late, so it stands to the left of the buttons that it would otherwise push aside.
-        control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
+                control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
         control(A::Undo, "Undo", "Take back an order or a turn", &[Letter('z')], [TopBar; 3]),
         control(A::Redo, "Redo", "Do it again", &[Letter('y'), Shift('z')], [TopBar, Menu, Menu]),
         control(A::Hint, "Hint", "Show the next idea on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),
@@ -108,7 +107,7 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::ChooseWorld, "Random world", "", &[], [Menu; 3]),
         control(A::FitMap, "Whole map", "Fit the whole map into the view", &[Named(Key::Home)], [Menu; 3]),
         control(A::EditOrPlay, "Map editor", "Edit this level", &[Letter('e')], [Menu; 3]),
-        control(A::Mute, "Mute", "Turn the sound off or on", &[Letter('v')], [TopBar, Menu, TopBar]),
+        control(A::Mute, "Mute", "Turn the sound off or on", &[Letter('v')], [TopBar, Menu, Menu]),
         control(A::Show(Overlay::Controls), "?", "This help", &[Letter('h'), Letter('?'), Named(Key::F1)], [TopBar; 3]),
         control(A::Show(Overlay::Menu), "Menu", "The menu, with the levels and puzzles", &[Named(Key::Escape)], [Title; 3]),
         control(A::Quit, "Quit", "", &[], [Menu; 3]),
@@ -189,16 +188,11 @@ pub(crate) fn buttons(place: Place) -> impl Bundle {
     }))
 }
 
-pub(crate) fn action_button(label: &str, action: Action) -> impl Bundle + use<> {
-    (button(label), sends(action.clone()), labelled(action))
-}
-
 /// Marks the button of an action, and gives it a tooltip with the action's key.
 pub(crate) fn labelled(action: Action) -> impl Bundle {
     let control = CONTROLS.iter().find(|control| control.action == action);
     let keys = control.map_or(String::new(), |control| control.key_names(1));
     let tooltip = match &action {
-        Action::Continue(_) => Tooltip::new("Go on where you left off", ""),
         Action::SaveEdits => Tooltip::new("Save the level", "Ctrl+S"),
         Action::ChooseFile => Tooltip::new("Open a file", "O"),
         _ => Tooltip::new(control.map_or("", |control| control.effect), &keys),

@@ -9,7 +9,7 @@ mod switches;
 use bevy::prelude::*;
 
 pub(crate) use action::Action;
-pub(crate) use controls::{CONTROLS, Control, GESTURES, Place, action_button, buttons, labelled};
+pub(crate) use controls::{CONTROLS, Control, GESTURES, Place, buttons, labelled};
 pub(crate) use keys::{KeyPress, Modifiers};
 pub(crate) use order::DOUBLE_CLICK;
 pub(crate) use switches::Switches;

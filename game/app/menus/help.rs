@@ -20,6 +20,17 @@ const STEPS: [&str; 3] = [
     "End a turn on a flag to take it for good.",
 ];
 
+#[rustfmt::skip]
+const MARKS: [(&str, &str); 7] = [
+    ("Numbered disc", "Where that turn ends. With a ?, or on a dashed line, it is a guess"),
+    ("Square on a flag", "Who takes it, by the colour, and in how many turns, if you give no more orders"),
+    ("!", "Your line there will not come true, or the order is blocked"),
+    ("Red arrow", "A rival's next move"),
+    ("Red hatching", "A rival's zone, which hinders the selected unit"),
+    ("White outline", "How far the selected unit gets in this turn"),
+    ("White arrowhead", "The only way over an edge, or the cheaper one"),
+];
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Overlay::Controls), spawn_help);
 }
@@ -56,7 +67,8 @@ fn spawn_help(
             let applies = |it: &&Control| it.exists() && !it.effect.is_empty();
             let controls =
                 CONTROLS.iter().filter(applies).map(|it| (name(it, *shape, by_touch.0), it.effect));
-            gestures.into_iter().chain(controls).collect()
+            let marks = MARKS.map(|(mark, meaning)| (mark.into(), meaning));
+            marks.into_iter().chain(gestures).chain(controls).collect()
         }
     };
     let rows = controls.into_iter().map(|(keys, effect)| {

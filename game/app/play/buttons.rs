@@ -1,4 +1,5 @@
-//! Which buttons are shown, enabled and lit. A button appears only once it can matter.
+//! Which buttons are shown, enabled and lit. A button appears only once it can matter,
+//! and its place is kept for it from the start of the level, so that no other moves.
 
 use bevy::prelude::*;
 use marchland::{
@@ -42,26 +43,32 @@ fn update_buttons(
     selection: Res<Selection>,
     switches: Res<Switches>,
     scenario: Res<OpenScenario>,
-    mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Lit)>,
+    mut buttons: Query<(Entity, &Action, &mut HiddenIn, &mut Visibility, &mut Lit)>,
     mut commands: Commands,
 ) {
     let game = board.whole();
-    let is_foggy = board.viewer().is_some();
+    let is_foggy = game.rules().fog;
     let has_history = game.can_undo() || game.can_redo() || game.turns_played() > 0;
-    // Once the buttons for orders have come they stay, so that none moves under the pointer.
-    let has_begun = has_history || selection.ordered > 0 || game.has_carriers();
-    for (button, action, mut hidden, mut lit) in &mut buttons {
+    let has_begun = has_history
+        || selection.ordered > 0
+        || is_foggy
+        || game.has_carriers()
+        || needs_roster(game);
+    for (button, action, mut hidden, mut visibility, mut lit) in &mut buttons {
         let applies = match action {
             Action::Explore => is_foggy,
             Action::Board => game.has_carriers(),
             Action::SelectSeveral | Action::SelectAll | Action::NextUnit | Action::ShowRoster => {
                 needs_roster(game)
             }
-            Action::Undo | Action::Redo => has_history,
-            Action::AddWaypoint | Action::ClearOrder | Action::Hold => has_begun,
-            Action::MoveNow => has_begun && (is_foggy || has_rivals(game)),
+            Action::MoveNow => is_foggy || has_rivals(game),
             Action::Threats => has_rivals(game),
             Action::Hint => !game.flags().is_empty() && game.players_team().is_some(),
+            _ => true,
+        };
+        let matters_yet = match action {
+            Action::Undo | Action::Redo => has_history,
+            Action::AddWaypoint | Action::ClearOrder | Action::Hold | Action::MoveNow => has_begun,
             Action::ShowNews => !scenario.playthrough.news.is_empty(),
             _ => true,
         };
@@ -73,6 +80,7 @@ fn update_buttons(
             _ => selection.allows(action, &board),
         };
         hidden.is_hidden_in_all = !applies;
+        visibility.set_if_neq(if matters_yet { Visibility::Inherited } else { Visibility::Hidden });
         lit.0 = is_enabled && switches.is_on(action);
         set_enabled(&mut commands, button, is_enabled);
     }

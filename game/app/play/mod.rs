@@ -16,7 +16,8 @@ use bevy::prelude::*;
 pub(crate) use buttons::{has_rivals, needs_roster};
 pub(crate) use next_unit::Select;
 pub(crate) use real_time::RealTime;
-pub(crate) use selection::{Selection, needs_orders};
+pub(crate) use selection::{Selection, needs_orders, waits_on_flag};
+pub(crate) use sending::order_in_play;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

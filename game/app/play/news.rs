@@ -4,12 +4,13 @@
 use bevy::prelude::*;
 use marchland::{
     Tile, UnitId,
-    plugins::{Board, BoardSystems, FogOnScreen, Refused, Report, Slide},
+    plugins::{Board, BoardSystems, FogOnScreen, Refused, Report, Request, Slide, TileClick},
 };
 
 use crate::{
     app::{
         board::{Ambushed, FallingFlags, FlagRaised},
+        input::Action,
         scenario::{News, OpenScenario, ScenarioOpened},
         states::Screen,
         ui::{Notice, Notices, sentence},
@@ -46,6 +47,7 @@ struct Untold(Vec<Item>);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Untold>()
         .add_observer(|_: On<ScenarioOpened>, mut untold: ResMut<Untold>| untold.0.clear())
+        .add_observer(|_: On<Action>, mut notices: ResMut<Notices>| notices.clear_answers())
         .add_systems(
             Update,
             (gather.in_set(BoardSystems::React), tell.in_set(BoardSystems::Think)),
@@ -56,12 +58,17 @@ fn gather(
     board: Res<Board>,
     mut reports: MessageReader<Report>,
     mut refusals: MessageReader<Refused>,
+    mut clicks: MessageReader<TileClick>,
+    mut requests: MessageReader<Request>,
     screen: Res<State<Screen>>,
     mut scenario: ResMut<OpenScenario>,
     mut untold: ResMut<Untold>,
     mut notices: ResMut<Notices>,
     mut were_due: Local<Vec<(Tile, UnitId)>>,
 ) {
+    if clicks.read().count() + requests.read().count() > 0 {
+        notices.clear_answers();
+    }
     let log = &mut scenario.bypass_change_detection().playthrough.news;
     let is_playing = *screen == Screen::Playing;
     let reports: Vec<_> = reports.read().collect();
@@ -85,11 +92,6 @@ fn gather(
         if *report == Report::Restored {
             untold.0.clear();
             log.restore(&board);
-        }
-        if let Report::Ordered { unit, .. } = *report
-            && board.id(unit).is_some_and(|id| !board.is_computer(id))
-        {
-            notices.clear_refusals();
         }
         let Some(item) = item(&board, report, &were_due, &were_held_up) else { continue };
         if is_playing {
@@ -146,8 +148,14 @@ fn item(
         Report::FlagTaken { at, .. } => {
             let beaten =
                 were_due.iter().find(|&&(flag, own)| flag == at && !board.are_allied(own, id));
-            let text = match beaten.and_then(|&(_, own)| why_first(board, id, own)) {
-                Some(why) => format!("{} got there first: {why}.", shown(board.unit(id)?.name())),
+            let why = beaten
+                .and_then(|&(_, own)| Some((board.unit(own)?.name(), why_first(board, id, own)?)));
+            let text = match why {
+                Some((loser, why)) => format!(
+                    "{} takes the flag before {}: {why}.",
+                    shown(board.unit(id)?.name()),
+                    shown(loser)
+                ),
                 None => text,
             };
             Some(Item { piece, at, text, kind: Kind::Flag })

@@ -13,6 +13,7 @@ use super::{
     sending::{order_aboard, order_in_play, order_on_foot, units_of, why_left},
 };
 use crate::app::{
+    board::SignTaps,
     input::{Action, DOUBLE_CLICK},
     scenario::ScenarioOpened,
     states::Screen,
@@ -33,6 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (drop_double_clicks, refuse_impossible_orders)
             .chain()
+            .after(SignTaps)
             .before(ClickSystems)
             .run_if(resource_exists::<Board>),
     );

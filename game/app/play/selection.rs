@@ -93,6 +93,13 @@ pub(crate) fn needs_orders(game: &Game, id: UnitId) -> bool {
         && is_idle(id)
         && game.carrier(id).is_none_or(is_idle)
         && !is_empty_ferry()
+        && !waits_on_flag(game, id)
+}
+
+/// Whether a unit stands on a free flag with no order, as after Go now. To send it on would forfeit the flag.
+pub(crate) fn waits_on_flag(game: &Game, id: UnitId) -> bool {
+    let at = game.unit(id).map(|unit| unit.at()).filter(|&at| game.has_flag(at));
+    at.is_some() && game.destination(id).is_none() && game.free_flags().any(|flag| Some(flag) == at)
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -6,7 +6,7 @@ use crate::{news::why_no_route, questions::GameExt, words::shown};
 
 /// In play, those who cannot walk to a tile go by carrier, and a unit that goes on from a free flag
 /// first takes it.
-pub(super) fn order_in_play(game: &Game, command: Command) -> Command {
+pub(crate) fn order_in_play(game: &Game, command: Command) -> Command {
     let is_bound_for_flag =
         |&unit: &UnitId| game.free_flags().any(|flag| game.destination(unit) == Some(flag));
     match command {

@@ -53,7 +53,7 @@ fn a_hint_that_is_declined_or_only_says_next_turn_costs_nothing() {
 fn the_hud_says_when_the_race_is_lost_and_a_hint_when_there_is_no_way_to_par() {
     let mut player = Player::new(RACE);
     let first_to = |player: &Player, flag: (i32, i32)| {
-        let flags = &player.app.world().resource::<Forecast>().0.flags;
+        let flags = &player.app.world().resource::<Forecast>().outlook.flags;
         flags.iter().find(|it| it.flag == flag.into()).map(|it| (it.team.clone(), it.turns))
     };
     assert_eq!(first_to(&player, (7, 1)), Some(("Rival".into(), 2)));

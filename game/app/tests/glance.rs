@@ -15,8 +15,9 @@ impl Player {
     /// Whether each button on screen has a tooltip.
     fn buttons(&mut self) -> Vec<bool> {
         let world = self.app.world_mut();
-        let mut buttons = world.query_filtered::<(&ComputedNode, Has<Tooltip>), With<Button>>();
-        buttons.iter(world).filter(|(node, _)| !node.is_empty()).map(|(_, has)| has).collect()
+        let mut buttons = world
+            .query_filtered::<(&ComputedNode, &InheritedVisibility, Has<Tooltip>), With<Button>>();
+        buttons.iter(world).filter(|it| !it.0.is_empty() && it.1.get()).map(|it| it.2).collect()
     }
 
     fn is_at_rest(&mut self) -> bool {
@@ -62,7 +63,7 @@ fn a_flag_has_one_mark_and_a_tie_is_explained_before_and_after() {
     assert_eq!(player.labels(), ["1", "2!", "A", "B", "R"]);
     assert!(player.sees("Raider will get to the flag before Ann: it is faster."));
     (0..2).for_each(|_| player.key(Key::Space));
-    player.comes_to_see("Raider got there first: it is faster.");
+    player.comes_to_see("Raider takes the flag before Ann: it is faster.");
 }
 
 #[test]

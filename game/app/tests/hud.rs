@@ -80,8 +80,8 @@ fn undo_and_redo_say_what_they_did_and_in_fog_why_they_cannot() {
     player.key(Key::Space);
     for (key, words) in [
         ("z", "Took back turn 1."),
-        ("z", "Took back the order of Scout."),
-        ("y", "Redid the order of Scout."),
+        ("z", "Took back the order for Scout."),
+        ("y", "Redid the order for Scout."),
     ] {
         player.keys(key);
         assert!(player.sees(words), "{words}");

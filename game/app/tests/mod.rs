@@ -4,10 +4,12 @@ mod answers;
 mod crossings;
 mod files;
 mod fog;
+mod forecast;
 mod glance;
 mod hud;
 mod keyboards;
 mod news;
+mod places;
 mod playing;
 mod profile;
 mod profile_property;
@@ -234,8 +236,11 @@ impl Player {
     fn find(&mut self, matches: impl Fn(&str) -> bool) -> Option<Vec2> {
         let world = self.app.world_mut();
         let scale = world.query::<&Window>().single(world).unwrap().scale_factor();
-        let mut texts = world.query::<(&Text, &ComputedNode, &UiGlobalTransform)>();
-        let shown = texts.iter(world).filter(|(text, node, _)| matches(text) && !node.is_empty());
+        let mut texts =
+            world.query::<(&Text, &ComputedNode, &InheritedVisibility, &UiGlobalTransform)>();
+        let shown = texts
+            .iter(world)
+            .filter(|(text, node, visible, _)| matches(text) && !node.is_empty() && visible.get());
         shown.map(|(.., place)| place.translation / scale).min_by(|a, b| {
             a.distance(Vec2::splat(500.0)).total_cmp(&b.distance(Vec2::splat(500.0)))
         })

@@ -80,7 +80,7 @@ impl Player {
     }
 
     /// The texts that are cut off or off the screen, and that no scrollbar leads to.
-    fn lost_texts(&mut self) -> Vec<String> {
+    pub(super) fn lost_texts(&mut self) -> Vec<String> {
         let world = self.app.world_mut();
         let window =
             Rect::from_corners(Vec2::ZERO, world.query::<&Window>().single(world).unwrap().size());
@@ -207,7 +207,7 @@ fn no_screen_has_text_that_is_cut_off_and_cannot_be_scrolled_to() {
         (1366.0, 600.0),
         (390.0, 844.0),
         (844.0, 390.0),
-        (360.0, 640.0),
+        (320.0, 560.0),
         (568.0, 320.0),
     ] {
         player.resize(width, height, 1.0);

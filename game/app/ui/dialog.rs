@@ -19,14 +19,15 @@ use super::{
     scrolling::scrolling,
     theme,
     touch::KeyName,
-    widgets::{Sendable, column, padded, pressable, row, wrapping},
+    widgets::{Sendable, Shade, column, padded, pressable, row, wrapping},
 };
 use crate::app::states::Overlay;
 
 const LONGEST_TYPED: usize = 300;
 
+/// A sheet that leaves the board in sight.
 #[derive(Component)]
-pub(crate) struct Shade;
+pub(crate) struct Docked;
 
 /// The dialog's text, which scrolls above the choices.
 #[derive(Component)]
@@ -123,7 +124,7 @@ impl<'a> Dialog<'a> {
             false => Shaped(|shape| docking_area(shape, JustifyContent::Start)),
         };
         self.commands.entity(self.shade).insert((place, BackgroundColor(tint)));
-        self.commands.entity(self.sheet).insert(Shaped(docked_sheet));
+        self.commands.entity(self.sheet).insert((Docked, Shaped(docked_sheet)));
         self.commands.entity(self.column).insert(Shaped(|shape| choices_in_rows(shape, 2)));
     }
 

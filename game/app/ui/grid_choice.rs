@@ -11,7 +11,7 @@ use marchland::{Grid, HexLayout, Layout, Refusal, Wrap, plugins::BoardSystems};
 use super::{
     dialog::Dialog,
     theme,
-    widgets::{button, clipped, row},
+    widgets::{button, growing, row},
 };
 use crate::app::lookups::wrapped_axes;
 
@@ -116,7 +116,7 @@ fn add_lines(dialog: &mut Dialog, settings: &[(&'static str, GridSetting)]) {
             Node { width: px(46), flex_shrink: 0.0, ..default() },
             children![theme::FAINT.line(label)],
         );
-        let value = clipped((setting, theme::PLAIN.line("")));
+        let value = (growing(row(0.0)), children![(setting, theme::PLAIN.text(""))]);
         dialog.line((row(4.0), children![label, value, arrow("◀", -1), arrow("▶", 1)]));
     }
 }

@@ -63,13 +63,15 @@ pub(crate) struct Panels {
     pub top: Entity,
     /// Problems and progress, over the foot of the board.
     pub offers: Entity,
+    /// Where the news is while a dialog is open.
+    pub over_dialogs: Entity,
     /// These four are the bottom bar. News lies over the briefing, or on a small screen over the
     /// hint line, and so hides none of the board.
     pub briefing: Entity,
     pub news: Entity,
     pub hint: Entity,
     pub beside_hint: Entity,
-    /// This and the rest are the sidebar, from the top down.
+    /// This and the rest are the sidebar.
     pub minimap: Entity,
     pub card: Entity,
     pub details: Entity,
@@ -83,7 +85,11 @@ pub(super) fn plugin(app: &mut App) {
     // The first screen is entered before `Startup`.
     app.init_resource::<Panels>().init_resource::<Shape>().add_systems(
         Update,
-        (fit_to_window.before(BoardSystems::Act), follow_shape.after(BoardSystems::Flush)),
+        (
+            fit_to_window.before(BoardSystems::Act),
+            (follow_shape, size_hint).chain().after(BoardSystems::Flush),
+            place_minimap.run_if(resource_changed::<Shape>),
+        ),
     );
 }
 
@@ -111,7 +117,7 @@ fn below_top_bar(shape: Shape) -> Node {
 fn bottom_bar(shape: Shape) -> Node {
     let (height, across, down) = match shape {
         Shape::Wide => (70, 12, 7),
-        Shape::Short => (36, 8, 0),
+        Shape::Short => (40, 8, 0),
         Shape::Narrow => (54, 8, 2),
     };
     let padding = UiRect::axes(px(across), px(down));
@@ -121,6 +127,16 @@ fn bottom_bar(shape: Shape) -> Node {
 
 fn briefing(shape: Shape) -> Node {
     if shape == Shape::Wide { Node { min_height: px(34), ..column(2.0) } } else { covering() }
+}
+
+/// Its height is fixed, or the board would move with each hint.
+fn hint(shape: Shape) -> Node {
+    let height = match shape {
+        Shape::Wide => 16,
+        Shape::Short => 38,
+        Shape::Narrow => 52,
+    };
+    Node { height: px(height), justify_content: JustifyContent::Center, ..column(0.0) }
 }
 
 fn covering() -> Node {
@@ -170,7 +186,7 @@ fn roster(shape: Shape) -> Node {
 
 fn list(shape: Shape) -> Node {
     match shape {
-        Shape::Narrow => Node { max_height: vh(7.4), ..whole_row(column(0.0)) },
+        Shape::Narrow => Node { height: vh(7.4), ..whole_row(column(0.0)) },
         _ => Node { flex_grow: 1.0, min_height: px(0), ..column(0.0) },
     }
 }
@@ -205,7 +221,7 @@ impl FromWorld for Panels {
             add(world, bottom, Node { align_self, justify_content, ..growing(column(2.0)) });
         let briefing = add(world, words, (Shaped(briefing), ZIndex(1), Pickable::IGNORE));
         let news = add(world, briefing, (covering(), ZIndex(1), Pickable::IGNORE));
-        let hint = add(world, words, column(0.0));
+        let hint = add(world, words, Shaped(hint));
         let beside_hint = add(world, bottom, fixed(row(6.0)));
 
         let side = add(world, below, panel(sidebar));
@@ -217,10 +233,20 @@ impl FromWorld for Panels {
             scrolling(&mut world.commands(), frame)
         });
         let corner = add(world, side, Shaped(corner));
+        let at_head = Node {
+            position_type: PositionType::Absolute,
+            top: px(TOP_BAR_HEIGHT + 6.0),
+            width: percent(100),
+            padding: UiRect::horizontal(px(8)),
+            align_items: AlignItems::Center,
+            ..column(6.0)
+        };
+        let over_dialogs = world.spawn((at_head, GlobalZIndex(2), Pickable::IGNORE)).id();
         world.flush();
         Self {
             top,
             offers,
+            over_dialogs,
             briefing,
             news,
             hint,
@@ -252,6 +278,41 @@ fn fit_to_window(
     };
     shape.set_if_neq(fitting);
     scale.reborrow().map_unchanged(|scale| &mut scale.0).set_if_neq(size);
+}
+
+/// The minimap comes and goes with the zoom, so in a column it lies where it pushes no button along.
+fn place_minimap(
+    shape: Res<Shape>,
+    panels: Res<Panels>,
+    parents: Query<&ChildOf>,
+    children: Query<&Children>,
+    mut commands: Commands,
+) {
+    let Ok(sidebar) = parents.get(panels.minimap).map(ChildOf::parent) else { return };
+    let before_corner = children.get(sidebar).map_or(0, |parts| parts.len() - 2);
+    commands
+        .entity(sidebar)
+        .insert_child(if *shape == Shape::Wide { before_corner } else { 0 }, panels.minimap);
+}
+
+/// A small desktop window needs two lines for a hint. The editor's take what they need.
+fn size_hint(
+    window: Single<&Window, With<PrimaryWindow>>,
+    shape: Res<Shape>,
+    screen: Res<State<Screen>>,
+    panels: Res<Panels>,
+    mut nodes: Query<&mut Node>,
+) {
+    if let Ok(node) = nodes.get_mut(panels.hint)
+        && *shape == Shape::Wide
+    {
+        let height = match screen.get() {
+            Screen::Editing => auto(),
+            _ if window.width() < 1200.0 => px(32),
+            _ => px(16),
+        };
+        node.map_unchanged(|node| &mut node.height).set_if_neq(height);
+    }
 }
 
 fn follow_shape(

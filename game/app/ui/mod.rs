@@ -18,7 +18,7 @@ mod words;
 
 use bevy::{input_focus::tab_navigation::TabNavigationPlugin, prelude::*};
 
-pub(crate) use dialog::{Dialog, Shade, closes_and_sends};
+pub(crate) use dialog::{Dialog, Docked, closes_and_sends};
 pub(crate) use grid_choice::{GridChoice, choose_grid};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use grid_choice::{after, choose_tiles, typed_size};

@@ -1,4 +1,4 @@
-//! Messages to the player: notices that pass, under the board, and problems that stay over it until
+//! Messages to the player: notices that pass, under the board or over a dialog, and problems that stay over it until
 //! they are mended.
 
 use std::{collections::VecDeque, time::Duration};
@@ -16,6 +16,8 @@ use super::{
     widgets::{padded, sends},
     words::describe,
 };
+
+use crate::app::states::Overlay;
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
 /// How long a notice is shown while others are waiting.
@@ -76,9 +78,9 @@ impl Notices {
         }
     }
 
-    /// Takes down the refusals that are on show, since the player has done something else.
-    pub fn clear_refusals(&mut self) {
-        self.passing.retain(|(notice, since)| !notice.is_refusal() || since.is_none());
+    /// Takes down the answers that are on show, since the player has done something else.
+    pub fn clear_answers(&mut self) {
+        self.passing.retain(|(notice, since)| notice.place.is_some() || since.is_none());
     }
 
     pub fn clear(&mut self) {
@@ -117,6 +119,7 @@ fn show_news(
     mut commands: Commands,
     panels: Res<Panels>,
     shape: Res<Shape>,
+    overlay: Res<State<Overlay>>,
     mut shown: Local<Vec<Notice>>,
 ) {
     let time = notices.time_on_show();
@@ -130,18 +133,24 @@ fn show_news(
         since.get_or_insert_with(Instant::now);
         cards.push(notice.clone());
     }
-    if cards == *shown && !shape.is_changed() {
+    if cards == *shown && !shape.is_changed() && !overlay.is_changed() {
         return;
     }
-    let under_news = if cards.is_empty() { Visibility::Inherited } else { Visibility::Hidden };
+    let is_over_dialog = *overlay != Overlay::None;
+    let panel = if is_over_dialog { panels.over_dialogs } else { panels.news };
+    commands.entity(panels.over_dialogs).despawn_children();
+    let under_news =
+        if cards.is_empty() || is_over_dialog { Visibility::Inherited } else { Visibility::Hidden };
     commands.entity(panels.briefing).insert(under_news);
     let hint = if *shape == Shape::Wide { Visibility::Inherited } else { under_news };
     commands.entity(panels.hint).insert(hint);
     commands.entity(panels.news).despawn_children().insert(Visibility::Visible);
     for Notice { text, is_warning, place } in cards.iter().cloned() {
         let color = if is_warning { theme::WARNING } else { theme::BUTTON };
-        let mut card = commands.spawn((card((text, color)), ChildOf(panels.news)));
-        if let Some(place) = place {
+        let mut card = commands.spawn((card((text, color)), ChildOf(panel)));
+        if is_over_dialog {
+            card.insert(Outline::new(px(2), px(0), theme::GOLD));
+        } else if let Some(place) = place {
             card.insert((Button, Pickable::default(), sends(ShowPlace(place))));
         }
     }

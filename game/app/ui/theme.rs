@@ -74,7 +74,7 @@ impl Style {
         (self.breaking(text.into(), LineBreak::NoWrap), Node { flex_shrink: 0.0, ..default() })
     }
 
-    fn breaking(self, text: String, linebreak: LineBreak) -> impl Bundle {
+    pub fn breaking(self, text: String, linebreak: LineBreak) -> impl Bundle {
         let layout = TextLayout::linebreak(linebreak);
         (Text(text), self.font(), TextColor(self.color), layout, Pickable::IGNORE, self)
     }

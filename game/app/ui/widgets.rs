@@ -12,6 +12,10 @@ use marchland::plugins::BoardSystems;
 use super::theme::{self, Style};
 use crate::app::ui::theme::INK;
 
+/// What lies round a dialog. The buttons behind it are out of reach, and look it.
+#[derive(Component)]
+pub(crate) struct Shade;
+
 /// Whether a button is shown as chosen.
 #[derive(Component, Default)]
 #[require(Hovered, BackgroundGradient = theme::sheen())]
@@ -126,10 +130,18 @@ type ButtonState<'a> = (Entity, &'a Lit, &'a Hovered, Has<InteractionDisabled>);
 
 fn paint_buttons(
     mut buttons: Query<(ButtonState, &mut BackgroundColor, &mut BorderColor)>,
+    shades: Query<(Entity, &ComputedNode, &UiGlobalTransform), With<Shade>>,
+    places: Query<&UiGlobalTransform>,
+    parents: Query<&ChildOf>,
     children: Query<&Children>,
     mut texts: Query<(&Style, &mut TextColor)>,
 ) {
     for ((button, lit, hovered, disabled), mut background, mut border) in &mut buttons {
+        let is_behind = |(shade, node, place): (_, &ComputedNode, &UiGlobalTransform)| {
+            parents.root_ancestor(button) != shade
+                && places.get(button).is_ok_and(|at| node.contains_point(*place, at.translation))
+        };
+        let disabled = disabled || shades.iter().any(is_behind);
         let glow = if hovered.get() { 0.04 } else { 0.0 };
         let (fill, ink) = match (disabled, lit.0) {
             (true, _) => (theme::BUTTON.with_alpha(0.4), Some(theme::GREY.with_alpha(0.4))),

@@ -24,12 +24,18 @@ pub struct HoveredTile {
     pub(crate) tile: Option<Tile>,
     /// What a click would give each selected unit, the [`Selected`](super::Selected) one first.
     pub(crate) previews: Arc<Routes>,
+    order: Option<Command>,
 }
 
 impl HoveredTile {
     /// The tile, unless the mouse is off the map or over the interface.
     pub fn tile(&self) -> Option<Tile> {
         self.tile
+    }
+
+    /// The command that a click would give, before any [`ClickRule`].
+    pub fn order(&self) -> Option<&Command> {
+        self.order.as_ref()
     }
 
     /// The new route that a click would give the [`Selected`](super::Selected) piece, if a click
@@ -58,12 +64,14 @@ pub(super) fn hover(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let mut previews = Arc::default();
+    let mut order = None;
     if let Some((point, button)) = cursor.0.zip(settings.ordering_button())
         && !gesture.is_dragging()
         && !board.is_over()
         && let Some(Intent::Order(command)) = orders.intent(Pointing::new(point, button, &keys))
         && !is_given_already(&board, &command)
     {
+        order = Some(command.clone());
         let asked = (command, rule.map(|rule| rule.0), selected.unit(&board));
         let answer = question.ask(&board, asked, |game, (mut command, rule, foremost)| {
             if let Some(rule) = rule {
@@ -79,7 +87,7 @@ pub(super) fn hover(
         }
     }
     let tile = cursor.0.and_then(|point| board.world_to_tile(point));
-    hovered.set_if_neq(HoveredTile { tile, previews });
+    hovered.set_if_neq(HoveredTile { tile, previews, order });
 }
 
 fn is_given_already(board: &Board, command: &Command) -> bool {

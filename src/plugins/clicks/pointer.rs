@@ -22,6 +22,10 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A finger that rests on the board this long points, as a mouse does, and gives no order.
 const LONG_PRESS: Duration = Duration::from_millis(450);
 
+/// The most that one frame counts toward it. Events have no times of their own, and the finger may have
+/// been lifted early in a slow frame.
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
+
 /// The press that is under way, or else the last one.
 #[derive(Resource, Default)]
 pub(crate) struct Gesture {
@@ -29,7 +33,7 @@ pub(crate) struct Gesture {
     has_dragged: bool,
     /// When and where it began, if that was not on the board.
     on_interface: Option<(Instant, Vec2)>,
-    /// When a finger came down on the board, and where it is.
+    /// How long a finger has rested on the board, and where it is.
     finger: Option<(Duration, Vec2)>,
     is_long_press: bool,
 }
@@ -184,7 +188,6 @@ fn begin_gesture(
     press: On<Pointer<Press>>,
     picker: BoardPicker,
     touches: Option<Res<Touches>>,
-    time: Res<Time<Real>>,
     mut gesture: ResMut<Gesture>,
 ) {
     if press.entity != press.original_event_target() {
@@ -198,7 +201,7 @@ fn begin_gesture(
     let on_interface = (!picker.is_clear(press.entity, at)).then(|| (Instant::now(), at));
     let is_void = is_second && on_interface.is_none();
     let finger =
-        (press.pointer_id.is_touch() && on_interface.is_none()).then(|| (time.elapsed(), at));
+        (press.pointer_id.is_touch() && on_interface.is_none()).then_some((Duration::ZERO, at));
     let has_dragged = is_void || is_pinching(touches);
     *gesture = Gesture { is_down: true, has_dragged, on_interface, finger, is_long_press: false };
 }
@@ -231,11 +234,12 @@ pub(super) fn notice_long_press(
     mut gesture: ResMut<Gesture>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if let Some((since, _)) = gesture.finger
+    if let Some((rested, at)) = gesture.finger
         && gesture.is_down
         && !(gesture.has_dragged || gesture.is_long_press)
     {
-        gesture.is_long_press = time.elapsed() - since >= LONG_PRESS;
+        gesture.is_long_press = rested >= LONG_PRESS;
+        gesture.finger = Some((rested + time.delta().min(LONGEST_FRAME), at));
         redraw.write(RequestRedraw);
     }
 }

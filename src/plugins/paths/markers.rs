@@ -125,13 +125,8 @@ impl RouteMarkers {
                 continue;
             }
             let is_taken = board.has_flag(tile) || !board.units_at(tile).is_empty();
-            let is_plain_number = text.bytes().all(|letter| letter.is_ascii_digit()) || text == "!";
             self.0.entry(tile).or_insert(Marker {
-                text: if is_plain_number && unnumbered.contains(&tile) {
-                    String::new()
-                } else {
-                    text
-                },
+                text: if unnumbered.contains(&tile) { String::new() } else { text },
                 color: if tile == end && route.turns().is_none() { trouble } else { color },
                 has_ring: tile == end && in_full,
                 radius: if in_full { radius } else { (radius * 0.85).max(8.0 * view.pixel) },
@@ -161,6 +156,17 @@ impl RouteMarkers {
                 .fold(0.0, f32::max)
         });
         past_marker.max(if is_taken { UNIT_RADIUS } else { 0.0 })
+    }
+
+    /// Where the discs are that stand aside from their tiles' centres, and so in the way of other lines.
+    pub(super) fn aside(&self, board: &Board) -> impl Iterator<Item = Rect> {
+        let aside = self.0.iter().filter(|(_, it)| it.offset != Vec2::ZERO && !it.text.is_empty());
+        aside.map(|(&tile, it)| {
+            Rect::from_center_half_size(
+                board.tile_to_world(tile) + it.offset,
+                it.stretch() + it.radius * 0.8,
+            )
+        })
     }
 
     /// From afar a marker is wider than a tile, and hides the steps near it too.

@@ -69,6 +69,8 @@ pub struct PathStyle {
     pub blocked: Color,
     /// The tiles on which your game draws the turn itself. Only a preview is numbered there.
     pub unnumbered: Vec<crate::Tile>,
+    /// The parts of the world that have labels of your own. Gizmos lie over every sprite, so lines break off there.
+    pub kept_clear: Vec<Rect>,
 }
 
 impl Default for PathStyle {
@@ -84,6 +86,7 @@ impl Default for PathStyle {
             reach: None,
             ring: None,
             unnumbered: Vec::new(),
+            kept_clear: Vec::new(),
             blocked: Color::srgb(1.0, 0.36, 0.28),
         }
     }

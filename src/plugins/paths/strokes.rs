@@ -41,11 +41,28 @@ pub struct TilePath {
     pub color: Color,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Stroke {
     pub from: Vec2,
     pub to: Vec2,
     pub color: Color,
     pub is_bold: bool,
+}
+
+impl Stroke {
+    /// Its parts before and after an area, or all of it if it misses that.
+    fn outside(self, area: Rect) -> [Option<Self>; 2] {
+        let [near, far] =
+            [area.min, area.max].map(|corner| (corner - self.from) / (self.to - self.from));
+        let enters = near.min(far).max_element().max(0.0);
+        let leaves = near.max(far).min_element().min(1.0);
+        if enters >= leaves {
+            return [Some(self), None];
+        }
+        let before = Self { to: self.from.lerp(self.to, enters), ..self };
+        let after = Self { from: self.from.lerp(self.to, leaves), ..self };
+        [(enters > 0.0).then_some(before), (leaves < 1.0).then_some(after)]
+    }
 }
 
 /// This frame's strokes.
@@ -69,8 +86,14 @@ pub(super) fn cut_strokes(
     slides: Query<&Slide>,
     mut strokes: ResMut<Strokes>,
 ) {
-    let mut cutter =
-        Cutter { board: &board, view: &view, markers: &markers, drawn: default(), out: Vec::new() };
+    let mut cutter = Cutter {
+        board: &board,
+        view: &view,
+        markers: &markers,
+        kept_clear: &style.kept_clear,
+        drawn: default(),
+        out: Vec::new(),
+    };
     if let Some((&id, color)) = routes.selected.first().zip(style.selected)
         && style.shows(&board, id)
         && let Some(slide) = board.entity(id).and_then(|piece| slides.get(piece).ok())
@@ -90,6 +113,13 @@ pub(super) fn cut_strokes(
         cutter.line(route, if is_stuck { style.blocked } else { color }, detail);
     }
     strokes.0 = cutter.out;
+    for label in markers.aside(&board).chain(style.kept_clear.iter().copied()) {
+        for centre in view.copies(label.center(), label.width()) {
+            let area = Rect::from_center_size(centre, label.size()).inflate(2.0 * view.pixel);
+            strokes.0 =
+                strokes.0.iter().flat_map(|stroke| stroke.outside(area)).flatten().collect();
+        }
+    }
 }
 
 /// Draws what gizmos cannot: a dark casing under each stroke, and the markers.
@@ -120,6 +150,7 @@ struct Cutter<'a> {
     board: &'a Board,
     view: &'a BoardView,
     markers: &'a RouteMarkers,
+    kept_clear: &'a [Rect],
     /// Where lines run together, the first is the one drawn.
     drawn: HashSet<(Tile, Tile)>,
     out: Vec<Stroke>,
@@ -189,7 +220,12 @@ impl Cutter<'_> {
             let is_bold = in_full && step.turn == Some(1);
             let (end, heading) = self.step([before, step.at], dashes, color, is_bold);
             if detail == Detail::NextMove && index + 1 == shown {
-                self.arrowhead(end, heading, color);
+                // The head goes where the line breaks off, if that is at a label.
+                let whole = Stroke { from: start, to: end, color, is_bold };
+                let cut = |stroke: Stroke, area: &Rect| {
+                    stroke.outside(area.inflate(4.0 * view.pixel))[0].unwrap_or(stroke)
+                };
+                self.arrowhead(self.kept_clear.iter().fold(whole, cut).to, heading, color);
             }
         }
     }
@@ -223,5 +259,29 @@ impl Cutter<'_> {
             }
             hidden = (hidden - length).max(0.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stroke_breaks_off_at_a_label() {
+        let label = Rect::new(2.0, -1.0, 4.0, 1.0);
+        let parts = |from: [f32; 2], to: [f32; 2]| {
+            let stroke =
+                Stroke { from: from.into(), to: to.into(), color: Color::WHITE, is_bold: false };
+            stroke
+                .outside(label)
+                .into_iter()
+                .flatten()
+                .map(|it| [it.from.x, it.to.x])
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(parts([0.0, 0.0], [8.0, 0.0]), [[0.0, 2.0], [4.0, 8.0]]);
+        assert_eq!(parts([7.0, 0.5], [3.0, 0.0]), [[7.0, 4.0]]);
+        assert_eq!(parts([0.0, 2.0], [8.0, 2.0]), [[0.0, 8.0]]);
+        assert!(parts([3.0, -0.5], [3.0, 0.5]).is_empty());
     }
 }
