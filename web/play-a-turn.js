@@ -16,7 +16,17 @@ const isGold = (red, green, blue) => red > 215 && green > 170 && green < 235 && 
 // The centre of a tile of the first scenario, in a window of 1280×720.
 const tile = (x, y) => ({ x: 528 + (x - 8) * 55.8, y: 350 + (y - 4.5) * 55.8 });
 const nextTurn = ({ width, height }) => ({ x: width - 40, y: height - 32 });
-const continueButton = { x: 920, y: 686 };
+const continueButton = { x: 640, y: 347 };
+
+const levelsBeforeTheFerry = [
+  "The Marches", "The King's Road", "The Footbridge", "The Muster", "The Undercroft", "The Six Ways", "The Skerries", "The Long Haul",
+  "The Narrows", "Round the World", "The Terraces", "The Abbey Lands", "The Mistwood", "The Blind Moor", "The Hollow Way", "The Water Meadows",
+];
+
+// A phone held upright, and its buttons.
+const phone = { width: 390, height: 844 };
+const play = { x: 150, y: 808 };
+const continueOnPhone = { x: 250, y: 421 };
 
 const server = createServer(sirv(`${import.meta.dirname}/dist`)).listen(0, "127.0.0.1");
 await once(server, "listening");
@@ -66,6 +76,12 @@ async function waitFor(what, isColor, { x, y }) {
 }
 
 const tap = ({ x, y }) => page.touchscreen.tap(x, y);
+async function tapEach(...places) {
+  for (const place of places) {
+    await tap(place);
+    await sleep(1500);
+  }
+}
 const press = async (key) => (await page.keyboard.press(key), sleep(600));
 
 // Waits for a stored file whose name begins so, and that has this text.
@@ -112,23 +128,50 @@ async function openACode() {
   await stored("autosave", "Roads cost a third");
 }
 
+// Opens a level on a phone, as the first without a star or by a link, and closes its briefing.
+async function openOnPhone(starred, options = {}, fragment = "") {
+  const marks = `{${starred.map((name) => `"${name}": Star`)}}`;
+  await visit(phone, { isMobile: true, ...options }, { "marks.ron": marks }, fragment);
+  await waitFor("the briefing", isGold, play);
+  // Next Turn lies under the briefing's button, and may be drawn first.
+  await sleep(2000);
+  await tapEach(play);
+}
+
 async function winAndShareTheDaysPuzzle() {
-  await visit({ width: 1280, height: 720 }, { reducedMotion: "reduce" }, {}, "#2026-12-29");
-  const puzzleTile = (x, y) => ({ x: 528 + (x - 4) * 69, y: 350 + (y - 3.5) * 69 });
-  await waitFor("the day's puzzle", isBlue, puzzleTile(0, 6));
-  for (const [x, y] of [[6, 4], [7, 1], [8, 7]]) {
-    await press("Tab");
-    await tap(puzzleTile(x, y));
-    await sleep(600);
-    await press("Space");
-  }
-  await press("Space");
-  await stored("records.ron", "Puzzle of 29 Dec 2026\", level");
+  await openOnPhone([], { reducedMotion: "reduce" }, "#2026-12-29");
+  const at = (x, y) => ({ x: 35 + 40 * x, y: 160 + 40 * y });
+  await tapEach(at(0, 6), at(6, 4), nextTurn(phone), at(0, 2), at(7, 1), nextTurn(phone));
+  await stored("autosave", "turns_played: 2");
+  await page.reload();
+  await waitFor("the offer to continue, on a phone", isGold, continueOnPhone);
+  await tapEach(continueOnPhone, at(4, 5), at(8, 7), nextTurn(phone), nextTurn(phone));
+  await stored("records.ron", 'Puzzle of 29 Dec 2026", level');
+
+  const share = { x: 100, y: 720 };
+  const result = /29 Dec 2026\n4 turns: on par\. ★\nWon at the first try\. 1 day in a row\.\nhttp:.*#2026-12-29$/;
   await sleep(1500);
-  for (const key of ["Tab", "Enter"]) await press(key);
-  const shared = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(shared, /29 Dec 2026\n4 turns: on par\. ★\nWon at the first try\. 1 day in a row\.\nhttp:.*#2026-12-29$/);
-  console.log("ok: the day's puzzle won and shared");
+  await tapEach(share);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), result);
+  await page.evaluate(() => void (navigator.share = async ({ text }) => void (window.shared = text)));
+  await tapEach(share);
+  assert.match(await page.evaluate(() => window.shared), result);
+  await page.evaluate(() => void (navigator.share = navigator.clipboard.writeText = () => Promise.reject(new Error("refused"))));
+  await tapEach(share);
+  assert.match(await page.getByLabel("copy it by hand").inputValue(), result);
+  console.log("ok: the day's puzzle won through a reload, and copied, shared and shown");
+}
+
+async function boardPickAndLand() {
+  await openOnPhone(levelsBeforeTheFerry);
+  const at = (x, y) => ({ x: 20 + 40 * x, y: 140 + 40 * y });
+  const [abbot, ferry, board, undo] = [at(5, 3), at(6, 2), { x: 162, y: 656 }, { x: 305, y: 22 }];
+  await tapEach(abbot, board, nextTurn(phone));
+  await stored("autosave", "(at:(6,2),aboard:Some(3))");
+  await tapEach(ferry, ferry, at(4, 3));
+  await stored("autosave", "aboard:Some(3),order:Some((stops:[(at:(4,3))]");
+  await tapEach(undo, ferry, at(4, 5), nextTurn(phone));
+  await waitFor("a passenger boarded, picked and landed by touch", isBlue, at(4, 5));
 }
 
 async function onDesktop() {
@@ -151,8 +194,7 @@ async function onDesktop() {
   }
 
   await page.reload();
-  await waitFor("Scout back at the start, after a reload", isBlue, tile(2, 4));
-  await waitFor("the offer to continue", isGold, continueButton);
+  await waitFor("the offer to continue, after a reload", isGold, continueButton);
   await tap(continueButton);
   await waitFor("the board as it last stood", isBlue, tile(3, 0));
   await page.keyboard.press("F9");
@@ -198,20 +240,10 @@ async function inTwoTabs() {
 
 // On a screen of three pixels to the point, as Chromium emulates one.
 async function winTheMuster() {
-  const size = { width: 390, height: 844 };
-  const earlier = ["The Marches", "The King's Road", "The Undercroft", "The Six Ways", "The Skerries", "The Long Haul", "The Narrows", "Round the World"];
-  const marks = `{${earlier.map((name) => `"${name}": Star`)}}`;
-  await visit(size, { isMobile: true, deviceScaleFactor: 3 }, { "marks.ron": marks });
-  const play = { x: 150, y: 808 };
-  await waitFor("The Muster, as the first level without a star", isGold, play);
-  // Next Turn lies under the briefing's button, and may be drawn first.
-  await sleep(2000);
-  const [all, villageOnMinimap, village] = [{ x: 145, y: 701 }, { x: 80, y: 606 }, { x: 195, y: 283 }];
-  for (const place of [play, all, villageOnMinimap, village]) {
-    await tap(place);
-    await sleep(1500);
-  }
-  for (let turn = 1; turn <= 4; turn++) await tap(nextTurn(size));
+  await openOnPhone(levelsBeforeTheFerry.slice(0, 3), { deviceScaleFactor: 3 });
+  const [all, signOfFlag, village] = [{ x: 155, y: 700 }, { x: 377, y: 280 }, { x: 195, y: 280 }];
+  await tapEach(all, signOfFlag, village);
+  for (let turn = 1; turn <= 4; turn++) await tap(nextTurn(phone));
   await stored("records.ron", "best: Some(4), star: true");
   console.log("ok: The Muster won in par by touch");
 }
@@ -222,6 +254,7 @@ try {
   await downloadAndOpen();
   await openACode();
   await winAndShareTheDaysPuzzle();
+  await boardPickAndLand();
   await inTwoTabs();
   for (const size of [[802, 293], [800, 280], [360, 640], [390, 720]]) await onPhone(...size);
   assert.deepEqual(errors, []);

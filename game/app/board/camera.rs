@@ -242,7 +242,8 @@ fn place(
     let map = board.area();
     let scale = window.scale_factor();
     rig.table = Rect::from_center_size(table.1.translation / scale, table.0.size() / scale);
-    if let Some(sheet) = sheet.filter(|_| *overlay == Overlay::Briefing) {
+    // On a phone a docked dialog takes its room from the board's, so that it covers none of the map.
+    if let Some(sheet) = sheet.filter(|_| *shape != Shape::Wide) {
         let corner = (sheet.1.translation - sheet.0.size() / 2.0) / scale;
         let axis = usize::from(*shape == Shape::Narrow);
         rig.table.max[axis] = rig.table.max[axis].min(corner[axis]).max(rig.table.min[axis]);

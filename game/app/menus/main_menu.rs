@@ -4,7 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     campaign::{self, Listing},
-    games, puzzles,
+    games,
+    page::MayBeErased,
+    puzzles,
     thumbnails::Thumbnail,
 };
 use crate::app::{
@@ -17,10 +19,6 @@ use crate::app::{
 /// The editor's test for unsaved edits that an earlier run has left behind.
 #[derive(Resource)]
 pub(crate) struct LeftDrafts(pub fn(&Storage) -> bool);
-
-/// The browser has not promised to keep the profile.
-#[derive(Resource)]
-pub(super) struct MayBeErased;
 
 /// A chapter's four cards fill a row on a desktop, and two do on a phone.
 const LEVEL_CARD_WIDTH: f32 = 142.0;

@@ -6,7 +6,6 @@ mod ending;
 mod games;
 mod help;
 mod main_menu;
-#[cfg(target_family = "wasm")]
 mod page;
 mod puzzles;
 mod random_world;
@@ -20,9 +19,10 @@ pub(crate) use campaign::first_game;
 #[cfg(test)]
 pub(crate) use {
     games::OfferToContinue,
+    page::CopyText,
     puzzles::{ShowCalendar, ShowGrade},
     random_world::Making,
-    sharing::{CopyText, OpenText},
+    sharing::OpenText,
 };
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {help::EditorControls, main_menu::LeftDrafts};
@@ -39,7 +39,6 @@ pub(super) fn plugin(app: &mut App) {
         briefing::plugin,
         ending::plugin,
         sharing::plugin,
+        page::plugin,
     ));
-    #[cfg(target_family = "wasm")]
-    app.add_plugins(page::plugin);
 }

@@ -6,12 +6,7 @@ use marchland::{
     plugins::{Board, BoardSystems, Slide, Stamps},
 };
 
-use super::{
-    campaign,
-    ending::ShowEnding,
-    puzzles::next_puzzle,
-    sharing::{CopyText, link},
-};
+use super::{campaign, ending::ShowEnding, page::CopyText, puzzles::next_puzzle, sharing::link};
 use crate::{
     app::{
         assist::Replay,
@@ -164,7 +159,7 @@ fn spawn_result(
     let is_wide = *shape == Shape::Wide;
     if is_wide {
         rig.bring_into_view(board, flag);
-    } else {
+    } else if !rig.shows_all_of(board) {
         rig.look_at(flag);
     }
     // On a phone the panel lies over the sidebar, and on a desktop at the end of the board away from the flag.

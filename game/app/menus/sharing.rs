@@ -4,22 +4,17 @@ use bevy::{clipboard::ClipboardRead, prelude::*, window::RequestRedraw};
 use chrono::NaiveDate;
 use marchland::files::Source;
 
-#[cfg(target_family = "wasm")]
-use super::page;
-use super::{games::OfferToContinue, puzzles};
+use super::{
+    games::OfferToContinue,
+    page::{self, CopyText},
+    puzzles,
+};
 use crate::app::{
     input::Action,
     scenario::{OpenScenario, Puzzle, open},
     ui::{Dialog, describe, sentence},
 };
 use crate::paths::shipped;
-
-/// Puts a text on the clipboard, or into a phone's share sheet. The `noun` names it to the player.
-#[derive(Event, Clone)]
-pub(crate) struct CopyText {
-    pub text: String,
-    pub noun: &'static str,
-}
 
 /// Opens the level in a text: a code, or a link to a code or to a day's puzzle.
 #[derive(Event)]
@@ -34,8 +29,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(open_text)
         .add_systems(PostStartup, open_address)
         .add_systems(PreUpdate, await_paste.run_if(resource_exists::<Pasting>));
-    #[cfg(not(target_family = "wasm"))]
-    app.add_observer(copy);
 }
 
 /// In a browser: the link to this page with a `fragment`.
@@ -86,23 +79,8 @@ fn follow_actions(
         Action::PasteCode if page::has_clipboard() => {
             commands.insert_resource(Pasting(clipboard.fetch_text()))
         }
-        Action::PasteCode => open(&mut commands, Err(NO_CLIPBOARD.into())),
+        Action::PasteCode => open(&mut commands, Err(page::NO_CLIPBOARD.into())),
         _ => {}
-    }
-}
-
-const NO_CLIPBOARD: &str = "The game has no access to the clipboard.";
-
-#[cfg(not(target_family = "wasm"))]
-fn copy(
-    copy: On<CopyText>,
-    mut clipboard: ResMut<Clipboard>,
-    mut notices: ResMut<crate::app::ui::Notices>,
-) {
-    if clipboard.set_text(copy.text.clone()).is_ok() {
-        notices.tell(format!("{} is copied.", copy.noun));
-    } else {
-        notices.warn(NO_CLIPBOARD);
     }
 }
 
@@ -115,18 +93,5 @@ fn await_paste(mut pasting: ResMut<Pasting>, mut commands: Commands) {
         Err(_) => {
             open(&mut commands, Err("The clipboard holds no text, or cannot be read.".into()))
         }
-    }
-}
-
-#[cfg(not(target_family = "wasm"))]
-mod page {
-    pub fn address() -> Option<String> {
-        None
-    }
-
-    pub fn drop_fragment() {}
-
-    pub fn has_clipboard() -> bool {
-        true
     }
 }

@@ -13,7 +13,7 @@ use web_sys::{
     wasm_bindgen::JsCast,
 };
 
-use super::{main_menu::MayBeErased, sharing::CopyText};
+use super::{CopyText, MayBeErased};
 use crate::app::{
     profile::Records,
     scenario::Unstored,
