@@ -91,7 +91,7 @@ impl Map {
 
     /// The edge between two tiles, if there is one.
     pub fn edge_type(&self, a: Tile, b: Tile) -> Option<&EdgeType> {
-        let id = self.edge_at(a, self.side(a, b).ok()?)?;
+        let id = self.edge_at(a, self.edge_direction(a, b, None).ok()?)?;
         Some(self.terrain.edge_type(id))
     }
 

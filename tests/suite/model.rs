@@ -120,6 +120,8 @@ impl Model {
             return along(&[from, to], cost);
         }
         let corners = [(from.0, to.1), (to.0, from.1)];
+        // A wall on a corner lies along one of its two diagonals.
+        edge(from, to).and(edge(corners[0], corners[1]))?;
         if !self.rules.cut_corners && !corners.iter().all(|corner| self.costs.contains_key(corner))
         {
             return None;
