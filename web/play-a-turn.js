@@ -16,7 +16,7 @@ const isGold = (red, green, blue) => red > 215 && green > 170 && green < 235 && 
 // The centre of a tile of the first scenario, in a window of 1280×720.
 const tile = (x, y) => ({ x: 528 + (x - 8) * 55.8, y: 350 + (y - 4.5) * 55.8 });
 const nextTurn = ({ width, height }) => ({ x: width - 40, y: height - 32 });
-const continueButton = { x: 640, y: 347 };
+const continueButton = { x: 640, y: 362 };
 
 const levelsBeforeTheFerry = [
   "The Marches", "The King's Road", "The Footbridge", "The Muster", "The Undercroft", "The Six Ways", "The Skerries", "The Long Haul",
@@ -97,7 +97,7 @@ async function stored(name, text) {
 
 // Works the menu by keyboard, down to a line of "Save or open".
 async function chooseInFiles(line) {
-  for (const key of ["Escape", ...Array(4).fill("ArrowDown"), "Enter", ...Array(line).fill("ArrowDown"), "Enter"]) await press(key);
+  for (const key of ["Escape", ...Array(3).fill("ArrowDown"), "Enter", ...Array(line).fill("ArrowDown"), "Enter"]) await press(key);
 }
 
 async function downloadAndOpen() {
