@@ -17,13 +17,29 @@ impl Planner<'_> {
         let is_own = self.view.friend(unit).aboard == Some(carrier);
         let is_there = || match is_own {
             true => self.at(unit) == leg.target,
-            false => self.view.friend(carrier).stands_on() == Some(leg.target),
+            false => {
+                self.view.friend(carrier).stands_on() == Some(leg.target)
+                    && !self.will_be_inside(carrier, unit)
+            }
         };
         match self.view.room_aboard(carrier, promised, unit) {
             Room::Free if is_there() => None,
             Room::Full if is_there() => Some(Cause::CarrierFull),
             Room::Free | Room::Full | Room::Unfit => Some(Cause::CarrierAway),
         }
+    }
+
+    /// Whether promised orders lead `guest` aboard `host`, or aboard a carrier that is bound for it.
+    fn will_be_inside(&self, guest: UnitId, host: UnitId) -> bool {
+        let mut chain = vec![guest];
+        while let Some(order) = self.order(chain[chain.len() - 1])
+            && let Some(next) = order.end_leg().carrier()
+            && order.is_promised()
+            && !chain.contains(&next)
+        {
+            chain.push(next);
+        }
+        chain[1..].contains(&host)
     }
 
     /// Whether a unit that is sent to a tile would have a place on a carrier there.

@@ -197,7 +197,8 @@ impl WayFinder<'_> {
             Cause::OffPath
         } else if self.planner.why_not_board(self.unit, leg) == Some(Cause::CarrierAway) {
             Cause::CarrierAway
-        } else if view.rules().fog {
+        } else if view.map().terrain().unknown().is_some() {
+            // Only the terrain of a view in fog has a type for unknown tiles.
             Cause::Discovery
         } else {
             Cause::Terrain

@@ -104,7 +104,7 @@ impl Tables {
         TablesId(Arc::downgrade(&self.cache))
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, feature = "movement"))]
     pub fn has_landmarks(&self) -> bool {
         !locked(&self.cache).landmarks.is_empty()
     }

@@ -257,6 +257,21 @@ fn a_loaded_carrier_takes_one_place_in_another_and_none_gets_inside_itself() {
 }
 
 #[test]
+fn of_carriers_that_are_sent_aboard_each_other_the_last_has_no_line() {
+    let mut game = shipped_game(
+        r#"map: ["....."], units: [(name: "A", at: (0, 0), capacity: 1),
+        (name: "B", at: (2, 0), capacity: 1), (name: "C", at: (4, 0), capacity: 1)]"#,
+    );
+    go(&mut game, "A", (2, 0));
+    go(&mut game, "B", (4, 0));
+    go(&mut game, "C", (0, 0));
+    assert_eq!(route(&game, "C").blocked_by(), Some(Cause::CarrierAway));
+    turns(&mut game, 1);
+    let [a, b, c] = ["A", "B", "C"].map(|name| id(&game, name));
+    assert_eq!([a, b, c].map(|it| game.carrier(it)), [Some(b), Some(c), None]);
+}
+
+#[test]
 fn a_leg_after_boarding_is_a_guess_until_the_ship_has_brought_the_unit_across() {
     let mut game = shipped_game(STRAIT);
     go(&mut game, "A", (2, 0));
