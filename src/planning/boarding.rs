@@ -32,9 +32,11 @@ impl Planner<'_> {
     /// Whether promised orders lead `guest` aboard `host`, or aboard a carrier that is bound for it.
     fn will_be_inside(&self, guest: UnitId, host: UnitId) -> bool {
         let mut chain = vec![guest];
-        while let Some(order) = self.order(chain[chain.len() - 1])
+        while let Some(&last) = chain.last()
+            && let Some(order) = self.order(last)
             && let Some(next) = order.end_leg().carrier()
             && order.is_promised()
+            && !self.has_lost_carrier(last, order)
             && !chain.contains(&next)
         {
             chain.push(next);

@@ -272,6 +272,24 @@ fn of_carriers_that_are_sent_aboard_each_other_the_last_has_no_line() {
 }
 
 #[test]
+fn a_carrier_whose_own_carrier_is_lost_still_takes_its_passenger() {
+    let mut game = shipped_game(
+        r#"map: ["....."], units: [(name: "A", at: (0, 0)),
+        (name: "B", at: (2, 0), capacity: 1), (name: "C", at: (4, 0), capacity: 1)]"#,
+    );
+    go(&mut game, "A", (2, 0));
+    go(&mut game, "B", (4, 0));
+    let [a, b, c] = ["A", "B", "C"].map(|name| id(&game, name));
+    let mut captured = game.clone();
+    captured.replace_unit(c, game.unit(c).unwrap().clone().with_team("Rival")).unwrap();
+    game.remove_unit(c).unwrap();
+    for mut game in [game, captured] {
+        turns(&mut game, 1);
+        assert_eq!(game.carrier(a), Some(b));
+    }
+}
+
+#[test]
 fn a_leg_after_boarding_is_a_guess_until_the_ship_has_brought_the_unit_across() {
     let mut game = shipped_game(STRAIT);
     go(&mut game, "A", (2, 0));
