@@ -130,8 +130,11 @@ impl Planner<'_> {
         let steps = self.promised_steps(unit);
         let sails_before = |carrier: Option<UnitId>, step: Option<&(Tile, u64)>| {
             let ship = self.order(self.view.outermost(carrier?))?;
-            let sails =
-                ship.schedule.visits(self.at(carrier?)).nth(1)?.enters - self.view.turns_played();
+            let now = self.view.turns_played();
+            let steps_off = ship.schedule.visits(self.at(carrier?)).nth(1).map(|it| it.enters);
+            // A carrier that shares a tile with its own carrier goes aboard with no step.
+            let goes_aboard = ship.boards().and(ship.due(now)).map(|due| due.max(now + 1));
+            let sails = steps_off.or(goes_aboard)? - now;
             (sails < step?.1).then_some(sails)
         };
         if sails_before(leaves, steps.first()).is_some() {

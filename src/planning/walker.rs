@@ -319,8 +319,12 @@ impl<'a> Walker<'a> {
         if to.presence == Presence::Shut || zone == ZoneEffect::Shuts || time >= Clock::NEVER {
             return None;
         }
-        let returns = to.tile == self.start.at && !to.is_aboard;
-        if returns && !self.may_return() || !self.keeps_to_path(now.waypoints_passed, to.tile) {
+        let may_return = || match to.is_aboard {
+            true => self.obstacles.may_share_with_rivals(to.tile),
+            false => self.may_return(),
+        };
+        let is_shut_out = to.tile == self.start.at && !may_return();
+        if is_shut_out || !self.keeps_to_path(now.waypoints_passed, to.tile) {
             return None;
         }
         // A friend may come to a stand on a tile after the points are promised to it.

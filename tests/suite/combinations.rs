@@ -290,6 +290,30 @@ fn a_carrier_whose_own_carrier_is_lost_still_takes_its_passenger() {
 }
 
 #[test]
+fn a_line_to_a_carrier_that_first_boards_another_on_its_own_tile_is_a_guess() {
+    let mut game = shipped_game(
+        r#"map: ["....."], rules: (other_units: Stack), units: [(name: "A", at: (0, 0)),
+        (name: "B", at: (4, 0), capacity: 1), (name: "C", at: (4, 0), capacity: 1)]"#,
+    );
+    go(&mut game, "A", (4, 0));
+    assert_eq!(route(&game, "A").known_steps(), 4);
+    go(&mut game, "B", (4, 0));
+    assert_eq!(route(&game, "A").known_steps(), 2);
+}
+
+#[test]
+fn a_path_out_and_back_aboard_is_blocked_by_a_rival_that_shares_the_tile() {
+    let mut game = shipped_game(
+        r#"map: [".."], rules: (other_units: Stack), meetings: [(mover: "Player", stop: false)],
+        units: [(name: "A", at: (0, 0)), (name: "B", at: (0, 0), capacity: 1),
+        (name: "C", at: (0, 0), team: "Rival")]"#,
+    );
+    let out_and_back = vec![(1, 0).into(), (0, 0).into()];
+    game.apply(Command::Follow(id(&game, "A"), out_and_back)).unwrap();
+    assert_eq!(route(&game, "A").outcome(), Outcome::Blocked);
+}
+
+#[test]
 fn a_leg_after_boarding_is_a_guess_until_the_ship_has_brought_the_unit_across() {
     let mut game = shipped_game(STRAIT);
     go(&mut game, "A", (2, 0));

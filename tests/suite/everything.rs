@@ -448,7 +448,7 @@ fn every_command_holds_with_every_rule_through_saves_and_in_a_twin_world() {
             play(&mut rng, &mut counts, &mut story, &mut last_save)
         });
         let is_sound = std::panic::catch_unwind(game).is_ok();
-        assert!(is_sound, "seed {seed}, at or after {:?} in {last_save}", story.last());
+        assert!(is_sound, "seed {seed}, at or after the last of {story:?} in {last_save}");
     }
     println!("{counts:?}");
     assert!(
