@@ -35,22 +35,28 @@ impl Planner<'_> {
     }
 
     /// Admits the orders of a saved game, with their moves to these tiles, or names a unit that
-    /// could not make them.
+    /// could not make them even alone. An order that only other units bar is planned again.
     pub fn restore(&mut self, saved: Vec<(UnitId, Order, Vec<Tile>)>) -> Result<(), UnitId> {
         saved.iter().for_each(|&(unit, ..)| _ = self.withdraw(unit));
         let mut orders = Vec::new();
+        let mut barred = Vec::new();
         for (unit, order, tiles) in saved {
             let walker = Walker::new(self, unit, &order);
             let walk: Vec<_> = walker.follow(tiles.iter().copied()).collect();
             let end = walk.last().map_or((walker.start.at, 0), |it| (it.at, it.waypoints_passed));
-            let arrives = end == (order.end(), walker.waypoints.len());
-            if walk.len() < tiles.len() || order.is_promised() && !arrives {
+            if let Some(&next) = tiles.get(walk.len()) {
+                walker.router.ground.price(end.0, next).ok_or(unit)?;
+                barred.push((unit, order.unplanned()));
+                continue;
+            }
+            if order.is_promised() && end != (order.end(), walker.waypoints.len()) {
                 return Err(unit);
             }
             let schedule = self.schedule(unit, walk.iter().map(WalkState::as_move).collect());
             orders.push((unit, Order { schedule, ..order }));
         }
         self.admit(orders);
+        self.give(barred, Displaces::Anybody);
         Ok(())
     }
 }

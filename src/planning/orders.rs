@@ -40,31 +40,28 @@ impl Planner<'_> {
         orders: Vec<(UnitId, Order)>,
         displaces: Displaces,
     ) -> Vec<UnitId> {
-        let rules = self.view.rules();
-        let may_shut_zone = self.view.has_zones()
-            && rules.zones == Zones::NoStepBetween
-            && orders.iter().any(|&(unit, _)| self.view.friend(unit).order.is_none());
-        let mut blocked = Repair::new(self, displaces).plan(orders);
-        if may_shut_zone {
-            blocked.extend(self.plan_those_shut_out());
-        }
-        blocked
+        Repair::new(self, displaces).plan(orders)
     }
 
-    /// Plans again the orders that led into a zone by way of a friend who now has an order.
-    fn plan_those_shut_out(&mut self) -> Vec<UnitId> {
-        let units: BTreeSet<_> =
-            self.view.ordered().iter().copied().chain(self.changed()).collect();
-        let shut_out = |unit| {
-            let order = self.order(unit)?;
+    /// Under `NoStepBetween` an idle friend opens a way into a zone. This is how many have got an
+    /// order here, and so no longer do.
+    pub(super) fn zone_openers_lost(&self) -> usize {
+        if !(self.view.rules().zones == Zones::NoStepBetween && self.view.has_zones()) {
+            return 0;
+        }
+        let was_idle = |&id: &UnitId| self.view.friend(id).order.is_none();
+        self.changed().into_iter().filter(was_idle).filter(|&id| self.order(id).is_some()).count()
+    }
+
+    /// The units whose schedules have a step that a zone now shuts.
+    pub(super) fn shut_out_of_zones(&self) -> BTreeSet<UnitId> {
+        let is_shut_out = |&unit: &UnitId| {
+            let Some(order) = self.order(unit) else { return false };
             let obstacles = self.obstacles(unit, Counted::Idle);
             let way = [vec![self.at(unit)], order.schedule.way(self.at(unit))].concat();
-            let is_shut =
-                way.windows(2).any(|step| obstacles.zone(step[0], step[1]) == ZoneEffect::Shuts);
-            is_shut.then(|| (unit, order.unplanned()))
+            way.windows(2).any(|step| obstacles.zone(step[0], step[1]) == ZoneEffect::Shuts)
         };
-        let orders = units.into_iter().filter_map(shut_out).collect();
-        Repair::new(self, Displaces::Anybody).plan(orders)
+        self.view.ordered().iter().copied().chain(self.changed()).filter(is_shut_out).collect()
     }
 
     /// Gives a unit an order that promises nothing, or none.

@@ -48,11 +48,14 @@ pub(super) struct Repair<'d, 'a> {
     to_plan: VecDeque<(UnitId, Order)>,
     /// Every unit that has been in `to_plan`.
     listed: BTreeSet<UnitId>,
+    /// [`Planner::zone_openers_lost`], when the schedules were last known to heed the zones.
+    zone_openers_lost: usize,
 }
 
 impl<'d, 'a> Repair<'d, 'a> {
     pub fn new(planner: &'d mut Planner<'a>, displaces: Displaces) -> Self {
         Self {
+            zone_openers_lost: planner.zone_openers_lost(),
             planner,
             displaces,
             standing: BTreeSet::new(),
@@ -107,6 +110,14 @@ impl<'d, 'a> Repair<'d, 'a> {
                     } else {
                         to_stand.push_back((friend, Some(order)));
                     }
+                }
+            } else if self.planner.zone_openers_lost() > self.zone_openers_lost {
+                self.zone_openers_lost = self.planner.zone_openers_lost();
+                for unit in self.planner.shut_out_of_zones() {
+                    self.standing.remove(&unit);
+                    self.listed.insert(unit);
+                    let order = self.planner.withdraw(unit);
+                    self.to_plan.extend(order.map(|order| (unit, order.unplanned())));
                 }
             } else {
                 return self.standing.iter().copied().collect();

@@ -1,10 +1,12 @@
 //! Crossings as a game asks for them, and the route of a unit that is in one.
 
+use std::collections::BTreeMap;
+
 use super::{Command, Event, Game, Route, meetings::cannot_carry, orders::Instruction};
 use crate::{
     planning::{Crossing, Planner, View},
     rules::{Refusal, Tile},
-    state::{Room, UnitId},
+    state::{Leg, Room, UnitId},
     turns::commit::by_alliance,
 };
 
@@ -68,6 +70,16 @@ impl Game {
             .is_some_and(|order| order.is_crossing())
     }
 
+    /// For each unit whose order leads aboard a carrier that it is not on, the first such.
+    fn next_carriers(&self) -> BTreeMap<UnitId, UnitId> {
+        let next = |id| {
+            let mover = self.state.mover(id);
+            let mut carriers = mover.order.as_ref()?.legs.iter().filter_map(Leg::carrier);
+            Some((id, carriers.find(|&carrier| Some(carrier) != mover.aboard)?))
+        };
+        self.state.ordered().into_iter().filter_map(next).collect()
+    }
+
     /// When a wait ends depends on other units' orders, so the route is read from a copy of the game
     /// that is played on. There the team knows no more than here, and rivals stand still.
     pub(super) fn route_across(&self, unit: UnitId, mut route: Route) -> Route {
@@ -86,9 +98,10 @@ impl Game {
         for turn in 1..=MOST_TURNS {
             let is_stunned = trial.units().any(|(id, _)| trial.stunned(id) > 0);
             let mut left = trial.points_left(unit);
-            let mut ship = trial.carrier(unit).map(|_| trial.state.outermost(unit));
-            let legs = trial.state.mover(unit).order.iter().flat_map(|order| &order.legs);
-            let boards = legs.into_iter().find_map(|leg| leg.carrier());
+            // The unit, its carrier, the carrier of that, and so on.
+            let mut nest: Vec<_> =
+                std::iter::successors(Some(unit), |&id| trial.carrier(id)).collect();
+            let next_carriers = trial.next_carriers();
             let was_at = trial.state.mover(unit).unit.at;
             let events = trial.apply(Command::NextTurn).unwrap_or_default();
             for event in &events {
@@ -96,7 +109,7 @@ impl Game {
                     Event::Stepped { unit: id, from, to, spent } if id == unit => {
                         let price = self.state.router(unit).ground.price_aboard(from, to);
                         left -= spent;
-                        ship = None;
+                        nest.truncate(1);
                         route.add_step(
                             to,
                             turn,
@@ -104,10 +117,14 @@ impl Game {
                             price.filter(|it| !it.is_turn()).unwrap_or(spent),
                         );
                     }
-                    Event::Stepped { unit: id, to, .. } if Some(id) == ship => {
+                    Event::Stepped { unit: id, to, .. } if nest.contains(&id) => {
+                        while nest.pop_if(|outer| *outer != id).is_some() {}
                         route.add_step(to, turn, left, Default::default());
                     }
-                    Event::Boarded { unit: id, .. } if id == unit => ship = boards,
+                    Event::Boarded { unit: id, .. } if nest.contains(&id) => {
+                        while nest.pop_if(|outer| *outer != id).is_some() {}
+                        nest.extend(next_carriers.get(&id));
+                    }
                     Event::Arrived { unit: id, at } if id == unit => {
                         return route.arriving(at, turn, left, self.map_known_to(unit));
                     }

@@ -314,6 +314,30 @@ fn a_path_out_and_back_aboard_is_blocked_by_a_rival_that_shares_the_tile() {
 }
 
 #[test]
+fn an_idle_friend_who_makes_way_no_longer_opens_a_zone() {
+    let mut game = shipped_game(
+        r#"grid: Square8, map: ["...", ".^^"], rules: (zone_of_control: true, zones: NoStepBetween),
+        units: [(name: "Guard", at: (0, 1)), (name: "A", at: (0, 0), team: "Rival"),
+        (name: "B", at: (1, 0), team: "Rival")], computer: ["Rival"]"#,
+    );
+    go(&mut game, "A", (2, 0));
+    go(&mut game, "A", (1, 0));
+    assert_eq!(route(&game, "A").outcome(), Outcome::Blocked);
+    assert_eq!(route(&Game::from_ron(&game.to_ron()).unwrap(), "A"), route(&game, "A"));
+}
+
+#[test]
+fn a_saved_line_that_a_unit_bars_is_planned_again() {
+    let mut game = shipped_game(
+        r#"map: ["...", "..."], units: [(name: "A", at: (0, 0)), (name: "B", at: (1, 1), team: "Rival")]"#,
+    );
+    go(&mut game, "A", (2, 0));
+    let save = game.to_ron().replace("(1,1)", "(1,0)").replace("(1, 1)", "(1, 0)");
+    let line = route(&Game::from_ron(&save).unwrap(), "A");
+    assert_eq!((line.outcome(), line.steps()[0].at), (Outcome::Reached, Tile::new(0, 1)));
+}
+
+#[test]
 fn a_leg_after_boarding_is_a_guess_until_the_ship_has_brought_the_unit_across() {
     let mut game = shipped_game(STRAIT);
     go(&mut game, "A", (2, 0));

@@ -212,3 +212,23 @@ fn the_computer_ferries_in_fog_too_and_leaves_a_unit_that_holds() {
         assert!(game.is_over() && at(&game, "Guard") == (10, 1), "{}", game.to_ron());
     }
 }
+
+#[test]
+fn the_line_of_a_passenger_follows_its_truck_aboard_a_ferry_and_off_it() {
+    let truck =
+        r#"(name: "Truck", at: (2, 1), capacity: 1), (name: "A", at: (2, 1), aboard: "Truck")"#;
+    let mut game = strait(truck, "");
+    let [truck, rider] = ["Truck", "A"].map(|name| ron::to_string(&id(&game, name)).unwrap());
+    let ride = format!(
+        "(carrier: {truck}, passengers: [{rider}], shore: (2, 1), berth: (2, 1), landing: (2, 0), to: (11, 0))"
+    );
+    game.apply(Command::Cross(ron::from_str(&ride).unwrap())).unwrap();
+    let by_ferry = format!(
+        "(carrier: {}, passengers: [{truck}], shore: (2, 1), berth: (3, 1), landing: (8, 1), to: (10, 1))",
+        ron::to_string(&id(&game, "Ferry")).unwrap()
+    );
+    game.apply(Command::Cross(ron::from_str(&by_ferry).unwrap())).unwrap();
+    let line = game.route(id(&game, "A")).unwrap();
+    let columns: Vec<_> = line.steps().iter().map(|step| step.at.x).collect();
+    assert_eq!(columns, [3, 4, 5, 6, 7, 8, 9, 10, 10, 11]);
+}
