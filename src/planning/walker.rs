@@ -183,8 +183,10 @@ impl<'a> Walker<'a> {
         let planner = self.planner;
         let is_aboard = self.boards_on(tile, passed);
         let presence = if is_aboard { Presence::Free } else { self.obstacles.presence(tile) };
-        // A carrier's tile is the carrier's to reserve.
-        if !self.checks_reservations || is_aboard || self.router.is_aboard_at(tile) {
+        // A carrier's tile is the carrier's to reserve, but a unit that boards with no step stands
+        // there until it has.
+        let steps_aboard = is_aboard && (tile != self.start.at || passed > 0);
+        if !self.checks_reservations || steps_aboard || self.router.is_aboard_at(tile) {
             return Site { tile, presence, is_aboard, reservations: Vec::new() };
         }
         let mut reservations: Vec<_> = planner.reserved(self.unit, tile, 0, FOR_GOOD).collect();
@@ -338,7 +340,7 @@ impl<'a> Walker<'a> {
         let mut next = self.stand_until(now, here, self.turn_of(time))?;
         (next.at, next.time, next.has_stepped) = (to.tile, time, true);
         next.waypoints_passed += usize::from(waypoint.is_some());
-        if self.blocks {
+        if self.blocks && !to.is_aboard {
             to.during(next.turn, next.turn)
                 .for_each(|reservation| self.pass(&mut next, reservation));
         }
@@ -392,7 +394,8 @@ impl<'a> Walker<'a> {
         if here.presence != Presence::Free {
             return None;
         }
-        for reservation in here.during(now.turn, turn - 1) {
+        let is_on_the_map = !(here.is_aboard && now.has_stepped);
+        for reservation in here.during(now.turn, turn - 1).filter(|_| is_on_the_map) {
             // One who only crosses the tile in this turn must do so before the unit gets there.
             let goes_first = || self.has_order(&[reservation.unit], &next.followers, now.turn);
             if reservation.leaves > now.turn || reservation.enters == now.turn && !goes_first() {

@@ -254,10 +254,12 @@ impl Mover {
     }
 
     /// Whether a visit of an order of its own is spent aboard: the first, on the carrier that it has
-    /// yet to leave, or the last, on the one that it boards.
+    /// yet to leave, or the last, on the one that it steps onto.
     pub fn is_aboard_during(&self, order: &Order, visit: &Visit) -> bool {
-        let boards = || order.is_promised() && order.boards().is_some();
-        visit.enters == 0 && self.aboard.is_some() || visit.leaves == FOR_GOOD && boards()
+        if visit.enters == 0 {
+            return self.aboard.is_some();
+        }
+        visit.leaves == FOR_GOOD && order.is_promised() && order.boards().is_some()
     }
 
     /// The tile on which an order has it end its moves of a turn, unless it has none or is then aboard.

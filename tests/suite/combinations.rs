@@ -338,6 +338,41 @@ fn a_saved_line_that_a_unit_bars_is_planned_again() {
 }
 
 #[test]
+fn a_unit_that_is_to_board_with_no_step_keeps_its_tile_until_then() {
+    let mut game = shipped_game(
+        r#"map: ["...."], units: [(name: "B", at: (1, 0)),
+        (name: "Cart", at: (1, 0), layer: "civilian", capacity: 1, carries: ["walk"]),
+        (name: "Kite", at: (2, 0), movement: "fly")]"#,
+    );
+    go(&mut game, "B", (3, 0));
+    go(&mut game, "Kite", (1, 0));
+    go(&mut game, "B", (1, 0));
+    let loaded = Game::from_ron(&game.to_ron()).unwrap();
+    assert_eq!(route(&loaded, "Kite"), route(&game, "Kite"));
+    turns(&mut game, 2);
+    assert_eq!(game.carrier(id(&game, "B")), Some(id(&game, "Cart")));
+    assert_eq!(game.unit(id(&game, "Kite")).unwrap().at(), Tile::new(1, 0));
+}
+
+#[test]
+fn a_unit_that_waits_before_it_boards_with_no_step_keeps_its_tile_too() {
+    let mut game = shipped_game(
+        r#"map: ["..."], units: [(name: "B", at: (1, 0)), (name: "Kite", at: (2, 0), movement: "fly"),
+        (name: "Cart", at: (1, 0), layer: "civilian", capacity: 1, carries: ["walk"])]"#,
+    );
+    go(&mut game, "B", (1, 0));
+    let waiting = game.to_ron().replace(r#"moves:"""#, r#"moves:"..""#);
+    let mut game = Game::from_ron(&waiting).unwrap();
+    assert_eq!(route(&game, "B").turns(), Some(2));
+    go(&mut game, "Kite", (1, 0));
+    for _ in 0..4 {
+        turns(&mut game, 1);
+        assert!(crate::random::has_room_for_all(&game));
+    }
+    assert_eq!(game.carrier(id(&game, "B")), Some(id(&game, "Cart")));
+}
+
+#[test]
 fn a_leg_after_boarding_is_a_guess_until_the_ship_has_brought_the_unit_across() {
     let mut game = shipped_game(STRAIT);
     go(&mut game, "A", (2, 0));
