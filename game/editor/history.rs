@@ -43,7 +43,7 @@ impl Earlier {
     fn of(mut scenario: Scenario) -> Self {
         let has_fog = scenario.game.rules().fog;
         set_fog(&mut scenario.game, false);
-        scenario.game = scenario.game.without_tables();
+        scenario.game.drop_tables();
         Self { scenario, has_fog }
     }
 
@@ -68,6 +68,7 @@ impl EditHistory {
         let most = (MOST_TILES / scenario.start.game.map().grid().area()).max(FEWEST_EDITS);
         let mut edited = scenario.start.clone();
         change(&mut edited);
+        edited.game.drop_tables();
         self.past.push_back(replace_start(scenario, edited));
         self.past.drain(..self.past.len().saturating_sub(most));
         self.future.clear();

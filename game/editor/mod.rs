@@ -22,7 +22,10 @@ mod wall_layers;
 mod warnings;
 
 use bevy::{input::keyboard::Key, prelude::*};
-use marchland::plugins::{Board, BoardSystems, ClickSettings, PathStyle, Preparation};
+use marchland::{
+    Game,
+    plugins::{Board, BoardSystems, ClickSettings, PathStyle, Preparation},
+};
 
 use crate::app::{
     input::{Action, KeyPress},
@@ -110,6 +113,8 @@ fn enter(
     mut preparation: ResMut<Preparation>,
 ) {
     scenario.set_aside = (!board.is_over()).then(|| board.whole().clone());
+    scenario.set_aside.iter_mut().for_each(Game::drop_tables);
+    scenario.start.game.drop_tables();
     preparation.is_paused = true;
     board.set_viewer(None);
     board.ignore_fog(true);

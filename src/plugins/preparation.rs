@@ -45,7 +45,8 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
         return;
     }
     let movers = board.movers().map(|(_, piece)| (piece.movement, piece.unit.speed())).collect();
-    let subject = (!preparation.is_paused).then(|| (board.tables().id(), movers));
+    let is_wanted = !(preparation.is_paused || board.rules().fog);
+    let subject = is_wanted.then(|| (board.tables().id(), movers));
     if preparation.subject == subject {
         return;
     }
@@ -53,11 +54,7 @@ pub(super) fn prepare(board: Res<Board>, mut preparation: ResMut<Preparation>) {
     preparation.job = None;
     preparation.percent = default();
     // In a browser the work would stall the page, so the search does without tables.
-    if preparation.is_paused
-        || board.map().grid().area() < SMALLEST_AREA
-        || board.rules().fog
-        || cfg!(target_family = "wasm")
-    {
+    if !is_wanted || board.map().grid().area() < SMALLEST_AREA || cfg!(target_family = "wasm") {
         return;
     }
     let game = board.snapshot();

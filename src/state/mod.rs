@@ -124,7 +124,13 @@ impl State {
 
     /// The same teams, flags and turn, with no units, on this map and under these rules.
     pub fn emptied(&self, map: Arc<Map>, rules: Rules) -> Self {
+        // The tables are of the true map, so fog does not bear on them.
+        let is_same_ground =
+            Arc::ptr_eq(&map, &self.map) && Rules { fog: rules.fog, ..self.rules } == rules;
         let mut state = Self::new(map, rules);
+        if is_same_ground {
+            state.tables = self.tables.clone();
+        }
         for team in &self.teams {
             let id = state.team_called(&team.name);
             (state.teams[id.0].computer, state.teams[id.0].alliance) =

@@ -40,7 +40,7 @@ impl Game {
     pub fn resize(&mut self, width: usize, height: usize, filling: &str) -> Result<usize, Refusal> {
         let map = self.map().resized(width, height, self.map().terrain().tile_id(filling)?)?;
         let grid = *map.grid();
-        let mut cropped = self.without_tables();
+        let mut cropped = Self::of(self.state.clone());
         let on_grid = |costs: &mut Arc<ExtraCosts>| {
             let mut kept = costs.to_vec();
             kept.retain(|cost| grid.contains(cost.0));
@@ -71,9 +71,7 @@ impl Game {
     /// A copy in which every team knows all, with its orders planned again.
     #[cfg(feature = "movement")]
     pub(crate) fn without_fog(&self) -> Self {
-        let mut state =
-            self.state.emptied(self.shared_map(), Rules { fog: false, ..self.state.rules });
-        state.tables = self.state.tables.clone();
+        let state = self.state.emptied(self.shared_map(), Rules { fog: false, ..self.state.rules });
         let mut clear = Self::of(self.state.clone());
         clear.move_over(state, false).ok();
         clear
@@ -105,6 +103,10 @@ impl Game {
                 .extend(self.team_costs(team).map(on_grid).transpose()?.map(|new| (team, new)));
         }
         self.flags().iter().try_for_each(|flag| grid.check(flag.at()).map(drop))?;
+        if grid == *self.map().grid() {
+            // Nobody has moved, so copies of the game go on sharing the crowd's marks.
+            state.crowd = self.state.crowd.clone();
+        }
         if remembers {
             self.pass_knowledge_on(&mut state);
         }

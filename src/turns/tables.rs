@@ -29,13 +29,12 @@ impl Game {
         self.tables().prepare(self.map(), &self.state.rules, movers, proceed);
     }
 
-    /// A copy to keep for long: without the history, and without the tables, which are large.
-    pub fn without_tables(&self) -> Self {
-        let mut state = self.state.clone();
-        state.tables = Tables::default();
-        for knowledge in state.teams.iter_mut().filter_map(|team| team.knowledge.as_mut()) {
+    /// Frees the tables, which are large, as for a copy that is kept for later. They are built again
+    /// when they are needed.
+    pub fn drop_tables(&mut self) {
+        self.state.tables = Tables::default();
+        for knowledge in self.state.teams.iter_mut().filter_map(|team| team.knowledge.as_mut()) {
             Arc::make_mut(knowledge).tables = Tables::default();
         }
-        Self::of(state)
     }
 }

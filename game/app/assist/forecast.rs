@@ -113,7 +113,7 @@ fn look_ahead(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     *forecast = default();
-    if board.viewer().is_some() || board.is_over() || board.flags().is_empty() {
+    if board.rules().fog || board.is_over() || board.flags().is_empty() {
         return;
     }
     let is_on_flag = board.free_flags().any(|flag| Some(flag) == hovered.tile());
