@@ -158,6 +158,39 @@ fn a_slide_keeps_its_speed_says_when_it_is_over_and_then_leaves_the_transform_al
 }
 
 #[test]
+fn a_passenger_is_seen_to_board_before_its_ferry_sails_and_to_land_once_that_has_come() {
+    let mut game = crate::support::shipped_game(
+        r#"map: ["..wwww.."], units: [(name: "A", at: (0, 0), speed: 4),
+        (name: "Ferry", at: (2, 0), movement: "sail", speed: 3, capacity: 1)]"#,
+    );
+    let ids = ["A", "Ferry"].map(|name| crate::support::id(&game, name));
+    let crossing = game.crossings(&ids[..1], tile(7, 0)).remove(0);
+    game.apply(marchland::Command::Cross(crossing)).unwrap();
+    let mut app = app();
+    app.add_plugins((TimePlugin, SlidePlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
+        .insert_resource(Board::new(game));
+    app.update();
+    let pieces = ids.map(|id| app.world().resource::<Board>().entity(id).unwrap());
+    ask(&mut app, [Request::NextTurn]);
+    let mut rides = 0;
+    for _ in 0..40 {
+        app.update();
+        let world = app.world();
+        let [walker, ferry] =
+            pieces.map(|it| world.get::<Transform>(it).unwrap().translation.x / Board::TILE_SIZE);
+        if world.get::<Visibility>(pieces[0]) == Some(&Visibility::Hidden) {
+            rides += 1;
+        } else {
+            let is_boarding = walker <= 2.01 && ferry <= 2.01;
+            assert!(is_boarding || walker >= 4.99 && ferry >= 4.99, "{walker} {ferry}");
+        }
+    }
+    assert!(rides > 5);
+    assert_eq!(app.world().get::<Piece>(pieces[0]).unwrap().at(), tile(7, 0));
+}
+
+#[test]
 fn an_inspector_can_reflect_a_piece() {
     let app = app();
     let types = app.world().resource::<AppTypeRegistry>().read();

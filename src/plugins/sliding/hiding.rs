@@ -11,7 +11,8 @@ pub(super) fn hide_unseen(
 ) {
     for (entity, piece, mut slide, mut visibility) in &mut pieces {
         let is_aboard = board.id(entity).and_then(|id| board.carrier(id)).is_some();
-        let is_hidden = (is_aboard || !piece.is_seen()) && !slide.is_moving();
+        let is_gone = is_aboard || !piece.is_seen();
+        let is_hidden = slide.legs.front().map_or(is_gone, |leg| leg.is_ride);
         // Only on a change, since the game may hide pieces for reasons of its own.
         if slide.is_hidden != is_hidden {
             slide.is_hidden = is_hidden;

@@ -75,6 +75,14 @@ pub struct Slide {
 pub(super) struct Leg {
     pub to: Vec2,
     pub seconds: f32,
+    /// Whether the piece spends it aboard a carrier, and so out of sight.
+    pub is_ride: bool,
+}
+
+impl Leg {
+    pub fn new(to: Vec2, seconds: f32) -> Self {
+        Self { to, seconds, is_ride: false }
+    }
 }
 
 impl Slide {
@@ -112,8 +120,12 @@ impl Slide {
         (self.at, self.end, self.shown) = (at, Some((tile, at)), None);
     }
 
-    pub(super) fn finish_within(&mut self, seconds: f32) {
-        let total: f32 = self.legs.iter().map(|leg| leg.seconds).sum();
-        self.legs.iter_mut().for_each(|leg| leg.seconds *= (seconds / total).min(1.0));
+    pub(super) fn seconds_left(&self) -> f32 {
+        self.legs.iter().map(|leg| leg.seconds).sum()
+    }
+
+    /// Cuts the time of every leg to a `share`, if that is less than all of it.
+    pub(super) fn hurry(&mut self, share: f32) {
+        self.legs.iter_mut().for_each(|leg| leg.seconds *= share.min(1.0));
     }
 }
