@@ -16,7 +16,7 @@ pub(crate) fn warnings(game: &Game, par: Option<u64>) -> Vec<(Part, String)> {
     // Reachability is judged on the true map, without fog.
     let clear = without_fog(game);
     let mut warnings = if game.has_carriers() { Vec::new() } else { of_reach(&clear, par) };
-    // In fog the solver proves nothing, but the designer may know the whole map. Only the par is judged in it.
+    // Whether a level can be won is judged without fog, in which the solver proves nothing. The par is judged with fog.
     let is_foggy = game.rules().fog;
     if warnings.is_empty() {
         warnings.extend(of_solver(&clear, par.filter(|_| !is_foggy)));

@@ -29,7 +29,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Whether promised orders lead `guest` aboard `host`, or aboard a carrier that is bound for it.
+    /// Whether promised orders lead `guest` aboard `host`, or aboard a carrier that is bound for `host`.
     fn will_be_inside(&self, guest: UnitId, host: UnitId) -> bool {
         let mut chain = vec![guest];
         while let Some(&last) = chain.last()

@@ -43,8 +43,8 @@ impl Planner<'_> {
         Repair::new(self, displaces).plan(orders)
     }
 
-    /// Under `NoStepBetween` an idle friend opens a way into a zone. This is how many have got an
-    /// order here, and so no longer do.
+    /// Under `NoStepBetween` an idle friend opens a way into a zone. Counts the friends that were
+    /// idle until this planner gave them an order.
     pub(super) fn zone_openers_lost(&self) -> usize {
         if !(self.view.rules().zones == Zones::NoStepBetween && self.view.has_zones()) {
             return 0;

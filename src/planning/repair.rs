@@ -48,7 +48,7 @@ pub(super) struct Repair<'d, 'a> {
     to_plan: VecDeque<(UnitId, Order)>,
     /// Every unit that has been in `to_plan`.
     listed: BTreeSet<UnitId>,
-    /// [`Planner::zone_openers_lost`], when the schedules were last known to heed the zones.
+    /// The latest count of [`Planner::zone_openers_lost`]. When it rises, the steps into zones are checked again.
     zone_openers_lost: usize,
 }
 

@@ -83,7 +83,7 @@ pub(crate) static CONTROLS: &[Control] = {
         control(A::SelectAll, "All", "Select all your units", &[Ctrl('a')], [Selecting, TopBar, Selecting]),
         control(A::NextUnit, "Next", "Select the next unit without orders", &[Named(Key::Tab)], [Selecting, Roster, Selecting]),
         control(A::ShowRoster, "Units", "List your units", &[Letter('u')], [Selecting, TopBar, Selecting]),
-                control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
+        control(A::ShowNews, "News", "Read all the news, and see where it happened", &[Letter('n')], [BottomBar, TopBar, BottomBar]),
         control(A::Undo, "Undo", "Take back an order or a turn", &[Letter('z')], [TopBar; 3]),
         control(A::Redo, "Redo", "Do it again", &[Letter('y'), Shift('z')], [TopBar, Menu, Menu]),
         control(A::Hint, "Hint", "Show the next idea on the way to par, at the price of the ★", &[Letter('i')], [BottomBar, TopBar, BottomBar]),

@@ -129,7 +129,7 @@ fn briefing(shape: Shape) -> Node {
     if shape == Shape::Wide { Node { min_height: px(34), ..column(2.0) } } else { covering() }
 }
 
-/// Its height is fixed, or the board would move with each hint.
+/// The hint line's height is fixed, or the board would move with each hint.
 fn hint(shape: Shape) -> Node {
     let height = match shape {
         Shape::Wide => 16,

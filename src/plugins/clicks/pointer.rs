@@ -22,8 +22,8 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A finger that rests on the board this long points, as a mouse does, and gives no order.
 const LONG_PRESS: Duration = Duration::from_millis(450);
 
-/// The most that one frame counts toward it. Events have no times of their own, and the finger may have
-/// been lifted early in a slow frame.
+/// The most that one frame counts toward a long press. Events have no times of their own, and the
+/// finger may have been lifted early in a slow frame.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 /// The press that is under way, or else the last one.

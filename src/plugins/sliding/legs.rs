@@ -22,14 +22,14 @@ const RIVAL_DELAY: f32 = 2.0;
 
 /// Keeps carriers and their passengers in step, so that nobody lands before the ship has come.
 #[derive(Default)]
-struct Meetings {
+struct Ferrying {
     /// The seconds until a carrier, and all who board it there, have come to a tile.
     ready: HashMap<Tile, f32>,
     /// The pieces whose legs are timed by each other's.
     pieces: EntityHashSet,
 }
 
-impl Meetings {
+impl Ferrying {
     fn note_arrival(&mut self, piece: Entity, slide: &Slide, at: Tile) {
         let ready = self.ready.entry(at).or_default();
         *ready = ready.max(slide.seconds_left());
@@ -58,7 +58,7 @@ pub(super) fn add_legs(
     let step_seconds = speed.step_seconds();
     let turn_points = points_spent(&reports);
     let grid = board.map().grid();
-    let mut meetings = Meetings::default();
+    let mut ferrying = Ferrying::default();
     for report in reports {
         let (unit, from, to, share, spent) = match *report {
             Report::Stepped { unit, from, to, spent } => (unit, Some(from), to, 1.0, spent),
@@ -67,14 +67,14 @@ pub(super) fn add_legs(
                 (unit, None, toward, (paid.to_f64() / cost.to_f64()) as f32, spent)
             }
             Report::Boarded { unit, at } if let Ok((.., slide)) = slides.get(unit) => {
-                meetings.note_arrival(unit, slide, at);
+                ferrying.note_arrival(unit, slide, at);
                 continue;
             }
             _ => continue,
         };
         let Ok((_, piece, mut slide)) = slides.get_mut(unit) else { continue };
         if let Some(from) = from.filter(|&from| slide.end.is_none_or(|(tile, _)| tile != from)) {
-            match slide.end.zip(meetings.wait(unit, &slide, from)) {
+            match slide.end.zip(ferrying.wait(unit, &slide, from)) {
                 Some(((tile, centre), seconds)) => {
                     let landing = centre + grid.stride(tile, from);
                     slide.legs.push_back(Leg { to: landing, seconds, is_ride: true });
@@ -97,7 +97,7 @@ pub(super) fn add_legs(
             slide.legs.push_back(Leg::new(centre, RIVAL_DELAY * step_seconds));
         }
         for at in [tile, to] {
-            let wait = meetings.wait(unit, &slide, at);
+            let wait = ferrying.wait(unit, &slide, at);
             slide.legs.extend(wait.map(|seconds| Leg::new(centre, seconds)));
         }
         let target = centre + grid.stride(tile, to) * share;
@@ -105,17 +105,17 @@ pub(super) fn add_legs(
         if from.is_some() {
             slide.end = Some((to, target));
             if piece.capacity() > 0 {
-                meetings.note_arrival(unit, &slide, to);
+                ferrying.note_arrival(unit, &slide, to);
             }
         }
     }
     // A little longer than a turn, so that the next one's legs always come in time.
     let most = gliding.0.map_or(MOST_STEPS * step_seconds, |turn| turn * 1.15);
-    let meeting = slides.iter_many(&meetings.pieces).map(|(.., slide)| slide.seconds_left());
-    let longest_meeting = meeting.fold(0.0, f32::max);
+    let ferried = slides.iter_many(&ferrying.pieces).map(|(.., slide)| slide.seconds_left());
+    let longest_ferried = ferried.fold(0.0, f32::max);
     for (entity, _, mut slide) in slides.iter_mut().filter(|(.., slide)| slide.is_moving()) {
-        let meets = meetings.pieces.contains(&entity);
-        let seconds = if meets { longest_meeting } else { slide.seconds_left() };
+        let is_ferried = ferrying.pieces.contains(&entity);
+        let seconds = if is_ferried { longest_ferried } else { slide.seconds_left() };
         slide.hurry(most / seconds);
     }
 }
